@@ -1,0 +1,1 @@
+"""What does this turn do, and what is the reply?"""

@@ -1,0 +1,1 @@
+"""Which products does this ERP export hold, with which typed attributes?"""

@@ -1,0 +1,122 @@
+"""The catalogue's types: a row as exported, and a product as understood."""
+
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from decimal import ROUND_HALF_UP, Decimal
+from enum import StrEnum
+from typing import NamedTuple
+
+from units.tokens import Measure
+
+CENTAVO = Decimal("0.01")
+
+
+def to_centavos(amount: Decimal) -> Decimal:
+    return amount.quantize(CENTAVO, ROUND_HALF_UP)
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    """The only columns that are ever loaded, so cost and supplier are out of reach."""
+
+    sku: str
+    description: str
+    unit: str = ""
+    price: Decimal | None = None
+    stock: Decimal | None = None
+    brand: str = ""
+    category: str = ""
+    barcode: str = ""
+
+
+class Kind(StrEnum):
+    """What an attribute says about its product."""
+
+    STAGES = "stages"
+    POWER = "power"
+    VOLTAGE = "voltage"
+    PHASES = "phases"
+    CURRENT = "current"
+    POLES = "poles"
+    DIAMETER = "diameter"
+    LENGTH = "length"
+    WIDTH = "width"
+    HEIGHT = "height"
+    SECTION = "section"
+    THICKNESS = "thickness"
+    VOLUME = "volume"
+    MASS = "mass"
+    FLOW = "flow"
+    ANGLE = "angle"
+    AREA = "area"
+    COOLING = "cooling"
+    PRESSURE = "pressure"
+    COLOUR = "colour"
+    COLOUR_TEMPERATURE = "colour_temperature"
+    PACK_COUNT = "pack_count"
+    GRADE = "grade"
+    GRIT = "grit"
+    MATERIAL = "material"
+    BRAND = "brand"
+    COUNT = "count"  # steps, teeth, holes, outlets
+    SIZE = "size"  # a figure whose role the name does not settle
+    OTHER = "other"  # lumens, hertz, breaking capacity
+
+
+class Attribute(NamedTuple):
+    """One thing that the name states. `text` is safe to show: "40 mm", "40", "branco"."""
+
+    kind: Kind
+    text: str
+    measure: Measure | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Product:
+    sku: str
+    description: str
+    name: str
+    unit: str
+    price: Decimal | None  # exact; None unless it rounds to a centavo or more
+    stock: Decimal | None  # never negative; None when unknown
+    brand: str
+    category: str
+    barcode: str
+    attributes: tuple[Attribute, ...]
+    noun: str  # stem of the row's own noun: "tampa" for TAMPA P/CAIXA D AGUA
+    words: tuple[str, ...]  # stems, with abbreviations spelled out, in the name's order
+
+    @property
+    def listed_price(self) -> Decimal | None:
+        return None if self.price is None else to_centavos(self.price)
+
+    @property
+    def in_stock(self) -> bool:
+        return self.stock is not None and self.stock > 0
+
+    def stated(self, kind: Kind) -> tuple[Attribute, ...]:
+        return tuple(attribute for attribute in self.attributes if attribute.kind is kind)
+
+    def as_json(self) -> dict[str, object]:
+        attributes: dict[str, list[str]] = {}
+        for attribute in self.attributes:
+            attributes.setdefault(attribute.kind.value, []).append(attribute.text)
+        stock = self.stock
+        return {
+            "sku": self.sku,
+            "description": self.description,
+            "name": self.name,
+            "unit": self.unit,
+            "price": None if self.price is None else format(self.price, "f"),
+            "stock": None if stock is None else int(stock) if stock % 1 == 0 else float(stock),
+            "attributes": {kind: " / ".join(texts) for kind, texts in attributes.items()},
+        }
+
+
+@dataclass(frozen=True, slots=True)
+class Catalog:
+    """An immutable set of products. `version` changes whenever a loaded value does."""
+
+    products: tuple[Product, ...]
+    version: str = ""
+    exported_at: datetime = field(default_factory=lambda: datetime.now(UTC))

@@ -1,0 +1,1 @@
+"""How do WhatsApp and the counter page reach the agent?"""

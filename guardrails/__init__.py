@@ -1,0 +1,1 @@
+"""May this sentence, sizing or discount go out, given this evidence?"""

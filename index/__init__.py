@@ -1,0 +1,1 @@
+"""Which eight rows answer this query, and how many match in all?"""

@@ -1,0 +1,1 @@
+"""Which measurements does this text hold?"""
