@@ -1,0 +1,1 @@
+"""The staff's page: its routes, its login and its static files."""
