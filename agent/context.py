@@ -1,0 +1,75 @@
+"""What a conversation remembers between turns: phrases and codes, never prices or stock."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+from enum import StrEnum
+
+from pydantic import TypeAdapter, ValidationError
+
+from index.results import Order
+
+
+@dataclass(frozen=True, slots=True)
+class Subject:
+    """The product under discussion."""
+
+    phrase: str
+    listed: tuple[str, ...] = ()  # the codes last shown, in the order shown
+    focus: str = ""  # the one code that "esse" means
+    seen: int = 0  # how many matches have been paged through
+    order: Order = Order.RELEVANCE
+    suggested: bool = False  # `listed` holds near things and not matches
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    """A line of the quote. It has no code until one product is settled on."""
+
+    phrase: str
+    quantity: Decimal
+    counted_in: str = ""
+    sku: str = ""
+
+
+class Awaiting(StrEnum):
+    """The question that the last reply asked, and so what a short answer means."""
+
+    NOTHING = "nothing"
+    PERSON = "person"
+    SUGGESTION = "suggestion"
+    ALERT = "alert"
+    ALERT_CHOICE = "alert_choice"
+    LINE_CHOICE = "line_choice"
+    LINE_QUANTITY = "line_quantity"
+    SIZE_INPUT = "size_input"
+    DISCOUNT = "discount"
+
+
+@dataclass(frozen=True, slots=True)
+class Context:
+    subject: Subject | None = None
+    earlier: tuple[Subject, ...] = ()  # most recent first
+    lines: tuple[Line, ...] = ()
+    cursor: int | None = None  # the line under discussion
+    awaiting: Awaiting = Awaiting.NOTHING
+    topic: str = ""  # the last turn's tool, or what it declined
+    sizing: str = ""  # the words of a sizing that lacks an input
+    misunderstandings: int = 0
+
+    @property
+    def line(self) -> Line | None:
+        return None if self.cursor is None else self.lines[self.cursor]
+
+    def dump(self) -> str:
+        return _STORED.dump_json(self).decode()
+
+    @classmethod
+    def parse(cls, stored: str | None) -> "Context":
+        """A context that another version wrote and this one cannot read starts afresh."""
+        try:
+            return _STORED.validate_json(stored) if stored else cls()
+        except ValidationError:
+            return cls()
+
+
+_STORED = TypeAdapter(Context)

@@ -1,0 +1,38 @@
+"""How a model plugs into the turn. It proposes requests and drafts; the turn judges both."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+from agent.context import Context
+from agent.requests import Request
+from agent.trace import Trace
+from guardrails.evidence import Evidence
+from guardrails.verdict import Violation
+
+
+class ModelError(Exception):
+    """The model failed, stalled, ran out of budget or returned junk: the built-in path answers."""
+
+
+@dataclass(frozen=True, slots=True)
+class Rejected:
+    draft: str
+    violations: tuple[Violation, ...]
+
+
+class ModelTurn(Protocol):
+    """One turn's exchange with a model, with its own deadline and budget of calls."""
+
+    def understand(self) -> tuple[Request, ...]:
+        """Return the tools that the model called. With none, the built-in requests are run."""
+
+    def write(self, evidence: Evidence, plain: str, rejected: Rejected | None) -> str:
+        """Return a draft. `plain` is the built-in reply; `rejected` is set for the one rewrite.
+
+        The turn adds the transcript and the reference itself.
+        """
+
+
+class Interpreter(Protocol):
+    def begin(self, message: str, context: Context, trace: Trace) -> ModelTurn:
+        """Start a turn. Any of the three methods may raise ModelError."""

@@ -1,0 +1,66 @@
+"""What a finished turn hands to a channel."""
+
+from dataclasses import dataclass, field
+from decimal import Decimal
+from enum import StrEnum
+
+from guardrails.evidence import Evidence
+from guardrails.verdict import Verdict
+
+
+class Outcome(StrEnum):
+    ANSWERED = "answered"
+    CLARIFY = "clarify"
+    NOT_FOUND = "not_found"
+    NO_DATA = "no_data"
+    OUT_OF_SCOPE = "out_of_scope"
+    NOT_UNDERSTOOD = "not_understood"
+    HANDOFF = "handoff"
+    SMALLTALK = "smalltalk"
+
+
+@dataclass(frozen=True, slots=True)
+class Choice:
+    """A button or list row. A tap sends `says` back as the customer's next message."""
+
+    label: str
+    says: str
+
+
+@dataclass(frozen=True, slots=True)
+class Quoted:
+    sku: str
+    quantity: Decimal
+
+
+@dataclass(frozen=True, slots=True)
+class Turn:
+    """A recorded reply, in plain text. It is empty while a person has the conversation."""
+
+    reply: str
+    outcome: Outcome
+    shown: tuple[str, ...] = ()
+    suggested: tuple[str, ...] = ()
+    quote: tuple[Quoted, ...] = ()
+    tools: tuple[str, ...] = ()
+    ref: str = ""
+    choices: tuple[Choice, ...] = ()
+    evidence: Evidence = field(default_factory=Evidence)  # empty in a replay
+    verdict: Verdict = field(default_factory=lambda: Verdict(ok=True))
+    replayed: bool = False  # these message ids had been answered already
+
+    def as_json(self) -> dict[str, object]:
+        return {
+            "reply": self.reply,
+            "outcome": self.outcome.value,
+            "shown": list(self.shown),
+            "suggested": list(self.suggested),
+            "quote": [{"sku": line.sku, "quantity": _number(line.quantity)} for line in self.quote],
+            "tools": list(self.tools),
+            "ref": self.ref,
+            "choices": [{"label": choice.label, "says": choice.says} for choice in self.choices],
+        }
+
+
+def _number(quantity: Decimal) -> int | float:
+    return int(quantity) if quantity == quantity.to_integral_value() else float(quantity)
