@@ -1,0 +1,109 @@
+"""The command line. Each command is a module that exposes `command`, imported when it runs."""
+
+import errno
+import io
+import os
+import sys
+from importlib import import_module
+from typing import Any, NamedTuple
+
+import click
+
+
+class Entry(NamedTuple):
+    module: str
+    summary: str  # kept here so that --help imports no command
+
+
+COMMANDS = {
+    "init": Entry("init", "Make the current folder a shop, from an ERP export."),
+    "doctor": Entry("doctor", "Check the shop's set-up and say how to mend each fault."),
+    "catalog": Entry("catalog", "Show what was loaded, and the rows that look wrong."),
+    "search": Entry("search", "Look a product up."),
+    "synonyms": Entry("synonyms", "List the synonyms that match no product."),
+    "ask": Entry("ask", "Answer one customer message."),
+    "chat": Entry("chat", "Talk to the assistant as a customer."),
+    "serve": Entry("serve", "Run the counter page and the WhatsApp webhook."),
+    "password": Entry("password", "Set the staff login of the counter page."),
+    "check": Entry("check", "Judge draft replies against their rows."),
+    "trace": Entry("trace", "Show how one reply came about."),
+    "report": Entry("report", "Show what customers asked for and did not get."),
+    "records": Entry("records", "Find, export, verify, erase and back up the records."),
+    "eval": Entry("eval", "Run questions against their answer contracts."),
+    "model-trial": Entry("model_trial", "Try a real model and count the drafts that are stopped."),
+}
+
+_OWN_PACKAGES = {
+    "units",
+    "catalog",
+    "index",
+    "guardrails",
+    "records",
+    "agent",
+    "channels",
+    "balcao",
+}
+
+
+def explain(error: Exception) -> str:
+    """Return an error as one message for a person."""
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+    if type(error).__module__.partition(".")[0] in _OWN_PACKAGES:
+        return str(error)
+    return f"unexpected {type(error).__name__}: {error} (BALCAO_DEBUG=1 shows the traceback)"
+
+
+def _reader_left(error: Exception) -> bool:
+    # Windows reports a closed pipe as EINVAL.
+    on_windows = os.name == "nt" and isinstance(error, OSError) and error.errno == errno.EINVAL
+    return isinstance(error, BrokenPipeError) or (on_windows and not getattr(error, "filename", ""))
+
+
+class LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = import_module(f"balcao.cli.{COMMANDS[cmd_name].module}").command
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl([(name, entry.summary) for name, entry in COMMANDS.items()])
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            result = super().invoke(ctx)
+            sys.stdout.flush()
+        except (click.ClickException, click.Abort, click.exceptions.Exit, EOFError):
+            raise
+        except Exception as error:
+            if _reader_left(error):
+                # Python flushes once more at exit, and would complain there.
+                os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+                ctx.exit(0)
+            if os.environ.get("BALCAO_DEBUG"):
+                raise
+            raise click.ClickException(explain(error)) from error
+        return result
+
+
+@click.group(cls=LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="balcao")
+def cli() -> None:
+    """A builders' merchant's assistant that can only say what the catalogue holds.
+
+    Commands use the shop in the current folder, or else the demo shop.
+    """
+
+
+def main() -> None:
+    # Windows pipes default to a legacy code page, and PowerShell starts them with a BOM.
+    for stream, encoding in (sys.stdin, "utf-8-sig"), (sys.stdout, "utf-8"), (sys.stderr, "utf-8"):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=encoding, errors="replace")
+    # Otherwise Windows would expand the ? and * of a question as file patterns.
+    cli(prog_name="balcao", windows_expand_args=False)

@@ -1,0 +1,81 @@
+"""What the commands share: which shop they use, and JSON lines in and out."""
+
+import functools
+import sys
+from collections.abc import Callable, Iterator
+from decimal import Decimal
+from pathlib import Path
+from typing import Any
+
+import click
+import orjson
+
+from balcao.shop import Shop
+
+Callback = Callable[..., Any]
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
+
+_catalog_option = click.option(
+    "--catalog",
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help="The ERP export. Default: the shop in the current folder, else the demo shop.",
+)
+_shop_option = click.option(
+    "--shop",
+    "shop_folder",
+    type=click.Path(path_type=Path, file_okay=False),
+    metavar="DIR",
+    help="The shop's folder, if it is not the current one.",
+)
+_state_option = click.option(
+    "--state",
+    type=click.Path(path_type=Path, file_okay=False),
+    metavar="DIR",
+    help="Where records are kept. Default: the shop's state folder.",
+)
+
+
+def with_shop(callback: Callback) -> Callback:
+    """Add --catalog and --shop, and pass the command a `shop` that is closed afterwards."""
+
+    @functools.wraps(callback)
+    def run(
+        *args: Any,
+        catalog: Path | None,
+        shop_folder: Path | None,
+        state: Path | None = None,
+        **options: Any,
+    ) -> Any:
+        shop = Shop.open(shop_folder, catalog=catalog, state=state)
+        click.get_current_context().call_on_close(shop.close)
+        return callback(*args, shop=shop, **options)
+
+    return _catalog_option(_shop_option(run))
+
+
+def with_shop_and_state(callback: Callback) -> Callback:
+    """Like `with_shop`, for the commands that keep records: adds --state too."""
+    return _state_option(with_shop(callback))
+
+
+def _plain(value: object) -> str:
+    if isinstance(value, Decimal):
+        return format(value, "f")
+    if isinstance(value, Path):
+        return str(value)
+    raise TypeError(type(value).__name__)
+
+
+def print_json(value: object, *, flush: bool = True) -> None:
+    """Print one JSON line. It is flushed, because the caller may be waiting for it."""
+    sys.stdout.write(orjson.dumps(value, default=_plain).decode() + "\n")
+    if flush:
+        sys.stdout.flush()
+
+
+def input_lines() -> Iterator[str]:
+    """Yield each line of standard input as it arrives, without its ending."""
+    for line in sys.stdin:
+        yield line.rstrip("\r\n")

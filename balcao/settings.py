@@ -1,0 +1,115 @@
+"""balcao.toml. Each section's fields live in the package that uses them."""
+
+import difflib
+import os
+import re
+import tomllib
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from agent.model.settings import ModelSettings
+from agent.settings import AssistantSettings
+from catalog.reading.faults import CatalogError
+from catalog.reading.settings import CatalogSettings
+from catalog.reading.text import decode
+from channels.counter.settings import CounterSettings
+from channels.settings import ServeSettings, VoiceSettings, WhatsAppSettings
+from records.settings import RecordsSettings
+
+SETTINGS_FILE = "balcao.toml"
+
+# A variable overrides the file, so that secrets need not be written in it.
+ENVIRONMENT = {
+    "BALCAO_MODEL": ("model", "name"),
+    "OPENAI_BASE_URL": ("model", "base_url"),
+    "OPENAI_API_KEY": ("model", "api_key"),
+}
+
+
+class SettingsError(Exception):
+    """The shop's settings cannot be used."""
+
+
+class ShopSettings(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    name: str = Field(default="", description="The shop's name, as staff and quotes show it.")
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    shop: ShopSettings = ShopSettings()
+    catalog: CatalogSettings = CatalogSettings()
+    assistant: AssistantSettings = AssistantSettings()
+    model: ModelSettings = ModelSettings()
+    records: RecordsSettings = RecordsSettings()
+    serve: ServeSettings = ServeSettings()
+    counter: CounterSettings = CounterSettings()
+    whatsapp: WhatsAppSettings = WhatsAppSettings()
+    voice: VoiceSettings = VoiceSettings()
+
+
+def read_settings(path: Path | None, environ: Mapping[str, str] = os.environ) -> Settings:
+    """Return the settings of a file, or the defaults, overridden by the environment."""
+    values = _read_toml(path) if path else {}
+    origins: dict[tuple[str | int, ...], str] = {}
+    for variable, (section, key) in ENVIRONMENT.items():
+        value = environ.get(variable, "").strip()
+        if value and isinstance(values.setdefault(section, {}), dict):
+            values[section][key] = value
+            origins[section, key] = variable
+    try:
+        return Settings.model_validate(values)
+    except ValidationError as error:
+        # Pydantic's own text repeats the value, which may be a secret.
+        faults = (
+            f"{origins.get(fault['loc'], path or 'environment')}: "
+            f"{_describe(fault['loc'], fault['type'], fault['msg'])}"
+            for fault in error.errors()
+        )
+        raise SettingsError("\n".join(faults)) from None
+
+
+def setting_names(model: type[BaseModel] = Settings, prefix: str = "") -> list[str]:
+    """Return every section and setting, as dotted names."""
+    names = []
+    for name, field in model.model_fields.items():
+        names.append(prefix + name)
+        if isinstance(field.default, BaseModel):
+            names += setting_names(type(field.default), f"{prefix}{name}.")
+    return names
+
+
+def _read_toml(path: Path) -> dict[str, Any]:
+    try:
+        text = decode(path.read_bytes())
+        return tomllib.loads(text)
+    except CatalogError:
+        raise SettingsError(f"{path}: cannot be read as text. Save it as UTF-8.") from None
+    except tomllib.TOMLDecodeError as error:
+        place = re.search(r"line (\d+)", str(error))
+        line = text.split("\n")[int(place[1]) - 1] if place else ""
+        hint = (
+            "Put a Windows path in single quotes: file = 'C:\\ERP\\produtos.csv'."
+            if "\\" in line
+            else 'Write name = "text", name = 1.5 or name = true, once each.'
+        )
+        raise SettingsError(f"{path}: {error}. {hint}") from None
+
+
+def _describe(location: Sequence[str | int], kind: str, message: str) -> str:
+    name = ".".join(map(str, location))
+    if kind != "extra_forbidden":
+        wording = {
+            "tuple_type": 'should be a list, such as ["a", "b"]',
+            "model_type": "is a section",
+        }
+        return f"{name}: {wording.get(kind, message.removeprefix('Value error, '))}."
+    known = setting_names()
+    misplaced = [other for other in known if other.rpartition(".")[2] == location[-1]]
+    meant = misplaced or difflib.get_close_matches(name, known, n=1, cutoff=0.75)
+    return f"unknown setting {name}." + (f" Did you mean {' or '.join(meant)}?" if meant else "")

@@ -1,0 +1,1 @@
+"""From an ERP export, as a shop saves it, to rows that can be trusted."""
