@@ -1,0 +1,150 @@
+"""The `[serve]`, `[whatsapp]` and `[voice]` sections of balcao.toml."""
+
+import re
+from typing import Annotated, Self
+from urllib.parse import urlsplit
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, SecretStr, model_validator
+
+# The four values without which WhatsApp cannot run, and the variable that sets each.
+CREDENTIALS = {
+    "token": "WHATSAPP_TOKEN",
+    "app_secret": "WHATSAPP_APP_SECRET",
+    "verify_token": "WHATSAPP_VERIFY_TOKEN",
+    "phone_id": "WHATSAPP_PHONE_ID",
+}
+
+
+def _base_url(url: str) -> str:
+    parts = urlsplit(url)
+    if url and not (parts.scheme in ("http", "https") and parts.hostname):
+        raise ValueError("must be an address that starts with https:// or http://")
+    return url.rstrip("/")
+
+
+def _phone(number: str) -> str:
+    digits = re.sub(r"[\s()+.-]", "", number)
+    national = len(digits) < 12 and not number.lstrip().startswith("+")
+    if national or not re.fullmatch(r"[1-9][0-9]{7,14}", digits):
+        raise ValueError('must be a phone number with its country code, such as "+55 11 91234-5678"')
+    return digits
+
+
+BaseUrl = Annotated[str, AfterValidator(_base_url)]
+Phone = Annotated[str, AfterValidator(_phone)]
+
+
+class ServeSettings(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    host: str = Field(
+        default="127.0.0.1",
+        min_length=1,
+        description="The counter page's address. Any but loopback needs a staff login.",
+    )
+    port: int = Field(default=8080, ge=0, le=65535, description="The counter page's port.")
+    webhook_host: str = Field(
+        default="127.0.0.1",
+        min_length=1,
+        description="The webhook's address. Loopback suits an HTTPS proxy on the same machine.",
+    )
+    webhook_port: int = Field(default=8081, ge=0, le=65535, description="The webhook's port.")
+    reload_seconds: float = Field(
+        default=1, gt=0, description="How often the export is looked at for changes."
+    )
+    max_shrink: float = Field(
+        default=0.3,
+        ge=0,
+        le=1,
+        description="An export that loses more than this share of its products is refused.",
+    )
+
+
+class WhatsAppSettings(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", coerce_numbers_to_str=True)
+
+    token: SecretStr = Field(default=SecretStr(""), description="A system user's access token.")
+    app_secret: SecretStr = Field(
+        default=SecretStr(""), description="The Meta app's secret, which signs every webhook."
+    )
+    verify_token: SecretStr = Field(
+        default=SecretStr(""), description="The phrase that you also type into Meta's webhook form."
+    )
+    phone_id: str = Field(default="", description="Meta's id of the number, not the number itself.")
+    api_url: BaseUrl = Field(
+        default="https://graph.facebook.com/v26.0",
+        min_length=1,
+        description="The Graph API's address, with its version.",
+    )
+    burst_seconds: float = Field(
+        default=1, ge=0, le=20, description="Messages less than this far apart get one reply."
+    )
+    turns_per_minute: int = Field(
+        default=20, ge=1, description="Replies to one customer. Faster messages wait and are merged."
+    )
+    sends_per_second: float = Field(
+        default=80, gt=0, description="The number's allowance at Meta: 80, or 20 with coexistence."
+    )
+    timeout_seconds: float = Field(
+        default=15, gt=0, le=120, description="How long one call to Meta may take."
+    )
+    late_minutes: float = Field(
+        default=60, gt=0, description="A message older than this is answered with an apology."
+    )
+    staff_phones: tuple[Phone, ...] = Field(
+        default=(), description="Numbers told of waiting customers and faults, with country code."
+    )
+    staff_template: str = Field(
+        default="", description="The approved template for staff alerts. It takes one parameter."
+    )
+    stock_template: str = Field(
+        default="", description="The approved template for stock alerts. It takes one parameter."
+    )
+    template_language: str = Field(default="pt_BR", description="The templates' language code.")
+
+    @model_validator(mode="after")
+    def _staff_are_reachable(self) -> Self:
+        if self.staff_phones and not self.staff_template:
+            raise ValueError("staff_phones needs staff_template, the approved template's name")
+        return self
+
+    @property
+    def missing(self) -> tuple[str, ...]:
+        """The variables of the credentials that are not set."""
+        return tuple(variable for key, variable in CREDENTIALS.items() if not getattr(self, key))
+
+    @property
+    def configured(self) -> bool:
+        return not self.missing
+
+    @property
+    def half_configured(self) -> bool:
+        return 0 < len(self.missing) < len(CREDENTIALS)
+
+
+class VoiceSettings(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    model: str = Field(
+        default="", description="The transcription model of an OpenAI-compatible server."
+    )
+    base_url: BaseUrl = Field(
+        default="", description="That server's address. Default: the [model] server, with its key."
+    )
+    api_key: SecretStr = Field(default=SecretStr(""), description="That server's key.")
+    local_model: str = Field(
+        default="", description="Instead, a faster-whisper model's name or folder, run here."
+    )
+    max_seconds: float = Field(default=180, gt=0, description="Longer voice notes are refused.")
+    max_megabytes: float = Field(
+        default=16, gt=0, le=25, description="Larger audio files are refused."
+    )
+    timeout_seconds: float = Field(
+        default=90, gt=0, description="How long a note may take to fetch and transcribe."
+    )
+
+    @model_validator(mode="after")
+    def _one_transcriber(self) -> Self:
+        if self.model and self.local_model:
+            raise ValueError("set model or local_model, not both")
+        return self
