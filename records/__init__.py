@@ -1,1 +1,1 @@
-"""What was said, shown and promised, and when?"""
+"""What was said, shown and promised, and when."""

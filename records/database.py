@@ -1,0 +1,156 @@
+"""One SQLite connection shared by every thread, with transactions that nest."""
+
+import sqlite3
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+BUSY_SECONDS = 30.0
+
+Clock = Callable[[], datetime]
+Values = Sequence[object]
+
+
+class RecordsError(Exception):
+    """The record cannot be read or written. An offer that was not recorded must not be sent."""
+
+
+def utc_now() -> datetime:
+    return datetime.now(UTC)
+
+
+def moment(stamp: float) -> datetime:
+    """Return the time that a column holds. Times are stored as seconds since the epoch."""
+    return datetime.fromtimestamp(stamp, UTC)
+
+
+def storable(text: str) -> str:
+    """Replace lone surrogates, which JSON can carry and UTF-8 cannot."""
+    return text if text.isascii() else text.encode("utf-8", "replace").decode("utf-8")
+
+
+class Database:
+    def __init__(self, path: Path, *, clock: Clock = utc_now, sync_to_disk: bool = True) -> None:
+        self.path = path
+        self.clock = clock
+        self._lock = threading.RLock()
+        self._depth = 0
+        with self._explained():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            if not path.exists():
+                path.touch(mode=0o600)
+            self._connection = self._connect()
+        try:
+            self.execute(f"PRAGMA synchronous = {'FULL' if sync_to_disk else 'NORMAL'}")
+            self.execute("PRAGMA secure_delete = ON")
+        except RecordsError:
+            self.close()
+            raise
+
+    def now(self) -> float:
+        return self.clock().timestamp()
+
+    def execute(self, sql: str, values: Values = ()) -> int:
+        """Run one statement and return how many rows it changed."""
+        with self._lock, self._explained():
+            return self._run(sql, values).rowcount
+
+    def insert(self, sql: str, values: Values = ()) -> int:
+        """Run an INSERT and return the new row's id."""
+        with self._lock, self._explained():
+            return self._run(sql, values).lastrowid or 0
+
+    def rows(self, sql: str, values: Values = ()) -> list[sqlite3.Row]:
+        with self._lock, self._explained():
+            return self._run(sql, values).fetchall()
+
+    def row(self, sql: str, values: Values = ()) -> sqlite3.Row | None:
+        found = self.rows(sql, values)
+        return found[0] if found else None
+
+    def value(self, sql: str, values: Values = ()) -> Any:
+        """Return the first cell of the first row, or None."""
+        found = self.row(sql, values)
+        return None if found is None else found[0]
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """Commit the block whole or not at all. An inner block commits with the outermost.
+
+        Other threads wait meanwhile, so do nothing slow inside, and never await.
+        """
+        with self._lock:
+            nested = self._depth > 0
+            self.execute("SAVEPOINT nested" if nested else "BEGIN IMMEDIATE")
+            self._depth += 1
+            try:
+                yield
+                self.execute("RELEASE nested" if nested else "COMMIT")
+            except BaseException:
+                self._roll_back(nested)
+                raise
+            finally:
+                self._depth -= 1
+
+    @contextmanager
+    def snapshot(self) -> Iterator[sqlite3.Connection]:
+        """Yield a steady view on a connection of its own, so a long read stalls no writer."""
+        with self._explained(), closing(self._connect()) as reader:
+            reader.execute("PRAGMA query_only = ON")
+            reader.execute("BEGIN")
+            yield reader
+
+    def scrub(self) -> None:
+        """Rewrite the file and empty its log, so that no deleted byte stays in either."""
+        self.execute("VACUUM")
+        if self.value("PRAGMA wal_checkpoint(TRUNCATE)"):
+            raise RecordsError(
+                f"The rows are deleted, but a long read still holds them in {self.path}-wal. "
+                "Run the command again when it ends."
+            )
+
+    def close(self) -> None:
+        with self._lock:
+            self._connection.close()
+
+    def _connect(self) -> sqlite3.Connection:
+        connection = sqlite3.connect(
+            self.path,
+            timeout=BUSY_SECONDS,
+            isolation_level=None,
+            check_same_thread=False,
+            cached_statements=256,
+        )
+        connection.row_factory = sqlite3.Row
+        return connection
+
+    def _run(self, sql: str, values: Values) -> sqlite3.Cursor:
+        if self._depth and not self._connection.in_transaction:
+            # A full disk ends the whole transaction; going on would commit half of it.
+            raise sqlite3.OperationalError("the transaction was rolled back by an earlier error")
+        clean = [storable(value) if isinstance(value, str) else value for value in values]
+        return self._connection.execute(sql, clean)
+
+    def _roll_back(self, nested: bool) -> None:
+        with self._explained():
+            if not self._connection.in_transaction:
+                return
+            self._connection.execute("ROLLBACK TO nested" if nested else "ROLLBACK")
+            if nested:
+                self._connection.execute("RELEASE nested")
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except (sqlite3.Error, OSError) as error:
+            name = getattr(error, "sqlite_errorname", "")
+            if name.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
+                raise RecordsError(
+                    f"{self.path} is damaged or is not a record file ({error}). "
+                    "Keep it, and restore a backup in its place."
+                ) from error
+            raise RecordsError(f"Cannot use the record in {self.path}: {error}") from error

@@ -1,0 +1,7 @@
+"""Messages received over WhatsApp."""
+
+from records.subject import Subject
+
+
+class Inbox(Subject):
+    pass

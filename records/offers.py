@@ -1,0 +1,261 @@
+"""Every reply, written before it is sent."""
+
+import re
+import secrets
+import sqlite3
+from collections import deque
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from typing import Any
+
+import orjson
+from unidecode import unidecode
+
+from records.chain import Chain, EntryKind, Erasure, digest
+from records.database import Database, moment
+from records.shown import QuoteRecord, ShownProduct
+from records.subject import Subject, decode, encode
+
+# No digits, so a reference never reads as a figure; no vowels, so it never spells a word.
+REF_LETTERS = "BCDGHJMNQRSTVWXZ"
+REF_LENGTH = 6
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Offer:
+    """One turn. `seq`, `at` and `hash` are set by `Offers.append`."""
+
+    ref: str = ""
+    conversation: str
+    question: str = ""
+    text: str
+    outcome: str = "answered"
+    channel: str = ""
+    author: str = "assistant"  # or "staff"
+    catalog_version: str = ""
+    products: tuple[ShownProduct, ...] = ()
+    quote: QuoteRecord | None = None
+    tools: tuple[str, ...] = ()
+    extra: dict[str, Any] = field(default_factory=dict)  # the caller's own; erased with the words
+    seq: int = 0
+    at: datetime = field(default=moment(0))
+    hash: str = ""
+    erased: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Terms:
+    """The part of an offer that is in the chain, and outlives an erasure."""
+
+    outcome: str
+    channel: str
+    author: str
+    catalog_version: str
+    products: tuple[ShownProduct, ...]
+    quote: QuoteRecord | None
+    tools: tuple[str, ...]
+    words_digest: str
+
+    @property
+    def skus(self) -> set[str]:
+        lines = self.quote.lines if self.quote else ()
+        return {product.sku for product in self.products} | {line.sku for line in lines}
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Filter:
+    """Which offers to find. The conditions that are set must all hold."""
+
+    ref: str | None = None
+    conversations: Sequence[str] | None = None
+    product: str | None = None  # a code, or words of the name as shown
+    since: datetime | None = None
+    until: datetime | None = None  # exclusive
+
+
+def normal_ref(typed: str) -> str:
+    """Read a reference as people pass it on: "ref. bcd-ghj" is BCDGHJ."""
+    return re.sub(r"^REF(ER[EÊ]NCIA)?", "", re.sub(r"[\W_]", "", typed.upper()))
+
+
+class Offers(Subject):
+    SCHEMA = """
+    CREATE TABLE offer_words (
+        seq INTEGER PRIMARY KEY, salt TEXT NOT NULL, conversation TEXT NOT NULL,
+        question TEXT NOT NULL, text TEXT NOT NULL, extra TEXT NOT NULL
+    );
+    CREATE INDEX offer_words_conversation ON offer_words (conversation, seq);
+    CREATE TABLE offer_products (
+        sku TEXT NOT NULL, seq INTEGER NOT NULL, PRIMARY KEY (seq, sku)
+    ) WITHOUT ROWID;
+    CREATE TABLE product_names (
+        sku TEXT NOT NULL, name TEXT NOT NULL, PRIMARY KEY (sku, name)
+    ) WITHOUT ROWID;
+    CREATE TABLE offer_messages (message TEXT PRIMARY KEY, seq INTEGER NOT NULL) WITHOUT ROWID;
+    """
+
+    def __init__(self, db: Database) -> None:
+        super().__init__(db)
+        self.chain = Chain(db)
+        self._handed_out: deque[str] = deque(maxlen=256)
+
+    def new_ref(self) -> str:
+        """Return an unused reference, for a reply that must quote its own."""
+        while True:
+            ref = "".join(secrets.choice(REF_LETTERS) for _ in range(REF_LENGTH))
+            taken = self.db.value("SELECT 1 FROM entries WHERE ref = ?", (ref,))
+            if not taken and ref not in self._handed_out:
+                self._handed_out.append(ref)
+                return ref
+
+    def append(self, offer: Offer, message_ids: Sequence[str] = ()) -> Offer:
+        """Record an offer. Raises RecordsError if one of the messages already has an answer."""
+        ref, salt = offer.ref or self.new_ref(), secrets.token_hex(16)
+        words = (salt, offer.conversation, offer.question, offer.text, encode(offer.extra))
+        terms = Terms(
+            offer.outcome,
+            offer.channel,
+            offer.author,
+            offer.catalog_version,
+            offer.products,
+            offer.quote,
+            offer.tools,
+            digest(*words),
+        )
+        with self.db.transaction():
+            at = self.db.now()
+            link = self.chain.append(EntryKind.OFFER, terms, at, ref)
+            self.db.execute("INSERT INTO offer_words VALUES (?, ?, ?, ?, ?, ?)", (link.seq, *words))
+            self._index(link.seq, terms)
+            for message in set(message_ids):
+                self.db.execute(
+                    "INSERT INTO offer_messages VALUES (?, ?)", (digest(message), link.seq)
+                )
+        return replace(offer, ref=ref, seq=link.seq, at=moment(at), hash=link.hash)
+
+    def get(self, ref: str) -> Offer | None:
+        return next(iter(self.find(Filter(ref=ref))), None)
+
+    def answering(self, message_ids: Sequence[str]) -> Offer | None:
+        """Return the offer that already answers one of these messages."""
+        for message in message_ids:
+            row = self.db.row(
+                f"{_SELECT} WHERE seq = (SELECT seq FROM offer_messages WHERE message = ?)",
+                (digest(message),),
+            )
+            if row:
+                return _offer(row)
+        return None
+
+    def find(self, wanted: Filter, limit: int = 50) -> list[Offer]:
+        """Return the newest matches first."""
+        where, values = _conditions(wanted)
+        sql = f"{_SELECT} WHERE {where} ORDER BY seq DESC LIMIT ?"
+        return [_offer(row) for row in self.db.rows(sql, (*values, limit))]
+
+    def every(self, wanted: Filter) -> Iterator[Offer]:
+        """Yield every match, oldest first, without stalling a running server."""
+        where, values = _conditions(wanted)
+        with self.db.snapshot() as reader:
+            for row in reader.execute(f"{_SELECT} WHERE {where} ORDER BY seq", values):
+                yield _offer(row)
+
+    def erase(self, conversation: str) -> int:
+        return self._erase_words("conversation = ?", conversation)
+
+    def expire(self, before: float) -> int:
+        return self._erase_words("seq IN (SELECT seq FROM entries WHERE at < ?)", before)
+
+    def drop_before(self, before: float) -> int:
+        """Remove the oldest offers altogether, and return their count."""
+        with self.db.transaction():
+            last = self.chain.last_before(before)
+            if last is None:
+                return 0
+            count: int = self.db.value(
+                "SELECT count(*) FROM entries WHERE kind = 'offer' AND seq <= ?", (last.seq,)
+            )
+            for table in ("offer_words", "offer_products", "offer_messages"):
+                self.db.execute(f"DELETE FROM {table} WHERE seq <= ?", (last.seq,))
+            self.chain.cut(last)
+        return count
+
+    def _index(self, seq: int, terms: Terms) -> None:
+        names = {line.sku: line.name for line in terms.quote.lines} if terms.quote else {}
+        names |= {
+            product.sku: f"{product.name} {product.description}" for product in terms.products
+        }
+        for sku, name in names.items():
+            self.db.execute("INSERT INTO offer_products VALUES (?, ?)", (sku, seq))
+            self.db.execute(
+                "INSERT OR IGNORE INTO product_names VALUES (?, ?)", (sku, _plain(name))
+            )
+
+    def _erase_words(self, where: str, value: object) -> int:
+        chosen = f"SELECT seq FROM offer_words WHERE {where}"
+        with self.db.transaction():
+            entries = tuple(row[0] for row in self.db.rows(chosen, (value,)))
+            if entries:
+                self.db.execute(f"DELETE FROM offer_messages WHERE seq IN ({chosen})", (value,))
+                self.db.execute(f"DELETE FROM offer_words WHERE {where}", (value,))
+                self.chain.append(EntryKind.ERASURE, Erasure(entries), self.db.now())
+        return len(entries)
+
+
+_SELECT = "SELECT * FROM entries LEFT JOIN offer_words USING (seq)"
+
+
+def _plain(text: str) -> str:
+    return " " + " ".join(unidecode(text).lower().split())
+
+
+def _conditions(wanted: Filter) -> tuple[str, list[object]]:
+    conditions: list[tuple[str, Sequence[object]]] = [("kind = 'offer'", ())]
+    if wanted.ref is not None:
+        conditions.append(("ref IN (?, ?)", (wanted.ref, normal_ref(wanted.ref))))
+    if wanted.conversations is not None:
+        marks = ", ".join("?" * len(wanted.conversations))
+        conditions.append((f"conversation IN ({marks})", wanted.conversations))
+    if wanted.product is not None:
+        conditions.append(_about(wanted.product))
+    if wanted.since:
+        conditions.append(("at >= ?", (wanted.since.timestamp(),)))
+    if wanted.until:
+        conditions.append(("at < ?", (wanted.until.timestamp(),)))
+    where = " AND ".join(sql for sql, _ in conditions)
+    return where, [value for _, values in conditions for value in values]
+
+
+def _about(product: str) -> tuple[str, Sequence[object]]:
+    """Match a code if any offer bears it, and otherwise the beginnings of a name's words."""
+    words = [f" {word}" for word in _plain(product).split()]
+    by_name = " AND ".join(["instr(name, ?)"] * len(words)) or "0"
+    sql = (
+        "seq IN (SELECT seq FROM offer_products WHERE sku = ? OR sku IN ("
+        f" SELECT sku FROM product_names WHERE {by_name}"
+        " AND NOT EXISTS (SELECT 1 FROM product_names WHERE sku = ?)))"
+    )
+    return sql, (product, *words, product)
+
+
+def _offer(row: sqlite3.Row) -> Offer:
+    terms = decode(Terms, row["body"])
+    return Offer(
+        ref=row["ref"],
+        conversation=row["conversation"] or "",
+        question=row["question"] or "",
+        text=row["text"] or "",
+        outcome=terms.outcome,
+        channel=terms.channel,
+        author=terms.author,
+        catalog_version=terms.catalog_version,
+        products=terms.products,
+        quote=terms.quote,
+        tools=terms.tools,
+        extra=orjson.loads(row["extra"] or "{}"),
+        seq=row["seq"],
+        at=moment(row["at"]),
+        hash=row["hash"],
+        erased=row["salt"] is None,
+    )

@@ -1,0 +1,7 @@
+"""Messages sent over WhatsApp."""
+
+from records.subject import Subject
+
+
+class Outbox(Subject):
+    pass

@@ -1,0 +1,63 @@
+"""Products and quotes as a customer saw them. Nothing here may hold a customer's words."""
+
+from dataclasses import dataclass, field
+from decimal import Decimal
+from enum import StrEnum
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from catalog.product import Product
+
+
+class Role(StrEnum):
+    SHOWN = "shown"
+    SUGGESTED = "suggested"
+    QUOTED = "quoted"
+
+
+@dataclass(frozen=True, slots=True)
+class ShownProduct:
+    sku: str
+    name: str
+    description: str = ""
+    unit: str = ""
+    price: Decimal | None = None
+    stock: Decimal | None = None
+    attributes: dict[str, str] = field(default_factory=dict)
+    role: Role = Role.SHOWN
+
+    @classmethod
+    def of(cls, product: "Product", role: Role = Role.SHOWN) -> "ShownProduct":
+        kinds = dict.fromkeys(attribute.kind for attribute in product.attributes)
+        attributes = {
+            kind.value: " / ".join(attribute.text for attribute in product.stated(kind))
+            for kind in kinds
+        }
+        return cls(
+            product.sku,
+            product.name,
+            product.description,
+            product.unit,
+            product.price,
+            product.stock,
+            attributes,
+            role,
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class QuotedLine:
+    sku: str
+    name: str
+    quantity: Decimal
+    unit: str
+    price: Decimal
+    total: Decimal
+
+
+@dataclass(frozen=True, slots=True)
+class QuoteRecord:
+    lines: tuple[QuotedLine, ...]
+    total: Decimal
+    partial: bool = False
+    valid_until: str = ""  # an ISO date or time

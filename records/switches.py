@@ -1,0 +1,20 @@
+"""The owner's switches. They are read from the file each time, so any process may flip one."""
+
+from enum import StrEnum
+
+from records.subject import Subject
+
+
+class Switch(StrEnum):
+    PAUSE = "pause"
+    PILOT = "pilot"
+
+
+class Switches(Subject):
+    SCHEMA = "CREATE TABLE switches (name TEXT PRIMARY KEY, is_on INTEGER NOT NULL);"
+
+    def is_on(self, switch: Switch) -> bool:
+        return bool(self.db.value("SELECT is_on FROM switches WHERE name = ?", (switch.value,)))
+
+    def set(self, switch: Switch, on: bool) -> None:
+        self.db.execute("INSERT OR REPLACE INTO switches VALUES (?, ?)", (switch.value, on))

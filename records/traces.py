@@ -1,0 +1,52 @@
+"""How each turn came to its reply."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, ClassVar
+
+from records.offers import normal_ref
+from records.subject import Subject, decode, encode
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class SavedTrace:
+    """Each step is a JSON object with its name under "step" and its time under "at_ms"."""
+
+    ref: str
+    conversation: str
+    question: str
+    steps: Sequence[Mapping[str, Any]] = ()
+    tokens: int = 0
+    blocked_drafts: int = 0
+    wrong_tool: bool = False  # the model chose another tool than the question called for
+    took_ms: float = 0.0
+
+
+class Traces(Subject):
+    SCHEMA = """
+    CREATE TABLE traces (
+        ref TEXT NOT NULL UNIQUE, conversation TEXT NOT NULL, at REAL NOT NULL,
+        notable INTEGER NOT NULL, body TEXT NOT NULL
+    );
+    CREATE INDEX traces_notable ON traces (at) WHERE notable;
+    """
+    PERSONAL: ClassVar = {"traces": "at"}
+
+    def add(self, trace: SavedTrace) -> None:
+        notable = bool(trace.blocked_drafts) or trace.wrong_tool
+        self.db.execute(
+            "INSERT INTO traces VALUES (?, ?, ?, ?, ?)",
+            (trace.ref, trace.conversation, self.db.now(), notable, encode(trace)),
+        )
+
+    def get(self, ref: str) -> SavedTrace | None:
+        body = self.db.value("SELECT body FROM traces WHERE ref IN (?, ?)", (ref, normal_ref(ref)))
+        return None if body is None else decode(SavedTrace, body)
+
+    def notable(self, since: datetime) -> Iterator[SavedTrace]:
+        """Yield the turns with a blocked draft or a wrong tool, newest first."""
+        with self.db.snapshot() as reader:
+            sql = "SELECT body FROM traces WHERE notable AND at >= ? ORDER BY at DESC"
+            for (body,) in reader.execute(sql, (since.timestamp(),)):
+                yield decode(SavedTrace, body)
