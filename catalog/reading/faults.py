@@ -27,18 +27,21 @@ class IncompleteFileError(CatalogError):
 
 class NoteKind(StrEnum):
     INACTIVE = "inactive"
+    UNKNOWN_STATUS = "unknown_status"
     BLOCKED = "blocked"
     NOT_A_PRODUCT = "not_a_product"
     NO_CODE = "no_code"
     NO_DESCRIPTION = "no_description"
+    TOO_LONG = "too_long"
     MISALIGNED = "misaligned"
     REPEATED_CODE = "repeated_code"
     DAMAGED_CODE = "damaged_code"
+    DAMAGED_BARCODE = "damaged_barcode"
     SAME_NAME = "same_name"
     BAD_PRICE = "bad_price"
     TINY_PRICE = "tiny_price"
     BAD_STOCK = "bad_stock"
-    UNFINISHED = "unfinished"
+    NEGATIVE_STOCK = "negative_stock"
 
 
 @dataclass(frozen=True, slots=True)

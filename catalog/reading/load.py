@@ -1,18 +1,33 @@
-"""Loads an export into a catalogue."""
+"""Loads an export into a catalogue: bytes, sheets, a table, rows, products."""
 
 import hashlib
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import UTC, datetime
-from decimal import Decimal
+from datetime import datetime
 from pathlib import Path
 
 from catalog.product import Catalog, Row
-from catalog.reading.delimited import Splitter
-from catalog.reading.faults import CatalogError, IncompleteFileError, Note
+from catalog.reading.alignment import aligned_records
+from catalog.reading.audit import doubts, without_repeats
+from catalog.reading.columns import Table, find_table
+from catalog.reading.faults import CatalogError, IncompleteFileError, Note, NoteKind
+from catalog.reading.rows import read_rows
 from catalog.reading.settings import CatalogSettings
-from catalog.reading.text import decode
+from catalog.reading.source import read_file, read_sheets
 
-__all__ = ["CatalogError", "IncompleteFileError", "Loaded", "load_catalog"]
+__all__ = ["CatalogError", "Export", "IncompleteFileError", "Loaded", "load_catalog", "read_export"]
+
+
+@dataclass(frozen=True, slots=True)
+class Export:
+    """What a file holds, before its names are interpreted."""
+
+    rows: tuple[Row, ...]
+    notes: tuple[Note, ...]
+    columns: dict[str, str]  # each loaded field's heading
+    written_at: datetime
+    terminated: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,17 +35,61 @@ class Loaded:
     catalog: Catalog
     notes: tuple[Note, ...]
     columns: dict[str, str]
+    # False when the last line has no line break. Some programs always write it so; from one
+    # that did not before, it means that the last cell may be cut.
+    terminated: bool = True
 
 
 def load_catalog(path: Path, options: CatalogSettings | None = None) -> Loaded:
     from catalog.describe import describe_all
 
-    data = path.read_bytes()
-    records = [cells for _, cells in Splitter(",", 5).records(decode(data))][1:]
-    rows = [
-        Row(sku, name, unit, Decimal(price) if price else None, Decimal(stock) if stock else None)
-        for sku, name, unit, price, stock in records
-    ]
-    exported_at = datetime.fromtimestamp(path.stat().st_mtime, UTC)
-    version = hashlib.sha256(data).hexdigest()[:12]
-    return Loaded(Catalog(describe_all(rows), version, exported_at), (), {})
+    export = read_export(path, options)
+    catalog = Catalog(describe_all(export.rows), _version(export.rows), export.written_at)
+    return Loaded(catalog, export.notes, export.columns, export.terminated)
+
+
+def read_export(path: Path, options: CatalogSettings | None = None) -> Export:
+    options = options or CatalogSettings()
+    try:
+        data, written_at = read_file(path)
+        table = find_table(read_sheets(data, options), options.columns)
+        records, shifted = aligned_records(table)
+        lines, left_out = read_rows(table, records, options)
+        lines, repeated = without_repeats(lines)
+        notes = sorted([*shifted, *left_out, *repeated, *doubts(lines)], key=lambda note: note.line)
+        if not lines:
+            raise _no_products(table, notes)
+    except CatalogError as error:
+        error.path = path
+        raise
+    rows = tuple(line.row for line in lines)
+    return Export(rows, tuple(notes), table.columns, written_at, table.sheet.terminated)
+
+
+def _no_products(table: Table, notes: Sequence[Note]) -> CatalogError:
+    if not notes:
+        return CatalogError(
+            "no products below the header; export again, with the products included",
+            place=table.sheet.place(table.header.line),
+            setting="catalog.file to that export",
+        )
+    [(kind, count)] = Counter(note.kind for note in notes).most_common(1)
+    first = next(note for note in notes if note.kind is kind)
+    remedies = {
+        NoteKind.NO_CODE: "catalog.columns.sku to the heading of the codes",
+        NoteKind.NO_DESCRIPTION: "catalog.columns.description to the heading of the names",
+        NoteKind.BLOCKED: "catalog.blocked to fewer codes",
+    }
+    return CatalogError(
+        f"no products: every row was skipped, {count} of them like this one ({first.text})",
+        place=table.sheet.place(first.line),
+        setting=remedies.get(kind, ""),
+    )
+
+
+def _version(rows: Sequence[Row]) -> str:
+    text = "\n".join(
+        f"{r.sku}\t{r.description}\t{r.unit}\t{r.price!s}\t{r.stock!s}\t{r.brand}\t{r.category}\t{r.barcode}"
+        for r in rows
+    )
+    return hashlib.sha256(text.encode()).hexdigest()[:12]

@@ -21,6 +21,7 @@ class ColumnNames(BaseModel):
     category: str | None = Field(default=None, description="The category.")
     barcode: str | None = Field(default=None, description="The barcode.")
     active: str | None = Field(default=None, description="Whether the product is on sale.")
+    inactive: str | None = Field(default=None, description="Whether the product is withdrawn.")
 
 
 class CatalogSettings(BaseModel):

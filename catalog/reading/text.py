@@ -20,6 +20,7 @@ _PORTUGUESE = frozenset("áàâãçéêíóôõúÁÀÂÃÇÉÊÍÓÔÕÚºª°�
 _ASCII = bytes(range(128))
 # "çã" and "ÇÃ" after UTF-8 was opened as Windows-1252 and saved again.
 _TWICE_ENCODED = ("Ã§Ã£", "Ã‡Ãƒ", "CÃ³d", "PreÃ§o")
+_BINARY = re.compile(r"[\x01-\x06]")
 _NON_ASCII = re.compile(r"[^\x00-\x7f]+")
 
 
@@ -29,7 +30,7 @@ def decode(data: bytes, encoding: str | None = None) -> str:
     text = _decode_as(data, encoding) if encoding else _decode_narrow(data)
     if text.endswith("\0"):
         raise IncompleteFileError("the file ends in empty bytes, so it was not written to its end")
-    if "\0" in text[:4096]:
+    if _BINARY.search(text, 0, 4096):
         raise CatalogError("this is not a text file or a workbook: export CSV, XLSX, XLS or ODS")
     if any(sign in text for sign in _TWICE_ENCODED):
         text = _NON_ASCII.sub(_undo_second_encoding, text)
@@ -93,3 +94,9 @@ def _undo_second_encoding(run: re.Match[str]) -> str:
         return raw.decode("utf-8")
     except UnicodeError:
         return run[0]
+
+
+def plain_words(text: str) -> list[str]:
+    """Return the lower-case words of a heading or a flag, without accents."""
+    ascii_text = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode()
+    return re.findall(r"[a-z0-9]+", ascii_text.lower())

@@ -1,0 +1,206 @@
+"""Turns a table's records into rows, leaving out those that must never be offered."""
+
+import re
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+from functools import cache
+from typing import NamedTuple
+
+from catalog.product import Row
+from catalog.reading.columns import Table
+from catalog.reading.faults import CatalogError, Note, NoteKind
+from catalog.reading.numbers import Numbers, read_numbers
+from catalog.reading.settings import CatalogSettings, DecimalMark
+from catalog.reading.sheet import MAX_CELL_CHARS, Cell, Record
+from catalog.reading.text import plain_words
+from catalog.tables import read_table, split_list
+
+_TOTAL = re.compile(r"\W*(sub-? ?)?tota(l|is)\b(?![-_./]\w)", re.I)
+_SCIENTIFIC = re.compile(r"\d([.,]\d+)?E\+\d\d", re.I)  # what Excel makes of a long code
+_KEPT_AS_TEXT = re.compile(r"""="(.*)"|'(\d+)""")  # how exports protect leading zeros
+_UNPRINTABLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x1f\x7f-\xa0\u2028\u2029]")
+_INVISIBLE = re.compile(r"[\xad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069]")
+_NULL = frozenset({"NULL", "null", "\\N", "#N/A", "#N/D", "#REF!"})
+
+
+class Line(NamedTuple):
+    number: int
+    row: Row
+
+
+class _Entry(NamedTuple):
+    """The loaded cells of one record, before its numbers are read."""
+
+    line: int
+    sku: str
+    description: str
+    unit: str
+    brand: str
+    category: str
+    barcode: str
+    active: str
+    inactive: str
+    price: Cell
+    stock: Cell
+
+
+def read_rows(
+    table: Table, records: Sequence[Record], options: CatalogSettings
+) -> tuple[list[Line], list[Note]]:
+    blocked = {_code_key(code) for code in options.blocked}
+    entries, notes = [], []
+    for entry in _entries(table, records):
+        if fault := _not_a_product(entry, table) or _withdrawn(entry, blocked):
+            notes.append(Note(entry.line, fault[0], entry.sku[:40], fault[1], skipped=True))
+        else:
+            entries.append(entry)
+    _refuse_unknown_flags(table, notes, len(records))
+    prices = _numbers(table, entries, "price", options.decimal, None)
+    stocks = _numbers(table, entries, "stock", options.stock_decimal, prices.mark)
+    for at in prices.unreadable:
+        text = f"{str(entries[at].price)[:40]!r} is not a price, so none is quoted"
+        notes.append(Note(entries[at].line, NoteKind.BAD_PRICE, entries[at].sku, text))
+    for at in stocks.unreadable:
+        text = f"{str(entries[at].stock)[:40]!r} is not a quantity, so the stock is unknown"
+        notes.append(Note(entries[at].line, NoteKind.BAD_STOCK, entries[at].sku, text))
+    lines = []
+    for entry, price, stock in zip(entries, prices.values, stocks.values, strict=True):
+        line, sku, description, unit, brand, category, barcode = entry[:7]
+        if barcode and _SCIENTIFIC.fullmatch(barcode):
+            text = f"the barcode {barcode} lost digits in a spreadsheet, and is ignored"
+            notes.append(Note(line, NoteKind.DAMAGED_BARCODE, sku, text))
+            barcode = ""
+        lines.append(
+            Line(line, Row(sku, description, unit, price, stock, brand, category, barcode))
+        )
+    return lines, notes
+
+
+def _entries(table: Table, records: Sequence[Record]) -> Iterator[_Entry]:
+    def cells(field: str) -> list[Cell]:
+        at = table.positions.get(field)
+        if at is None:
+            return [""] * len(records)
+        return [row[at] if at < len(row) else "" for _, row in records]
+
+    def texts(field: str) -> Iterator[str]:
+        return (_text(cell) if cell != "" else "" for cell in cells(field))
+
+    columns = (
+        (record.line for record in records),
+        map(_code, texts("sku")),
+        *map(texts, ("description", "unit", "brand", "category")),
+        map(_barcode, texts("barcode")),
+        *map(texts, ("active", "inactive")),
+        *map(cells, ("price", "stock")),
+    )
+    return map(_Entry._make, zip(*columns, strict=True))
+
+
+def _text(cell: Cell) -> str:
+    if isinstance(cell, Decimal):
+        return format(cell, "f") if abs(cell.adjusted()) < 15 else f"{cell:.5E}"
+    if not cell.isprintable():
+        cell = _UNPRINTABLE.sub(" ", _INVISIBLE.sub("", cell))
+    cell = cell.strip()
+    return "" if cell in _NULL else cell
+
+
+def _code(text: str) -> str:
+    kept = text.startswith(("=", "'")) and _KEPT_AS_TEXT.fullmatch(text)
+    return kept[kept.lastindex or 0] if kept else text
+
+
+def _barcode(text: str) -> str:
+    return _code(text) if text and any(map(str.isdigit, text)) else ""  # not "SEM GTIN"
+
+
+def _code_key(code: str) -> str:
+    return code.strip().lstrip("0").casefold()
+
+
+def _not_a_product(entry: _Entry, table: Table) -> tuple[NoteKind, str] | None:
+    sku, description = entry.sku, entry.description
+    if _TOTAL.match(sku or description):
+        return NoteKind.NOT_A_PRODUCT, "a total"
+    if description == table.header.cells[table.positions["description"]]:
+        return NoteKind.NOT_A_PRODUCT, "the header again"
+    if not sku:
+        return (
+            NoteKind.NO_CODE,
+            f"no code: {description[:60]}" if description else "no code or name",
+        )
+    if not description:
+        return NoteKind.NO_DESCRIPTION, "no description"
+    if "+" in sku and _SCIENTIFIC.fullmatch(sku):
+        return NoteKind.DAMAGED_CODE, "the code lost digits in a spreadsheet; export it as text"
+    if max(map(len, entry[1:7])) > MAX_CELL_CHARS:
+        return NoteKind.TOO_LONG, f"a cell is longer than {MAX_CELL_CHARS:,} characters"
+    return None
+
+
+def _withdrawn(entry: _Entry, blocked: set[str]) -> tuple[NoteKind, str] | None:
+    if blocked and _code_key(entry.sku) in blocked:
+        return NoteKind.BLOCKED, f"listed in catalog.blocked: {entry.description}"
+    if _withdrawn_name().search(entry.description.lower()):
+        return NoteKind.INACTIVE, f"its name says so: {entry.description}"
+    for flag, withdrawing in (entry.active, "no"), (entry.inactive, "yes"):
+        if flag and flag != "-":
+            meaning = _flag_meanings().get(" ".join(plain_words(flag)))
+            if meaning is None:
+                return NoteKind.UNKNOWN_STATUS, f"{flag[:40]!r} is neither active nor inactive"
+            if meaning in (withdrawing, "withdrawn"):
+                return NoteKind.INACTIVE, f"marked {flag!r}: {entry.description}"
+    return None
+
+
+@cache
+def _flags() -> dict[str, list[str]]:
+    return {meaning: split_list(values) for meaning, values in read_table("reading/flags.tsv", 2)}
+
+
+@cache
+def _flag_meanings() -> dict[str, str]:
+    return {
+        v: meaning for meaning in ("yes", "no", "on sale", "withdrawn") for v in _flags()[meaning]
+    }
+
+
+@cache
+def _withdrawn_name() -> re.Pattern[str]:
+    # Not \b before the word: ERPs glue the mark on, as in "18LTINATIVO" and "ZZINATIVO".
+    return re.compile(rf"(?:{'|'.join(_flags()['withdrawn name'])})(?![a-z])")
+
+
+def _refuse_unknown_flags(table: Table, notes: Sequence[Note], total: int) -> None:
+    unknown = [note for note in notes if note.kind is NoteKind.UNKNOWN_STATUS]
+    if len(unknown) > total / 2:
+        field = "active" if "active" in table.positions else "inactive"
+        raise CatalogError(
+            f"{unknown[0].text}, like most of the column {table.columns[field]!r}",
+            place=table.sheet.place(unknown[0].line),
+            setting=f'catalog.columns.{field} to another heading, or to "" to ignore it',
+        )
+
+
+def _numbers(
+    table: Table,
+    entries: Sequence[_Entry],
+    field: str,
+    chosen: DecimalMark | None,
+    fallback: DecimalMark | None,
+) -> Numbers:
+    def place(at: int) -> str:
+        return f"{table.sheet.place(entries[at].line)}, column {table.columns[field]!r}"
+
+    cells = [getattr(entry, field) for entry in entries]
+    setting = "catalog.decimal" if field == "price" else "catalog.stock_decimal"
+    numbers = read_numbers(cells, setting=setting, place=place, chosen=chosen, fallback=fallback)
+    bad = numbers.unreadable
+    if len(bad) > 1 and len(bad) > sum(value is not None for value in numbers.values):
+        raise CatalogError(
+            f"{str(cells[bad[0]])[:40]!r} is not a number, like most of its column",
+            place=place(bad[0]),
+            setting=f'catalog.columns.{field} to another heading, or to "" to load no {field}',
+        )
+    return numbers
