@@ -30,6 +30,10 @@ class Measure(NamedTuple):
         """The value in its dimension's base unit, so that 0,5 m equals 50 cm."""
         return self.value * self.unit.factor if self.unit else self.value
 
+    @property
+    def is_fraction(self) -> bool:
+        return "/" in self.figure
+
     def equals(self, other: "Measure") -> bool:
         mine, theirs = self.unit, other.unit
         same = mine.dimension is theirs.dimension if mine and theirs else mine is theirs

@@ -1,0 +1,41 @@
+"""Cuts a text into words, codes and measures."""
+
+import re
+
+from units import grammar
+from units.figures import read_decimal, read_figures, written
+from units.registry import unit_named
+from units.spoken import read_spoken
+from units.text import COMBINING, fold
+from units.tokens import Measure, Token, Word
+
+_SEPARATORS = re.compile(f"[-./ °{COMBINING}]")
+_ROMAN = {"i": 1, "ii": 2, "ll": 2, "iii": 3, "lll": 3, "iv": 4, "v": 5}
+
+
+def plain_word(piece: str) -> str:
+    """Return a word, code or grade in its one spelling: `ac-iii` is `ac3`."""
+    joined = _SEPARATORS.sub("", piece)
+    roman = grammar.ROMAN_GRADE.fullmatch(joined)
+    return f"{roman[1]}{_ROMAN[roman[2]]}" if roman else joined
+
+
+def tokenize(text: str, spoken: bool = False) -> list[Token]:
+    """Return the text's tokens. With `spoken`, numbers in words are measures too."""
+    folded = fold(text)
+    tokens: list[Token] = []
+    for match in grammar.PIECE.finditer(folded):
+        kind, piece = match.lastgroup, match[0]
+        start, end = match.span()
+        if kind == "figures":
+            tokens += [
+                Measure(value, unit, start + left, start + right, figure, place, upper)
+                for value, unit, left, right, figure, place, upper in read_figures(piece)
+            ]
+        elif kind == "money":
+            value = read_decimal(piece[2:].strip())
+            tokens.append(Measure(value, unit_named("R$"), start, end, written(value)))
+        else:
+            plain = kind == "word" or (kind == "short" and piece.isalpha())
+            tokens.append(Word(piece if plain else plain_word(piece), start, end))
+    return read_spoken(tokens, folded) if spoken else tokens
