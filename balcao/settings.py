@@ -10,13 +10,14 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
+from agent.hours import OpeningHours
 from agent.model.settings import ModelSettings
 from agent.settings import AssistantSettings
 from catalog.reading.faults import CatalogError
 from catalog.reading.settings import CatalogSettings
 from catalog.reading.text import decode
 from channels.counter.settings import CounterSettings
-from channels.settings import ServeSettings, VoiceSettings, WhatsAppSettings
+from channels.settings import CREDENTIALS, ServeSettings, VoiceSettings, WhatsAppSettings
 from records.settings import RecordsSettings
 
 SETTINGS_FILE = "balcao.toml"
@@ -26,6 +27,9 @@ ENVIRONMENT = {
     "BALCAO_MODEL": ("model", "name"),
     "OPENAI_BASE_URL": ("model", "base_url"),
     "OPENAI_API_KEY": ("model", "api_key"),
+    "BALCAO_VOICE_MODEL": ("voice", "model"),
+    "WHATSAPP_API_URL": ("whatsapp", "api_url"),
+    **{variable: ("whatsapp", key) for key, variable in CREDENTIALS.items()},
 }
 
 
@@ -44,6 +48,7 @@ class Settings(BaseModel):
 
     shop: ShopSettings = ShopSettings()
     catalog: CatalogSettings = CatalogSettings()
+    hours: OpeningHours = OpeningHours()
     assistant: AssistantSettings = AssistantSettings()
     model: ModelSettings = ModelSettings()
     records: RecordsSettings = RecordsSettings()

@@ -5,9 +5,11 @@ from __future__ import annotations
 import hashlib
 import os
 from collections.abc import Sequence
+from datetime import datetime
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
+from zoneinfo import ZoneInfo
 
 from platformdirs import user_data_path
 
@@ -18,12 +20,16 @@ from index.synonym_file import Synonym, read_synonyms
 
 if TYPE_CHECKING:
     from agent.assistant import Assistant
+    from agent.model.interpreter import ModelInterpreter
+    from agent.shop_rules import ShopRules
+    from agent.wording import Wording
     from catalog.product import Catalog
     from index.engine import Index
     from records.store import Records
 
 DEMO = DATA / "demo"
 SYNONYMS_FILE = "synonyms.tsv"
+WORDING_FILE = "wording.toml"
 
 
 class Shop:
@@ -98,13 +104,44 @@ class Shop:
     def records(self) -> Records:
         from records.store import Records
 
-        return Records(self.state_dir)
+        return Records(self.state_dir, self.settings.records)
+
+    @cached_property
+    def rules(self) -> ShopRules:
+        from agent.shop_rules import ShopRules, load_shop_rules
+
+        return load_shop_rules(self.folder, self.settings.hours) if self.folder else ShopRules()
+
+    @cached_property
+    def wording(self) -> Wording:
+        from agent.wording import Wording
+
+        return Wording.load(self.file(WORDING_FILE))
+
+    @cached_property
+    def interpreter(self) -> ModelInterpreter | None:
+        """The model, or None for the built-in understanding and writer."""
+        if not self.settings.model.name:
+            return None
+        from agent.model.interpreter import ModelInterpreter
+
+        return ModelInterpreter(self.settings.model, self._tokens_spent_today)
 
     @cached_property
     def assistant(self) -> Assistant:
         from agent.assistant import Assistant
 
-        return Assistant(self.index, self.records, settings=self.settings.assistant)
+        return Assistant(
+            self.index,
+            self.records,
+            settings=self.settings.assistant,
+            wording=self.wording,
+            rules=self.rules,
+            interpreter=self.interpreter,
+        )
+
+    def _tokens_spent_today(self) -> int:
+        return self.records.tokens.used(datetime.now(ZoneInfo(self.settings.hours.time_zone)).date())
 
     def close(self) -> None:
         if "records" in vars(self):

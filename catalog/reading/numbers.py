@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from typing import NamedTuple
 
 from catalog.reading.faults import CatalogError
 from catalog.reading.settings import DecimalMark
@@ -14,6 +15,7 @@ from catalog.reading.sheet import Cell
 _LARGEST = Decimal(10) ** 12
 _STRAY_SHARE = 0.05  # of cells typed with the other mark, above which the column is undecided
 
+_PLAIN = re.compile(r"(\d{1,12})(?:([.,])(\d{1,20}))?", re.ASCII)
 _CURRENCY = re.compile(r"r\$|brl|reais|^'", re.I)
 _NEGATIVE = re.compile(r"[-−–]\s*(.+)|(.+?)\s*-|\(\s*(.+?)\s*\)")
 _BLANK = frozenset({"", "-", "--", "–", "—", "null", "none", "nan", "n/a", "n/d", "\\n"})
@@ -30,8 +32,7 @@ _GRAMMARS: dict[DecimalMark, re.Pattern[str]] = {
 }
 
 
-@dataclass(frozen=True, slots=True)
-class Spelling:
+class Spelling(NamedTuple):
     """A cell's value under each mark, None where the mark cannot read it."""
 
     comma: Decimal | None = None
@@ -96,6 +97,8 @@ def _spell(cell: Cell) -> Spelling:
     if isinstance(cell, Decimal):
         value = _canonical(cell)
         return Spelling(value, value)
+    if plain := _PLAIN.fullmatch(cell):
+        return _spell_plain(*plain.groups(""))
     text = _CURRENCY.sub("", unicodedata.normalize("NFKC", cell[:80]).strip()).strip()
     if text.lower() in _BLANK:
         return Spelling(blank=True)
@@ -111,12 +114,28 @@ def _spell(cell: Cell) -> Spelling:
     return Spelling(comma, point)
 
 
+def _spell_plain(whole: str, mark: str, fraction: str) -> Spelling:
+    """Read bare digits with at most one mark, as nearly every cell is, without the grammars."""
+    value = _decimal(whole, fraction)
+    if not mark:
+        return Spelling(value, value)
+    may_group = len(fraction) == 3 and len(whole) <= 3 and whole[0] != "0"
+    grouped = _decimal(whole + fraction, "") if may_group else None
+    if mark == ",":
+        return Spelling(value, grouped, None if may_group else "comma")
+    return Spelling(grouped, value, None if may_group else "point")
+
+
+def _decimal(whole: str, fraction: str) -> Decimal:
+    # Two decimals at least and no idle zeros, so that equal numbers are written alike.
+    return Decimal(f"{whole}.{fraction.rstrip('0'):0<2}")
+
+
 def _value(grammar: re.Pattern[str], sign: str, text: str) -> Decimal | None:
     if not (found := grammar.fullmatch(text)):
         return None
     whole = found[1].replace(".", "").replace(",", "").replace(" ", "")
-    # Two decimals at least and no idle zeros, so that equal numbers are written alike.
-    value = Decimal(f"{sign}0{whole}.{(found[2] or '').rstrip('0'):0<2}")
+    value = _decimal(f"{sign}0{whole}", found[2] or "")
     return value if abs(value) < _LARGEST else None
 
 

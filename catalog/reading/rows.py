@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from functools import cache
+from itertools import repeat
 from typing import NamedTuple
 
 from catalog.product import Row
@@ -11,7 +12,7 @@ from catalog.reading.columns import Table
 from catalog.reading.faults import CatalogError, Note, NoteKind
 from catalog.reading.numbers import Numbers, read_numbers
 from catalog.reading.settings import CatalogSettings, DecimalMark
-from catalog.reading.sheet import MAX_CELL_CHARS, Cell, Record
+from catalog.reading.sheet import MAX_ROW_CHARS, Cell, Record
 from catalog.reading.text import plain_words
 from catalog.tables import read_table, split_list
 
@@ -84,7 +85,7 @@ def _entries(table: Table, records: Sequence[Record]) -> Iterator[_Entry]:
         return [row[at] if at < len(row) else "" for _, row in records]
 
     def texts(field: str) -> Iterator[str]:
-        return (_text(cell) if cell != "" else "" for cell in cells(field))
+        return map(_text, cells(field)) if field in table.positions else repeat("", len(records))
 
     columns = (
         (record.line for record in records),
@@ -121,7 +122,7 @@ def _code_key(code: str) -> str:
 
 def _not_a_product(entry: _Entry, table: Table) -> tuple[NoteKind, str] | None:
     sku, description = entry.sku, entry.description
-    if _TOTAL.match(sku or description):
+    if _TOTAL.match(sku or description) or _TOTAL.fullmatch(description.rstrip(": ")):
         return NoteKind.NOT_A_PRODUCT, "a total"
     if description == table.header.cells[table.positions["description"]]:
         return NoteKind.NOT_A_PRODUCT, "the header again"
@@ -134,8 +135,8 @@ def _not_a_product(entry: _Entry, table: Table) -> tuple[NoteKind, str] | None:
         return NoteKind.NO_DESCRIPTION, "no description"
     if "+" in sku and _SCIENTIFIC.fullmatch(sku):
         return NoteKind.DAMAGED_CODE, "the code lost digits in a spreadsheet; export it as text"
-    if max(map(len, entry[1:7])) > MAX_CELL_CHARS:
-        return NoteKind.TOO_LONG, f"a cell is longer than {MAX_CELL_CHARS:,} characters"
+    if len("".join(entry[1:7])) > MAX_ROW_CHARS:
+        return NoteKind.TOO_LONG, f"its texts are longer than {MAX_ROW_CHARS:,} characters"
     return None
 
 

@@ -8,7 +8,7 @@ MAX_FILE_BYTES = 100_000_000
 MAX_UNPACKED_BYTES = 500_000_000
 MAX_ROWS = 500_000
 MAX_CELLS = 30_000_000
-MAX_CELL_CHARS = 1_000
+MAX_ROW_CHARS = 2_000  # in the columns that are loaded
 HEADER_WITHIN = 100  # rows that are not empty
 
 # Only a workbook's numeric cells are Decimal: they have no decimal mark to decide.
