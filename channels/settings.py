@@ -26,7 +26,9 @@ def _phone(number: str) -> str:
     digits = re.sub(r"[\s()+.-]", "", number)
     national = len(digits) < 12 and not number.lstrip().startswith("+")
     if national or not re.fullmatch(r"[1-9][0-9]{7,14}", digits):
-        raise ValueError('must be a phone number with its country code, such as "+55 11 91234-5678"')
+        raise ValueError(
+            'must be a phone number with its country code, such as "+55 11 91234-5678"'
+        )
     return digits
 
 
@@ -80,13 +82,20 @@ class WhatsAppSettings(BaseModel):
         default=1, ge=0, le=20, description="Messages less than this far apart get one reply."
     )
     turns_per_minute: int = Field(
-        default=20, ge=1, description="Replies to one customer. Faster messages wait and are merged."
-    )
-    sends_per_second: float = Field(
-        default=80, gt=0, description="The number's allowance at Meta: 80, or 20 with coexistence."
+        default=20,
+        ge=1,
+        description="Replies to one customer. Faster messages wait and are merged.",
     )
     timeout_seconds: float = Field(
         default=15, gt=0, le=120, description="How long one call to Meta may take."
+    )
+    retry_seconds: float = Field(
+        default=1, gt=0, description="The first wait after a refused send. Later ones grow from it."
+    )
+    confirm_seconds: float = Field(
+        default=120,
+        gt=0,
+        description="How long a send of unknown fate waits for Meta's status before staff see it.",
     )
     late_minutes: float = Field(
         default=60, gt=0, description="A message older than this is answered with an apology."

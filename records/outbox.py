@@ -1,7 +1,196 @@
-"""Messages sent over WhatsApp."""
+"""WhatsApp messages on their way out, and what Meta reported of each."""
 
-from records.subject import Subject
+import sqlite3
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+from typing import Any, ClassVar
+
+import orjson
+
+from records.chain import digest
+from records.database import moment
+from records.subject import Subject, encode
+
+
+class Purpose(StrEnum):
+    REPLY = "reply"  # the assistant's, withdrawn if a person steps in first
+    STAFF = "staff"  # written or approved by a person
+    STOCK = "stock"
+    ALERT = "alert"  # to a staff phone
+
+
+class State(StrEnum):
+    """In order of progress."""
+
+    FAILED = "failed"
+    DISCARDED = "discarded"
+    QUEUED = "queued"
+    UNKNOWN = "unknown"  # Meta may or may not have it, so it is never sent again
+    SENDING = "sending"
+    ACCEPTED = "accepted"
+    SENT = "sent"
+    DELIVERED = "delivered"
+    READ = "read"
+
+    @property
+    def progress(self) -> int:
+        return _PROGRESS[self]
+
+
+_PROGRESS = {state: rank for rank, state in enumerate(State)}
+
+
+@dataclass(frozen=True, slots=True)
+class Outbound:
+    tag: str  # the offer's reference and the part's number; Meta repeats it in every status
+    ref: str
+    conversation: str
+    purpose: Purpose
+    content: dict[str, Any]
+    sku: str  # of a stock alert
+    state: State
+    attempts: int
+    queued_at: float
+    due_at: float
+
+    @property
+    def is_template(self) -> bool:
+        return "template" in self.content
+
+
+@dataclass(frozen=True, slots=True)
+class Delivery:
+    """One status that Meta reported."""
+
+    status: str
+    at: datetime
+    error_code: int | None
 
 
 class Outbox(Subject):
-    pass
+    SCHEMA = """
+    CREATE TABLE outbox (
+        seq INTEGER PRIMARY KEY, tag TEXT NOT NULL UNIQUE, ref TEXT NOT NULL,
+        conversation TEXT NOT NULL, purpose TEXT NOT NULL, content TEXT NOT NULL,
+        sku TEXT NOT NULL, at REAL NOT NULL, due REAL NOT NULL,
+        state TEXT NOT NULL DEFAULT 'queued', attempts INTEGER NOT NULL DEFAULT 0,
+        sent_id TEXT, error_code INTEGER
+    );
+    CREATE INDEX outbox_ref ON outbox (ref);
+    CREATE INDEX outbox_sent_id ON outbox (sent_id) WHERE sent_id IS NOT NULL;
+    CREATE INDEX outbox_queued ON outbox (conversation, seq) WHERE state = 'queued';
+    CREATE INDEX outbox_sending ON outbox (due) WHERE state = 'sending';
+    CREATE INDEX outbox_alerts ON outbox (at) WHERE purpose = 'alert';
+    CREATE TABLE deliveries (
+        ref TEXT NOT NULL, sent_id TEXT NOT NULL, status TEXT NOT NULL, at REAL NOT NULL,
+        error_code INTEGER, conversation TEXT NOT NULL, PRIMARY KEY (ref, sent_id, status)
+    ) WITHOUT ROWID;
+    """
+    PERSONAL: ClassVar = {"outbox": "at", "deliveries": "at"}
+
+    def add(
+        self,
+        ref: str,
+        conversation: str,
+        purpose: Purpose,
+        parts: Sequence[Mapping[str, object]],
+        sku: str = "",
+    ) -> None:
+        """Queue a message. A reference is queued once, however often this is called."""
+        now = self.db.now()
+        for number, part in enumerate(parts, 1):
+            self.db.execute(
+                "INSERT INTO outbox (tag, ref, conversation, purpose, content, sku, at, due)"
+                " VALUES (?, ?, ?, ?, ?, ?, ?, 0) ON CONFLICT DO NOTHING",
+                (f"{ref}/{number}", ref, conversation, purpose.value, encode(part), sku, now),
+            )
+
+    def queued(self, conversation: str) -> list[Outbound]:
+        sql = "SELECT * FROM outbox WHERE state = 'queued' AND conversation = ? ORDER BY seq"
+        return [_outbound(row) for row in self.db.rows(sql, (conversation,))]
+
+    def conversations(self) -> list[str]:
+        sql = "SELECT DISTINCT conversation FROM outbox WHERE state = 'queued'"
+        return [row[0] for row in self.db.rows(sql)]
+
+    def count(self) -> int:
+        return int(self.db.value("SELECT count(*) FROM outbox WHERE state = 'queued'"))
+
+    def find(self, tag: str, sent_id: str = "") -> Outbound | None:
+        sql = "SELECT * FROM outbox WHERE tag = ? OR sent_id = ?"
+        row = self.db.row(sql, (tag, _short(sent_id)))
+        return _outbound(row) if row else None
+
+    def start_sending(self, tag: str) -> None:
+        """Commit this before the request leaves, so that a crash cannot cause a second one."""
+        self.db.execute(
+            "UPDATE outbox SET state = 'sending', attempts = attempts + 1, due = ? WHERE tag = ?",
+            (self.db.now(), tag),
+        )
+
+    def accept(self, tag: str, sent_id: str) -> None:
+        # Meta's status can overtake its answer, and then the state is already further on.
+        self.db.execute(
+            "UPDATE outbox SET sent_id = ?, state = iif(state IN ('sending', 'unknown'),"
+            " 'accepted', state) WHERE tag = ?",
+            (_short(sent_id), tag),
+        )
+
+    def set_state(
+        self, tag: str, state: State, error_code: int | None = None, wait: float = 0
+    ) -> None:
+        self.db.execute(
+            "UPDATE outbox SET state = ?, error_code = ?, due = ? WHERE tag = ?",
+            (state.value, error_code, self.db.now() + wait, tag),
+        )
+
+    def give_up_waiting(self, seconds: float) -> list[Outbound]:
+        """Return the sends that nothing has confirmed in this long, now marked unknown."""
+        rows = self.db.rows(
+            "UPDATE outbox SET state = 'unknown' WHERE state = 'sending' AND due < ? RETURNING *",
+            (self.db.now() - seconds,),
+        )
+        return [_outbound(row) for row in rows]
+
+    def drop_alerts(self, seconds: float) -> None:
+        """A staff alert names customers, so it must not stay where their erasure would miss it."""
+        sql = "DELETE FROM outbox WHERE purpose = 'alert' AND state != 'queued' AND at < ?"
+        self.db.execute(sql, (self.db.now() - seconds,))
+
+    def add_delivery(self, message: Outbound, sent_id: str, delivery: Delivery) -> bool:
+        """Record a status, and return False if it had been reported already."""
+        values = (delivery.status, delivery.at.timestamp(), delivery.error_code)
+        return 0 < self.db.execute(
+            "INSERT INTO deliveries VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
+            (message.ref, _short(sent_id), *values, message.conversation),
+        )
+
+    def deliveries(self, ref: str) -> list[Delivery]:
+        sql = "SELECT status, at, error_code FROM deliveries WHERE ref = ? ORDER BY at"
+        return [Delivery(row[0], moment(row[1]), row[2]) for row in self.db.rows(sql, (ref,))]
+
+    def status_of(self, ref: str) -> State | None:
+        """Return how far an offer got: as far as its slowest part. None if it was never queued."""
+        rows = self.db.rows("SELECT state FROM outbox WHERE ref = ?", (ref,))
+        return min((State(row[0]) for row in rows), key=_PROGRESS.__getitem__, default=None)
+
+
+def _short(sent_id: str) -> str:
+    return digest(sent_id)[:32]
+
+
+def _outbound(row: sqlite3.Row) -> Outbound:
+    return Outbound(
+        row["tag"],
+        row["ref"],
+        row["conversation"],
+        Purpose(row["purpose"]),
+        orjson.loads(row["content"]),
+        row["sku"],
+        State(row["state"]),
+        row["attempts"],
+        row["at"],
+        row["due"],
+    )

@@ -1,0 +1,294 @@
+"""What staff can see and do in the running service. It works without WhatsApp too."""
+
+from __future__ import annotations
+
+import asyncio
+import threading
+from collections.abc import AsyncGenerator, Sequence
+from datetime import datetime, timedelta
+from decimal import Decimal
+from typing import TYPE_CHECKING, Protocol
+
+from channels.board import Board
+from channels.dispatch import CHANNEL, Reason
+from channels.views import Conversation, Held, Line, Status
+from channels.whatsapp import compose
+from guardrails.evidence import ProposalKind
+from records.approvals import Approval, Approvals, Decision
+from records.offers import Filter, Offer
+from records.outbox import Purpose, State
+from records.switches import Switch
+
+if TYPE_CHECKING:
+    from agent.assistant import Assistant
+    from channels.reload import Reloader
+    from channels.whatsapp.graph import Media
+
+HISTORY_TURNS = 50
+MAX_REPLY_CHARS = 4 * compose.MAX_TEXT
+ANY_STAFF = "staff"  # who has a conversation, when the login has no name
+
+
+class DeskError(Exception):
+    """A staff action was refused. `code` lets the page say why in its own words."""
+
+    def __init__(self, code: str, message: str) -> None:
+        super().__init__(message)
+        self.code = code
+
+
+class WindowClosedError(DeskError):
+    def __init__(self) -> None:
+        super().__init__("window_closed", "The customer last wrote more than 24 hours ago.")
+
+
+class Link(Protocol):
+    """The running WhatsApp channel."""
+
+    def send_queued(self, conversation: str) -> None: ...
+
+    async def download(self, media_id: str) -> Media | None: ...
+
+
+class Desk:
+    """Every method but `events` and `media` blocks on the record, and may run in any thread."""
+
+    def __init__(
+        self,
+        assistant: Assistant,
+        board: Board | None = None,
+        reloader: Reloader | None = None,
+        link: Link | None = None,
+    ) -> None:
+        self.assistant = assistant
+        self.whatsapp = link is not None
+        self._records = assistant.records
+        self._board = board or Board()
+        self._reloader = reloader
+        self._link = link
+        self._deciding = threading.Lock()
+
+    def waiting(self) -> list[Conversation]:
+        """Return the conversations that need or have a person, the longest wait first."""
+        records = self._records
+        flags = {flag.conversation: (flag.since, flag.reason) for flag in records.inbox.flagged()}
+        needs = {item.conversation: (item.at, "proposal") for item in records.proposals.pending()}
+        needs |= {item.conversation: (item.at, Reason.PILOT) for item in records.held.pending()}
+        needs |= flags
+        needs |= {
+            item.conversation: (item.since, item.reason) for item in records.handoffs.active()
+        }
+        return [self._view(key, *needs[key]) for key in sorted(needs, key=needs.__getitem__)]
+
+    def conversation(self, key: str) -> Conversation:
+        self._require_known(key)
+        return next((view for view in self.waiting() if view.id == key), None) or self._view(key)
+
+    def history(self, key: str) -> list[Line]:
+        lines = []
+        for offer in reversed(self._latest(key, HISTORY_TURNS)):
+            if offer.question:
+                has_media = self.whatsapp and "media_id" in offer.extra
+                lines.append(Line("customer", offer.question, offer.at, offer.ref, "", has_media))
+            if offer.text:
+                delivery = self.delivery(offer.ref)
+                lines.append(Line(offer.author, offer.text, offer.at, offer.ref, delivery))
+        return lines
+
+    def delivery(self, ref: str) -> str:
+        """Return how far a reply got, or nothing if it did not go through the outbox."""
+        if state := self._records.outbox.status_of(ref):
+            return state.value
+        held = self._records.held.get(ref)
+        outcomes = {Decision.PENDING: "held", Decision.REFUSED: State.DISCARDED.value}
+        return outcomes.get(held.decision, "") if held else ""
+
+    async def media(self, ref: str) -> Media:
+        """Fetch what a customer attached. Meta keeps it for seven days, and we keep no copy."""
+        offer = await asyncio.to_thread(self._records.offers.get, ref)
+        media_id = offer.extra.get("media_id") if offer else None
+        media = await self._link.download(media_id) if self._link and media_id else None
+        if media is None:
+            raise DeskError("media_unavailable", "The attachment cannot be fetched.")
+        return media
+
+    def take_over(self, key: str, staff: str = "") -> None:
+        self._require_known(key)
+        self._take(key, staff)
+        self.changed()
+
+    def release(self, key: str) -> None:
+        with self._records.transaction():
+            self._records.handoffs.release(key)
+            self._records.inbox.unflag(key)
+        self.changed()
+
+    def reply(self, key: str, text: str, staff: str = "") -> str:
+        """Record and send a person's message, which also takes the conversation over."""
+        text = text.strip()
+        if not text:
+            raise DeskError("empty", "The reply is empty.")
+        if len(text) > MAX_REPLY_CHARS:
+            raise DeskError("too_long", f"The reply is over {MAX_REPLY_CHARS} characters.")
+        self._require_known(key)
+        offer = Offer(
+            conversation=key,
+            text=text,
+            outcome="handoff",
+            channel=self._channel(key),
+            author="staff",
+            catalog_version=self.assistant.index.catalog.version,
+            extra={"staff": staff},
+        )
+        with self._records.transaction():
+            ref = self._records.offers.append(offer).ref
+            self._queue(key, ref, compose.as_typed(text))
+            self._take(key, staff)
+            for held in self._records.held.pending(key):
+                self._records.held.decide(held.ref, False, staff)
+        self._sent(key)
+        return ref
+
+    def approve(self, held_id: str, staff: str = "") -> None:
+        with self._records.transaction():
+            held = _settle(self._records.held, held_id, True, staff)
+            self._queue(held.conversation, held.ref, held.details.get("parts", ()))
+            self._records.inbox.unflag(held.conversation, Reason.PILOT)
+        self._sent(held.conversation)
+
+    def discard(self, held_id: str, staff: str = "") -> None:
+        """Refuse a held reply. The customer is still owed one, so a person takes over."""
+        with self._records.transaction():
+            self._take(_settle(self._records.held, held_id, False, staff).conversation, staff)
+        self.changed()
+
+    def decide(self, proposal_id: str, approved: bool, staff: str = "") -> None:
+        """Settle a proposal and tell the customer."""
+        with self._deciding:
+            proposal = _pending(self._records.proposals, proposal_id)
+            key, percent = proposal.conversation, proposal.details.get("percent")
+            self._require_window(key)
+            turn = self.assistant.announce_decision(
+                key,
+                ProposalKind(proposal.details["kind"]),
+                approved,
+                percent=None if percent is None else Decimal(percent),
+                channel=self._channel(key),
+                message_ids=(f"decision:{proposal.ref}:{approved}",),
+            )
+            with self._records.transaction():
+                _settle(self._records.proposals, proposal_id, approved, staff)
+                self._queue(key, turn.ref, compose.reply(turn.reply))
+        self._sent(key)
+
+    @property
+    def paused(self) -> bool:
+        return self._records.switches.is_on(Switch.PAUSE)
+
+    @property
+    def pilot(self) -> bool:
+        return self._records.switches.is_on(Switch.PILOT)
+
+    def set_paused(self, on: bool) -> None:
+        self._records.switches.set(Switch.PAUSE, on)
+        self.changed()
+
+    def set_pilot(self, on: bool) -> None:
+        self._records.switches.set(Switch.PILOT, on)
+        self.changed()
+
+    def status(self) -> Status:
+        catalog = self.assistant.index.catalog
+        return Status(
+            self.whatsapp,
+            self.paused,
+            self.pilot,
+            len(catalog.products),
+            catalog.version,
+            catalog.exported_at,
+            self.assistant.prices_stale,
+            self._board.alerts,
+        )
+
+    def accept_catalog(self) -> None:
+        """Load the export even though it has shrunk."""
+        if self._reloader:
+            self._reloader.reload(accept_shrunken=True)
+
+    def refresh_synonyms(self) -> None:
+        if self._reloader:
+            self._reloader.refresh_synonyms()
+
+    def changed(self) -> None:
+        self._board.changed()
+
+    def events(self) -> AsyncGenerator[None, None]:
+        """Yield whenever anything that staff can see may have changed."""
+        return self._board.changes()
+
+    def _view(self, key: str, since: datetime | None = None, reason: str = "") -> Conversation:
+        records = self._records
+        customer, handoff = records.customers.get(key), records.handoffs.get(key)
+        window = records.inbox.window(key)
+        return Conversation(
+            id=key,
+            name=customer.name if customer else "",
+            phone=customer.phone if customer else "",
+            reason=reason,
+            since=since,
+            taken=bool(handoff and handoff.taken_by),
+            last_text=next((turn.question for turn in self._latest(key, 5) if turn.question), ""),
+            on_whatsapp=customer is not None,
+            window_closes_at=window.closes_at if window else None,
+            window_open=customer is None or records.inbox.is_open(window),
+            held=tuple(Held(it.ref, it.text, it.ref, it.at) for it in records.held.pending(key)),
+            proposals=tuple(records.proposals.pending(key)),
+        )
+
+    def _latest(self, key: str, turns: int) -> list[Offer]:
+        return self._records.offers.find(Filter(conversations=[key]), turns)
+
+    def _channel(self, key: str) -> str:
+        return CHANNEL if self._records.customers.get(key) else "counter"
+
+    def _take(self, key: str, staff: str) -> None:
+        timeout = timedelta(minutes=self.assistant.settings.handoff_minutes)
+        with self._records.transaction():
+            self._records.handoffs.start(key, Reason.STAFF, timeout, taken_by=staff or ANY_STAFF)
+            self._records.inbox.unflag(key)
+
+    def _queue(self, key: str, ref: str, parts: Sequence[compose.Content]) -> None:
+        if self._channel(key) == CHANNEL:
+            if not all("template" in part for part in parts):
+                self._require_window(key)
+            self._records.outbox.add(ref, key, Purpose.STAFF, parts)
+
+    def _sent(self, key: str) -> None:
+        if self._link:
+            self._link.send_queued(key)
+        self.changed()
+
+    def _require_known(self, key: str) -> None:
+        records = self._records
+        if not (records.customers.get(key) or records.handoffs.get(key) or self._latest(key, 1)):
+            raise DeskError("unknown", "There is no such conversation.")
+
+    def _require_window(self, key: str) -> None:
+        inbox = self._records.inbox
+        if self._channel(key) == CHANNEL and not inbox.is_open(inbox.window(key)):
+            raise WindowClosedError
+
+
+def _pending(approvals: Approvals, ref: str) -> Approval:
+    approval = approvals.get(ref)
+    if approval is None:
+        raise DeskError("unknown", "There is nothing to decide under that reference.")
+    if approval.decision is not Decision.PENDING:
+        raise DeskError("decided", "Someone has decided that already.")
+    return approval
+
+
+def _settle(approvals: Approvals, ref: str, approved: bool, staff: str) -> Approval:
+    approval = _pending(approvals, ref)
+    approvals.decide(ref, approved, staff)
+    return approval

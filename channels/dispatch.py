@@ -1,0 +1,43 @@
+"""Where a recorded reply goes next: the outbox, or in pilot mode a person's approval."""
+
+from collections.abc import Sequence
+
+from channels.whatsapp.compose import Content
+from records.outbox import Purpose
+from records.store import Records
+from records.switches import Switch
+
+CHANNEL = "whatsapp"
+
+
+class Reason:
+    """Why the channel puts a customer on the staff's list. The assistant has reasons of its own."""
+
+    STAFF = "staff"
+    PAUSED = "paused"
+    PILOT = "pilot"
+    LATE = "late"
+    UNCONFIRMED = "unconfirmed"
+    UNDELIVERED = "undelivered"
+    FAILURE = "failure"
+
+
+def dispatch(
+    records: Records,
+    conversation: str,
+    ref: str,
+    text: str,
+    parts: Sequence[Content],
+    sku: str = "",
+) -> None:
+    """Queue or hold what the assistant wrote. `sku` marks a stock alert."""
+    if records.switches.is_on(Switch.PILOT):
+        records.held.add(ref, conversation, text, {"parts": parts, "sku": sku})
+        records.inbox.flag(conversation, Reason.PILOT)
+    else:
+        records.outbox.add(ref, conversation, Purpose.STOCK if sku else Purpose.REPLY, parts, sku)
+
+
+def is_quiet(records: Records, conversation: str) -> bool:
+    """Whether the assistant must not speak to this customer now."""
+    return records.switches.is_on(Switch.PAUSE) or records.handoffs.get(conversation) is not None

@@ -1,0 +1,55 @@
+"""What the desk shows to staff."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from channels.board import Alert
+from records.approvals import Approval
+
+
+@dataclass(frozen=True, slots=True)
+class Held:
+    """A reply that waits for approval in pilot mode."""
+
+    id: str
+    text: str
+    ref: str
+    at: datetime
+
+
+@dataclass(frozen=True, slots=True)
+class Conversation:
+    id: str
+    name: str
+    phone: str
+    reason: str  # why it needs a person; empty when it does not
+    since: datetime | None
+    taken: bool
+    last_text: str
+    on_whatsapp: bool
+    window_closes_at: datetime | None
+    window_open: bool  # staff can write; always so outside WhatsApp
+    held: tuple[Held, ...]
+    proposals: tuple[Approval, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    author: str  # "customer", "assistant" or "staff"
+    text: str
+    at: datetime
+    ref: str
+    delivery: str
+    has_media: bool = False  # `Desk.media(ref)` can fetch the photo, document or voice note
+
+
+@dataclass(frozen=True, slots=True)
+class Status:
+    whatsapp: bool
+    paused: bool
+    pilot: bool
+    products: int
+    version: str
+    exported_at: datetime
+    prices_stale: bool
+    alerts: tuple[Alert, ...]

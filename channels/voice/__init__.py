@@ -1,0 +1,1 @@
+"""What does this voice note say?"""

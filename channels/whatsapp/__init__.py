@@ -1,0 +1,1 @@
+"""How does a WhatsApp message become one recorded reply?"""
