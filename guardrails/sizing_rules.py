@@ -1,0 +1,109 @@
+"""The shape of sizing.toml: the owner's rules, their inputs and their validated ranges."""
+
+from datetime import date
+from decimal import Decimal
+from typing import Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+from units.registry import Unit
+from units.scanner import tokenize
+from units.tokens import Measure
+
+
+class _Closed(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+class Condition(_Closed):
+    """A circumstance that changes an input's rate, such as a sunny room."""
+
+    label: str
+    words: tuple[str, ...] = Field(min_length=1)
+    unless: tuple[str, ...] = ()
+    each: Decimal = Field(gt=0)
+
+
+class Input(_Closed):
+    """One figure that only the customer can give, and what it adds to the need."""
+
+    kind: Literal["count", "area"] = "count"
+    one: str = "m²"
+    many: str = "m²"
+    question: str = Field(min_length=1)
+    min: Decimal = Field(gt=0)
+    max: Decimal = Field(gt=0)
+    default: Decimal | None = None
+    before: tuple[str, ...] = ()  # said before the number: "somos 4"
+    after: tuple[str, ...] = ()  # said after it: "4 pessoas"
+    means: dict[str, Decimal] = {}  # said instead of it: "casal"
+    each: Decimal | None = Field(default=None, gt=0)
+    free: Decimal = Field(default=Decimal(0), ge=0)
+    steps: dict[Decimal, Decimal] = {}  # up to this input, that need
+    conditions: tuple[Condition, ...] = Field(default=(), alias="condition")
+
+    @model_validator(mode="after")
+    def _is_complete(self) -> Self:
+        faults = {
+            "min is above max": self.min > self.max,
+            "give either each or steps": (self.each is None) == (not self.steps),
+            "the steps do not reach max": self.steps and max(self.steps) < self.max,
+            "every step needs a positive figure": any(need <= 0 for need in self.steps.values()),
+            "a condition needs each, not steps": self.steps and self.conditions,
+            "default is outside min and max": not (
+                self.default is None or self.holds(self.default)
+            ),
+            "a count needs one, many and after": self.kind == "count"
+            and not {"one", "many", "after"} <= self.model_fields_set,
+        }
+        if found := [fault for fault, present in faults.items() if present]:
+            raise ValueError("; ".join(found))
+        return self
+
+    @property
+    def phrases(self) -> tuple[str, ...]:
+        """Every way in which a customer speaks of this input."""
+        conditions = (phrase for c in self.conditions for phrase in (*c.words, *c.unless))
+        return (*self.before, *self.after, *self.means, *conditions)
+
+    def holds(self, value: Decimal) -> bool:
+        return self.min <= value <= self.max and (self.kind == "area" or value % 1 == 0)
+
+    def need(self, value: Decimal, condition: Condition | None) -> Decimal:
+        if self.each is None:
+            return self.steps[min(limit for limit in self.steps if limit >= value)]
+        return (condition.each if condition else self.each) * max(value - self.free, Decimal(0))
+
+
+class Rule(_Closed):
+    subject: str = Field(min_length=1)
+    words: tuple[str, ...] = Field(min_length=1)  # name the product
+    unless: tuple[str, ...] = ()  # name a relative that the rule does not cover
+    asks: tuple[str, ...] = ()  # ask for a size without giving an input
+    search: str = Field(min_length=1)
+    unit: str
+    inputs: tuple[Input, ...] = Field(min_length=1, alias="input")
+    validated: date | None = None
+    note: str = ""
+
+    @model_validator(mode="after")
+    def _is_usable(self) -> Self:
+        _read_unit(self.unit)
+        if all(item.default is not None for item in self.inputs):
+            raise ValueError("at least one input must have no default")
+        return self
+
+    @property
+    def capacity_unit(self) -> Unit:
+        return _read_unit(self.unit)
+
+
+class SizingRules(_Closed):
+    rules: tuple[Rule, ...] = Field(default=(), alias="rule")
+
+
+def _read_unit(written: str) -> Unit:
+    match tokenize(f"10 {written}"):
+        case [Measure(unit=Unit() as unit)]:
+            return unit
+    raise ValueError(f'"{written}" is not a unit such as W, BTU, L or L/min')
