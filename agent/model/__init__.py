@@ -1,0 +1,1 @@
+"""The tool-calling model: it interprets and words, and code judges both."""

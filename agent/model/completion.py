@@ -1,0 +1,79 @@
+"""A server's answer, read without trusting its shape."""
+
+import json
+import re
+from typing import Self
+
+from pydantic import BaseModel, Field, JsonValue, ValidationError, field_validator
+
+from agent.interpreter import ModelError
+
+_THINKING = re.compile(r"\A.*</think>|<think>.*\Z", re.DOTALL)
+_CUT_SHORT = ("length", "content_filter")
+
+
+class Function(BaseModel):
+    name: str = ""
+    arguments: str = ""
+
+    @field_validator("arguments", mode="before")
+    @classmethod
+    def _as_text(cls, arguments: JsonValue) -> str:
+        """Some servers send the object itself."""
+        return arguments if isinstance(arguments, str) else json.dumps(arguments or {})
+
+
+class ToolCall(BaseModel):
+    function: Function
+
+
+class Message(BaseModel):
+    content: str | None = None
+    refusal: str | None = None
+    tool_calls: list[ToolCall] | None = None
+
+
+class Choice(BaseModel):
+    message: Message
+    finish_reason: str | None = None
+
+
+class Usage(BaseModel):
+    prompt_tokens: int | None = None
+    completion_tokens: int | None = None
+    total_tokens: int | None = None
+
+
+class Completion(BaseModel):
+    choices: list[Choice] = Field(min_length=1)
+    usage: Usage | None = None
+
+    @classmethod
+    def parse(cls, body: bytes) -> Self:
+        try:
+            return cls.model_validate_json(body)
+        except ValidationError:
+            raise ModelError("the server's answer is not a chat completion") from None
+
+    @property
+    def text(self) -> str:
+        return _THINKING.sub("", self.choices[0].message.content or "").strip()
+
+    @property
+    def calls(self) -> list[Function]:
+        """The list decides, since `finish_reason` may deny calls or announce absent ones."""
+        return [call.function for call in self.choices[0].message.tool_calls or ()]
+
+    @property
+    def tokens(self) -> int:
+        """Zero when the server does not say."""
+        usage = self.usage or Usage()
+        parts = (usage.prompt_tokens or 0) + (usage.completion_tokens or 0)
+        return max(usage.total_tokens or 0, parts, 0)
+
+    @property
+    def fault(self) -> str:
+        choice = self.choices[0]
+        if choice.finish_reason in _CUT_SHORT:
+            return f"the answer was cut short ({choice.finish_reason})"
+        return "the model refused" if choice.message.refusal else ""
