@@ -35,10 +35,11 @@ def read_synonyms(path: Path) -> list[Synonym]:
     synonyms = []
     for number, line in enumerate(_read(path).split("\n"), 1):
         if sides := _sides(line):
-            if len(sides) != 2 or not all(sides):
+            if len(sides) != 2:
                 raise SynonymError(
                     f"{path}, line {number}: expected what customers say, a tab, and what the "
-                    f"catalogue says, but found {line.strip()[:80]!r}. Start a comment with #."
+                    f"catalogue says, but found {len(sides)} cell(s): {line.strip()[:80]!r}. "
+                    "Give each alternative its own line, and start a title or comment with #."
                 )
             synonyms.append(Synonym(sides[0], sides[1], str(path), number))
     return synonyms

@@ -19,6 +19,7 @@ from catalog.tables import read_table, split_list
 _TOTAL = re.compile(r"\W*(sub-? ?)?tota(l|is)\b(?![-_./]\w)", re.I)
 _SCIENTIFIC = re.compile(r"\d([.,]\d+)?E\+\d\d", re.I)  # what Excel makes of a long code
 _KEPT_AS_TEXT = re.compile(r"""="(.*)"|'(\d+)""")  # how exports protect leading zeros
+_FORMATTED_NUMBER = re.compile(r"(\d+(?:[ .,\u202f]\d{3})*)(?:[.,]00?)?")
 _UNPRINTABLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x1f\x7f-\xa0\u2028\u2029]")
 _INVISIBLE = re.compile(r"[\xad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069]")
 _NULL = frozenset({"NULL", "null", "\\N", "#N/A", "#N/D", "#REF!"})
@@ -113,6 +114,8 @@ def _code(text: str) -> str:
 
 
 def _barcode(text: str) -> str:
+    if formatted := _FORMATTED_NUMBER.fullmatch(text):
+        return re.sub(r"\D", "", formatted[1])
     return _code(text) if text and any(map(str.isdigit, text)) else ""  # not "SEM GTIN"
 
 
