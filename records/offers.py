@@ -13,7 +13,7 @@ import orjson
 from unidecode import unidecode
 
 from records.chain import Chain, EntryKind, Erasure, digest
-from records.database import Database, moment
+from records.database import Database, RecordsError, moment
 from records.shown import QuoteRecord, ShownProduct
 from records.subject import Subject, decode, encode
 
@@ -161,6 +161,16 @@ class Offers(Subject):
             for row in reader.execute(f"{_SELECT} WHERE {where} ORDER BY seq", values):
                 yield _offer(row)
 
+    def outcomes(self, since: datetime) -> dict[str, int]:
+        """Count the assistant's turns by outcome, the most frequent first."""
+        with self.db.snapshot() as reader:
+            rows = reader.execute(
+                "SELECT json_extract(body, '$.outcome'), count(*) FROM entries WHERE at >= ?"
+                " AND json_extract(body, '$.author') = 'assistant' GROUP BY 1 ORDER BY 2 DESC",
+                (since.timestamp(),),
+            )
+            return dict(rows.fetchall())
+
     def erase(self, conversation: str) -> int:
         return self._erase_words("conversation = ?", conversation)
 
@@ -240,7 +250,12 @@ def _about(product: str) -> tuple[str, Sequence[object]]:
 
 
 def _offer(row: sqlite3.Row) -> Offer:
-    terms = decode(Terms, row["body"])
+    try:
+        terms, extra = decode(Terms, row["body"]), orjson.loads(row["extra"] or "{}")
+    except ValueError:
+        raise RecordsError(
+            f"Entry {row['seq']} is unreadable. Run `balcao records verify`."
+        ) from None
     return Offer(
         ref=row["ref"],
         conversation=row["conversation"] or "",
@@ -253,7 +268,7 @@ def _offer(row: sqlite3.Row) -> Offer:
         products=terms.products,
         quote=terms.quote,
         tools=terms.tools,
-        extra=orjson.loads(row["extra"] or "{}"),
+        extra=extra,
         seq=row["seq"],
         at=moment(row["at"]),
         hash=row["hash"],

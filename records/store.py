@@ -7,15 +7,17 @@ from pathlib import Path
 from typing import Self
 
 from records.alerts import StockAlerts
-from records.approvals import HeldReplies, Proposals
+from records.approvals import Decision, HeldReplies, Proposals
+from records.chain import Link
 from records.contexts import Contexts
 from records.customers import Customers
 from records.database import Clock, Database, RecordsError, utc_now
+from records.export import Statement
 from records.gaps import Gaps
 from records.handoffs import Handoffs
 from records.history import History
 from records.inbox import Inbox
-from records.offers import Offers
+from records.offers import Offer, Offers
 from records.outbox import Outbox
 from records.schema import prepare
 from records.settings import RecordsSettings
@@ -23,8 +25,10 @@ from records.subject import Subject
 from records.switches import Switches
 from records.tokens import Tokens
 from records.traces import Traces
+from records.verification import Verification, verify
 
 FILE_NAME = "records.sqlite3"
+_WITHHELD = {Decision.PENDING: "held", Decision.REFUSED: "discarded"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,6 +79,16 @@ class Records:
     def transaction(self) -> AbstractContextManager[None]:
         """Make every write inside the block one commit. Blocks nest."""
         return self.db.transaction()
+
+    def statement(self, offer: Offer) -> Statement:
+        customer = self.customers.get(offer.conversation)
+        held = self.held.get(offer.ref)
+        withheld = _WITHHELD.get(held.decision, "") if held else ""
+        return Statement(offer, customer, str(self.outbox.status_of(offer.ref) or withheld))
+
+    def verify(self, anchor: Link | None = None) -> Verification:
+        with self.db.snapshot() as reader:
+            return verify(reader, anchor)
 
     def erase(self, who: str) -> Removed:
         """Erase the identity and words of a phone number, user id or conversation."""

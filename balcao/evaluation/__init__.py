@@ -1,0 +1,1 @@
+"""Questions with answer contracts, run against a shop."""

@@ -1,0 +1,62 @@
+"""What went unanswered in a period, and what the model cost."""
+
+from dataclasses import dataclass
+from datetime import date, datetime
+
+from records.gaps import Gap, GapKind
+from records.store import Records
+from records.traces import SavedTrace
+
+
+@dataclass(frozen=True, slots=True)
+class GapSummary:
+    count: int
+    top: list[Gap]
+
+
+@dataclass(frozen=True, slots=True)
+class Example:
+    ref: str
+    question: str
+
+
+@dataclass(frozen=True, slots=True)
+class Tally:
+    count: int
+    latest: list[Example]
+
+
+@dataclass(frozen=True, slots=True)
+class Report:
+    since: datetime
+    turns: int
+    outcomes: dict[str, int]
+    gaps: dict[GapKind, GapSummary]
+    blocked_drafts: Tally
+    wrong_tool: Tally
+    tokens: int
+    tokens_by_day: dict[date, int]
+
+
+def build_report(records: Records, since: datetime, top: int) -> Report:
+    outcomes = records.offers.outcomes(since)
+    tokens = records.tokens.by_day(since.date())
+    notable = list(records.traces.notable(since))
+    return Report(
+        since=since,
+        turns=sum(outcomes.values()),
+        outcomes=outcomes,
+        gaps={
+            kind: GapSummary(count, records.gaps.top(kind, since, top))
+            for kind, count in records.gaps.counts(since).items()
+        },
+        blocked_drafts=_tally([(trace, trace.blocked_drafts) for trace in notable], top),
+        wrong_tool=_tally([(trace, int(trace.wrong_tool)) for trace in notable], top),
+        tokens=sum(tokens.values()),
+        tokens_by_day=tokens,
+    )
+
+
+def _tally(counted: list[tuple[SavedTrace, int]], top: int) -> Tally:
+    examples = [Example(trace.ref, trace.question) for trace, count in counted if count]
+    return Tally(sum(count for _, count in counted), examples[:top])
