@@ -1,1 +1,6 @@
-"""Settings, wiring, the command line and the public API."""
+"""A builders' merchant's assistant that can only say what the catalogue holds."""
+
+from balcao.api import Answer, Balcao, Item, Matches
+from balcao.errors import BalcaoError
+
+__all__ = ["Answer", "Balcao", "BalcaoError", "Item", "Matches"]

@@ -4,7 +4,7 @@ import difflib
 import os
 import re
 import tomllib
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +21,8 @@ from channels.settings import CREDENTIALS, ServeSettings, VoiceSettings, WhatsAp
 from records.settings import RecordsSettings
 
 SETTINGS_FILE = "balcao.toml"
+
+Location = tuple[str | int, ...]
 
 # A variable overrides the file, so that secrets need not be written in it.
 ENVIRONMENT = {
@@ -61,18 +63,38 @@ class Settings(BaseModel):
 def read_settings(path: Path | None, environ: Mapping[str, str] = os.environ) -> Settings:
     """Return the settings of a file, or the defaults, overridden by the environment."""
     values = _read_toml(path) if path else {}
-    origins: dict[tuple[str | int, ...], str] = {}
+    origins: dict[Location, str] = {}
     for variable, (section, key) in ENVIRONMENT.items():
         value = environ.get(variable, "").strip()
         if value and isinstance(values.setdefault(section, {}), dict):
             values[section][key] = value
             origins[section, key] = variable
+    return _validate(values, str(path or "environment"), origins)
+
+
+def settings_from(values: Mapping[str, object], source: str) -> Settings:
+    """Return the settings in which only `values`, given by dotted name, are set."""
+    nested: dict[str, Any] = {}
+    for name, value in values.items():
+        *sections, key = name.split(".")
+        table = nested
+        for section in sections:
+            if not isinstance(table.get(section), dict):
+                table[section] = {}
+            table = table[section]
+        table[key] = value
+    return _validate(nested, source, {})
+
+
+def _validate(
+    values: Mapping[str, object], source: str, origins: Mapping[Location, str]
+) -> Settings:
     try:
         return Settings.model_validate(values)
     except ValidationError as error:
         # Pydantic's own text repeats the value, which may be a secret.
         faults = (
-            f"{origins.get(fault['loc'], path or 'environment')}: "
+            f"{origins.get(fault['loc'], source)}: "
             f"{_describe(fault['loc'], fault['type'], fault['msg'])}"
             for fault in error.errors()
         )
@@ -106,7 +128,7 @@ def _read_toml(path: Path) -> dict[str, Any]:
         raise SettingsError(f"{path}: {error}. {hint}") from None
 
 
-def _describe(location: Sequence[str | int], kind: str, message: str) -> str:
+def _describe(location: Location, kind: str, message: str) -> str:
     name = ".".join(map(str, location))
     if kind != "extra_forbidden":
         wording = {

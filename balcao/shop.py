@@ -9,7 +9,6 @@ from datetime import datetime
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
-from zoneinfo import ZoneInfo
 
 from platformdirs import user_data_path
 
@@ -141,7 +140,7 @@ class Shop:
         )
 
     def _tokens_spent_today(self) -> int:
-        return self.records.tokens.used(datetime.now(ZoneInfo(self.settings.hours.time_zone)).date())
+        return self.records.tokens.used(datetime.now(self.settings.hours.zone).date())
 
     def close(self) -> None:
         if "records" in vars(self):

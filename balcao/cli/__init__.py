@@ -9,6 +9,8 @@ from typing import Any, NamedTuple
 
 import click
 
+from balcao.errors import explain
+
 
 class Entry(NamedTuple):
     module: str
@@ -32,26 +34,6 @@ COMMANDS = {
     "eval": Entry("eval", "Run questions against their answer contracts."),
     "model-trial": Entry("model_trial", "Try a real model and count the drafts that are stopped."),
 }
-
-_OWN_PACKAGES = {
-    "units",
-    "catalog",
-    "index",
-    "guardrails",
-    "records",
-    "agent",
-    "channels",
-    "balcao",
-}
-
-
-def explain(error: Exception) -> str:
-    """Return an error as one message for a person."""
-    if isinstance(error, OSError) and error.strerror:
-        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
-    if type(error).__module__.partition(".")[0] in _OWN_PACKAGES:
-        return str(error)
-    return f"unexpected {type(error).__name__}: {error} (BALCAO_DEBUG=1 shows the traceback)"
 
 
 def _reader_left(error: Exception) -> bool:

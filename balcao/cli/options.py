@@ -11,6 +11,7 @@ import click
 import orjson
 
 from balcao.shop import Shop
+from catalog.reading.faults import CatalogError
 
 Callback = Callable[..., Any]
 
@@ -50,7 +51,13 @@ def with_shop(callback: Callback) -> Callback:
     ) -> Any:
         shop = Shop.open(shop_folder, catalog=catalog, state=state)
         click.get_current_context().call_on_close(shop.close)
-        return callback(*args, shop=shop, **options)
+        try:
+            return callback(*args, shop=shop, **options)
+        except CatalogError as error:
+            if shop.folder or not error.setting:
+                raise
+            hint = "`balcao init EXPORT --set NAME=VALUE` creates that file."
+            raise click.ClickException(f"{error} {hint}") from error
 
     return _catalog_option(_shop_option(run))
 

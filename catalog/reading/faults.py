@@ -16,9 +16,13 @@ class CatalogError(Exception):
         self.path: Path | None = None  # filled in by whoever opened the file
 
     def __str__(self) -> str:
+        return self.fault + (f" In balcao.toml, set {self.setting}." if self.setting else "")
+
+    @property
+    def fault(self) -> str:
+        """The file, the place and the cause, without the remedy."""
         where = ", ".join(str(part) for part in (self.path, self.place) if part)
-        remedy = f" In balcao.toml, set {self.setting}." if self.setting else ""
-        return f"{where}: {self.cause}.{remedy}"
+        return f"{where}: {self.cause}."
 
 
 class IncompleteFileError(CatalogError):

@@ -69,9 +69,9 @@ def read_export(path: Path, options: CatalogSettings | None = None) -> Export:
 def _no_products(table: Table, notes: Sequence[Note]) -> CatalogError:
     if not notes:
         return CatalogError(
-            "no products below the header; export again, with the products included",
+            "no products below the header; export it again with its products, "
+            "or point --catalog or catalog.file at another export",
             place=table.sheet.place(table.header.line),
-            setting="catalog.file to that export",
         )
     [(kind, count)] = Counter(note.kind for note in notes).most_common(1)
     first = next(note for note in notes if note.kind is kind)

@@ -1,0 +1,69 @@
+"""The docs cover the whole public surface, and their examples run."""
+
+import re
+import subprocess
+import sys
+import tomllib
+from pathlib import Path
+
+import click
+import pytest
+
+import balcao
+from balcao.cli import COMMANDS, cli
+from balcao.settings import ENVIRONMENT, Settings, setting_names
+
+ROOT = Path(__file__).parents[2]
+PAGES = {
+    page.name: page.read_text(encoding="utf-8")
+    for page in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+}
+
+
+def blocks(language):
+    pattern = re.compile(rf"^```{language}\n(.*?)^```", re.M | re.S)
+    return [
+        pytest.param(code, id=name)
+        for name, text in PAGES.items()
+        for code in pattern.findall(text)
+    ]
+
+
+@pytest.mark.parametrize("code", blocks("python"))
+def test_python_examples_run(code, tmp_path):
+    subprocess.run([sys.executable, "-X", "utf8", "-c", code], cwd=tmp_path, check=True)
+
+
+@pytest.mark.parametrize("code", blocks("toml"))
+def test_settings_examples_are_valid(code):
+    sections = tomllib.loads(code)
+    # Examples of the other TOML files have sections of their own.
+    Settings.model_validate({k: v for k, v in sections.items() if k in Settings.model_fields})
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_every_command_and_option_is_documented(name):
+    command = cli.get_command(None, name)
+    page = PAGES["commands.md"]
+    subcommands = command.commands if isinstance(command, click.Group) else {"": command}
+    for subname, subcommand in subcommands.items():
+        call = f"balcao {name} {subname}".strip()
+        row = re.search(rf"^\| `{call}[ `].*", page, re.M)
+        assert row, f"docs/commands.md has no row for `{call}`"
+        options = [p.opts[0] for p in subcommand.params if isinstance(p, click.Option)]
+        shared = page.partition("## Shared options")[2].partition("\n## ")[0]
+        assert [o for o in options if not re.search(rf"{o}(?![\w-])", row[0] + shared)] == []
+
+
+def test_every_setting_and_public_name_is_documented():
+    names = setting_names()
+    settings = [name for name in names if not any(n.startswith(f"{name}.") for n in names)]
+    assert [n for n in [*settings, *ENVIRONMENT] if f"`{n}`" not in PAGES["settings.md"]] == []
+    assert [name for name in balcao.__all__ if f"`{name}" not in PAGES["api.md"]] == []
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_links_lead_to_files(name):
+    folder = ROOT if name == "README.md" else ROOT / "docs"
+    targets = re.findall(r"\]\((?!https?:)([^)#]+)", PAGES[name])
+    assert [target for target in targets if not (folder / target).exists()] == []
