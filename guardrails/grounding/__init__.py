@@ -1,0 +1,1 @@
+"""The steps of the closed-world check, from a draft's characters to its claims."""

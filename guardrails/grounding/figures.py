@@ -1,0 +1,104 @@
+"""Decides what each bare number counts: stock, options, a quantity, or the product's size."""
+
+from decimal import Decimal
+
+from guardrails.grounding.clauses import Clause, Mode
+from guardrails.grounding.pieces import Piece
+from guardrails.grounding.shelf import Shelf
+from guardrails.grounding.vocabulary import TERMS, Role
+
+_NOTHING = Piece(Role.BREAK, "", 0, 0)
+_UNITS = (Role.EACH, Role.SOLD_BY, Role.UNIT)
+_STOCK_CUES = (Role.STOCK, Role.REMAIN)
+_PLURAL_LEADS = ("os", "as", "dos", "das", "pelos", "pelas", "nos", "nas", "entre")
+_SIZE_LEADS = ("de", "do", "da", "em", "com", "o", "a")
+
+
+def _says_one(piece: Piece, before: Piece, after: Piece) -> bool:
+    """Whether "um" is the number and not the article."""
+    if piece.key not in ("um", "uma"):
+        return False
+    alone = after is _NOTHING and before.role in (Role.HAVE, Role.ONLY, Role.COPULA)
+    return alone or before.role in _STOCK_CUES or after.role in (Role.IN_STOCK, *_UNITS)
+
+
+def _is_page(pieces: list[Piece], at: int, shelf: Shelf) -> bool:
+    """Whether "5 de 23" stands here, with both figures those of a search."""
+    if len(pieces) < at + 3 or pieces[at + 1].key not in ("de", "dos", "das"):
+        return False
+    seen = shelf.evidence
+    pages = {(len(rows.hits) + n, rows.total) for rows in seen.searches for n in (0, rows.offset)}
+    pages |= {(len(line.options), line.total) for line in (seen.quote.open if seen.quote else ())}
+    return (pieces[at].amount, pieces[at + 2].amount) in pages
+
+
+def _is_stock(clause: Clause, lead: list[Piece], after: list[Piece], heading: Piece) -> bool:
+    before = lead[-1] if lead else heading
+    counted = after[0].role in _UNITS
+    cued = any(piece.role in _STOCK_CUES for piece in lead) and before.role not in TERMS
+    if cued and (before.key not in _SIZE_LEADS or not any(p.role in TERMS for p in lead[-3:])):
+        return not (before.key == "de" and lead[-2:-1] and lead[-2].role is Role.ARTICLE)
+    if before.role in (Role.STOCK, Role.IN_STOCK) or (counted and after[1].role is Role.IN_STOCK):
+        return True
+    if after[0].role is Role.IN_STOCK:
+        return before.role is not Role.WORD and before.key not in ("de", "do", "da", "o", "a")
+    offered = before.role is Role.HAVE or (before.key == "sao" and not clause.has(Role.MONEY))
+    return offered and after[0].role is not Role.WORD
+
+
+def _role_of(clause: Clause, pieces: list[Piece], at: int, heading: Piece, shelf: Shelf) -> Role:
+    lead = [piece for piece in pieces[max(at - 6, 0) : at] if piece.role is not Role.ONLY]
+    after = [*pieces[at + 1 : at + 3], _NOTHING, _NOTHING]
+    before = lead[-1] if lead else _NOTHING
+    if after[0].role is Role.OPTIONS:
+        return Role.OPTION_COUNT
+    if Role.TIMES in (before.role, after[0].role, after[1].role):
+        return Role.QUANTITY
+    if before.key in ("os", "as") and len(lead) > 1 and lead[-2].role is Role.HAVE:
+        return Role.QUANTITY
+    if _is_stock(clause, lead, after, heading):
+        return Role.STOCK_COUNT
+    return _count_or_size(before, after, shelf)
+
+
+def _count_or_size(before: Piece, after: list[Piece], shelf: Shelf) -> Role:
+    named = after[1] if after[0].role is Role.OF and before is _NOTHING else after[0]
+    noun = named.role in (Role.WORD, Role.NAME) and bool(
+        named.role is Role.NAME or shelf.with_noun(named.key) or shelf.counted_by(named.key)
+    )
+    if before.role is Role.HAVE:
+        return Role.STOCK_COUNT
+    if before.role in (Role.FOUND, Role.THESE):
+        return Role.OPTION_COUNT if noun or after[0].role is not Role.WORD else Role.FIGURE
+    if before.key in _PLURAL_LEADS or after[0].role in _UNITS:
+        return Role.QUANTITY
+    leads = before.role not in TERMS and before.key not in _SIZE_LEADS
+    return Role.QUANTITY if leads and (noun or after[0].role is Role.COSTS) else Role.FIGURE
+
+
+def _type_clause(clause: Clause, heading: Piece, shelf: Shelf) -> None:
+    pieces = [p for p in clause.pieces if p.role is not Role.FREE or p.key in ("um", "uma")]
+    for at, piece in enumerate(pieces):
+        before = pieces[at - 1] if at else _NOTHING
+        after = pieces[at + 1] if at + 1 < len(pieces) else _NOTHING
+        if clause.mode is Mode.STATE and _says_one(piece, before, after):
+            piece.role, piece.amount = Role.FIGURE, Decimal(1)
+        if piece.role is not Role.FIGURE or piece.amount is None:
+            continue
+        if _is_page(pieces, at, shelf) and not after.measures:
+            piece.role = pieces[at + 2].role = Role.FREE
+        elif not piece.rows and piece.key[-3:-2] == "," and before.role is not Role.STOCK:
+            piece.role = Role.MONEY if after.role not in (*_UNITS, Role.IN_STOCK) else Role.FIGURE
+        if piece.role is Role.FIGURE:
+            piece.role = _role_of(clause, pieces, at, heading, shelf)
+        if piece.role is Role.STOCK_COUNT and after.role is Role.IN_STOCK:
+            after.role = Role.STOCK
+
+
+def type_figures(clauses: list[Clause], shelf: Shelf) -> None:
+    heading = _NOTHING
+    for clause in clauses:
+        if clause.mode in (Mode.STATE, Mode.ASK):
+            _type_clause(clause, heading, shelf)
+        labels = clause.closer == ":" and clause.pieces[-1].role is Role.STOCK
+        heading = clause.pieces[-1] if labels else _NOTHING

@@ -1,0 +1,115 @@
+"""Finds the spans that are read whole: names, units, prices and quoted evidence."""
+
+import re
+from collections.abc import Iterable
+from decimal import Decimal
+
+from guardrails.grounding.licences import ANY_ROW, customer_texts, house_texts, policy_texts
+from guardrails.grounding.pieces import Piece
+from guardrails.grounding.plain import EMOJI, NOD, literal, on_one_line
+from guardrails.grounding.shelf import RowSet, Shelf
+from guardrails.grounding.vocabulary import Role
+
+BLANK = "\x00"
+
+_MONEY = re.compile(
+    r"r\$ ?(?P<whole>[1-9]\d{0,2}(?:\.\d{3}){1,4}|\d{1,15})(?:(?:,|\.(?=\d\d?\b))(?P<part>\d{1,12}))?"
+    r"(?![.,]?\d| ?(?:mil|k)\b)"
+)
+_BULLET = re.compile(rf"(?<![^\n\f])(?:\d{{1,3}}(?:[.)]| -) |[-+>#{EMOJI}{NOD} ]*[-+>{EMOJI}] ?)")
+_RUNS_ON = re.compile(r"[a-z\d][a-z\d]|\d[.,/]\d")
+_OFFERED = re.compile(r": ([^\n\f:?]{1,600})\?")
+_CLOSING_QUOTE = re.compile(r'(?<![\w"])"[^"\n]{1,120}(")(?!")')
+# Where the ERP's unit can stand, whatever odd text it is.
+_UNIT_PLACES = (
+    r"(?:(?<=\d por )|(?<=\d/)|(?<=quant[oa]s )|(?<=unidade )|(?<=unidade: ))(?P<unit>{0})(?!\w)",
+    r"(?<=\d )(?P<unit>{0})(?= (?:x r\$|(?:em|no) estoque))",
+    r'(?<=["(])(?P<unit>{0})(?=[")])',
+)
+
+
+class Literals:
+    """Marks spans of a plain draft. The first claim on a character keeps it."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.line = on_one_line(text)
+        self.pieces: list[Piece] = []
+        self._taken = bytearray(len(text))
+
+    def take(self, role: Role, start: int, end: int, rows: RowSet = 0) -> Piece | None:
+        if self._taken.find(1, start, end) >= 0:
+            return None
+        self._taken[start:end] = b"\x01" * (end - start)
+        self.pieces.append(Piece(role, self.line[start:end], start, end, rows))
+        return self.pieces[-1]
+
+    def _cuts_a_word(self, at: int) -> bool:
+        around = (self.line[at - 1 : at + 2], self.line[max(at - 2, 0) : at + 1])
+        return at > 0 and bool(_RUNS_ON.match(around[0]) or re.fullmatch(r"\d[.,/]\d", around[1]))
+
+    def take_all(self, texts: Iterable[tuple[str, Role, RowSet]]) -> None:
+        for text, role, rows in sorted(texts, key=lambda found: -len(found[0])):
+            start = self.line.find(text) if text else -1
+            while start >= 0:
+                end = start + len(text)
+                # A one-word name is left to the vocabulary, unless it heads a listing.
+                lone = role is Role.NAME and text.isalpha()
+                heads = self.line.startswith((": ", " (cod"), end)
+                if not (self._cuts_a_word(start) or self._cuts_a_word(end) or (lone and not heads)):
+                    self.take(role, start, end, rows)
+                start = self.line.find(text, start + 1)
+
+    def take_money(self) -> None:
+        for match in _MONEY.finditer(self.line):
+            if piece := self.take(Role.MONEY, *match.span()):
+                piece.amount = Decimal(f"{match['whole'].replace('.', '')}.{match['part'] or 0}")
+
+    def take_units(self, units: dict[str, RowSet]) -> None:
+        either = "|".join(map(re.escape, sorted(units, key=len, reverse=True)))
+        for place in _UNIT_PLACES if units else ():
+            for match in re.finditer(place.format(either), self.line):
+                self.take(Role.SOLD_BY, *match.span("unit"), units[match["unit"]])
+
+    def take_offered(self, options: set[str]) -> None:
+        """Take the choices of a closing question, if all are values that the matches have."""
+        for match in _OFFERED.finditer(self.text) if options else ():
+            if options.issuperset(re.split(", | ou ", match[1])):
+                self.take(Role.LICENSED, *match.span(1), ANY_ROW)
+
+    def remainder(self) -> str:
+        """Return the text with the taken spans blanked, and no closing quote to pass for inches."""
+        left = list(self.text)
+        for piece in self.pieces:
+            left[piece.start : piece.end] = BLANK * (piece.end - piece.start)
+        for match in _CLOSING_QUOTE.finditer("".join(left)):
+            left[match.start(1)] = BLANK
+        return "".join(left)
+
+
+def _facet_options(shelf: Shelf) -> set[str]:
+    seen = shelf.evidence
+    facets = [facet for rows in seen.searches for facet in rows.facets]
+    facets += [facet for line in (seen.quote.open if seen.quote else ()) for facet in line.facets]
+    return {literal(option) for facet in facets for option, _ in facet.options}
+
+
+def find_literals(text: str, shelf: Shelf) -> Literals:
+    found = Literals(text)
+    texts = [
+        (quoted, Role.LICENSED, ANY_ROW) for quoted in policy_texts(found.line, shelf.evidence)
+    ]
+    texts += [(clause, Role.LICENSED, rows) for clause, rows in house_texts(found.line, shelf)]
+    texts += [(said, Role.SAID, rows) for said, rows in customer_texts(shelf).items()]
+    if "cod" in text:
+        leads = ("cod. ", "cod ", "codigo ", "codigo: ")
+        texts += [
+            (lead + sku, Role.SKU, rows) for sku, rows in shelf.codes.items() for lead in leads
+        ]
+    found.take_offered(_facet_options(shelf))
+    found.take_all([*texts, *((name, Role.NAME, rows) for name, rows in shelf.names.items())])
+    found.take_money()
+    found.take_units(shelf.units)
+    for match in _BULLET.finditer(text):
+        found.take(Role.BULLET, *match.span())
+    return found

@@ -1,0 +1,194 @@
+"""Checks yes and no: what is affirmed, denied, or said to be missing from the record."""
+
+from catalog.lexicon import BRANDS, stem
+from guardrails.grounding.clauses import Clause, Mode
+from guardrails.grounding.mentions import common
+from guardrails.grounding.pieces import Piece
+from guardrails.grounding.question import contradicts
+from guardrails.grounding.reading import Reading
+from guardrails.grounding.shelf import RowSet, narrow
+from guardrails.grounding.vocabulary import FACTS, RANKS, TERMS, Role
+from guardrails.verdict import Fault
+from units.registry import Dimension
+
+_DENIALS = (Role.NOT_FOUND, Role.LACK)
+_NEGATABLE = (Role.WORD, Role.FIGURE, Role.MONEY)
+_GRAMMAR = (
+    Role.NOT,
+    Role.LACK,
+    Role.COPULA,
+    Role.OF,
+    Role.ARTICLE,
+    Role.ANAPHOR,
+    Role.WITH,
+    Role.COSTS,
+)
+_STRANDED = (Role.HAVE, Role.COPULA, Role.TOTAL)
+_CONTENT = (
+    *FACTS,
+    *RANKS,
+    Role.OPTIONS,
+    Role.OPTION_COUNT,
+    Role.THESE,
+    Role.LICENSED,
+    Role.RECORD,
+    Role.STOCK,
+)
+
+
+def _affirming(reading: Reading, clause: Clause) -> Piece | None:
+    """Return the piece that answers "yes": "sim", or a verb left to stand for the question."""
+    if yes := clause.find([Role.YES]):
+        return yes
+    soft = clause.find([Role.SOFT_YES])
+    if soft and len(clause.telling) <= 2 and reading.question.expects_yes_or_no:
+        return soft
+    verb = clause.find(_STRANDED)
+    if verb is None or clause.closer == ":" or clause.find(_CONTENT):
+        return None
+    complemented = any(piece.start > verb.start for piece in clause.terms)
+    unfinished = (
+        clause.closer in (",", "(", "-", "\n", "\f")
+        and verb.role is not Role.HAVE
+        and len(clause.telling) > 1
+    )
+    return None if complemented or unfinished or clause.has(Role.SOLD_BY, Role.PRICE) else verb
+
+
+def check_affirmation(reading: Reading, clause: Clause) -> None:
+    """A bare yes asserts whatever the question asked."""
+    yes = _affirming(reading, clause)
+    question, shelf = reading.question, reading.shelf
+    if yes is None:
+        return
+    claimed = [p for p in question.pieces if p.role in (Role.TOPIC, Role.PROMISE)]
+    about_stock = clause.has(Role.HAVE) or question.has(Role.HAVE, Role.IN_STOCK)
+    if not (
+        question.terms or claimed or about_stock or question.has(*RANKS, Role.ONLY, Role.SOLD_OUT)
+    ):
+        return
+    things = question.confirming(having_only=clause.has(Role.HAVE))
+    if question.has(Role.SOLD_OUT) and not clause.has(Role.HAVE):
+        things = [rows & shelf.sold_out for rows in things]
+    elif about_stock:
+        wanted = max((p.amount or 0 for p in question.pieces if p.role is Role.QUANTITY), default=0)
+        untracked = shelf.stock_unknown == shelf.everything and not question.has(Role.IN_STOCK)
+        stocked = shelf.where(lambda p: p.in_stock and (p.stock or 0) >= wanted)
+        things = [rows if untracked and not wanted else rows & stocked for rows in things]
+    if not all(things):
+        reading.reject(Fault.AFFIRMATION, yes, "it asserts the question, which no row bears out")
+
+
+def _denied_rows(reading: Reading, clause: Clause, subject: RowSet) -> RowSet:
+    shelf = reading.shelf
+    if said := clause.find([Role.SAID]):
+        return said.rows
+    if not clause.terms:
+        spoken = subject != reading.question.subject and subject != shelf.everything
+        return subject if spoken else reading.question.confirming()[0]
+    rows = shelf.everything
+    for term in clause.terms:
+        loose = term.role is Role.WORD and not term.negated
+        rows &= shelf.meant_by(term.key) if loose else term.rows
+    if clause.has(Role.OTHER):
+        return rows & ~subject
+    # "De 16 mm não achei" denies the size of what was asked for, and not of every row.
+    nouns = [t for t in reading.question.terms if t.role is Role.WORD and shelf.with_noun(t.key)]
+    names_one = any(shelf.with_noun(term.key) for term in clause.terms)
+    return rows if names_one else common(nouns[:1], rows)
+
+
+def check_denial(reading: Reading, clause: Clause, subject: RowSet, cue: Piece) -> RowSet:
+    """Check "não achei" and "não temos". Return the rows that it calls sold out."""
+    shelf = reading.shelf
+    rows = _denied_rows(reading, clause, subject)
+    in_stock = clause.has(Role.IN_STOCK, Role.STOCK)
+    if in_stock and not clause.terms:
+        rows = subject
+    if rows and (cue.role is Role.LACK or in_stock) and not rows & ~shelf.sold_out:
+        return rows
+    if rows:
+        reading.reject(Fault.DENIAL, cue, "a row of this turn matches what is denied")
+    elif not clause.has(Role.SAID) and not shelf.complete:
+        reading.reject(Fault.DENIAL, cue, "only some of the matches were seen")
+    elif not (shelf.evidence.searches or shelf.evidence.quote or shelf.evidence.sizing):
+        reading.reject(Fault.DENIAL, cue, "nothing was searched for in this turn")
+    return 0
+
+
+def check_silence(reading: Reading, clause: Clause, subject: RowSet) -> RowSet:
+    """The record must really be silent. Return the rows whose stock is called unknown."""
+    shelf = reading.shelf
+    about_terms = clause.has(Role.PROMISE, Role.TOPIC, Role.SAID) or not subject
+    unknown = 0
+    for piece in [] if about_terms else clause.pieces:
+        if piece.role in (Role.STOCK, Role.IN_STOCK):
+            unknown = stated = subject & shelf.stock_unknown
+            stated = 0 if shelf.evidence.hide_stock_counts else subject & ~shelf.stock_unknown
+        elif piece.role is Role.PRICE:
+            stated = subject & ~shelf.unpriced
+        elif piece.dimensions and Dimension.LENGTH not in piece.dimensions:
+            stated = shelf.having(lambda t, p=piece: t.has_dimension(p.dimensions), subject)
+        else:
+            continue
+        if stated == subject:
+            reading.reject(Fault.DENIAL, piece, "the record does state this")
+    return unknown
+
+
+def check_contrast(reading: Reading, clause: Clause, subject: RowSet, corrected: bool) -> None:
+    """ "Não é 127 V" is a claim too: the row has to state something that excludes it."""
+    cue = clause.find([Role.NOT, Role.LACK]) or clause.pieces[0]
+    after = [piece for piece in clause.telling if piece.start > cue.start]
+    before = [piece for piece in clause.terms if piece.start < cue.start]
+    negated = [piece for piece in after if piece.role in _NEGATABLE]
+    rows = narrow(common(before, reading.shelf.everything), [subject]) if before else subject
+    if any(
+        piece.role not in (*_GRAMMAR, *_NEGATABLE, Role.LABEL, Role.PRICE, Role.SOFT_YES)
+        for piece in after
+    ) or not all(t.rows for t in before):
+        reading.reject(Fault.DENIAL, cue, "no row bears out this negation")
+    elif negated:
+        excluded = any(contradicts(reading.shelf, rows, piece) for piece in negated)
+        absent = all(
+            piece.echo or piece.role is Role.MONEY for piece in negated
+        ) and not rows & common(negated)
+        elliptical = (
+            corrected
+            and absent
+            and not clause.find([Role.COPULA, Role.LACK, Role.WITH])
+            and all(p.role is Role.WORD for p in negated)
+        )
+        if not (excluded or elliptical and _is_brand(negated)):
+            reading.reject(Fault.DENIAL, negated[0], "the row does not state the opposite")
+    elif not _answers_no(reading):
+        reading.reject(Fault.DENIAL, cue, "it denies the question, which no row contradicts")
+
+
+def _is_brand(terms: list[Piece]) -> bool:
+    return all((stem(term.key),) in BRANDS for term in terms)
+
+
+def _answers_no(reading: Reading) -> bool:
+    question, shelf = reading.question, reading.shelf
+    if question.has(Role.TOPIC, Role.PROMISE):
+        return False
+    rows = question.confirming()[0]
+    if question.has(Role.SOLD_OUT):
+        return bool(rows & shelf.in_stock)
+    if question.has(Role.HAVE, Role.IN_STOCK) and not question.has(Role.ANAPHOR):
+        lead = question.pieces[0].role not in (Role.ARTICLE, *TERMS)
+        if (rows and not rows & ~shelf.sold_out) or (not rows and lead and shelf.complete):
+            return True
+    return not question.terms or question.refuted()
+
+
+def check_polarity(reading: Reading, clause: Clause, subject: RowSet, cue: Piece | None) -> RowSet:
+    """Return the rows whose lack of stock, or of a stock figure, the clause discloses."""
+    if clause.mode is Mode.DENY and cue:
+        return check_denial(reading, clause, subject, cue)
+    if clause.mode is Mode.SILENT:
+        return check_silence(reading, clause, subject)
+    if clause.mode is Mode.CONTRAST:
+        check_contrast(reading, clause, subject, bool(clause.opener))
+    return 0

@@ -1,0 +1,143 @@
+"""What the customer asked. It picks the subject and may be echoed, but it proves nothing."""
+
+import re
+from decimal import Decimal
+from functools import cached_property
+
+from catalog.lexicon import stem
+from guardrails.grounding.clauses import Clause, read_clauses
+from guardrails.grounding.lexer import read_pieces
+from guardrails.grounding.literals import Literals
+from guardrails.grounding.pieces import Piece
+from guardrails.grounding.plain import plain
+from guardrails.grounding.shelf import RowSet, Shelf, narrow, union
+from guardrails.grounding.traits import Traits, states
+from guardrails.grounding.vocabulary import RANKS, Role
+
+_LONGEST = 2000  # characters; a longer message is a list, whose lines come as evidence
+_DESCRIBING = (Role.WORD, Role.FIGURE, Role.MONEY)
+# No row can bear these out, so "sim" cannot answer a question that holds one.
+_UNPROVABLE = (Role.TOPIC, Role.PROMISE, Role.ONLY, Role.SOLE, Role.NOT, Role.EACH, *RANKS)
+_TAGS = ("ne", "certo", "correto", "isso", "verdade")
+_OPEN_QUESTIONS = ("qua", "qt", "qn", "onde", "como")
+
+
+class Question:
+    def __init__(self, text: str, shelf: Shelf) -> None:
+        self._text = plain(text[:_LONGEST])
+        self._cut_short = len(text) > _LONGEST
+        self._shelf = shelf
+
+    @cached_property
+    def pieces(self) -> list[Piece]:
+        literals = Literals(self._text.text)
+        literals.take_money()
+        pieces = read_pieces(self._text, literals, self._shelf)
+        for at, piece in enumerate(pieces):
+            after = pieces[at + 1] if at + 1 < len(pieces) else None
+            if piece.role is Role.WORD and not piece.negated:
+                piece.rows = self._shelf.meant_by(piece.key)
+            elif piece.role is Role.FIGURE and self._counts(piece, after):
+                piece.role = Role.QUANTITY
+            elif piece.amount is not None:
+                piece.rows |= self._shelf.priced_at(piece.amount) or self._in_codes(piece)
+        return pieces
+
+    def _counts(self, number: Piece, after: Piece | None) -> bool:
+        if number.amount is None or after is None:
+            return False
+        named = self._shelf.with_noun(after.key) or self._shelf.counted_by(after.key)
+        return after.role in (Role.EACH, Role.SOLD_BY) or (after.role is Role.WORD and bool(named))
+
+    def _in_codes(self, number: Piece) -> RowSet:
+        """A customer says "bucha 6" for the S6."""
+        code = re.compile(rf"[a-z]{{1,2}}{re.escape(number.key)}")
+        wanted = number.role is Role.FIGURE and not number.rows
+        return self._shelf.having(lambda t: any(map(code.fullmatch, t.words))) if wanted else 0
+
+    @cached_property
+    def clauses(self) -> list[Clause]:
+        return read_clauses(self.pieces)
+
+    @cached_property
+    def terms(self) -> list[Piece]:
+        return [piece for piece in self.pieces if piece.role in _DESCRIBING]
+
+    @cached_property
+    def quantities(self) -> set[Decimal]:
+        numbers = (piece for piece in self.pieces if piece.role in (Role.FIGURE, Role.QUANTITY))
+        return {piece.amount for piece in numbers if piece.amount}
+
+    @cached_property
+    def subject(self) -> RowSet:
+        """The rows that fit best; what is said first outranks the premise that follows."""
+        parts: list[list[RowSet]] = [[]]
+        for piece in self.pieces:
+            if piece.role is Role.AND and parts[-1]:
+                parts.append([])
+            elif piece.role in _DESCRIBING and piece.rows:
+                parts[-1].append(piece.rows)
+        everything = self._shelf.everything
+        return (
+            union(narrow(everything, part + parts[0][:1]) for part in parts if part) or everything
+        )
+
+    def has(self, *roles: Role) -> bool:
+        return any(piece.role in roles for piece in self.pieces)
+
+    @cached_property
+    def _stems(self) -> set[str]:
+        asked = " ".join(rows.query for rows in self._shelf.evidence.searches)
+        return set(map(stem, re.findall(r"[a-z\d]+", f"{self._text.text} {plain(asked).text}")))
+
+    def said(self, piece: Piece) -> bool:
+        if piece.role is Role.MONEY:
+            return any(term.amount == piece.amount for term in self.terms)
+        if not piece.measures:
+            return stem(piece.key) in self._stems or any(t.key == piece.key for t in self.terms)
+        mine = [measure for asked in self.pieces for measure in asked.measures]
+        return all(any(states(m, said) or states(said, m) for m in mine) for said in piece.measures)
+
+    @cached_property
+    def expects_yes_or_no(self) -> bool:
+        if any(piece.key in _TAGS for piece in self.pieces[-3:]):
+            return True
+        if any(piece.key.startswith(_OPEN_QUESTIONS) for piece in self.pieces):
+            return False
+        requests = self.has(Role.INQUIRE, Role.PERSON) and not self.has(Role.TOPIC, Role.PROMISE)
+        opens = bool(self.pieces) and self.pieces[0].role in (Role.TOPIC, Role.COPULA)
+        return ("?" in self._text.text or opens) and not requests
+
+    def confirming(self, having_only: bool = False) -> list[RowSet]:
+        """For each thing asked about, the rows that bear out all that was said of it."""
+        clauses = self.clauses
+        if having_only:
+            asked = {clause.sentence for clause in clauses if clause.has(Role.HAVE)}
+            chosen = [clause for clause in clauses if clause.sentence in asked]
+            clauses = chosen if any(clause.terms for clause in chosen) else clauses
+        things = [0 if self._cut_short else self._shelf.everything]
+        for clause in clauses:
+            pieces = [p for p in clause.pieces if p.role in _DESCRIBING or p.role in _UNPROVABLE]
+            if clause.joined and pieces and not things[-1] & pieces[0].rows and having_only:
+                things.append(self._shelf.family(things[-1]))
+            for piece in pieces:
+                things[-1] &= piece.rows
+        return things
+
+    def refuted(self) -> bool:
+        """Whether the subject's own record contradicts something that was asked."""
+        wrong = [term for term in self.terms if not term.rows & self.subject]
+        return any(contradicts(self._shelf, self.subject, term) for term in wrong)
+
+
+def contradicts(shelf: Shelf, rows: RowSet, term: Piece) -> bool:
+    """Whether every one of the rows states something that excludes the term."""
+
+    def excludes(traits: Traits) -> bool:
+        if term.measures:
+            return any(map(traits.excludes_measure, term.measures))
+        return traits.excludes_word(term.key)
+
+    if term.role is Role.MONEY:
+        return not shelf.priced_at(term.amount, rows) and not rows & shelf.unpriced
+    return rows != 0 and not term.negated and shelf.having(excludes, rows) == rows

@@ -1,0 +1,141 @@
+"""The words and figures that one product's record states."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from itertools import pairwise
+
+from catalog.lexicon import BRANDS, FIRST_WORD, SHORTEST_CUT, sense, stem
+from catalog.product import Kind, Product
+from catalog.tables import read_table, split_list
+from units.registry import Dimension
+from units.scanner import tokenize
+from units.text import fold
+from units.tokens import Measure, Token, Word
+
+_NEGATIONS = ("sem", "s", "nao")
+_HORSES = (Dimension.CV, Dimension.HP)
+
+
+@cache
+def rivals() -> dict[str, frozenset[str]]:
+    """For each qualifier, those that exclude it whatever the product."""
+    found: dict[str, frozenset[str]] = {}
+    for _, cell, nouns in read_table("vocabulary/contrasts.tsv", 3):
+        values = [{stem(fold(word)) for word in value.split("=")} for value in split_list(cell)]
+        for value in [] if nouns else values:
+            others = frozenset[str]().union(*values) - value
+            found |= {word: found.get(word, frozenset()) | others for word in value}
+    return found
+
+
+def dimension_of(measure: Measure) -> Dimension | None:
+    return measure.unit.dimension if measure.unit else None
+
+
+def states(mine: Measure, said: Measure) -> bool:
+    """A bare figure may repeat any of the row's; one with a unit needs that dimension."""
+    if said.upper != mine.upper:
+        return False
+    if said.unit is None:
+        return said.value == mine.value
+    if dimension_of(said) is Dimension.HORSE and dimension_of(mine) in _HORSES:
+        return said.value == mine.value
+    return said.equals(mine)
+
+
+@dataclass(frozen=True, slots=True)
+class Traits:
+    words: frozenset[str]
+    without: frozenset[str]  # S/CAB states "sem cabeça", and not "cabeça"
+    cuts: tuple[str, ...]  # words that the ERP may have cut short
+    measures: tuple[Measure, ...]
+    chains: tuple[tuple[Measure, ...], ...]
+    packs: tuple[Measure, ...]
+
+    def has_word(self, word: str) -> bool:
+        root = stem(word)
+        if root in self.words or word in self.words:
+            return True
+        return root not in self.without and word.startswith(self.cuts)
+
+    def has_measure(self, said: Measure) -> bool:
+        return any(states(mine, said) for mine in self.measures)
+
+    def has_chain(self, chain: Sequence[Measure]) -> bool:
+        """14x19x39 must keep the order of the row's own chain."""
+        if not all(map(self.has_measure, chain)):
+            return False
+        values = [link.value for link in chain]
+        for own in self.chains:
+            mine = [link.value for link in own]
+            if set(values) <= set(mine):
+                return any(mine[at : at + len(values)] == values for at in range(len(mine)))
+        return max(Counter(values).values()) == 1
+
+    def has_dimension(self, dimensions: frozenset[Dimension]) -> bool:
+        return any(dimension_of(mine) in dimensions for mine in self.measures)
+
+    def excludes_measure(self, said: Measure) -> bool:
+        """Only a different value of the same kind contradicts; silence does not."""
+        if dimension_of(said) is Dimension.VOLTAGE and "bivolt" in self.words:
+            return False
+        alike = [m for m in self.measures if dimension_of(said) in (None, dimension_of(m))]
+        return bool(alike) and not self.has_measure(said)
+
+    def excludes_word(self, word: str) -> bool:
+        if self.has_word(word):
+            return False
+        if word == "bivolt":
+            volts = {m.value for m in self.measures if dimension_of(m) is Dimension.VOLTAGE}
+            return len(volts) == 1
+        return bool(self.words & rivals().get(stem(word), frozenset()))
+
+
+def _chains(tokens: list[Token]) -> list[tuple[Measure, ...]]:
+    chains: list[tuple[Measure, ...]] = []
+    for token in tokens:
+        if isinstance(token, Measure) and token.place == 1:
+            chains.append((token,))
+        elif isinstance(token, Measure) and token.place and chains:
+            chains[-1] += (token,)
+    return chains
+
+
+def _may_be_cut(word: str) -> bool:
+    """Whether the word is none that the tables know, whole or as a beginning."""
+    read = sense(word)
+    unknown = not read.is_known and len(read.possible) == 1 and (stem(word),) not in BRANDS
+    return unknown and len(word) >= SHORTEST_CUT and word.isalpha()
+
+
+@lru_cache(maxsize=2048)
+def traits_of(product: Product) -> Traits:
+    words, without = set(product.words), set[str]()
+    cuts: set[str] = set()
+    measures = [attribute.measure for attribute in product.attributes if attribute.measure]
+    chains: list[tuple[Measure, ...]] = []
+    for text in (product.description, product.name, product.brand):
+        tokens = tokenize(text)
+        measures += (token for token in tokens if isinstance(token, Measure))
+        chains += _chains(tokens)
+        for before, token in pairwise([Word("", 0, 0), *tokens]):
+            if isinstance(token, Word):
+                negated = isinstance(before, Word) and before.text in _NEGATIONS
+                read = sense(token.text, product.noun if before.end else FIRST_WORD)
+                (without if negated else words).update((token.text, *read.possible))
+                cuts.update([token.text] if _may_be_cut(token.text) and not negated else [])
+            if isinstance(before, Word) and before.text:
+                words.add(before.text + token.text)  # PL 20 is also PL20
+    packs = [found.measure for found in product.stated(Kind.PACK_COUNT) if found.measure]
+    # A price inside a name is text, and never the product's price.
+    stated = [m for m in measures if dimension_of(m) is not Dimension.MONEY]
+    return Traits(
+        frozenset(words - without),
+        frozenset(without),
+        tuple(cuts),
+        tuple(stated),
+        tuple(chains),
+        tuple(packs),
+    )

@@ -1,0 +1,143 @@
+"""The closed list of wording, and the part that each entry plays in a claim."""
+
+import re
+import tomllib
+from collections.abc import Iterator
+from enum import StrEnum, auto
+from functools import cache
+from typing import NamedTuple
+
+from catalog.tables import DATA
+from units.registry import Dimension
+from units.text import fold
+
+
+class Role(StrEnum):
+    """The first group is read off the draft; data/check/roles.toml lists the wording of the rest."""
+
+    WORD = auto()  # outside the vocabulary, so a row has to account for it
+    FIGURE = auto()
+    MONEY = auto()
+    NAME = auto()  # a product's whole name
+    SKU = auto()
+    SOLD_BY = auto()  # the ERP's unit, verbatim
+    SAID = auto()  # the customer's words, in quotes
+    LICENSED = auto()  # a sentence of the shop's, whose evidence is present
+    LABEL = auto()
+    BREAK = auto()
+    BULLET = auto()
+    TIMES = auto()
+    COUNTER = auto()  # the customer's own "sacos", after a quantity
+    # What a figure turns out to be.
+    STOCK_COUNT = auto()
+    OPTION_COUNT = auto()
+    QUANTITY = auto()
+
+    FREE = auto()
+    ARTICLE = auto()
+    OF = auto()
+    WITH = auto()
+    WITHOUT = auto()
+    AND = auto()
+    BUT = auto()
+    THAN = auto()
+    ANAPHOR = auto()
+    THESE = auto()
+    ALL = auto()
+    OTHER = auto()
+    OPTIONS = auto()
+    FIRST = auto()
+    SECOND = auto()
+    THIRD = auto()
+    CODE = auto()
+    COPULA = auto()
+    COSTS = auto()
+    HAVE = auto()
+    FOUND = auto()
+    IN_STOCK = auto()
+    SOLD_OUT = auto()
+    STOCK_UNKNOWN = auto()
+    NO_PRICE = auto()
+    REMAIN = auto()
+    STOCK = auto()
+    PRICE = auto()
+    EACH = auto()
+    UNIT = auto()
+    TOTAL = auto()
+    PARTIAL = auto()
+    DIFFERENCE = auto()
+    CHEAPEST = auto()
+    DEAREST = auto()
+    STARTING = auto()
+    SMALLEST = auto()
+    LARGEST = auto()
+    ONLY = auto()
+    SOLE = auto()
+    YES = auto()
+    SOFT_YES = auto()
+    NOT = auto()
+    NOT_FOUND = auto()
+    LACK = auto()
+    SILENT = auto()
+    ASK = auto()
+    INQUIRE = auto()
+    PERSON = auto()
+    CAN_INQUIRE = auto()
+    RECORD = auto()
+    TOPIC = auto()
+    PROMISE = auto()
+
+
+TERMS = frozenset({Role.WORD, Role.FIGURE, Role.NAME, Role.SKU})
+VERBS = frozenset({Role.COPULA, Role.COSTS, Role.HAVE, Role.FOUND, Role.REMAIN})
+STOCK_FACTS = frozenset({Role.IN_STOCK, Role.SOLD_OUT, Role.STOCK_UNKNOWN, Role.STOCK_COUNT})
+FACTS = STOCK_FACTS | {Role.MONEY, Role.NO_PRICE}
+RANKS = frozenset({Role.CHEAPEST, Role.DEAREST, Role.STARTING, Role.SMALLEST, Role.LARGEST})
+ORDINALS = (Role.FIRST, Role.SECOND, Role.THIRD)
+
+# Without its accent each of these is another word: "é" is not "e".
+_TOLD_BY_ACCENT = frozenset({"é", "dá", "tê", "tês", "à", "às", "nós", "ó", "vêm"})
+_CHOICE = re.compile(r"\(([^()]*)\)")
+
+
+class Entry(NamedTuple):
+    role: Role
+    dimensions: frozenset[Dimension] = frozenset()
+
+
+class Vocabulary(NamedTuple):
+    entries: dict[tuple[str, ...], Entry]
+    beginnings: frozenset[tuple[str, ...]]  # of the entries with several words
+
+
+def key_of(word: str) -> str:
+    return word if word in _TOLD_BY_ACCENT else fold(word)
+
+
+def expand(pattern: str) -> Iterator[str]:
+    """Yield every reading of a pattern with (a|b) choices."""
+    choice = _CHOICE.search(pattern)
+    if choice is None:
+        yield " ".join(pattern.split())
+        return
+    for option in choice[1].split("|"):
+        yield from expand(pattern[: choice.start()] + option + pattern[choice.end() :])
+
+
+def _phrases(listing: str) -> Iterator[tuple[str, ...]]:
+    for pattern in re.split(r",|\n", listing):
+        for phrase in filter(None, expand(pattern)):
+            yield tuple(map(key_of, phrase.split()))
+
+
+@cache
+def vocabulary() -> Vocabulary:
+    listings = tomllib.loads((DATA / "check/roles.toml").read_text(encoding="utf-8"))
+    entries: dict[tuple[str, ...], Entry] = {}
+    for listing, names in listings.pop("labels").items():
+        label = Entry(Role.LABEL, frozenset(Dimension[name] for name in names.split()))
+        entries |= dict.fromkeys(_phrases(listing), label)
+    for name, listing in listings.items():
+        entries |= dict.fromkeys(_phrases(listing), Entry(Role(name)))
+    beginnings = {phrase[:size] for phrase in entries for size in range(1, len(phrase))}
+    return Vocabulary(entries, frozenset(beginnings))
