@@ -92,7 +92,7 @@ def _whole_header(records: Sequence[Record], at: int) -> tuple[Record, int]:
     if any(map(is_secret, above[1:])):  # the first cell would be a title
         pairs = zip(_spread(["", *above[1:]]), headings, strict=True)
         headings = [f"{top} {own}".strip() if price_heading(own) else own for top, own in pairs]
-    return Record(line, [*headings]), at + 1
+    return Record(line, headings), at + 1
 
 
 def _beside(record: Record, headings: Sequence[str]) -> list[str]:

@@ -7,7 +7,6 @@ from functools import cache, lru_cache
 from catalog.reading.text import plain_words
 from catalog.tables import read_table, split_list
 
-_LONGEST_HEADING = 120
 _CAMEL_CASE = re.compile(r"(?<=[a-zçãõé])(?=[A-Z])")
 
 
@@ -37,7 +36,7 @@ def _words(heading: str) -> tuple[str, ...]:
 
 def heading_key(heading: str) -> str:
     """Return a form in which the spellings of one heading are equal."""
-    return "".join(_words(heading[:_LONGEST_HEADING]))
+    return "".join(_words(heading))
 
 
 @cache

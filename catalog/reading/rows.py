@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from decimal import Decimal
 from functools import cache
 from itertools import repeat
 from typing import NamedTuple
@@ -92,7 +91,7 @@ def _entries(table: Table, records: Sequence[Record]) -> Iterator[_Entry]:
         (record.line for record in records),
         map(_code, texts("sku")),
         *map(texts, ("description", "unit", "brand", "category")),
-        map(_barcode, texts("barcode")),
+        (barcode and _barcode(barcode) for barcode in texts("barcode")),
         *map(texts, ("active", "inactive")),
         *map(cells, ("price", "stock")),
     )
@@ -100,7 +99,7 @@ def _entries(table: Table, records: Sequence[Record]) -> Iterator[_Entry]:
 
 
 def _text(cell: Cell) -> str:
-    if isinstance(cell, Decimal):
+    if not isinstance(cell, str):
         return format(cell, "f") if abs(cell.adjusted()) < 15 else f"{cell:.5E}"
     if not cell.isprintable():
         cell = _UNPRINTABLE.sub(" ", _INVISIBLE.sub("", cell))
@@ -116,7 +115,7 @@ def _code(text: str) -> str:
 def _barcode(text: str) -> str:
     if formatted := _FORMATTED_NUMBER.fullmatch(text):
         return re.sub(r"\D", "", formatted[1])
-    return _code(text) if text and any(map(str.isdigit, text)) else ""  # not "SEM GTIN"
+    return _code(text) if any(map(str.isdigit, text)) else ""  # not "SEM GTIN"
 
 
 def _code_key(code: str) -> str:
@@ -125,7 +124,7 @@ def _code_key(code: str) -> str:
 
 def _not_a_product(entry: _Entry, table: Table) -> tuple[NoteKind, str] | None:
     sku, description = entry.sku, entry.description
-    if _TOTAL.match(sku or description) or _TOTAL.fullmatch(description.rstrip(": ")):
+    if _TOTAL.match(sku or description) or description.lower() in ("total", "total:"):
         return NoteKind.NOT_A_PRODUCT, "a total"
     if description == table.header.cells[table.positions["description"]]:
         return NoteKind.NOT_A_PRODUCT, "the header again"
@@ -148,6 +147,8 @@ def _withdrawn(entry: _Entry, blocked: set[str]) -> tuple[NoteKind, str] | None:
         return NoteKind.BLOCKED, f"listed in catalog.blocked: {entry.description}"
     if _withdrawn_name().search(entry.description.lower()):
         return NoteKind.INACTIVE, f"its name says so: {entry.description}"
+    if not (entry.active or entry.inactive):
+        return None
     for flag, withdrawing in (entry.active, "no"), (entry.inactive, "yes"):
         if flag and flag != "-":
             meaning = _flag_meanings().get(" ".join(plain_words(flag)))

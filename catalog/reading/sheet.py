@@ -1,5 +1,6 @@
 """A grid of cells, from a text file or one sheet of a workbook, and the limits on its size."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import NamedTuple
@@ -17,7 +18,7 @@ Cell = str | Decimal
 
 class Record(NamedTuple):
     line: int
-    cells: list[Cell]
+    cells: Sequence[Cell]
 
 
 @dataclass(frozen=True, slots=True)

@@ -64,9 +64,9 @@ def _text_sheet(text: str, options: CatalogSettings) -> Sheet:
     if text.count("\n") > 4 * MAX_ROWS or text.count(separator) > MAX_CELLS:
         raise CatalogError(f"more than the limit of {MAX_ROWS:,} rows or {MAX_CELLS:,} cells")
     records = (
-        Record(line, [*cells])
+        Record(line, cells)
         for line, cells in Splitter(separator, width).records(text)
-        if any(map(str.strip, cells))
+        if cells[0].strip() or any(map(str.strip, cells))
     )
     terminated = not text.rpartition("\n")[2].strip()
     return Sheet("", list(islice(records, MAX_ROWS + 1)), terminated)

@@ -21,6 +21,8 @@ _ASCII = bytes(range(128))
 # "çã" and "ÇÃ" after UTF-8 was opened as Windows-1252 and saved again.
 _TWICE_ENCODED = ("Ã§Ã£", "Ã‡Ãƒ", "CÃ³d", "PreÃ§o")
 _BINARY = re.compile(r"[\x01-\x06]")
+_ACCENTED = re.compile(r".[^\x00-\u02ff]{1,32}")
+_LONGEST_LABEL = 200
 _NON_ASCII = re.compile(r"[^\x00-\x7f]+")
 
 
@@ -36,7 +38,10 @@ def decode(data: bytes, encoding: str | None = None) -> str:
         text = _NON_ASCII.sub(_undo_second_encoding, text)
     text = text.replace("\ufeff", "").rstrip("\x1a")  # DOS ends a file with Ctrl-Z
     text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-    return unicodedata.normalize("NFC", text)
+    if unicodedata.is_normalized("NFC", text):
+        return text
+    # In short pieces, because normalising a long run of accents takes quadratic time.
+    return _ACCENTED.sub(lambda piece: unicodedata.normalize("NFC", piece[0]), text)
 
 
 def _wide_encoding(data: bytes) -> str | None:
@@ -98,5 +103,7 @@ def _undo_second_encoding(run: re.Match[str]) -> str:
 
 def plain_words(text: str) -> list[str]:
     """Return the lower-case words of a heading or a flag, without accents."""
-    ascii_text = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode()
+    ascii_text = (
+        unicodedata.normalize("NFKD", text[:_LONGEST_LABEL]).encode("ascii", "ignore").decode()
+    )
     return re.findall(r"[a-z0-9]+", ascii_text.lower())

@@ -8,7 +8,7 @@ import pytest
 import xlwt
 from odf import opendocument, table, text
 
-from catalog.reading import workbook
+from catalog.reading import archive
 from catalog.reading.faults import IncompleteFileError, NoteKind
 from tests.reading.exports import CELLS, HEADER, ROWS
 
@@ -104,10 +104,10 @@ def test_the_owner_chooses_between_two_product_sheets(read, refusal):
 
 
 def test_a_zip_bomb_is_refused_before_it_is_unpacked(refusal, monkeypatch):
-    monkeypatch.setattr(workbook, "MAX_UNPACKED_BYTES", 1_000_000)
+    monkeypatch.setattr(archive, "MAX_UNPACKED_BYTES", 1_000_000)
     file = io.BytesIO(xlsx(TABLE))
-    with zipfile.ZipFile(file, "a", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("xl/padding.xml", b" " * 2_000_000)
+    with zipfile.ZipFile(file, "a", zipfile.ZIP_DEFLATED) as zipped:
+        zipped.writestr("xl/padding.xml", b" " * 2_000_000)
     assert "unpacks to more than" in refusal(file.getvalue()).cause
 
 
@@ -118,8 +118,19 @@ def test_a_tiny_workbook_that_spans_millions_of_cells_is_refused(refusal):
     assert "past the limit" in refusal(ods(TABLE, repeat=1_000_000)).cause
 
 
+def test_a_long_text_repeated_in_many_cells_counts_each_time(refusal, monkeypatch):
+    monkeypatch.setattr(archive, "MAX_UNPACKED_BYTES", 1_000_000)
+    cells = '<c r="A1" t="s"><v>0</v></c>' * 100
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w") as zipped:
+        zipped.writestr("xl/sharedStrings.xml", f"<sst><si><t>{'a' * 30_000}</t></si></sst>")
+        zipped.writestr("xl/worksheets/sheet1.xml", f"<sheetData>{cells}</sheetData>")
+    for data in file.getvalue(), ods([["a" * 30_000]], repeat=100):
+        assert "unpacks to more than" in refusal(data).cause
+
+
 def test_a_zipped_csv_is_named(refusal):
     file = io.BytesIO()
-    with zipfile.ZipFile(file, "w") as archive:
-        archive.writestr("produtos.csv", "sku;description\n")
+    with zipfile.ZipFile(file, "w") as zipped:
+        zipped.writestr("produtos.csv", "sku;description\n")
     assert "unpack it first" in refusal(file.getvalue()).cause
