@@ -1,21 +1,77 @@
 """The counter page as one aiohttp application."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
+from pathlib import Path
 
 from aiohttp import web
 
+from channels.counter.exchange import answer
+from channels.counter.guards import add_security_headers, errors_as_json, own_site_only
+from channels.counter.login import Login, LoginRequiredError
+from channels.counter.screens.gaps import Gaps
+from channels.counter.screens.inbox import Inbox
+from channels.counter.screens.lookup import Lookup
+from channels.counter.screens.quotes import Quotes
+from channels.counter.screens.rehearsal import Rehearsal
+from channels.counter.screens.shown import Shown
+from channels.counter.screens.status import Status
+from channels.counter.screens.teaching import Teaching
 from channels.counter.settings import CounterSettings
 from channels.counter.site import Site
+from channels.desk import Desk
 
-if TYPE_CHECKING:
-    from channels.desk import Desk
+__all__ = ["LoginRequiredError", "counter_app"]
 
+STATIC = Path(__file__).with_name("static")
+LARGEST_BODY = 256 * 1024
 
-class LoginRequiredError(ValueError):
-    """The page would be within reach of strangers or of real customers, and has no login."""
+# Stated here, because Windows' registry may call a script plain text, and browsers then refuse it.
+_CONTENT_TYPES = {
+    ".html": "text/html; charset=utf-8",
+    ".js": "text/javascript; charset=utf-8",
+    ".css": "text/css; charset=utf-8",
+    ".svg": "image/svg+xml",
+}
 
 
 def counter_app(desk: Desk, settings: CounterSettings, site: Site) -> web.Application:
-    return web.Application()
+    """Raises LoginRequiredError if the page needs a staff login and none is set."""
+    login = Login(settings, site)
+    status = Status(desk, login, site)
+    app = web.Application(
+        middlewares=[errors_as_json, own_site_only(settings), login.staff_only],
+        client_max_size=LARGEST_BODY,
+    )
+    for part in (
+        login,
+        status,
+        Lookup(desk),
+        Quotes(desk),
+        Shown(desk),
+        Inbox(desk, login),
+        Gaps(desk),
+        Teaching(desk, site.synonyms_file),
+        Rehearsal(desk),
+    ):
+        app.add_routes(part.routes())
+    app.add_routes([web.get("/healthz", _health), _file("/", STATIC / "index.html")])
+    app.add_routes(
+        _file(f"/static/{path.relative_to(STATIC).as_posix()}", path)
+        for path in STATIC.rglob("*.*")
+        if path.suffix in _CONTENT_TYPES
+    )
+    app.on_response_prepare.append(add_security_headers)
+    app.on_shutdown.append(status.close_sockets)
+    return app
+
+
+def _file(url: str, path: Path) -> web.RouteDef:
+    """A route for each file, so that no part of a URL ever becomes a path."""
+
+    async def handle(_: web.Request) -> web.FileResponse:
+        return web.FileResponse(path, headers={"Content-Type": _CONTENT_TYPES[path.suffix]})
+
+    return web.get(url, handle)
+
+
+async def _health(_: web.Request) -> web.Response:
+    return answer({"status": "ok"})

@@ -1,0 +1,1 @@
+"""What each screen of the page asks of the server."""

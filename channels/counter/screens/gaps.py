@@ -1,0 +1,77 @@
+"""What customers asked for and did not get."""
+
+import asyncio
+import csv
+import io
+from dataclasses import asdict
+from datetime import UTC, datetime, timedelta
+
+from aiohttp import web
+from pydantic import Field
+
+from channels.counter.exchange import Form, read_query
+from channels.counter.routing import query
+from channels.counter.shapes import Json
+from channels.desk import Desk
+from records.export import neutral
+from records.gaps import Gap, GapKind
+
+ROWS_ON_SCREEN = 50
+ROWS_IN_SHEET = 10_000
+
+_COLUMNS = ("Tipo", "Pedido", "Vezes", "Clientes", "Última vez", "Última mensagem", "Referência")
+_KINDS = {
+    GapKind.NOT_CARRIED: "Não temos",
+    GapKind.NO_DATA: "Falta o dado",
+    GapKind.OUT_OF_SCOPE: "Fora do assunto",
+    GapKind.NOT_UNDERSTOOD: "Não entendeu",
+}
+
+
+class Period(Form):
+    days: int = Field(default=30, ge=1, le=3660)
+    kind: GapKind | None = None
+
+    @property
+    def since(self) -> datetime:
+        return datetime.now(UTC) - timedelta(days=self.days)
+
+
+class Gaps:
+    def __init__(self, desk: Desk) -> None:
+        self._assistant = desk.assistant
+        self._gaps = desk.assistant.records.gaps
+
+    def routes(self) -> list[web.RouteDef]:
+        return [query("/api/gaps", Period, self._report), web.get("/api/gaps.csv", self._download)]
+
+    def _report(self, period: Period) -> Json:
+        gaps = self._gaps.top(period.kind, period.since, ROWS_ON_SCREEN)
+        return {
+            "counts": {kind.value: n for kind, n in self._gaps.counts(period.since).items()},
+            "gaps": [asdict(gap) | {"found_now": self._found_now(gap)} for gap in gaps],
+        }
+
+    def _found_now(self, gap: Gap) -> bool:
+        """A synonym or a new product has closed this gap since."""
+        missed = gap.kind in (GapKind.NOT_CARRIED, GapKind.NOT_UNDERSTOOD)
+        return missed and self._assistant.index.search(gap.subject).total > 0
+
+    async def _download(self, request: web.Request) -> web.Response:
+        return web.Response(
+            body=await asyncio.to_thread(self._sheet, read_query(request, Period)),
+            content_type="text/csv",
+            charset="utf-8",
+            headers={"Content-Disposition": 'attachment; filename="faltas.csv"'},
+        )
+
+    def _sheet(self, period: Period) -> bytes:
+        """Semicolons and a byte-order mark, as a Brazilian Excel expects."""
+        sheet = io.StringIO()
+        writer = csv.writer(sheet, delimiter=";", quoting=csv.QUOTE_ALL)
+        writer.writerow(_COLUMNS)
+        for gap in self._gaps.top(period.kind, period.since, ROWS_IN_SHEET):
+            last = f"{gap.last_at.astimezone():%d/%m/%Y %H:%M}"
+            cells = (gap.subject, gap.count, gap.customers, last, gap.question, gap.ref)
+            writer.writerow([_KINDS[gap.kind], *(neutral(str(cell)) for cell in cells)])
+        return sheet.getvalue().encode("utf-8-sig")

@@ -1,0 +1,115 @@
+"""Conversations that need a person, and everything that staff do about them."""
+
+import asyncio
+from collections.abc import Callable
+from dataclasses import asdict
+
+from aiohttp import web
+from pydantic import Field
+
+from channels.counter.exchange import Form, RefusalError, SomeForm, answer, read_body, read_query
+from channels.counter.login import Login
+from channels.counter.routing import query
+from channels.counter.shapes import Json
+from channels.desk import HISTORY_TURNS, MAX_REPLY_CHARS, Desk, DeskError
+from channels.staff_words import for_staff
+from channels.views import Conversation
+from records.offers import Filter
+
+_REFUSALS = {
+    "window_closed": (409, "A janela de 24 horas fechou. O cliente precisa escrever de novo."),
+    "decided": (409, "Outra pessoa já decidiu isso."),
+    "unknown": (404, "Essa conversa não existe mais."),
+    "media_unavailable": (404, "O anexo não está disponível. O WhatsApp o guarda por sete dias."),
+}
+# Anything else that a customer attaches could hold a script, so it is only ever downloaded.
+_SHOWN_INLINE = ("image/jpeg", "image/png", "image/webp", "audio/ogg", "audio/mpeg", "video/mp4")
+_EXTENSIONS = {"application/pdf": ".pdf"}
+
+
+class Chosen(Form):
+    id: str = Field(min_length=1, max_length=200)
+
+
+class Reply(Chosen):
+    text: str = Field(min_length=1, max_length=MAX_REPLY_CHARS)
+
+
+class Decision(Chosen):
+    approved: bool
+
+
+class Inbox:
+    def __init__(self, desk: Desk, login: Login) -> None:
+        self._desk = desk
+        self._login = login
+
+    def routes(self) -> list[web.RouteDef]:
+        desk, act = self._desk, self._act
+        return [
+            query("/api/inbox", Form, self._waiting),
+            query("/api/conversation", Chosen, self._conversation),
+            web.get("/api/attachment", self._attachment),
+            act("/api/conversation/take", Chosen, lambda it, by: desk.take_over(it.id, by)),
+            act("/api/conversation/release", Chosen, lambda it, _: desk.release(it.id)),
+            act("/api/conversation/reply", Reply, lambda it, by: desk.reply(it.id, it.text, by)),
+            act("/api/proposal", Decision, lambda it, by: desk.decide(it.id, it.approved, by)),
+            act("/api/held", Decision, self._decide_held),
+        ]
+
+    def _act(
+        self, path: str, form: type[SomeForm], work: Callable[[SomeForm, str], object]
+    ) -> web.RouteDef:
+        """A route whose work is done in the logged-in clerk's name."""
+
+        async def handle(request: web.Request) -> web.Response:
+            fields = await read_body(request, form)
+            try:
+                await asyncio.to_thread(work, fields, self._login.clerk(request))
+            except DeskError as error:
+                raise _refusal(error) from error
+            return answer({})
+
+        return web.post(path, handle)
+
+    def _decide_held(self, decision: Decision, clerk: str) -> None:
+        decide = self._desk.approve if decision.approved else self._desk.discard
+        decide(decision.id, clerk)
+
+    def _waiting(self, _: Form) -> Json:
+        return {"conversations": [_conversation_json(one) for one in self._desk.waiting()]}
+
+    def _conversation(self, chosen: Chosen) -> Json:
+        try:
+            conversation = self._desk.conversation(chosen.id)
+        except DeskError as error:
+            raise _refusal(error) from error
+        offers = self._desk.assistant.records.offers
+        latest = offers.find(Filter(conversations=[chosen.id]), HISTORY_TURNS)
+        return _conversation_json(conversation) | {
+            "history": self._desk.history(chosen.id),
+            "quote": next((offer.quote for offer in latest if offer.quote), None),
+        }
+
+    async def _attachment(self, request: web.Request) -> web.Response:
+        try:
+            media = await self._desk.media(read_query(request, Chosen).id)
+        except DeskError as error:
+            raise _refusal(error) from error
+        kind = media.mime_type.partition(";")[0].strip().lower()
+        if kind in _SHOWN_INLINE:
+            return web.Response(body=media.data, content_type=kind)
+        download = f'attachment; filename="anexo{_EXTENSIONS.get(kind, "")}"'
+        return web.Response(
+            body=media.data,
+            content_type="application/octet-stream",
+            headers={"Content-Disposition": download},
+        )
+
+
+def _conversation_json(conversation: Conversation) -> Json:
+    return asdict(conversation) | {"reason_text": for_staff(f"reason.{conversation.reason}")}
+
+
+def _refusal(error: DeskError) -> RefusalError:
+    return RefusalError(*_REFUSALS.get(error.code, (400, str(error))))

@@ -1,0 +1,53 @@
+"""Product search: the public route, and the page's own, which adds chips and paging."""
+
+from time import perf_counter
+
+from aiohttp import web
+from pydantic import ConfigDict, Field
+
+from channels.counter.exchange import Form
+from channels.counter.routing import query
+from channels.counter.shapes import Json, found_json
+from channels.desk import Desk
+from index.output import result_json
+from index.results import Order
+
+LONGEST_QUERY = 1000
+
+
+class Search(Form):
+    # A trailing space tells the search that the last word is finished.
+    model_config = ConfigDict(str_strip_whitespace=False)
+
+    q: str = Field(max_length=LONGEST_QUERY)
+
+
+class PageSearch(Search):
+    narrowed: str = Field(default="", max_length=LONGEST_QUERY)  # the pressed chips
+    typing: bool = False
+    order: Order = Order.RELEVANCE
+    offset: int = Field(default=0, ge=0, le=1_000_000)
+
+
+class Lookup:
+    def __init__(self, desk: Desk) -> None:
+        self._assistant = desk.assistant
+
+    def routes(self) -> list[web.RouteDef]:
+        return [
+            query("/api/search", Search, self._search),
+            query("/api/lookup", PageSearch, self._look_up),
+        ]
+
+    def _search(self, asked: Search) -> object:
+        started = perf_counter()
+        result = self._assistant.index.search(asked.q)
+        return result_json(result, (perf_counter() - started) * 1000)
+
+    def _look_up(self, asked: PageSearch) -> Json:
+        index = self._assistant.index
+        result = index.search(asked.q, order=asked.order, offset=asked.offset, typing=asked.typing)
+        if asked.narrowed:
+            narrower = f"{result.query} {asked.narrowed}"
+            result = index.search(narrower, order=asked.order, offset=asked.offset)
+        return found_json(result) | {"facets": result.facets}

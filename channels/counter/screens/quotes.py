@@ -1,0 +1,143 @@
+"""Quotes made at the counter. The page keeps the draft; prices and sums come only from here."""
+
+import re
+from decimal import Decimal
+from typing import Annotated
+
+from aiohttp import web
+from pydantic import Field
+
+from agent.counting import Counting
+from agent.quotes import LineState, ListTooLong
+from catalog.product import Product
+from channels.counter.exchange import Form, RefusalError
+from channels.counter.routing import action
+from channels.counter.shapes import Json, offer_json, product_json, suggestion_json
+from channels.desk import Desk
+from channels.whatsapp.compose import literal
+
+MOST_LINES = 500
+_PHONE = re.compile(r"\+?[\d\s().-]+", re.ASCII)
+
+
+class PastedList(Form):
+    text: str = Field(min_length=1)
+
+
+class Pick(Form):
+    sku: str
+    counted_in: str = Field(max_length=100)
+
+
+class Item(Form):
+    sku: str
+    quantity: Decimal = Field(gt=0, le=1_000_000, decimal_places=3)
+
+
+class Draft(Form):
+    lines: tuple[Item, ...] = Field(max_length=MOST_LINES)
+    unresolved: tuple[Annotated[str, Field(max_length=8000)], ...] = Field(
+        default=(), max_length=MOST_LINES
+    )
+
+
+class FinalDraft(Draft):
+    lines: tuple[Item, ...] = Field(min_length=1, max_length=MOST_LINES)
+    phone: str = Field(default="", max_length=24)
+
+
+class Quotes:
+    def __init__(self, desk: Desk) -> None:
+        self._desk = desk
+        self._assistant = desk.assistant
+        self._counting = Counting(desk.assistant.settings.counting_words)
+
+    def routes(self) -> list[web.RouteDef]:
+        return [
+            action("/api/quote/read", PastedList, self._read),
+            action("/api/quote/unit", Pick, self._counts),
+            action("/api/quote/price", Draft, self._price),
+            action("/api/quote/record", FinalDraft, self._record),
+        ]
+
+    def _read(self, pasted: PastedList) -> Json:
+        try:
+            states = self._assistant.read_list(pasted.text)
+        except ListTooLong as error:
+            limits = self._assistant.settings
+            raise RefusalError(
+                400,
+                f"A lista passa de {limits.max_list_lines} linhas ou de "
+                f"{limits.max_message_chars} caracteres. Cole uma parte de cada vez.",
+            ) from error
+        if not states:
+            raise RefusalError(400, "Não achei nenhum item neste texto.")
+        return {"lines": [_line_json(state) for state in states]}
+
+    def _counts(self, pick: Pick) -> Json:
+        return {"counts": self._counting.counts(pick.counted_in, self._product(pick.sku).unit)}
+
+    def _price(self, draft: Draft) -> Json:
+        quote = self._assistant.price_lines(self._pairs(draft), draft.unresolved)
+        lines = [
+            {
+                "product": product_json(line.product),
+                "total": line.total,
+                "exceeds_stock": line.exceeds_stock,
+            }
+            for line in quote.priced
+        ]
+        return {
+            "lines": lines,
+            "total": quote.total,
+            "partial": quote.partial,
+            "valid_until": quote.valid_until,
+        }
+
+    def _record(self, draft: FinalDraft) -> Json:
+        turn = self._assistant.record_quote(
+            self._pairs(draft), draft.unresolved, conversation=_filed_under(draft.phone)
+        )
+        offer = self._assistant.records.offers.get(turn.ref)
+        if offer is None or offer.quote is None:
+            raise RefusalError(409, "O orçamento não passou na conferência e não foi emitido.")
+        return offer_json(offer, self._desk) | {"for_whatsapp": literal(offer.text)}
+
+    def _pairs(self, draft: Draft) -> list[tuple[str, Decimal]]:
+        if self._assistant.prices_stale:
+            raise RefusalError(409, "O catálogo está velho demais para orçar. Exporte-o de novo.")
+        for item in draft.lines:
+            product = self._product(item.sku)
+            if product.price is None:
+                raise RefusalError(409, f"“{product.name}” está sem preço. Tire ou troque a linha.")
+        return [(item.sku, item.quantity) for item in draft.lines]
+
+    def _product(self, sku: str) -> Product:
+        product = self._assistant.index.product(sku)
+        if product is None:
+            raise RefusalError(409, f"O código {sku} não está no catálogo. Tire ou troque a linha.")
+        return product
+
+
+def _line_json(state: LineState) -> Json:
+    return {
+        "asked": state.line.phrase,
+        "quantity": state.line.quantity,
+        "counted_in": state.line.counted_in,
+        "status": state.status,
+        "product": product_json(state.product) if state.product else None,
+        "options": [product_json(option) for option in state.options],
+        "total": state.total,
+        "unconfirmed": state.unconfirmed,
+        "suggestions": [suggestion_json(near) for near in state.suggestions],
+    }
+
+
+def _filed_under(phone: str) -> str:
+    """A typed number finds the quote later, and erases it, without joining a WhatsApp chat."""
+    if not phone:
+        return "counter"
+    digits = re.sub(r"\D", "", phone).lstrip("0")
+    if not _PHONE.fullmatch(phone) or not 10 <= len(digits) <= 15:
+        raise RefusalError(400, "Digite o telefone com DDD, ou deixe em branco.")
+    return digits if len(digits) > 11 or phone.startswith("+") else f"55{digits}"

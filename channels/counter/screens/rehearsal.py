@@ -1,0 +1,42 @@
+"""The test chat: staff play the customer, and see what each reply rests on."""
+
+from aiohttp import web
+from pydantic import Field
+
+from channels.counter.exchange import Form
+from channels.counter.routing import action
+from channels.counter.shapes import Json, product_json
+from channels.desk import Desk
+
+CHANNEL = "try"
+
+
+class Message(Form):
+    conversation: str = Field(pattern=r"^[a-z0-9]{1,40}$")
+    text: str = Field(min_length=1)
+
+
+class Rehearsal:
+    def __init__(self, desk: Desk) -> None:
+        self._desk = desk
+        self._assistant = desk.assistant
+
+    def routes(self) -> list[web.RouteDef]:
+        return [action("/api/try", Message, self._reply)]
+
+    def _reply(self, message: Message) -> Json:
+        # The prefix keeps a test out of any real customer's conversation.
+        conversation = f"{CHANNEL}:{message.conversation}"
+        turn = self._assistant.reply(conversation, message.text, channel=CHANNEL)
+        self._desk.changed()
+        return turn.as_json() | {
+            "rows": [product_json(product) for product in turn.evidence.products],
+            "verdict": turn.verdict.as_json(),
+            "blocked": self._blocked(turn.ref),
+        }
+
+    def _blocked(self, ref: str) -> list[object]:
+        """What the check found in the drafts that never went out."""
+        trace = self._assistant.records.traces.get(ref)
+        steps = trace.steps if trace else ()
+        return [violation for step in steps for violation in step.get("violations", ())]

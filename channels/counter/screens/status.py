@@ -1,0 +1,119 @@
+"""What every screen shows of the shop: the catalogue's age, faults, switches and who waits."""
+
+import asyncio
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import aclosing, suppress
+from zlib import crc32
+
+from aiohttp import WSCloseCode, web
+
+from catalog.product import Catalog
+from channels.counter.exchange import Form
+from channels.counter.login import Login
+from channels.counter.routing import action, query
+from channels.counter.shapes import Json
+from channels.counter.site import Site
+from channels.desk import Desk
+from channels.views import Conversation
+
+EXAMPLES = 8
+HEARTBEAT_SECONDS = 25
+
+
+class Switches(Form):
+    paused: bool | None = None
+    pilot: bool | None = None
+
+
+class Status:
+    def __init__(self, desk: Desk, login: Login, site: Site) -> None:
+        self._desk = desk
+        self._login = login
+        self._site = site
+        self._sockets: set[web.WebSocketResponse] = set()
+        self._examples: dict[str, list[str]] = {}
+
+    def routes(self) -> list[web.RouteDef]:
+        return [
+            query("/api/status", Form, self._describe),
+            action("/api/switches", Switches, self._switch),
+            action("/api/catalog/accept", Form, self._accept_catalog),
+            web.get("/api/events", self._events),
+        ]
+
+    async def close_sockets(self, _: web.Application) -> None:
+        """An open page would otherwise hold up the service's stop."""
+        closing = [socket.close(code=WSCloseCode.GOING_AWAY) for socket in self._sockets]
+        await asyncio.gather(*closing)
+
+    def _describe(self, _: Form) -> Json:
+        status, waiting = self._desk.status(), self._desk.waiting()
+        return {
+            "catalog": {
+                "version": status.version,
+                "products": status.products,
+                "exported_at": status.exported_at,
+                "stale": status.prices_stale,
+                "common": self._common_nouns(self._desk.assistant.index.catalog),
+            },
+            "alerts": status.alerts,
+            "paused": status.paused,
+            "pilot": status.pilot,
+            "demo": self._site.demo,
+            "waiting": len(waiting),
+            "calls": [call for conversation in waiting for call in _calls(conversation)],
+        }
+
+    def _common_nouns(self, catalog: Catalog) -> list[str]:
+        """Things to try in an empty search box, drawn from this shop's own products."""
+        examples = self._examples.get(catalog.version)
+        if examples is None:
+            firsts = Counter(product.name.partition(" ")[0].lower() for product in catalog.products)
+            role = self._desk.assistant.index.word_role
+            common = [word for word, _ in firsts.most_common(4 * EXAMPLES) if role(word) == "noun"]
+            examples = common[:EXAMPLES]
+            self._examples = {catalog.version: examples}
+        return examples
+
+    def _switch(self, switches: Switches) -> Json:
+        if switches.paused is not None:
+            self._desk.set_paused(switches.paused)
+        if switches.pilot is not None:
+            self._desk.set_pilot(switches.pilot)
+        return {}
+
+    def _accept_catalog(self, _: Form) -> Json:
+        self._desk.accept_catalog()
+        return {}
+
+    async def _events(self, request: web.Request) -> web.WebSocketResponse:
+        """Says only that something changed. A socket, as browsers throttle a hidden tab's polls."""
+        socket = web.WebSocketResponse(heartbeat=HEARTBEAT_SECONDS, timeout=1, max_msg_size=1024)
+        await socket.prepare(request)
+        self._sockets.add(socket)
+        relay = asyncio.create_task(self._relay(request, socket))
+        try:
+            async for _ in socket:
+                pass
+        finally:
+            relay.cancel()
+            self._sockets.discard(socket)
+        return socket
+
+    async def _relay(self, request: web.Request, socket: web.WebSocketResponse) -> None:
+        with suppress(ConnectionError):
+            await socket.send_str("changed")
+            async with aclosing(self._desk.events()) as changes:
+                async for _ in changes:
+                    if not self._login.admits(request):
+                        break
+                    await socket.send_str("changed")
+            await socket.close()
+
+
+def _calls(conversation: Conversation) -> Iterator[str]:
+    """One key for each thing that wants attention. The page rings when it sees a new one."""
+    yield f"{conversation.id}:{crc32(conversation.last_text.encode('utf-8', 'replace'))}"
+    yield from (held.id for held in conversation.held)
+    yield from (proposal.ref for proposal in conversation.proposals)

@@ -1,0 +1,115 @@
+import { get } from "../api.js";
+import { fill, h, onSubmit } from "../dom.js";
+import { counted, moment, number, phone } from "../format.js";
+import { icon } from "../icons.js";
+import { AUTHORS, CHANNELS } from "../labels.js";
+import { delivery, letterhead, quoteTable } from "../offer-parts.js";
+import { badge, button, code, empty, heading, loaderFor, notice, price, table } from "../parts.js";
+
+const PAGE = 20;
+const COLUMNS = [
+  ["Produto"],
+  ["Estoque na hora", "amount"],
+  ["Preço na hora", "amount"],
+  ["Preço agora", "amount"],
+];
+
+export function shownScreen(session) {
+  const box = h("input", {
+    type: "search",
+    "aria-label": "Referência ou telefone",
+    placeholder: "Referência ou telefone do cliente",
+    autocomplete: "off",
+    spellcheck: "false",
+    maxlength: 200,
+    oninput: () => search(),
+  });
+  const results = h("div.stack");
+  const loader = loaderFor(results);
+
+  function search(limit = PAGE) {
+    const q = box.value.trim();
+    loader.load((signal) => get("shown", { q, limit }, signal), (found) => show(q, found));
+  }
+
+  function show(q, { offers, more }) {
+    if (!offers.length) return fill(results, nothing(q));
+    const title = q ? counted(offers.length, "registro", "registros") : "Últimas respostas";
+    fill(
+      results,
+      h("div.on-paper", letterhead(session.shop, "O que foi mostrado", `Impresso em ${moment(Date.now())}`)),
+      h("h2.listing", title, q && more ? ", e há mais antigos" : null),
+      offers.map(offerCard),
+      more && button(".more", "Mostrar mais antigos", () => search(offers.length + PAGE)),
+    );
+  }
+
+  function enter(text) {
+    if (text) box.value = text;
+    box.focus();
+    box.select();
+    search();
+  }
+
+  const element = h(
+    "section.shown",
+    heading(
+      "O que foi mostrado",
+      "As palavras exatas de cada resposta, com o preço da hora ao lado do de agora.",
+      button("", [icon("print"), "Imprimir"], () => print()),
+    ),
+    h("form.search-box", { role: "search", onsubmit: onSubmit(() => search()) }, icon("search"), box),
+    results,
+  );
+  return { element, enter };
+}
+
+function nothing(q) {
+  if (!q) {
+    const advice = "Cada resposta do assistente e cada orçamento aparecem aqui.";
+    return empty("clock", "Nada registrado ainda", h("p", advice));
+  }
+  const advice = "Digite a referência inteira, de seis letras, ou o telefone com DDD.";
+  return empty("clock", `Nenhum registro para “${q}”`, h("p", advice));
+}
+
+function offerCard(offer) {
+  const who = [offer.name, phone(offer.phone), CHANNELS[offer.channel] ?? offer.channel];
+  const answer = offer.text || "(sem resposta: a conversa estava com a equipe)";
+  const words = h(
+    "dl.exchange",
+    offer.question ? [h("dt", AUTHORS.customer), h("dd.words", offer.question)] : null,
+    h("dt", AUTHORS[offer.author] ?? offer.author),
+    h("dd.words.answer", answer),
+  );
+  return h(
+    "article.card.offer-record",
+    h(
+      "header",
+      h("h3", offer.ref),
+      h("time", { datetime: offer.at }, moment(offer.at, { seconds: true })),
+      h("span.muted", who.filter(Boolean).join(" · ")),
+      delivery(offer.delivery),
+    ),
+    offer.erased ? h("div.padded", notice("plain", "O cliente e as palavras foram apagados.")) : words,
+    offer.quote && quoteTable(offer.quote),
+    offer.products.length > 0 && table(COLUMNS, offer.products.map(comparison)),
+  );
+}
+
+function comparison(product) {
+  const near = product.role === "suggested" && badge("warn", "Sugerido como parecido");
+  return [
+    [h("div", product.name), code(product.sku), " ", near],
+    product.stock === null ? "não informado" : number(product.stock),
+    price(product.price, product.unit),
+    product.now ? [change(product), " ", price(product.now.price, product.now.unit)] : "Saiu do catálogo",
+  ];
+}
+
+function change({ price: then, unit, now }) {
+  if (then === null || now.price === null) return null;
+  if (unit !== now.unit) return badge("warn", "outra unidade");
+  const rise = now.price - then;
+  return rise ? badge(rise > 0 ? "bad" : "good", rise > 0 ? "subiu" : "baixou") : badge("plain", "igual");
+}

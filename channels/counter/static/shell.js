@@ -1,0 +1,115 @@
+// The bar, the warnings that concern every screen, and the switch between screens.
+
+import { post } from "./api.js";
+import { chime } from "./chime.js";
+import { fill, h } from "./dom.js";
+import { ago, counted, moment } from "./format.js";
+import { icon } from "./icons.js";
+import { onStatus, status } from "./live.js";
+import { button, notice } from "./parts.js";
+import { gapsScreen } from "./screens/gaps.js";
+import { inboxScreen } from "./screens/inbox.js";
+import { lookupScreen } from "./screens/lookup.js";
+import { quoteScreen } from "./screens/quote.js";
+import { shownScreen } from "./screens/shown.js";
+import { tryScreen } from "./screens/try.js";
+
+// A screen is built once and then only hidden, so it keeps what was typed into it.
+const SCREENS = [
+  { path: "busca", title: "Busca", symbol: "search", build: lookupScreen },
+  { path: "orcamento", title: "Orçamento", symbol: "list", build: quoteScreen },
+  { path: "registros", title: "Registros", symbol: "clock", build: shownScreen },
+  { path: "conversas", title: "Conversas", symbol: "inbox", build: inboxScreen },
+  { path: "faltas", title: "Faltas", symbol: "chart", build: gapsScreen },
+  { path: "testar", title: "Testar", symbol: "chat", build: tryScreen },
+];
+
+export function openShell(app, session) {
+  const screens = SCREENS.map((screen, at) => ({
+    ...screen,
+    ...screen.build(session),
+    link: link(screen, at),
+  }));
+  const waiting = h("span.count");
+  screens.find(({ path }) => path === "conversas").link.append(waiting);
+  const age = h("span.age");
+  const warnings = h("div.warnings");
+  const brand = h("span.brand", h("img", { src: "/static/logo.svg", alt: "" }), "Balcão");
+  const tabs = h("nav", { "aria-label": "Telas" }, screens.map((screen) => screen.link));
+  const shop = h("div.shop", h("b", session.shop), age);
+  fill(
+    app,
+    h("header.bar", brand, tabs, shop, session.login_required && logOutButton()),
+    warnings,
+    h("main", screens.map((screen) => screen.element)),
+  );
+
+  let calls = null;
+  function showStatus() {
+    const warned = warningsFor(status);
+    // Drawing the same warning again would make a screen reader repeat it.
+    if (warned.map((w) => w.textContent).join("") !== warnings.textContent) fill(warnings, warned);
+    if (!status.catalog) return;
+    const { products, exported_at: exportedAt, stale } = status.catalog;
+    age.textContent = `Catálogo exportado ${ago(exportedAt)}`;
+    age.title = `${counted(products, "produto", "produtos")}, de ${moment(exportedAt)}`;
+    age.classList.toggle("stale", stale);
+    waiting.textContent = status.waiting || "";
+    document.title = `${status.waiting ? `(${status.waiting}) ` : ""}Balcão`;
+    if (calls && status.calls.some((call) => !calls.includes(call))) chime();
+    calls = status.calls;
+  }
+
+  onStatus(showStatus);
+  showStatus();
+  addEventListener("hashchange", () => route(screens));
+  addEventListener("keydown", (event) => {
+    const digit = event.altKey && !event.ctrlKey && /^Digit(\d)$/.exec(event.code);
+    if (!digit || !screens[digit[1] - 1]) return;
+    event.preventDefault();
+    screens[digit[1] - 1].link.click();
+  });
+  route(screens);
+}
+
+function link({ path, title, symbol }, at) {
+  const shortcut = `Alt+${at + 1}`;
+  const attributes = { href: `#${path}`, title: shortcut, "aria-keyshortcuts": shortcut };
+  return h("a", attributes, icon(symbol), h("span", title));
+}
+
+/** "#registros?ABC123" opens that screen and hands it "ABC123". */
+function route(screens) {
+  const [path, query = ""] = location.hash.slice(1).split("?");
+  const current = screens.find((screen) => screen.path === path) ?? screens[0];
+  for (const screen of screens) {
+    screen.element.hidden = screen !== current;
+    screen.link.setAttribute("aria-current", screen === current ? "page" : "false");
+  }
+  current.enter(new URLSearchParams(`value=${query}`).get("value"));
+}
+
+function logOutButton() {
+  const logOut = async () => {
+    await post("logout");
+    sessionStorage.clear();
+    location.reload();
+  };
+  return button(".exit", icon("exit"), logOut, { "aria-label": "Sair", title: "Sair" });
+}
+
+function fault({ kind, text, detail }) {
+  const accept = () => confirm("Trocar o catálogo pelo arquivo menor?") && post("catalog/accept");
+  const remedy = kind === "catalog_shrunk" && button(".link", "Usar mesmo assim", accept);
+  return notice("bad", h("span", { title: detail }, text), " ", remedy);
+}
+
+function warningsFor({ online, alerts = [], paused, pilot }) {
+  const settings = () => h("a", { href: "#conversas" }, "Mudar em Conversas");
+  return [
+    !online && notice("bad", "Sem conexão com o servidor. Tentando de novo…"),
+    ...alerts.map(fault),
+    paused && notice("warn", "Assistente pausado: só a equipe responde. ", settings()),
+    pilot && !paused && notice("plain", "Modo piloto: cada resposta espera aprovação. ", settings()),
+  ].filter(Boolean);
+}
