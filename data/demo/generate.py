@@ -175,7 +175,7 @@ def typed_price(item: Item) -> str:
 def typed_stock(item: Item) -> str:
     dice = item.dice("stock")
     if dice.random() < (0.03 if item.everyday else 0.22):
-        return dice.choice(("0", "0", "0", "0", "", "", "-2"))
+        return dice.choices(("0", "", "-2"), weights=(70, 29, 1))[0]
     depth = (900 if item.everyday else 150) / math.sqrt(item.price + 1)
     stock = 1 + depth * dice.uniform(0.1, 1)
     fractional = item.unit in BULK_UNITS and dice.random() < 0.4
