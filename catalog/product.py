@@ -58,6 +58,7 @@ class Kind(StrEnum):
     GRIT = "grit"
     MATERIAL = "material"
     BRAND = "brand"
+    VARIETY = "variety"  # only ever a facet: esgoto, soldável, jardim
     COUNT = "count"  # steps, teeth, holes, outlets
     SIZE = "size"  # a figure whose role the name does not settle
     OTHER = "other"  # lumens, hertz, breaking capacity
@@ -68,7 +69,18 @@ class Attribute(NamedTuple):
 
     kind: Kind
     text: str
-    measure: Measure | None = None
+    measure: Measure | None = None  # as written; its span is within its own run of figures
+    reading: Measure | None = None  # what the family takes a bare number to be; for sorting only
+
+
+class Terms(NamedTuple):
+    """What search may find a product by. Some of it is a guess, so none of it is evidence."""
+
+    heads: tuple[str, ...] = ()  # the words that may be asked for as the product itself
+    apart: str = ""  # the word that makes it another thing: the cadeado of PORTA CADEADO
+    variety: str = ""  # the first qualifier, as it is shown
+    words: tuple[str, ...] = ()
+    sizes: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,6 +97,7 @@ class Product:
     attributes: tuple[Attribute, ...]
     noun: str  # stem of the row's own noun: "tampa" for TAMPA P/CAIXA D AGUA
     words: tuple[str, ...]  # stems, with abbreviations spelled out, in the name's order
+    terms: Terms = field(default=Terms(), repr=False, compare=False)
 
     @property
     def listed_price(self) -> Decimal | None:

@@ -1,0 +1,107 @@
+"""Product families, and the scales on which each writes its bare numbers."""
+
+import tomllib
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from catalog.lexicon import stems_of
+from catalog.product import Kind
+from catalog.tables import DATA, split_list
+from units.registry import Unit, unit_named
+from units.scanner import tokenize
+from units.tokens import Measure
+
+
+class Position(NamedTuple):
+    place: int
+    after_inch: bool = False
+
+
+_WHERE: dict[str, Callable[[Position], bool]] = {
+    "": lambda at: True,
+    "fraction": lambda at: True,
+    "alone": lambda at: at.place == 0,
+    "chained": lambda at: at.place > 0,
+    "leading": lambda at: at.place == 1,
+    "first": lambda at: at.place <= 1,
+    "second": lambda at: at.place == 2,
+    "third": lambda at: at.place == 3,
+    "later": lambda at: at.place > 1,
+    "after_inch": lambda at: at.after_inch,
+}
+
+
+class Scale(NamedTuple):
+    kind: Kind
+    unit: Unit | None
+    ranges: tuple[tuple[Fraction, Fraction], ...]
+    where: str
+
+    def holds(self, value: Fraction, position: Position) -> bool:
+        inside = any(low <= value <= high for low, high in self.ranges)
+        return inside and _WHERE[self.where](position)
+
+
+@dataclass(frozen=True, eq=False)
+class Family:
+    name: str
+    scales: tuple[Scale, ...] = ()
+    traits: frozenset[str] = frozenset()
+    letters: dict[str, str] = field(default_factory=dict)
+    equal: tuple[tuple[Measure, Measure], ...] = ()
+
+
+UNLISTED = Family("unlisted")
+
+
+def _scale(line: str) -> Scale:
+    kind, name, ranges, where = (*line.split(), "")[:4]
+    if name == "0.1mm":  # 42X13 on a screw is 4,2 x 13 mm
+        unit: Unit | None = unit_named("mm")._replace(factor=Fraction(1, 10))
+    else:
+        unit = None if name == "-" else unit_named(name)
+    bounds = [part.split("-") for part in ranges.split(",")]
+    return Scale(Kind(kind), unit, tuple((Fraction(b[0]), Fraction(b[-1])) for b in bounds), where)
+
+
+def _equal(line: str) -> tuple[Measure, Measure]:
+    left, right = (token for token in tokenize(line) if isinstance(token, Measure))
+    if right.unit:
+        return left, right
+    return left._replace(unit=unit_named("pol")), right._replace(unit=unit_named("mm"))
+
+
+def _read_families() -> dict[str, dict[str, Family]]:
+    """Return the families by noun, then by the second word that they need, if any."""
+    text = (DATA / "trade/families.toml").read_text(encoding="utf-8")
+    entries: dict[str, dict[str, Any]] = {}
+    families: dict[str, dict[str, Family]] = {}
+    for name, own in tomllib.loads(text).items():
+        entry = entries[name] = entries.get(own.get("like", ""), {}) | own
+        family = Family(
+            name,
+            tuple(map(_scale, entry["scales"])),
+            frozenset(entry.get("traits", ())),
+            entry.get("letters", {}),
+            tuple(map(_equal, entry.get("equal", ()))),
+        )
+        for phrase in split_list(entry["nouns"]):
+            noun, second = (*stems_of(phrase), "")[:2]
+            families.setdefault(noun, {})[second] = family
+    return families
+
+
+_FAMILIES = _read_families()
+
+
+def family_of(noun: str, words: Iterable[str]) -> Family:
+    choices = _FAMILIES.get(noun)
+    if not choices:
+        return UNLISTED
+    if len(choices) > 1 or "" not in choices:
+        for word in words:
+            if word in choices:
+                return choices[word]
+    return choices.get("", UNLISTED)

@@ -1,0 +1,111 @@
+"""Cuts a product's description into pieces, and finds its own noun among them."""
+
+from typing import NamedTuple
+
+from catalog.lexicon import BRANDS, FIRST_WORD, LINKS, NOUNS, STOP_WORDS, sense, stem
+from catalog.varieties import KINDS, WRAPPERS
+from units import grammar
+from units.figures import read_figures
+from units.registry import Dimension
+from units.scanner import plain_word
+
+_FURTHEST_NOUN = 4
+_COUNTED_NOUNS = {Dimension.SOCKETS: "tomada", Dimension.KEYS: "interruptor"}
+
+# The grammar's group (or "link", "stop"), the folded text, and its span.
+Piece = tuple[str, str, int, int]
+
+
+def cut(folded: str) -> list[Piece]:
+    pieces = []
+    for match in grammar.PIECE.finditer(folded):
+        kind, text = match.lastgroup or "", match[0]
+        start, end = match.span()
+        if kind == "short":
+            slashed = text + folded[end : end + 1]
+            kind, text = ("link", slashed) if slashed in LINKS else ("word", plain_word(text))
+        if kind == "word" or kind == "sign":
+            # On a row, PRO is a product line.
+            kind = (
+                "link"
+                if text in LINKS and text != "pro"
+                else "stop"
+                if text in STOP_WORDS
+                else "word"
+            )
+        elif kind != "figures" and kind != "link":
+            text = plain_word(text)
+        pieces.append((kind, text, start, end))
+    return pieces
+
+
+class Heading(NamedTuple):
+    """What a row is, as opposed to what it mentions."""
+
+    noun: str
+    heads: tuple[str, ...]  # every word that may be asked for as the product
+    at: int
+
+
+def _narrower(noun: str, later: list[Piece]) -> list[str]:
+    """Return the nouns that this one only introduces: the esmalte of TINTA ESMALTE."""
+    wraps, kinds = noun in WRAPPERS, KINDS[noun]
+    found: list[str] = []
+    for kind, text, _, _ in later:
+        if kind == "link" and not (wraps and LINKS[text] == "with"):
+            break
+        if kind == "word":
+            nouns = sense(text, noun).nouns
+            found += nouns if wraps and not found else [each for each in nouns if each in kinds]
+        elif kind == "figures" and wraps:
+            unit = read_figures(text)[-1].unit
+            if unit and unit.dimension in _COUNTED_NOUNS:
+                found.append(_COUNTED_NOUNS[unit.dimension])
+    return found
+
+
+def _brand_length(pieces: list[Piece], at: int) -> int:
+    first = stem(pieces[at][1])
+    if at + 1 < len(pieces) and (first, stem(pieces[at + 1][1])) in BRANDS:
+        return 0 if first in NOUNS else 2
+    return int((first,) in BRANDS and first not in NOUNS)
+
+
+def _nouns_of_initials(pieces: list[Piece], at: int) -> tuple[str, ...]:
+    """Settle a short word: PA SX 8X40 is a parafuso, while PA DE BICO is a shovel."""
+    text = pieces[at][1]
+    nouns = sense(text, FIRST_WORD).nouns
+    if len(text) > 2 or nouns == sense(text).nouns:
+        return nouns
+    figures = [read_figures(piece)[0] for kind, piece, _, _ in pieces if kind == "figures"]
+    following = pieces[at + 1][1] if at + 1 < len(pieces) else ""
+    is_shorthand = len(following) == 2 and following not in STOP_WORDS and following.isalpha()
+    if at == 0 and (is_shorthand or any(each.place or each.is_fraction for each in figures)):
+        return tuple(noun for noun in nouns if noun != text)
+    return sense(text).nouns
+
+
+def find_heading(pieces: list[Piece]) -> Heading:
+    """Find the first noun of the trade, past a leading maker, code or adjective."""
+    passed: list[str] = []
+    first_at, skip_to = 0, 0
+    for at, (kind, text, _, _) in enumerate(pieces):
+        if (kind == "link" and passed) or len(passed) == _FURTHEST_NOUN:
+            break
+        if kind != "word" or at < skip_to:
+            continue
+        if length := _brand_length(pieces, at):
+            skip_to = at + length
+            continue
+        meant = sense(text, FIRST_WORD)
+        nouns = meant.nouns if len(text) > 3 else _nouns_of_initials(pieces, at)
+        if nouns and not (passed and pieces[at - 1][0] == "stop"):
+            noun = nouns[0]
+            narrower = _narrower(noun, pieces[at + 1 :]) if noun in KINDS else ()
+            own = stem(text)
+            return Heading(noun, (*nouns, *narrower, *passed, *[own] * (own not in NOUNS)), at)
+        first_at = first_at if passed else at
+        passed.append(meant.certain[0] if meant.certain else text)
+    if not passed:
+        passed = [stem(text) for kind, text, _, _ in pieces if kind == "word"] or [""]
+    return Heading(passed[0], tuple(passed[:1]), first_at)

@@ -1,0 +1,189 @@
+"""Gives each figure of a name or question its meaning within a product family."""
+
+import re
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+from catalog.families import Family, Position, Scale
+from catalog.lexicon import plain, stem, stem_set
+from catalog.product import Kind
+from catalog.tables import read_table, split_list
+from units.figures import read_figures
+from units.registry import Dimension, Unit, unit_named
+from units.tokens import Measure
+
+_MM, _MM2, _INCH = unit_named("mm"), unit_named("mm2"), unit_named("pol")
+_SPANS = (Dimension.LENGTH, Dimension.INCH)
+_LARGEST_BARE_INCH = 12
+_MOST_POLES = 6
+_LETTERS = re.compile(r"[a-z]+$")
+# Outside the families that list it, EST is "estreita" or "estrutural" more often than stages.
+_USUAL_LETTERS = {"est": ""}
+
+_KIND_OF = {
+    Dimension.LENGTH: Kind.SIZE,
+    Dimension.INCH: Kind.SIZE,
+    Dimension.AREA: Kind.AREA,
+    Dimension.VOLUME: Kind.VOLUME,
+    Dimension.MASS: Kind.MASS,
+    Dimension.POWER: Kind.POWER,
+    Dimension.CV: Kind.POWER,
+    Dimension.HP: Kind.POWER,
+    Dimension.HORSE: Kind.POWER,
+    Dimension.VOLTAGE: Kind.VOLTAGE,
+    Dimension.CURRENT: Kind.CURRENT,
+    Dimension.FLOW: Kind.FLOW,
+    Dimension.ANGLE: Kind.ANGLE,
+    Dimension.KELVIN: Kind.COLOUR_TEMPERATURE,
+    Dimension.COOLING: Kind.COOLING,
+    Dimension.PRESSURE: Kind.PRESSURE,
+    Dimension.HEAD: Kind.PRESSURE,
+    Dimension.STAGES: Kind.STAGES,
+    Dimension.PHASES: Kind.PHASES,
+    Dimension.POLES: Kind.POLES,
+    Dimension.PIECES: Kind.PACK_COUNT,
+}
+LABELS = {
+    word: role
+    for role, words in read_table("trade/labels.tsv")
+    for word in split_list(plain(words))
+}
+
+
+class Size(NamedTuple):
+    """A figure as written, and the measures that it may be."""
+
+    written: Measure
+    kind: Kind | None
+    readings: tuple[Measure, ...]  # empty for a number that no rule explains
+
+
+class WordMeasure(NamedTuple):
+    measures: tuple[Measure, ...]
+    nouns: frozenset[str]
+    is_soft: bool
+
+
+def _read_word_measures() -> dict[str, list[WordMeasure]]:
+    table: dict[str, list[WordMeasure]] = {}
+    for words, cell, nouns, note in read_table("trade/word_measures.tsv", 4):
+        measures = tuple(read_figures(plain(text))[0] for text in split_list(cell))
+        for word in split_list(plain(words)):
+            entry = WordMeasure(measures, stem_set(nouns), note == "soft")
+            table.setdefault(stem(word), []).append(entry)
+    return table
+
+
+WORD_MEASURES = _read_word_measures()
+
+
+def word_measure(word: str, noun: str) -> WordMeasure | None:
+    for entry in WORD_MEASURES.get(word, ()):
+        if not entry.nouns or noun in entry.nouns:
+            return entry
+    return None
+
+
+def kind_of(unit: Unit) -> Kind:
+    if unit.symbol == "mm²":
+        return Kind.SECTION
+    return _KIND_OF.get(unit.dimension, Kind.COUNT if unit.singular else Kind.OTHER)
+
+
+def relettered(measure: Measure, text: str, family: Family) -> Measure:
+    """Read the unit as this family abbreviates it: 90G on an elbow is an angle."""
+    letters = _LETTERS.search(text, measure.start, measure.end)
+    name = letters and family.letters.get(letters[0], _USUAL_LETTERS.get(letters[0]))
+    if letters and letters[0] == "p" and measure.value > _MOST_POLES:
+        name = ""
+    if letters is None or name is None:
+        return measure
+    if name:
+        return measure._replace(unit=unit_named(name))
+    return measure._replace(unit=None, end=len(text[: letters.start()].rstrip()))
+
+
+def _suits(scale: Scale, measure: Measure, position: Position) -> bool:
+    inches = scale.unit is not None and scale.unit.dimension is Dimension.INCH
+    if measure.is_fraction != (scale.where == "fraction") and not inches:
+        return False
+    if scale.unit and (scale.unit.singular or inches):
+        finest = 1 if scale.unit.singular else 64 if measure.is_fraction else 2
+        if finest % measure.value.denominator:
+            return False
+    return scale.holds(max(measure.value, Fraction(1)) if inches else measure.value, position)
+
+
+def _written_out(measure: Measure, unit: Unit, family: Family, position: Position) -> Size:
+    if "square" in family.traits and unit == _MM:
+        return Size(measure, Kind.SECTION, (measure, measure._replace(unit=_MM2)))
+    kind = kind_of(unit)
+    if kind is Kind.SIZE:
+        alike = [s for s in family.scales if s.unit and s.unit.dimension is unit.dimension]
+        # A scale in the very unit is the better witness: 6 m is a length, 6 mm a diameter.
+        for scale in sorted(alike, key=lambda scale: scale.unit != unit):
+            assert scale.unit
+            value = measure.amount / scale.unit.factor
+            if scale.holds(max(value, Fraction(1)) if unit == _INCH else value, position):
+                return Size(measure, scale.kind, (measure,))
+    return Size(measure, kind, (measure,))
+
+
+def _lent(measure: Measure, unit: Unit | None) -> bool:
+    """Say whether a chain's last unit can apply to an earlier number."""
+    if unit is None or unit.dimension not in _SPANS:
+        return False
+    if unit.dimension is Dimension.INCH:
+        return measure.is_fraction or measure.value <= _LARGEST_BARE_INCH
+    return not measure.is_fraction
+
+
+def _bare(measure: Measure, family: Family, position: Position, last: Unit | None) -> Size:
+    scales = [scale for scale in family.scales if _suits(scale, measure, position)]
+    if _lent(measure, last):
+        lent = measure._replace(unit=last)
+        sure = [scale for scale in scales if scale.unit == last]
+        if sure or not scales:
+            return Size(measure, sure[0].kind if sure else Kind.SIZE, (lent,))
+    if not scales:
+        inch = (measure._replace(unit=_INCH),) if measure.is_fraction else ()
+        return Size(measure, Kind.SIZE if inch or measure.place else None, inch)
+    # One number is never both inches and millimetres: the first scale settles which.
+    spans = [s.unit.dimension for s in scales if s.unit and s.unit.dimension in _SPANS]
+    scales = [
+        s
+        for s in scales
+        if not s.unit or s.unit.dimension not in _SPANS or s.unit.dimension is spans[0]
+    ]
+    if scales[0].kind in (Kind.ANGLE, Kind.VOLTAGE, Kind.COLOUR_TEMPERATURE, Kind.COUNT):
+        scales = scales[:1]
+    kinds = {scale.kind for scale in scales}
+    readings = tuple(measure._replace(unit=scale.unit) for scale in scales if scale.unit)
+    return Size(measure, kinds.pop() if len(kinds) == 1 else Kind.SIZE, readings)
+
+
+def _chains(measures: Iterable[Measure]) -> list[list[Measure]]:
+    chains: list[list[Measure]] = []
+    for measure in measures:
+        if chains and measure.place > 1:
+            chains[-1].append(measure)
+        else:
+            chains.append([measure])
+    return chains
+
+
+def read_sizes(measures: Sequence[Measure], family: Family) -> list[Size]:
+    """Return what each measure means on a product of this family."""
+    sizes: list[Size] = []
+    for chain in _chains(measures):
+        after_inch = False
+        for measure in chain:
+            position = Position(measure.place, after_inch)
+            if measure.unit:
+                size = _written_out(measure, measure.unit, family, position)
+            else:
+                size = _bare(measure, family, position, chain[-1].unit)
+            after_inch = any(reading.unit == _INCH for reading in size.readings)
+            sizes.append(size)
+    return sizes

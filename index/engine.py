@@ -1,0 +1,129 @@
+"""The index of one catalogue. It never changes, so threads share it and a reload swaps it."""
+
+import re
+from collections.abc import Iterator, Sequence
+from copy import copy
+from typing import Literal
+
+from catalog.lexicon import BRANDS, KNOWN_STEMS
+from catalog.product import Catalog, Product
+from index.explaining import explain
+from index.facets import by_size, find_facets
+from index.matching import Match, Matcher, ranked
+from index.parser import Parser
+from index.postings import NO_ROWS, Postings
+from index.query import Query
+from index.refining import refine
+from index.results import PAGE, Order, Result
+from index.spelling import mend_catalogue_spelling
+from index.suggestions import Suggester
+from index.synonym_file import Synonym
+from index.thesaurus import Thesaurus
+
+_CODE = re.compile(r"\s*(?:(?:c[oó]d(?:igo)?|sku|ean)[.:]?\s+)?(\S+)\s*", re.IGNORECASE)
+
+
+class Index:
+    def __init__(self, catalog: Catalog, synonyms: Sequence[Synonym] = ()) -> None:
+        self.catalog = catalog
+        self._postings = Postings(catalog.products)
+        mend_catalogue_spelling(self._postings)
+        self._by_sku = {product.sku: product for product in reversed(catalog.products)}
+        self._matcher = Matcher(self._postings)
+        self._suggester = Suggester(self._matcher)
+        self._learn(synonyms)
+
+    def _learn(self, synonyms: Sequence[Synonym]) -> None:
+        self.synonyms = tuple(synonyms)
+        self._thesaurus = Thesaurus(self._postings, self.synonyms)
+        self._parser = Parser(self._thesaurus)
+
+    def with_synonyms(self, synonyms: Sequence[Synonym]) -> "Index":
+        """Return an index of the same catalogue with these synonyms instead."""
+        other = copy(self)
+        other._learn(synonyms)
+        return other
+
+    @property
+    def dead_synonyms(self) -> tuple[Synonym, ...]:
+        """The synonyms that are switched off, because their right side matches no row."""
+        return tuple(each for each in self.synonyms if not self._thesaurus.finds(each.means))
+
+    def product(self, sku: str) -> Product | None:
+        return self._by_sku.get(sku)
+
+    def read(self, text: str) -> Query:
+        return self._parser.read(text)
+
+    def search(
+        self, text: str, *, order: Order = Order.RELEVANCE, offset: int = 0, typing: bool = False
+    ) -> Result:
+        """Return one page of the matches. With `typing`, the last word may be unfinished."""
+        query, match = self._match(text, typing)
+        products, rows = self._postings.products, match.rows
+        if not rows:
+            suggestions = self._suggester.suggest(query) if query else ()
+            return Result(text, 0, (), suggestions, offset=offset, order=order)
+
+        def every_match() -> Iterator[Product]:
+            return iter(self._in_order(match, order))
+
+        offset = max(0, offset)
+        if order is Order.RELEVANCE:
+            hits = [
+                products[row] for row in ranked(rows, match.preferences, offset + PAGE)[offset:]
+            ]
+        else:
+            hits = self._in_order(match, order)[offset : offset + PAGE]
+        unconfirmed = [query.phrase(term) for term in match.unconfirmed] if query else ()
+        return Result(
+            text, len(rows), tuple(hits), (), tuple(unconfirmed), offset, order, every_match,
+            lambda: find_facets([products[row] for row in rows]),
+        )  # fmt: skip
+
+    def refine(self, previous: str, change: str) -> str:
+        """Return the question that a follow-up makes of the one before it."""
+        return refine(previous, change, self._parser, self._matcher)
+
+    def word_role(self, word: str) -> Literal["noun", "qualifier"] | None:
+        """Say whether a word names a product, describes one, or is foreign to the trade."""
+        meaning = self._parser.word_meaning(word)
+        if meaning is None:
+            return None
+        root = meaning.stems[0]
+        if meaning.is_noun:
+            return "noun"
+        if root in KNOWN_STEMS or meaning.stems in BRANDS:
+            return "qualifier"
+        is_slang = root in self._thesaurus.tree.following and not meaning.anywhere
+        return (
+            "noun" if is_slang or (root in self._postings.nouns and len(root) > 3) else "qualifier"
+        )
+
+    def explain(self, text: str) -> list[str]:
+        """Return how the text was read, and why each row of the first page matched."""
+        query, match = self._match(text, False)
+        page = ranked(match.rows, match.preferences, PAGE)
+        return explain(query, match, {row: self._postings.products[row] for row in page})
+
+    def _match(self, text: str, typing: bool) -> tuple[Query | None, Match]:
+        code = _CODE.fullmatch(text)
+        if code and (rows := self._postings.with_code(code[1])):
+            is_word = code[1].isalpha() and self._parser.word_meaning(code[1])
+            if not is_word:
+                return None, Match(rows)
+        query = self._parser.read(text, typing)
+        if not query.terms and not query.measures:
+            return query, Match(NO_ROWS)
+        return query, self._matcher.match(query, query.terms, query.measures)
+
+    def _in_order(self, match: Match, order: Order) -> list[Product]:
+        rows = ranked(match.rows, match.preferences, len(match.rows))
+        products = list(map(self._postings.products.__getitem__, rows))
+        if order is Order.RELEVANCE:
+            return products
+        if order in (Order.SMALLEST, Order.LARGEST):
+            return by_size(products, order is Order.LARGEST)
+        priced = [product for product in products if product.price]
+        priced.sort(key=lambda product: product.price or 0, reverse=order is Order.DEAREST)
+        return priced + [product for product in products if not product.price]

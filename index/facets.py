@@ -1,0 +1,85 @@
+"""Which attributes tell a set of matches apart, and how they sort by size."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from fractions import Fraction
+from math import log
+
+from catalog.product import Attribute, Kind, Product
+from index.results import Facet
+
+# How readily a customer can answer a question about it.
+_WEIGHTS = {Kind.BRAND: 0.45, Kind.MATERIAL: 0.6, Kind.SIZE: 0.7, Kind.VARIETY: 1.1}
+_NEVER_ASKED = (Kind.OTHER, Kind.PACK_COUNT)
+_OPTIONS_ASKED = 8
+
+
+def _telling(options: Counter[str], total: int) -> float:
+    """Return how much the answer would say, counting only the options that fit in a question."""
+    shares = [count / total for _, count in options.most_common(_OPTIONS_ASKED)]
+    return -sum(share * log(share) for share in shares) * min(1.0, sum(shares))
+
+
+def _values(product: Product) -> dict[Kind, list[str]]:
+    values: dict[Kind, list[str]] = defaultdict(list)
+    for attribute in product.attributes:
+        kind, text, measure = attribute.kind, attribute.text, attribute.measure
+        texts = values[kind]
+        if measure and measure.place > 1 and texts and kind in (Kind.SIZE, Kind.DIAMETER):
+            texts[-1] += f" x {text}"
+        else:
+            texts.append(text)
+    if product.terms.variety:
+        values[Kind.VARIETY].append(product.terms.variety)
+    return values
+
+
+def _fold_bare_figures(options: Counter[str]) -> None:
+    """Offer "25" once for the rows that say 25 and those that say 25 mm."""
+    for text in list(options):
+        bare = text.removesuffix('"').removesuffix("°").rsplit(" ", 1)[0]
+        if bare != text and bare in options and bare[0].isdigit():
+            options[bare] += options.pop(text)
+
+
+def find_facets(products: Sequence[Product]) -> tuple[Facet, ...]:
+    counts: dict[Kind, Counter[str]] = defaultdict(Counter)
+    for product in products:
+        for kind, texts in _values(product).items():
+            for text in texts:
+                counts[kind][text] += 1
+    scored = []
+    for kind, options in counts.items():
+        _fold_bare_figures(options)
+        if len(options) > 1 and kind not in _NEVER_ASKED:
+            score = _telling(options, len(products)) * _WEIGHTS.get(kind, 1.0)
+            scored.append((score, Facet(kind, tuple(options.most_common()))))
+    scored.sort(key=lambda each: -each[0])
+    return tuple(facet for score, facet in scored if score > 0)
+
+
+def _measured(product: Product, kind: Kind) -> Attribute | None:
+    return next((each for each in product.stated(kind) if each.measure), None)
+
+
+def by_size(products: Sequence[Product], largest_first: bool) -> list[Product]:
+    """Sort by the measure that best tells the products apart. Those without it come last.
+
+    Inches and millimetres are never compared: the commoner of the two is sorted first.
+    """
+    kinds = [facet.kind for facet in find_facets(products)]
+    kind = next((k for k in kinds if any(_measured(product, k) for product in products)), None)
+    groups: dict[str, list[tuple[Fraction, Product]]] = defaultdict(list)
+    unmeasured = []
+    for product in products:
+        attribute = _measured(product, kind) if kind else None
+        reading = attribute and (attribute.reading or attribute.measure)
+        if reading:
+            groups[reading.unit.dimension if reading.unit else ""].append((reading.amount, product))
+        else:
+            unmeasured.append(product)
+    return [
+        product
+        for group in sorted(groups.values(), key=len, reverse=True)
+        for _, product in sorted(group, key=lambda each: each[0], reverse=largest_first)
+    ] + unmeasured

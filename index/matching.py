@@ -1,0 +1,149 @@
+"""Finds the rows that answer a query, with set operations alone."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from pyroaring import FrozenBitMap as Rows
+
+from catalog import keys
+from catalog.describe import WITHOUT
+from catalog.lexicon import USUAL_WORDS
+from catalog.product import Kind
+from catalog.varieties import CONTRASTS, MATERIALS, Contrast
+from index.postings import NO_ROWS, Postings, any_of
+from index.query import Query, Requirement, Role, Term
+
+
+class Match(NamedTuple):
+    rows: Rows
+    unconfirmed: Sequence[Term] = ()
+    preferences: Sequence[Rows] = ()  # strongest first
+
+
+def _loosest_last(term: Term) -> tuple[bool, bool]:
+    word = term.meaning.stems[0]
+    return term.link == "for", word in USUAL_WORDS or word in MATERIALS
+
+
+class Matcher:
+    def __init__(self, postings: Postings) -> None:
+        self.postings = postings
+        self._rivals = {
+            contrast: any_of(postings.words.get(word, NO_ROWS) for word in contrast.rivals)
+            for contrasts in CONTRASTS.values()
+            for contrast in contrasts
+        }
+
+    def contrasts(self, term: Term, query: Query) -> list[Contrast]:
+        """Return the groups in which this term excludes other values, for this product."""
+        product = query.product.meaning if query.product else None
+        nouns = {phrase[0] for phrase in (product.stems, *product.synonyms)} if product else set()
+        meaning = term.meaning
+        words = meaning.stems
+        if words[0] not in CONTRASTS and meaning.synonyms:
+            words = meaning.synonyms[0]
+        return [
+            contrast
+            for word in words
+            for contrast in CONTRASTS.get(word, ())
+            if not contrast.nouns or not contrast.nouns.isdisjoint(nouns)
+        ]
+
+    def _contradicting(self, term: Term, query: Query) -> Rows:
+        word, words = term.meaning.stems[0], self.postings.words
+        if word.startswith(WITHOUT):
+            return words.get(word[1:], NO_ROWS) | self._threaded(word)
+        rivals = [self._rivals[contrast] for contrast in self.contrasts(term, query)]
+        return any_of([words.get(WITHOUT + word, NO_ROWS), *rivals])
+
+    def _threaded(self, word: str) -> Rows:
+        """Denying "rosca" denies "roscável" too."""
+        return self.postings.words.get(word[1:] + "vel", NO_ROWS)
+
+    def match(self, query: Query, terms: Sequence[Term], measures: Sequence[Requirement]) -> Match:
+        """Match these parts of the query: all of them, or fewer to find what is near."""
+        rows = self.postings.everything
+        soft = []
+        for term in terms:
+            if term.role is Role.PRODUCT:
+                rows &= term.meaning.as_product
+            elif term.role is Role.QUALIFIER:
+                soft.append(term)
+            elif term.role is not Role.PACKAGING:
+                rows &= term.meaning.anywhere
+        kind = rows
+        for measure in measures:
+            rows &= measure.rows
+        if not rows:
+            return Match(rows)
+        unconfirmed: list[Term] = []
+        if soft:
+            rows = self._qualify(query, rows, kind, soft, unconfirmed)
+        for term in terms:
+            if term.role is Role.PACKAGING and term.meaning.synonyms:
+                rows = rows & term.meaning.anywhere or rows  # a galão is a size
+        rows = self._likeliest(query, rows, measures)
+        return Match(rows, unconfirmed, self._preferences(terms, measures) if len(rows) > 1 else ())
+
+    def _qualify(
+        self, query: Query, rows: Rows, kind: Rows, soft: list[Term], unconfirmed: list[Term]
+    ) -> Rows:
+        for term in soft:
+            confirming = term.meaning.anywhere
+            if not rows.issubset(confirming):
+                rows -= (rows & self._contradicting(term, query)) - confirming
+        for term in sorted(soft, key=_loosest_last):
+            if confirmed := rows & term.meaning.anywhere:
+                rows = confirmed
+            elif self._marks_a_variety(term, query, kind):
+                return NO_ROWS
+            else:
+                unconfirmed.append(term)
+        return rows
+
+    def _marks_a_variety(self, term: Term, query: Query, kind: Rows) -> bool:
+        """Say whether this catalogue uses the word to tell one variety of the product from others.
+
+        Where it does, a row of the right size that lacks the word is one of the others.
+        """
+        word = term.meaning.stems[0]
+        if term.link in ("for", "with", "without") or word in USUAL_WORDS or word in MATERIALS:
+            return False
+        if not query.measures or self.contrasts(term, query):
+            return False
+        return kind.intersection_cardinality(term.meaning.as_typed) > 1
+
+    def _likeliest(self, query: Query, rows: Rows, measures: Sequence[Requirement]) -> Rows:
+        """Keep the rows in which each measure has its usual role, if there are any."""
+        diameters = 0
+        for measure in measures:
+            diameters += measure.size.kind is Kind.DIAMETER
+            if measure.likeliest:
+                rows = rows & measure.likeliest or rows
+        if diameters == 1 and "ends" in query.family.traits:
+            rows = rows - self.postings.sizes.get(keys.TWO_ENDS, NO_ROWS) or rows
+        return rows
+
+    def _preferences(self, terms: Sequence[Term], measures: Sequence[Requirement]) -> list[Rows]:
+        preferences = []
+        for term in terms:
+            meaning = term.meaning
+            if meaning.synonyms and term.role is not Role.PACKAGING:
+                preferences.append(meaning.as_typed)
+            if term.role is Role.PRODUCT:
+                phrases = (meaning.stems, *meaning.synonyms[:3])
+                preferences += [self.postings.nouns.get(each[0], NO_ROWS) for each in phrases]
+        return preferences + [measure.stated for measure in measures if measure.stated]
+
+
+def ranked(rows: Rows, preferences: Sequence[Rows], count: int) -> list[int]:
+    """Return the best `count` rows, tier by tier, in static order within a tier."""
+    for at, preferred in enumerate(preferences):
+        inside = rows.intersection_cardinality(preferred)
+        if 0 < inside < len(rows):
+            weaker = preferences[at + 1 :]
+            best = ranked(rows & preferred, weaker, count)
+            return (
+                best + ranked(rows - preferred, weaker, count - inside) if inside < count else best
+            )
+    return list(rows if len(rows) <= count else rows[:count])

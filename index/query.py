@@ -1,0 +1,63 @@
+"""A question as the index understands it."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import NamedTuple
+
+from pyroaring import FrozenBitMap as Rows
+
+from catalog.families import Family
+from catalog.sizes import Size
+
+
+class Meaning(NamedTuple):
+    """The rows that a word or phrase finds, by itself and through its synonyms."""
+
+    stems: tuple[str, ...]
+    anywhere: Rows
+    as_product: Rows
+    as_typed: Rows  # the rows that need no synonym
+    is_noun: bool
+    synonyms: tuple[tuple[str, ...], ...] = ()
+
+
+class Role(StrEnum):
+    PRODUCT = "product"
+    BRAND = "brand"
+    REQUIRED = "required"  # a grade, a code, or what makes another product
+    QUALIFIER = "qualifier"
+    PACKAGING = "packaging"  # the saco of "saco de cimento"
+
+
+@dataclass(slots=True)
+class Term:
+    meaning: Meaning
+    start: int
+    end: int
+    link: str = ""  # "of", "with", "without" or "for"
+    role: Role = Role.QUALIFIER
+
+
+class Requirement(NamedTuple):
+    """A measure, and the rows that confirm it."""
+
+    size: Size
+    rows: Rows
+    likeliest: Rows | None = None  # where it has the role that this family gives it first
+    stated: Rows | None = None  # where the row writes the unit too
+
+
+@dataclass(slots=True)
+class Query:
+    text: str
+    family: Family
+    terms: list[Term] = field(default_factory=list)
+    measures: list[Requirement] = field(default_factory=list)
+    product: Term | None = None
+
+    def typed(self, term: Term) -> str:
+        return self.text[term.start : term.end]
+
+    def phrase(self, term: Term) -> str:
+        """Return the term as typed, with the "sem" without which it would mean the opposite."""
+        return f"sem {self.typed(term)}" if term.link == "without" else self.typed(term)

@@ -1,0 +1,124 @@
+"""Applies a follow-up such as "e de 32?" to the question before it."""
+
+from math import log
+
+from catalog.lexicon import BRANDS, FILLERS
+from catalog.sizes import Size
+from index.matching import Matcher
+from index.parser import Parser
+from index.query import Query, Role, Term
+
+Span = tuple[int, int]
+
+
+def _unlikeness(old: Size, new: Size) -> float | None:
+    """Return how far apart two sizes are, or None if one cannot replace the other."""
+    old_dimensions, new_dimensions = (
+        {reading.unit.dimension for reading in size.readings if reading.unit} for size in (old, new)
+    )
+    same_kind = old.kind is new.kind
+    shared = not old_dimensions.isdisjoint(new_dimensions)
+    if old_dimensions and new_dimensions and not shared and not same_kind:
+        return None
+    if new.written.unit and new.written.unit.singular and not shared:
+        return None
+    both = old.written.unit and new.written.unit and shared
+    before, after = (s.written.amount if both else s.written.value for s in (old, new))
+    ratio = abs(log(float(after + 1) / float(before + 1)))
+    if both and not same_kind and ratio > log(10):
+        return None  # 6 m of length does not replace 25 mm of diameter
+    return ratio + 10 * (not same_kind)
+
+
+def _replaced_sizes(old: list[Size], new: list[Size]) -> dict[Span, Span | None]:
+    """Return the spans to remove, each with the span that takes its very place, if one must."""
+    replaced: dict[Span, Span | None] = {}
+    chained = [size.written for size in old if size.written.place]
+    if chained and any(size.written.place for size in new):
+        replaced[chained[0].start, chained[-1].end] = None
+        old, new = ([size for size in sizes if not size.written.place] for sizes in (old, new))
+    for size in new:
+        distances = [(_unlikeness(each, size), at) for at, each in enumerate(old)]
+        if near := [(distance, at) for distance, at in distances if distance is not None]:
+            gone = old.pop(min(near)[1]).written
+            replaced[gone.start, gone.end] = (
+                (size.written.start, size.written.end) if gone.place else None
+            )
+    return replaced
+
+
+def _gives_way(old: Term, new: Term, query: Query, matcher: Matcher) -> bool:
+    if old.meaning.stems == new.meaning.stems:
+        return True
+    if old.meaning.stems in BRANDS and new.meaning.stems in BRANDS:
+        return True
+    denied = {stem.removeprefix("-") for stem in new.meaning.stems}
+    if denied == {stem.removeprefix("-") for stem in old.meaning.stems}:
+        return True
+    if any(not c.rivals.isdisjoint(old.meaning.stems) for c in matcher.contrasts(new, query)):
+        return True
+    # Words that never meet on this product are rivals too: traseiro and dianteiro.
+    assert query.product
+    with_new = query.product.meaning.as_product & new.meaning.anywhere
+    is_used = query.product.meaning.as_product.intersect(old.meaning.anywhere)
+    return (
+        bool(with_new)
+        and is_used
+        and not with_new.intersect(old.meaning.anywhere)
+        and ((old.role is Role.BRAND) == (new.role is Role.BRAND))
+    )
+
+
+def _rival_of_compound(query: Query, new: list[Term], matcher: Matcher) -> Span | None:
+    """Return the tail of "registro de gaveta" when "de pressão" follows."""
+    product = query.product
+    if product is None or len(product.meaning.stems) < 2:
+        return None
+    tail = product.meaning.stems[1:]
+    for term in new:
+        contrasts = matcher.contrasts(term, query)
+        own = matcher.postings.heads.get(product.meaning.stems[0])
+        elsewhere = own and own.intersect(term.meaning.as_typed) and term.role is not Role.BRAND
+        is_rival = any(not contrast.rivals.isdisjoint(tail) for contrast in contrasts)
+        is_other = not contrasts and not product.meaning.as_product.intersect(term.meaning.anywhere)
+        if is_rival or (elsewhere and is_other and product.meaning.as_typed):
+            first_word = query.typed(product).split()[0]
+            return product.start + len(first_word), product.end
+    return None
+
+
+def refine(previous: str, change: str, parser: Parser, matcher: Matcher) -> str:
+    # Read as one text, the change's numbers get the family of the earlier product.
+    text = f"{previous} ; {change}"
+    cut = len(previous)
+    query, both = parser.read(previous), parser.read(text)
+    if any(term.start < cut < term.end for term in both.terms):
+        both = parser.read(text := f"{previous} ; x ; {change}")
+    old = [each.size for each in query.measures]
+    new = [each.size for each in both.measures if each.size.written.start > cut]
+    edits = _replaced_sizes(old, new)
+    added = [t for t in both.terms if t.start >= len(text) - len(change)]
+    for term in query.terms:
+        if term is not query.product and any(_gives_way(term, t, query, matcher) for t in added):
+            edits[term.start, term.end] = None
+    if tail := _rival_of_compound(query, added, matcher):
+        inside = [span for span in edits if tail[0] <= span[0] < tail[1]]
+        kept = [m.written for m in old if tail[0] <= m.written.start < tail[1]]
+        if len(inside) == len(kept):
+            edits = {span: new for span, new in edits.items() if span not in inside} | {tail: None}
+    offset = len(text) - len(change)
+    for (start, end), source in sorted(edits.items(), reverse=True):
+        filling = text[slice(*source)] if source else ""
+        previous = _trimmed(previous[:start], not filling) + filling + previous[end:]
+        if source:
+            left, right = source[0] - offset, source[1] - offset
+            change = change[:left] + " " * (right - left) + change[right:]
+    return " ".join(f"{previous} {_trimmed(change + ' ', True)}".split())
+
+
+def _trimmed(text: str, drop_preposition: bool) -> str:
+    """Drop the preposition that a removed word leaves hanging."""
+    words = text.split()
+    if drop_preposition and words and text.endswith(" ") and words[-1].lower() in FILLERS | {"sem"}:
+        return " ".join(words[:-1]) + " "
+    return text

@@ -1,0 +1,144 @@
+"""Finds the rows that confirm each measure of a question. A measure is never fuzzy."""
+
+import re
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import lru_cache
+from typing import NamedTuple
+
+from catalog import keys
+from catalog.families import UNLISTED, Family
+from catalog.product import Kind
+from catalog.sizes import Size, read_sizes
+from index.postings import NO_ROWS, Postings, any_of
+from index.query import Requirement
+from units.figures import written
+from units.registry import Dimension, unit_named
+from units.tokens import Measure
+
+# One mains voltage goes by all these names.
+_LOW_MAINS = tuple(map(Fraction, (110, 115, 120, 127)))
+_HORSES = (Dimension.CV, Dimension.HP, Dimension.HORSE)
+_LARGEST_GAUGE = 24
+_SPOKEN_HALF = re.compile(r"mei[oa]", re.IGNORECASE)
+
+
+class _Wanted(NamedTuple):
+    """The index keys that confirm one measure. They depend on no catalogue."""
+
+    size: Size
+    keys: tuple[str, ...]
+    fallback: tuple[str, ...]  # the same figure in a role that the family does not expect
+    leading: tuple[str, ...]
+    stated: str
+    points: tuple[tuple[str, float], ...]  # to look up in ranges such as 8 A 12 MM
+
+
+def _aliases(reading: Measure) -> list[Measure]:
+    assert reading.unit
+    if reading.unit.dimension in _HORSES:
+        return [reading._replace(unit=unit_named(name)) for name in ("cv", "hp")]
+    if reading.unit.dimension is Dimension.VOLTAGE and reading.amount in _LOW_MAINS:
+        return [reading._replace(value=value) for value in _LOW_MAINS]
+    return [reading]
+
+
+def _twin(measure: Measure) -> Measure:
+    """Said aloud, "dois e meio" is 2,5 on a wire and 2.1/2 on a brush."""
+    return measure._replace(figure=written(measure.value, not measure.is_fraction))
+
+
+def _wanted(size: Size, twin: Size | None, family: Family, is_repeat: bool) -> _Wanted:
+    measure = size.written
+    sizes = (size, twin) if twin else (size,)
+    readings = [alias for each in sizes for reading in each.readings for alias in _aliases(reading)]
+    found = [keys.measure_key(reading) for reading in readings]
+    figures = [each.written.figure for each in sizes]
+    fallback = []
+    if measure.unit is None:
+        found += [keys.UNEXPLAINED + figure for figure in figures]
+        lent = measure.place and readings
+        if not (readings and "strict" in family.traits) and not (lent and family is UNLISTED):
+            fallback = [keys.FIGURE + figure for figure in figures]
+        if not readings:
+            found, fallback = fallback, []
+    elif family is UNLISTED and measure.unit.dimension is Dimension.LENGTH:
+        found.append(keys.UNEXPLAINED + measure.figure)
+    leading = []
+    if "ordered" in family.traits and measure.place:
+        found, fallback = (
+            [keys.at_place(k, measure.place) for k in ks] for ks in (found, fallback)
+        )
+    elif is_repeat:
+        found, fallback = ([keys.TWICE + key for key in ks] for ks in (found, fallback))
+    elif "ordered" in family.traits and measure.value <= _LARGEST_GAUGE:
+        leading = [keys.at_place(key, 1) for key in found]
+    stated = keys.STATED + keys.measure_key(measure) if measure.unit else ""
+    points = [(str(r.unit.dimension), float(r.amount)) for r in readings if r.unit]
+    in_ranges = () if measure.place or is_repeat else tuple(points)
+    return _Wanted(size, tuple(found), tuple(fallback), tuple(leading), stated, in_ranges)
+
+
+class Asked(NamedTuple):
+    """A measure without its span, in a form that is cheap to hash."""
+
+    figure: str
+    top: int
+    below: int
+    unit: str
+    place: int
+    is_spoken_half: bool
+
+
+def _asked(measure: Measure, text: str) -> list[Asked]:
+    unit = measure.unit.symbol if measure.unit else ""
+    value = measure.value
+    if measure.upper is not None:
+        ends = zip(measure.figure.split(" a "), (value, measure.upper), strict=True)
+        return [Asked(figure, *end.as_integer_ratio(), unit, 0, False) for figure, end in ends]
+    top, below = value.as_integer_ratio()
+    is_half = below == 2 and not unit and _SPOKEN_HALF.search(text, measure.start, measure.end)
+    return [Asked(measure.figure, top, below, unit, measure.place, bool(is_half))]
+
+
+@lru_cache(maxsize=8192)
+def _keys_for(asked: tuple[Asked, ...], family: Family) -> tuple[_Wanted, ...]:
+    measures = [
+        Measure(Fraction(top, below), unit_named(unit) if unit else None, 0, 0, figure, place)
+        for figure, top, below, unit, place, _ in asked
+    ]
+    twins = [_twin(m) if a.is_spoken_half else m for m, a in zip(measures, asked, strict=True)]
+    wanted, chain = [], []
+    for size, twin in zip(read_sizes(measures, family), read_sizes(twins, family), strict=True):
+        measure = size.written
+        chain = chain if measure.place > 1 else []
+        is_repeat = measure.figure in chain and size.kind not in (Kind.SECTION, Kind.LENGTH)
+        chain.append(measure.figure)
+        wanted.append(_wanted(size, twin if twin != size else None, family, is_repeat))
+    return tuple(wanted)
+
+
+def require(
+    measures: Sequence[Measure], text: str, family: Family, postings: Postings
+) -> list[Requirement]:
+    """Return, for each measure found in `text`, the rows that confirm it."""
+    spans, asked = [], []
+    for measure in measures:
+        for each in _asked(measure, text):
+            spans.append(measure)
+            asked.append(each)
+    get = postings.sizes.get
+    requirements = []
+    for measure, wanted in zip(spans, _keys_for(tuple(asked), family), strict=True):
+        rows = any_of([get(key, NO_ROWS) for key in wanted.keys])
+        for dimension, point in wanted.points:
+            for low, high, inside in postings.ranges.get(dimension, ()):
+                if low < point < high:
+                    rows |= inside
+        likeliest = any_of([get(key, NO_ROWS) for key in wanted.leading]) or None
+        if wanted.fallback:
+            likeliest = likeliest or rows
+            rows |= any_of([get(key, NO_ROWS) for key in wanted.fallback])
+        size = Size(measure, wanted.size.kind, wanted.size.readings)
+        requirements.append(Requirement(size, rows, likeliest, get(wanted.stated)))
+    return requirements

@@ -1,0 +1,84 @@
+"""Decides which term of a question is the product, and which others must be confirmed."""
+
+from catalog.lexicon import BRANDS, CONTAINERS, USUAL_WORDS, VAGUE_NOUNS
+from catalog.varieties import COLOURS, COMPOUNDS, KINDS, MATERIALS, WRAPPERS
+from index.query import Query, Role, Term
+
+_ASIDES = ("for", "with", "without")
+
+
+def _is_container(term: Term, following: Term) -> bool:
+    """Tell "saco de cimento" from "rolo de espuma", of which the catalogue has rolls."""
+    own, held = term.meaning, following.meaning
+    if own.stems[0] not in CONTAINERS or len(own.stems) > 1 or following.link in _ASIDES:
+        return False
+    if own.stems[0] in WRAPPERS and own.stems[0] in VAGUE_NOUNS:
+        return False  # a jogo de brocas is not one drill bit
+    is_material = held.stems[0] in MATERIALS and own.is_noun and len(held.stems) == 1
+    if not held.is_noun or is_material:
+        return not own.is_noun and bool(held.anywhere)
+    return not own.is_noun or len(own.as_product & held.anywhere) * 2 < len(held.as_product)
+
+
+def _find_product(terms: list[Term]) -> Term:
+    first = terms[0]
+    if len(terms) > 1 and _is_container(first, terms[1]):
+        first.role = Role.PACKAGING
+        return _find_product(terms[1:])
+    is_brand = first.meaning.stems in BRANDS
+    if len(terms) > 1 and not is_brand and terms[1].link:
+        return first  # whatever heads "x de y" is the product, known or not
+    nouns = [term for term in terms if term.meaning.is_noun and term.link not in _ASIDES]
+    if is_brand and len(nouns) > 1 and nouns[0] is first:
+        return nouns[1] if nouns[1].meaning.as_product & first.meaning.as_typed else first
+    return nouns[0] if nouns else first
+
+
+def _role(term: Term, product: Term) -> Role:
+    stems = term.meaning.stems
+    brand = BRANDS.get(stems)
+    if term.link == "brand" or (brand and not brand.is_also_word and term.link != "for"):
+        return Role.BRAND
+    if brand and term.link != "for" and stems[0] not in COLOURS and not term.meaning.is_noun:
+        return (
+            Role.BRAND
+            if term.link == "of" and brand.name.lower() not in USUAL_WORDS
+            else Role.QUALIFIER
+        )
+    if len(stems) == 1 and stems[0][0] != "-" and not stems[0].isalpha():
+        return Role.REQUIRED
+    if (*product.meaning.stems[:1], *stems) in COMPOUNDS and len(product.meaning.stems) == 1:
+        return Role.REQUIRED
+    return Role.PACKAGING if len(stems) == 1 and stems[0] in CONTAINERS else Role.QUALIFIER
+
+
+def _narrow(query: Query, product: Term) -> None:
+    """Bind the term after the product to it, where the two name one thing."""
+    at = query.terms.index(product) + 1
+    if at == len(query.terms) or len(product.meaning.stems) > 1:
+        return
+    noun, following = product.meaning.stems[0], query.terms[at]
+    word = following.meaning.stems[0]
+    if word in KINDS.get(noun, ()) and following.link not in _ASIDES:
+        # "Tinta esmalte" is an esmalte, whether or not the row says tinta.
+        own, narrow = product.meaning, following.meaning
+        rows = (own.as_product & narrow.anywhere) | narrow.as_product
+        product.meaning = narrow._replace(as_product=rows, synonyms=(*narrow.synonyms, own.stems))
+        product.end = following.end
+        del query.terms[at]
+    elif noun in VAGUE_NOUNS and following.role is not Role.BRAND:
+        is_plain = word in USUAL_WORDS or word in COLOURS or word in MATERIALS or word[0] == "-"
+        is_use = following.link == "for" and not following.meaning.is_noun
+        if not is_plain and not is_use and following.link != "with":
+            following.role = Role.REQUIRED
+
+
+def assign_roles(query: Query) -> None:
+    if not query.terms:
+        return
+    query.product = product = _find_product(query.terms)
+    product.role = Role.PRODUCT
+    for term in query.terms:
+        if term.role is Role.QUALIFIER:
+            term.role = _role(term, product)
+    _narrow(query, product)

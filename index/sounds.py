@@ -1,0 +1,36 @@
+"""How Portuguese words sound, so that a word spelled by ear finds its own."""
+
+import re
+from functools import lru_cache
+
+_SPELLINGS = {
+    "ch": "x", "sh": "x", "ph": "f", "lh": "li", "nh": "ni", "h": "", "ç": "s", "z": "s",
+    "sce": "se", "sci": "si", "ce": "se", "ci": "si", "que": "ke", "qui": "ki", "q": "k", "c": "k",
+    "gue": "ge", "gui": "gi", "ge": "je", "gi": "ji", "w": "v", "y": "i", "sj": "j", "sge": "je",
+}  # fmt: skip
+_SPELLING = re.compile("|".join(sorted(_SPELLINGS, key=len, reverse=True)))
+# Speech closes a syllable's l into u and its m into n, and drops the glide of ei and ou.
+_SLURS = (
+    (re.compile(r"l(?![aeiou])"), "u"),
+    (re.compile(r"m(?![aeiou])"), "n"),
+    (re.compile(r"(?<=e)i(?=[rxj])|(?<=o)u(?=.)|(?<=a)i(?=x)|(.)(?=\1)"), ""),
+)
+_CLUSTER = re.compile(r"(?<=[pbkfg])l")
+_VOWELS = str.maketrans("eo", "iu")
+
+
+def close_sound(word: str) -> str:
+    """Return a key shared by spellings that any speaker says alike: brocha and broxa."""
+    key = _SPELLING.sub(lambda found: _SPELLINGS[found[0]], word)
+    for pattern, replacement in _SLURS:
+        key = pattern.sub(replacement, key)
+    return key
+
+
+def sound(word: str) -> str:
+    """Return a looser key, for what many say alike: enxada and inchada, prumo and plumo."""
+    return _CLUSTER.sub("r", close_sound(word)).translate(_VOWELS)
+
+
+# For the words of tables and catalogues, which every new index meets again.
+remembered_sound = lru_cache(maxsize=65536)(sound)

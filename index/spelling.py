@@ -1,0 +1,98 @@
+"""Corrects a word that neither the trade nor the catalogue knows."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from catalog.lexicon import BRANDS, NOUNS, SPELLINGS, plain, stem
+from index import portuguese
+from index.postings import Postings
+from index.sounds import close_sound, remembered_sound, sound
+
+SHORTEST_BY_EAR = 4
+# Below this, a loose vowel makes another real word: mula is not mola.
+SHORTEST_LOOSE_REAL_WORD = 6
+SHORTEST_FOR_ONE_SLIP = 5
+SHORTEST_FOR_TWO_SLIPS = 9
+SHORTEST_FOR_WRONG_START = 7
+
+
+def _trade_sounds() -> dict[str, set[str]]:
+    sounds = defaultdict(set)
+    for word in (*SPELLINGS, *(word for brand in BRANDS for word in brand)):
+        sounds[remembered_sound(word)].add(word)
+        if "ç" in (accented := SPELLINGS.get(word, "")):
+            sounds[remembered_sound(plain(accented.replace("ç", "ss")))].add(word)
+    return dict(sounds)
+
+
+_TRADE_SOUNDS = _trade_sounds()
+
+
+def mend_catalogue_spelling(postings: Postings) -> None:
+    """File TARGETA under tarjeta too, since ERPs misspell as customers do."""
+    for word in postings.unknown_words():
+        if len(word) >= SHORTEST_FOR_ONE_SLIP:
+            for right in _TRADE_SOUNDS.get(remembered_sound(word), ()):
+                postings.merge(word, stem(right))
+
+
+class Speller:
+    def __init__(self, postings: Postings, slang: Iterable[str]) -> None:
+        portuguese.load()
+        self._rows = postings.words
+        self._slang = frozenset(slang)
+        self._sounds = defaultdict(set, {key: set(words) for key, words in _TRADE_SOUNDS.items()})
+        for word in (*postings.unknown_words(), *self._slang):
+            if len(word) >= SHORTEST_BY_EAR and word.isalpha():
+                self._sounds[remembered_sound(word)].add(word)
+        self._keys = sorted(filter(None, self._sounds))
+        self._by_start: dict[str, list[str]] = defaultdict(list)
+        for key in self._keys:
+            self._by_start[key[0]].append(key)
+
+    def by_ear(self, word: str) -> list[str]:
+        """Return the other words that are said exactly as this one."""
+        if len(word) < SHORTEST_BY_EAR:
+            return []
+        key = close_sound(word)
+        return [w for w in self._sounds.get(sound(word), ()) if w != word and close_sound(w) == key]
+
+    def correct(self, word: str, typed: str) -> str | None:
+        """Return the stem that a folded word was meant to be. `typed` keeps its accents."""
+        if len(word) < SHORTEST_BY_EAR or not word.isalpha():
+            return None
+        key = sound(plain(typed.replace("ç", "ss")) if "ç" in typed else word)
+        alike = self._sounds.get(key) or self._sounds.get(key.removesuffix("s"))
+        if alike and len(word) >= SHORTEST_LOOSE_REAL_WORD:
+            return self._likeliest(word, alike)
+        if portuguese.is_real_word(typed):
+            return self._likeliest(word, self.by_ear(word))
+        return self._likeliest(word, alike or self._slips(word, key))
+
+    def _slips(self, word: str, key: str) -> list[str]:
+        slips = 2 if len(word) >= SHORTEST_FOR_TWO_SLIPS else 1
+        near = self._near(key, self._by_start.get(key[:1], []), slips)
+        if not near and len(word) >= SHORTEST_FOR_WRONG_START:
+            near = self._near(key, self._keys, 1)
+        found = [each for key in near for each in self._sounds[key]]
+        if len(word) < SHORTEST_FOR_ONE_SLIP:  # only a dropped letter: "prgo"
+            return [each for each in found if len(each) == len(word) + 1 and each in NOUNS]
+        return [each for each in found if len(each) >= SHORTEST_BY_EAR]
+
+    @staticmethod
+    def _near(key: str, keys: list[str], slips: int) -> list[str]:
+        found = process.extract(key, keys, scorer=OSA.distance, score_cutoff=slips, limit=8)
+        return [each for each, distance, _ in found if distance == found[0][1]]
+
+    def _likeliest(self, word: str, candidates: Iterable[str]) -> str | None:
+        def doubt(candidate: str) -> tuple[int, bool, int, str]:
+            rows = len(self._rows.get(stem(candidate), ()))
+            is_listed = candidate in SPELLINGS or candidate in self._slang or (candidate,) in BRANDS
+            findable = rows or candidate in self._slang
+            return (OSA.distance(word, candidate) + (not findable), not is_listed, -rows, candidate)
+
+        best = min(candidates, key=doubt, default=None)
+        return None if best is None else stem(best)

@@ -1,0 +1,141 @@
+"""Finds what is near a query that nothing matches, and says in what it differs."""
+
+from bisect import bisect_left
+from collections.abc import Iterator
+
+from pyroaring import FrozenBitMap as Rows
+
+from catalog.lexicon import VAGUE_NOUNS
+from catalog.varieties import APART, COMPOUNDS
+from index.matching import Match, Matcher, ranked
+from index.postings import NO_ROWS
+from index.query import Query, Requirement, Role
+from index.requirements import require
+from index.results import Reason, Suggestion
+from units.tokens import Measure
+
+MOST = 4
+_PER_SIZE = 2
+
+Near = tuple[list[int], Reason, str]
+
+
+def _equivalent(requirement: Requirement, query: Query) -> list[Measure]:
+    """Return the sizes that the family's table pairs with this one."""
+    candidates = (requirement.size.written, *requirement.size.readings)
+    return [
+        other._replace(place=requirement.size.written.place)
+        for pair in query.family.equal
+        for own, other in (pair, pair[::-1])
+        if any(own.value == candidate.value and own.equals(candidate) for candidate in candidates)
+    ]
+
+
+class Suggester:
+    def __init__(self, matcher: Matcher) -> None:
+        self.matcher = matcher
+        self.postings = matcher.postings
+
+    def suggest(self, query: Query) -> tuple[Suggestion, ...]:
+        if query.product is None or not query.product.meaning.stems:
+            return ()
+        products = self.postings.products
+        steps = (self._equivalents, self._without_brand, self._other_sizes, self._other_kinds)
+        for step in steps if query.product.meaning.as_product else ():
+            for rows, reason, part in step(query):
+                if rows:
+                    return tuple(Suggestion(products[row], reason, part) for row in rows[:MOST])
+        rows, reason, part = self._for_missing_product(query)
+        return tuple(Suggestion(products[row], reason, part) for row in rows)
+
+    def _best(self, match: Match) -> list[int]:
+        return ranked(match.rows, match.preferences, MOST)
+
+    def _typed(self, query: Query, requirement: Requirement) -> str:
+        return query.text[requirement.size.written.start : requirement.size.written.end]
+
+    def _equivalents(self, query: Query) -> Iterator[Near]:
+        widened, swapped = [], []
+        for requirement in query.measures if query.family.equal else ():
+            others = require(_equivalent(requirement, query), "", query.family, self.postings)
+            rows = requirement.rows
+            for other in others:
+                rows |= other.likeliest or other.rows
+            widened.append(Requirement(requirement.size, rows))
+            swapped += [self._typed(query, requirement)] * bool(others)
+        if swapped:
+            match = self.matcher.match(query, query.terms, widened)
+            yield self._best(match), Reason.EQUIVALENT, " x ".join(swapped)
+
+    def _without_brand(self, query: Query) -> Iterator[Near]:
+        if brands := [term for term in query.terms if term.role is Role.BRAND]:
+            terms = [term for term in query.terms if term.role is not Role.BRAND]
+            match = self.matcher.match(query, terms, query.measures)
+            yield self._best(match), Reason.OTHER_BRAND, query.typed(brands[0])
+
+    def _other_sizes(self, query: Query) -> Iterator[Near]:
+        measures = query.measures
+        for at in reversed(range(len(measures))):
+            match = self.matcher.match(query, query.terms, measures[:at] + measures[at + 1 :])
+            yield (
+                self._nearest(match, measures[at]),
+                Reason.OTHER_SIZE,
+                self._typed(query, measures[at]),
+            )
+        if len(measures) > 1:
+            match = self.matcher.match(query, query.terms, ())
+            span = measures[0].size.written.start, measures[-1].size.written.end
+            yield self._nearest(match, measures[0]), Reason.OTHER_SIZE, query.text[slice(*span)]
+
+    def _nearest(self, match: Match, missing: Requirement) -> list[int]:
+        """Return rows of the neighbouring sizes, from the closest outwards."""
+        rows, found = match.rows, []
+        if len(rows) > MOST and missing.size.readings:
+            wanted = missing.size.readings[0]
+            assert wanted.unit
+            amounts = self.postings.amounts.get(wanted.unit.dimension, [])
+            for inside in _outwards(amounts, float(wanted.amount)):
+                if rows.intersect(inside):
+                    found += ranked(rows & inside, match.preferences, _PER_SIZE)
+                    rows -= inside
+                    if len(found) >= MOST or not rows:
+                        break
+        return found or self._best(match)
+
+    def _other_kinds(self, query: Query) -> Iterator[Near]:
+        assert query.product
+        others = [term for term in query.terms if term.role not in (Role.PRODUCT, Role.PACKAGING)]
+        for term in reversed(others):
+            kept = [each for each in query.terms if each is not term]
+            match = self.matcher.match(query, kept, query.measures)
+            yield self._best(match), Reason.OTHER_KIND, query.typed(term)
+        match = self.matcher.match(query, [query.product], ())
+        yield self._best(match), Reason.OTHER_KIND, query.text[query.product.end :].strip()
+
+    def _for_missing_product(self, query: Query) -> Near:
+        """Offer other kinds of a compound's noun, or else what is made for the product."""
+        assert query.product
+        meaning, typed = query.product.meaning, query.typed(query.product)
+        rows = meaning.anywhere - meaning.as_product
+        if rows or len(meaning.stems) == 1:
+            return list(rows[:MOST] if rows else ()), Reason.ACCESSORY, typed
+        noun = meaning.stems[0]
+        is_kind = meaning.stems in COMPOUNDS and meaning.stems[:2] not in APART
+        if not is_kind or noun in VAGUE_NOUNS:
+            return [], Reason.OTHER_KIND, typed
+        rows = self.postings.nouns.get(noun, NO_ROWS) - self.postings.aparts.get(noun, NO_ROWS)
+        for measure in query.measures:
+            rows = rows & measure.rows or rows
+        return ranked(rows, (), MOST), Reason.OTHER_KIND, typed
+
+
+def _outwards(amounts: list[tuple[float, Rows]], wanted: float) -> Iterator[Rows]:
+    above = bisect_left(amounts, wanted, key=lambda each: each[0])
+    below = above - 1
+    while below >= 0 or above < len(amounts):
+        # Sizes are near by ratio: 40 is closer to 32 than 25 is.
+        goes_up = below < 0 or (
+            above < len(amounts) and amounts[above][0] * amounts[below][0] <= wanted * wanted
+        )
+        yield amounts[above if goes_up else below][1]
+        above, below = (above + 1, below) if goes_up else (above, below - 1)
