@@ -1,12 +1,14 @@
 """What a conversation remembers between turns: phrases and codes, never prices or stock."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from enum import StrEnum
 
 from pydantic import TypeAdapter, ValidationError
 
 from index.results import Order
+
+_SUBJECTS_REMEMBERED = 6
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,7 +44,6 @@ class Awaiting(StrEnum):
     LINE_CHOICE = "line_choice"
     LINE_QUANTITY = "line_quantity"
     SIZE_INPUT = "size_input"
-    DISCOUNT = "discount"
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,12 +54,19 @@ class Context:
     cursor: int | None = None  # the line under discussion
     awaiting: Awaiting = Awaiting.NOTHING
     topic: str = ""  # the last turn's tool, or what it declined
-    sizing: str = ""  # the words of a sizing that lacks an input
+    sizing: tuple[str, ...] = ()  # the messages of the sizing under discussion
+    wanted: Line | None = None  # the quantity that an accepted suggestion takes
     misunderstandings: int = 0
 
     @property
     def line(self) -> Line | None:
         return None if self.cursor is None else self.lines[self.cursor]
+
+    def about(self, subject: Subject) -> "Context":
+        """Return the context with a new subject, remembering the one that it replaces."""
+        known = (self.subject, *self.earlier) if self.subject else self.earlier
+        earlier = tuple(other for other in known if other.phrase != subject.phrase)
+        return replace(self, subject=subject, earlier=earlier[:_SUBJECTS_REMEMBERED])
 
     def dump(self) -> str:
         return _STORED.dump_json(self).decode()

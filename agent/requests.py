@@ -7,6 +7,8 @@ from typing import ClassVar
 
 from index.results import Order
 
+LARGEST_QUANTITY = 10_000_000
+
 
 @dataclass(frozen=True, slots=True)
 class Search:
@@ -65,6 +67,7 @@ class EditQuote:
     counted_in: str = ""
     change: str = ""  # another size, colour or product for the line
     pick: int | None = None  # one of the line's options
+    order: Order = Order.RELEVANCE  # or the first of them in this order
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,11 +89,9 @@ class CloseQuote:
 
 @dataclass(frozen=True, slots=True)
 class Size:
-    """Which unit covers a need. `need` is in the customer's words: "20 m²", "4 pessoas"."""
+    """Which unit covers a need. Code reads the figures from the customer's own messages."""
 
     tool: ClassVar[str] = "size"
-    product: str
-    need: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,12 +102,9 @@ class Policy:
 
 @dataclass(frozen=True, slots=True)
 class Discount:
-    """A percentage off, an amount off, or a total that the customer offers; or none of them."""
+    """A request for a lower price. Code reads the figures from the customer's own message."""
 
     tool: ClassVar[str] = "proposal"
-    percent: Decimal | None = None
-    amount_off: Decimal | None = None
-    offered_total: Decimal | None = None
 
 
 @dataclass(frozen=True, slots=True)

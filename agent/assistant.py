@@ -1,0 +1,183 @@
+"""The assistant as channels see it: a message goes in, and a checked, recorded reply comes out."""
+
+import threading
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from datetime import UTC, datetime
+from decimal import Decimal
+from functools import partial
+from weakref import WeakValueDictionary
+
+from agent import notices
+from agent.conduct import conduct
+from agent.context import Context, Line
+from agent.counting import Counting
+from agent.findings import Finding
+from agent.interpreter import Interpreter
+from agent.machine import Grounded, Heard
+from agent.quotes import LineState, ListTooLong, quote_of
+from agent.recording import Envelope, record, record_silence, replay
+from agent.scene import Scene
+from agent.settings import AssistantSettings
+from agent.shop_rules import ShopRules
+from agent.trace import Trace
+from agent.turn import Turn
+from agent.understanding.reader import read_items
+from agent.wording import Wording
+from catalog.product import Product
+from guardrails.evidence import Proposal, ProposalKind, ProposalStatus, Quote
+from index.engine import Index
+from records.store import Records
+
+Counted = Sequence[tuple[str, Decimal]]  # codes, each with a quantity in its ERP unit
+
+
+class Assistant:
+    """Synchronous and thread-safe. The turns of one conversation run one at a time."""
+
+    def __init__(
+        self,
+        index: Index,
+        records: Records,
+        *,
+        settings: AssistantSettings | None = None,
+        wording: Wording | None = None,
+        rules: ShopRules | None = None,
+        interpreter: Interpreter | None = None,
+        clock: Callable[[], datetime] = lambda: datetime.now(UTC),
+    ) -> None:
+        self.index = index
+        self.records = records
+        self.settings = settings or AssistantSettings()
+        self.wording = wording or Wording.load()
+        self.rules = rules or ShopRules()
+        self.interpreter = interpreter
+        self._clock = clock
+        self._counting = Counting(self.settings.counting_words)
+        self._locks: WeakValueDictionary[str, threading.RLock] = WeakValueDictionary()
+        self._locks_guard = threading.Lock()
+
+    def swap_index(self, index: Index) -> None:
+        """Serve another catalogue. A turn under way finishes with the one that it began with."""
+        self.index = index
+
+    @property
+    def prices_stale(self) -> bool:
+        return self._scene().prices_stale
+
+    def reply(
+        self,
+        conversation: str,
+        text: str,
+        *,
+        channel: str = "cli",
+        transcript: bool = False,
+        heard: str = "",
+        prefaces: Sequence[str] = (),
+        message_ids: Sequence[str] = (),
+    ) -> Turn:
+        """Answer one message. The same message ids get the same reply, and change nothing.
+
+        The reply shows what was spoken: all the text if `transcript`, or the part in `heard`.
+        `prefaces` are the keys of sentences to say first.
+        """
+        envelope = Envelope(conversation, channel, message_ids)
+        limit = self.settings.max_message_chars
+        text = text[: limit + 1].encode(errors="replace").decode()  # SQLite refuses surrogates
+        with self._lock(conversation):
+            if answered := replay(envelope, self.records):
+                return answered
+            if self.records.handoffs.get(conversation):
+                return record_silence(text, envelope, self.records)
+            spoken = (heard or (text if transcript else "")) if len(text) <= limit else ""
+            state = self._heard(conversation, text)
+            state = replace(state, transcript=spoken, prefaces=tuple(prefaces))
+            return record(conduct(state, self.interpreter), envelope, self.records)
+
+    def notice(
+        self,
+        conversation: str,
+        key: str,
+        *,
+        channel: str = "cli",
+        heard: str = "",
+        message_ids: Sequence[str] = (),
+        offer_person: bool = False,
+    ) -> Turn:
+        """Say one sentence of the wording file, in answer to what a channel could not pass on."""
+        envelope = Envelope(conversation, channel, message_ids)
+        if self.records.handoffs.get(conversation):
+            return record_silence(heard, envelope, self.records)
+        return self._tell(envelope, partial(notices.fixed, key, offer_person), heard)
+
+    def back_in_stock(
+        self, conversation: str, sku: str, *, channel: str = "cli", message_ids: Sequence[str] = ()
+    ) -> Turn:
+        envelope = Envelope(conversation, channel, message_ids)
+        return self._tell(envelope, partial(notices.back_in_stock, sku))
+
+    def announce_decision(
+        self,
+        conversation: str,
+        kind: ProposalKind,
+        approved: bool,
+        *,
+        percent: Decimal | None = None,
+        channel: str = "cli",
+        message_ids: Sequence[str] = (),
+    ) -> Turn:
+        """Tell the customer what a person decided about their proposal."""
+        status = ProposalStatus.APPROVED if approved else ProposalStatus.DECLINED
+        envelope = Envelope(conversation, channel, message_ids)
+        return self._tell(envelope, partial(notices.decision, Proposal(kind, status, percent)))
+
+    def read_list(self, text: str) -> tuple[LineState, ...]:
+        """Price a pasted list for a clerk to settle. Nothing is recorded."""
+        scene, settings = self._scene(), self.settings
+        if len(text) > settings.max_message_chars:
+            raise ListTooLong(f"a list may have {settings.max_message_chars} characters")
+        items = read_items(text, scene)
+        if len(items) > settings.max_list_lines:
+            raise ListTooLong(f"a list may have {settings.max_list_lines} lines")
+        lines = (Line(item.phrase, item.quantity or Decimal(1), item.counted_in) for item in items)
+        return tuple(map(scene.pricer.settle, lines))
+
+    def counts(self, counted_in: str, product: Product) -> bool:
+        """Whether a customer's word, or "" for a bare number, counts the product's ERP unit."""
+        return self._counting.counts(counted_in, product.unit)
+
+    def price_lines(self, lines: Counted, unresolved: Sequence[str] = ()) -> Quote:
+        """Total the lines that a clerk settled. Nothing is recorded."""
+        scene = self._scene()
+        states = notices.clerks_lines(lines, unresolved, scene)
+        return quote_of(states, scene.now, self.settings.quote_valid_days)
+
+    def record_quote(
+        self, lines: Counted, unresolved: Sequence[str] = (), *, conversation: str = "counter"
+    ) -> Turn:
+        """Write, check and record a clerk's quote like any other offer."""
+        plan = partial(notices.clerks_quote, lines, unresolved)
+        return self._tell(Envelope(conversation, "counter"), plan)
+
+    def _tell(
+        self, envelope: Envelope, plan: Callable[[Scene, Context], Finding], message: str = ""
+    ) -> Turn:
+        with self._lock(envelope.conversation):
+            heard = self._heard(envelope.conversation, message)
+            grounded = Grounded(heard, plan(heard.scene, heard.context))
+            return record(grounded.check_plain(), envelope, self.records)
+
+    def _scene(self) -> Scene:
+        now = self.rules.hours.local(self._clock())
+        return Scene(self.index, self.rules, self.settings, self._counting, self.wording, now)
+
+    def _heard(self, conversation: str, text: str) -> Heard:
+        records, trace = self.records, Trace()
+        alerts = tuple(alert.sku for alert in records.alerts.waiting(conversation))
+        context = Context.parse(records.contexts.get(conversation))
+        scene = replace(self._scene(), alerts=alerts)
+        return Heard(text, scene, context, records.offers.new_ref(), trace)
+
+    def _lock(self, conversation: str) -> threading.RLock:
+        with self._locks_guard:
+            return self._locks.setdefault(conversation, threading.RLock())

@@ -1,0 +1,50 @@
+"""Which of a customer's words count an ERP unit. Nothing is ever converted."""
+
+import re
+from collections.abc import Iterable, Mapping
+from functools import cache
+
+from catalog.lexicon import stem
+from catalog.tables import read_table, split_list
+from units.text import fold
+
+BARE = ""
+_ONE_BY_ONE = "un"
+
+
+def _key(word: str) -> str:
+    return BARE if word in ("-", BARE) else stem(fold(word.strip()))
+
+
+def _keys(words: Iterable[str]) -> frozenset[str]:
+    return frozenset(map(_key, words))
+
+
+def _pattern(units: Iterable[str]) -> re.Pattern[str]:
+    escaped = "|".join(re.escape(fold(unit)) for unit in units)
+    return re.compile(escaped.replace(r"\*", ".*").replace(r"\#", r" ?\d[\d,.]*\w*"))
+
+
+@cache
+def _shipped() -> tuple[tuple[re.Pattern[str], frozenset[str]], ...]:
+    rows = read_table("talk/counting.tsv", 2)
+    return tuple((_pattern(split_list(units)), _keys(split_list(words))) for units, words in rows)
+
+
+class Counting:
+    def __init__(self, own: Mapping[str, Iterable[str]] | None = None) -> None:
+        rules = [(_pattern([unit]), _keys(words)) for unit, words in (own or {}).items()]
+        self._rules = (*rules, *_shipped())
+        self._words = frozenset().union(*(words for _, words in self._rules)) - {BARE}
+
+    def is_counter(self, word: str) -> bool:
+        """Whether a word can count something: "sacos", "milheiro"."""
+        return _key(word) in self._words
+
+    def counts(self, word: str, unit: str) -> bool:
+        """Whether a quantity said in `word` is a quantity of `unit`."""
+        written = fold(unit.strip()).rstrip(".") or _ONE_BY_ONE
+        if word == unit:
+            return True
+        words = next((words for units, words in self._rules if units.fullmatch(written)), None)
+        return _key(word) == stem(written) if words is None else _key(word) in words

@@ -1,0 +1,15 @@
+"""Figures as Brazilians write them."""
+
+from decimal import Decimal
+
+_SWAP_MARKS = str.maketrans(",.", ".,")
+
+
+def number(value: Decimal, least_decimals: int = 0) -> str:
+    """Return 1.234,5 with every decimal that the value has."""
+    decimals = len(format(value, "f").partition(".")[2].rstrip("0"))
+    return f"{value:,.{max(decimals, least_decimals)}f}".translate(_SWAP_MARKS)
+
+
+def money(amount: Decimal) -> str:
+    return f"R$ {number(amount, 2)}"

@@ -1,0 +1,154 @@
+"""Writing a checked reply, and everything that it changes, in one transaction."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import timedelta
+
+from agent.findings import Finding
+from agent.machine import Checked
+from agent.turn import Choice, Outcome, Quoted, Turn
+from guardrails.evidence import Evidence, ProposalStatus, Quote
+from records.gaps import GAP_OF_OUTCOME, GapKind
+from records.offers import Offer
+from records.shown import QuotedLine, QuoteRecord, Role, ShownProduct
+from records.store import Records
+from records.traces import SavedTrace
+
+
+@dataclass(frozen=True, slots=True)
+class Envelope:
+    """Where a message came from, and the ids by which a repeat of it is known."""
+
+    conversation: str
+    channel: str
+    message_ids: Sequence[str] = ()
+
+
+def record(checked: Checked, envelope: Envelope, records: Records) -> Turn:
+    """Raises RecordsError if it cannot be written, and then there is no reply to send."""
+    heard, found, conversation = checked.heard, checked.finding, envelope.conversation
+    trace = heard.trace
+    saved = SavedTrace(
+        ref=heard.ref,
+        conversation=conversation,
+        question=heard.message,
+        steps=trace.steps,
+        tokens=trace.tokens,
+        blocked_drafts=trace.blocked_drafts,
+        wrong_tool=trace.wrong_tool,
+        took_ms=trace.seconds * 1000,
+    )
+    with records.transaction():
+        if answered := replay(envelope, records):
+            return answered
+        offer = records.offers.append(_offer(checked, envelope), envelope.message_ids)
+        records.traces.add(saved)
+        if found.context != heard.context or heard.message:
+            lifetime = timedelta(minutes=heard.scene.settings.context_minutes)
+            records.contexts.put(conversation, found.context.dump(), lifetime)
+        for kind, subject in _gaps(found, heard.context.lines):
+            records.gaps.add(kind, conversation, heard.message, subject, heard.ref)
+        _apply_effects(checked, envelope, records)
+    return _turn(offer, checked)
+
+
+def record_silence(message: str, envelope: Envelope, records: Records) -> Turn:
+    """Keep what the customer wrote while a person has the conversation."""
+    offer = Offer(
+        conversation=envelope.conversation,
+        question=message,
+        text="",
+        outcome=Outcome.HANDOFF.value,
+        channel=envelope.channel,
+    )
+    with records.transaction():
+        answered = replay(envelope, records)
+        return answered or _turn(records.offers.append(offer, envelope.message_ids), None)
+
+
+def replay(envelope: Envelope, records: Records) -> Turn | None:
+    offer = records.offers.answering(envelope.message_ids) if envelope.message_ids else None
+    return _turn(offer, None, replayed=True) if offer else None
+
+
+def _gaps(found: Finding, earlier: Sequence[object]) -> list[tuple[GapKind, str]]:
+    """A list counts each line that is newly not found; any other reply counts its outcome."""
+    quote = found.evidence.quote
+    fresh = {line.phrase for line in found.context.lines if line not in earlier}
+    if quote and (missing := [phrase for phrase in quote.missing if phrase in fresh]):
+        return [(GapKind.NOT_CARRIED, phrase) for phrase in missing]
+    kind = GAP_OF_OUTCOME.get(found.outcome)
+    return [(kind, found.wanted)] if kind else []
+
+
+def _apply_effects(checked: Checked, envelope: Envelope, records: Records) -> None:
+    heard, evidence, conversation = checked.heard, checked.evidence, envelope.conversation
+    if why := checked.finding.handoff:
+        timeout = timedelta(minutes=heard.scene.settings.handoff_minutes)
+        records.handoffs.start(conversation, why.value, timeout)
+    if evidence.proposal and evidence.proposal.status is ProposalStatus.PENDING:
+        records.proposals.add(heard.ref, conversation, heard.message, _proposal_details(evidence))
+    if (alert := evidence.alert) and not alert.arrived:
+        for product in alert.products:
+            if alert.cancelled:
+                records.alerts.remove(conversation, product.sku)
+            else:
+                records.alerts.add(conversation, product.sku, product.name, envelope.channel)
+
+
+def _proposal_details(evidence: Evidence) -> dict[str, object]:
+    proposal, quote = evidence.proposal, evidence.quote
+    assert proposal and quote
+    figures = {"percent": proposal.percent, "amount": proposal.amount, "total": quote.total}
+    stated = {name: format(value, "f") for name, value in figures.items() if value is not None}
+    return {"kind": proposal.kind.value, **stated}
+
+
+def _offer(checked: Checked, envelope: Envelope) -> Offer:
+    found, quote = checked.finding, checked.evidence.quote
+    quoted = [line.product for line in quote.priced] if quote else []
+    quoted += [option for line in quote.open for option in line.options] if quote else []
+    roles = ((Role.SHOWN, found.shown), (Role.SUGGESTED, found.suggested), (Role.QUOTED, quoted))
+    products: dict[str, ShownProduct] = {}
+    for role, rows in roles:
+        for row in rows:
+            products.setdefault(row.sku, ShownProduct.of(row, role))
+    return Offer(
+        ref=checked.heard.ref,
+        conversation=envelope.conversation,
+        question=checked.heard.message,
+        text=checked.text,
+        outcome=found.outcome.value,
+        channel=envelope.channel,
+        catalog_version=checked.heard.scene.index.catalog.version,
+        products=tuple(products.values()),
+        quote=_quote_record(quote) if quote else None,
+        tools=checked.tools,
+        extra={"choices": [[choice.label, choice.says] for choice in found.choices]},
+    )
+
+
+def _quote_record(quote: Quote) -> QuoteRecord:
+    lines = tuple(
+        QuotedLine(row.sku, row.name, line.quantity, row.unit, row.price, line.total)
+        for line in quote.priced
+        if (row := line.product).price
+    )
+    until = quote.valid_until.date().isoformat() if quote.valid_until else ""
+    return QuoteRecord(lines, quote.total, quote.partial, until)
+
+
+def _turn(offer: Offer, checked: Checked | None, *, replayed: bool = False) -> Turn:
+    lines = offer.quote.lines if offer.quote else ()
+    turn = Turn(
+        offer.text,
+        Outcome(offer.outcome),
+        tuple(product.sku for product in offer.products if product.role is Role.SHOWN),
+        tuple(product.sku for product in offer.products if product.role is Role.SUGGESTED),
+        tuple(Quoted(line.sku, line.quantity) for line in lines),
+        tuple(offer.tools),
+        offer.ref,
+        tuple(Choice(*choice) for choice in offer.extra.get("choices", ())),
+        replayed=replayed,
+    )
+    return replace(turn, evidence=checked.evidence, verdict=checked.verdict) if checked else turn

@@ -1,0 +1,71 @@
+"""Running a turn's requests, in order, into one finding."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from time import perf_counter
+from typing import Any
+
+from agent import requests as asked
+from agent.context import Awaiting, Context
+from agent.findings import Finding
+from agent.requests import Request
+from agent.scene import Scene
+from agent.tools import alerts, lookup, person, quoting, shop
+from agent.trace import Trace
+from agent.turn import Outcome
+
+_TOOLS: dict[type, Callable[[Any, Scene, Context], Finding]] = {
+    asked.Search: lookup.search,
+    asked.FollowUp: lookup.follow_up,
+    asked.AddToQuote: quoting.add,
+    asked.EditQuote: quoting.edit,
+    asked.ShowQuote: quoting.show,
+    asked.ClearQuote: quoting.clear,
+    asked.CloseQuote: quoting.close,
+    asked.Policy: shop.policy,
+    asked.HandOff: person.hand_off,
+    asked.Alert: alerts.save,
+    asked.CancelAlert: alerts.cancel,
+    asked.SmallTalk: person.small_talk,
+    asked.Decline: person.decline,
+}
+
+
+def run_tools(
+    requests: Sequence[Request], message: str, scene: Scene, context: Context, trace: Trace
+) -> Finding:
+    """Raises whatever a tool raises, and TimeoutError when one ends past the deadline."""
+    deadline = perf_counter() + scene.settings.tool_seconds
+    joined: Finding | None = None
+    for request in requests:
+        found = _run(request, message, scene, context)
+        rows = [product.sku for product in found.evidence.products]
+        trace.note("tool", name=request.tool, request=repr(request), rows=rows)
+        if perf_counter() > deadline:
+            raise TimeoutError(f"tools took over {scene.settings.tool_seconds} s")
+        context = replace(found.context, topic=_topic(request, context))
+        if found.outcome is not Outcome.NOT_UNDERSTOOD:
+            context = replace(context, misunderstandings=0)
+        found = replace(found, context=context)
+        joined = joined.then(found) if joined else found
+        if found.handoff:
+            break
+    if joined is None:
+        raise ValueError("a turn needs at least one request")
+    return joined
+
+
+def _run(request: Request, message: str, scene: Scene, context: Context) -> Finding:
+    if not (isinstance(request, asked.SmallTalk) and request.kind is asked.Chat.WAIT):
+        context = replace(context, awaiting=Awaiting.NOTHING, wanted=None)
+    if isinstance(request, asked.Size):
+        return shop.size(message, scene, context)
+    if isinstance(request, asked.Discount | asked.Delivery):
+        return shop.propose(request, message, scene, context)
+    return _TOOLS[type(request)](request, scene, context)
+
+
+def _topic(request: Request, context: Context) -> str:
+    if isinstance(request, asked.Decline):
+        return request.kind.value
+    return request.tool or context.topic

@@ -1,0 +1,1 @@
+"""The tools that turn requests into evidence and a plan for the reply."""

@@ -1,0 +1,234 @@
+"""Runs of product words, each with its quantity and what surrounds it."""
+
+from dataclasses import dataclass, replace
+from decimal import Decimal
+
+from agent.requests import LARGEST_QUANTITY
+from agent.scene import Scene
+from agent.understanding.message import NAMING, Message, Role
+from agent.understanding.vocabulary import words
+from catalog.lexicon import stem
+from index.engine import Index
+from units.text import fold
+
+_LONGEST_PHRASE = 14
+_SMALL_COUNT = 9  # "1 bipolar" is a quantity, where "25 soldável" is a size
+_PARTS = NAMING | {Role.EVERYDAY}
+
+
+@dataclass(frozen=True, slots=True)
+class Amount:
+    value: Decimal
+    counted_in: str = ""
+    implied: bool = False  # "um cimento" may be an article and no count
+
+
+@dataclass(frozen=True, slots=True)
+class Phrase:
+    start: int  # of the quantity, when there is one
+    span: range  # the naming words; empty for a quantity alone
+    amount: Amount | None = None
+
+
+def confirms(index: Index, phrase: str, added: str) -> bool:
+    """Whether some row fits the phrase and states the added words."""
+    result = index.search(phrase)
+    silent = {stem(word) for words in result.unconfirmed for word in fold(words).split()}
+    return bool(result.total) and silent.isdisjoint(map(stem, fold(added).split()))
+
+
+class PhraseReader:
+    """Reads left to right. Where grammar leaves a doubt, the catalogue is asked."""
+
+    def __init__(self, message: Message, scene: Scene) -> None:
+        self._message, self._at = message, message.at
+        self._index, self._counting = scene.index, scene.counting
+        self._counts_next = message.ends("before_quantity")
+        self._one_a_line = message.text.strip().count("\n") > 1
+        self._run_on = sum(piece.role is Role.NOUN for piece in message.pieces) > 2
+
+    def read(self) -> list[Phrase]:
+        found, place = [], 0
+        while place < len(self._message.pieces):
+            amount, first = self._leading_amount(place)
+            if amount is None and self._at(place).role not in _PARTS:
+                place += 1
+                continue
+            first, container = self._past_container(first)
+            if amount and container:
+                amount = replace(amount, counted_in=container)
+            span = range(first, self._run_end(first, counted=amount is not None))
+            found.append(self._with_trailing_amount(Phrase(place, span, amount)))
+            place = max(span.stop, place + 1)
+        return found
+
+    def _count_at(self, place: int) -> Amount | None:
+        """The piece as a quantity, if its form allows one."""
+        piece, table = self._at(place), words()
+        if piece.word in table.amounts:
+            return Amount(table.amounts[piece.word], implied=piece.word in table.indefinite)
+        measure = piece.measure
+        if piece.role is not Role.MEASURE or not measure or measure.place or measure.upper:
+            return None
+        counted_in = table.counted_in.get(measure.unit.symbol) if measure.unit else ""
+        value = Decimal(measure.value.numerator) / measure.value.denominator
+        if counted_in is None or not 0 < value <= LARGEST_QUANTITY:
+            return None
+        return Amount(round(value, 3) if value % 1 else value, counted_in)
+
+    def _leading_amount(self, place: int) -> tuple[Amount | None, int]:
+        """Return the quantity that starts here, and where the product's words begin."""
+        amount = self._count_at(place)
+        if amount is None:
+            return None, place
+        first = place + 1 + (self._at(place + 1).word == "x")
+        following = self._at(first)
+        if self._is_counter(first) or self._is_unlisted_counter(first):
+            return amount, first
+        if self._at(place).word == "meio" or (amount.value % 1 and not amount.counted_in):
+            return None, place
+        if amount.implied:
+            counts = following.role is Role.NOUN or place in self._counts_next
+            return (amount, first) if counts else (None, place)
+        linked = following.word in ("de", "do", "da") and self._at(first + 1).role in NAMING
+        if self._names_a_size(place):
+            return None, place
+        if linked:
+            return amount, first + (self._at(first + 1).role is not Role.MEASURE)
+        plain_count = following.role in NAMING and not amount.counted_in
+        counts = (
+            following.role is Role.NOUN
+            or place in self._counts_next
+            or following.word in ("desse", "dele", "daquele")
+            or self._at(place).measure is None
+            or (plain_count and (amount.value <= _SMALL_COUNT or self._starts_a_line(place)))
+        )
+        return (amount, first) if counts else (None, place)
+
+    def _names_a_size(self, place: int) -> bool:
+        """ "O de 40" and "a 120" are sizes; "preciso de 40" and "preço de 3 telhas" are not."""
+        before = self._at(place - 1)
+        if place in self._counts_next or self._at(place).measure is None:
+            return False
+        if before.role is Role.LINK and self._at(place + 1).role is Role.NOUN:
+            return False
+        return before.role is Role.LINK or before.word in ("o", "a")
+
+    def _starts_a_line(self, place: int) -> bool:
+        return self._one_a_line and self._at(place - 1).role is Role.BREAK
+
+    def _is_counter(self, place: int) -> bool:
+        piece = self._at(place)
+        return piece.measure is None and self._counting.is_counter(piece.word)
+
+    def _is_unlisted_counter(self, place: int) -> bool:
+        """ "2 carradas de areia" counts in something, though no table knows what."""
+        return (
+            self._at(place).role in (Role.UNKNOWN, Role.EVERYDAY)
+            and self._at(place + 1).word == "de"
+            and self._at(place + 2).role is Role.NOUN
+        )
+
+    def _past_container(self, place: int) -> tuple[int, str]:
+        """Skip the "saco de" of "saco de cimento", but not the "rolo de" of "rolo de lã"."""
+        piece, counted = self._at(place), self._count_at(place - 1) is not None
+        unlisted = self._is_unlisted_counter(place) and (counted or piece.role is Role.UNKNOWN)
+        if not (self._is_counter(place) or unlisted) or self._at(place + 1).bound:
+            return place, ""
+        first = place + 1 + (self._at(place + 1).word in ("de", "do", "da"))
+        content = self._at(first)
+        if content.role not in NAMING:
+            return (place + 1, piece.word) if counted and self._only_counts(place) else (place, "")
+        if piece.role is Role.NOUN and not self._holds(place, first):
+            return place, ""
+        return (place + 1 if content.role is Role.MEASURE else first), piece.word
+
+    def _only_counts(self, place: int) -> bool:
+        """ "8 sacos" only counts; "2 baldes" on a line of a list is the product."""
+        return self._at(place).role is not Role.NOUN or not (self._one_a_line or self._run_on)
+
+    def _holds(self, place: int, first: int) -> bool:
+        """Whether the noun at `place` is only the packaging of what is named at `first`."""
+        if self._at(first).role is not Role.NOUN:
+            return False
+        said = self._message.said
+        whole = self._index.search(said(range(place, first + 1)))
+        content = self._index.search(said(range(first, first + 1)))
+        own = stem(self._at(first).word)
+        is_product = whole.hits and not whole.unconfirmed and whole.hits[0].noun != own
+        return not is_product or set(whole.hits) <= set(content.hits)
+
+    def _run_end(self, first: int, *, counted: bool) -> int:
+        end = first
+        while end - first < _LONGEST_PHRASE:
+            place = end
+            while self._at(place).role is Role.LINK and place - end < _SMALL_COUNT:
+                place += 1
+            if self._at(place).role not in _PARTS:
+                break
+            if end > first and not self._continues(first, end, place, counted=counted):
+                break
+            end = place + 1
+        return end
+
+    def _continues(self, first: int, end: int, place: int, *, counted: bool) -> bool:
+        """Whether the piece at `place` belongs to the run from `first` to `end`."""
+        piece, linked = self._at(place), place > end
+        if piece.bound:
+            return True
+        if Role.EVERYDAY in (piece.role, self._at(first).role):
+            return self._at(first).role is Role.NOUN and self._confirmed(first, place)
+        if linked:
+            link = self._at(place - 1).word
+            return piece.role is not Role.MEASURE or self._is_size_after(link, place)
+        if self._at(first).role is Role.UNKNOWN and piece.role is Role.NOUN:
+            return False
+        if piece.role is Role.MEASURE:
+            return not self._starts_next_item(first, place, counted=counted)
+        if piece.role is Role.NOUN and self._has_noun(first, end):
+            apart = self._at(end - 1).role is Role.MEASURE or self._run_on
+            if apart and not self._one_a_line and not self._confirmed(first, place):
+                return not self._index.search(self._message.said(range(place, place + 1))).total
+        return True
+
+    def _is_size_after(self, link: str, place: int) -> bool:
+        if link == "x":
+            return self._at(place + 1).role is not Role.BREAK or not self._one_a_line
+        starts_item = link == "com" and self._count_at(place) and self._is_counter(place + 1)
+        return place not in self._counts_next and not (starts_item and self._packs(place + 1))
+
+    def _packs(self, place: int) -> bool:
+        return self._at(place + 1).word == "de" and self._at(place + 2).role is Role.NOUN
+
+    def _starts_next_item(self, first: int, place: int, *, counted: bool) -> bool:
+        """In "2 tubo 32 4 curva" the 4 is a quantity; in "2 broca 8 concreto" the 8 is not."""
+        amount, following = self._count_at(place), self._at(place + 1)
+        if amount is None or not self._has_noun(first, place):
+            return False
+        if amount.counted_in:
+            return counted and not self._one_a_line and self._packs(place)
+        if self._is_counter(place + 1):
+            return not counted or self._packs(place + 1) or following.role is Role.NOUN
+        if following.role is not Role.NOUN or self._one_a_line or not counted:
+            return False
+        return not self._confirmed(first, place + 1)
+
+    def _has_noun(self, first: int, end: int) -> bool:
+        return any(self._at(place).role is Role.NOUN for place in range(first, end))
+
+    def _confirmed(self, first: int, place: int) -> bool:
+        said = self._message.said
+        return confirms(self._index, said(range(first, place + 1)), said(range(place, place + 1)))
+
+    def _with_trailing_amount(self, phrase: Phrase) -> Phrase:
+        """ "Fio 2,5 100 metros" is a quantity where the wire is sold by the metre."""
+        span = phrase.span
+        amount = self._count_at(span[-1]) if len(span) > 1 and not phrase.amount else None
+        if not amount or not amount.counted_in or self._at(span[-1] - 1).role is Role.LINK:
+            return phrase
+        if self._index.search(self._message.said(span)).total:
+            return phrase
+        rows = self._index.search(self._message.said(span[:-1])).hits
+        if rows and all(self._counting.counts(amount.counted_in, row.unit) for row in rows):
+            return Phrase(phrase.start, span[:-1], amount)
+        return phrase

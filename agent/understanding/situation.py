@@ -1,0 +1,131 @@
+"""A message read against its conversation: what the rules of understanding look at."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from agent.context import Context, Subject
+from agent.scene import Scene
+from agent.tools.targets import terms
+from agent.understanding.message import NAMING, Message, Role
+from agent.understanding.vocabulary import words
+from agent.understanding.wants import Want, WantReader
+from index.results import Order
+
+_ORDERS = (Order.CHEAPEST, Order.DEAREST, Order.LARGEST, Order.SMALLEST)
+# Their words ask for something, and name nothing.
+_NOT_NAMES = ("cheapest", "dearest", "largest", "smallest", "more", "new_topic", "line_number")
+_COMMANDS = ("show_quote", "clear_quote", "alert", "cancel_alert", "thanks", "bye", "okay")
+
+
+@dataclass(frozen=True)
+class Situation:
+    message: Message
+    scene: Scene
+    context: Context
+
+    @property
+    def subject(self) -> Subject | None:
+        return None if self.message.has("new_topic") else self.context.subject
+
+    @cached_property
+    def detail(self) -> str:
+        """The words of a question about one attribute; they are no part of the product's name."""
+        message = self.message
+        spans = list(message.find("detail"))
+        if not spans and not message.has("correct"):
+            clauses = (range(s.stop, message.clause_end(s.stop)) for s in message.find("proposed"))
+            spans = [span for span in clauses if self._proposes_a_value(span)][:1]
+        asked = " ".join(message.said(span) for span in spans)
+        for span in spans:
+            message.mute(span)
+        return asked
+
+    def _proposes_a_value(self, span: range) -> bool:
+        message = self.message
+        asks_price = any(found.start in span for found in message.find("price"))
+        named = any(piece.role is Role.NOUN for piece in message.pieces[: span.start])
+        roles = NAMING | {Role.EVERYDAY}
+        valued = any(message.at(place).role in roles for place in span)
+        return valued and not asks_price and (named or self.subject is not None)
+
+    @cached_property
+    def wants(self) -> list[Want]:
+        message = self.message
+        _mute_other_numbers(message)
+        _ = self.detail
+        for span in message.find("denial"):
+            if not message.has("remove"):
+                message.mute(range(span.stop, _denied_until(message, span.stop)))
+        for span in (span for cue in _NOT_NAMES for span in message.find(cue)):
+            message.mute(span)
+        for place in (place for cue in _COMMANDS for span in message.find(cue) for place in span):
+            if message.at(place).role in (Role.UNKNOWN, Role.QUALIFIER, Role.VERB):
+                message.mute(range(place, place + 1))
+        known = self.subject is not None or bool(self.context.lines)
+        return WantReader(message, self.scene, has_subject=known).read()
+
+    @property
+    def named(self) -> list[Want]:
+        return [want for want in self.wants if want.name]
+
+    @property
+    def counted(self) -> bool:
+        """Whether a quantity is stated outright."""
+        return any(want.amount and not want.amount.implied for want in self.wants)
+
+    @property
+    def specific(self) -> bool:
+        """Whether anything is named, counted or sized."""
+        return any(want.name or want.changes for want in self.wants) or self.counted
+
+    @property
+    def order(self) -> Order:
+        return next((order for order in _ORDERS if self.message.has(order.value)), Order.RELEVANCE)
+
+    @property
+    def asks(self) -> str:
+        """What is asked about the product, in words that the search tool knows."""
+        if self.detail:
+            return self.detail
+        if self.message.has("price"):
+            return "preço"
+        return "estoque" if self.message.has("stock") else ""
+
+    def recall(self, want: Want) -> str:
+        """Return the want's phrase; or the fuller one said before, for "a bandeja" or "esse rolo"."""
+        phrase = want.phrase(self.scene.index)
+        table, context = words(), self.context
+        known = [line.phrase for line in context.lines]
+        if want.amount or want.determiner in table.definite | table.pointing:
+            subjects = (context.subject, *context.earlier) if context.subject else context.earlier
+            known = [s.phrase for s in subjects if s.listed and not s.suggested][:1] + known
+            known += [
+                s.phrase for s in subjects if s.listed and not s.suggested and want.determiner
+            ]
+        said = terms(phrase)
+        fuller = (other for other in known if terms(other)[:1] == said[:1])
+        return next((other for other in fuller if set(said) <= set(terms(other))), phrase)
+
+
+def _mute_other_numbers(message: Message) -> None:
+    """Prices, dates, hours and head counts are neither sizes nor quantities."""
+    other = message.ends("before_other")
+    for place, piece in enumerate(message.pieces):
+        if piece.word != "#":
+            continue
+        following = message.at(place + 1)
+        if following.word in words().not_counted:
+            message.mute(range(place, place + 2))
+        elif place in other and following.role is not Role.NOUN:
+            message.mute(range(place, place + 1))
+
+
+def _denied_until(message: Message, start: int) -> int:
+    """What is ruled out ends at the first plain word after it: "não de 25 | quanto fica"."""
+    named = False
+    for place in range(start, message.clause_end(start)):
+        piece = message.at(place)
+        if named and piece.role not in (*NAMING, Role.LINK):
+            return place
+        named = named or piece.role in NAMING
+    return message.clause_end(start)
