@@ -7,7 +7,10 @@ from decimal import Decimal
 
 import pytest
 
-from catalog.tables import DATA
+from catalog.reading.load import load_catalog
+from catalog.tables import DATA, SHIPPED_SYNONYMS
+from index.engine import Index
+from index.synonym_file import read_synonyms
 
 CATALOG = DATA / "demo" / "catalog.csv"
 
@@ -78,3 +81,8 @@ def test_a_family_expands_by_size_wording_and_brand(generator):
     ]
     assert [item.brand for item in items] == ["ALFA"] * 3 + ["BETA"] * 3
     assert [item.price / items[3].price for item in items[3:]] == pytest.approx([1, 2, 4])
+
+
+def test_every_shipped_synonym_matches_a_row():
+    index = Index(load_catalog(CATALOG).catalog, read_synonyms(SHIPPED_SYNONYMS))
+    assert sorted({synonym.means for synonym in index.dead_synonyms}) == []
