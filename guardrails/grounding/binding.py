@@ -95,6 +95,8 @@ class Binder:
                 return [products[ORDINALS.index(ordinal.role)].rows]
             if len(products) > 1 and ordinal.role is not Role.THIRD:
                 return [products[ORDINALS.index(ordinal.role)].rows]
+        if everyone := _said_of_all(mention, scope):
+            return [self._shelf.holding([row]) for row in self._shelf.each(everyone)]
         if mention.link is not Link.SAME:
             return [common(mention.shared, scope) or scope]
         if mention.has(Role.ALL) and not mention.heads:
@@ -132,6 +134,15 @@ class Binder:
         if last and mention.singular:
             rows = narrow(rows, (term.rows for term in last.terms))
         return narrow(rows, (term.rows for term in self._reading.question.terms))
+
+
+def _said_of_all(mention: Mention, scope: RowSet) -> RowSet:
+    """Return the rows of "as curvas" in "as curvas são todas Krona"."""
+    verb = mention.first.find([Role.COPULA, Role.COSTS, Role.HAVE])
+    if verb is None or not mention.first.has(Role.ALL) or mention.has(Role.MONEY):
+        return 0
+    subject = [term for term in mention.terms if term.start < verb.start]
+    return common(subject, scope) if subject else 0
 
 
 def _heads(mention: Mention, following: Clause | None) -> bool:

@@ -7,7 +7,7 @@ from itertools import groupby
 
 from guardrails.grounding.pieces import Piece
 from guardrails.grounding.plain import EMOJI, LINE, NOD, PARAGRAPH
-from guardrails.grounding.vocabulary import FACTS, TERMS, VERBS, Role
+from guardrails.grounding.vocabulary import FACTS, RANKS, TERMS, VERBS, Role
 
 _SENTENCE_ENDS = (".", "!", "?", EMOJI, NOD, LINE, PARAGRAPH)
 _ASKING = (Role.ASK, Role.INQUIRE, Role.PERSON, Role.CAN_INQUIRE)
@@ -67,8 +67,8 @@ def _opens_clause(before: list[Piece], piece: Piece, after: Piece | None) -> boo
         return piece.key == "que" and last.key not in ("de", "em", "pra", "para")
     if piece.key == "que" and after.role in (Role.COPULA, Role.COSTS):
         return last.role in (*TERMS, Role.ANAPHOR)
-    linking = piece.key in ("com", "mais", "quanto", "que", "pro") and last.role not in VERBS
-    return linking and after.role is Role.ARTICLE and any(p.role in TERMS for p in before[-4:])
+    linking = piece.key in ("com", "mais", "quanto", "que") and after.role is Role.ARTICLE
+    return linking and last.role in (*TERMS, *RANKS, Role.MONEY)
 
 
 def _cut(pieces: list[Piece]) -> Iterator[Clause]:
@@ -161,12 +161,13 @@ def _goes_on(last: Clause, clause: Clause) -> bool:
 
 def _fronts(clause: Clause, following: Clause) -> bool:
     """Whether this is the topic of what follows: "Se é bivolt, o cadastro não diz"."""
-    if following.mode not in (Mode.SILENT, Mode.DENY) or following.opener != ",":
+    opens = clause.inquiring or clause.pieces[0].role is Role.INQUIRE
+    referred = opens and clause.find(ASPECTS) and following.has(Role.PERSON, Role.CAN_INQUIRE)
+    if following.opener != "," or not (referred or following.mode in (Mode.SILENT, Mode.DENY)):
         return False
     if clause.find(FACTS) or clause.mode not in (Mode.STATE, Mode.ASK):
         return False
-    telling = clause.telling
-    if telling and telling[0].role is Role.INQUIRE:
+    if opens:
         return True
     return not (clause.find((*VERBS, Role.YES, Role.SOFT_YES)) or following.terms)
 
@@ -178,6 +179,9 @@ def _settle(sentence: list[Clause]) -> list[Clause]:
         clause.mode = _own_mode(clause, question)
         if settled and _fronts(settled[-1], clause):
             front = settled.pop()
+            while front.joined and settled and settled[-1].mode is Mode.ASK:  # "sobre X e Y,"
+                settled[-1].pieces += front.pieces
+                front = settled.pop()
             clause.pieces[:0] = front.pieces
             clause.opener, clause.joined, clause.fresh = front.opener, front.joined, front.fresh
             clause.mode = _own_mode(clause, question)

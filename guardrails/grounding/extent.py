@@ -80,6 +80,18 @@ class Extents:
                 self._check_only(at, cue)
             for cue in [] if mention.terms else mention.all([Role.OTHER]):
                 self._check_more(mention, cue)
+        self._check_implied_rank()
+
+    def _check_implied_rank(self) -> None:
+        """Answering "qual o mais barato?" with one product calls it the cheapest."""
+        named = [m for m in self._mentions if m.terms and not m.heads and not m.asks]
+        if len(named) != 1 or named[0].has(Role.NAME) or any(m.all(RANKS) for m in self._mentions):
+            return
+        cue = next((piece for piece in self._reading.question.pieces if piece.role in RANKS), None)
+        rivals = self._shelf.each(self._asked_for(named[0].rows))
+        if cue and not any(_leads(row, rivals, cue) for row in self._shelf.each(named[0].rows)):
+            reason = "not the one that the question compares for"
+            self._reading.reject(Fault.COMPARISON, named[0].terms[0], reason)
 
     def _following(self, at: int) -> Iterator[Mention]:
         """The mention, and those of the list or sentence that it opens."""

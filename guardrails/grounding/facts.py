@@ -33,7 +33,8 @@ def _check_count(reading: Reading, mention: Mention, piece: Piece) -> None:
     shelf = reading.shelf
     stocked = shelf.where(lambda product: product.stock == piece.amount, mention.rows)
     clause = mention.clause_of(piece)
-    counts_rows = clause.terms and clause.terms[-1].start > piece.start
+    after = clause.pieces[clause.pieces.index(piece) + 1 :]
+    counts_rows = after and (after[0].role is Role.WORD or after[0].key == "com estoque")
     if not stocked and counts_rows and not clause.has(Role.STOCK, Role.REMAIN, Role.EACH):
         piece.role = Role.OPTION_COUNT  # "temos três motobombas"
         mention.branches = [mention.described]

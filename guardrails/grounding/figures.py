@@ -50,7 +50,7 @@ def _role_of(clause: Clause, pieces: list[Piece], at: int, heading: Piece, shelf
     lead = [piece for piece in pieces[max(at - 6, 0) : at] if piece.role is not Role.ONLY]
     after = [*pieces[at + 1 : at + 3], _NOTHING, _NOTHING]
     before = lead[-1] if lead else _NOTHING
-    if after[0].role is Role.OPTIONS:
+    if after[0].role is Role.OPTIONS or (after[0].role is Role.LABEL and after[0].key[-1] == "s"):
         return Role.OPTION_COUNT
     if Role.TIMES in (before.role, after[0].role, after[1].role):
         return Role.QUANTITY
@@ -83,6 +83,8 @@ def _type_clause(clause: Clause, heading: Piece, shelf: Shelf) -> None:
         after = pieces[at + 1] if at + 1 < len(pieces) else _NOTHING
         if clause.mode is Mode.STATE and _says_one(piece, before, after):
             piece.role, piece.amount = Role.FIGURE, Decimal(1)
+        elif at == 0 and piece.key in ("um", "uma") and after.rows and clause.has(Role.COSTS):
+            piece.role, piece.amount = Role.QUANTITY, Decimal(1)
         if piece.role is not Role.FIGURE or piece.amount is None:
             continue
         if _is_page(pieces, at, shelf) and not after.measures:

@@ -19,6 +19,8 @@ _MARK = re.compile(
     r"|(?P<word>[\x03%$<@°]|[a-z\d½¼¾⅛⅜⅝⅞]+)"
 )
 _NUMBER_AND_SUFFIX = re.compile(r"([\d.,]+|[a-z ]+(?= )) ?([a-z]\w*)")
+_LONGEST_PREFIX = 3  # letters before the digits of a code: PL 20
+_AFTER_MONEY = (("a", "mais"), ("a", "menos"))  # elsewhere: "a mais barata"
 # A row's own word outranks these roles: "marca" may be a word of the name.
 _YIELDING = (Role.TOPIC, Role.LABEL, Role.PERSON, Role.RECORD, Role.OPTIONS)
 
@@ -43,11 +45,9 @@ def _figure(text: Plain, measure: Measure) -> Piece:
 
 def _counts_things(measure: Measure, suffix: str, shelf: Shelf) -> bool:
     """Whether "3 disjuntores" or "5 UN" is a number of things, and no measure of a row."""
-    if dimension_of(measure) is Dimension.PIECES:
-        return not shelf.having(lambda traits: traits.has_measure(measure))
-    if suffix in shelf.units:
-        return not shelf.having(lambda traits: traits.has_measure(measure), shelf.units[suffix])
-    return bool(measure.unit and measure.unit.singular and shelf.with_noun(suffix))
+    counted = dimension_of(measure) is Dimension.PIECES or suffix in shelf.units
+    named = measure.unit and measure.unit.singular and shelf.with_noun(suffix)
+    return bool(counted or named) and not shelf.with_figures((measure,))
 
 
 def _measure_pieces(text: Plain, measure: Measure, shelf: Shelf) -> Iterator[Piece]:
@@ -64,7 +64,8 @@ def _measure_pieces(text: Plain, measure: Measure, shelf: Shelf) -> Iterator[Pie
 def _scan(text: Plain, remainder: str, shelf: Shelf) -> Iterator[Piece]:
     position = 0
     for token in [*tokenize(remainder, spoken=True), Word("", len(remainder), len(remainder))]:
-        for mark in _MARK.finditer(remainder, position, max(position, token.start)):
+        chained = isinstance(token, Measure) and token.place > 1
+        for mark in _MARK.finditer(remainder, position, position if chained else token.start):
             yield Piece(Role(mark.lastgroup or ""), mark[0], *mark.span())
         position = token.end
         if isinstance(token, Measure):
@@ -94,9 +95,10 @@ def _absorb(last: Piece, piece: Piece, shelf: Shelf) -> bool:
 
 
 def _is_code(letters: Piece, digits: Piece, shelf: Shelf) -> bool:
-    if (letters.key,) in vocabulary().entries or shelf.with_word(letters.key):
+    if len(letters.key) > _LONGEST_PREFIX or (letters.key,) in vocabulary().entries:
         return False
-    return bool(shelf.having(lambda traits: letters.key + digits.key in traits.words))
+    coded = shelf.having(lambda traits: letters.key + digits.key in traits.words)
+    return bool(coded) and not digits.measures[0].place
 
 
 def _join(pieces: list[Piece], shelf: Shelf) -> list[Piece]:
@@ -145,6 +147,10 @@ def _assign_roles(pieces: list[Piece], shelf: Shelf) -> Iterator[Piece]:
     at = 0
     while at < len(pieces):
         piece, phrase = pieces[at], _longest_entry(pieces, at)
+        if phrase in _AFTER_MONEY and (at == 0 or pieces[at - 1].role is not Role.MONEY):
+            phrase = phrase[:1]
+        if piece.key in ("tê", "tês"):
+            piece.key = "te"
         at += len(phrase) or 1
         if phrase:
             role, dimensions = vocabulary().entries[phrase]

@@ -39,8 +39,6 @@ STATES: dict[str, Callable[[Evidence], object]] = {
     "empty_quote": lambda seen: not (seen.quote and (seen.quote.priced or seen.quote.open)),
     "sizing": lambda seen: seen.sizing,
     "no_unit": _sizing_is(SizingStatus.NO_UNIT),
-    "unsized": lambda seen: seen.sizing and seen.sizing.product is None,
-    "sizing_example": lambda seen: seen.sizing and seen.sizing.note,
     "handoff": lambda seen: seen.handoff,
     "closed": lambda seen: seen.handoff and seen.handoff.next_opening,
     "proposal": lambda seen: seen.proposal,

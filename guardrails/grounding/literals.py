@@ -18,7 +18,7 @@ _MONEY = re.compile(
 )
 _BULLET = re.compile(rf"(?<![^\n\f])(?:\d{{1,3}}(?:[.)]| -) |[-+>#{EMOJI}{NOD} ]*[-+>{EMOJI}] ?)")
 _RUNS_ON = re.compile(r"[a-z\d][a-z\d]|\d[.,/]\d")
-_OFFERED = re.compile(r": ([^\n\f:?]{1,600})\?")
+_OFFERED = re.compile(r"\bqua(?:l|is)\b[^\n\f:.]{0,80}: ([^\n\f?]{1,600}?)(?:\?|\.(?![^\n\f]))")
 _CLOSING_QUOTE = re.compile(r'(?<![\w"])"[^"\n]{1,120}(")(?!")')
 # Where the ERP's unit can stand, whatever odd text it is.
 _UNIT_PLACES = (

@@ -92,6 +92,8 @@ def _refers_back(clause: Clause) -> bool:
     roles = [piece.role for piece in lead]
     if Role.OTHER in roles or any(role in ORDINALS or role in RANKS for role in roles):
         return False
+    if roles[:2] == [Role.WITH, Role.ARTICLE]:
+        return False
     if not terms:
         return not clause.has(Role.OPTIONS, Role.OPTION_COUNT, Role.SAID)
     if Role.ANAPHOR in roles or Role.ALL in roles or roles[:1] in ([Role.COPULA], [Role.WITH]):

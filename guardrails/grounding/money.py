@@ -38,6 +38,8 @@ class Till:
         quantity = next(iter(mention.all([Role.QUANTITY])), None)
         if quantity:
             self._check_quantity(mention, quantity, bool(amounts))
+        if len(amounts) == 2 and self._is_range(mention, *amounts):
+            return
         for amount in amounts:
             if self._shelf.evidence.stale_prices:
                 self._reading.reject(Fault.PRICE, amount, "the prices are out of date")
@@ -79,6 +81,18 @@ class Till:
             require(reading, mention, quantity, enough, Fault.STOCK, "more than the stock")
         self._counted[mention.rows] = quantity.amount or Decimal(0)
 
+    def _is_range(self, mention: Mention, low: Piece, high: Piece) -> bool:
+        """Whether "de R$ 8 a R$ 23" stands here, and is true over all the matches."""
+        between = [p.key for p in mention.pieces if low.end <= p.start < high.start]
+        if between not in (["a"], ["ate"]) or self._shelf.evidence.stale_prices:
+            return False
+        rows = self._shelf.each(mention.described)
+        prices = [row.listed_price for row in rows if row.listed_price] or [Decimal(-1)]
+        spans = {(found.lowest, found.highest) for found in self._shelf.evidence.searches}
+        if self._shelf.complete:
+            spans.add((min(prices), max(prices)))
+        return (low.amount, high.amount) in spans
+
     @staticmethod
     def _is_difference(mention: Mention, amount: Piece) -> bool:
         pieces = mention.clause_of(amount).telling
@@ -103,10 +117,7 @@ class Till:
             p.role in (Role.TIMES, Role.EACH, Role.SOLD_BY, Role.UNIT) or p.key == "a"
             for p in beside
         )
-        before = [piece.role for piece in clause.pieces[:at]]
-        summed = any(role in _SUMS or role is Role.ALL for role in before) or (
-            clause.opener == ":" and mention.has(*_SUMS)
-        )
+        summed = any(cue.start < amount.start for cue in mention.all((*_SUMS, Role.ALL)))
         priced = self._shelf.priced_at(amount.amount, mention.rows)
         if quantity and quantity.amount != 1 and not each and len(mention.all([Role.MONEY])) == 1:
             self._sums.append((mention, amount))
@@ -133,7 +144,7 @@ class Till:
 
     def _check_sum(self, mention: Mention, amount: Piece) -> None:
         quote = self._shelf.evidence.quote
-        if quote and quote.priced:
+        if quote:
             if amount.amount != quote.total:
                 self._reading.reject(Fault.TOTAL, amount, "not the quote's total")
             elif quote.partial and not mention.has(Role.PARTIAL):

@@ -44,6 +44,8 @@ def _affirming(reading: Reading, clause: Clause) -> Piece | None:
     if soft and len(clause.telling) <= 2 and reading.question.expects_yes_or_no:
         return soft
     verb = clause.find(_STRANDED)
+    if verb and verb.role is Role.TOTAL and verb.key != "dá":
+        return None
     if verb is None or clause.closer == ":" or clause.find(_CONTENT):
         return None
     complemented = any(piece.start > verb.start for piece in clause.terms)
@@ -95,7 +97,8 @@ def _denied_rows(reading: Reading, clause: Clause, subject: RowSet) -> RowSet:
     # "De 16 mm não achei" denies the size of what was asked for, and not of every row.
     nouns = [t for t in reading.question.terms if t.role is Role.WORD and shelf.with_noun(t.key)]
     names_one = any(shelf.with_noun(term.key) for term in clause.terms)
-    return rows if names_one else common(nouns[:1], rows)
+    rows = rows if names_one else common(nouns[:1], rows)
+    return narrow(rows, (term.rows for term in reading.question.terms))
 
 
 def check_denial(reading: Reading, clause: Clause, subject: RowSet, cue: Piece) -> RowSet:
@@ -109,6 +112,8 @@ def check_denial(reading: Reading, clause: Clause, subject: RowSet, cue: Piece) 
         return rows
     if rows:
         reading.reject(Fault.DENIAL, cue, "a row of this turn matches what is denied")
+    elif cue.key == "nao tem" and reading.question.about_a_feature:
+        reading.reject(Fault.ATTRIBUTE, cue, "no row states this absence")
     elif not clause.has(Role.SAID) and not shelf.complete:
         reading.reject(Fault.DENIAL, cue, "only some of the matches were seen")
     elif not (shelf.evidence.searches or shelf.evidence.quote or shelf.evidence.sizing):
@@ -176,10 +181,9 @@ def _answers_no(reading: Reading) -> bool:
     rows = question.confirming()[0]
     if question.has(Role.SOLD_OUT):
         return bool(rows & shelf.in_stock)
-    if question.has(Role.HAVE, Role.IN_STOCK) and not question.has(Role.ANAPHOR):
-        lead = question.pieces[0].role not in (Role.ARTICLE, *TERMS)
-        if (rows and not rows & ~shelf.sold_out) or (not rows and lead and shelf.complete):
-            return True
+    asks_for_one = question.has(Role.HAVE, Role.IN_STOCK) and not question.about_a_feature
+    if asks_for_one and not rows & ~shelf.sold_out and shelf.complete:
+        return True
     return not question.terms or question.refuted()
 
 

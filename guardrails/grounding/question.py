@@ -108,6 +108,15 @@ class Question:
         opens = bool(self.pieces) and self.pieces[0].role in (Role.TOPIC, Role.COPULA)
         return ("?" in self._text.text or opens) and not requests
 
+    @cached_property
+    def about_a_feature(self) -> bool:
+        """Whether "tem" asks what a product has ("a serra tem disco?"), and not the shop."""
+        have = next((piece for piece in self.pieces if piece.role is Role.HAVE), None)
+        if have is None or not any(term.start > have.start for term in self.terms):
+            return False
+        before = (piece for piece in self.pieces if piece.start < have.start)
+        return any(piece.role is Role.ANAPHOR or piece.rows for piece in before)
+
     def confirming(self, having_only: bool = False) -> list[RowSet]:
         """For each thing asked about, the rows that bear out all that was said of it."""
         clauses = self.clauses

@@ -1,7 +1,7 @@
 """The words and figures that one product's record states."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import pairwise
@@ -9,7 +9,7 @@ from itertools import pairwise
 from catalog.lexicon import BRANDS, FIRST_WORD, SHORTEST_CUT, sense, stem
 from catalog.product import Kind, Product
 from catalog.tables import read_table, split_list
-from units.registry import Dimension
+from units.registry import Dimension, unit_named
 from units.scanner import tokenize
 from units.text import fold
 from units.tokens import Measure, Token, Word
@@ -56,7 +56,8 @@ class Traits:
 
     def has_word(self, word: str) -> bool:
         root = stem(word)
-        if root in self.words or word in self.words:
+        adjective = root[:-1] + "a" if root.endswith("ico") else root  # cerâmico, of CERAMICA
+        if not self.words.isdisjoint((word, root, adjective)):
             return True
         return root not in self.without and word.startswith(self.cuts)
 
@@ -110,13 +111,27 @@ def _may_be_cut(word: str) -> bool:
     return unknown and len(word) >= SHORTEST_CUT and word.isalpha()
 
 
+def _implied(product: Product, chains: list[tuple[Measure, ...]]) -> Iterator[Measure]:
+    """Yield bare figures with the unit that the name leaves no doubt about."""
+    for angle in product.stated(Kind.ANGLE):
+        if angle.measure:
+            yield angle.measure._replace(unit=unit_named("°"))
+    counts = [found.measure.value for found in product.stated(Kind.COUNT) if found.measure]
+    for first, second in (chain for chain in chains if len(chain) == 2):
+        sides = first.unit is None and dimension_of(second) is Dimension.LENGTH
+        # In 20X50M the 20 is millimetres, and in 2X1,5MM the 2 counts wires.
+        doubtful = "/" in first.figure or first.value in counts
+        if sides and not doubtful and (second.unit != unit_named("m") or first.value < 10):
+            yield first._replace(unit=second.unit)
+
+
 @lru_cache(maxsize=2048)
 def traits_of(product: Product) -> Traits:
     words, without = set(product.words), set[str]()
     cuts: set[str] = set()
     measures = [attribute.measure for attribute in product.attributes if attribute.measure]
     chains: list[tuple[Measure, ...]] = []
-    for text in (product.description, product.name, product.brand):
+    for text in (product.description, product.name, *(found.text for found in product.attributes)):
         tokens = tokenize(text)
         measures += (token for token in tokens if isinstance(token, Measure))
         chains += _chains(tokens)
@@ -128,6 +143,7 @@ def traits_of(product: Product) -> Traits:
                 cuts.update([token.text] if _may_be_cut(token.text) and not negated else [])
             if isinstance(before, Word) and before.text:
                 words.add(before.text + token.text)  # PL 20 is also PL20
+    measures += _implied(product, chains)
     packs = [found.measure for found in product.stated(Kind.PACK_COUNT) if found.measure]
     # A price inside a name is text, and never the product's price.
     stated = [m for m in measures if dimension_of(m) is not Dimension.MONEY]

@@ -96,7 +96,7 @@ RANKS = frozenset({Role.CHEAPEST, Role.DEAREST, Role.STARTING, Role.SMALLEST, Ro
 ORDINALS = (Role.FIRST, Role.SECOND, Role.THIRD)
 
 # Without its accent each of these is another word: "é" is not "e".
-_TOLD_BY_ACCENT = frozenset({"é", "dá", "tê", "tês", "à", "às", "nós", "ó", "vêm"})
+_TOLD_BY_ACCENT = frozenset({"é", "dá", "tê", "tês", "à", "às", "nós", "ó"})
 _CHOICE = re.compile(r"\(([^()]*)\)")
 
 

@@ -1,0 +1,49 @@
+"""Invented rows for the check's tests."""
+
+from decimal import Decimal
+
+from catalog.describe import describe
+from catalog.product import Row
+from guardrails.evidence import Evidence, Rows
+
+_ROWS = {
+    "ventiladores": """
+        VENTILADOR PAREDE 60CM 200W 127V PRETO VENTISOL|UN|329.90|6
+        VENTILADOR PAREDE 60CM 200W 220V PRETO VENTISOL|UN|334.50|0
+        VENTILADOR MESA 40CM 126W 127V BRANCO ARNO|UN|189.00|14
+        VENTILADOR COLUNA 50CM 140W BIV BRANCO MONDIAL|UN|276.40|
+        EXAUSTOR BANHEIRO 15CM TRON|UN||3""",
+    "conexoes": """
+        CURVA 90 ESG 50MM KRONA|PC|8.35|44
+        CURVA 90 ESG 100MM KRONA|PC|23.70|12
+        CURVA 45 ESG 100MM AMANCO|PC|26.15|0
+        LUVA ESG 100MM AMANCO|PC|7.25|90
+        NIPLE ROSC 3/4" TIGRE|PC|2.15|310""",
+    "vernizes": """
+        VERNIZ MARITIMO BRILH INCOLOR 900ML SPARLACK|UN|47.30|9
+        VERNIZ MARITIMO BRILH INCOLOR 3,6L SPARLACK|GL|158.60|4
+        VERNIZ MARITIMO FOSCO MOGNO 3,6L MONTANA|GL|171.20|2
+        THINNER 5L ANJO|LT|83.00|1""",
+    "fixacao": """
+        REBITE REPUXO ALUM 4,8X16 C/200 VONDER|CX|38.40|7
+        PORCA SEXT ZINC 5/16" JOMARCA|CT|21.60|33
+        PREGO S/CAB 13X15 1KG ARCELOR|KG|27.75|18.5
+        TIJOLO MACICO 5X10X20|MIL|760.00|6
+        CAL HIDRATADA 20KG ITAU|SC|18.45|130""",
+    "nada": "",
+}
+
+
+def product(description, unit="UN", price=None, stock=None, sku=None):
+    price, stock = (None if x in (None, "") else Decimal(x) for x in (price, stock))
+    return describe(Row(sku or description, description, unit, price, stock))
+
+
+def products(name):
+    lines = [line.strip().split("|") for line in _ROWS[name].strip().splitlines()]
+    return tuple(product(*cells, sku=f"{name[0]}{place}") for place, cells in enumerate(lines, 1))
+
+
+def shelf(name, **more):
+    hits = products(name)
+    return Evidence(searches=(Rows(hits=hits, total=len(hits)),), **more)
