@@ -23,6 +23,7 @@ class Fault(StrEnum):
     SYNONYMS = "synonyms"
     RECORDS = "records"
     WHATSAPP_ACCESS = "whatsapp_access"
+    WHATSAPP_UNREACHABLE = "whatsapp_unreachable"
     WHATSAPP_ACCOUNT = "whatsapp_account"
     WHATSAPP_TEMPLATE = "whatsapp_template"
     VOICE = "voice"

@@ -10,7 +10,7 @@ from decimal import Decimal
 from typing import TYPE_CHECKING, Protocol
 
 from channels.board import Board
-from channels.dispatch import CHANNEL, Reason
+from channels.dispatch import CHANNEL, Reason, take_over
 from channels.views import Conversation, Held, Line, Status
 from channels.whatsapp import compose
 from guardrails.evidence import ProposalKind
@@ -144,8 +144,6 @@ class Desk:
             ref = self._records.offers.append(offer).ref
             self._queue(key, ref, compose.as_typed(text))
             self._take(key, staff)
-            for held in self._records.held.pending(key):
-                self._records.held.decide(held.ref, False, staff)
         self._sent(key)
         return ref
 
@@ -253,9 +251,7 @@ class Desk:
 
     def _take(self, key: str, staff: str) -> None:
         timeout = timedelta(minutes=self.assistant.settings.handoff_minutes)
-        with self._records.transaction():
-            self._records.handoffs.start(key, Reason.STAFF, timeout, taken_by=staff or ANY_STAFF)
-            self._records.inbox.unflag(key)
+        take_over(self._records, key, timeout, staff or ANY_STAFF)
 
     def _queue(self, key: str, ref: str, parts: Sequence[compose.Content]) -> None:
         if self._channel(key) == CHANNEL:

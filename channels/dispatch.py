@@ -1,6 +1,7 @@
 """Where a recorded reply goes next: the outbox, or in pilot mode a person's approval."""
 
 from collections.abc import Sequence
+from datetime import timedelta
 
 from channels.whatsapp.compose import Content
 from records.outbox import Purpose
@@ -41,3 +42,12 @@ def dispatch(
 def is_quiet(records: Records, conversation: str) -> bool:
     """Whether the assistant must not speak to this customer now."""
     return records.switches.is_on(Switch.PAUSE) or records.handoffs.get(conversation) is not None
+
+
+def take_over(records: Records, conversation: str, timeout: timedelta, staff: str) -> None:
+    """Give a conversation to a person, whose words replace any reply that awaited approval."""
+    with records.transaction():
+        records.handoffs.start(conversation, Reason.STAFF, timeout, taken_by=staff)
+        records.inbox.unflag(conversation)
+        for held in records.held.pending(conversation):
+            records.held.decide(held.ref, False, staff)

@@ -54,6 +54,17 @@ class Outbound:
     attempts: int
     queued_at: float
     due_at: float
+    sent_digest: str | None  # of the id that Meta gave to the latest attempt
+
+    @property
+    def in_flight(self) -> bool:
+        return State.UNKNOWN.progress <= self.state.progress <= State.SENT.progress
+
+    def latest_attempt_is(self, sent_id: str) -> bool:
+        """Whether a status is surely about the latest attempt, and not an earlier one."""
+        if self.sent_digest is None:
+            return self.attempts == 1
+        return self.sent_digest == _short(sent_id)
 
     @property
     def is_template(self) -> bool:
@@ -126,7 +137,8 @@ class Outbox(Subject):
     def start_sending(self, tag: str) -> None:
         """Commit this before the request leaves, so that a crash cannot cause a second one."""
         self.db.execute(
-            "UPDATE outbox SET state = 'sending', attempts = attempts + 1, due = ? WHERE tag = ?",
+            "UPDATE outbox SET state = 'sending', attempts = attempts + 1, sent_id = NULL,"
+            " due = ? WHERE tag = ?",
             (self.db.now(), tag),
         )
 
@@ -162,10 +174,9 @@ class Outbox(Subject):
     def add_delivery(self, message: Outbound, sent_id: str, delivery: Delivery) -> bool:
         """Record a status, and return False if it had been reported already."""
         values = (delivery.status, delivery.at.timestamp(), delivery.error_code)
-        return 0 < self.db.execute(
-            "INSERT INTO deliveries VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
-            (message.ref, _short(sent_id), *values, message.conversation),
-        )
+        sql = "INSERT INTO deliveries VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING"
+        added = self.db.execute(sql, (message.ref, _short(sent_id), *values, message.conversation))
+        return added > 0
 
     def deliveries(self, ref: str) -> list[Delivery]:
         sql = "SELECT status, at, error_code FROM deliveries WHERE ref = ? ORDER BY at"
@@ -193,4 +204,5 @@ def _outbound(row: sqlite3.Row) -> Outbound:
         row["attempts"],
         row["at"],
         row["due"],
+        row["sent_id"],
     )

@@ -1,0 +1,63 @@
+"""Lets the event loop use the record without waiting on the disk."""
+
+import asyncio
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, TypeVar
+
+from channels.board import Board, Fault
+from records.database import RecordsError
+from records.store import Records
+
+T = TypeVar("T")
+
+
+class Committer:
+    """Runs short jobs on one thread. Those that arrive together share a commit and its sync."""
+
+    def __init__(self, records: Records, board: Board) -> None:
+        self._records = records
+        self._board = board
+        self._thread = ThreadPoolExecutor(1, thread_name_prefix="commit")
+        self._waiting: list[tuple[Callable[[], Any], asyncio.Future[Any]]] = []
+        self._draining: asyncio.Task[None] | None = None
+
+    async def run(self, job: Callable[[], T]) -> T:
+        """Return the job's result once it is committed. A job that fails writes nothing."""
+        future: asyncio.Future[T] = asyncio.get_running_loop().create_future()
+        self._waiting.append((job, future))
+        if self._draining is None or self._draining.done():
+            self._draining = asyncio.create_task(self._drain())
+        return await future
+
+    async def close(self) -> None:
+        if self._draining:
+            await self._draining
+        self._thread.shutdown()
+
+    async def _drain(self) -> None:
+        loop = asyncio.get_running_loop()
+        while self._waiting:
+            taken, self._waiting = self._waiting, []
+            jobs = [job for job, _ in taken]
+            results = await loop.run_in_executor(self._thread, self._commit, jobs)
+            for (_, future), result in zip(taken, results, strict=True):
+                if isinstance(result, RecordsError):
+                    self._board.report(Fault.RECORDS, str(result))
+                if not future.done():
+                    failed = isinstance(result, Exception)
+                    (future.set_exception if failed else future.set_result)(result)
+
+    def _commit(self, jobs: list[Callable[[], Any]]) -> list[Any]:
+        try:
+            with self._records.transaction():
+                return [self._attempt(job) for job in jobs]
+        except RecordsError as error:
+            return [error] * len(jobs)
+
+    def _attempt(self, job: Callable[[], Any]) -> Any:
+        try:
+            with self._records.transaction():
+                return job()
+        except Exception as error:
+            return error

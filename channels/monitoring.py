@@ -1,0 +1,51 @@
+"""The health check and the metrics page."""
+
+import asyncio
+import ipaddress
+from datetime import UTC, datetime
+
+from aiohttp import web
+from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
+
+from channels.board import Board, Fault
+from channels.desk import Desk
+from channels.metrics import Metrics
+from records.database import RecordsError
+
+_PROXY_HEADERS = ("Forwarded", "X-Forwarded-For", "X-Real-IP")
+
+
+class Monitoring:
+    def __init__(self, desk: Desk, board: Board, metrics: Metrics) -> None:
+        self._desk = desk
+        self._board = board
+        self._metrics = metrics
+
+    async def health(self, _: web.Request) -> web.Response:
+        """Anyone can reach this, so it says how things are and not why."""
+        if self._board.has(Fault.RECORDS):
+            return web.json_response({"status": "failing"}, status=503)
+        return web.json_response({"status": "degraded" if self._board.alerts else "ok"})
+
+    async def metrics(self, request: web.Request) -> web.Response:
+        proxied = any(header in request.headers for header in _PROXY_HEADERS)
+        if proxied or not request.remote or not ipaddress.ip_address(request.remote).is_loopback:
+            raise web.HTTPForbidden(text="Metrics are served to this machine only.")
+        body = await asyncio.to_thread(self._render)
+        return web.Response(body=body, headers={"Content-Type": CONTENT_TYPE_LATEST})
+
+    def _render(self) -> bytes:
+        metrics, assistant = self._metrics, self._desk.assistant
+        catalog, records = assistant.index.catalog, assistant.records
+        metrics.products.set(len(catalog.products))
+        metrics.catalog_age.set((datetime.now(UTC) - catalog.exported_at).total_seconds())
+        try:
+            metrics.paused.set(self._desk.paused)
+            metrics.backlog.labels("inbox").set(records.inbox.count())
+            metrics.backlog.labels("outbox").set(records.outbox.count())
+            metrics.backlog.labels("staff").set(len(records.inbox.flagged()))
+        except RecordsError as error:
+            self._board.report(Fault.RECORDS, str(error))
+        for kind in Fault:
+            metrics.faults.labels(kind).set(self._board.has(kind))
+        return generate_latest(metrics.registry)

@@ -1,0 +1,156 @@
+"""The running service: two ports, the channel behind one of them, and the periodic chores."""
+
+import asyncio
+import logging
+import os
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass
+from functools import partial
+
+from aiohttp import web
+
+from agent.assistant import Assistant
+from channels.board import Board, Fault
+from channels.desk import Desk
+from channels.metrics import Metrics
+from channels.monitoring import Monitoring
+from channels.reload import Reloader, Source
+from channels.settings import ServeSettings, VoiceSettings, WhatsAppSettings
+from channels.voice.transcribers import Transcriber
+from channels.whatsapp.channel import WhatsApp
+from channels.whatsapp.webhook import MAX_BODY_BYTES
+from records.database import RecordsError
+from records.store import Records
+
+log = logging.getLogger(__name__)
+
+TEND_SECONDS = 0.5
+TIDY_SECONDS = 24 * 3600
+REQUEST_GRACE_SECONDS = 2
+# The built-in turn only computes, so more threads would just starve the event loop.
+# A model's turn mostly waits, and needs a thread for each conversation that is waiting.
+BUILT_IN_THREADS, MODEL_THREADS = 4, 128
+
+
+class ServeError(Exception):
+    """The service cannot start."""
+
+
+@dataclass(frozen=True, slots=True)
+class Setup:
+    assistant: Assistant
+    source: Source
+    page: Callable[[Desk], web.Application]
+    serve: ServeSettings
+    whatsapp: WhatsAppSettings
+    voice: VoiceSettings
+    transcriber: Transcriber | None = None
+    uses_model: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Service:
+    desk: Desk
+    channel: WhatsApp | None
+    page_url: str
+    webhook_url: str
+
+
+def require_whole(whatsapp: WhatsAppSettings) -> None:
+    if whatsapp.half_configured:
+        raise ServeError(
+            f"WhatsApp is only partly configured. Set {', '.join(whatsapp.missing)}, "
+            "or unset the others to run the counter page alone."
+        )
+
+
+@asynccontextmanager
+async def running(setup: Setup) -> AsyncIterator[Service]:
+    """Serve inside the block. On leaving it: stop listening, finish the turns, flush the sends."""
+    require_whole(setup.whatsapp)
+    assistant, serve = setup.assistant, setup.serve
+    board, metrics = Board(), Metrics()
+    reloader = Reloader(assistant, setup.source, board, metrics, serve.max_shrink)
+    async with AsyncExitStack() as stack:
+        channel = _channel(setup, board, metrics)
+        if channel:
+            stack.push_async_callback(channel.stop)
+        desk = Desk(assistant, board, reloader, channel)
+        monitoring = Monitoring(desk, board, metrics)
+        page = setup.page(desk)
+        page.router.add_get("/metrics", monitoring.metrics)
+        page_url = await stack.enter_async_context(_listening(page, serve.host, serve.port))
+        hook = _listening(_webhook_app(channel, monitoring), serve.webhook_host, serve.webhook_port)
+        webhook_url = await stack.enter_async_context(hook)
+
+        async def follow_catalog() -> None:
+            await asyncio.to_thread(reloader.look)
+            if channel:
+                await channel.tell_of_stock()
+
+        chores: list[tuple[float, Callable[[], Awaitable[None]]]] = [
+            (serve.reload_seconds, follow_catalog),
+            (TIDY_SECONDS, partial(asyncio.to_thread, _tidy, assistant.records)),
+        ]
+        if channel:
+            chores.append((TEND_SECONDS, channel.tend))
+        for seconds, chore in chores:
+            stack.callback(asyncio.create_task(_repeat(seconds, chore, board)).cancel)
+        yield Service(desk, channel, page_url, f"{webhook_url}/webhook")
+
+
+def _channel(setup: Setup, board: Board, metrics: Metrics) -> WhatsApp | None:
+    if not setup.whatsapp.configured:
+        return None
+    threads = MODEL_THREADS if setup.uses_model else BUILT_IN_THREADS
+    return WhatsApp(
+        setup.assistant, setup.whatsapp, setup.voice, setup.transcriber, board, metrics, threads
+    )
+
+
+def _webhook_app(channel: WhatsApp | None, monitoring: Monitoring) -> web.Application:
+    app = web.Application(client_max_size=MAX_BODY_BYTES)
+    app.router.add_get("/healthz", monitoring.health)
+    app.router.add_get("/webhook", channel.webhook.verify if channel else _unconfigured)
+    app.router.add_post("/webhook", channel.webhook.receive if channel else _unconfigured)
+    return app
+
+
+async def _unconfigured(_: web.Request) -> web.Response:
+    return web.Response(status=403, text="WhatsApp is not configured.")
+
+
+@asynccontextmanager
+async def _listening(app: web.Application, host: str, port: int) -> AsyncIterator[str]:
+    # An access log would hold the verify token and the phone numbers that staff look up.
+    runner = web.AppRunner(
+        app, access_log=None, auto_decompress=False, shutdown_timeout=REQUEST_GRACE_SECONDS
+    )
+    await runner.setup()
+    try:
+        try:
+            await web.TCPSite(runner, host, port, backlog=1024).start()
+        except OSError as error:
+            cause = os.strerror(error.errno) if error.errno and error.errno > 0 else error.strerror
+            raise ServeError(f"Cannot listen on {host} port {port}: {cause}.") from None
+        yield f"http://{f'[{host}]' if ':' in host else host}:{runner.addresses[0][1]}"
+    finally:
+        await runner.cleanup()
+
+
+async def _repeat(seconds: float, chore: Callable[[], Awaitable[None]], board: Board) -> None:
+    while True:
+        try:
+            await chore()
+        except RecordsError as error:
+            board.report(Fault.RECORDS, str(error))
+        except Exception:
+            log.exception("A periodic chore failed")
+        await asyncio.sleep(seconds)
+
+
+def _tidy(records: Records) -> None:
+    records.apply_retention(scrub=False)
+    records.inbox.forget_old_ids()
+    records.handoffs.release_expired()

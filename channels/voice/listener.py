@@ -1,0 +1,95 @@
+"""A voice note becomes words, or the reason why the customer is asked to type."""
+
+import asyncio
+import logging
+import re
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from enum import StrEnum
+
+from catalog.tables import read_table
+from channels.board import Board, Fault
+from channels.metrics import Metrics
+from channels.settings import VoiceSettings
+from channels.voice.ogg import measure
+from channels.voice.transcribers import TooLongError, Transcriber, TranscriptionError
+from channels.whatsapp.graph import GraphError, Media, TooLargeError
+from units.text import fold
+
+log = logging.getLogger(__name__)
+
+MAX_NOTES_AT_ONCE = 8  # each may hold megabytes
+_PHANTOMS = tuple(fold(row[0]) for row in read_table("channel/phantoms.tsv"))
+_SOUND_CAPTION = re.compile(r"\[[^\[\]]*\]|\([^()]*\)")  # "[Música]"
+
+
+class Problem(StrEnum):
+    """Each names a sentence of the wording's [channel] section."""
+
+    NO_VOICE = "no_voice"
+    TOO_LONG = "audio_too_long"
+    UNHEARD = "unheard"
+
+
+@dataclass(frozen=True, slots=True)
+class Heard:
+    text: str = ""
+    problem: Problem | None = None
+
+
+def spoken_words(transcript: str) -> str:
+    """Return nothing for what a model writes when nobody speaks."""
+    text = " ".join(_SOUND_CAPTION.sub(" ", transcript).split())
+    folded = fold(text)
+    invented = any(phantom in folded for phantom in _PHANTOMS)
+    return "" if invented or not any(map(str.isalnum, text)) else text
+
+
+class Listener:
+    def __init__(
+        self,
+        download: Callable[[str, int], Awaitable[Media]],
+        transcriber: Transcriber | None,
+        settings: VoiceSettings,
+        board: Board,
+        metrics: Metrics,
+    ) -> None:
+        self._download = download
+        self._transcriber = transcriber
+        self._settings = settings
+        self._board = board
+        self._metrics = metrics
+        self._slots = asyncio.Semaphore(MAX_NOTES_AT_ONCE)
+
+    async def hear(self, media_id: str) -> Heard:
+        heard = await self._hear(media_id)
+        self._metrics.voice_notes.labels(heard.problem or "heard").inc()
+        return heard
+
+    async def _hear(self, media_id: str) -> Heard:
+        if self._transcriber is None:
+            return Heard(problem=Problem.NO_VOICE)
+        try:
+            async with asyncio.timeout(self._settings.timeout_seconds), self._slots:
+                if text := await self._transcribe(self._transcriber, media_id):
+                    return Heard(text)
+        except (TooLargeError, TooLongError):
+            return Heard(problem=Problem.TOO_LONG)
+        except GraphError as error:
+            log.warning("A voice note could not be fetched: %s", error)
+        except TranscriptionError as error:
+            self._board.report(Fault.VOICE, str(error))
+        except Exception as error:  # a timeout, or whatever the speech library raises
+            self._board.report(Fault.VOICE, f"transcription failed with {type(error).__name__}")
+        return Heard(problem=Problem.UNHEARD)
+
+    async def _transcribe(self, transcriber: Transcriber, media_id: str) -> str:
+        audio = await self._download(media_id, int(self._settings.max_megabytes * 2**20))
+        recording = measure(audio.data)
+        if recording and recording.seconds > self._settings.max_seconds:
+            raise TooLongError
+        if not audio.data or (recording and recording.silent):
+            return ""
+        transcript = await transcriber.transcribe(audio)
+        self._board.clear(Fault.VOICE)
+        return spoken_words(transcript)

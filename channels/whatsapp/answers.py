@@ -1,0 +1,153 @@
+"""One batch of messages becomes at most one recorded, queued reply. All of it blocks."""
+
+import logging
+from collections.abc import Callable, Mapping
+
+from agent.assistant import Assistant
+from agent.turn import Turn
+from channels.dispatch import CHANNEL, Reason, dispatch, is_quiet
+from channels.voice.listener import Heard
+from channels.whatsapp import compose
+from channels.whatsapp.batches import FLOOD, Batch, Plan, next_batch
+from records.database import RecordsError
+from records.inbox import Form, Inbound
+from records.offers import Offer
+from records.switches import Switch
+
+log = logging.getLogger(__name__)
+
+SILENT = "received"  # the outcome of a message that is on record with no reply
+
+
+class Answers:
+    def __init__(self, assistant: Assistant, late_minutes: float) -> None:
+        self._assistant = assistant
+        self._records = assistant.records
+        self._late = late_minutes * 60
+
+    def plan(self, conversation: str) -> Batch | None:
+        records = self._records
+        pending = records.inbox.pending(conversation, FLOOD)
+        if not pending:
+            return None
+        # Messages that came after a crash must not pass for answered with the earlier ones.
+        if offer := records.offers.answering([message.id for message in pending]):
+            done = [it for it in pending if records.offers.answering([it.id]) == offer]
+            return Batch(Plan.REPLAY, done, more=True)
+        window = records.inbox.window(conversation)
+        last_sent_at = window.last_sent_at if window else 0
+        max_chars = self._assistant.settings.max_message_chars
+        return next_batch(pending, records.db.now(), last_sent_at, self._late, max_chars)
+
+    def answer(self, conversation: str, batch: Batch, heard: Mapping[str, Heard]) -> Turn | None:
+        """Return None if the assistant kept quiet. On RecordsError the batch stays in the inbox."""
+        for message in batch.messages:
+            if message.note:
+                self._note(conversation, message)
+        text = "\n".join(
+            filter(
+                None, (heard[it.id].text if it.id in heard else it.text for it in batch.messages)
+            )
+        )
+        if batch.plan is Plan.TOO_OLD:
+            self._keep_quiet(conversation, batch, text, Reason.LATE)
+            return None
+        if batch.plan is not Plan.REPLAY and is_quiet(self._records, conversation):
+            self._keep_quiet(conversation, batch, text, Reason.PAUSED)
+            return None
+        turn = self._turn(conversation, batch, text, heard)
+        if turn is None:
+            self._keep_quiet(conversation, batch, text, Reason.FAILURE)
+        else:
+            self._finish(conversation, batch, turn)
+        return turn
+
+    def _turn(
+        self, conversation: str, batch: Batch, text: str, heard: Mapping[str, Heard]
+    ) -> Turn | None:
+        """A fault of ours never reaches the customer, and never blocks their later messages."""
+        attempts: tuple[Callable[[], Turn], ...] = (
+            lambda: self._ask(conversation, batch, text, heard),
+            lambda: self._notice(conversation, batch, "channel.failure", offer_person=True),
+        )
+        for attempt in attempts:
+            try:
+                return attempt()
+            except RecordsError:
+                raise
+            except Exception:
+                log.exception("A turn failed")
+        return None
+
+    def _ask(self, conversation: str, batch: Batch, text: str, heard: Mapping[str, Heard]) -> Turn:
+        if batch.plan is Plan.REPLAY:
+            return self._assistant.reply(conversation, text, message_ids=batch.ids)
+        if batch.plan is Plan.FLOOD:
+            return self._notice(conversation, batch, "channel.flood")
+        forms = {message.form for message in batch.messages}
+        remarks = [f"channel.{note.problem}" for note in heard.values() if note.problem]
+        if Form.UNREADABLE in forms:
+            remarks.append("channel.unreadable")
+        if not text and Form.ATTACHMENT in forms:
+            return self._notice(conversation, batch, "channel.attachment", offer_person=True)
+        if not text and remarks:
+            return self._notice(conversation, batch, remarks[0])
+        if Form.ATTACHMENT in forms:
+            remarks.append("channel.attachment_with_text")
+        if batch.plan is Plan.ANSWER_LATE:
+            remarks.insert(0, "channel.late")
+        spoken = " ".join(note.text for note in heard.values() if note.text)
+        return self._assistant.reply(
+            conversation,
+            text,
+            channel=CHANNEL,
+            transcript=bool(spoken),
+            heard=spoken,
+            prefaces=list(dict.fromkeys(remarks)),
+            message_ids=batch.ids,
+        )
+
+    def _notice(
+        self, conversation: str, batch: Batch, key: str, *, offer_person: bool = False
+    ) -> Turn:
+        return self._assistant.notice(
+            conversation, key, channel=CHANNEL, message_ids=batch.ids, offer_person=offer_person
+        )
+
+    def _finish(self, conversation: str, batch: Batch, turn: Turn) -> None:
+        records = self._records
+        parts = compose.reply(
+            turn.reply, turn.choices, self._assistant.wording.say("channel.choose")
+        )
+        with records.transaction():
+            records.inbox.remove(conversation, batch.ids)
+            if parts:
+                if not records.switches.is_on(Switch.PILOT):
+                    records.inbox.unflag(conversation)
+                dispatch(records, conversation, turn.ref, turn.reply, parts)
+
+    def _keep_quiet(self, conversation: str, batch: Batch, text: str, reason: str) -> None:
+        records = self._records
+        with records.transaction():
+            records.inbox.remove(conversation, batch.ids)
+            if text:
+                records.offers.append(_unanswered(conversation, text))
+            if records.handoffs.get(conversation) is None:
+                records.inbox.flag(conversation, reason)
+
+    def _note(self, conversation: str, message: Inbound) -> None:
+        """Put what is not text in the history, where staff can see and fetch it."""
+        offers, ids = self._records.offers, [f"note:{message.id}"]
+        if offers.answering(ids) is None:
+            offers.append(_unanswered(conversation, message.note, message.media_id), ids)
+
+
+def _unanswered(conversation: str, question: str, media_id: str = "") -> Offer:
+    return Offer(
+        conversation=conversation,
+        question=question,
+        text="",
+        outcome=SILENT,
+        channel=CHANNEL,
+        extra={"media_id": media_id} if media_id else {},
+    )

@@ -1,0 +1,136 @@
+"""Empties the outbox: in order for each customer, within Meta's limits, at most once."""
+
+import asyncio
+import logging
+from dataclasses import dataclass
+from functools import partial
+
+from channels.allowance import Allowance
+from channels.board import Board, Fault
+from channels.committer import Committer
+from channels.dispatch import Reason
+from channels.lanes import Lanes
+from channels.metrics import Metrics
+from channels.whatsapp.fates import Fates
+from channels.whatsapp.graph import Graph, GraphError, RefusedError, UnreachableError
+from channels.whatsapp.remedies import UNREACHABLE, WINDOW_CLOSED, remedy_for
+from records.inbox import WINDOW
+from records.outbox import Outbound, Purpose, State
+from records.store import Records
+from records.switches import Switch
+
+log = logging.getLogger(__name__)
+
+# Meta allows one message every 6 s to the same person, after a burst of up to 45.
+PAIR_BURST, PAIR_SECONDS = 40, 6.0
+MAX_SENDS_AT_ONCE = 64
+
+
+@dataclass(frozen=True, slots=True)
+class Claim:
+    message: Outbound
+    address: str
+    more: bool
+
+
+class Courier:
+    def __init__(
+        self,
+        records: Records,
+        committer: Committer,
+        graph: Graph,
+        fates: Fates,
+        board: Board,
+        metrics: Metrics,
+    ) -> None:
+        self.lanes = Lanes(self._step)
+        self.allowance = Allowance(PAIR_BURST, PAIR_SECONDS)
+        self._records = records
+        self._committer = committer
+        self._graph = graph
+        self._fates = fates
+        self._board = board
+        self._metrics = metrics
+        self._slots = asyncio.Semaphore(MAX_SENDS_AT_ONCE)
+
+    async def _step(self, conversation: str) -> bool:
+        claim: Claim | float | None = self.allowance.wait(conversation)
+        if not claim:
+            async with self._slots:
+                claim = await self._committer.run(partial(self._claim, conversation))
+                if isinstance(claim, Claim):
+                    self.allowance.spend(conversation)
+                    accepted = await self._send(claim)
+                    self._board.changed()
+                    return claim.more or not accepted
+        if not isinstance(claim, float) or self.lanes.stopping:
+            return False
+        await self.lanes.rest(conversation, claim)
+        return True
+
+    def _claim(self, conversation: str) -> Claim | float | None:
+        """Return the message to send now, or the seconds until there is one, or None."""
+        outbox = self._records.outbox
+        queued = [message for message in outbox.queued(conversation) if self._stands(message)]
+        # Templates queue apart, so that one which Meta keeps refusing holds up no reply.
+        firsts = {message.is_template: message for message in reversed(queued)}.values()
+        message = min(firsts, key=lambda first: (first.due_at, first.queued_at), default=None)
+        if message is None:
+            return None
+        if (wait := message.due_at - self._records.db.now()) > 0:
+            return wait
+        address = self._address(message)
+        if address is None:
+            self._metrics.sends.labels("expired").inc()
+            self._fates.give_up(message, None if message.is_template else WINDOW_CLOSED)
+            return 0.0
+        outbox.start_sending(message.tag)
+        return Claim(message, address, len(queued) > 1)
+
+    def _stands(self, message: Outbound) -> bool:
+        """Withdraw the assistant's message if a person has stepped in since it was written."""
+        records, conversation = self._records, message.conversation
+        if message.purpose not in (Purpose.REPLY, Purpose.STOCK):
+            return True
+        handoff = records.handoffs.get(conversation)
+        taken = bool(handoff and handoff.taken_by)
+        if not taken and not records.switches.is_on(Switch.PAUSE):
+            return True
+        records.outbox.set_state(message.tag, State.DISCARDED)
+        if message.sku:
+            self._fates.restore_alert(message)
+        elif not taken:
+            records.inbox.flag(conversation, Reason.PAUSED)
+        return False
+
+    def _address(self, message: Outbound) -> str | None:
+        """Return None if the message may no longer be sent."""
+        inbox = self._records.inbox
+        if self._records.db.now() - message.queued_at > WINDOW.total_seconds():
+            return None
+        if message.purpose is Purpose.ALERT:
+            return message.conversation
+        window = inbox.window(message.conversation)
+        return window.address if window and (message.is_template or inbox.is_open(window)) else None
+
+    async def _send(self, claim: Claim) -> bool:
+        tag, code = claim.message.tag, None
+        try:
+            sent_id = await self._graph.send(claim.address, claim.message.content, tag)
+        except RefusedError as error:
+            remedy, code = remedy_for(error.code, error.status), error.code
+        except GraphError as error:
+            remedy = UNREACHABLE if isinstance(error, UnreachableError) else None
+        else:
+            await self._committer.run(partial(self._records.outbox.accept, tag, sent_id))
+            self._metrics.sends.labels("accepted").inc()
+            self._board.clear(Fault.WHATSAPP_ACCESS, Fault.WHATSAPP_UNREACHABLE)
+            if claim.message.is_template:
+                self._board.clear(Fault.WHATSAPP_TEMPLATE)
+            return True
+        self._metrics.sends.labels(remedy.name if remedy else "unknown").inc()
+        if remedy:
+            await self._committer.run(partial(self._fates.refused, tag, remedy, code))
+        else:
+            log.warning("Send %s got no clear answer, and waits for Meta's status", tag)
+        return False

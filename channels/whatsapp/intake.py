@@ -1,0 +1,120 @@
+"""Writes a webhook's updates to the record. All of it happens before Meta gets its 200."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import timedelta
+
+from channels.board import Board, Fault
+from channels.dispatch import CHANNEL, is_quiet, take_over
+from channels.whatsapp.fates import Fates
+from channels.whatsapp.updates import (
+    AccountNews,
+    Echo,
+    Ignored,
+    NumberChange,
+    OptOut,
+    Person,
+    Received,
+    StatusReport,
+    Update,
+)
+from records.offers import Offer
+from records.store import Records
+from records.switches import Switch
+
+BUSINESS_APP = "app"  # who has a conversation when staff wrote from the phone
+
+
+@dataclass(slots=True)
+class Taken:
+    """What storing a webhook left to do."""
+
+    # Each conversation with news, and its latest message if the assistant is about to answer it.
+    to_answer: dict[str, str] = field(default_factory=dict)
+    to_send: set[str] = field(default_factory=set)
+    counts: Counter[str] = field(default_factory=Counter)
+
+
+class Intake:
+    def __init__(
+        self, records: Records, fates: Fates, board: Board, handoff_minutes: float
+    ) -> None:
+        self._records = records
+        self._fates = fates
+        self._board = board
+        self._handoff = timedelta(minutes=handoff_minutes)
+
+    def store(self, updates: Sequence[Update]) -> Taken:
+        """Run inside a transaction, so that an id is never remembered without its message."""
+        taken = Taken()
+        for update in updates:
+            taken.counts[self._store(update, taken)] += 1
+        return taken
+
+    def _store(self, update: Update, taken: Taken) -> str:
+        inbox = self._records.inbox
+        if isinstance(update, Received | Echo | NumberChange) and not inbox.first_sight(update.id):
+            return "duplicate"
+        match update:
+            case Received():
+                self._receive(update, taken)
+                return "message"
+            case StatusReport():
+                if requeued := self._fates.reported(update):
+                    taken.to_send.add(requeued)
+                return "status"
+            case Echo():
+                self._echo(update)
+                return "echo"
+            case NumberChange():
+                self._change_number(update)
+                return "number_change"
+            case OptOut():
+                self._records.alerts.remove(self._identify(update.customer))
+                return "opt_out"
+            case AccountNews(good=True):
+                self._board.clear(Fault.WHATSAPP_ACCOUNT)
+                return "account"
+            case AccountNews():
+                self._board.report(Fault.WHATSAPP_ACCOUNT, f"Meta reported {update.event}")
+                return "account"
+            case Ignored():
+                return f"ignored_{update.why}"
+
+    def _receive(self, received: Received, taken: Taken) -> None:
+        records, conversation = self._records, self._identify(received.sender)
+        if received.withdraws:
+            records.inbox.remove(conversation, [received.withdraws])
+        else:  # whether an edit or a deletion opens the window is not documented
+            records.inbox.open_window(conversation, received.sender.address, received.sent_at)
+        if received.message:
+            records.inbox.add(conversation, received.message)
+            unseen = is_quiet(records, conversation) or records.switches.is_on(Switch.PILOT)
+            taken.to_answer[conversation] = "" if unseen else received.id
+
+    def _echo(self, echo: Echo) -> None:
+        records, conversation = self._records, self._identify(echo.customer)
+        records.offers.append(
+            Offer(
+                conversation=conversation,
+                text=echo.text,
+                outcome="handoff",
+                channel=CHANNEL,
+                author="staff",
+            )
+        )
+        remaining = self._handoff - timedelta(seconds=records.db.now() - echo.sent_at)
+        if remaining > timedelta(0):
+            take_over(records, conversation, remaining, BUSINESS_APP)
+
+    def _change_number(self, change: NumberChange) -> None:
+        conversation, after = self._identify(change.before), change.after
+        self._records.customers.link(conversation, phone=after.phone, bsuid=after.bsuid)
+        self._records.inbox.move_window(conversation, after.address)
+
+    def _identify(self, person: Person) -> str:
+        customers = self._records.customers
+        return customers.identify(
+            phone=person.phone, bsuid=person.bsuid, name=person.name
+        ).conversation

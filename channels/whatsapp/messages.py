@@ -1,0 +1,73 @@
+"""Reads the content of one message, whatever its type."""
+
+from collections.abc import Callable, Iterable
+
+from channels.staff_words import for_staff
+from channels.whatsapp.compose import said_by
+from channels.whatsapp.loose import Loose
+from records.inbox import Form, Inbound
+
+MAX_NOTE_CHARS = 2000
+
+
+def _tapped(interactive: Loose) -> str:
+    choice = interactive["button_reply"] or interactive["list_reply"]
+    return said_by(choice["id"].text) or choice["title"].text
+
+
+def _place(location: Loose) -> str:
+    return _joined(location[key].text for key in ("name", "address", "latitude", "longitude"))
+
+
+def _cards(contacts: Loose) -> str:
+    return _joined(
+        f"{card['name']['formatted_name'].text} {card['phones'].first['phone'].text}"
+        for card in contacts.each
+    )
+
+
+def _cart(order: Loose) -> str:
+    return _joined(
+        f"{item['quantity'].text} × {item['product_retailer_id'].text}"
+        for item in order["product_items"].each
+    )
+
+
+def _joined(parts: Iterable[str]) -> str:
+    return ", ".join(filter(None, parts))
+
+
+# For each type that is only words, where they are.
+_WORDS: dict[str, Callable[[Loose], str]] = {
+    "text": lambda text: text["body"].text,
+    "button": lambda button: button["text"].text or button["payload"].text,
+    "interactive": _tapped,
+}
+
+# For each type that needs a person's eyes, what staff are told of it.
+_DETAILS: dict[str, Callable[[Loose], str]] = {
+    "image": lambda _: "",
+    "video": lambda _: "",
+    "document": lambda document: document["filename"].text,
+    "location": _place,
+    "contacts": _cards,
+    "order": _cart,
+    "form": lambda form: form["response_json"].text,
+}
+
+
+def read_message(message: Loose, message_id: str, sent_at: float) -> Inbound:
+    kind = message["type"].text
+    body = message[kind]
+    if body["nfm_reply"]:
+        kind, body = "form", body["nfm_reply"]
+    if kind in _WORDS and (words := _WORDS[kind](body)):
+        return Inbound(message_id, sent_at, Form.TEXT, words)
+    details = _DETAILS[kind](body)[:MAX_NOTE_CHARS] if kind in _DETAILS else ""
+    note = for_staff(f"note.{kind}", details=details)
+    if kind == "audio":
+        return Inbound(message_id, sent_at, Form.AUDIO, "", note, body["id"].text)
+    if kind in _DETAILS:
+        caption = body["caption"].text or body["text"].text
+        return Inbound(message_id, sent_at, Form.ATTACHMENT, caption, note, body["id"].text)
+    return Inbound(message_id, sent_at, Form.UNREADABLE, "", note)

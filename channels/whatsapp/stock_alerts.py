@@ -1,0 +1,65 @@
+"""Tells each waiting customer, once, that their product is back. All of it blocks."""
+
+from agent.assistant import Assistant
+from catalog.product import Product
+from channels.board import Board, Fault
+from channels.dispatch import CHANNEL, dispatch, is_quiet
+from channels.settings import WhatsAppSettings
+from channels.whatsapp import compose
+from records.alerts import StockAlert
+from records.offers import Offer
+from records.shown import Role, ShownProduct
+
+
+class StockAlerts:
+    def __init__(self, assistant: Assistant, board: Board, settings: WhatsAppSettings) -> None:
+        self._assistant = assistant
+        self._records = assistant.records
+        self._board = board
+        self._settings = settings
+
+    def queue(self) -> None:
+        """Queue the alerts that are due. One that cannot go now stays for a later call."""
+        if self._assistant.prices_stale:
+            return
+        inbox = self._records.inbox
+        for alert in self._records.alerts.waiting():
+            product = self._assistant.index.product(alert.sku)
+            if product is None or not product.in_stock:
+                continue
+            window = inbox.window(alert.conversation)
+            if window is None or is_quiet(self._records, alert.conversation):
+                continue
+            if inbox.is_open(window):
+                self._in_words(alert)
+            elif self._settings.stock_template:
+                self._by_template(alert, product)
+            else:
+                cause = "a stock alert is due outside the window, and stock_template is not set"
+                self._board.report(Fault.WHATSAPP_TEMPLATE, cause)
+
+    def _in_words(self, alert: StockAlert) -> None:
+        # The id makes a second call, after a crash, return the turn that is already on record.
+        once = f"stock:{alert.conversation}:{alert.sku}:{alert.at.timestamp()}"
+        turn = self._assistant.back_in_stock(
+            alert.conversation, alert.sku, channel=CHANNEL, message_ids=[once]
+        )
+        parts = compose.reply(turn.reply)
+        with self._records.transaction():
+            if parts and self._records.alerts.remove(alert.conversation, alert.sku):
+                dispatch(self._records, alert.conversation, turn.ref, turn.reply, parts, alert.sku)
+
+    def _by_template(self, alert: StockAlert, product: Product) -> None:
+        records, settings = self._records, self._settings
+        offer = Offer(
+            conversation=alert.conversation,
+            text=self._assistant.wording.say("channel.stock_template", name=product.name),
+            channel=CHANNEL,
+            catalog_version=self._assistant.index.catalog.version,
+            products=(ShownProduct.of(product, Role.SHOWN),),
+        )
+        part = compose.template(settings.stock_template, settings.template_language, product.name)
+        with records.transaction():
+            if records.alerts.remove(alert.conversation, alert.sku):
+                ref = records.offers.append(offer).ref
+                dispatch(records, alert.conversation, ref, offer.text, [part], alert.sku)

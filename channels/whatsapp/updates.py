@@ -1,0 +1,72 @@
+"""What a webhook can tell us."""
+
+from dataclasses import dataclass
+
+from records.inbox import Inbound
+
+
+@dataclass(frozen=True, slots=True)
+class Person:
+    """Either the phone or the user id may be empty, but not both."""
+
+    phone: str
+    bsuid: str
+    name: str = ""
+
+    @property
+    def address(self) -> str:
+        return self.phone or self.bsuid
+
+
+@dataclass(frozen=True, slots=True)
+class Received:
+    sender: Person
+    id: str
+    sent_at: float
+    message: Inbound | None  # None when there is nothing to answer, as for a sticker
+    withdraws: str = ""  # the id of the message that this one edits or deletes
+
+
+@dataclass(frozen=True, slots=True)
+class Echo:
+    """What staff wrote from the Business app."""
+
+    customer: Person
+    id: str
+    sent_at: float
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class StatusReport:
+    sent_id: str
+    tag: str
+    status: str
+    at: float
+    error_code: int | None
+
+
+@dataclass(frozen=True, slots=True)
+class NumberChange:
+    id: str
+    before: Person
+    after: Person
+
+
+@dataclass(frozen=True, slots=True)
+class OptOut:
+    customer: Person
+
+
+@dataclass(frozen=True, slots=True)
+class AccountNews:
+    event: str
+    good: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Ignored:
+    why: str  # one of our own few words, because it becomes a metric's label
+
+
+Update = Received | Echo | StatusReport | NumberChange | OptOut | AccountNews | Ignored
