@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from decimal import Decimal
 from functools import cache, cached_property
 from hashlib import sha256
-from itertools import islice, zip_longest
+from itertools import count, islice, zip_longest
 from typing import Any
 
 from unidecode import unidecode
@@ -87,15 +87,12 @@ class Rules:
         return [self._opening(product) | {"outcome": _FOUND, "never_says": "em estoque"}]
 
     def absent_size(self, product: Product) -> Turns:
-        """Ask for a size that appears in no row with the same first word."""
+        """Ask for the next size up that is in no row at all, whatever the product is called."""
         name = product.name.lower()
         size = _WHOLE_MEASURE.search(name)
-        first_word = _TOKEN.search(unidecode(name))
-        if not size or not first_word:
+        if not size:
             return []
-        other = str(int(size[1]) + 3)
-        if self._rows_with[other] & self._rows_with[first_word[0]]:
-            return []
+        other = next(text for text in map(str, count(int(size[1]))) if text not in self._rows_with)
         asked = self._ask("have", product, name[: size.start()] + other + name[size.end() :])
         return [{"ask": asked, "outcome": "not_found", "shows_only": ()}]
 
@@ -107,8 +104,8 @@ class Rules:
             return []
         first = self._quantity(product)
         return [
-            {"ask": self._ask(purpose, product, quantity=count), "quote": {product.sku: count}}
-            for purpose, count in (("order", first), ("change", first + 4))
+            {"ask": self._ask(purpose, product, quantity=amount), "quote": {product.sku: amount}}
+            for purpose, amount in (("order", first), ("change", first + 4))
         ]
 
     def material_list(self, product: Product) -> Turns:
@@ -176,7 +173,8 @@ def _cases_of(rule: str, rules: Rules, derive: Derive) -> Iterator[Case]:
         if turns := RULES[rule](rules, product):
             name = f"row-{rule}-{product.sku}"
             gap = derive.known_gaps.get(name, "")
-            yield Case(id=name, kind=f"row-{rule}", known_gap=gap, then=turns[1:], **turns[0])
+            marks = {"id": name, "kind": f"row-{rule}", "known_gap": gap, "then": turns[1:]}
+            yield Case.model_validate(turns[0] | marks)
 
 
 def _priced(product: Product, ask: str) -> Turns:
