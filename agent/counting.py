@@ -41,10 +41,12 @@ class Counting:
         """Whether a word can count something: "sacos", "milheiro"."""
         return _key(word) in self._words
 
-    def counts(self, word: str, unit: str) -> bool:
+    def counts(self, word: str, unit: str, *, only_one: bool = False) -> bool:
         """Whether a quantity said in `word` is a quantity of `unit`."""
         written = fold(unit.strip()).rstrip(".") or _ONE_BY_ONE
         if word == unit:
             return True
         words = next((words for units, words in self._rules if units.fullmatch(written)), None)
-        return _key(word) == stem(written) if words is None else _key(word) in words
+        if words is None:
+            return _key(word) == stem(written) or (only_one and word == BARE)
+        return _key(word) in words

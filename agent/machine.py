@@ -24,6 +24,8 @@ from guardrails.evidence import Evidence
 from guardrails.omissions import omissions
 from guardrails.verdict import Verdict, Violation
 
+_OPTIONAL = ("search.split", "search.which", "search.more")
+
 
 @dataclass(frozen=True, slots=True)
 class Heard:
@@ -104,10 +106,14 @@ class Grounded:
         return verdict
 
     def check_plain(self, greeting: str = "") -> Checked:
-        """The built-in reply; or the fixed sentence, if the shop's wording does not pass."""
-        checked = self.check(f"{greeting} {self.plain}".strip(), "built-in")
-        if isinstance(checked, Checked):
-            return checked
+        """The built-in reply. If it is blocked: its essentials, and then the fixed sentence."""
+        parts = self.finding.parts
+        essential = tuple(p for p in parts if not isinstance(p, Say) or p.key not in _OPTIONAL)
+        shorter = Writer(self.heard.scene).write(essential)
+        for draft in dict.fromkeys([f"{greeting} {self.plain}".strip(), shorter]):
+            checked = self.check(draft, "built-in")
+            if isinstance(checked, Checked):
+                return checked
         return Stopped(self.heard, self.tools).apologise()
 
     def _framed(self, draft: str, evidence: Evidence) -> str:
@@ -124,7 +130,7 @@ class Stopped:
     tools: tuple[str, ...] = ()
 
     def apologise(self) -> Checked:
-        """The fixed sentence that offers a person. If even that is blocked, it is the shipped one."""
+        """The fixed sentence that offers a person. If the shop's is blocked, the shipped one."""
         context = replace(self.heard.context, awaiting=Awaiting.PERSON)
         found = Finding(Outcome.NO_DATA, context, (Say("person.failure"),))
         shipped = replace(self.heard.scene, wording=Wording.load())

@@ -93,7 +93,7 @@ class Pricer:
         line = replace(line, sku=product.sku)
         if product.price is None or self.stale:
             return LineState(line, LineStatus.NO_PRICE, product)
-        if not self.counting.counts(line.counted_in, product.unit):
+        if not self.counting.counts(line.counted_in, product.unit, only_one=line.quantity == 1):
             return LineState(line, LineStatus.UNIT, product)
         return LineState(line, LineStatus.PRICED, product)
 

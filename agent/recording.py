@@ -43,6 +43,8 @@ def record(checked: Checked, envelope: Envelope, records: Records) -> Turn:
             return answered
         offer = records.offers.append(_offer(checked, envelope), envelope.message_ids)
         records.traces.add(saved)
+        if trace.tokens:
+            records.tokens.add(heard.scene.now.date(), trace.tokens)
         if found.context != heard.context or heard.message:
             lifetime = timedelta(minutes=heard.scene.settings.context_minutes)
             records.contexts.put(conversation, found.context.dump(), lifetime)

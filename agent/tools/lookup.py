@@ -15,7 +15,7 @@ from guardrails.evidence import Evidence, Rows
 from index.results import Order, Reason, Result
 
 ROWS_A_REPLY = 5
-_SPLIT_OPTIONS = 6
+_SPLIT_OPTIONS = 7
 _BY_PRICE = (Order.CHEAPEST, Order.DEAREST)
 
 
@@ -146,15 +146,17 @@ def _asking_which(found: Finding, rows: Rows, scene: Scene) -> Finding:
     question = Say("search.which")
     if facet := next((facet for facet in rows.facets if len(facet.options) > 1), None):
         wording = scene.wording
-        *first, last = (text for text, _ in facet.options[:_SPLIT_OPTIONS])
+        *first, last = (text for text, _ in facet.options[: _SPLIT_OPTIONS + 1])
+        if len(facet.options) > _SPLIT_OPTIONS + 1:
+            last = wording.say("search.another")
         key = f"attribute.{facet.kind.value}"
         values = {
             "attribute": wording.say(key if key in wording.sentences else "attribute.other"),
             "options": f"{', '.join(first)} {wording.say('search.or')} {last}",
         }
-        some = len(facet.options) > _SPLIT_OPTIONS
-        question = Say("search.split_some" if some else "search.split", values)
-    return replace(found, outcome=Outcome.CLARIFY, parts=(*found.parts, question))
+        question = Say("search.split", values)
+    outcome = Outcome.ANSWERED if rows.complete else Outcome.CLARIFY
+    return replace(found, outcome=outcome, parts=(*found.parts, question))
 
 
 def not_found(result: Result, subject: Subject, scene: Scene, context: Context) -> Finding:

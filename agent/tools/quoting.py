@@ -99,8 +99,9 @@ def edit(request: EditQuote, scene: Scene, context: Context) -> Finding:
         line = replace(line, sku=rows[0].sku) if rows else line
     elif request.change:
         line = _changed(line, request.change, scene)
-        if scene.pricer.settle(line).status is LineStatus.NOT_FOUND:
-            return _missing(line, scene, context)
+        state = scene.pricer.settle(line)
+        if state.status is LineStatus.NOT_FOUND and not _equivalents(state):
+            return look_up(Subject(line.phrase), scene, replace(context, cursor=None))
     lines[place] = line
     return view(lines, [place], scene, context)
 
@@ -170,7 +171,7 @@ def view(
     places = range(len(states))
     listed = touched if touched and len(states) > _LINES_REPEATED else places
     waiting = [place for place in places if _is_open(states[place])]
-    asked = sorted(waiting, key=lambda place: place not in touched)[:_LINES_WITH_OPTIONS]
+    asked = [place for place in waiting if place in touched][:_LINES_WITH_OPTIONS] or waiting[:1]
     listed = sorted({*listed, *asked[:1]})
     visible = [place for place in listed if place in asked or place not in waiting]
     about = [states[place] for place in visible if about_all or place in touched]

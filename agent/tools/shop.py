@@ -13,7 +13,7 @@ from agent.turn import Outcome
 from guardrails import proposals, sizing
 from guardrails.evidence import Evidence, ProposalKind, ProposalStatus, Sizing, SizingStatus
 
-_SIZING_MESSAGES = 8
+_SIZING_ANSWERS = 7
 
 
 def size(message: str, scene: Scene, context: Context) -> Finding:
@@ -23,7 +23,7 @@ def size(message: str, scene: Scene, context: Context) -> Finding:
     if not goes_on and context.subject and not sizing.calls_for_sizing(rules, message):
         messages = (f"{context.subject.phrase} {message}",)  # "qual serve para 4 pessoas?"
     answer = sizing.size(rules, messages, scene.index.search)
-    context = replace(context, sizing=messages[:_SIZING_MESSAGES])
+    context = replace(context, sizing=(messages[0], *messages[1:][-_SIZING_ANSWERS:]))
     found = Finding(Outcome.NO_DATA, context, evidence=Evidence(sizing=answer))
     if answer.status is SizingStatus.MISSING_INPUT:
         context = replace(context, awaiting=Awaiting.SIZE_INPUT)

@@ -35,9 +35,8 @@ def _follow_up(subject: Subject, change: str, now: Situation) -> list[Request]:
     message = now.message
     if now.order in _BY_SIZE and not change and len(subject.listed) < 2:
         tokens = tokenize(subject.phrase, spoken=True)
-        kept = [subject.phrase[t.start : t.end] for t in tokens if isinstance(t, Word)]
-        while kept[1:] and kept[-1] in words().link:
-            kept.pop()
+        named = [t for t in tokens if isinstance(t, Word) and t.text not in ("de", "x")]
+        kept = [subject.phrase[token.start : token.end] for token in named]
         return [Search(" ".join(kept) or subject.phrase, now.order)]
     if change or now.order is not Order.RELEVANCE:
         return [FollowUp(change, order=now.order, asks=now.asks)]
@@ -90,7 +89,8 @@ def change_to(subject: Subject, want: Want, now: Situation) -> str | None:
         return change
     # Nothing is confirmed. "E de madeira?" still deserves its no; chatter does not.
     message = now.message
-    known = [hint for hint in want.hints if index.word_role(fold(hint))]
+    terse = len(message.pieces) <= 4
+    known = [hint for hint in want.hints if terse or index.word_role(fold(hint))]
     short = len(message.pieces) <= 7 and (
         message.at(0).word in ("e", "tem", "eh", "para", "o", "a", "de")
     )

@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
@@ -26,6 +26,7 @@ _STRETCHED = re.compile(r"(.)\1{2,}")
 _INFLECTED = re.compile(r"\w{2,}(?:ando|endo|indo|aram|eram|iram|amos|mente)|\w{3,}(?:ou|ei)")
 _INFINITIVE = re.compile(r"\w{2,}[aei]r")
 _SHORTEST_MENDED = 5
+_SMALLEST_SIZE = 20  # "bota 2" adds two, and "bota 42" is a boot
 _SYMBOLS = {Dimension.MONEY: "#r", Dimension.PERCENT: "#p"}
 # "2 tomadas" may be a size or two of a product, so the number and the word stay apart.
 _THINGS = {Dimension.SOCKETS, Dimension.BREAKERS, Dimension.LEAVES, Dimension.PIECES}
@@ -65,6 +66,7 @@ class Message:
         self.text = _GLUED.sub(r"\1 ", _without_list_numbers(text))
         self.pieces = list(_cut(self.text, index))
         _bind_compounds(self.pieces)
+        _bind_slang(self.pieces, index)
         _settle_doubts(self.pieces)
         self._line = " ".join(piece.word for piece in self.pieces)
         self._starts = [0, *accumulate(len(piece.word) + 1 for piece in self.pieces)]
@@ -95,6 +97,10 @@ class Message:
         if not span:
             return ""
         return " ".join(self.text[self.at(span[0]).start : self.at(span[-1]).end].split())
+
+    def starts_line(self, place: int) -> bool:
+        before = self.text[self.at(place - 2).end : self.at(place).start]
+        return place == 0 or (self.at(place - 1).role is Role.BREAK and "\n" in before)
 
     def clause_end(self, place: int, most: int = 12) -> int:
         places = range(place, place + most)
@@ -200,14 +206,32 @@ def _role(word: str, index: Index) -> Role:
 def _bind_compounds(pieces: list[Piece]) -> None:
     """ "Passa fio" and "pé de cabra" are names, whatever their words are elsewhere."""
     stems = [stem(piece.word) for piece in pieces]
-    for place, pair in enumerate(zip(stems, stems[1:], strict=False)):
+    for place, pair in enumerate(pairwise(stems)):
         for name in compounds().get(pair, ()):
             if tuple(stems[place : place + len(name)]) == name and not pieces[place].bound:
-                pieces[place].role = Role.NOUN
-                for piece in pieces[place + 1 : place + len(name)]:
-                    piece.bound = True
-                    piece.role = Role.LINK if piece.role is Role.LINK else Role.QUALIFIER
+                _bind(pieces[place : place + len(name)])
                 break
+
+
+def _bind_slang(pieces: list[Piece], index: Index) -> None:
+    """So is a name of the synonyms that begins with an ordinary word: "carro de mão"."""
+    for place, head in enumerate(pieces[:-1]):
+        if head.role not in (Role.EVERYDAY, Role.VERB) or head.bound:
+            continue
+        name = pieces[place : place + 2 + (pieces[place + 1].role is Role.LINK)]
+        if name[-1].measure or name[-1].role is Role.BREAK or not index.word_role(head.word):
+            continue
+        said = " ".join(piece.word for piece in name)
+        product = index.read(said).product
+        if product and (product.start, product.end) == (0, len(said)):
+            _bind(name)
+
+
+def _bind(name: list[Piece]) -> None:
+    name[0].role = Role.NOUN
+    for piece in name[1:]:
+        piece.bound = True
+        piece.role = Role.LINK if piece.role is Role.LINK else Role.QUALIFIER
 
 
 def _settle_doubts(pieces: list[Piece]) -> None:
@@ -221,6 +245,8 @@ def _settle_doubts(pieces: list[Piece]) -> None:
             piece.role = (
                 (Role.NOUN if piece.word == "t" else piece.role) if expected else Role.PLAIN
             )
+        elif before.word == "de" and piece.word in words().after_de:
+            piece.role = Role.QUALIFIER
         elif before.word == "para" and piece.role is Role.QUALIFIER:
             piece.role = Role.VERB if _INFINITIVE.fullmatch(piece.word) else piece.role
 
@@ -235,5 +261,6 @@ def _expects_noun(before: Piece, after: Piece, later: Piece) -> bool:
         before.role in NAMING or before.role is Role.LINK or before.word in ("tem", "vende")
     )
     described = after.role in (Role.QUALIFIER, Role.NOUN) or after.word in ("de", "tem")
-    sized = after.role is Role.MEASURE and (after.word == "#u" or later.role is not Role.BREAK)
+    size = after.measure
+    sized = size is not None and bool(size.unit or size.value % 1 or size.value >= _SMALLEST_SIZE)
     return introduced or table.is_determiner(before.word) or described or sized

@@ -8,6 +8,7 @@ from agent.context import Awaiting, Line
 from agent.requests import LARGEST_QUANTITY, AddToQuote, Edit, EditQuote, FollowUp, Item, Request
 from agent.tools.targets import LINE_NUMBER, lines_named, terms
 from agent.understanding.lookups import MOST_SEARCHES, change_to, pick_in
+from agent.understanding.message import Role
 from agent.understanding.phrases import Amount
 from agent.understanding.situation import Situation
 from agent.understanding.vocabulary import words
@@ -27,7 +28,7 @@ def orders(now: Situation) -> list[Request]:
     wants = now.wants
     implied = sum(want.amount is not None for want in wants)
     listed = len(now.named) > MOST_SEARCHES or implied > 1
-    if not (now.counted or listed or (implied and now.message.has("buy", "invite"))):
+    if not (now.counted or listed or (implied and now.message.has("buy", "invite", "grow"))):
         return []
     return _additions(wants, now)
 
@@ -60,6 +61,8 @@ def _is_a_count(measure: Measure, want: Want, now: Situation) -> bool:
     subject = now.subject
     base = want.name or (subject.phrase if subject else "")
     if counted_in:
+        if want.name and message.at(want.end - 2).role is Role.BREAK and len(now.named) > 1:
+            return True
         rows = index.search(base).hits
         return bool(rows) and all(now.scene.counting.counts(counted_in, r.unit) for r in rows)
     if want.name:
@@ -175,15 +178,15 @@ def _edit_named(want: Want, verb: str, now: Situation) -> EditQuote | None:
     if now.order is Order.CHEAPEST:
         return EditQuote(Edit.SET, want.name, order=now.order)
     rest = want.name.partition(" ")[2]
-    change = want.change(line.phrase, index) or ("" if _restates(rest, line, want) else rest)
+    change = want.change(line.phrase, index) or ("" if _restates(rest, line, want, now) else rest)
     if not change and not want.amount:
         return None
     return _counting(EditQuote(Edit.SET, want.name, change=change), want.amount)
 
 
-def _restates(rest: str, line: Line, want: Want) -> bool:
+def _restates(rest: str, line: Line, want: Want, now: Situation) -> bool:
     """In "muda o cimento de 4 pra 6", the 4 is the old quantity and no size."""
-    old = {format(line.quantity, "f")} if want.amount else set()
+    old = {format(line.quantity, "f")} if want.amount and now.message.has("from_to") else set()
     return set(terms(rest)) <= {*terms(line.phrase), *old}
 
 
@@ -203,7 +206,7 @@ def _edit_unnamed(want: Want, now: Situation) -> list[Request]:
         return [EditQuote(Edit.SET, order=now.order)]
     line = context.line or context.lines[-1]
     change = want.change(line.phrase, now.scene.index)
-    if _restates(change, line, want):
+    if _restates(change, line, want, now):
         change = ""
     amends = choosing or message.has("correct") or (want.amount and message.has("what_if"))
     if (change and not amends) or not (change or want.amount) or len(now.wants) > 1:

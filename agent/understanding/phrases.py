@@ -30,6 +30,10 @@ class Phrase:
     amount: Amount | None = None
 
 
+def _is_item(phrase: Phrase) -> bool:
+    return bool(phrase.amount and phrase.span)
+
+
 def confirms(index: Index, phrase: str, added: str) -> bool:
     """Whether some row fits the phrase and states the added words."""
     result = index.search(phrase)
@@ -54,7 +58,8 @@ class PhraseReader:
             if amount is None and self._at(place).role not in _PARTS:
                 place += 1
                 continue
-            first, container = self._past_container(first)
+            listing = self._starts_a_line(place) or (bool(found) and _is_item(found[-1]))
+            first, container = self._past_container(first, listing=listing)
             if amount and container:
                 amount = replace(amount, counted_in=container)
             span = range(first, self._run_end(first, counted=amount is not None))
@@ -88,7 +93,8 @@ class PhraseReader:
         if self._at(place).word == "meio" or (amount.value % 1 and not amount.counted_in):
             return None, place
         if amount.implied:
-            counts = following.role is Role.NOUN or place in self._counts_next
+            named = following.role in NAMING or following.word in ("de", "desse", "so", "|", "?!")
+            counts = following.role is Role.NOUN or (place in self._counts_next and named)
             return (amount, first) if counts else (None, place)
         linked = following.word in ("de", "do", "da") and self._at(first + 1).role in NAMING
         if self._names_a_size(place):
@@ -115,7 +121,7 @@ class PhraseReader:
         return before.role is Role.LINK or before.word in ("o", "a")
 
     def _starts_a_line(self, place: int) -> bool:
-        return self._one_a_line and self._at(place - 1).role is Role.BREAK
+        return self._one_a_line and self._message.starts_line(place)
 
     def _is_counter(self, place: int) -> bool:
         piece = self._at(place)
@@ -129,7 +135,7 @@ class PhraseReader:
             and self._at(place + 2).role is Role.NOUN
         )
 
-    def _past_container(self, place: int) -> tuple[int, str]:
+    def _past_container(self, place: int, *, listing: bool) -> tuple[int, str]:
         """Skip the "saco de" of "saco de cimento", but not the "rolo de" of "rolo de lã"."""
         piece, counted = self._at(place), self._count_at(place - 1) is not None
         unlisted = self._is_unlisted_counter(place) and (counted or piece.role is Role.UNKNOWN)
@@ -138,14 +144,12 @@ class PhraseReader:
         first = place + 1 + (self._at(place + 1).word in ("de", "do", "da"))
         content = self._at(first)
         if content.role not in NAMING:
-            return (place + 1, piece.word) if counted and self._only_counts(place) else (place, "")
+            # "8 sacos" only counts, but "2 baldes" among the items of a list is the product.
+            counts = counted and not (listing and piece.role is Role.NOUN)
+            return (place + 1, piece.word) if counts else (place, "")
         if piece.role is Role.NOUN and not self._holds(place, first):
             return place, ""
         return (place + 1 if content.role is Role.MEASURE else first), piece.word
-
-    def _only_counts(self, place: int) -> bool:
-        """ "8 sacos" only counts; "2 baldes" on a line of a list is the product."""
-        return self._at(place).role is not Role.NOUN or not (self._one_a_line or self._run_on)
 
     def _holds(self, place: int, first: int) -> bool:
         """Whether the noun at `place` is only the packaging of what is named at `first`."""

@@ -155,9 +155,11 @@ def _advice(now: Situation) -> list[Request]:
 
 def _off_topic(now: Situation) -> list[Request]:
     message = now.message
-    shopping = message.has("off_topic") and now.named and message.has("price", "want")
+    if not message.has("off_topic"):
+        return []
+    shopping = now.named and (message.has("price") or now.counted or _is_asked_for(now))
     in_the_trade = shopping and any(piece.role is Role.NOUN for piece in message.pieces)
-    return [Decline(Beyond.OFF_TOPIC)] if message.has("off_topic") and not in_the_trade else []
+    return [] if in_the_trade else [Decline(Beyond.OFF_TOPIC)]
 
 
 def _whole_quote(now: Situation) -> list[Request]:

@@ -1,5 +1,6 @@
 """A message read against its conversation: what the rules of understanding look at."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -51,7 +52,7 @@ class Situation:
     @cached_property
     def wants(self) -> list[Want]:
         message = self.message
-        _mute_other_numbers(message)
+        _mute_other_numbers(message, self.scene.counting.is_counter)
         _ = self.detail
         for span in message.find("denial"):
             if not message.has("remove"):
@@ -92,7 +93,7 @@ class Situation:
         return "estoque" if self.message.has("stock") else ""
 
     def recall(self, want: Want) -> str:
-        """Return the want's phrase; or the fuller one said before, for "a bandeja" or "esse rolo"."""
+        """Return the want's phrase, or the fuller one said before, to which "a bandeja" points."""
         phrase = want.phrase(self.scene.index)
         table, context = words(), self.context
         known = [line.phrase for line in context.lines]
@@ -107,7 +108,7 @@ class Situation:
         return next((other for other in fuller if set(said) <= set(terms(other))), phrase)
 
 
-def _mute_other_numbers(message: Message) -> None:
+def _mute_other_numbers(message: Message, is_counter: Callable[[str], bool]) -> None:
     """Prices, dates, hours and head counts are neither sizes nor quantities."""
     other = message.ends("before_other")
     for place, piece in enumerate(message.pieces):
@@ -116,7 +117,7 @@ def _mute_other_numbers(message: Message) -> None:
         following = message.at(place + 1)
         if following.word in words().not_counted:
             message.mute(range(place, place + 2))
-        elif place in other and following.role is not Role.NOUN:
+        elif place in other and following.role is not Role.NOUN and not is_counter(following.word):
             message.mute(range(place, place + 1))
 
 

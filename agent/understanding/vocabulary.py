@@ -40,6 +40,7 @@ class Words:
     story: frozenset[str]
     everyday: frozenset[str]
     doubtful: frozenset[str]
+    after_de: frozenset[str]
     not_verbs: frozenset[str]
     mended: frozenset[str]
     not_counted: frozenset[str]

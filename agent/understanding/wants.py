@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from agent.scene import Scene
+from agent.tools.targets import terms
 from agent.understanding.message import NAMING, Message, Role
 from agent.understanding.phrases import Amount, Phrase, PhraseReader, confirms
 from agent.understanding.vocabulary import varieties, words
@@ -36,8 +37,8 @@ class Want:
         kept = list(self.changes)
         for hint in self.hints[:_MOST_HINTS]:
             before = index.refine(base, " ".join(kept)) if kept else base
-            after = index.refine(before, hint)
-            if after != before and confirms(index, after, hint):
+            new = not set(terms(hint)) <= set(terms(before))
+            if new and confirms(index, index.refine(before, hint), hint):
                 kept.append(hint)
         return " ".join(kept)
 
@@ -76,6 +77,7 @@ class WantReader:
     def _asked(self) -> set[Phrase]:
         """The phrases that name a product: those outside any story, else the story's first."""
         named = [phrase for phrase in self._phrases if self._is_named(phrase)]
+        named = named[:1] + [phrase for phrase in named[1:] if not self._is_packaging(phrase)]
         direct = [phrase for phrase in named if not self._in_story(phrase)]
         strange = [phrase for phrase in self._phrases if self._is_strange(phrase, bool(direct))]
         if direct or strange:
@@ -88,6 +90,14 @@ class WantReader:
             if self._at(place).role in (Role.NOUN, Role.LINK):
                 return self._at(place).role is Role.NOUN
         return False
+
+    def _is_packaging(self, phrase: Phrase) -> bool:
+        """The "a barra de 6 m" that follows a pipe."""
+        rest = [self._at(place).role for place in phrase.span[1:]]
+        sized = bool(rest) and all(role in (Role.LINK, Role.MEASURE) for role in rest)
+        counted = phrase.amount and not phrase.amount.implied
+        joined = self._at(self._lead(phrase)).word == "e" or self._message.starts_line(phrase.start)
+        return sized and self._is_counter(phrase.span.start) and not counted and not joined
 
     def _is_strange(self, phrase: Phrase, others: bool) -> bool:
         """A name that is no noun of the trade, in a place where only a product can be."""
@@ -124,7 +134,7 @@ class WantReader:
             return not phrase.amount or phrase.amount.implied
         if lead.role is Role.VERB:
             return before.word == "para"
-        if lead.word not in _OF:
+        if lead.word not in _OF or (before.word == "e" and lead.word != "de"):
             return False
         table = words()
         opens = before.role is not Role.PLAIN or before.word in ("e", "eh", "tem", "ser", "for")
@@ -201,7 +211,7 @@ class WantReader:
         return want
 
     def _attach_earlier(self, phrase: Phrase, want: Want) -> None:
-        """Of what comes before the product, only a stray size and the thing that it is for count."""
+        """Of what precedes the product, only a stray size and the thing that it is for count."""
         if not self._is_named(phrase):
             if any(self._at(place).measure for place in phrase.span) or not phrase.span:
                 self._attach(phrase, want)
