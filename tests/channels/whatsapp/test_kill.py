@@ -1,0 +1,103 @@
+"""SIGKILL under traffic. BALCAO_TEST_KILLS sets how many times; the default is ten."""
+
+import asyncio
+import itertools
+import os
+import random
+import re
+from collections import Counter, deque
+from functools import partial
+
+import aiohttp
+
+from records.offers import Filter
+from records.outbox import State
+from records.store import Records
+from tests.channels.whatsapp.rig import serving, until
+from tests.channels.whatsapp.standin import text
+
+KILLS = int(os.environ.get("BALCAO_TEST_KILLS", 10))
+SETTINGS = """
+[catalog]
+file = "produtos.csv"
+[whatsapp]
+burst_seconds = 0.02
+confirm_seconds = 1
+"""
+
+
+class Traffic:
+    """Behaves as Meta does: a post without a 200 is made again, and some are made twice anyway."""
+
+    def __init__(self, meta, rng):
+        self.meta, self.rng = meta, rng
+        self.unacknowledged = deque()
+        self.messages = {}
+        self.numbers = itertools.count()
+        meta.on_send = lambda sent: self.unacknowledged.append(partial(meta.report, sent, "sent"))
+
+    def write(self):
+        number = next(self.numbers)
+        # The customers change as time goes on, so that none of them meets the pair limit.
+        phone = f"55119500{number // 8 + self.rng.randrange(6):05}"
+        mark = "zq" + "".join(chr(97 + int(digit)) for digit in str(number))
+        item = text(phone, f"{self.rng.choice(['martelo', 'cimento', 'joelho'])} {mark}")
+        self.messages[mark] = item
+        self.unacknowledged += [partial(self.meta.deliver, item)] * self.rng.choice([1, 1, 1, 2])
+
+    async def post_next(self):
+        post = self.unacknowledged.popleft()
+        try:
+            assert await post() == 200
+        except aiohttp.ClientError:
+            self.unacknowledged.append(post)
+
+    async def until_killed(self, process, posts):
+        async with asyncio.TaskGroup() as group:
+            for _ in range(posts):
+                if len(self.unacknowledged) < 4:
+                    self.write()
+                group.create_task(self.post_next())
+                await asyncio.sleep(self.rng.uniform(0, 0.008))
+            process.kill()
+
+    async def drain(self, records):
+        def is_idle():
+            return not (records.inbox.count() or records.outbox.count() or in_flight(records))
+
+        while self.unacknowledged or not is_idle():
+            await until(lambda: self.unacknowledged or is_idle())
+            if self.unacknowledged:
+                await self.post_next()
+
+
+def in_flight(records):
+    return records.db.value("SELECT count(*) FROM outbox WHERE state = 'sending'")
+
+
+async def test_no_acknowledged_message_is_lost_and_none_is_answered_twice(idle_rig):
+    meta, folder, points = idle_rig.meta, idle_rig.folder, random.Random(6)
+    (folder / "balcao.toml").write_text(SETTINGS, encoding="utf-8")
+    traffic = Traffic(meta, random.Random(7))
+    for _ in range(KILLS):
+        async with serving(meta, folder) as process:
+            await traffic.until_killed(process, posts=points.randint(5, 80))
+    with Records(folder / "state") as records:
+        async with serving(meta, folder):
+            await traffic.drain(records)
+        offers = list(records.offers.every(Filter()))
+        asked = Counter(mark for offer in offers for mark in re.findall(r"zq\w+", offer.question))
+        assert asked == dict.fromkeys(traffic.messages, 1)
+
+        sends = Counter(sent.ref for sent in meta.sent)
+        assert set(sends.values()) == {1}
+        assert set(sends) <= {offer.ref for offer in offers}
+
+        # A kill between marking a send and writing it cannot be told from one just after.
+        unsent = [offer for offer in offers if offer.text and offer.ref not in sends]
+        listed = {flag.conversation for flag in records.inbox.flagged()}
+        for offer in unsent:
+            assert records.outbox.status_of(offer.ref) is State.UNKNOWN
+            assert offer.conversation in listed
+        assert len(unsent) < len(sends) / 10
+    print(f"{KILLS} kills, {len(asked)} messages, {len(sends)} sent, {len(unsent)} left to staff")
