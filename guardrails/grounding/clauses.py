@@ -10,7 +10,7 @@ from guardrails.grounding.plain import EMOJI, LINE, NOD, PARAGRAPH
 from guardrails.grounding.vocabulary import FACTS, RANKS, TERMS, VERBS, Role
 
 _SENTENCE_ENDS = (".", "!", "?", EMOJI, NOD, LINE, PARAGRAPH)
-_ASKING = (Role.ASK, Role.INQUIRE, Role.PERSON, Role.CAN_INQUIRE)
+_ASKING = (Role.REFER, Role.ASK, Role.INQUIRE, Role.PERSON, Role.CAN_INQUIRE)
 _DENYING = (Role.NOT_FOUND, Role.LACK)
 _SUBJECTS = (Role.ARTICLE, Role.ANAPHOR, Role.THESE)
 # Things that a record can be silent on.
@@ -75,6 +75,8 @@ def _cut(pieces: list[Piece]) -> Iterator[Clause]:
     clause = Clause("", 0, 0)
     for at, piece in enumerate(pieces):
         after = pieces[at + 1] if at + 1 < len(pieces) else None
+        if piece.key == "nem" and not clause.pieces and not clause.opener:
+            piece.role = Role.NOT_FOUND  # "Nem a cor nem o peso constam"
         separates = piece.role in (Role.BREAK, Role.AND, Role.BUT, Role.THAN)
         if piece.role is Role.BULLET:
             clause.listed, clause.numbered = True, piece.key[0].isdigit()
@@ -135,6 +137,14 @@ def _own_mode(clause: Clause, question: bool) -> Mode:
         return Mode.SILENT
     if cue := clause.find(_DENYING):
         return _denial_mode(clause, cue)
+    if none := clause.find([Role.NONE]):
+        # "Nenhum apareceu" denies a product; "nenhum é bivolt" denies a specification.
+        specifies = clause.has(Role.COPULA, Role.COSTS, Role.HAVE) and not clause.has(Role.IN_STOCK)
+        if not clause.find(_ASKING):
+            none.role = Role.NOT if specifies or clause.has(Role.NOT) else Role.NOT_FOUND
+            return _own_mode(clause, question)
+    if question and clause.pieces[0].key in ("serve", "atende"):
+        clause.pieces[0].role = Role.ASK
     if clause.has(Role.NOT):
         unsaid = clause.find(ASPECTS) and not clause.terms and not clause.find(VERBS)
         return Mode.SILENT if unsaid and clause.opener == "mas" else Mode.CONTRAST
@@ -152,6 +162,8 @@ def _goes_on(last: Clause, clause: Clause) -> bool:
         return False
     if clause.mode is Mode.ASK:
         return clause.joined and clause.pieces[0].role is Role.INQUIRE
+    if clause.opener == "nem" and clause.mode is Mode.STATE:
+        return True
     if clause.mode is not Mode.STATE or (clause.find(VERBS) and clause.opener != "ou"):
         return False
     if last.mode is Mode.ASK:

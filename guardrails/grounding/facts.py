@@ -31,8 +31,11 @@ def _require_of_all(
 
 def _check_count(reading: Reading, mention: Mention, piece: Piece) -> None:
     shelf = reading.shelf
-    stocked = shelf.where(lambda product: product.stock == piece.amount, mention.rows)
     clause = mention.clause_of(piece)
+    count = piece.amount or 0
+    if clause.pieces[clause.pieces.index(piece) - 1].role is Role.SHORT:
+        count = reading.question.wanted - count  # "faltam 8"
+    stocked = shelf.where(lambda product: product.stock == count, mention.rows)
     after = clause.pieces[clause.pieces.index(piece) + 1 :]
     counts_rows = after and (after[0].role is Role.WORD or after[0].key == "com estoque")
     if not stocked and counts_rows and not clause.has(Role.STOCK, Role.REMAIN, Role.EACH):
@@ -42,6 +45,15 @@ def _check_count(reading: Reading, mention: Mention, piece: Piece) -> None:
         reading.reject(Fault.STOCK, piece, "the shop does not tell stock counts")
     else:
         require(reading, mention, piece, stocked, Fault.STOCK, "not this row's stock count")
+
+
+def _check_supply(reading: Reading, mention: Mention, piece: Piece) -> None:
+    """Whether the stock covers the quantity asked for, or falls short of it."""
+    wanted = reading.question.wanted
+    covered = reading.shelf.where(lambda row: row.in_stock and (row.stock or 0) >= wanted)
+    short = ~covered & ~reading.shelf.stock_unknown
+    true_of = covered if piece.role is Role.ENOUGH else short
+    require(reading, mention, piece, true_of, Fault.STOCK, "not so for the quantity asked for")
 
 
 def _check_unit_word(reading: Reading, mention: Mention, piece: Piece) -> None:
@@ -108,6 +120,8 @@ def check_facts(reading: Reading, mention: Mention) -> None:
             _check_unit_word(reading, mention, piece)
         elif piece.role is Role.LICENSED and piece.rows > 0:
             require(reading, mention, piece, piece.rows, Fault.PROMISE, "not true of this row")
+        elif piece.role in (Role.ENOUGH, Role.SHORT):
+            _check_supply(reading, mention, piece)
         elif piece.role is Role.LABEL:
             _check_label(reading, mention, piece)
     absences = {

@@ -40,6 +40,8 @@ def _is_stock(clause: Clause, lead: list[Piece], after: list[Piece], heading: Pi
         return not (before.key == "de" and lead[-2:-1] and lead[-2].role is Role.ARTICLE)
     if before.role in (Role.STOCK, Role.IN_STOCK) or (counted and after[1].role is Role.IN_STOCK):
         return True
+    if before.role is Role.SHORT:
+        return True
     if after[0].role is Role.IN_STOCK:
         return before.role is not Role.WORD and before.key not in ("de", "do", "da", "o", "a")
     offered = before.role is Role.HAVE or (before.key == "sao" and not clause.has(Role.MONEY))

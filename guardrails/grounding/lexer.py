@@ -16,12 +16,13 @@ from units.tokens import Measure, Word
 
 _MARK = re.compile(
     r"(?P<break>[\n\f.!?,;:()\[\]|\x01\x02]|(?<= )-+|-+(?= ))|(?P<costs>=)|(?P<and>\+|(?<= )/(?= ))"
-    r"|(?P<word>[\x03%$<@°]|[a-z\d½¼¾⅛⅜⅝⅞]+)"
+    r"|(?P<word>[\x03%$<@]|(?<!n)°|[a-z\d½¼¾⅛⅜⅝⅞]+)"
 )
 _NUMBER_AND_SUFFIX = re.compile(r"([\d.,]+|[a-z ]+(?= )) ?([a-z]\w*)")
 _LONGEST_PREFIX = 3  # letters before the digits of a code: PL 20
 _AFTER_MONEY = (("a", "mais"), ("a", "menos"))  # elsewhere: "a mais barata"
 # A row's own word outranks these roles: "marca" may be a word of the name.
+_INFLECTED = (Role.TOPIC, Role.PROMISE, Role.RECORD, Role.PERSON)
 _YIELDING = (Role.TOPIC, Role.LABEL, Role.PERSON, Role.RECORD, Role.OPTIONS)
 
 
@@ -162,6 +163,8 @@ def _assign_roles(pieces: list[Piece], shelf: Shelf) -> Iterator[Piece]:
                 piece.role, piece.rows = Role.SOLD_BY, shelf.units[piece.key]
             elif piece.key in SPELLINGS:
                 piece.role = Role.TOPIC
+            elif (entry := vocabulary().entries.get((piece.key[:-1],))) and piece.key[-1] == "s":
+                piece.role = entry.role if entry.role in _INFLECTED else Role.WORD
         if piece.key == NOD and piece.start == 0:
             yield Piece(Role.SOFT_YES, piece.key, piece.start, piece.end)
         yield piece
@@ -170,7 +173,10 @@ def _assign_roles(pieces: list[Piece], shelf: Shelf) -> Iterator[Piece]:
 def _weigh(pieces: list[Piece], shelf: Shelf) -> None:
     """Give each word and figure the rows that state it."""
     for at, piece in enumerate(pieces):
-        if piece.role is Role.WORD:
+        coded = any(earlier.role is Role.CODE for earlier in pieces[max(at - 3, 0) : at])
+        if coded and piece.role in (Role.WORD, Role.FIGURE) and piece.key in shelf.codes:
+            piece.role, piece.rows = Role.SKU, shelf.codes[piece.key]
+        elif piece.role is Role.WORD:
             piece.negated = at > 0 and pieces[at - 1].role is Role.WITHOUT
             piece.rows = shelf.lacking(piece.key) if piece.negated else shelf.with_word(piece.key)
         elif piece.role is Role.FIGURE:

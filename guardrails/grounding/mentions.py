@@ -12,7 +12,7 @@ from guardrails.grounding.vocabulary import FACTS, ORDINALS, RANKS, TERMS, VERBS
 _CLAIMS = FACTS | RANKS | TERMS | {
     *ORDINALS, Role.HAVE, Role.FOUND, Role.QUANTITY, Role.OPTION_COUNT, Role.SOLD_BY, Role.EACH,
     Role.ONLY, Role.SOLE, Role.ALL, Role.SAID, Role.UNIT, Role.OTHER, Role.TOTAL, Role.PARTIAL,
-    Role.DIFFERENCE, Role.LABEL, Role.STOCK, Role.REMAIN, Role.PRICE,
+    Role.DIFFERENCE, Role.LABEL, Role.STOCK, Role.REMAIN, Role.PRICE, Role.ENOUGH, Role.SHORT,
 }  # fmt: skip
 _OWN_ASPECTS = (Role.LABEL, Role.PRICE, Role.STOCK, Role.UNIT)
 _SINGULAR = ("o", "a", "do", "da", "aquele", "aquela")
@@ -186,7 +186,8 @@ def _claims_something(clause: Clause) -> bool:
             Role.MONEY, Role.STOCK_COUNT, Role.OPTION_COUNT
         )
     if clause.mode is not Mode.STATE:
-        return clause.mode is not Mode.CONTRAST and clause.has(Role.MONEY)
+        priced = any(piece.role is Role.MONEY and not piece.echo for piece in clause.pieces)
+        return priced and clause.mode is not Mode.CONTRAST
     bound = any(piece.role is Role.LICENSED and piece.rows > 0 for piece in clause.pieces)
     return bound or clause.find(_CLAIMS) is not None
 

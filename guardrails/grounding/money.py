@@ -8,7 +8,7 @@ from guardrails.grounding.facts import require
 from guardrails.grounding.mentions import Mention
 from guardrails.grounding.pieces import Piece
 from guardrails.grounding.reading import Reading
-from guardrails.grounding.shelf import EACH, RowSet
+from guardrails.grounding.shelf import WHOLE, RowSet
 from guardrails.grounding.vocabulary import Role
 from guardrails.verdict import Fault
 
@@ -67,7 +67,7 @@ class Till:
             reading.reject(Fault.FIGURE, quantity, "nobody asked for this quantity")
         if priced and not mention.has(Role.SOLD_BY):
             words = (piece.key for piece in mention.pieces if piece.role is Role.COUNTER)
-            countable = shelf.counted_by(next(words, EACH))
+            countable = shelf.counted_by(next(words, WHOLE))
             require(
                 reading,
                 mention,
@@ -76,7 +76,8 @@ class Till:
                 Fault.UNIT,
                 "it does not count the ERP's unit",
             )
-        if mention.clause_of(quantity).has(Role.HAVE, Role.IN_STOCK):
+        clause = mention.clause_of(quantity)
+        if clause.has(Role.HAVE, Role.IN_STOCK) and not clause.has(Role.SHORT):
             enough = shelf.where(lambda row: (row.stock or 0) >= (quantity.amount or 0))
             require(reading, mention, quantity, enough, Fault.STOCK, "more than the stock")
         self._counted[mention.rows] = quantity.amount or Decimal(0)
@@ -84,7 +85,10 @@ class Till:
     def _is_range(self, mention: Mention, low: Piece, high: Piece) -> bool:
         """Whether "de R$ 8 a R$ 23" stands here, and is true over all the matches."""
         between = [p.key for p in mention.pieces if low.end <= p.start < high.start]
-        if between not in (["a"], ["ate"]) or self._shelf.evidence.stale_prices:
+        spanned = between in (["a"], ["ate"]) or (
+            not between and any(p.key == "entre" for p in mention.pieces)
+        )
+        if not spanned or self._shelf.evidence.stale_prices:
             return False
         rows = self._shelf.each(mention.described)
         prices = [row.listed_price for row in rows if row.listed_price] or [Decimal(-1)]
@@ -117,7 +121,8 @@ class Till:
             p.role in (Role.TIMES, Role.EACH, Role.SOLD_BY, Role.UNIT) or p.key == "a"
             for p in beside
         )
-        summed = any(cue.start < amount.start for cue in mention.all((*_SUMS, Role.ALL)))
+        summed = any(cue.start < amount.start for cue in mention.all(_SUMS))
+        summed = summed or clause.has(Role.ALL)
         priced = self._shelf.priced_at(amount.amount, mention.rows)
         if quantity and quantity.amount != 1 and not each and len(mention.all([Role.MONEY])) == 1:
             self._sums.append((mention, amount))
@@ -170,7 +175,7 @@ class Till:
         if not mention.has(Role.QUANTITY) and not (several and mention.has(*_SUMS)):
             asked = [p.amount for p in self._reading.question.pieces if p.role is Role.QUANTITY]
             counts = [self._counted[mention.rows]] if mention.rows in self._counted else asked
-            rows = shelf.each(mention.rows & shelf.counted_by(EACH))
+            rows = shelf.each(mention.rows & shelf.counted_by(WHOLE))
             sums.update(_times(row, count) for row in rows for count in counts)
             if not counts and not several:
                 sums.update(row.listed_price for row in shelf.each(mention.rows))

@@ -13,16 +13,10 @@ from units.registry import Dimension
 
 _DENIALS = (Role.NOT_FOUND, Role.LACK)
 _NEGATABLE = (Role.WORD, Role.FIGURE, Role.MONEY)
-_GRAMMAR = (
-    Role.NOT,
-    Role.LACK,
-    Role.COPULA,
-    Role.OF,
-    Role.ARTICLE,
-    Role.ANAPHOR,
-    Role.WITH,
-    Role.COSTS,
-)
+_PLAIN_NEGATION = (
+    *_NEGATABLE, Role.NOT, Role.COPULA, Role.COSTS, Role.OF, Role.WITH, Role.ARTICLE, Role.ANAPHOR,
+    Role.LABEL, Role.PRICE, Role.SOFT_YES,
+)  # fmt: skip
 _STRANDED = (Role.HAVE, Role.COPULA, Role.TOTAL)
 _CONTENT = (
     *FACTS,
@@ -73,7 +67,7 @@ def check_affirmation(reading: Reading, clause: Clause) -> None:
     if question.has(Role.SOLD_OUT) and not clause.has(Role.HAVE):
         things = [rows & shelf.sold_out for rows in things]
     elif about_stock:
-        wanted = max((p.amount or 0 for p in question.pieces if p.role is Role.QUANTITY), default=0)
+        wanted = question.wanted
         untracked = shelf.stock_unknown == shelf.everything and not question.has(Role.IN_STOCK)
         stocked = shelf.where(lambda p: p.in_stock and (p.stock or 0) >= wanted)
         things = [rows if untracked and not wanted else rows & stocked for rows in things]
@@ -141,37 +135,31 @@ def check_silence(reading: Reading, clause: Clause, subject: RowSet) -> RowSet:
     return unknown
 
 
-def check_contrast(reading: Reading, clause: Clause, subject: RowSet, corrected: bool) -> None:
-    """ "Não é 127 V" is a claim too: the row has to state something that excludes it."""
+def _is_alternative(reading: Reading, clause: Clause, rows: RowSet, term: Piece) -> bool:
+    """Whether this is "de mesa, não de parede": another row's word, or another brand."""
+    elliptical = clause.opener and not clause.has(Role.COPULA, Role.LACK, Role.WITH)
+    if not elliptical or term.role is not Role.WORD or rows & term.rows or term.key == "bivolt":
+        return False
+    return bool(term.rows & reading.shelf.family(rows)) or (stem(term.key),) in BRANDS
+
+
+def check_contrast(reading: Reading, clause: Clause, subject: RowSet) -> None:
+    """Saying "não é 127 V" is a claim too: the row has to state something that excludes it."""
+    shelf = reading.shelf
     cue = clause.find([Role.NOT, Role.LACK]) or clause.pieces[0]
     after = [piece for piece in clause.telling if piece.start > cue.start]
-    before = [piece for piece in clause.terms if piece.start < cue.start]
+    before = [term for term in clause.terms if term.start < cue.start]
     negated = [piece for piece in after if piece.role in _NEGATABLE]
-    rows = narrow(common(before, reading.shelf.everything), [subject]) if before else subject
-    if any(
-        piece.role not in (*_GRAMMAR, *_NEGATABLE, Role.LABEL, Role.PRICE, Role.SOFT_YES)
-        for piece in after
-    ) or not all(t.rows for t in before):
+    rows = narrow(common(before, shelf.everything), [subject]) if before else subject
+    if any(piece.role not in _PLAIN_NEGATION for piece in after) or (before and not rows):
         reading.reject(Fault.DENIAL, cue, "no row bears out this negation")
-    elif negated:
-        excluded = any(contradicts(reading.shelf, rows, piece) for piece in negated)
-        absent = all(
-            piece.echo or piece.role is Role.MONEY for piece in negated
-        ) and not rows & common(negated)
-        elliptical = (
-            corrected
-            and absent
-            and not clause.find([Role.COPULA, Role.LACK, Role.WITH])
-            and all(p.role is Role.WORD for p in negated)
-        )
-        if not (excluded or elliptical and _is_brand(negated)):
-            reading.reject(Fault.DENIAL, negated[0], "the row does not state the opposite")
-    elif not _answers_no(reading):
+    elif not negated and not _answers_no(reading):
         reading.reject(Fault.DENIAL, cue, "it denies the question, which no row contradicts")
-
-
-def _is_brand(terms: list[Piece]) -> bool:
-    return all((stem(term.key),) in BRANDS for term in terms)
+    elif negated and not any(
+        contradicts(shelf, rows, term) or _is_alternative(reading, clause, rows, term)
+        for term in negated
+    ):
+        reading.reject(Fault.DENIAL, negated[0], "the row does not state the opposite")
 
 
 def _answers_no(reading: Reading) -> bool:
@@ -194,5 +182,5 @@ def check_polarity(reading: Reading, clause: Clause, subject: RowSet, cue: Piece
     if clause.mode is Mode.SILENT:
         return check_silence(reading, clause, subject)
     if clause.mode is Mode.CONTRAST:
-        check_contrast(reading, clause, subject, bool(clause.opener))
+        check_contrast(reading, clause, subject)
     return 0

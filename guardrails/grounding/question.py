@@ -15,6 +15,7 @@ from guardrails.grounding.traits import Traits, states
 from guardrails.grounding.vocabulary import RANKS, Role
 
 _LONGEST = 2000  # characters; a longer message is a list, whose lines come as evidence
+_ROOT = 6  # letters that two forms of a word share: "ilumina" and "iluminação"
 _DESCRIBING = (Role.WORD, Role.FIGURE, Role.MONEY)
 # No row can bear these out, so "sim" cannot answer a question that holds one.
 _UNPROVABLE = (Role.TOPIC, Role.PROMISE, Role.ONLY, Role.SOLE, Role.NOT, Role.EACH, *RANKS)
@@ -69,6 +70,12 @@ class Question:
         return {piece.amount for piece in numbers if piece.amount}
 
     @cached_property
+    def wanted(self) -> Decimal:
+        """The largest quantity asked for, or zero."""
+        counted = (piece.amount for piece in self.pieces if piece.role is Role.QUANTITY)
+        return max(filter(None, counted), default=Decimal(0))
+
+    @cached_property
     def subject(self) -> RowSet:
         """The rows that fit best; what is said first outranks the premise that follows."""
         parts: list[list[RowSet]] = [[]]
@@ -86,15 +93,17 @@ class Question:
         return any(piece.role in roles for piece in self.pieces)
 
     @cached_property
-    def _stems(self) -> set[str]:
+    def _roots(self) -> set[str]:
         asked = " ".join(rows.query for rows in self._shelf.evidence.searches)
-        return set(map(stem, re.findall(r"[a-z\d]+", f"{self._text.text} {plain(asked).text}")))
+        words = re.findall(r"[a-z\d]+", f"{self._text.text} {plain(asked).text}")
+        return {stem(word)[:_ROOT] for word in words}
 
     def said(self, piece: Piece) -> bool:
         if piece.role is Role.MONEY:
             return any(term.amount == piece.amount for term in self.terms)
         if not piece.measures:
-            return stem(piece.key) in self._stems or any(t.key == piece.key for t in self.terms)
+            root = stem(piece.key)[:_ROOT]
+            return root in self._roots or any(term.key == piece.key for term in self.terms)
         mine = [measure for asked in self.pieces for measure in asked.measures]
         return all(any(states(m, said) or states(said, m) for m in mine) for said in piece.measures)
 
@@ -119,14 +128,19 @@ class Question:
 
     def confirming(self, having_only: bool = False) -> list[RowSet]:
         """For each thing asked about, the rows that bear out all that was said of it."""
-        clauses = self.clauses
-        if having_only:
+        clauses, start = self.clauses, 0
+        have = next((piece for piece in self.pieces if piece.role is Role.HAVE), None)
+        if having_only and have:
+            # "Temos" answers only the sentence that asked for it, without the story before.
             asked = {clause.sentence for clause in clauses if clause.has(Role.HAVE)}
             chosen = [clause for clause in clauses if clause.sentence in asked]
             clauses = chosen if any(clause.terms for clause in chosen) else clauses
+            follows = any(term.start > have.start for clause in chosen for term in clause.terms)
+            start = have.start if follows and not self.about_a_feature else 0
         things = [0 if self._cut_short else self._shelf.everything]
         for clause in clauses:
             pieces = [p for p in clause.pieces if p.role in _DESCRIBING or p.role in _UNPROVABLE]
+            pieces = [piece for piece in pieces if piece.start >= start]
             if clause.joined and pieces and not things[-1] & pieces[0].rows and having_only:
                 things.append(self._shelf.family(things[-1]))
             for piece in pieces:

@@ -19,7 +19,7 @@ from units.tokens import Measure
 # A set of the turn's products: bit n stands for the nth.
 RowSet = int
 
-EACH = "cada"
+EACH, WHOLE = "cada", "inteiro"
 _TYPO_SIMILARITY = 80
 
 

@@ -9,6 +9,7 @@ from guardrails.verdict import Fault
 _INQUIRY = (Role.INQUIRE, Role.CAN_INQUIRE)
 
 _OFFERS = ("nosso", "nossa", "nossos", "nossas", "levar", "comprar", "temos", "tenho")
+_DELIVERING = ("entrega", "entregamos", "gratis", "reservado", "separado")
 _REQUESTS = ("precisa", "procura", "procurando", "quis dizer", "quer dizer", "pediu", "se refere")
 
 
@@ -50,6 +51,8 @@ def _may_name_topic(clause: Clause, piece: Piece) -> bool:
         return True
     if clause.mode is not Mode.ASK:
         return False
+    if (referral := clause.find([Role.REFER])) and not clause.terms:
+        return piece.start < referral.start and piece.key not in _DELIVERING
     if piece.role is Role.PROMISE:
         # Only a person can be asked about delivery, discounts or a reservation.
         commits = piece.key.startswith(("vou", "vamos", "irei", "ja ", "estou", "reserv", "separ"))
@@ -81,6 +84,10 @@ def _account_for(reading: Reading, clause: Clause, piece: Piece, before: Piece |
         reading.reject(Fault.PROMISE, piece, "nothing in this turn allows this promise")
     elif piece.role is Role.SAID and clause.mode is Mode.STATE and not _labels_a_line(clause):
         reading.reject(Fault.WORD, piece, "the customer's words are not evidence")
+    elif piece.role is Role.MONEY and clause.mode in (Mode.SILENT, Mode.DENY):
+        piece.echo = reading.question.said(piece)
+    elif piece.role is Role.DIFFERENCE and not _is_explained(clause):
+        reading.reject(Fault.COMPARISON, piece, "only a difference in price can be checked")
     elif piece.role is Role.WITHOUT and not _qualifies(clause, piece):
         reading.reject(Fault.ATTRIBUTE, piece, "no row states this absence")
     elif piece.role is Role.COSTS and clause.mode is Mode.STATE and not _is_priced(clause):
@@ -91,6 +98,11 @@ def _qualifies(clause: Clause, without: Piece) -> bool:
     following = (piece for piece in clause.pieces if piece.start > without.start)
     after = next(following, None)
     return clause.mode is not Mode.STATE or (after is not None and after.negated)
+
+
+def _is_explained(clause: Clause) -> bool:
+    open_question = clause.mode in (Mode.ASK, Mode.SILENT)
+    return open_question or clause.has(Role.MONEY) or clause.closer == ":"
 
 
 def _is_priced(clause: Clause) -> bool:
