@@ -41,6 +41,7 @@ class Shop:
         self.settings = settings
         self.catalog_path = catalog_path
         self.state_dir = state_dir
+        self._last_line_ended = False
 
     @classmethod
     def open(
@@ -77,7 +78,11 @@ class Shop:
 
     def load_catalog(self) -> Loaded:
         """Read the export again, as it is now."""
-        return load_catalog(self.catalog_path, self.settings.catalog)
+        loaded = load_catalog(
+            self.catalog_path, self.settings.catalog, must_end_line=self._last_line_ended
+        )
+        self._last_line_ended = loaded.terminated
+        return loaded
 
     def load_synonyms(self) -> list[Synonym]:
         """Read the synonyms again, the shop's own before the shipped ones."""

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
+from catalog.describe import describe_all
 from catalog.product import Catalog, Row
 from catalog.reading.alignment import aligned_records
 from catalog.reading.audit import doubts, without_repeats
@@ -35,15 +36,25 @@ class Loaded:
     catalog: Catalog
     notes: tuple[Note, ...]
     columns: dict[str, str]
-    # False when the last line has no line break. Some programs always write it so; from one
-    # that did not before, it means that the last cell may be cut.
-    terminated: bool = True
+    terminated: bool = True  # whether the last line ends with a line break
 
 
-def load_catalog(path: Path, options: CatalogSettings | None = None) -> Loaded:
-    from catalog.describe import describe_all
+def load_catalog(
+    path: Path, options: CatalogSettings | None = None, *, must_end_line: bool = False
+) -> Loaded:
+    """Load an export. Pass `must_end_line` if its previous version ended with a line break.
 
+    A price of 129 that is cut to 12 shows only as that break's absence, and some programs never
+    write one.
+    """
     export = read_export(path, options)
+    if must_end_line and not export.terminated:
+        error = IncompleteFileError(
+            "the last line has no line break, unlike before, so its last cell may be cut; "
+            "export it again, or end it with a line break"
+        )
+        error.path = path
+        raise error
     catalog = Catalog(describe_all(export.rows), _version(export.rows), export.written_at)
     return Loaded(catalog, export.notes, export.columns, export.terminated)
 
