@@ -105,12 +105,14 @@ class Database:
 
     def scrub(self) -> None:
         """Rewrite the file and empty its log, so that no deleted byte stays in either."""
-        self.execute("VACUUM")
-        if self.value("PRAGMA wal_checkpoint(TRUNCATE)"):
-            raise RecordsError(
-                f"The rows are deleted, but a long read still holds them in {self.path}-wal. "
-                "Run the command again when it ends."
-            )
+        unfinished = "The rows are deleted, but their bytes may remain until you run this again."
+        try:
+            self.execute("VACUUM")
+            busy = self.value("PRAGMA wal_checkpoint(TRUNCATE)")
+        except RecordsError as error:
+            raise RecordsError(f"{unfinished} {error}") from error
+        if busy:
+            raise RecordsError(f"{unfinished} A long read, such as an export, is under way.")
 
     def close(self) -> None:
         with self._lock:

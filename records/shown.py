@@ -39,7 +39,7 @@ class ShownProduct:
             product.description,
             product.unit,
             product.price,
-            product.stock,
+            None if product.stock is None else Decimal(format(product.stock.normalize(), "f")),
             attributes,
             role,
         )

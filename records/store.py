@@ -97,6 +97,8 @@ class Records:
             for conversation in self.customers.conversations(who):
                 offers += self.offers.erase(conversation)
                 others += sum(subject.erase(conversation) for subject in self._beside_offers())
+            # Alerts sent to staff name customers, but are filed under the staff's own numbers.
+            self.outbox.drop_alerts(0)
         self.db.scrub()
         return Removed(offers_erased=offers, other_rows=others)
 

@@ -98,7 +98,7 @@ def find(shop: Shop, wanted: Filter, limit: int, as_json: bool) -> None:
 @click.option("-o", "--output", type=click.Path(path_type=Path, dir_okay=False), help="A new file.")
 @json_option
 def export(shop: Shop, wanted: Filter, output: Path | None, as_json: bool) -> None:
-    """Write every offer that matches as CSV, a row a product, or as JSON lines."""
+    """Write out every offer that matches. CSV has a row for each product."""
     statements = map(shop.records.statement, shop.records.offers.every(wanted))
     write, zone = _write_json if as_json else write_csv, shop.settings.hours.zone
     if output is None:
@@ -148,7 +148,7 @@ def erase(shop: Shop, customer: str, yes: bool, as_json: bool) -> None:
 @click.option("--offers-days", type=DAYS, help="Default: records.keep_offers_days.")
 @json_option
 def retention(shop: Shop, words_days: int | None, offers_days: int | None, as_json: bool) -> None:
-    """Erase the words, and remove the offers, that are older than their periods."""
+    """Erase words and remove offers that are past their periods."""
     periods = RecordsSettings(
         keep_words_days=words_days or shop.settings.records.keep_words_days,
         keep_offers_days=offers_days or shop.settings.records.keep_offers_days,
@@ -169,7 +169,7 @@ def retention(shop: Shop, words_days: int | None, offers_days: int | None, as_js
 @with_shop_and_state
 @json_option
 def backup(shop: Shop, target: Path, as_json: bool) -> None:
-    """Copy the record to a new file, or into a folder, and verify the copy."""
+    """Make a verified copy. TARGET is a new file, or a folder."""
     if target.is_dir():
         target /= f"records-{datetime.now(shop.settings.hours.zone):%Y%m%d-%H%M%S}.sqlite3"
     verification = back_up(existing_records(shop).db, target)

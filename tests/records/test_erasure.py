@@ -1,5 +1,6 @@
 import pytest
 
+from records.database import RecordsError
 from records.offers import Filter
 from records.settings import RecordsSettings
 from records.store import Records
@@ -33,6 +34,17 @@ def test_a_conversation_named_by_its_number_is_erased_in_either_spelling(records
     busy_turn(records, PHONE, "acacias")
     assert records.erase("553188776655").offers_erased == 1
     assert b"88776655" not in bytes_on_disk(records)
+
+
+def test_an_erasure_that_a_reader_holds_up_says_so_and_can_be_finished(records):
+    busy_turn(records, "ana", "acacias")
+    records.db.value("PRAGMA busy_timeout = 10")
+    with records.db.snapshot() as reader:
+        reader.execute("SELECT * FROM entries").fetchall()
+        with pytest.raises(RecordsError, match="run this again"):
+            records.erase("ana")
+    records.erase("ana")
+    assert b"acacias" not in bytes_on_disk(records)
 
 
 def test_erasing_a_stranger_removes_nothing(records):
