@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
+from itertools import groupby
 from typing import NamedTuple
 
 from agent.requests import (
@@ -52,16 +53,16 @@ def items_of(requests: Sequence[Request]) -> list[Item]:
 
 
 def keeps_figures(proposed: Sequence[Item], built_in: Sequence[Item], message: str) -> bool:
-    """Either the rules read the same figures, or every figure of the message is in its place."""
+    """The model must read what the rules read; to read more, it must place every figure."""
+    if not _in_the_customers_order(proposed, message):
+        return False
     if not _counting_words(built_in) <= _counting_words(proposed):
         return False  # "2 caixas" must not become 2 units
-    if len(proposed) > 1 and not all(_stays_with_product(item, message) for item in proposed):
-        return False
-    if _readings(proposed) == _readings(built_in):
+    mine, theirs = _readings(built_in), _readings(proposed)
+    if mine == theirs or not any(map(any, mine + theirs)):
         return True
-    sizes = Counter(figure for item in proposed for figure in _figures(item.phrase))
-    with_unit = Counter(f for item in built_in for f in _figures(item.phrase) if f.dimension)
-    return with_unit <= sizes and _partitions(proposed, message)
+    kept = _sizes(built_in) <= _sizes(proposed) and _counts(built_in) <= _counts(proposed)
+    return kept and _partitions(proposed, message)
 
 
 def _figures(text: str) -> list[Figure]:
@@ -82,35 +83,36 @@ def _counting_words(items: Sequence[Item]) -> set[tuple[object, object]]:
     }
 
 
-def _readings(items: Sequence[Item]) -> list[tuple[Counter[Figure], list[Figure]]]:
-    readings = ((Counter(_figures(item.phrase)), _quantity(item)) for item in items)
-    return [reading for reading in readings if any(reading)]
+def _sizes(items: Sequence[Item]) -> Counter[Figure]:
+    return Counter(figure for item in items for figure in _figures(item.phrase))
+
+
+def _counts(items: Sequence[Item]) -> Counter[Figure]:
+    return Counter(figure for item in items for figure in _quantity(item))
+
+
+def _readings(items: Sequence[Item]) -> list[tuple[Counter[Figure], Counter[Figure]]]:
+    return [(_sizes([item]), _counts([item])) for item in items]
 
 
 def _partitions(items: Sequence[Item], message: str) -> bool:
     """Whether the items take the message's figures in order, using each one once."""
     remaining = _figures(message)
-    for item in items:
-        own = _figures(item.phrase) + _quantity(item)
-        if Counter(own) != Counter(remaining[: len(own)]):
+    for sizes, counts in _readings(items):
+        own = sizes + counts
+        if own != Counter(remaining[: own.total()]):
             return False
-        if item.quantity is not None and _quantity(item)[0] not in (
-            remaining[0],
-            remaining[len(own) - 1],
-        ):
-            return False  # a quantity comes first or last
-        remaining = remaining[len(own) :]
+        remaining = remaining[own.total() :]
     return not remaining
 
 
-def _stays_with_product(item: Item, message: str) -> bool:
-    """In "tubo 25 e joelho 32", a query for "tubo" must hold the figure that follows "tubo"."""
-    sizes = _figures(item.phrase)
-    name = next((stem(t.text) for t in tokenize(item.phrase) if isinstance(t, Word)), "")
-    tokens = tokenize(message, spoken=True)
-    following = [
-        next((Figure.of(later) for later in tokens[place:] if isinstance(later, Measure)), None)
-        for place, token in enumerate(tokens)
-        if isinstance(token, Word) and stem(token.text) == name
-    ]
-    return not sizes or not following or any(figure in sizes for figure in following)
+def _in_the_customers_order(items: Sequence[Item], message: str) -> bool:
+    """Figures are compared in order, so products that changed places would swap theirs."""
+    said = _stems(message)
+    names = [name for item in items for name in _stems(item.phrase)[:1] if name in said]
+    ahead = iter(said)
+    return all(name in ahead for name, _repeats in groupby(names))
+
+
+def _stems(text: str) -> list[str]:
+    return [stem(token.text) for token in tokenize(text) if isinstance(token, Word)]

@@ -11,12 +11,14 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, WithJsonSchema, model_validator
 
 from agent import requests
-from agent.requests import Beyond, Chat, Edit, Request, Why
+from agent.requests import LARGEST_QUANTITY, Beyond, Chat, Edit, Request, Why
 from index.results import PAGE, Order
 
 Words = Annotated[str, Field(max_length=200)]
 Phrase = Annotated[str, Field(min_length=1, max_length=200)]
-Quantity = Annotated[Decimal, Field(gt=0, lt=10**7), WithJsonSchema({"type": "number"})]
+Quantity = Annotated[
+    Decimal, Field(ge=Decimal("0.001"), lt=LARGEST_QUANTITY), WithJsonSchema({"type": "number"})
+]
 Position = Annotated[int, Field(ge=1, le=PAGE)]
 
 # Servers' strict modes take only a subset of JSON Schema. Validation still applies the rest.
@@ -119,7 +121,7 @@ class SizeForm(Form):
     """Find which size of a product covers the customer's need, by the shop's rules."""
 
     def request(self, message: str) -> Request:
-        return requests.Size(message)
+        return requests.Size()
 
 
 class PolicyForm(Form):

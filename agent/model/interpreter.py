@@ -3,8 +3,11 @@
 import json
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from time import monotonic
 from typing import Any
+
+from pydantic import TypeAdapter
 
 from agent.context import Context
 from agent.interpreter import ModelError, Rejected
@@ -24,6 +27,7 @@ REST_SECONDS = 60
 
 _CHARACTERS_PER_TOKEN = 3
 _LONGEST_NOTE = 1000
+_JSON_STRING = TypeAdapter(str)
 _MARKDOWN = re.compile(r"\*\*|`|^#+ ", re.MULTILINE)
 
 
@@ -88,7 +92,7 @@ class Exchange:
         completion = self._ask("write", prompts.writing(self._message, evidence, plain, rejected))
         if completion.calls:
             raise ModelError("the model called a tool when asked for the reply")
-        draft = _MARKDOWN.sub("", completion.text).strip()
+        draft = _plain_text(completion.text)
         if not draft or len(draft) > LONGEST_DRAFT:
             raise ModelError(f"the draft has {len(draft)} characters")
         return draft
@@ -131,3 +135,11 @@ class Exchange:
         if spent + estimate > self._model.settings.tokens_per_day:
             raise ModelError("the day's token cap is reached")
         self._calls_left -= 1
+
+
+def _plain_text(text: str) -> str:
+    """Undo the wrappings that models add: Markdown, or a JSON string like the one they read."""
+    if text.startswith('"'):
+        with suppress(ValueError):
+            text = _JSON_STRING.validate_json(text)
+    return _MARKDOWN.sub("", text).strip()

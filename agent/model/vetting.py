@@ -5,7 +5,7 @@ said, because a true reply to another question misleads as much as a false one.
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from agent.context import Context
 from agent.model.figures import items_of, keeps_figures
@@ -21,7 +21,6 @@ from agent.requests import (
     Request,
     Search,
     Size,
-    SmallTalk,
 )
 from agent.trace import Trace
 from catalog.lexicon import stem
@@ -46,7 +45,6 @@ class _Readings:
         """Whether the rules made nothing of the message, or searched for it in vain."""
         return all(
             request in _OPEN_TO_A_MODEL
-            or isinstance(request, SmallTalk)
             or (isinstance(request, Search) and not self.index.search(request.phrase).total)
             for request in self.built_in
         )
@@ -63,6 +61,8 @@ def vet(
     """Return the requests to run: the model's, unless there is a reason against them."""
     called_for = _tools(built_in)
     trace.wrong_tool = bool(called_for) and _tools(proposed) != called_for
+    if len(proposed) == len(built_in):
+        proposed = tuple(map(_with_the_question, proposed, built_in))
     if tuple(proposed) == tuple(built_in):
         return tuple(proposed)
     readings = _Readings(proposed, built_in, message, context, index)
@@ -71,6 +71,13 @@ def vet(
             trace.note("requests_overruled", reason=reason)
             return tuple(built_in)
     return tuple(proposed)
+
+
+def _with_the_question(proposed: Request, own: Request) -> Request:
+    """Keep the detail that the rules saw asked, so that its absence is said."""
+    if isinstance(proposed, Search | FollowUp) and isinstance(own, Search | FollowUp) and own.asks:
+        return replace(proposed, asks=own.asks)
+    return proposed
 
 
 def _tools(requests: Sequence[Request]) -> set[str]:
@@ -94,13 +101,12 @@ def _acts_unasked(read: _Readings) -> bool:
     """A wrong search costs one reply; a wrongly cleared or closed quote costs the sale."""
     drastic = (ClearQuote, CloseQuote, EditQuote)
     wanted = any(isinstance(request, drastic) for request in read.proposed)
-    afresh = [
-        any(isinstance(r, AddToQuote) and r.fresh for r in side)
-        for side in (read.proposed, read.built_in)
-    ]
-    return (wanted and not read.rules_are_lost) or (
-        afresh == [True, False] and bool(read.context.lines)
-    )
+    discards = _starts_afresh(read.proposed) and not _starts_afresh(read.built_in)
+    return (wanted and not read.rules_are_lost) or (discards and bool(read.context.lines))
+
+
+def _starts_afresh(requests: Sequence[Request]) -> bool:
+    return any(isinstance(request, AddToQuote) and request.fresh for request in requests)
 
 
 def _skips_the_catalogue(read: _Readings) -> bool:
@@ -110,13 +116,21 @@ def _skips_the_catalogue(read: _Readings) -> bool:
     return len(items_of(read.proposed)) < len(items_of(read.built_in))
 
 
+def _searches_in_vain(read: _Readings) -> bool:
+    """A query of the model's own that finds nothing is no better than what the rules read."""
+    own = {item.phrase for item in items_of(read.built_in)}
+    queries = (r.phrase for r in read.proposed if isinstance(r, Search) and r.phrase not in own)
+    return bool(_tools(read.built_in)) and not all(read.index.search(q).total for q in queries)
+
+
 def _changes_figures(read: _Readings) -> bool:
     proposed = items_of(read.proposed)
     return bool(proposed) and not keeps_figures(proposed, items_of(read.built_in), read.message)
 
 
 def _drops_a_question(read: _Readings) -> bool:
-    return bool(_details(read.built_in)) and _details(read.proposed) != _details(read.built_in)
+    searches = any(isinstance(request, Search | FollowUp) for request in read.proposed)
+    return searches and not _details(read.built_in) <= _details(read.proposed)
 
 
 def _drops_a_word(read: _Readings) -> bool:
@@ -143,7 +157,8 @@ def _adds_a_word(read: _Readings) -> bool:
         " ".join([read.message, *earlier, context.subject.phrase if context.subject else ""])
     )
     counted_in = " ".join(item.counted_in for item in items_of(read.proposed))
-    if (_details(read.proposed) | _words(counted_in).keys()) - _words(read.message).keys():
+    asked = _details(read.proposed) - _details(read.built_in)
+    if (asked | _words(counted_in).keys()) - _words(read.message).keys():
         return True
     for item in items_of(read.proposed):
         added = _words(item.phrase).keys() - said.keys()
@@ -181,4 +196,5 @@ _OBJECTIONS: dict[str, Callable[[_Readings], bool]] = {
     "the detail that the customer asked about was dropped": _drops_a_question,
     "one of the customer's words was dropped": _drops_a_word,
     "words were added to the customer's": _adds_a_word,
+    "the model's query finds nothing": _searches_in_vain,
 }
