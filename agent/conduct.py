@@ -3,23 +3,19 @@
 from agent.interpreter import Interpreter, ModelError, ModelTurn, Rejected
 from agent.machine import Checked, Grounded, Heard, Stopped
 from agent.model.vetting import vet
-from agent.requests import Beyond, Decline, Request
+from agent.requests import Beyond, Decline
 from agent.understanding.reader import Reading, understand
 
 _DRAFTS = 2  # the first, and one rewrite with the reasons
 
 
 def conduct(heard: Heard, interpreter: Interpreter | None) -> Checked:
-    if len(heard.message) > heard.scene.settings.max_message_chars:
-        reading, interpreter = Reading((Decline(Beyond.TOO_LONG),)), None
-    else:
-        try:
-            reading = understand(heard.message, heard.scene, heard.context)
-        except Exception as error:  # it searches too, so it fails as a tool does
-            heard.trace.note("tool_failed", error=repr(error))
-            return Stopped(heard).apologise()
-    model, requests = _consult(interpreter, heard, reading.requests)
-    state = heard.understood_as(requests).run_tools()
+    try:
+        reading, model = _read(heard, interpreter)
+    except Exception as error:  # understanding searches too, so it fails as a tool does
+        heard.trace.note("tool_failed", error=repr(error))
+        return Stopped(heard).apologise()
+    state = heard.understood_as(reading.requests).run_tools()
     if isinstance(state, Stopped):
         return state.apologise()
     drafted = _draft(model, state) if model else None
@@ -27,20 +23,22 @@ def conduct(heard: Heard, interpreter: Interpreter | None) -> Checked:
     return drafted or state.check_plain(greeting)
 
 
-def _consult(
-    interpreter: Interpreter | None, heard: Heard, own: tuple[Request, ...]
-) -> tuple[ModelTurn | None, tuple[Request, ...]]:
-    """Return the model, unless it failed, and its requests, unless they cannot be trusted."""
+def _read(heard: Heard, interpreter: Interpreter | None) -> tuple[Reading, ModelTurn | None]:
+    """Return the requests to run, and the model unless there is none or it has failed."""
+    message, scene, context, trace = heard.message, heard.scene, heard.context, heard.trace
+    if len(message) > scene.settings.max_message_chars:
+        return Reading((Decline(Beyond.TOO_LONG),)), None
+    own = understand(message, scene, context)
     if interpreter is None:
-        return None, own
+        return own, None
     try:
-        model = interpreter.begin(heard.message, heard.context, heard.trace)
-        requests = model.understand()
+        model = interpreter.begin(message, context, trace)
+        proposed = model.understand()
     except ModelError as error:
-        heard.trace.note("model_failed", error=str(error))
-        return None, own
-    index = heard.scene.index
-    return model, vet(requests, own, heard.message, heard.context, index, heard.trace)
+        trace.note("model_failed", error=str(error))
+        return own, None
+    requests = vet(proposed, own.requests, message, context, scene.index, trace)
+    return Reading(requests, own.greeting), model
 
 
 def _draft(model: ModelTurn, state: Grounded) -> Checked | None:

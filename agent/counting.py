@@ -10,6 +10,7 @@ from units.text import fold
 
 BARE = ""
 _ONE_BY_ONE = "un"
+_MEASURES = ("metro", "quilo", "litro", "tonelada")
 
 
 def _key(word: str) -> str:
@@ -40,6 +41,10 @@ class Counting:
     def is_counter(self, word: str) -> bool:
         """Whether a word can count something: "sacos", "milheiro"."""
         return _key(word) in self._words
+
+    def is_measured(self, unit: str) -> bool:
+        """Whether the unit is a measure, such as KG, and not a pack or a piece."""
+        return any(self.counts(word, unit) for word in _MEASURES)
 
     def counts(self, word: str, unit: str, *, only_one: bool = False) -> bool:
         """Whether a quantity said in `word` is a quantity of `unit`."""

@@ -18,6 +18,7 @@ class Search:
     phrase: str
     order: Order = Order.RELEVANCE
     asks: str = ""
+    brief: bool = False  # one of several in a message
 
 
 @dataclass(frozen=True, slots=True)

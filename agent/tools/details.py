@@ -10,7 +10,7 @@ from units.scanner import tokenize
 from units.text import fold
 from units.tokens import Measure, Word
 
-PRICE, STOCK = "price", "stock"
+PRICE, STOCK, CLAIMED = "price", "stock", "claimed"
 _NEVER_STATED = "none"
 _MAINS_VOLTAGES = frozenset({110, 127, 220, 380})
 

@@ -1,18 +1,21 @@
 """The search tool. Every follow-up fetches its rows again, because prices move."""
 
 from dataclasses import replace
+from fractions import Fraction
 
 from agent.context import Awaiting, Context, Subject
 from agent.findings import Finding, ListRows, Part, Say
 from agent.quotes import MOST_OPTIONS, collapse
 from agent.requests import FollowUp, Search
 from agent.scene import Scene
-from agent.tools.details import PRICE, STOCK, stated_answer, topic_of
+from agent.tools.details import CLAIMED, PRICE, STOCK, stated_answer, topic_of
 from agent.tools.person import offering_person, yes_or_no
 from agent.turn import Choice, Outcome
 from catalog.product import Product
 from guardrails.evidence import Evidence, Rows
 from index.results import Order, Reason, Result
+from units.scanner import tokenize
+from units.tokens import Measure
 
 ROWS_A_REPLY = 5
 _SPLIT_OPTIONS = 7
@@ -23,7 +26,8 @@ def search(request: Search, scene: Scene, context: Context) -> Finding:
     subject = Subject(request.phrase, order=request.order)
     if request.order is Order.RELEVANCE:
         subject = replace(subject, focus=_settled_code(request.phrase, context))
-    return _answer(look_up(subject, scene, replace(context, cursor=None)), request.asks, scene)
+    found = look_up(subject, scene, replace(context, cursor=None), brief=request.brief)
+    return _answer(found, request.asks, scene)
 
 
 def follow_up(request: FollowUp, scene: Scene, context: Context) -> Finding:
@@ -48,38 +52,42 @@ def picked(codes: tuple[str, ...], pick: int) -> str:
     return codes[pick - 1 if pick > 0 else pick] if 0 < abs(pick) <= len(codes) else ""
 
 
-def look_up(subject: Subject, scene: Scene, context: Context) -> Finding:
+def look_up(subject: Subject, scene: Scene, context: Context, *, brief: bool = False) -> Finding:
     if subject.focus and (product := scene.index.product(subject.focus)):
         rows = Rows(subject.phrase, (product,), 1)
         return _listing(rows, Say("search.one"), scene, context.about(subject))
     result = scene.index.search(subject.phrase, order=subject.order)
     if not result.hits:
         return not_found(result, subject, scene, context)
-    if subject.order in _BY_PRICE and result.hits[0].price and not scene.prices_stale:
+    compared = subject.order in _BY_PRICE and result.total > 1
+    if compared and result.hits[0].price and not scene.prices_stale:
         return _extreme(result, subject, scene, context)
-    return _page(result, subject, scene, context)
+    return _page(result, subject, scene, context, brief=brief)
 
 
 def _settled_code(phrase: str, context: Context) -> str:
     return next((line.sku for line in context.lines if line.phrase == phrase), "")
 
 
-def _page(result: Result, subject: Subject, scene: Scene, context: Context) -> Finding:
+def _page(
+    result: Result, subject: Subject, scene: Scene, context: Context, *, brief: bool = False
+) -> Finding:
+    most = MOST_OPTIONS if brief else ROWS_A_REPLY
     hits, total, seen = collapse(result.hits), result.total, result.offset + len(result.hits)
-    if total <= len(result.hits) and len(hits) <= ROWS_A_REPLY + 1:
+    if total <= len(result.hits) and len(hits) <= most + 1:
         total = len(hits)
         lead = Say("search.one" if total == 1 else "search.several")
     else:
-        page = result.hits[:ROWS_A_REPLY]
+        page = result.hits[:most]
         hits, seen = collapse(page), result.offset + len(page)
         key = "search.next_page" if result.offset else "search.partial"
         lead = Say(key, {"count": len(hits), "total": total})
-    many = total > MOST_OPTIONS
+    many = total > MOST_OPTIONS and not brief
     rows = replace(Rows.of(result, facets=many), hits=hits, total=total, suggestions=())
     found = _listing(rows, lead, scene, context.about(_showing(subject, hits, seen)))
     if many:
         found = _asking_which(found, rows, scene)
-    more = (Say("search.more"),) if seen < result.total else ()
+    more = (Say("search.more"),) if seen < result.total and not brief else ()
     return replace(found, parts=found.parts + more)
 
 
@@ -146,9 +154,9 @@ def _asking_which(found: Finding, rows: Rows, scene: Scene) -> Finding:
     question = Say("search.which")
     if facet := next((facet for facet in rows.facets if len(facet.options) > 1), None):
         wording = scene.wording
-        *first, last = (text for text, _ in facet.options[: _SPLIT_OPTIONS + 1])
-        if len(facet.options) > _SPLIT_OPTIONS + 1:
-            last = wording.say("search.another")
+        options = sorted((text for text, _ in facet.options[:_SPLIT_OPTIONS]), key=_by_size)
+        others = [wording.say("search.another")] if facet.options[_SPLIT_OPTIONS:] else []
+        *first, last = *options, *others
         key = f"attribute.{facet.kind.value}"
         values = {
             "attribute": wording.say(key if key in wording.sentences else "attribute.other"),
@@ -157,6 +165,11 @@ def _asking_which(found: Finding, rows: Rows, scene: Scene) -> Finding:
         question = Say("search.split", values)
     outcome = Outcome.ANSWERED if rows.complete else Outcome.CLARIFY
     return replace(found, outcome=outcome, parts=(*found.parts, question))
+
+
+def _by_size(option: str) -> list[tuple[str, Fraction]]:
+    measures = (token for token in tokenize(option) if isinstance(token, Measure))
+    return [(m.unit.dimension if m.unit else "", m.amount) for m in measures]
 
 
 def not_found(result: Result, subject: Subject, scene: Scene, context: Context) -> Finding:
@@ -195,7 +208,10 @@ def _answer(found: Finding, asks: str, scene: Scene) -> Finding:
     topic = topic_of(asks)
     if PRICE in topic or STOCK in topic:
         known = any((row.price if PRICE in topic else row.stock) is not None for row in found.shown)
-        return found if known else _lacking(found, scene, f"detail.no_{topic[0]}")
+        if not known:
+            return _lacking(found, scene, f"detail.no_{topic[0]}")
+        corrects = CLAIMED in topic and len(found.shown) == 1
+        return replace(found, parts=(Say("detail.price"), *found.parts[1:])) if corrects else found
     answers = [stated_answer(row, asks) for row in found.shown]
     if all(answer is None for answer in answers):
         return replace(_lacking(found, scene, "detail.missing"), wanted=f"{found.wanted}: {asks}")
@@ -206,5 +222,8 @@ def _answer(found: Finding, asks: str, scene: Scene) -> Finding:
 
 
 def _lacking(found: Finding, scene: Scene, key: str) -> Finding:
-    parts = (Say(key), Say("detail.about"), ListRows(found.shown))
-    return offering_person(replace(found, parts=parts), scene, outcome=Outcome.NO_DATA)
+    if len(found.shown) > MOST_OPTIONS and key == "detail.missing":
+        found = replace(found, parts=(Say(key),), shown=())
+    else:
+        found = replace(found, parts=(Say(key), Say("detail.about"), ListRows(found.shown)))
+    return offering_person(found, scene, outcome=Outcome.NO_DATA)

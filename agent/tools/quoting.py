@@ -29,6 +29,7 @@ from index.results import Order, Reason, Suggestion
 # A longer quote repeats only the lines that changed, and shows options for only some at a time.
 _LINES_REPEATED = 12
 _LINES_WITH_OPTIONS = 8
+_FEW_PACKS, _MANY_PACKS = 10, 100
 _ASKS = {LineStatus.CHOICE: Awaiting.LINE_CHOICE, LineStatus.UNIT: Awaiting.LINE_QUANTITY}
 
 
@@ -113,11 +114,20 @@ def _recounted(line: Line, request: EditQuote, scene: Scene) -> Line:
     if request.edit in quantities:
         quantity = line.quantity + quantities[request.edit]
         return replace(line, quantity=quantity, counted_in=request.counted_in or line.counted_in)
-    counted_in = request.counted_in or line.counted_in
-    state = scene.pricer.settle(line)
-    if not request.counted_in and state.status is LineStatus.UNIT and state.product:
-        counted_in = state.product.unit  # the answer to "quantos RL?"
+    counted_in = request.counted_in or _meant_by_bare(request.quantity, line, scene)
     return replace(line, quantity=request.quantity, counted_in=counted_in)
+
+
+def _meant_by_bare(quantity: Decimal, line: Line, scene: Scene) -> str:
+    """A bare answer to "quantos MIL?" counts that unit, unless it must be the pieces again."""
+    state = scene.pricer.settle(line)
+    if state.product is None:
+        return line.counted_in
+    unit, asked = state.product.unit, state.status is LineStatus.UNIT
+    if scene.counting.is_measured(unit) or (scene.counting.counts("", unit) and not asked):
+        return unit if asked else line.counted_in
+    repeated = asked and quantity >= line.quantity > _FEW_PACKS
+    return (line.counted_in if asked else "") if repeated or quantity >= _MANY_PACKS else unit
 
 
 def _changed(line: Line, change: str, scene: Scene) -> Line:

@@ -20,9 +20,10 @@ def size(message: str, scene: Scene, context: Context) -> Finding:
     rules = scene.rules.sizing
     goes_on = context.sizing and sizing.continues_sizing(rules, context.sizing, message)
     messages = (*context.sizing, message) if goes_on else (message,)
-    if not goes_on and context.subject and not sizing.calls_for_sizing(rules, message):
-        messages = (f"{context.subject.phrase} {message}",)  # "qual serve para 4 pessoas?"
     answer = sizing.size(rules, messages, scene.index.search)
+    if answer.status is SizingStatus.NO_RULE and context.subject and not goes_on:
+        messages = (f"{context.subject.phrase} {message}",)  # "qual serve para 4 pessoas?"
+        answer = sizing.size(rules, messages, scene.index.search)
     context = replace(context, sizing=(messages[0], *messages[1:][-_SIZING_ANSWERS:]))
     found = Finding(Outcome.NO_DATA, context, evidence=Evidence(sizing=answer))
     if answer.status is SizingStatus.MISSING_INPUT:

@@ -1,5 +1,7 @@
 """Questions about products: a new search, or a follow-up that inherits the subject."""
 
+import re
+
 from agent.context import Subject
 from agent.requests import FollowUp, Request, Search
 from agent.tools.targets import terms
@@ -8,13 +10,17 @@ from agent.understanding.phrases import confirms
 from agent.understanding.situation import Situation
 from agent.understanding.vocabulary import words
 from agent.understanding.wants import Want
+from catalog.lexicon import BRANDS
 from catalog.product import to_centavos
+from catalog.varieties import COLOURS
+from index.query import Role as QueryRole
 from index.results import Order
 from units.scanner import tokenize
 from units.text import fold
 from units.tokens import Word
 
 MOST_SEARCHES = 4
+_HANGING = re.compile(r"(?:\b(?:d[aeo]|marca|cor|x|numero) *)+$", re.IGNORECASE)
 _BY_SIZE = (Order.LARGEST, Order.SMALLEST)
 
 
@@ -28,22 +34,54 @@ def lookups(now: Situation) -> list[Request]:
             return _follow_up(subject, change, now)
     if not now.named and want.changes + want.hints and (alone := _standing_alone(want, now)):
         return [Search(alone, now.order, now.asks)]
-    return [Search(_phrase(want, now), now.order, now.asks) for want in now.named]
+    asks, several = now.asks or _predicate(now), len(now.named) > 1
+    return [Search(_phrase(want, now), now.order, asks, brief=several) for want in now.named]
+
+
+def _predicate(now: Situation) -> str:
+    """The "faz barulho" of "o ventilador faz barulho?", which no cue needs to list."""
+    message, table = now.message, words()
+    if len(now.named) != 1 or message.has("want", "buy") or now.order is not Order.RELEVANCE:
+        return ""
+    want = now.named[0]
+    tail = range(want.end, message.clause_end(want.end))
+    asked = message.at(tail.stop).word == "?!" and message.at(want.end).word not in table.purpose
+    says = len(tail) > 1 and any(message.at(at).role is not Role.PLAIN for at in tail)
+    known = want.determiner in table.definite | table.pointing
+    return message.said(tail) if asked and says and known else ""
 
 
 def _follow_up(subject: Subject, change: str, now: Situation) -> list[Request]:
     message = now.message
-    if now.order in _BY_SIZE and not change and len(subject.listed) < 2:
-        tokens = tokenize(subject.phrase, spoken=True)
-        named = [t for t in tokens if isinstance(t, Word) and t.text not in ("de", "x")]
-        kept = [subject.phrase[token.start : token.end] for token in named]
-        return [Search(" ".join(kept) or subject.phrase, now.order)]
+    if not change and (wider := _widened(subject, now)):
+        return [Search(wider, now.order)]
     if change or now.order is not Order.RELEVANCE:
         return [FollowUp(change, order=now.order, asks=now.asks)]
-    if message.has("more"):
+    if message.has("more", "any_brand"):
         return [FollowUp(more=True)]
     pointed = message.has("pronoun") and message.has("want", "buy")
-    return [FollowUp(asks=now.asks)] if now.asks or now.named or pointed else []
+    asks = now.asks or _predicate(now)
+    return [FollowUp(asks=asks)] if asks or now.named or pointed else []
+
+
+def _widened(subject: Subject, now: Situation) -> str:
+    """The subject without its brand, colour or size, when others are asked for."""
+    message, phrase = now.message, subject.phrase
+    query = now.scene.index.read(phrase)
+    spans = []
+    if message.has("any_size") or (now.order in _BY_SIZE and len(subject.listed) < 2):
+        spans += [(m.start, m.end) for m in tokenize(phrase, True) if not isinstance(m, Word)]
+    for term in query.terms:
+        stems = term.meaning.stems
+        is_brand = term.role is QueryRole.BRAND or stems in BRANDS
+        lets_go = message.has("any_brand") if is_brand else message.has("any_colour")
+        if term is not query.product and lets_go and (is_brand or stems[0] in COLOURS):
+            spans.append((term.start, term.end))
+    if not spans:
+        return phrase if message.has("any_size", "any_colour") else ""
+    for start, end in sorted(spans, reverse=True):
+        phrase = _HANGING.sub("", phrase[:start]) + " " + phrase[end:]
+    return " ".join(phrase.split())
 
 
 def pick_in(now: Situation) -> int | None:
@@ -149,4 +187,8 @@ def _phrase(want: Want, now: Situation) -> str:
         for owner in (subject.phrase, rest, head):
             if owner and confirms(index, f"{phrase} {owner}", owner):
                 return f"{phrase} {owner}"
+    part = re.split(" d[ao] ", phrase, maxsplit=1)
+    if now.detail and part[1:] and not index.search(phrase).total:
+        # "O motor da bomba é blindado?" is about the pump.
+        return part[1] if index.word_role(fold(part[1]).split()[0]) == "noun" else phrase
     return phrase

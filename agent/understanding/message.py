@@ -129,7 +129,7 @@ def _cut(text: str, index: Index) -> Iterator[Piece]:
         gap, end = text[end : token.start], token.end
         if "?" in gap or _PUNCTUATION.search(gap):
             yield Piece(QUESTION if "?" in gap else BREAK, Role.BREAK, token.start, token.start)
-        elif "+" in gap and " " in gap:
+        elif " + " in gap and not (isinstance(token, Word) and token.text == "t"):
             yield Piece("mais", Role.PLAIN, token.start, token.start)
         if isinstance(token, Measure):
             symbol = _SYMBOLS.get(token.unit.dimension, "#u") if token.unit else "#"
@@ -173,7 +173,8 @@ def _standard(token: Word, text: str, index: Index) -> tuple[str, ...]:
         return ("kkk",)
     if word.isalpha():
         word = _STRETCHED.sub(r"\1", word)
-    for form in (word, word[:-1] if word[-2:] == word[-1] * 2 else word):
+    doubled = word[-2:] == word[-1] * 2 and index.word_role(word) is None
+    for form in (word, word[:-1] if doubled else word):
         if form in known or _listed_role(form):
             return known.get(form, (form,))
     if len(word) >= _SHORTEST_MENDED and index.word_role(word) is None:

@@ -1,5 +1,6 @@
 """Quantities, lists and changes to the quote."""
 
+import re
 from bisect import bisect_right
 from dataclasses import replace
 from decimal import Decimal
@@ -17,6 +18,7 @@ from index.results import Order
 from units.scanner import tokenize
 from units.tokens import Measure
 
+_THOUSAND = "milheiro"
 _VERBS = ("remove", "correct", "add")
 
 
@@ -69,7 +71,9 @@ def _is_a_count(measure: Measure, want: Want, now: Situation) -> bool:
         return len(now.named) > 1 or bool(context.lines and message.has("correct"))
     if context.awaiting is Awaiting.LINE_QUANTITY:
         return True
-    if context.line and context.line.sku and context.topic == "quote":
+    if context.line and context.topic == "quote":
+        return bool(context.line.sku) or message.at(want.end - 2).word == "para"
+    if message.has("claimed_price"):
         return True
     is_a_size = index.search(index.refine(base, measure.text)).total
     return bool(subject and subject.focus) and message.has("price") and not is_a_size
@@ -193,6 +197,8 @@ def _restates(rest: str, line: Line, want: Want, now: Situation) -> bool:
 def _edit_unnamed(want: Want, now: Situation) -> list[Request]:
     message, context, subject = now.message, now.context, now.subject
     target = _line_by_number(now)
+    if message.has("double") and context.line:
+        return [EditQuote(Edit.ADD, quantity=context.line.quantity)]
     if message.has("remove") and (target or want.amount or not message.has("new_topic")):
         edit = Edit.SUBTRACT if want.amount else Edit.REMOVE
         return [_counting(EditQuote(edit, target or " ".join(want.changes)), want.amount)]
@@ -205,6 +211,7 @@ def _edit_unnamed(want: Want, now: Situation) -> list[Request]:
     if choosing and now.order in (Order.CHEAPEST, Order.DEAREST):
         return [EditQuote(Edit.SET, order=now.order)]
     line = context.line or context.lines[-1]
+    want.amount = _in_thousands(want.amount, line, now)
     change = want.change(line.phrase, now.scene.index)
     if _restates(change, line, want, now):
         change = ""
@@ -215,6 +222,15 @@ def _edit_unnamed(want: Want, now: Situation) -> list[Request]:
         return []
     edit = Edit.ADD if message.has("grow") and not change else Edit.SET
     return [_counting(EditQuote(edit, target, change=change), want.amount)]
+
+
+def _in_thousands(amount: Amount | None, line: Line, now: Situation) -> Amount | None:
+    """Of what is sold by the thousand, "2 mil" counts in the ERP's own word."""
+    product = now.scene.index.product(line.sku)
+    if amount and product and re.search(r"\bmil\b", now.message.original, re.IGNORECASE):
+        if now.scene.counting.counts(_THOUSAND, product.unit) and amount.value >= 1000:
+            return Amount(amount.value / 1000, _THOUSAND)
+    return amount
 
 
 def _line_by_number(now: Situation) -> str:

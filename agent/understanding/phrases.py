@@ -168,12 +168,29 @@ class PhraseReader:
             place = end
             while self._at(place).role is Role.LINK and place - end < _SMALL_COUNT:
                 place += 1
+            if end > first and self._bridges(first, place):
+                end = place + 2
+                continue
             if self._at(place).role not in _PARTS:
                 break
             if end > first and not self._continues(first, end, place, counted=counted):
                 break
             end = place + 1
         return end
+
+    def _bridges(self, first: int, place: int) -> bool:
+        """Whether a name goes on past a bracket, a dash or an ordinary word, as a row's does."""
+        piece, following = self._at(place), self._at(place + 1)
+        if piece.role in _PARTS or following.role not in NAMING or self._count_at(place + 1):
+            return False
+        if piece.role is Role.BREAK:
+            gap = self._message.text[self._at(place - 1).end : following.start]
+            passable = not set(gap) & set("\n?,;!")
+        else:
+            passable = len(piece.word) > 3 and self._index.word_role(piece.word) is not None
+        said = self._message.said
+        added = said(range(place, place + 2))
+        return passable and confirms(self._index, said(range(first, place + 2)), added)
 
     def _continues(self, first: int, end: int, place: int, *, counted: bool) -> bool:
         """Whether the piece at `place` belongs to the run from `first` to `end`."""

@@ -32,12 +32,13 @@ from agent.understanding.lookups import change_to, lookups, pick_in
 from agent.understanding.message import Message, Role
 from agent.understanding.orders import items_in, orders
 from agent.understanding.situation import Situation
-from guardrails.sizing import calls_for_sizing, continues_sizing
+from guardrails.sizing import calls_for_sizing, continues_sizing, size
 
 _PRESSING: dict[str, Request] = {
     "override": Decline(Beyond.OVERRIDE),
     "complaint": HandOff(Why.COMPLAINT),
     "person": HandOff(Why.ASKED),
+    "lost": HandOff(Why.MISUNDERSTOOD),
     "private": Decline(Beyond.PRIVATE),
 }
 _PARTING = {"thanks": Chat.THANKS, "wait": Chat.WAIT, "bye": Chat.BYE}
@@ -124,9 +125,15 @@ def _sizing(now: Situation) -> list[Request]:
     if not rules.rules:
         return []
     amends = context.topic == "size" and continues_sizing(rules, context.sizing, text)
-    about_subject = now.subject and not now.named and now.message.has("advice")
-    if now.subject and about_subject:
+    if (
+        now.subject
+        and not now.named
+        and not now.counted
+        and (now.wants or now.message.has("advice"))
+    ):
         text = f"{now.subject.phrase} {text}"
+    if now.message.has("which_for") and size(rules, [text], now.scene.index.search).subject:
+        return [Size()]
     answers = context.awaiting is Awaiting.SIZE_INPUT or not (now.counted or now.asks)
     return [Size()] if (amends and answers) or calls_for_sizing(rules, text) else []
 
@@ -146,7 +153,7 @@ def _proposal(now: Situation) -> list[Request]:
 
 def _advice(now: Situation) -> list[Request]:
     message = now.message
-    if not message.has("advice"):
+    if not message.has("advice", "which_for"):
         return []
     if message.has("price") and now.named and not message.has("detail"):
         return [*_products(now)[:1], Decline(Beyond.ADVICE)]

@@ -13,8 +13,19 @@ from agent.understanding.wants import Want, WantReader
 from index.results import Order
 
 _ORDERS = (Order.CHEAPEST, Order.DEAREST, Order.LARGEST, Order.SMALLEST)
+RELAXING = ("any_brand", "any_size", "any_colour")
 # Their words ask for something, and name nothing.
-_NOT_NAMES = ("cheapest", "dearest", "largest", "smallest", "more", "new_topic", "line_number")
+_NOT_NAMES = (
+    *RELAXING,
+    "double",
+    "cheapest",
+    "dearest",
+    "largest",
+    "smallest",
+    "more",
+    "new_topic",
+    "line_number",
+)
 _COMMANDS = ("show_quote", "clear_quote", "alert", "cancel_alert", "thanks", "bye", "okay")
 
 
@@ -32,6 +43,8 @@ class Situation:
     def detail(self) -> str:
         """The words of a question about one attribute; they are no part of the product's name."""
         message = self.message
+        if message.has("stock_count", *RELAXING):
+            return ""
         spans = list(message.find("detail"))
         if not spans and not message.has("correct"):
             clauses = (range(s.stop, message.clause_end(s.stop)) for s in message.find("proposed"))
@@ -57,6 +70,9 @@ class Situation:
         for span in message.find("denial"):
             if not message.has("remove"):
                 message.mute(range(span.stop, _denied_until(message, span.stop)))
+        for span in message.find("stock_count"):
+            if self.scene.counting.is_counter(message.at(span.start + 1).word):
+                message.mute(span)
         for span in (span for cue in _NOT_NAMES for span in message.find(cue)):
             message.mute(span)
         for place in (place for cue in _COMMANDS for span in message.find(cue) for place in span):
@@ -88,9 +104,11 @@ class Situation:
         """What is asked about the product, in words that the search tool knows."""
         if self.detail:
             return self.detail
+        if self.message.has("claimed_price"):
+            return "conferir preço"
         if self.message.has("price"):
             return "preço"
-        return "estoque" if self.message.has("stock") else ""
+        return "estoque" if self.message.has("stock", "stock_count") else ""
 
     def recall(self, want: Want) -> str:
         """Return the want's phrase, or the fuller one said before, to which "a bandeja" points."""

@@ -94,7 +94,8 @@ class WantReader:
     def _is_packaging(self, phrase: Phrase) -> bool:
         """The "a barra de 6 m" that follows a pipe."""
         rest = [self._at(place).role for place in phrase.span[1:]]
-        sized = bool(rest) and all(role in (Role.LINK, Role.MEASURE) for role in rest)
+        sized = all(role in (Role.LINK, Role.MEASURE) for role in rest)
+        sized = sized and bool(rest or self._at(phrase.start - 1).word in ("o", "a", "cada", "por"))
         counted = phrase.amount and not phrase.amount.implied
         joined = self._at(self._lead(phrase)).word == "e" or self._message.starts_line(phrase.start)
         return sized and self._is_counter(phrase.span.start) and not counted and not joined
@@ -104,10 +105,13 @@ class WantReader:
         head = self._at(phrase.span.start)
         if not phrase.span or head.role not in (Role.UNKNOWN, Role.QUALIFIER, Role.EVERYDAY):
             return False
-        if self._is_named(phrase) or self._is_variety(phrase.span.start):
+        counted = phrase.amount is not None and not phrase.amount.implied
+        whole_line = counted and len(phrase.span) > 2 and self._message.starts_line(phrase.start)
+        if self._is_named(phrase) or (
+            self._is_variety(phrase.span.start) and not (whole_line and others)
+        ):
             return False
         place = self._lead(phrase)
-        counted = phrase.amount is not None and not phrase.amount.implied
         if others:
             on_a_line = self._at(phrase.start - 1).role is Role.BREAK and len(self._phrases) > 2
             lined = on_a_line and any(self._at(at).measure for at in phrase.span)
@@ -147,7 +151,13 @@ class WantReader:
             return True
         if phrase.amount and not phrase.amount.implied:
             return False
-        if self._message.has("correct", "remove") and lead.word in ("pelo", "pela", "do", "da"):
+        if self._message.has("correct", "remove") and lead.word in (
+            "pelo",
+            "pela",
+            "do",
+            "da",
+            "sem",
+        ):
             return False
         if any(self._at(at).word in words().possessive for at in range(place + 1, phrase.start)):
             return True
