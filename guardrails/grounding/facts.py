@@ -159,7 +159,6 @@ def check_offers(reading: Reading, mentions: list[Mention], told: RowSet) -> Non
     shelf = reading.shelf
     # A catalogue that tracks no stock at all can still say what the shop sells.
     untracked = shelf.stock_unknown == shelf.everything
-    unsaid = untracked and not reading.question.has(Role.IN_STOCK, Role.STOCK, Role.QUANTITY)
     offers: dict[Mention | None, Piece | None] = {}
     last: Mention | None = None
     for mention in mentions:
@@ -168,7 +167,8 @@ def check_offers(reading: Reading, mentions: list[Mention], told: RowSet) -> Non
             have = have or (offers[last] if mention.first.opener != "mas" else None)
         offers[mention], last = have, mention
         if have and not mention.asks:
-            allowed = shelf.everything if unsaid else shelf.in_stock | told
+            asked = reading.question.has(Role.IN_STOCK, Role.STOCK, Role.QUANTITY)
+            allowed = shelf.everything if untracked and not asked else shelf.in_stock | told
             require(reading, mention, have, allowed, Fault.STOCK, "the row shows no stock")
         found = mention.all([Role.FOUND]) if not shelf.products and not mention.asks else []
         for piece in found:

@@ -71,7 +71,8 @@ def _count_or_size(before: Piece, after: list[Piece], shelf: Shelf) -> Role:
     if before.role is Role.HAVE:
         return Role.STOCK_COUNT
     if before.role in (Role.FOUND, Role.THESE):
-        return Role.OPTION_COUNT if noun or after[0].role is not Role.WORD else Role.FIGURE
+        bare = after[0].role is not Role.WORD and before.key not in ("consta", "aparece")
+        return Role.OPTION_COUNT if noun or bare else Role.FIGURE
     if before.key in _PLURAL_LEADS or after[0].role in _UNITS:
         return Role.QUANTITY
     leads = before.role not in TERMS and before.key not in _SIZE_LEADS

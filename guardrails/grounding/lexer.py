@@ -21,7 +21,6 @@ _MARK = re.compile(
 _NUMBER_AND_SUFFIX = re.compile(r"([\d.,]+|[a-z ]+(?= )) ?([a-z]\w*)")
 _LONGEST_PREFIX = 3  # letters before the digits of a code: PL 20
 _AFTER_MONEY = (("a", "mais"), ("a", "menos"))  # elsewhere: "a mais barata"
-# A row's own word outranks these roles: "marca" may be a word of the name.
 _INFLECTED = (Role.TOPIC, Role.PROMISE, Role.RECORD, Role.PERSON)
 _YIELDING = (Role.TOPIC, Role.LABEL, Role.PERSON, Role.RECORD, Role.OPTIONS)
 
@@ -144,6 +143,14 @@ def _longest_entry(pieces: list[Piece], first: int) -> tuple[str, ...]:
     return longest
 
 
+def _yields(role: Role, around: list[Piece], word: Piece, shelf: Shelf) -> bool:
+    """Whether a word of the vocabulary is here a word of a row: "chave de linha"."""
+    if role not in _YIELDING:
+        return False
+    others = [p for p in around if p.role is Role.WORD and (p.key,) not in vocabulary().entries]
+    return bool((others or role is Role.TOPIC) and shelf.with_word(word.key))
+
+
 def _assign_roles(pieces: list[Piece], shelf: Shelf) -> Iterator[Piece]:
     at = 0
     while at < len(pieces):
@@ -155,7 +162,7 @@ def _assign_roles(pieces: list[Piece], shelf: Shelf) -> Iterator[Piece]:
         at += len(phrase) or 1
         if phrase:
             role, dimensions = vocabulary().entries[phrase]
-            if not (len(phrase) == 1 and role in _YIELDING and shelf.with_word(piece.key)):
+            if len(phrase) > 1 or not _yields(role, pieces[max(at - 3, 0) : at + 2], piece, shelf):
                 end = pieces[at - 1].end
                 piece = Piece(role, " ".join(phrase), piece.start, end, dimensions=dimensions)
         elif piece.role is Role.WORD and not shelf.with_word(piece.key):

@@ -19,6 +19,7 @@ ANY_ROW: RowSet = -1
 
 
 class HouseClause(NamedTuple):
+    telltale: str  # its longest fixed text, which rules most clauses out at a glance
     parts: list[str]  # text and slot names, alternating
     conditions: list[str]
 
@@ -92,18 +93,16 @@ def _slots(seen: Evidence) -> dict[str, list[str]]:
 @cache
 def house_clauses() -> list[HouseClause]:
     return [
-        HouseClause(_SLOT.split(literal(reading)), conditions.split())
+        HouseClause(max(parts[::2], key=len), parts, conditions.split())
         for pattern, conditions in read_table("check/house.tsv", 2)
-        for reading in expand(pattern)
+        for parts in map(_SLOT.split, map(literal, expand(pattern)))
     ]
 
 
 def house_texts(text: str, shelf: Shelf) -> Iterator[tuple[str, RowSet]]:
     """Yield the house clauses that the evidence allows, and the rows that each is true of."""
     slots, about = _slots(shelf.evidence), _product_conditions(shelf)
-    for parts, conditions in house_clauses():
-        if not all(part in text for part in parts[::2]):
-            continue
+    for _, parts, conditions in (found for found in house_clauses() if found.telltale in text):
         rows = ANY_ROW
         for condition in conditions:
             if condition in STATES:

@@ -74,7 +74,7 @@ class Literals:
     def take_offered(self, options: set[str]) -> None:
         """Take the choices of a closing question, if all are values that the matches have."""
         for match in _OFFERED.finditer(self.text) if options else ():
-            if options.issuperset(re.split(", | ou ", match[1])):
+            if {*options, "outra", "outro"}.issuperset(re.split(", | ou ", match[1])):
                 self.take(Role.LICENSED, *match.span(1), ANY_ROW)
 
     def remainder(self) -> str:
