@@ -2,7 +2,7 @@
 
 import tomllib
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Any, NamedTuple
 
@@ -36,12 +36,14 @@ _WHERE: dict[str, Callable[[Position], bool]] = {
 class Scale(NamedTuple):
     kind: Kind
     unit: Unit | None
-    ranges: tuple[tuple[Fraction, Fraction], ...]
+    ranges: tuple[tuple[float, float], ...]  # floats only choose a scale, and never match a size
     where: str
 
-    def holds(self, value: Fraction, position: Position) -> bool:
-        inside = any(low <= value <= high for low, high in self.ranges)
-        return inside and _WHERE[self.where](position)
+    def holds(self, value: float, position: Position) -> bool:
+        for low, high in self.ranges:
+            if low <= value <= high:
+                return _WHERE[self.where](position)
+        return False
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,11 +61,11 @@ UNLISTED = Family("unlisted")
 def _scale(line: str) -> Scale:
     kind, name, ranges, where = (*line.split(), "")[:4]
     if name == "0.1mm":  # 42X13 on a screw is 4,2 x 13 mm
-        unit: Unit | None = unit_named("mm")._replace(factor=Fraction(1, 10))
+        unit: Unit | None = replace(unit_named("mm"), symbol="0,1 mm", factor=Fraction(1, 10))
     else:
         unit = None if name == "-" else unit_named(name)
     bounds = [part.split("-") for part in ranges.split(",")]
-    return Scale(Kind(kind), unit, tuple((Fraction(b[0]), Fraction(b[-1])) for b in bounds), where)
+    return Scale(Kind(kind), unit, tuple((float(b[0]), float(b[-1])) for b in bounds), where)
 
 
 def _equal(line: str) -> tuple[Measure, Measure]:

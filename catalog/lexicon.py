@@ -16,6 +16,7 @@ _PLURALS = (
 )  # fmt: skip
 _PARTICIPLE = re.compile(r"..(?:ad|id|ic|iv|os)a$")
 SHORTEST_CUT = 4
+WITHOUT = "-"  # marks a term that a name or question denies: S/ROSCA
 _MOST_COMPLETIONS = 8
 
 
@@ -44,7 +45,9 @@ SPELLINGS = {
     )
     for word in re.findall(r"[^\W\d]+", text)
 }
-SPELLINGS |= _accented("words.tsv") | _NOUN_SPELLINGS
+_ADJECTIVES = SPELLINGS.keys() - NOUNS
+_LISTED_WORDS = _accented("words.tsv")
+SPELLINGS |= _LISTED_WORDS | _NOUN_SPELLINGS
 _BRAND_WORDS = frozenset(word for row in _BRAND_ROWS for word in split_words(row[0]))
 
 
@@ -66,10 +69,13 @@ def stem(word: str) -> str:
     if not word.isalpha():
         return word
     word = _singular(word)
-    if word[-1] != "a" or word in NOUNS or word in _BRAND_WORDS:
+    if word[-1] != "a" or word in NOUNS or (word in _BRAND_WORDS and word not in SPELLINGS):
         return word
     masculine = word[:-1] if word.endswith(("ora", "esa")) else word[:-1] + "o"
-    return masculine if masculine in SPELLINGS or _PARTICIPLE.search(word) else word
+    # The tables list adjectives in the masculine, so a listed cana is not the feminine of cano.
+    is_own_word = word in _LISTED_WORDS and masculine in NOUNS
+    is_adjective = masculine in _LISTED_WORDS or masculine in _ADJECTIVES
+    return masculine if not is_own_word and (is_adjective or _PARTICIPLE.search(word)) else word
 
 
 def stems_of(text: str) -> tuple[str, ...]:
@@ -82,11 +88,14 @@ def stem_set(cell: str) -> frozenset[str]:
 
 
 _CLASSES = {name: split_list(plain(words)) for name, words in read_table("trade/word_classes.tsv")}
-STOP_WORDS = frozenset(_CLASSES["stop"])
+LETTERED_WORDS = frozenset(_CLASSES["lettered"])
+OF_WORDS = frozenset(_CLASSES["of"])
+STOP_WORDS = OF_WORDS.union(_CLASSES["stop"])
 LINKS = {word: link for link in ("with", "without", "for") for word in _CLASSES[link]}
 FILLERS = STOP_WORDS | {word.rstrip("/") for word in LINKS if LINKS[word] != "without"}
-CONTAINERS, VAGUE_NOUNS, USUAL_WORDS, WORKING_NOUNS = (
-    frozenset(map(stem, _CLASSES[name])) for name in ("container", "vague", "usual", "works_on")
+CONTAINERS, SOLD_CONTAINERS, BULK_GOODS, VAGUE_NOUNS, USUAL_WORDS, WORKING_NOUNS = (
+    frozenset(map(stem, _CLASSES[name]))
+    for name in ("container", "goods", "bulk", "vague", "usual", "works_on")
 )
 KNOWN_STEMS = frozenset(map(stem, SPELLINGS))
 _SORTED_WORDS = sorted(SPELLINGS)
@@ -129,7 +138,10 @@ ABBREVIATIONS = _read_abbreviations()
 
 def completions(start: str, words: list[str] = _SORTED_WORDS) -> list[str]:
     """Return the sorted words that begin with `start`, unless they are too many to mean one."""
-    found = words[bisect_left(words, start) : bisect_left(words, start + "~")]
+    first = bisect_left(words, start)
+    found = [
+        word for word in words[first : first + _MOST_COMPLETIONS + 1] if word.startswith(start)
+    ]
     return found if len(found) <= _MOST_COMPLETIONS else []
 
 
@@ -155,9 +167,13 @@ def _spelling(word: str) -> str:
     return accented[:shared] + word[shared:] if word[:shared] == root[:shared] else word
 
 
-@lru_cache(maxsize=131072)
 def sense(word: str, context: str = "") -> Sense:
     """Read a folded word. `context` is the row's noun, or FIRST_WORD."""
+    return _sense(word, context if context in ABBREVIATIONS.get(word, ()) else "")
+
+
+@lru_cache(maxsize=131072)
+def _sense(word: str, context: str) -> Sense:
     root = stem(word)
     entries = ABBREVIATIONS.get(word, {})
     entry = entries.get(context) or entries.get("")

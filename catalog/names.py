@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
-from catalog.lexicon import BRANDS, sense
+from catalog.lexicon import BRANDS, Sense, sense
+from catalog.pieces import Piece
 from units.tokens import Measure
 
 _ADJECTIVE = re.compile(r"\w+(?:ad|id|ic|iv|os|nc|et|el|lh|nd|ng|rt|pl|is|sc|rn|en|di|rr?eg)o")
@@ -17,10 +18,18 @@ _CRAMPED = re.compile(r"(?<=[^\W\d]{2})\.(?=\w)|(?<=[^\W\d]),(?=\w)")
 _LOOSE_ENDS = " -–*#@|,;:"
 
 
-@lru_cache(maxsize=131072)
 def spell_word(original: str, word: str, context: str, agrees: bool) -> str:
     """Spell a word of a name. With `agrees`, a spelled-out adjective takes its noun's gender."""
-    meant = sense(word, context)
+    return _spell(original, word, sense(word, context), agrees and _is_feminine(context))
+
+
+@lru_cache(maxsize=8192)
+def _is_feminine(noun: str) -> bool:
+    return bool(_FEMININE.search(noun))
+
+
+@lru_cache(maxsize=131072)
+def _spell(original: str, word: str, meant: Sense, feminine: bool) -> str:
     brand = BRANDS.get(meant.certain)
     if brand and not brand.is_also_word and len(brand.name) == len(word):
         return brand.name
@@ -28,12 +37,12 @@ def spell_word(original: str, word: str, context: str, agrees: bool) -> str:
     if spelled == word and not original.isascii():
         spelled = original.lower()
     is_adjective = len(spelled) > len(word) and _ADJECTIVE.fullmatch(spelled) and not meant.nouns
-    if agrees and is_adjective and _FEMININE.search(context):
+    if feminine and is_adjective:
         spelled = spelled[:-1] + "a"
     is_whole = meant.spelled != word or (meant.is_known and len(meant.possible) == 1)
     if not _VOWEL.search(word if spelled == word else "a"):
         return spelled.upper()
-    if len(word) <= _LONGEST_ACRONYM and not is_whole and not meant.nouns[:1] == (word,):
+    if len(word) <= _LONGEST_ACRONYM and not is_whole and word not in meant.nouns:
         return spelled.upper()
     return " ".join(
         part.capitalize() if len(part) > 2 or not at else part
@@ -48,8 +57,7 @@ def _spell_measure(text: str, measure: Measure) -> str:
         figure = number[2].replace(".", ",")  # 2,40 keeps its zero
     unit = measure.unit
     if unit is None:
-        padded = number and number[1] and not measure.place and figure.isdigit()
-        return number[0] if number and padded else figure  # its zeros may belong to a reference
+        return figure
     if text[measure.start : measure.end] == f"{figure}p":
         return f"{figure}P"  # pins on a plug, poles on a breaker
     spaced = unit.written_after(figure)
@@ -62,6 +70,8 @@ def _spell_measure(text: str, measure: Measure) -> str:
 
 def spell_figures(text: str, measures: Sequence[Measure]) -> str:
     """Return a run of figures as people write it: `075X11/2` is `75x1.1/2`."""
+    if text.isdigit():
+        return text  # its zeros may belong to a reference
     spelled, done = "", 0
     for at, measure in enumerate(measures):
         following = measures[at + 1] if at + 1 < len(measures) else None
@@ -75,7 +85,17 @@ def spell_figures(text: str, measures: Sequence[Measure]) -> str:
     return (spelled + text[done:].upper()).replace("*", "")
 
 
-def tidy(name: str) -> str:
+def join_pieces(original: str, pieces: Sequence[Piece], spellings: Sequence[str]) -> str:
+    """Put each piece's spelling in its place, keeping the punctuation between them."""
+    parts, done = [""], 0
+    for (kind, word, start, end), spelled in zip(pieces, spellings, strict=True):
+        runs_on = start == done and len(word) > 2 and len(parts[-1]) > 2
+        parts += " " if runs_on else original[done:start], spelled
+        done = end
+        if kind == "word" and len(spelled) > end - start and original[end : end + 1] == ".":
+            parts.append(" ")  # the abbreviation's dot goes with it
+            done += 1
+    name = "".join(parts) + original[done:]
     if "." in name or "," in name:
         name = _CRAMPED.sub(lambda mark: mark[0] + " ", name)
-    return " ".join(name.split()).strip(_LOOSE_ENDS)
+    return " ".join(name.split()).strip(_LOOSE_ENDS) or original

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from catalog.lexicon import BRANDS, FIRST_WORD, LINKS, NOUNS, STOP_WORDS, sense, stem
-from catalog.varieties import KINDS, WRAPPERS
+from catalog.varieties import COMPOUNDS, KINDS, WRAPPERS
 from units import grammar
 from units.figures import read_figures
 from units.registry import Dimension
@@ -80,7 +80,9 @@ def _nouns_of_initials(pieces: list[Piece], at: int) -> tuple[str, ...]:
     figures = [read_figures(piece)[0] for kind, piece, _, _ in pieces if kind == "figures"]
     following = pieces[at + 1][1] if at + 1 < len(pieces) else ""
     is_shorthand = len(following) == 2 and following not in STOP_WORDS and following.isalpha()
-    if at == 0 and (is_shorthand or any(each.place or each.is_fraction for each in figures)):
+    is_threaded = any(piece in ("m", "ma") for _, piece, _, _ in pieces)
+    is_sized = is_threaded or any(each.place or each.is_fraction for each in figures)
+    if at == 0 and (is_shorthand or is_sized):
         return tuple(noun for noun in nouns if noun != text)
     return sense(text).nouns
 
@@ -99,6 +101,8 @@ def find_heading(pieces: list[Piece]) -> Heading:
             continue
         meant = sense(text, FIRST_WORD)
         nouns = meant.nouns if len(text) > 3 else _nouns_of_initials(pieces, at)
+        if passed and any((passed[-1], noun) in COMPOUNDS for noun in nouns):
+            return Heading(passed[-1], tuple(passed), first_at)  # a FIXA FIO is no fio
         if nouns and not (passed and pieces[at - 1][0] == "stop"):
             noun = nouns[0]
             narrower = _narrower(noun, pieces[at + 1 :]) if noun in KINDS else ()

@@ -77,7 +77,7 @@ class Terms(NamedTuple):
     """What search may find a product by. Some of it is a guess, so none of it is evidence."""
 
     heads: tuple[str, ...] = ()  # the words that may be asked for as the product itself
-    apart: str = ""  # the word that makes it another thing: the cadeado of PORTA CADEADO
+    is_apart: bool = False  # it only borrows its noun, as PORTA CADEADO does
     variety: str = ""  # the first qualifier, as it is shown
     words: tuple[str, ...] = ()
     sizes: tuple[str, ...] = ()

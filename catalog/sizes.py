@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from fractions import Fraction
 from typing import NamedTuple
 
 from catalog.families import Family, Position, Scale
@@ -93,6 +92,8 @@ def kind_of(unit: Unit) -> Kind:
 
 def relettered(measure: Measure, text: str, family: Family) -> Measure:
     """Read the unit as this family abbreviates it: 90G on an elbow is an angle."""
+    if measure.unit is None:
+        return measure
     letters = _LETTERS.search(text, measure.start, measure.end)
     name = letters and family.letters.get(letters[0], _USUAL_LETTERS.get(letters[0]))
     if letters and letters[0] == "p" and measure.value > _MOST_POLES:
@@ -104,7 +105,7 @@ def relettered(measure: Measure, text: str, family: Family) -> Measure:
     return measure._replace(unit=None, end=len(text[: letters.start()].rstrip()))
 
 
-def _suits(scale: Scale, measure: Measure, position: Position) -> bool:
+def _suits(scale: Scale, measure: Measure, value: float, position: Position) -> bool:
     inches = scale.unit is not None and scale.unit.dimension is Dimension.INCH
     if measure.is_fraction != (scale.where == "fraction") and not inches:
         return False
@@ -112,7 +113,7 @@ def _suits(scale: Scale, measure: Measure, position: Position) -> bool:
         finest = 1 if scale.unit.singular else 64 if measure.is_fraction else 2
         if finest % measure.value.denominator:
             return False
-    return scale.holds(max(measure.value, Fraction(1)) if inches else measure.value, position)
+    return scale.holds(max(value, 1) if inches else value, position)
 
 
 def _written_out(measure: Measure, unit: Unit, family: Family, position: Position) -> Size:
@@ -124,8 +125,8 @@ def _written_out(measure: Measure, unit: Unit, family: Family, position: Positio
         # A scale in the very unit is the better witness: 6 m is a length, 6 mm a diameter.
         for scale in sorted(alike, key=lambda scale: scale.unit != unit):
             assert scale.unit
-            value = measure.amount / scale.unit.factor
-            if scale.holds(max(value, Fraction(1)) if unit == _INCH else value, position):
+            value = float(measure.value) * float(unit.factor) / float(scale.unit.factor)
+            if scale.holds(max(value, 1) if unit == _INCH else value, position):
                 return Size(measure, scale.kind, (measure,))
     return Size(measure, kind, (measure,))
 
@@ -140,7 +141,8 @@ def _lent(measure: Measure, unit: Unit | None) -> bool:
 
 
 def _bare(measure: Measure, family: Family, position: Position, last: Unit | None) -> Size:
-    scales = [scale for scale in family.scales if _suits(scale, measure, position)]
+    value = float(measure.value)
+    scales = [scale for scale in family.scales if _suits(scale, measure, value, position)]
     if _lent(measure, last):
         lent = measure._replace(unit=last)
         sure = [scale for scale in scales if scale.unit == last]

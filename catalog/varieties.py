@@ -28,15 +28,12 @@ def _read_contrasts() -> dict[str, list[Contrast]]:
     return dict(contrasts)
 
 
-def _read_kinds() -> tuple[dict[str, frozenset[str]], frozenset[str]]:
+def _kinds(rows: list[list[str]]) -> dict[str, frozenset[str]]:
     kinds: dict[str, frozenset[str]] = defaultdict(frozenset)
-    wrappers: set[str] = set()
-    for broad, narrow in read_table("trade/kinds.tsv", 2):
+    for broad, narrow, _ in rows:
         for noun in stem_set(broad):
             kinds[noun] |= stem_set(narrow)
-        if narrow == "*":
-            wrappers |= stem_set(broad)
-    return dict(kinds), frozenset(wrappers)
+    return dict(kinds)
 
 
 def _group(name: str) -> frozenset[str]:
@@ -45,7 +42,12 @@ def _group(name: str) -> frozenset[str]:
 
 CONTRASTS = _read_contrasts()
 COLOURS, MATERIALS = _group("colour"), _group("material")
-KINDS, WRAPPERS = _read_kinds()
+
+_KIND_ROWS = read_table("trade/kinds.tsv", 3)
+KINDS = _kinds(_KIND_ROWS)
+# The kinds whose broad noun adds nothing: every esmalte is a tinta.
+TRUE_KINDS = _kinds([row for row in _KIND_ROWS if not row[2]])
+WRAPPERS = frozenset(noun for row in _KIND_ROWS if row[1] == "*" for noun in stem_set(row[0]))
 
 _COMPOUND_ROWS = read_table("vocabulary/compounds.tsv", 2)
 COMPOUNDS = frozenset(stems_of(phrase) for phrase, _ in _COMPOUND_ROWS)

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from copy import copy
 from typing import Literal
 
+from catalog.bulk import without_collections
 from catalog.lexicon import BRANDS, KNOWN_STEMS
 from catalog.product import Catalog, Product
 from index.explaining import explain
@@ -26,12 +27,13 @@ _CODE = re.compile(r"\s*(?:(?:c[oó]d(?:igo)?|sku|ean)[.:]?\s+)?(\S+)\s*", re.IG
 class Index:
     def __init__(self, catalog: Catalog, synonyms: Sequence[Synonym] = ()) -> None:
         self.catalog = catalog
-        self._postings = Postings(catalog.products)
-        mend_catalogue_spelling(self._postings)
-        self._by_sku = {product.sku: product for product in reversed(catalog.products)}
-        self._matcher = Matcher(self._postings)
-        self._suggester = Suggester(self._matcher)
-        self._learn(synonyms)
+        with without_collections():
+            self._postings = Postings(catalog.products)
+            mend_catalogue_spelling(self._postings)
+            self._by_sku = {product.sku: product for product in reversed(catalog.products)}
+            self._matcher = Matcher(self._postings)
+            self._suggester = Suggester(self._matcher)
+            self._learn(synonyms)
 
     def _learn(self, synonyms: Sequence[Synonym]) -> None:
         self.synonyms = tuple(synonyms)
@@ -115,7 +117,18 @@ class Index:
         query = self._parser.read(text, typing)
         if not query.terms and not query.measures:
             return query, Match(NO_ROWS)
-        return query, self._matcher.match(query, query.terms, query.measures)
+        match = self._matcher.match(query, query.terms, query.measures)
+        # A name copied from the ERP or from a reply finds its row, however odd its shorthand.
+        named = self._postings.with_name(text)
+        if named and not named.intersect(match.rows):
+            return None, Match(named)
+        if match.unconfirmed and self._suggester.has_better_equivalent(query, match):
+            return query, Match(NO_ROWS)
+        if not match.rows and (plainer := self._parser.read_plainer(query)):
+            again = self._matcher.match(plainer, plainer.terms, plainer.measures)
+            if again.rows and not again.unconfirmed:
+                return plainer, again
+        return query, match
 
     def _in_order(self, match: Match, order: Order) -> list[Product]:
         rows = ranked(match.rows, match.preferences, len(match.rows))

@@ -39,7 +39,7 @@ def _reasons(query: Query, row: int) -> list[str]:
 
 def explain(query: Query | None, match: Match, page: dict[int, Product]) -> list[str]:
     if query is None:
-        return [f"{product.sku}: has this code or barcode" for product in page.values()]
+        return [f"{product.sku}: has this very code, barcode or name" for product in page.values()]
     return [
         f"family: {query.family.name}",
         *(_term_line(query, term, match) for term in query.terms),

@@ -34,11 +34,20 @@ def _values(product: Product) -> dict[Kind, list[str]]:
     return values
 
 
+def _bare(text: str) -> str:
+    return text.removesuffix('"').removesuffix("°").rsplit(" ", 1)[0] if text[0].isdigit() else text
+
+
+def has_option(product: Product, kind: Kind, option: str) -> bool:
+    """Say whether a product counts towards this option of a facet."""
+    return any(option in (text, _bare(text)) for text in _values(product).get(kind, ()))
+
+
 def _fold_bare_figures(options: Counter[str]) -> None:
     """Offer "25" once for the rows that say 25 and those that say 25 mm."""
     for text in list(options):
-        bare = text.removesuffix('"').removesuffix("°").rsplit(" ", 1)[0]
-        if bare != text and bare in options and bare[0].isdigit():
+        bare = _bare(text)
+        if bare != text and bare in options:
             options[bare] += options.pop(text)
 
 
@@ -46,14 +55,16 @@ def find_facets(products: Sequence[Product]) -> tuple[Facet, ...]:
     counts: dict[Kind, Counter[str]] = defaultdict(Counter)
     for product in products:
         for kind, texts in _values(product).items():
-            for text in texts:
+            for text in set(texts):
                 counts[kind][text] += 1
     scored = []
     for kind, options in counts.items():
         _fold_bare_figures(options)
         if len(options) > 1 and kind not in _NEVER_ASKED:
             score = _telling(options, len(products)) * _WEIGHTS.get(kind, 1.0)
-            scored.append((score, Facet(kind, tuple(options.most_common()))))
+            scored.append(
+                (score, Facet(kind, tuple(sorted(options.items(), key=lambda o: (-o[1], o[0])))))
+            )
     scored.sort(key=lambda each: -each[0])
     return tuple(facet for score, facet in scored if score > 0)
 

@@ -2,13 +2,30 @@
 
 from typing import NamedTuple
 
-from catalog.describe import WITHOUT
-from catalog.lexicon import LINKS, STOP_WORDS, stem
+from catalog.lexicon import (
+    ABBREVIATIONS,
+    BRANDS,
+    KNOWN_STEMS,
+    LETTERED_WORDS,
+    LINKS,
+    OF_WORDS,
+    STOP_WORDS,
+    WITHOUT,
+    stem,
+    stems_of,
+)
 from catalog.sizes import LABELS
 from units.scanner import tokenize
 from units.tokens import Measure, Word
 
-_OF = frozenset(("de", "da", "do", "das", "dos", "d"))
+# Staff type shorthand too, and customers write "dagua".
+_SHORTHAND = {
+    short: meant[0]
+    for short, entries in ABBREVIATIONS.items()
+    if entries.keys() == {""} and len(entries[""].meanings) == 1 and stem(short) not in KNOWN_STEMS
+    if len(meant := stems_of(entries[""].meanings[0])) == 1 and len(short) > 2
+    if (short,) not in BRANDS
+}
 
 
 class Item(NamedTuple):
@@ -36,18 +53,29 @@ def read_items(text: str) -> list[Item]:
             continue
         assert type(token) is Word
         word = token.text
-        if linked := LINKS.get(word) or (len(word) == 1 and LINKS.get(word + "/")):
+        if linked := LINKS.get(word) or (len(word) == 1 and _slashed(tokens, at, text)):
             link = linked
         elif word in STOP_WORDS:
-            link = link or ("of" if word in _OF else "")
+            link = link or ("of" if word in OF_WORDS else "")
             link = "brand" if word == "marca" else link
         elif word in LABELS and _introduces(tokens, at):
             label = word
         else:
-            key = WITHOUT + stem(word) if link == "without" else stem(word)
+            key = _SHORTHAND.get(word) or stem(word)
+            key = WITHOUT + key if link == "without" else key
             items.append(Item(key, start, end, link, word))
             link = label = ""
     return items
+
+
+def _slashed(tokens: list[Word | Measure], at: int, text: str) -> str:
+    """Tell the c of "c/ tampa" and "c tampa" from the one of "curva c"."""
+    token = tokens[at]
+    following = tokens[at + 1] if at + 1 < len(tokens) else None
+    is_initial = following is None or (type(following) is Word and len(following.text) < 3)
+    is_name = is_initial or (at > 0 and tokens[at - 1].text in LETTERED_WORDS)
+    has_slash = text[token.end : token.end + 1] == "/"
+    return LINKS.get(token.text + "/", "") if has_slash or not is_name else ""
 
 
 def _introduces(tokens: list[Word | Measure], at: int) -> bool:

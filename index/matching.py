@@ -6,8 +6,7 @@ from typing import NamedTuple
 from pyroaring import FrozenBitMap as Rows
 
 from catalog import keys
-from catalog.describe import WITHOUT
-from catalog.lexicon import USUAL_WORDS
+from catalog.lexicon import BRANDS, USUAL_WORDS, WITHOUT
 from catalog.product import Kind
 from catalog.varieties import CONTRASTS, MATERIALS, Contrast
 from index.postings import NO_ROWS, Postings, any_of
@@ -20,9 +19,10 @@ class Match(NamedTuple):
     preferences: Sequence[Rows] = ()  # strongest first
 
 
-def _loosest_last(term: Term) -> tuple[bool, bool]:
+def _most_telling_first(term: Term) -> tuple[bool, bool, int]:
     word = term.meaning.stems[0]
-    return term.link == "for", word in USUAL_WORDS or word in MATERIALS
+    is_usual = word in USUAL_WORDS or word in MATERIALS
+    return is_usual, word not in CONTRASTS, len(term.meaning.anywhere)
 
 
 class Matcher:
@@ -82,6 +82,8 @@ class Matcher:
         for term in terms:
             if term.role is Role.PACKAGING and term.meaning.synonyms:
                 rows = rows & term.meaning.anywhere or rows  # a galão is a size
+            elif term.meaning.synonyms and term.meaning.stems in BRANDS:
+                rows = rows & term.meaning.as_typed or rows  # a brand used as a noun
         rows = self._likeliest(query, rows, measures)
         return Match(rows, unconfirmed, self._preferences(terms, measures) if len(rows) > 1 else ())
 
@@ -92,7 +94,7 @@ class Matcher:
             confirming = term.meaning.anywhere
             if not rows.issubset(confirming):
                 rows -= (rows & self._contradicting(term, query)) - confirming
-        for term in sorted(soft, key=_loosest_last):
+        for term in sorted(soft, key=_most_telling_first):
             if confirmed := rows & term.meaning.anywhere:
                 rows = confirmed
             elif self._marks_a_variety(term, query, kind):

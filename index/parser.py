@@ -3,12 +3,22 @@
 import re
 from bisect import bisect_left
 
-from catalog.describe import WITHOUT
 from catalog.families import UNLISTED, Family, family_of
-from catalog.lexicon import ABBREVIATIONS, BRANDS, KNOWN_STEMS, NOUNS, sense, stem
+from catalog.keys import FIGURE
+from catalog.lexicon import (
+    ABBREVIATIONS,
+    BRANDS,
+    FIRST_WORD,
+    KNOWN_STEMS,
+    NOUNS,
+    WITHOUT,
+    sense,
+    stem,
+)
+from catalog.pieces import cut, find_heading
 from catalog.sizes import WORD_MEASURES, relettered, word_measure
 from index.items import Item, read_items
-from index.postings import any_of
+from index.postings import NO_ROWS, any_of
 from index.query import Meaning, Query, Role, Term
 from index.requirements import require
 from index.roles import assign_roles
@@ -21,6 +31,7 @@ from units.tokens import Measure
 
 # Far more than any product needs; it bounds the work on a pasted page.
 MOST_ITEMS = 40
+_LONGEST_INCH_SIZE = 14  # beyond it, the POL of a screw is "polido"
 _MOST_COMPLETIONS = 200
 _DIMINUTIVE = re.compile(r"(.{3,}?)(?:zinh[oa]|(qu)?inh([oa]))")
 _LETTERED = re.compile(r"(\d+)([a-z]+)")
@@ -49,9 +60,35 @@ class Parser:
         self._findable = sorted(postings.words.keys() | thesaurus.words.keys())
 
     def read(self, text: str, typing: bool = False) -> Query:
-        items = read_items(text)
+        return self._read(read_items(text), text, typing)
+
+    def read_plainer(self, query: Query) -> Query | None:
+        """Read a caixinha as a caixa, where the rest of the query still says which one."""
+        product = query.product
+        if product is None or "inh" not in product.meaning.stems[0]:
+            return None
+        whole = self._undiminished(product.meaning.stems[0])
+        items = read_items(query.text)
+        if whole not in NOUNS or len(items) < 2:
+            return None
+        items = [
+            i._replace(key=whole, word=whole) if i.start == product.start else i for i in items
+        ]
+        return self._read(items, query.text, False)
+
+    def _undiminished(self, word: str) -> str:
+        small = _DIMINUTIVE.fullmatch(word)
+        start = small[1] + "c" * bool(small[2]) if small else ""
+        wholes = (start + (small[3] or ""), start, start + "e") if small else ()
+        return next((stem(whole) for whole in wholes if whole in self._known), "")
+
+    def _read(self, items: list[Item], text: str, typing: bool) -> Query:
         if len(items) > MOST_ITEMS:
             return Query(text, UNLISTED)
+        if items[1:] and FIRST_WORD in ABBREVIATIONS.get(items[0].word, ()):
+            # Staff type a row's own initials, which are read as the rows are.
+            heading = find_heading(cut(fold(text)))
+            items[0] = items[0] if heading.at else items[0]._replace(key=heading.noun)
         unfinished = typing and items and items[-1].word and items[-1].end == len(text)
         finished = len(items) - bool(unfinished)
         for at in range(finished):
@@ -83,11 +120,8 @@ class Parser:
         root = stem(word)
         if root in self._known or word in ABBREVIATIONS or root in self.postings.splits:
             return item
-        if small := _DIMINUTIVE.fullmatch(root):
-            start = small[1] + "c" * bool(small[2])
-            for whole in (start + (small[3] or ""), start, start + "e"):
-                if whole in self._known:
-                    return item._replace(key=denial + stem(whole))
+        if whole := self._undiminished(root):
+            return item._replace(key=denial + whole)
         right = self.speller.correct(word, text[item.start : item.end].lower())
         return item._replace(key=denial + right, word=right) if right else item
 
@@ -154,7 +188,10 @@ class Parser:
             return None
         meaning = self.thesaurus.meaning(whole)
         if second.measure:
-            return meaning if meaning.anywhere and not second.measure.place else None
+            if not meaning.anywhere or second.measure.place:
+                return None
+            apart = self.postings.sizes.get(FIGURE + second.key, NO_ROWS)
+            return _merged((whole,), [meaning, self.thesaurus.narrowed(first.key, apart)])
         return _merged((whole,), [meaning, self.thesaurus.joined(pair, {})])._replace(
             is_noun=meaning.is_noun or first.key in NOUNS
         )
@@ -223,10 +260,11 @@ def _measures(query: Query, items: list[Item], thesaurus: Thesaurus) -> list[Mea
         measure = item.measure
         if item.label == "m" and not measure.unit:  # the thread M8
             measure = measure._replace(unit=_MM)
-        elif measure.unit and family.letters and measure.unit.symbol != '"':
-            measure = relettered(measure, fold(query.text), family)
+        elif measure.unit and (family.letters or measure.unit.singular):
+            is_inch = measure.unit.symbol == '"' and measure.value <= _LONGEST_INCH_SIZE
+            measure = measure if is_inch else relettered(measure, fold(query.text), family)
         is_maker = "brand_3m" in family.traits and query.text[item.start : item.end] in ("3m", "3M")
-        if is_maker and item.link != "with":
+        if is_maker and item.link != "with" and not measure.place:
             query.terms.append(Term(thesaurus.bare("3m"), item.start, item.end, role=Role.BRAND))
         else:
             measures.append(measure)

@@ -1,15 +1,15 @@
 """The inverted index: for each word and size, the rows that have it."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from fractions import Fraction
-from itertools import pairwise
+from itertools import chain, pairwise
+from math import log
 
 from pyroaring import FrozenBitMap as Rows
 
 from catalog import keys
 from catalog.lexicon import BRANDS, KNOWN_STEMS, SHORTEST_CUT, completions
-from catalog.product import Kind, Product
+from catalog.product import Product
 from catalog.varieties import COLOURS
 
 NO_ROWS = Rows()
@@ -22,14 +22,22 @@ def any_of(bitmaps: Iterable[Rows]) -> Rows:
     return rows
 
 
-def _static_rank(product: Product) -> tuple[bool, bool, bool, int]:
-    """Sellable rows first, then the plainest name."""
-    sold_out = product.stock is not None and not product.stock
-    return (product.price is None, sold_out, not product.in_stock, len(product.words))
+def _in_static_rank(products: Sequence[Product]) -> list[Product]:
+    """Put sellable rows first, and then those whose words are the most usual for their noun."""
+    qualities = [[(p.noun, word) for word in p.words if word in KNOWN_STEMS] for p in products]
+    seen = Counter(chain.from_iterable(qualities))
+    nouns = Counter(product.noun for product in products)
+    oddity = {pair: log(1 + nouns[pair[0]] / count) for pair, count in seen.items()}
+    ranks = [
+        (p.price is None, p.stock == 0, p.stock is None, sum(map(oddity.__getitem__, own)), at)
+        for at, (p, own) in enumerate(zip(products, qualities, strict=True))
+    ]
+    return [products[rank[-1]] for rank in sorted(ranks)]
 
 
-def _frozen(lists: dict[str, list[int]]) -> dict[str, Rows]:
-    return {key: Rows(rows) for key, rows in lists.items()}
+def _number(ratio: str) -> float:
+    top, _, below = ratio.partition("/")
+    return int(top) / int(below or 1)
 
 
 def _inverted(entries: Iterable[Iterable[str]]) -> dict[str, Rows]:
@@ -37,7 +45,11 @@ def _inverted(entries: Iterable[Iterable[str]]) -> dict[str, Rows]:
     for row, entry in enumerate(entries):
         for key in entry:
             lists[key].append(row)
-    return _frozen(lists)
+    return {key: Rows(rows, optimize=False) for key, rows in lists.items()}
+
+
+def _name_key(name: str) -> str:
+    return " ".join(name.lower().split())
 
 
 def _without_zeros(code: str) -> str:
@@ -48,15 +60,13 @@ class Postings:
     """Rows are numbered in static rank order, so a bitmap's order is already a ranking."""
 
     def __init__(self, products: Sequence[Product]) -> None:
-        self.products = ranked = sorted(products, key=_static_rank)
+        self.products = ranked = _in_static_rank(products)
         self.everything = Rows(range(len(ranked)))
         self.words = _inverted(product.terms.words for product in ranked)
         self.heads = _inverted(product.terms.heads for product in ranked)
         self.nouns = _inverted((product.noun,) for product in ranked)
         self.sizes = _inverted(product.terms.sizes for product in ranked)
-        self.aparts = _inverted(
-            (p.noun, f"{p.noun} {p.terms.apart}") if p.terms.apart else () for p in ranked
-        )
+        self.aparts = _inverted((p.noun,) if p.terms.is_apart else () for p in ranked)
         self.ranges = self._read_ranges()
         self.amounts = self._read_amounts()
         self.splits = {
@@ -68,6 +78,10 @@ class Postings:
         for row, product in enumerate(ranked):
             for code in {product.sku, product.barcode} - {""}:
                 self._codes[_without_zeros(code.casefold())].append(row)
+        self._named: dict[str, list[int]] = defaultdict(list)
+        for row, product in enumerate(ranked):
+            for name in {_name_key(product.name), _name_key(product.description)}:
+                self._named[name].append(row)
         self._settle_colours()
         self._complete_cut_words()
 
@@ -77,6 +91,11 @@ class Postings:
         rows = self._codes.get(_without_zeros(code), ())
         exact = [row for row in rows if self.products[row].sku.casefold() == code]
         return Rows(exact or rows)
+
+    def with_name(self, text: str) -> Rows:
+        """Return the rows whose whole name or description is this text."""
+        rows = self._named.get(_name_key(text))
+        return Rows(rows) if rows else NO_ROWS
 
     def merge(self, word: str, into: str) -> None:
         """Let `into` find the rows of `word` too. Only for use while the index is built."""
@@ -98,10 +117,7 @@ class Postings:
 
     def _settle_colours(self) -> None:
         """BR may be branco, but not in ESMALTE BR PRETO."""
-        stated = _inverted(
-            COLOURS.intersection(product.words) if product.stated(Kind.COLOUR) else ()
-            for product in self.products
-        )
+        stated = _inverted(COLOURS.intersection(product.words) for product in self.products)
         coloured = any_of(stated.values())
         for colour in COLOURS & self.words.keys():
             self.words[colour] = (self.words[colour] - coloured) | stated.get(colour, NO_ROWS)
@@ -111,7 +127,7 @@ class Postings:
         for key, rows in self.sizes.items():
             if key.startswith(keys.RANGE):
                 dimension, low, high = key[1:].split(":")
-                ranges[dimension].append((float(Fraction(low)), float(Fraction(high)), rows))
+                ranges[dimension].append((_number(low), _number(high), rows))
         return dict(ranges)
 
     def _read_amounts(self) -> dict[str, list[tuple[float, Rows]]]:
@@ -120,5 +136,5 @@ class Postings:
         for key, rows in self.sizes.items():
             dimension, _, amount = key.partition(":")
             if amount and key[0].isalpha() and "@" not in amount:
-                amounts[dimension].append((float(Fraction(amount)), rows))
+                amounts[dimension].append((_number(amount), rows))
         return {name: sorted(found, key=lambda each: each[0]) for name, found in amounts.items()}

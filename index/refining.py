@@ -22,6 +22,8 @@ def _unlikeness(old: Size, new: Size) -> float | None:
         return None
     if new.written.unit and new.written.unit.singular and not shared:
         return None
+    if old.written.place and not new.written.unit:
+        same_kind = True  # inside a chain, only the magnitude tells which number is meant
     both = old.written.unit and new.written.unit and shared
     before, after = (s.written.amount if both else s.written.value for s in (old, new))
     ratio = abs(log(float(after + 1) / float(before + 1)))

@@ -20,6 +20,9 @@ from units.tokens import Measure
 _LOW_MAINS = tuple(map(Fraction, (110, 115, 120, 127)))
 _HORSES = (Dimension.CV, Dimension.HP, Dimension.HORSE)
 _LARGEST_GAUGE = 24
+_PACK = re.compile(
+    r"\b(?:c/?|com|cx|pct|emb|fd|fardo|pacote|cartela|cart)[./ ]{0,3}$", re.IGNORECASE
+)
 _SPOKEN_HALF = re.compile(r"mei[oa]", re.IGNORECASE)
 
 
@@ -48,7 +51,9 @@ def _twin(measure: Measure) -> Measure:
     return measure._replace(figure=written(measure.value, not measure.is_fraction))
 
 
-def _wanted(size: Size, twin: Size | None, family: Family, is_repeat: bool) -> _Wanted:
+def _wanted(
+    size: Size, twin: Size | None, family: Family, is_repeat: bool, may_be_pack: bool
+) -> _Wanted:
     measure = size.written
     sizes = (size, twin) if twin else (size,)
     readings = [alias for each in sizes for reading in each.readings for alias in _aliases(reading)]
@@ -62,6 +67,8 @@ def _wanted(size: Size, twin: Size | None, family: Family, is_repeat: bool) -> _
             fallback = [keys.FIGURE + figure for figure in figures]
         if not readings:
             found, fallback = fallback, []
+        if may_be_pack:
+            found.append(keys.measure_key(measure._replace(unit=unit_named("pecas"))))
     elif family is UNLISTED and measure.unit.dimension is Dimension.LENGTH:
         found.append(keys.UNEXPLAINED + measure.figure)
     leading = []
@@ -87,7 +94,8 @@ class Asked(NamedTuple):
     below: int
     unit: str
     place: int
-    is_spoken_half: bool
+    is_spoken_half: bool = False
+    may_be_pack: bool = False
 
 
 def _asked(measure: Measure, text: str) -> list[Asked]:
@@ -95,26 +103,31 @@ def _asked(measure: Measure, text: str) -> list[Asked]:
     value = measure.value
     if measure.upper is not None:
         ends = zip(measure.figure.split(" a "), (value, measure.upper), strict=True)
-        return [Asked(figure, *end.as_integer_ratio(), unit, 0, False) for figure, end in ends]
+        return [Asked(figure, *end.as_integer_ratio(), unit, 0) for figure, end in ends]
     top, below = value.as_integer_ratio()
     is_half = below == 2 and not unit and _SPOKEN_HALF.search(text, measure.start, measure.end)
-    return [Asked(measure.figure, top, below, unit, measure.place, bool(is_half))]
+    is_pack = not unit and _PACK.search(text, max(0, measure.start - 10), measure.start)
+    return [Asked(measure.figure, top, below, unit, measure.place, bool(is_half), bool(is_pack))]
 
 
 @lru_cache(maxsize=8192)
 def _keys_for(asked: tuple[Asked, ...], family: Family) -> tuple[_Wanted, ...]:
     measures = [
         Measure(Fraction(top, below), unit_named(unit) if unit else None, 0, 0, figure, place)
-        for figure, top, below, unit, place, _ in asked
+        for figure, top, below, unit, place, _, _ in asked
     ]
     twins = [_twin(m) if a.is_spoken_half else m for m, a in zip(measures, asked, strict=True)]
-    wanted, chain = [], []
-    for size, twin in zip(read_sizes(measures, family), read_sizes(twins, family), strict=True):
+    wanted = []
+    chain: list[str] = []
+    sizes = zip(asked, read_sizes(measures, family), read_sizes(twins, family), strict=True)
+    for each, size, twin in sizes:
         measure = size.written
         chain = chain if measure.place > 1 else []
         is_repeat = measure.figure in chain and size.kind not in (Kind.SECTION, Kind.LENGTH)
         chain.append(measure.figure)
-        wanted.append(_wanted(size, twin if twin != size else None, family, is_repeat))
+        wanted.append(
+            _wanted(size, twin if twin != size else None, family, is_repeat, each.may_be_pack)
+        )
     return tuple(wanted)
 
 

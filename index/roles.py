@@ -1,7 +1,17 @@
 """Decides which term of a question is the product, and which others must be confirmed."""
 
-from catalog.lexicon import BRANDS, CONTAINERS, USUAL_WORDS, VAGUE_NOUNS
-from catalog.varieties import COLOURS, COMPOUNDS, KINDS, MATERIALS, WRAPPERS
+from itertools import takewhile
+
+from catalog.lexicon import (
+    BRANDS,
+    BULK_GOODS,
+    CONTAINERS,
+    KNOWN_STEMS,
+    SOLD_CONTAINERS,
+    USUAL_WORDS,
+    VAGUE_NOUNS,
+)
+from catalog.varieties import COLOURS, COMPOUNDS, MATERIALS, TRUE_KINDS, WRAPPERS
 from index.query import Query, Role, Term
 
 _ASIDES = ("for", "with", "without")
@@ -14,10 +24,12 @@ def _is_container(term: Term, following: Term) -> bool:
         return False
     if own.stems[0] in WRAPPERS and own.stems[0] in VAGUE_NOUNS:
         return False  # a jogo de brocas is not one drill bit
-    is_material = held.stems[0] in MATERIALS and own.is_noun and len(held.stems) == 1
+    is_material = held.stems[0] in MATERIALS - BULK_GOODS and own.is_noun and len(held.stems) == 1
     if not held.is_noun or is_material:
         return not own.is_noun and bool(held.anywhere)
-    return not own.is_noun or len(own.as_product & held.anywhere) * 2 < len(held.as_product)
+    if own.as_product.intersect(held.anywhere):
+        return own.stems[0] not in SOLD_CONTAINERS and bool(held.as_product)
+    return not own.is_noun or bool(held.as_product) or own.stems[0] not in SOLD_CONTAINERS
 
 
 def _find_product(terms: list[Term]) -> Term:
@@ -28,7 +40,8 @@ def _find_product(terms: list[Term]) -> Term:
     is_brand = first.meaning.stems in BRANDS
     if len(terms) > 1 and not is_brand and terms[1].link:
         return first  # whatever heads "x de y" is the product, known or not
-    nouns = [term for term in terms if term.meaning.is_noun and term.link not in _ASIDES]
+    leading = [first, *takewhile(lambda term: term.link not in _ASIDES, terms[1:])]
+    nouns = [term for term in leading if term.meaning.is_noun and term.link not in _ASIDES]
     if is_brand and len(nouns) > 1 and nouns[0] is first:
         return nouns[1] if nouns[1].meaning.as_product & first.meaning.as_typed else first
     return nouns[0] if nouns else first
@@ -52,6 +65,11 @@ def _role(term: Term, product: Term) -> Role:
     return Role.PACKAGING if len(stems) == 1 and stems[0] in CONTAINERS else Role.QUALIFIER
 
 
+def _is_mere_word(term: Term) -> bool:
+    meaning = term.meaning
+    return not meaning.is_noun and meaning.stems[0] in KNOWN_STEMS and meaning.stems not in BRANDS
+
+
 def _narrow(query: Query, product: Term) -> None:
     """Bind the term after the product to it, where the two name one thing."""
     at = query.terms.index(product) + 1
@@ -59,14 +77,14 @@ def _narrow(query: Query, product: Term) -> None:
         return
     noun, following = product.meaning.stems[0], query.terms[at]
     word = following.meaning.stems[0]
-    if word in KINDS.get(noun, ()) and following.link not in _ASIDES:
+    if word in TRUE_KINDS.get(noun, ()) and following.link not in _ASIDES:
         # "Tinta esmalte" is an esmalte, whether or not the row says tinta.
         own, narrow = product.meaning, following.meaning
         rows = (own.as_product & narrow.anywhere) | narrow.as_product
         product.meaning = narrow._replace(as_product=rows, synonyms=(*narrow.synonyms, own.stems))
         product.end = following.end
         del query.terms[at]
-    elif noun in VAGUE_NOUNS and following.role is not Role.BRAND:
+    elif (noun in VAGUE_NOUNS or _is_mere_word(product)) and following.role is not Role.BRAND:
         is_plain = word in USUAL_WORDS or word in COLOURS or word in MATERIALS or word[0] == "-"
         is_use = following.link == "for" and not following.meaning.is_noun
         if not is_plain and not is_use and following.link != "with":

@@ -16,6 +16,9 @@ _SLURS = (
     (re.compile(r"(?<=e)i(?=[rxj])|(?<=o)u(?=.)|(?<=a)i(?=x)|(.)(?=\1)"), ""),
 )
 _CLUSTER = re.compile(r"(?<=[pbkfg])l")
+# Loanwords gain a first vowel and lose a last r: starter is said "estarte".
+_UNHEARD = re.compile(r"^i(?=s[ptk])|(?<=i)r$")
+_SHORTEST_WITH_UNHEARD_ENDS = 4
 _VOWELS = str.maketrans("eo", "iu")
 
 
@@ -29,7 +32,8 @@ def close_sound(word: str) -> str:
 
 def sound(word: str) -> str:
     """Return a looser key, for what many say alike: enxada and inchada, prumo and plumo."""
-    return _CLUSTER.sub("r", close_sound(word)).translate(_VOWELS)
+    key = _CLUSTER.sub("r", close_sound(word)).translate(_VOWELS)
+    return _UNHEARD.sub("", key) if len(key) > _SHORTEST_WITH_UNHEARD_ENDS else key
 
 
 # For the words of tables and catalogues, which every new index meets again.

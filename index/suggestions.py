@@ -2,13 +2,14 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator
+from operator import is_not
 
 from pyroaring import FrozenBitMap as Rows
 
 from catalog.lexicon import VAGUE_NOUNS
 from catalog.varieties import APART, COMPOUNDS
 from index.matching import Match, Matcher, ranked
-from index.postings import NO_ROWS
+from index.postings import NO_ROWS, any_of
 from index.query import Query, Requirement, Role
 from index.requirements import require
 from index.results import Reason, Suggestion
@@ -48,24 +49,35 @@ class Suggester:
         rows, reason, part = self._for_missing_product(query)
         return tuple(Suggestion(products[row], reason, part) for row in rows)
 
+    def has_better_equivalent(self, query: Query, match: Match) -> bool:
+        """Say whether the trade's other name for the size confirms what the matches do not."""
+        widened = self._widened(query)
+        better = widened and self.matcher.match(query, query.terms, widened)
+        return bool(better and better.rows and len(better.unconfirmed) < len(match.unconfirmed))
+
     def _best(self, match: Match) -> list[int]:
         return ranked(match.rows, match.preferences, MOST)
 
     def _typed(self, query: Query, requirement: Requirement) -> str:
         return query.text[requirement.size.written.start : requirement.size.written.end]
 
-    def _equivalents(self, query: Query) -> Iterator[Near]:
-        widened, swapped = [], []
+    def _widened(self, query: Query) -> list[Requirement]:
+        """Return the measures with their equivalents allowed, or nothing if none has one."""
+        widened = []
         for requirement in query.measures if query.family.equal else ():
             others = require(_equivalent(requirement, query), "", query.family, self.postings)
-            rows = requirement.rows
-            for other in others:
-                rows |= other.likeliest or other.rows
-            widened.append(Requirement(requirement.size, rows))
-            swapped += [self._typed(query, requirement)] * bool(others)
-        if swapped:
+            rows = any_of([requirement.rows, *(each.likeliest or each.rows for each in others)])
+            widened.append(Requirement(requirement.size, rows) if others else requirement)
+        return widened if any(map(is_not, widened, query.measures)) else []
+
+    def _equivalents(self, query: Query) -> Iterator[Near]:
+        if widened := self._widened(query):
             match = self.matcher.match(query, query.terms, widened)
-            yield self._best(match), Reason.EQUIVALENT, " x ".join(swapped)
+            swapped = [
+                old for old, new in zip(query.measures, widened, strict=True) if old is not new
+            ]
+            typed = " x ".join(self._typed(query, each) for each in swapped)
+            yield self._best(match), Reason.EQUIVALENT, typed
 
     def _without_brand(self, query: Query) -> Iterator[Near]:
         if brands := [term for term in query.terms if term.role is Role.BRAND]:
@@ -118,6 +130,8 @@ class Suggester:
         meaning, typed = query.product.meaning, query.typed(query.product)
         rows = meaning.anywhere - meaning.as_product
         if rows or len(meaning.stems) == 1:
+            for measure in query.measures:
+                rows &= measure.rows
             return list(rows[:MOST] if rows else ()), Reason.ACCESSORY, typed
         noun = meaning.stems[0]
         is_kind = meaning.stems in COMPOUNDS and meaning.stems[:2] not in APART

@@ -7,10 +7,9 @@ from functools import lru_cache
 
 from pyroaring import FrozenBitMap as Rows
 
-from catalog.describe import WITHOUT
 from catalog.families import family_of
-from catalog.lexicon import NOUNS, sense
-from catalog.varieties import APART, COMPOUNDS, CONTRASTS, KINDS
+from catalog.lexicon import NOUNS, WITHOUT, sense
+from catalog.varieties import APART, COMPOUNDS, CONTRASTS, TRUE_KINDS
 from index.items import Item, read_items
 from index.postings import NO_ROWS, Postings, any_of
 from index.query import Meaning
@@ -85,6 +84,10 @@ class Thesaurus:
         is_noun = word in NOUNS or bool(pair and pair[0] in NOUNS and heads)
         return Meaning((word,), anywhere, heads if is_noun else anywhere, own, is_noun)
 
+    def narrowed(self, word: str, rows: Rows) -> Meaning:
+        rows &= self.postings.words.get(word, NO_ROWS)
+        return Meaning((word,), rows, rows, rows, False)
+
     def joined(self, phrase: Phrase, known: dict[str, Meaning]) -> Meaning:
         """Return the rows that have every word of a phrase."""
         postings = self.postings
@@ -93,13 +96,13 @@ class Thesaurus:
         if not first.is_noun:
             product = postings.heads.get(phrase[0], NO_ROWS) or product
         if phrase[:2] in APART:
-            product |= postings.aparts.get(" ".join(phrase[:2]), NO_ROWS)
+            product |= postings.heads.get(phrase[0], NO_ROWS)
         for word in rest:
             anywhere, product = anywhere & word.anywhere, product & word.anywhere
             typed &= word.as_typed
         if len(phrase) == 2:
             whole = "".join(phrase)  # "veda rosca" is VEDAROSCA
-            narrower = phrase[1] in KINDS.get(phrase[0], ())
+            narrower = phrase[1] in TRUE_KINDS.get(phrase[0], ())
             also = postings.heads.get(phrase[1], NO_ROWS) if narrower else NO_ROWS
             product |= also | postings.heads.get(whole, NO_ROWS)
             also |= postings.words.get(whole, NO_ROWS)

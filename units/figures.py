@@ -54,7 +54,10 @@ def read_decimal(text: str, unit: Unit | None = None) -> Fraction:
     return Fraction(text.replace(",", "."))
 
 
+@lru_cache(maxsize=16384)
 def _values(text: str, unit: Unit | None) -> list[tuple[Fraction, str]]:
+    if text.isdigit():
+        return [(Fraction(int(text)), str(int(text)))]
     if "/" not in text and text[-1].isascii():
         value = read_decimal(text, unit)
         return [(value, written(value))]
@@ -74,7 +77,7 @@ def _settle(unit: Unit | None, value: Fraction) -> Unit | None:
     """Tell apart the units that share a letter."""
     if unit and unit.dimension is Dimension.KELVIN and value < _LOWEST_KELVIN:
         return unit_named("kg")
-    if unit and unit.symbol == "V" and value in (Fraction(1, 4), Fraction(1, 2)):
+    if unit and unit.symbol == "V" and value.numerator == 1 and value.denominator in (2, 4):
         return unit_named("volta")
     return unit
 

@@ -1,8 +1,8 @@
 """The units of the trade, on a small pint registry in which the inch is no length."""
 
+from dataclasses import dataclass
 from enum import StrEnum
 from fractions import Fraction
-from typing import NamedTuple
 
 import pint
 
@@ -51,7 +51,8 @@ class Dimension(StrEnum):
     PIECES = "pieces"
 
 
-class Unit(NamedTuple):
+@dataclass(frozen=True, slots=True, eq=False)
+class Unit:
     symbol: str
     dimension: Dimension
     factor: Fraction  # to the dimension's base unit
@@ -132,6 +133,7 @@ _PHRASES = {
     "L/min": ("litros por minuto",),
     "L/h": ("litros por hora",),
     "%": ("por cento",),
+    "de volta": ("de volta",),
 }
 _DERIVED = {Dimension.AREA: "length ** 2", Dimension.VOLUME: "length ** 3"}
 

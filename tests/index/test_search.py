@@ -1,0 +1,209 @@
+from decimal import Decimal
+
+import pytest
+
+from catalog.product import Kind, Row
+from index.results import Order, Reason
+from index.synonym_file import Synonym
+from tests.index.shelf import found, index_of, shipped
+
+# The query, the one row that it must find, and rows that it must not.
+ONLY = [
+    ("caixa d'água 1000 L", "CX DAGUA 1.000LT", "CX DAGUA 2000L", "TAMPA P/CAIXA D AGUA 1000L"),
+    ("arruela 3/16", "ARRUELA 3/16", "ARRUELA 5/16", "ARRUELA 13/16"),
+    ("broca 5mm", "BROCA 5,0MM", "BROCA 2,5MM", "BROCA 5,5MM", "BROCA 5/16"),
+    ("niple 1/2", 'NIPLE 1/2"', "NIPLE 1.1/2", "NIPLE 11/2", "NIPLE 2 1/2"),
+    ("haste 2.4 m", "HASTE 5/8X2,40M", "HASTE 5/8X2,00M"),
+    ("vedarosca", "VEDA ROSCA 18X10", "VEDA CALHA"),
+    ("veda rosca", "VEDAROSCA 18X10", "VEDA CALHA"),
+    ("argamassa AC-III", "ARGAMASSA AC3", "ARGAMASSA ACII", "ARGAMASSA"),
+    ("conexões", "CONEXAO RAPIDA", "CONECTOR"),
+    ("lixa", "LIXA 100", "SACO LIXO"),
+    ("broca 1 polegada", 'BROCA CHATA 1"', "BROCA CHATA 25,4MM", "BROCA 1MM"),
+    ("joelho 90mm", "JOELHO 90MM", "JOELHO 50X90", "JOELHO 90 GRAUS 40MM"),
+    ("abraçadeira 100mm", "ABRAC 2,5X100", "ABRAC 2,5X200 C/100"),
+    ("telha 2,44 x 1,10", "TELHA 244X110X5MM", "TELHA 244X50X4MM", "TELHA 1,83X1,10"),
+    ("caixa 4x4", "CAIXA LUZ 4X4", "CAIXA LUZ 4X2"),
+    ("parafuso 6x10", "PARAFUSO M6X10", "PARAFUSO M10X6"),
+    ("fio de 4", "FIO FLEX 4MM2", "FIO PP 4X1,5MM2"),
+    ("fio 2,5 mm", "FIO 2,5MM2", "FIO 25MM2"),
+    ("chuveiro 110", "CHUVEIRO 5500X127", "CHUVEIRO 5500X220"),
+    ("refletor 220v", "REFLETOR 100-240V", "REFLETOR 127V"),
+    ("bomba de 2 cavalos", "BOMBA 4 EST 2CV", "BOMBA 2 EST 4CV"),
+    ("disjuntor bipolar 20", "DISJ 2P 20A", "DISJ 1P 20A", "DISJ 2P 25A"),
+    ("trincha dois e meio", "TRINCHA 2.1/2", "TRINCHA 2"),
+    ("tê de 25", "TE SOLD 25MM", "TE SOLD 32X25MM"),
+    ("joelho 25 sem rosca", "JOELHO 25MM", "JOELHO C/ROSCA 25MM"),
+    ("porta", "PORTA LISA 80CM", "PORTA CADEADO 3"),
+    ("esmalte", "TINTA ESMALTE 900ML", "REMOVEDOR ESMALTE"),
+    ("saco de gesso", "GESSO 40KG", "SACO ENTULHO"),
+    ("esmalte branco", "ESMALTE BRANCO", "ESMALTE BR PRETO"),
+    ("esmerilhadeira", "ESMERILH ANG 800W", "DISCO P/ESMERILH"),
+    ("tarjeta", "TARGETA 3", "TRINCHA 3"),
+    ("inchada", "ENXADA 2,5", "ESCADA"),
+    ("dobradissa", "DOBRADICA 3", "FECHADURA"),
+    ("martleo", "MARTELO 27", "MARRETA"),
+]
+
+
+@pytest.mark.parametrize("case", ONLY, ids=lambda case: case[0])
+def test_finds_only_the_right_row(case):
+    query, right, *wrong = case
+    assert found(index_of(*wrong, right), query) == [right]
+
+
+def test_a_cut_word_is_completed_from_the_catalogue_itself():
+    assert len(found(index_of("ZIMBROT 10", "ZIMBROTADOR 12"), "zimbrotador")) == 2
+
+
+@pytest.mark.parametrize(
+    ("query", "row", "reason"),
+    [
+        ("luva soldável 25mm", "LUVA SOLD 32MM", Reason.OTHER_SIZE),
+        ("luva soldável 3/4", "LUVA SOLD 25MM", Reason.EQUIVALENT),
+        ("vergalhão 3/8", "VERGALHAO 10MM", Reason.EQUIVALENT),
+        ("serrote tramontina", "SERROTE VONDER", Reason.OTHER_BRAND),
+        ("rejunte preto", "REJUNTE BRANCO", Reason.OTHER_KIND),
+        ("ventilador de teto", "VENTILADOR 40CM", Reason.OTHER_KIND),
+        ("furadeira", "MANDRIL P/FURADEIRA", Reason.ACCESSORY),
+    ],
+)
+def test_a_near_row_is_a_suggestion_and_no_hit(query, row, reason):
+    result = index_of(row).search(query)
+    assert (result.total, result.hits) == (0, ())
+    assert [(near.product.description, near.reason) for near in result.suggestions] == [
+        (row, reason)
+    ]
+
+
+def test_equivalents_depend_on_the_family():
+    index = index_of("LUVA SOLD 40MM", "LUVA SOLD 50MM", "LUVA ESG 40MM", "LUVA ESG 50MM")
+    for query, row in [
+        ("luva soldável 1.1/2", "LUVA SOLD 50MM"),
+        ("luva esgoto 1.1/2", "LUVA ESG 40MM"),
+    ]:
+        assert [near.product.description for near in index.search(query).suggestions] == [row]
+
+
+@pytest.mark.parametrize(("query", "row"), [("telha", "TELA"), ("semana", "SEMENTE")])
+def test_a_real_word_is_not_corrected_to_a_look_alike(query, row):
+    assert found(index_of(row), query) == []
+
+
+def test_a_qualifier_on_which_rows_are_silent_is_reported():
+    result = index_of("BALDE 12L").search("balde de plástico")
+    assert (result.total, result.unconfirmed) == (1, ("plástico",))
+
+
+def test_a_written_unit_outranks_a_bare_number():
+    assert found(index_of("CAP 25", "CAP SOLD 25MM"), "cap 25 mm") == ["CAP SOLD 25MM", "CAP 25"]
+
+
+def test_slang_is_applied_also_when_misspelt():
+    index = index_of("SERRA COPO 32MM", "SERRA MARMORE", synonyms=shipped())
+    assert found(index, "bailarina") == found(index, "bailarna") == ["SERRA COPO 32MM"]
+
+
+def test_the_word_typed_outranks_its_synonym():
+    both = [Synonym("joelho", "cotovelo"), Synonym("cotovelo", "joelho")]
+    index = index_of("COTOVELO 25", "JOELHO 25", synonyms=both)
+    assert found(index, "joelho") == ["JOELHO 25", "COTOVELO 25"]
+    assert found(index, "cotovelo") == ["COTOVELO 25", "JOELHO 25"]
+
+
+def test_a_synonym_without_rows_is_reported_and_a_new_one_takes_effect():
+    live, dead = Synonym("zunga", "marreta"), Synonym("zanga", "betoneira")
+    index = index_of("MARRETA 2KG")
+    taught = index.with_synonyms([live, dead])
+    assert taught.dead_synonyms == (dead,)
+    assert (found(index, "zunga"), found(taught, "zunga")) == ([], ["MARRETA 2KG"])
+
+
+def test_codes_are_exact():
+    index = index_of(
+        Row("70-118", "LIMA"),
+        Row("70-119", "GROSA"),
+        Row("000412", "PRUMO", barcode="07891234567895"),
+    )
+    assert found(index, "70-118") == ["LIMA"]
+    assert found(index, "70-117") == []
+    for code in ("412", "000412", "cod 0412", "7891234567895"):
+        assert found(index, code) == ["PRUMO"]
+
+
+def test_sellable_rows_come_first():
+    one = Decimal(1)
+    index = index_of(
+        Row("a", "PRUMO A", stock=one),
+        Row("b", "PRUMO B", "", one, Decimal(0)),
+        Row("c", "PRUMO C", "", one, one),
+    )
+    assert found(index, "prumo") == ["PRUMO C", "PRUMO B", "PRUMO A"]
+
+
+@pytest.fixture(scope="module")
+def locks():
+    rows = [
+        Row(f"L{size}", f"CADEADO {size}MM", "UN", Decimal(100 - size))
+        for size in range(40, 20, -1)
+    ]
+    return index_of(*rows, Row("L", "CADEADO 5CM"))
+
+
+def test_paging_reaches_every_match_once(locks):
+    pages = [found(locks, "cadeado", offset=offset) for offset in (0, 8, 16, 24)]
+    assert [len(page) for page in pages] == [8, 8, 5, 0]
+    assert len({row for page in pages for row in page}) == locks.search("cadeado").total == 21
+
+
+@pytest.mark.parametrize(
+    ("order", "first"),
+    [
+        (Order.CHEAPEST, "40MM"),
+        (Order.DEAREST, "21MM"),
+        (Order.SMALLEST, "21MM"),
+        (Order.LARGEST, "5CM"),
+    ],
+)
+def test_sorting_covers_all_matches(locks, order, first):
+    assert found(locks, "cadeado", order=order)[0] == f"CADEADO {first}"
+
+
+def test_facets_count_what_tells_matches_apart():
+    index = index_of("DUCHA 5500W 127V", "DUCHA 5500W 220V", "DUCHA 5500W 220V BRANCA")
+    facets = {facet.kind: facet.options for facet in index.search("ducha").facets}
+    assert facets == {Kind.VOLTAGE: (("220 V", 2), ("127 V", 1))}
+
+
+def test_typing_completes_a_word_but_never_a_size():
+    index = index_of("CADEADO 25MM", "CADEADO 2MM")
+    assert len(found(index, "cad", typing=True)) == 2
+    assert found(index, "cadeado 2", typing=True) == ["CADEADO 2MM"]
+
+
+@pytest.mark.parametrize(
+    ("previous", "change", "row"),
+    [
+        ("tubo 25mm 6m", "de 32", "TUBO 32MM 6M"),
+        ("tubo 25mm 6m", "de 3 metros", "TUBO 25MM 3M"),
+        ("parafuso 4x40", "de 50", "PARAFUSO 4X50"),
+        ("parafuso 4x40", "5x50", "PARAFUSO 5X50"),
+        ("spray preto 400ml", "branco", "SPRAY BRANCO 400ML"),
+        ("registro de gaveta 3/4", "de pressão", "REGISTRO PRESSAO 3/4"),
+        ("disjuntor unipolar 20a", "bipolar", "DISJUNTOR 2P 20A"),
+        ("trena vonder", "irwin", "TRENA IRWIN"),
+    ],
+)
+def test_a_follow_up_replaces_its_like(previous, change, row):
+    index = index_of(
+        "TUBO 25MM 6M", "TUBO 32MM 6M", "TUBO 25MM 3M", "PARAFUSO 4X40", "PARAFUSO 4X50",
+        "PARAFUSO 5X50", "SPRAY PRETO 400ML", "SPRAY BRANCO 400ML", "REGISTRO GAVETA 3/4",
+        "REGISTRO PRESSAO 3/4", "DISJUNTOR 1P 20A", "DISJUNTOR 2P 20A", "TRENA VONDER", "TRENA IRWIN",
+    )  # fmt: skip
+    assert found(index, index.refine(previous, change)) == [row]
+
+
+def test_explain_names_the_reading_and_the_reason():
+    lines = index_of("TUBO 25MM", synonyms=[Synonym("cano", "tubo")]).explain("cano de 25")
+    assert 'measure "25": 25 mm (diameter), 1 rows' in lines
+    assert lines[-1] == "T0: has a synonym of cano, confirms 25"
