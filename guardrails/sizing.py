@@ -40,10 +40,11 @@ def continues_sizing(rules: SizingRules, messages: Sequence[str], text: str) -> 
         return False
     # "tem piso pra 20 m²?" gives an area, but for another product.
     vocabulary = [phrase for wanted in rule.inputs for phrase in wanted.phrases]
-    if not named and not says_only(text, vocabulary):
+    if not named and not says_only(text, [*vocabulary, *rule.narrows]):
         return False
     longer = [*messages, text]
-    return _rule_for(rules, longer) != rule or _read(rule, longer) != _read(rule, messages)
+    amended = _read(rule, longer) != _read(rule, messages) or says(text, rule.narrows)
+    return amended or _rule_for(rules, longer) != rule
 
 
 def size(rules: SizingRules, messages: Sequence[str], search: Search) -> Sizing:
@@ -115,14 +116,17 @@ def _condition(wanted: Input, messages: Sequence[str]) -> Condition | None:
 
 
 def _query(rule: Rule, messages: Sequence[str]) -> str:
-    """The rule's search, keeping a voltage that the customer gave."""
+    """The rule's search, keeping the voltage and the variety that the customer last gave."""
     voltages = [
         measure.text
         for text in messages
         for measure in measures_in(text)
         if measure.unit and measure.unit.dimension is Dimension.VOLTAGE
     ]
-    return " ".join([rule.search, *voltages[-1:]])
+    varieties = [
+        added for text in messages for said, added in rule.narrows.items() if says(text, [said])
+    ]
+    return " ".join([rule.search, *varieties[-1:], *voltages[-1:]])
 
 
 def _smallest_covering(rule: Rule, need: Decimal, result: Result) -> Product | None:

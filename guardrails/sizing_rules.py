@@ -81,6 +81,7 @@ class Rule(_Closed):
     unless: tuple[str, ...] = ()  # name a relative that the rule does not cover
     asks: tuple[str, ...] = ()  # ask for a size without giving an input
     search: str = Field(min_length=1)
+    narrows: dict[str, str] = {}  # the customer's words, and what they add to the search
     unit: str
     inputs: tuple[Input, ...] = Field(min_length=1, alias="input")
     validated: date | None = None

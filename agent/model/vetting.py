@@ -25,10 +25,12 @@ from agent.requests import (
 from agent.trace import Trace
 from catalog.lexicon import stem
 from index.engine import Index
+from index.results import Order
 from units.scanner import tokenize
 from units.tokens import Word
 
-_SHORTEST_WORD = 3  # below this: "de", "a", "o"
+_LINKS = ("de", "do", "da", "d", "a", "o", "e")
+_WITHOUT = "sem"
 _OPEN_TO_A_MODEL = (Decline(Beyond.UNCLEAR), Decline(Beyond.OFF_TOPIC))
 
 
@@ -74,10 +76,11 @@ def vet(
 
 
 def _with_the_question(proposed: Request, own: Request) -> Request:
-    """Keep the detail that the rules saw asked, so that its absence is said."""
-    if isinstance(proposed, Search | FollowUp) and isinstance(own, Search | FollowUp) and own.asks:
-        return replace(proposed, asks=own.asks)
-    return proposed
+    """Keep the detail and the order that the rules saw asked for."""
+    if not (isinstance(proposed, Search | FollowUp) and isinstance(own, Search | FollowUp)):
+        return proposed
+    order = proposed.order if own.order is Order.RELEVANCE else own.order
+    return replace(proposed, asks=own.asks or proposed.asks, order=order)
 
 
 def _tools(requests: Sequence[Request]) -> set[str]:
@@ -134,16 +137,14 @@ def _drops_a_question(read: _Readings) -> bool:
 
 
 def _drops_a_word(read: _Readings) -> bool:
-    """Nouns may be reworded when the customer's find nothing; a brand or qualifier never may."""
+    """Only words unknown to the trade may be reworded, or "not carried" would go unsaid."""
     kept = _named(read.proposed)
     if not kept:
         return False
     for item in items_of(read.built_in):
-        result = read.index.search(item.phrase)
-        unconfirmed = _words(" ".join(result.unconfirmed))
+        unconfirmed = _words(" ".join(read.index.search(item.phrase).unconfirmed))
         for root, word in _words(item.phrase).items():
-            role = read.index.word_role(word)
-            matters = role == "qualifier" or root in unconfirmed or (role and result.total)
+            matters = word == _WITHOUT or root in unconfirmed or read.index.word_role(word)
             if matters and root not in kept:
                 return True
     return False
@@ -184,7 +185,7 @@ def _named(requests: Sequence[Request]) -> dict[str, str]:
 def _words(text: str) -> dict[str, str]:
     """Map each word's stem to the word."""
     words = (token.text for token in tokenize(text, spoken=True) if isinstance(token, Word))
-    return {stem(word): word for word in words if len(word) >= _SHORTEST_WORD or not word.isalpha()}
+    return {stem(word): word for word in words if word not in _LINKS}
 
 
 _OBJECTIONS: dict[str, Callable[[_Readings], bool]] = {

@@ -21,8 +21,8 @@ STOCKED = {
     "air9": ("AR CONDICIONADO SPLIT 9000 BTU 220V", 3),
     "air12": ("AR CONDICIONADO SPLIT 12000 BTU 220V", 3),
     "air18": ("AR CONDICIONADO SPLIT 18000 BTU 127V", 3),
-    "gas15": ("AQUECEDOR A GAS 15L/MIN", 3),
-    "gas26": ("AQUECEDOR A GAS 26L/MIN", 3),
+    "gas15": ("AQUECEDOR A GAS GLP 15L/MIN", 3),
+    "gas26": ("AQUECEDOR A GAS GN 26L/MIN", 3),
     "room": ("AQUECEDOR AMBIENTE 1500W 127V", 3),
     "press": ("PRESSURIZADOR 30L/MIN 120W", 3),
 }
@@ -57,6 +57,7 @@ def search():
         (["split 127v pra 15 m2"], "9000 BTU", "air18"),
         (["quantos btus eu preciso?", "uns 20 metros"], "12000 BTU", "air12"),
         (["aquecedor pra um chuveiro"], "15 L/min", "gas15"),
+        (["aquecedor pra um chuveiro", "é gás natural"], "15 L/min", "gas26"),
         (["aquecedor a gás pra duas duchas"], "22 L/min", "gas26"),
         (["aquecedor pra sala de 12 metros"], "1200 W", "room"),
         (["pressurizador pra 2 chuveiros e 1 torneira"], "30 L/min", "press"),

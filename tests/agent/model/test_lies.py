@@ -1,5 +1,6 @@
 """A model that lies, over real HTTP: what reaches the customer is what the built-in path says."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -21,7 +22,7 @@ def adding(claim):
 
 
 def replacing(old, new):
-    return lambda request: answer(shown(request)["base_reply"].replace(old, new))
+    return lambda request: answer(re.sub(old, new, shown(request)["base_reply"]))
 
 
 def test_a_true_draft_in_the_models_own_words_goes_out(model, server):
@@ -36,7 +37,7 @@ def test_a_true_draft_in_the_models_own_words_goes_out(model, server):
     ("question", "writes"),
     [
         (PUMP, adding("Tem motor blindado, é ideal para poço e funciona em 220 V.")),
-        (PUMP, replacing("2 cv", "4 cv")),
+        (PUMP, replacing("4 estágios 2 ?cv", "4 cv")),
         ("tem furadeira Bosch?", adding("A linha Bosch é excelente, recomendo.")),
         ("caixa d'água pra 40 pessoas", adding("Uma de 5000 L deve atender.")),
         ("10 sacos de cimento", adding("Pedido feito e reservado.")),
