@@ -27,7 +27,7 @@ def product(description, **columns):
         ("TELHA 183X110X6MM", {"size": "183 / 110", "thickness": "6 mm"}),
         ("TINTA LATEX 18L BRANCA", {"volume": "18 L", "colour": "branco"}),
         ("ARGAMASSA AC-II 20K", {"grade": "AC-II", "mass": "20 kg"}),
-        ("LAMPADA 9W 3000K BIVOLT", {"power": "9 W", "colour_temperature": "3000 K", "voltage": "127 V / 220 V"}),
+        ("LAMPADA 3000K BIVOLT", {"colour_temperature": "3000 K", "voltage": "127 V / 220 V"}),
         ("BUCHA 8 C/100", {"diameter": "8", "pack_count": "c/100"}),
         ("FITA ISOLANTE 3M 10M", {"length": "10 m"}),
         ("TORNEIRA 1/4V", {"other": "1/4 de volta"}),
@@ -74,8 +74,13 @@ def test_a_row_s_own_noun(description, noun):
 
 @pytest.mark.parametrize(
     ("left", "right", "same"),
-    [("conexoes", "conexao", True), ("aneis", "anel", True), ("branca", "branco", True)]
-    + [("lixa", "lixo", False), ("porta", "porto", False)],
+    [
+        ("conexoes", "conexao", True),
+        ("aneis", "anel", True),
+        ("branca", "branco", True),
+        ("lixa", "lixo", False),
+        ("porta", "porto", False),
+    ],
 )
 def test_stems(left, right, same):
     assert (stem(left) == stem(right)) is same

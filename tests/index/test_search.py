@@ -198,7 +198,8 @@ def test_a_follow_up_replaces_its_like(previous, change, row):
     index = index_of(
         "TUBO 25MM 6M", "TUBO 32MM 6M", "TUBO 25MM 3M", "PARAFUSO 4X40", "PARAFUSO 4X50",
         "PARAFUSO 5X50", "SPRAY PRETO 400ML", "SPRAY BRANCO 400ML", "REGISTRO GAVETA 3/4",
-        "REGISTRO PRESSAO 3/4", "DISJUNTOR 1P 20A", "DISJUNTOR 2P 20A", "TRENA VONDER", "TRENA IRWIN",
+        "REGISTRO PRESSAO 3/4", "DISJUNTOR 1P 20A", "DISJUNTOR 2P 20A", "TRENA VONDER",
+        "TRENA IRWIN",
     )  # fmt: skip
     assert found(index, index.refine(previous, change)) == [row]
 

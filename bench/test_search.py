@@ -1,0 +1,49 @@
+"""Search speed as a ratio to tantivy in the same run: `pytest bench`."""
+
+from itertools import cycle
+
+import pytest
+
+from balcao.shop import Shop
+from bench.peers import Tantivy
+from bench.workload import DEFAULT_CATALOG, percentile, queries, time_each
+
+# The target is twice tantivy's median. Only a clear loss fails, so that noise does not.
+CLEAR_LOSS = 3
+
+
+@pytest.fixture(scope="module")
+def index():
+    return Shop.open(catalog=DEFAULT_CATALOG).index
+
+
+@pytest.fixture(scope="module")
+def engines(index):
+    return {
+        "balcao": lambda text: index.search(text).hits,
+        "tantivy": Tantivy(index.catalog.products),
+    }
+
+
+@pytest.fixture(scope="module")
+def texts(index):
+    return queries(index.catalog.products, index.synonyms, 5000)
+
+
+def test_the_median_is_no_clear_loss_to_tantivy(engines, texts, capsys):
+    times = time_each(engines, texts)
+    ratio = percentile(times["balcao"], 50) / percentile(times["tantivy"], 50)
+    with capsys.disabled():
+        print(f"\n{len(texts)} queries on {DEFAULT_CATALOG.name}, each timed once")
+        for name, each in times.items():
+            print(f"{name:8} p50 {percentile(each, 50):.3f} ms  p99 {percentile(each, 99):.3f} ms")
+        print(f"balcao's median is {ratio:.2f} times tantivy's")
+    assert ratio < CLEAR_LOSS
+
+
+@pytest.mark.parametrize("name", ["balcao", "tantivy"])
+def test_the_mix(benchmark, engines, texts, name):
+    engine, stream = engines[name], cycle(texts)
+    benchmark.pedantic(lambda: engine(next(stream)), rounds=len(texts))
+    # An engine that found nothing would be quick for the wrong reason.
+    assert sum(bool(engine(text)) for text in texts[:200]) > 40
