@@ -123,13 +123,15 @@ class Assistant:
         approved: bool,
         *,
         percent: Decimal | None = None,
+        amount: Decimal | None = None,
         channel: str = "cli",
         message_ids: Sequence[str] = (),
     ) -> Turn:
         """Tell the customer what a person decided about their proposal."""
         status = ProposalStatus.APPROVED if approved else ProposalStatus.DECLINED
         envelope = Envelope(conversation, channel, message_ids)
-        return self._tell(envelope, partial(notices.decision, Proposal(kind, status, percent)))
+        proposal = Proposal(kind, status, percent, amount)
+        return self._tell(envelope, partial(notices.decision, proposal))
 
     def read_list(self, text: str) -> tuple[LineState, ...]:
         """Price a pasted list for a clerk to settle. Nothing is recorded."""

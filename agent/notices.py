@@ -6,13 +6,14 @@ from decimal import Decimal
 
 from agent.context import Awaiting, Context, Line, Subject
 from agent.findings import Finding, ListLines, ListRows, Say
+from agent.formats import money, number
 from agent.quotes import LineState, LineStatus, ListTooLong, quote_of
 from agent.requests import LARGEST_QUANTITY
 from agent.scene import Scene
 from agent.tools.person import no_data
 from agent.turn import Outcome
 from catalog.product import Product
-from guardrails.evidence import Alert, Evidence, Proposal, Rows
+from guardrails.evidence import Alert, Evidence, Proposal, ProposalStatus, Rows
 
 
 def fixed(key: str, offer_person: bool, scene: Scene, context: Context) -> Finding:
@@ -35,6 +36,10 @@ def back_in_stock(sku: str, scene: Scene, context: Context) -> Finding:
 
 def decision(proposal: Proposal, scene: Scene, context: Context) -> Finding:
     said = Say(f"proposal.{proposal.status.value}")
+    if proposal.status is ProposalStatus.APPROVED and proposal.percent:
+        said = Say("proposal.approved_percent", {"percent": number(proposal.percent)})
+    elif proposal.status is ProposalStatus.APPROVED and proposal.amount:
+        said = Say("proposal.approved_amount", {"amount": money(proposal.amount)})
     return Finding(Outcome.ANSWERED, context, (said,), Evidence(proposal=proposal))
 
 
@@ -51,8 +56,8 @@ def clerks_lines(
             )
         product = _product(sku, scene)
         states.append(scene.pricer.settle(Line(product.name, quantity, product.unit, sku)))
-    missing = (Line(" ".join(words.replace('"', "").split()), Decimal(1)) for words in unresolved)
-    return [*states, *(LineState(line, LineStatus.NOT_FOUND) for line in missing)]
+    left = (Line(" ".join(words.split()), Decimal(1)) for words in unresolved)
+    return [*states, *(LineState(line, LineStatus.CHOICE) for line in left)]
 
 
 def clerks_quote(

@@ -34,7 +34,8 @@ def stated_answer(product: Product, asks: str) -> tuple[Attribute, ...] | None:
         return None
     tokens = tokenize(asks, spoken=True)
     measures = [token for token in tokens if isinstance(token, Measure)]
-    kinds = set(topic) or _kinds_of_values(asks, measures)
+    said = [token.text for token in tokens if isinstance(token, Word)]
+    kinds = set(topic) or _kinds_of_values(said, measures)
     answering = tuple(
         attribute
         for attribute in product.attributes
@@ -42,7 +43,7 @@ def stated_answer(product: Product, asks: str) -> tuple[Attribute, ...] | None:
     )
     if answering:
         return answering
-    words = {stem(token.text) for token in tokens if isinstance(token, Word) and token.text[2:]}
+    words = {stem(word) for word in said if word[2:]}
     named = words & set(product.words) - {product.noun} - _topic_words()
     return () if named else None
 
@@ -52,10 +53,10 @@ def _topic_words() -> frozenset[str]:
     return frozenset(stem(word) for _, words in _topics() for word in words)
 
 
-def _kinds_of_values(asks: str, measures: list[Measure]) -> set[str]:
+def _kinds_of_values(words: list[str], measures: list[Measure]) -> set[str]:
     """ "É inox?" asks for the material, and "127 ou 220?" for the voltage."""
-    attributes = describe(Row("", f"produto {asks}")).attributes
-    kinds = {attribute.kind.value for attribute in attributes if attribute.measure is None}
+    attributes = describe(Row("", " ".join(["produto", *words]))).attributes
+    kinds = {attribute.kind.value for attribute in attributes}
     if any(measure.unit is None and measure.value in _MAINS_VOLTAGES for measure in measures):
         kinds.add(Kind.VOLTAGE.value)
     return kinds

@@ -20,6 +20,7 @@ from units.text import fold
 from units.tokens import Word
 
 MOST_SEARCHES = 4
+_MADE_FOR = re.compile(r"\b(?:p/ ?|para )(\w+(?: de \w+)?)", re.IGNORECASE)
 _HANGING = re.compile(r"(?:\b(?:d[aeo]|marca|cor|x|numero) *)+$", re.IGNORECASE)
 _BY_SIZE = (Order.LARGEST, Order.SMALLEST)
 
@@ -32,6 +33,10 @@ def lookups(now: Situation) -> list[Request]:
             return [FollowUp(pick=pick, asks=now.asks)]
         if (change := change_to(subject, want, now)) is not None:
             return _follow_up(subject, change, now)
+    if subject and len(now.wants) > 1 and not now.named:
+        refine = now.scene.index.refine
+        phrases = (refine(subject.phrase, " ".join(each.changes)) for each in now.wants)
+        return [Search(phrase, asks=now.asks, brief=True) for phrase in phrases][:MOST_SEARCHES]
     if not now.named and want.changes + want.hints and (alone := _standing_alone(want, now)):
         return [Search(alone, now.order, now.asks)]
     asks, several = now.asks or _predicate(now), len(now.named) > 1
@@ -128,7 +133,8 @@ def change_to(subject: Subject, want: Want, now: Situation) -> str | None:
     # Nothing is confirmed. "E de madeira?" still deserves its no; chatter does not.
     message = now.message
     terse = len(message.pieces) <= 4
-    known = [hint for hint in want.hints if terse or index.word_role(fold(hint))]
+    hints = [hint for hint in want.hints if not now.scene.counting.is_counter(hint)]
+    known = [hint for hint in hints if terse or index.word_role(fold(hint))]
     short = len(message.pieces) <= 7 and (
         message.at(0).word in ("e", "tem", "eh", "para", "o", "a", "de")
     )
@@ -184,7 +190,9 @@ def _phrase(want: Want, now: Situation) -> str:
     after = [message.at(want.end).word, message.at(want.end + 1).word]
     if subject and (after[0] == "dele" or after in (["para", "ele"], ["para", "esse"])):
         head, _, rest = subject.phrase.partition(" ")
-        for owner in (subject.phrase, rest, head):
+        row = index.product(subject.focus)
+        made_for = _MADE_FOR.findall(row.name) if row else []
+        for owner in (subject.phrase, rest, *made_for, head):
             if owner and confirms(index, f"{phrase} {owner}", owner):
                 return f"{phrase} {owner}"
     part = re.split(" d[ao] ", phrase, maxsplit=1)

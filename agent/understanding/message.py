@@ -153,6 +153,8 @@ def _tokens(text: str) -> Iterator[Token]:
 
 
 def _apart(token: Token, text: str) -> list[Token]:
+    if text[token.start : token.end].lower() == "cento":
+        return [Word("cento", token.start, token.end)]  # a unit of sale, and no figure
     if isinstance(token, Word) or not token.unit or token.unit.dimension not in _THINGS:
         return [token]
     letters = re.search(r"[^\W\d]+$", text[token.start : token.end])
@@ -248,8 +250,14 @@ def _settle_doubts(pieces: list[Piece]) -> None:
             )
         elif before.word == "de" and piece.word in words().after_de:
             piece.role = Role.QUALIFIER
-        elif before.word == "para" and piece.role is Role.QUALIFIER:
+        elif piece.role is Role.QUALIFIER and _is_verb_place(before, after):
             piece.role = Role.VERB if _INFINITIVE.fullmatch(piece.word) else piece.role
+
+
+def _is_verb_place(before: Piece, after: Piece) -> bool:
+    return before.word == "para" or (
+        before.role is Role.PLAIN and words().is_determiner(after.word)
+    )
 
 
 def _expects_noun(before: Piece, after: Piece, later: Piece) -> bool:

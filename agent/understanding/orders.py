@@ -7,7 +7,7 @@ from decimal import Decimal
 
 from agent.context import Awaiting, Line
 from agent.requests import LARGEST_QUANTITY, AddToQuote, Edit, EditQuote, FollowUp, Item, Request
-from agent.tools.targets import LINE_NUMBER, lines_named, terms
+from agent.tools.targets import LINE_NUMBER, line_named, lines_named, terms
 from agent.understanding.lookups import MOST_SEARCHES, change_to, pick_in
 from agent.understanding.message import Role
 from agent.understanding.phrases import Amount
@@ -71,11 +71,11 @@ def _is_a_count(measure: Measure, want: Want, now: Situation) -> bool:
         return len(now.named) > 1 or bool(context.lines and message.has("correct"))
     if context.awaiting is Awaiting.LINE_QUANTITY:
         return True
+    is_a_size = index.search(index.refine(base, measure.text)).total
     if context.line and context.topic == "quote":
-        return bool(context.line.sku) or message.at(want.end - 2).word == "para"
+        return bool(context.line.sku) or message.at(want.end - 2).word == "para" or not is_a_size
     if message.has("claimed_price"):
         return True
-    is_a_size = index.search(index.refine(base, measure.text)).total
     return bool(subject and subject.focus) and message.has("price") and not is_a_size
 
 
@@ -210,12 +210,19 @@ def _edit_unnamed(want: Want, now: Situation) -> list[Request]:
         return [_counting(EditQuote(Edit.SET, pick=pick), counted)]
     if choosing and now.order in (Order.CHEAPEST, Order.DEAREST):
         return [EditQuote(Edit.SET, order=now.order)]
-    line = context.line or context.lines[-1]
+    if message.has("correct") and len(want.changes) == 2 and not target:
+        target = want.changes.pop(0)  # "troca o branco pelo preto"
+    place = line_named(target, now.scene.index, context)
+    line = context.lines[-1 if place is None else place]
     want.amount = _in_thousands(want.amount, line, now)
     change = want.change(line.phrase, now.scene.index)
     if _restates(change, line, want, now):
         change = ""
-    amends = choosing or message.has("correct") or (want.amount and message.has("what_if"))
+    amends = (
+        (choosing and not want.amount)
+        or message.has("correct")
+        or (want.amount and message.has("what_if"))
+    )
     if (change and not amends) or not (change or want.amount) or len(now.wants) > 1:
         return []
     if want.amount and want.amount.implied and not message.has("grow", "correct"):
@@ -227,9 +234,10 @@ def _edit_unnamed(want: Want, now: Situation) -> list[Request]:
 def _in_thousands(amount: Amount | None, line: Line, now: Situation) -> Amount | None:
     """Of what is sold by the thousand, "2 mil" counts in the ERP's own word."""
     product = now.scene.index.product(line.sku)
-    if amount and product and re.search(r"\bmil\b", now.message.original, re.IGNORECASE):
-        if now.scene.counting.counts(_THOUSAND, product.unit) and amount.value >= 1000:
-            return Amount(amount.value / 1000, _THOUSAND)
+    said = re.search(r"\bmil\b", now.message.original, re.IGNORECASE)
+    sold = product is not None and now.scene.counting.counts(_THOUSAND, product.unit)
+    if amount and said and sold and amount.value >= 1000:
+        return Amount(amount.value / 1000, _THOUSAND)
     return amount
 
 

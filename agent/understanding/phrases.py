@@ -1,5 +1,6 @@
 """Runs of product words, each with its quantity and what surrounds it."""
 
+import re
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
@@ -7,12 +8,14 @@ from agent.requests import LARGEST_QUANTITY
 from agent.scene import Scene
 from agent.understanding.message import NAMING, Message, Role
 from agent.understanding.vocabulary import words
-from catalog.lexicon import stem
+from catalog.lexicon import NOUNS, stem
+from catalog.varieties import CONTRASTS
 from index.engine import Index
 from units.text import fold
 
 _LONGEST_PHRASE = 14
 _SMALL_COUNT = 9  # "1 bipolar" is a quantity, where "25 soldável" is a size
+_DOZENS = re.compile("duzia|dezena")
 _PARTS = NAMING | {Role.EVERYDAY}
 
 
@@ -28,6 +31,7 @@ class Phrase:
     start: int  # of the quantity, when there is one
     span: range  # the naming words; empty for a quantity alone
     amount: Amount | None = None
+    container: str = ""
 
 
 def _is_item(phrase: Phrase) -> bool:
@@ -49,10 +53,12 @@ class PhraseReader:
         self._index, self._counting = scene.index, scene.counting
         self._counts_next = message.ends("before_quantity")
         self._one_a_line = message.text.strip().count("\n") > 1
-        self._run_on = sum(piece.role is Role.NOUN for piece in message.pieces) > 2
+        heads = (at for at, piece in enumerate(message.pieces) if piece.role is Role.NOUN)
+        self._run_on = sum(self._at(at - 1).role is not Role.LINK for at in heads) > 2
 
     def read(self) -> list[Phrase]:
-        found, place = [], 0
+        found: list[Phrase] = []
+        place = 0
         while place < len(self._message.pieces):
             amount, first = self._leading_amount(place)
             if amount is None and self._at(place).role not in _PARTS:
@@ -63,7 +69,7 @@ class PhraseReader:
             if amount and container:
                 amount = replace(amount, counted_in=container)
             span = range(first, self._run_end(first, counted=amount is not None))
-            found.append(self._with_trailing_amount(Phrase(place, span, amount)))
+            found.append(self._with_trailing_amount(Phrase(place, span, amount, container)))
             place = max(span.stop, place + 1)
         return found
 
@@ -88,6 +94,12 @@ class PhraseReader:
             return None, place
         first = place + 1 + (self._at(place + 1).word == "x")
         following = self._at(first)
+        if (
+            self._starts_a_line(place)
+            and following.role is Role.PLAIN
+            and self._at(first + 1).role in _PARTS | {Role.LINK}
+        ):
+            return amount, first + 1 + (self._at(first + 1).role is Role.LINK)
         if self._is_counter(first) or self._is_unlisted_counter(first):
             return amount, first
         if self._at(place).word == "meio" or (amount.value % 1 and not amount.counted_in):
@@ -105,8 +117,8 @@ class PhraseReader:
         counts = (
             following.role is Role.NOUN
             or place in self._counts_next
-            or following.word in ("desse", "dele", "daquele")
-            or self._at(place).measure is None
+            or following.word in ("desse", "dele", "daquele", "so")
+            or bool(_DOZENS.search(fold(self._message.said(range(place, place + 1)))))
             or (plain_count and (amount.value <= _SMALL_COUNT or self._starts_a_line(place)))
         )
         return (amount, first) if counts else (None, place)
@@ -207,10 +219,16 @@ class PhraseReader:
         if piece.role is Role.MEASURE:
             return not self._starts_next_item(first, place, counted=counted)
         if piece.role is Role.NOUN and self._has_noun(first, end):
-            apart = self._at(end - 1).role is Role.MEASURE or self._run_on
-            if apart and not self._one_a_line and not self._confirmed(first, place):
-                return not self._index.search(self._message.said(range(place, place + 1))).total
+            return not (self._run_on and self._is_another_product(first, place))
         return True
+
+    def _is_another_product(self, first: int, place: int) -> bool:
+        """In "cimento areia brita" each noun is a product; in "disco 7 madeira" only the first."""
+        word = self._at(place).word
+        describes = stem(word) in CONTRASTS or (len(word) <= 4 and stem(word) not in NOUNS)
+        if describes or self._one_a_line or self._confirmed(first, place):
+            return False
+        return bool(self._index.search(word).total)
 
     def _is_size_after(self, link: str, place: int) -> bool:
         if link == "x":

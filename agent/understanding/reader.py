@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from agent.context import Awaiting, Context
+from agent.policy import topics_in
 from agent.requests import (
     AddToQuote,
     Alert,
@@ -173,7 +174,12 @@ def _whole_quote(now: Situation) -> list[Request]:
     message, context = now.message, now.context
     if message.has("clear_quote"):
         return [ClearQuote(), *(orders(replace(now, context=Context())) if now.counted else [])]
-    totals = message.has("show_quote") or (message.has("price") and not now.subject)
+    asks_sum = message.has("price") and not now.subject
+    totals = (
+        asks_sum or message.has("show_quote") or (context.topic == "quote" and message.has("sum"))
+    )
+    if message.has("both") and len(context.lines) > 1 and not now.named:
+        return [ShowQuote()]
     if now.specific or message.has("remove", "correct", "grow"):
         return []
     if message.has("close_quote") and not (context.lines and message.has("price", "show_quote")):
@@ -190,11 +196,13 @@ def _whole_quote(now: Situation) -> list[Request]:
 
 def _policy(now: Situation) -> list[Request]:
     message, book = now.message, now.scene.rules.policy
-    if not book.concerns(message.original) or message.has("in_stock"):
+    if not (book.concerns(message.original) or message.has("service")) or message.has("in_stock"):
         return []
     if now.detail and (now.named or now.subject) and not book.find(message.original):
         return []  # a product's warranty, which the shop's file does not cover
     asked = now.named and (message.has("price", "stock") or _is_asked_for(now))
+    if asked and all(topic.name == "contact" for topic in topics_in(message.original)):
+        return []  # "vi no Instagram" tells where the product was seen
     return [*(_products(now) if asked else []), Policy(message.original)]
 
 
@@ -216,6 +224,10 @@ def _parting(now: Situation) -> list[Request]:
 
 
 def _products(now: Situation) -> list[Request]:
+    adds = now.message.has("add") and now.message.has("pronoun") and not now.asks
+    takes = now.message.has("buy") or (adds and now.context.line is None)
+    if now.subject and takes and not now.wants and pick_in(now) is None:
+        return [AddToQuote((Item(""),))]
     return orders(now) or lookups(now)
 
 
@@ -226,7 +238,8 @@ def _courtesy(now: Situation) -> list[Request]:
         return [Decline(Beyond.UNCLEAR)] if asks else [SmallTalk(Chat.OKAY)]
     if _carries_on(now) and not message.has(*_PARTING, *_GREETINGS, "identity", "no"):
         return []
-    return [SmallTalk(kind) for cue, kind in _COURTESIES.items() if message.has(cue)][:1]
+    kind = next((kind for cue, kind in _COURTESIES.items() if message.has(cue)), None)
+    return [SmallTalk(kind)] if kind else []
 
 
 def _carries_on(now: Situation) -> bool:
@@ -247,7 +260,8 @@ def _last_resort(now: Situation) -> list[Request]:
             return [_CARRIED_ON[topic]]
         if topic == "policy":
             return [Policy(message.original)]
-        if now.subject and (now.wants or len(worded) > 2):
+        says_more = any(piece.role not in (Role.PLAIN, Role.LINK) for piece in worded)
+        if now.subject and (says_more or (len(worded) > 2 and not message.has("want"))):
             return [FollowUp(asks=message.original)]
     if now.asks or (now.specific and not now.subject):
         return [FollowUp()]

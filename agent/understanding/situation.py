@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 from agent.context import Context, Subject
 from agent.scene import Scene
@@ -10,6 +11,8 @@ from agent.tools.targets import terms
 from agent.understanding.message import NAMING, Message, Role
 from agent.understanding.vocabulary import words
 from agent.understanding.wants import Want, WantReader
+from catalog.lexicon import stem
+from catalog.varieties import COLOURS
 from index.results import Order
 
 _ORDERS = (Order.CHEAPEST, Order.DEAREST, Order.LARGEST, Order.SMALLEST)
@@ -49,10 +52,22 @@ class Situation:
         if not spans and not message.has("correct"):
             clauses = (range(s.stop, message.clause_end(s.stop)) for s in message.find("proposed"))
             spans = [span for span in clauses if self._proposes_a_value(span)][:1]
+        spans = spans or _parts_asked_about(message) or self._unlisted_amounts()
         asked = " ".join(message.said(span) for span in spans)
         for span in spans:
             message.mute(span)
         return asked
+
+    def _unlisted_amounts(self) -> list[range]:
+        """ "Quantas micras?" asks for a figure, whatever it measures."""
+        message, is_counter = self.message, self.scene.counting.is_counter
+        return [
+            range(place, place + 2)
+            for place, (piece, following) in enumerate(pairwise(message.pieces))
+            if piece.word == "quantos"
+            and following.role in (Role.UNKNOWN, Role.QUALIFIER)
+            and not is_counter(following.word)
+        ]
 
     def _proposes_a_value(self, span: range) -> bool:
         message = self.message
@@ -70,6 +85,9 @@ class Situation:
         for span in message.find("denial"):
             if not message.has("remove"):
                 message.mute(range(span.stop, _denied_until(message, span.stop)))
+        for span in message.find("replaced_number"):
+            number = span[-1] - (message.at(span[-1]).measure is None)
+            message.mute(range(number, number + 1))
         for span in message.find("stock_count"):
             if self.scene.counting.is_counter(message.at(span.start + 1).word):
                 message.mute(span)
@@ -124,6 +142,18 @@ class Situation:
         said = terms(phrase)
         fuller = (other for other in known if terms(other)[:1] == said[:1])
         return next((other for other in fuller if set(said) <= set(terms(other))), phrase)
+
+
+def _parts_asked_about(message: Message) -> list[range]:
+    """ "A bomba tem motor blindado?" asks about the pump, and not for a motor."""
+    for span in message.find("has_part"):
+        named = message.at(span.stop - 2).role in NAMING
+        owner = any(message.at(place).role is Role.NOUN for place in span)
+        part = message.at(span.stop)
+        is_part = part.role in (Role.NOUN, Role.QUALIFIER) and stem(part.word) not in COLOURS
+        if named and owner and is_part:
+            return [range(span.stop, message.clause_end(span.stop))]
+    return []
 
 
 def _mute_other_numbers(message: Message, is_counter: Callable[[str], bool]) -> None:

@@ -7,7 +7,7 @@ from decimal import Decimal
 from functools import cache
 from typing import Any
 
-from catalog.lexicon import stem
+from catalog.lexicon import split_words, stem
 from catalog.tables import DATA, read_table, split_list
 from units.text import fold
 
@@ -41,6 +41,7 @@ class Words:
     everyday: frozenset[str]
     doubtful: frozenset[str]
     after_de: frozenset[str]
+    sized_containers: frozenset[str]
     not_verbs: frozenset[str]
     mended: frozenset[str]
     not_counted: frozenset[str]
@@ -58,7 +59,8 @@ def words() -> Words:
     table = _load("words.toml")
     table["amounts"] = {word: Decimal(value) for word, value in table["amounts"].items()}
     listed = {name: frozenset(v.split()) for name, v in table.items() if isinstance(v, str)}
-    return Words(**table | listed)
+    table.update(listed)
+    return Words(**table)
 
 
 @cache
@@ -77,17 +79,10 @@ def compounds() -> dict[tuple[str, str], list[tuple[str, ...]]]:
     found: dict[tuple[str, str], list[tuple[str, ...]]] = {}
     names = (row[0] for row in read_table("vocabulary/compounds.tsv"))
     for name in sorted(names, key=len, reverse=True):
-        stems = tuple(map(stem, re.findall(r"\w+", fold(name))))
+        stems = tuple(map(stem, split_words(name)))
         if len(stems) > 1:
             found.setdefault((stems[0], stems[1]), []).append(stems)
     return found
-
-
-@cache
-def varieties() -> frozenset[str]:
-    """Stems of the qualifiers that exclude one another, such as colours and joints."""
-    rows = read_table("vocabulary/contrasts.tsv", 3)
-    return frozenset(stem(word) for row in rows for word in re.findall(r"\w+", fold(row[1])))
 
 
 @cache

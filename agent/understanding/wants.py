@@ -6,10 +6,11 @@ from agent.scene import Scene
 from agent.tools.targets import terms
 from agent.understanding.message import NAMING, Message, Role
 from agent.understanding.phrases import Amount, Phrase, PhraseReader, confirms
-from agent.understanding.vocabulary import varieties, words
+from agent.understanding.vocabulary import words
 from catalog.describe import describe
 from catalog.lexicon import stem
 from catalog.product import Row
+from catalog.varieties import CONTRASTS
 from index.engine import Index
 from units.registry import Dimension
 from units.text import fold
@@ -37,8 +38,8 @@ class Want:
         kept = list(self.changes)
         for hint in self.hints[:_MOST_HINTS]:
             before = index.refine(base, " ".join(kept)) if kept else base
-            new = not set(terms(hint)) <= set(terms(before))
-            if new and confirms(index, index.refine(before, hint), hint):
+            after = index.refine(before, hint)
+            if confirms(index, after, hint) and _matches(index, after) != _matches(index, before):
                 kept.append(hint)
         return " ".join(kept)
 
@@ -46,6 +47,11 @@ class Want:
         sized = " ".join([self.name, *self.changes])
         hints = Want("", self.start, self.end, hints=self.hints).change(sized, index)
         return f"{sized} {hints}".strip()
+
+
+def _matches(index: Index, phrase: str) -> tuple[int, set[str]]:
+    result = index.search(phrase)
+    return result.total, {row.sku for row in result.hits}
 
 
 class WantReader:
@@ -79,11 +85,24 @@ class WantReader:
         named = [phrase for phrase in self._phrases if self._is_named(phrase)]
         named = named[:1] + [phrase for phrase in named[1:] if not self._is_packaging(phrase)]
         direct = [phrase for phrase in named if not self._in_story(phrase)]
+        first = next((p.start for p in direct if self._lead(p) + 1 in self._asking), 0)
+        direct = [p for p in direct if p.start >= first or not self._sets_the_scene(p)]
         strange = [phrase for phrase in self._phrases if self._is_strange(phrase, bool(direct))]
         if direct or strange:
             return {*direct, *strange}
         told = [phrase for phrase in named if not self._describes(phrase)]
         return set(told[:1] if told or self._has_subject else named[:1])
+
+    def _sets_the_scene(self, phrase: Phrase) -> bool:
+        """ "A descarga não para de correr" comes before the question, and is not part of it."""
+        if phrase.amount and not phrase.amount.implied:
+            return False
+        introduced = phrase.amount or words().is_determiner(self._at(phrase.start - 1).word)
+        following = self._at(phrase.span.stop).word
+        asked = (
+            following in ("e", "quanto", "voces", "?!") or self._at(self._lead(phrase)).word == "e"
+        )
+        return bool(introduced) and not asked and not self._message.has("remove", "correct", "add")
 
     def _is_named(self, phrase: Phrase) -> bool:
         for place in phrase.span:
@@ -176,7 +195,8 @@ class WantReader:
         if self._at(phrase.span.stop).word in ("desse", "mesmo"):
             determiner = "desse"
         name = self._message.said(phrase.span)
-        return Want(name, phrase.start, phrase.span.stop, phrase.amount, determiner)
+        hints = [phrase.container] if phrase.container in words().sized_containers else []
+        return Want(name, phrase.start, phrase.span.stop, phrase.amount, determiner, hints=hints)
 
     def _is_another(self, phrase: Phrase, last: Want) -> bool:
         """ "3 de 25 e 2 de 32" and "de 100 e de 50" name a second size of the same product."""
@@ -189,8 +209,10 @@ class WantReader:
             place -= 1
         joined = self._at(place).word in ("e", "ou") and place == last.end
         change, base = self._message.said(phrase.span), " ".join([last.name, *last.changes])
-        replaces = len(self._index.refine(base, change)) < len(base) + len(change)
-        return joined and replaces and bool(last.name) and not self._message.has("correct")
+        if not joined or not base.strip() or self._message.has("correct"):
+            return False
+        base = base if last.name else f"produto {base}"
+        return not set(terms(base)) <= set(terms(self._index.refine(base, change)))
 
     def _variant(self, phrase: Phrase, last: Want) -> Want:
         change = self._message.said(phrase.span)
@@ -263,7 +285,7 @@ class WantReader:
         if piece.role not in NAMING or piece.measure:
             return False
         stated = describe(Row("", f"produto {piece.word}")).attributes
-        return bool(stated) or stem(piece.word) in varieties()
+        return bool(stated) or stem(piece.word) in CONTRASTS
 
 
 def _without_repeats(wants: list[Want]) -> list[Want]:
