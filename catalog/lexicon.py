@@ -97,6 +97,7 @@ CONTAINERS, SOLD_CONTAINERS, BULK_GOODS, VAGUE_NOUNS, USUAL_WORDS, WORKING_NOUNS
     frozenset(map(stem, _CLASSES[name]))
     for name in ("container", "goods", "bulk", "vague", "usual", "works_on")
 )
+UNDERSTOOD_WORDS = frozenset(map(stem, _CLASSES["understood"]))
 KNOWN_STEMS = frozenset(map(stem, SPELLINGS))
 _SORTED_WORDS = sorted(SPELLINGS)
 

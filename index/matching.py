@@ -8,7 +8,7 @@ from pyroaring import FrozenBitMap as Rows
 from catalog import keys
 from catalog.lexicon import BRANDS, USUAL_WORDS, WITHOUT
 from catalog.product import Kind
-from catalog.varieties import CONTRASTS, MATERIALS, Contrast
+from catalog.varieties import COLOURS, CONTRASTS, MATERIALS, Contrast
 from index.postings import NO_ROWS, Postings, any_of
 from index.query import Query, Requirement, Role, Term
 
@@ -95,13 +95,18 @@ class Matcher:
             if not rows.issubset(confirming):
                 rows -= (rows & self._contradicting(term, query)) - confirming
         for term in sorted(soft, key=_most_telling_first):
-            if confirmed := rows & term.meaning.anywhere:
+            word = term.meaning.stems[0]
+            if confirmed := rows & term.meaning.anywhere or self._cut_short(rows, word):
                 rows = confirmed
             elif self._marks_a_variety(term, query, kind):
                 return NO_ROWS
             else:
                 unconfirmed.append(term)
         return rows
+
+    def _cut_short(self, rows: Rows, word: str) -> Rows:
+        """Accept a word's bare start only where it could not be a rival's: VER is two colours."""
+        return NO_ROWS if word in COLOURS else rows & self.postings.cut_short(word)
 
     def _marks_a_variety(self, term: Term, query: Query, kind: Rows) -> bool:
         """Say whether this catalogue uses the word to tell one variety of the product from others.

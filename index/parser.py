@@ -11,6 +11,8 @@ from catalog.lexicon import (
     FIRST_WORD,
     KNOWN_STEMS,
     NOUNS,
+    UNDERSTOOD_WORDS,
+    VAGUE_NOUNS,
     WITHOUT,
     sense,
     stem,
@@ -40,7 +42,8 @@ _BRAND_WORDS = frozenset(word for brand in BRANDS for word in brand)
 
 
 def _merged(stems: tuple[str, ...], meanings: list[Meaning]) -> Meaning:
-    nouns = [meaning for meaning in meanings if meaning.is_noun and meaning.as_product]
+    nouns = [meaning for meaning in meanings if meaning.is_noun]
+    nouns = [meaning for meaning in nouns if meaning.as_product] or nouns[:1]
     return Meaning(
         stems,
         any_of([meaning.anywhere for meaning in meanings]),
@@ -49,6 +52,10 @@ def _merged(stems: tuple[str, ...], meanings: list[Meaning]) -> Meaning:
         bool(nouns),
         tuple(meaning.stems for meaning in nouns),
     )
+
+
+def _is_purpose_verb(item: Item) -> bool:
+    return item.link in ("for", "of") and item.word.endswith(("ar", "er", "ir"))
 
 
 class Parser:
@@ -158,7 +165,7 @@ class Parser:
         return self._meaning(self._respelled(item, text))
 
     def _longest_phrase(self, items: list[Item], at: int) -> tuple[Meaning | None, list[int]]:
-        """Match a known phrase, which may step over a measure: "cano de 100 de esgoto"."""
+        """Match a known phrase, which may step over a measure or the verb of "cola pra colar cano"."""
         branch = self.thesaurus.tree
         best: tuple[Meaning | None, list[int]] = None, [at]
         used = []
@@ -169,7 +176,7 @@ class Parser:
                 used.append(position)
                 if branch.meaning:
                     best = branch.meaning, used.copy()
-            elif not (item.measure and used):
+            elif not (used and (item.measure or _is_purpose_verb(item))):
                 break
         return best
 
@@ -184,6 +191,8 @@ class Parser:
         if pair in BRANDS:
             return self.thesaurus.joined(pair, {})
         whole = stem(first.word + (second.word or second.key))
+        if second.word and first.key not in NOUNS and not (second.link or second.key in NOUNS):
+            whole = whole if whole in self._known else self.speller.noun_said_as(whole) or whole
         if whole not in self._known or whole == first.key or (second.link and second.measure):
             return None
         meaning = self.thesaurus.meaning(whole)
@@ -211,7 +220,10 @@ class Parser:
                 taken = [at, at + 1]
             if meaning:
                 query.terms.append(Term(meaning, item.start, items[taken[-1]].end, item.link))
-                measures += [items[p] for p in range(at, taken[-1]) if p not in taken]
+                measures += [
+                    i for p in range(at, taken[-1]) if p not in taken and (i := items[p]).measure
+                ]
+                query.terms += self._loosened(query.terms[-1], items[taken[-1]])
                 taken = list(range(at, taken[-1] + 1))
             elif item.measure:
                 measures.append(item)
@@ -219,6 +231,26 @@ class Parser:
                 query.terms.append(Term(self._meaning(item), item.start, item.end, item.link))
         self._name_counted_things(measures, query)
         return measures
+
+    def _loosened(self, term: Term, last: Item) -> list[Term]:
+        """Make a phrase's last word a mere qualifier, if rows often leave it out."""
+        phrase = term.meaning
+        noun, *rest = phrase.stems
+        if (
+            len(rest) != 1
+            or rest[0] not in UNDERSTOOD_WORDS
+            or noun not in NOUNS
+            or noun in VAGUE_NOUNS
+        ):
+            return []
+        own = self.thesaurus.meaning(noun)
+        term.meaning = own._replace(
+            anywhere=own.anywhere | phrase.anywhere,
+            as_product=own.as_product | phrase.as_product,
+            synonyms=phrase.synonyms,
+        )
+        term.end = last.start
+        return [Term(phrase._replace(stems=(rest[0],), synonyms=()), last.start, last.end, "of")]
 
     def _name_counted_things(self, measures: list[Item], query: Query) -> None:
         """Make the "tomadas" of "2 tomadas" the product when nothing else is."""

@@ -8,11 +8,12 @@ from math import log
 from pyroaring import FrozenBitMap as Rows
 
 from catalog import keys
-from catalog.lexicon import BRANDS, KNOWN_STEMS, SHORTEST_CUT, completions
+from catalog.lexicon import BRANDS, KNOWN_STEMS, SHORTEST_CUT, completions, sense
 from catalog.product import Product
 from catalog.varieties import COLOURS
 
 NO_ROWS = Rows()
+_SHORTEST_START = 3
 
 
 def any_of(bitmaps: Iterable[Rows]) -> Rows:
@@ -96,6 +97,15 @@ class Postings:
         """Return the rows whose whole name or description is this text."""
         rows = self._named.get(_name_key(text))
         return Rows(rows) if rows else NO_ROWS
+
+    def cut_short(self, word: str) -> Rows:
+        """Return the rows with what may be the start of this word: PED for pedreiro."""
+        starts = (word[:length] for length in range(_SHORTEST_START, len(word) - 1))
+        return any_of(
+            self.words[start]
+            for start in starts
+            if start in self.words and start not in KNOWN_STEMS and sense(start).certain == (start,)
+        )
 
     def merge(self, word: str, into: str) -> None:
         """Let `into` find the rows of `word` too. Only for use while the index is built."""

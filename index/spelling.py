@@ -37,6 +37,7 @@ def mend_catalogue_spelling(postings: Postings) -> None:
         if len(word) >= SHORTEST_FOR_ONE_SLIP:
             for right in _TRADE_SOUNDS.get(remembered_sound(word), ()):
                 postings.merge(word, stem(right))
+                postings.merge(stem(right), word)
 
 
 class Speller:
@@ -60,10 +61,17 @@ class Speller:
         key = close_sound(word)
         return [w for w in self._sounds.get(sound(word), ()) if w != word and close_sound(w) == key]
 
+    def noun_said_as(self, words: str) -> str | None:
+        """Return the noun that these joined words sound like: "agua raz"."""
+        return next((word for word in self._sounds.get(sound(words), ()) if word in NOUNS), None)
+
     def correct(self, word: str, typed: str) -> str | None:
         """Return the stem that a folded word was meant to be. `typed` keeps its accents."""
         if len(word) < SHORTEST_BY_EAR or not word.isalpha():
             return None
+        is_loanword = word[-1] in "ei" and word[-2] in "bdgkpt" and word[:-1] in SPELLINGS
+        if is_loanword and not portuguese.is_real_word(typed):
+            return word[:-1]  # led is said "lede"
         key = sound(plain(typed.replace("ç", "ss")) if "ç" in typed else word)
         alike = self._sounds.get(key) or self._sounds.get(key.removesuffix("s"))
         if alike and len(word) >= SHORTEST_LOOSE_REAL_WORD:

@@ -98,7 +98,8 @@ class Thesaurus:
         if phrase[:2] in APART:
             product |= postings.heads.get(phrase[0], NO_ROWS)
         for word in rest:
-            anywhere, product = anywhere & word.anywhere, product & word.anywhere
+            having = word.anywhere | postings.cut_short(word.stems[0]) if anywhere else NO_ROWS
+            anywhere, product = anywhere & having, product & having
             typed &= word.as_typed
         if len(phrase) == 2:
             whole = "".join(phrase)  # "veda rosca" is VEDAROSCA
