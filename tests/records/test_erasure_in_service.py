@@ -16,9 +16,10 @@ async def test_nothing_of_a_whatsapp_customer_stays(tmp_path, monkeypatch):
             for words in ("tem zarabatana?", "2 martelo\n3 zarabatana", "trena", "me avisa"):
                 await rig.ask(words)
             await rig.send(text(ANA, "quero falar com um atendente, aqui é a zuleide"))
+            await rig.settle()
+            await until(lambda: any(STAFF in sent.to for sent in meta.sent))
             rig.desk.reply(rig.key(), "Oi, zuleide!", "rita")
             await rig.send(text(ANA, "moro na rua das acacias"))
-            await until(lambda: any(STAFF in sent.to for sent in meta.sent))
             await rig.settle()
             marks = [ANA[-8:], rig.key(), "zarabatana", "zuleide", "acacias"]
             assert all(mark.encode() in bytes_on_disk(rig.records) for mark in marks)
