@@ -1,12 +1,12 @@
 """`balcao catalog`: what was loaded, and each row that was skipped or looks wrong."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import click
 
 from balcao.cli.options import json_option, print_json, with_shop
 from balcao.shop import Shop
-from catalog.reading.faults import NoteKind
+from catalog.reading.faults import Note, NoteKind
 from catalog.reading.load import Loaded
 
 TITLES = {
@@ -35,18 +35,19 @@ TITLES = {
 def command(shop: Shop, as_json: bool) -> None:
     """Show what was loaded, and each row that was skipped or looks wrong, with its line.
 
-    With --json, standard output holds the products, and the report goes to standard error.
+    With --json, standard output holds the products, and standard error the skipped rows.
     """
     loaded = shop.loaded
     if as_json:
         for product in loaded.catalog.products:
             print_json(product.as_json(), flush=False)
-    click.echo("\n".join([*_notes(loaded), str(shop.catalog_path), *summary(loaded)]), err=as_json)
+    notes = [note for note in loaded.notes if note.skipped or not as_json]
+    click.echo("\n".join([*_listing(notes), str(shop.catalog_path), *summary(loaded)]), err=as_json)
 
 
-def _notes(loaded: Loaded) -> Iterator[str]:
+def _listing(every_note: Sequence[Note]) -> Iterator[str]:
     for kind, title in TITLES.items():
-        if notes := [note for note in loaded.notes if note.kind is kind]:
+        if notes := [note for note in every_note if note.kind is kind]:
             yield click.style(f"{title} ({len(notes):,})", bold=True)
             for note in notes:
                 yield f"  line {note.line}{f', code {note.sku}' if note.sku else ''}: {note.text}"
