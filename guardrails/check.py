@@ -1,23 +1,31 @@
 """The closed-world check: may this draft go out, given this turn's evidence?"""
 
+from itertools import pairwise
+
 from guardrails.evidence import Evidence
-from guardrails.grounding.binding import Binder
-from guardrails.grounding.clauses import Clause, Mode, read_clauses
+from guardrails.grounding.affirmation import check_affirmation
+from guardrails.grounding.binding import Binder, share_facts
+from guardrails.grounding.clauses import Clause, Mode
 from guardrails.grounding.extent import Extents
-from guardrails.grounding.facts import check_facts, check_offers
+from guardrails.grounding.facts import check_facts
 from guardrails.grounding.figures import type_figures
 from guardrails.grounding.lexer import read_pieces
 from guardrails.grounding.literals import find_literals
-from guardrails.grounding.mentions import Link, Mention, read_mentions
+from guardrails.grounding.mentions import Mention, read_mentions
+from guardrails.grounding.modes import DENIALS, read_clauses
 from guardrails.grounding.money import Till
+from guardrails.grounding.pieces import Piece
 from guardrails.grounding.plain import plain
-from guardrails.grounding.polarity import check_affirmation, check_polarity
+from guardrails.grounding.polarity import check_contrast, check_denial, check_silence
 from guardrails.grounding.question import Question
 from guardrails.grounding.reading import Reading
-from guardrails.grounding.shelf import Shelf, union
-from guardrails.grounding.vocabulary import FACTS, Role
+from guardrails.grounding.shelf import RowSet, Shelf, union
+from guardrails.grounding.stock import check_offers
+from guardrails.grounding.vocabulary import Role
 from guardrails.grounding.wording import check_wording
-from guardrails.verdict import Verdict
+from guardrails.verdict import Fault, Verdict
+
+_LONGEST_CLAUSE = 60  # pieces; nobody writes more without a comma
 
 
 def check(draft: str, question: str, evidence: Evidence) -> Verdict:
@@ -25,6 +33,10 @@ def check(draft: str, question: str, evidence: Evidence) -> Verdict:
     shelf, text = Shelf(evidence), plain(draft)
     reading = Reading(draft, text, shelf, Question(question, shelf))
     clauses = read_clauses(read_pieces(text, find_literals(text.text, shelf), shelf))
+    for clause in clauses:
+        if len(clause.pieces) > _LONGEST_CLAUSE:
+            reading.reject(Fault.FORM, clause.pieces[0], "the clause is too long to read safely")
+            del clause.pieces[_LONGEST_CLAUSE:]
     type_figures(clauses, shelf)
     for clause in clauses:
         check_wording(reading, clause)
@@ -36,47 +48,37 @@ def check(draft: str, question: str, evidence: Evidence) -> Verdict:
 
 
 def _check_claims(reading: Reading, clauses: list[Clause]) -> None:
-    binder, till = Binder(reading), Till(reading)
-    following = dict(zip(clauses, clauses[1:], strict=False))
+    binder, till, following = Binder(reading), Till(reading), dict(pairwise(clauses))
     mentions: list[Mention] = []
-    disclosed, denial = 0, None
+    disclosed, denial = 0, None  # rows said to lack stock; the "não achei" that a list goes on from
     for part in read_mentions(clauses, reading.shelf):
-        if isinstance(part, Mention):
-            binder.bind(part, following.get(part.clauses[-1]))
-            _share_facts(mentions, part)
-            till.check(part)
-            check_facts(reading, part)
-            binder.settle(part)
-            mentions.append(part)
-            disclosed |= part.rows if part.has(Role.SOLD_OUT, Role.STOCK_UNKNOWN) else 0
-        elif part.mode not in (Mode.STATE, Mode.ASK):
-            denial = part.find([Role.NOT_FOUND, Role.LACK]) or denial
-            if part.mode is Mode.SILENT:
-                binder.pass_over(part)
-            told = check_polarity(reading, part, union(binder.subject), denial)
-            disclosed |= told
-            if part.mode is Mode.DENY and not told:
-                binder.pass_over(part)
+        if isinstance(part, Clause):
+            denial = part.find(DENIALS) or denial
+            disclosed |= _check_negative(reading, binder, part, denial or part.pieces[0])
+            continue
+        binder.bind(part, following.get(part.last))
+        share_facts(mentions, part)
+        till.check(part)
+        check_facts(reading, part)
+        binder.settle(part)
+        mentions.append(part)
+        disclosed |= part.rows if part.has(Role.SOLD_OUT, Role.STOCK_UNKNOWN) else 0
     till.close()
     check_offers(reading, mentions, disclosed)
-    Extents(reading, mentions).check()
+    extents = Extents(reading, mentions)
+    extents.check()
+    extents.check_pick(disclaimed=any(clause.mode is Mode.SILENT for clause in clauses))
 
 
-def _share_facts(earlier: list[Mention], mention: Mention) -> None:
-    """In "Tigre e Amanco estão em estoque", the claim is made of both."""
-    if not mention.all(FACTS) or mention.has(Role.TOTAL, Role.QUANTITY):
-        return
-    after = mention
-    for other in reversed(earlier[-8:]):
-        linked = after.first.joined or after.link is Link.SIBLING
-        own = other.all(FACTS) and other.pieces[-1].role in FACTS or other.has(Role.MONEY)
-        if (
-            not linked
-            or own
-            or not other.terms
-            or other.heads
-            or other.first.sentence != mention.first.sentence
-        ):
-            return
-        mention.branches += other.branches
-        after = other
+def _check_negative(reading: Reading, binder: Binder, clause: Clause, denial: Piece) -> RowSet:
+    """Return the rows whose lack of stock, or of a stock figure, the clause discloses."""
+    if clause.mode is Mode.CONTRAST:
+        check_contrast(reading, clause, union(binder.subject))
+        return 0
+    if clause.mode is Mode.SILENT:
+        binder.take_subject(clause)
+        return check_silence(reading, clause, union(binder.subject))
+    sold_out = check_denial(reading, clause, union(binder.subject), denial)
+    if not sold_out:
+        binder.give_up_subject()
+    return sold_out

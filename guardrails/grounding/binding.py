@@ -1,14 +1,14 @@
 """Binds each mention to the rows that it is about, as a reader would."""
 
-from guardrails.grounding.clauses import Clause, Mode
-from guardrails.grounding.mentions import Link, Mention, common, stated_terms
-from guardrails.grounding.plain import LINE, PARAGRAPH
+from guardrails.grounding.clauses import Clause
+from guardrails.grounding.headings import heads, stays_under
+from guardrails.grounding.mentions import Link, Mention
+from guardrails.grounding.pieces import Piece, common
 from guardrails.grounding.reading import Reading
 from guardrails.grounding.shelf import RowSet, narrow, union
-from guardrails.grounding.vocabulary import FACTS, ORDINALS, RANKS, Role
+from guardrails.grounding.vocabulary import FACTS, ORDINALS, RANKS, VERBS, Role
 from guardrails.verdict import Fault
 
-_LINE_ENDS = (LINE, PARAGRAPH)
 _LONGEST_GROUP = 16
 
 
@@ -20,97 +20,113 @@ class Binder:
         self._shelf = reading.shelf
         self._headings: list[Mention] = []
         self._subject: list[RowSet] | None = None  # until the draft has one, the question's
-        self.named: list[Mention] = []  # those that brought in a product
-        self.denied = False
+        self._latest: Mention | None = None  # the last to name anything
+        self._products: list[Mention] = []  # those that brought in a product
+        self._denied = False
 
     @property
     def subject(self) -> list[RowSet]:
         if self._subject is not None:
             return self._subject
-        return [self._shelf.everything if self.denied else self._reading.question.subject]
+        return [self._shelf.everything if self._denied else self._reading.question.subject]
 
-    @property
-    def group(self) -> list[RowSet]:
-        """What "os dois" or "todos" stands for."""
-        products = [mention.rows for mention in self.named[-_LONGEST_GROUP:] if not mention.heads]
-        if len(products) > 1:
-            return products
-        return [self._shelf.holding([row]) for row in self._shelf.each(union(self.subject))]
+    def give_up_subject(self) -> None:
+        """After "não achei", what follows is no longer about what was asked for."""
+        self._denied, self._subject, self._headings = True, None, []
 
-    def pass_over(self, clause: Clause) -> None:
-        """A clause that states nothing still names a subject, or gives one up."""
-        terms = [term.rows for term in clause.terms if term.rows]
-        if clause.mode is Mode.DENY:
-            self.denied, self._subject, self._headings = True, None, []
-        elif clause.mode is Mode.SILENT and terms:
-            if (
-                rows := common(stated_terms(clause), self._shelf.everything)
-                if stated_terms(clause)
-                else 0
-            ):
-                self._subject = [narrow(rows, self.subject)]
+    def take_subject(self, clause: Clause) -> None:
+        """A clause that states nothing may still name what the next pronoun stands for."""
+        terms = [term for term in clause.stated_terms if not _is_wondered(clause, term)]
+        if terms and (rows := common(terms, self._shelf.everything)):
+            self._subject = [narrow(rows, self.subject)]
 
     def bind(self, mention: Mention, following: Clause | None) -> None:
-        self._leave_headings(mention)
+        while self._headings and not stays_under(self._headings[-1], mention, self._latest):
+            self._headings.pop()
         mention.heading = self._headings[-1] if self._headings else None
-        scope = mention.heading.described if mention.heading else self._shelf.everything
-        mention.scope = scope
-        mention.heads = _heads(mention, following)
+        mention.scope = mention.heading.described if mention.heading else self._shelf.everything
+        mention.heads = heads(mention, following)
         if mention.heads and not mention.terms and not mention.has(Role.ANAPHOR):
             mention.link = Link.NEW
+        if mention.link is Link.NEW and self._adds_to_subject(mention):
+            mention.link = Link.SAME
         starts = self._starting_points(mention)
+        mention.described = union(common(mention.terms, rows) or rows for rows in starts)
         mention.branches = [self._describe(mention, rows) for rows in starts]
-        mention.described = union(mention.branches)
-        if mention.link is not Link.SAME and not mention.heads:
-            mention.branches = [self._prefer(mention, rows) for rows in mention.branches]
-        if mention.heads:
-            self._headings.append(mention)
-        if mention.terms and mention.link is not Link.SAME or not self.named and mention.terms:
-            self.named.append(mention)
+        if mention.terms and (mention.link is not Link.SAME or self._latest is None):
+            self._latest = mention
+            self._products += [] if mention.heads else [mention]
 
     def settle(self, mention: Mention) -> None:
         """Make the mention the subject, once its price and stock have narrowed it."""
         if mention.heads:
             mention.described = mention.rows
+            self._headings.append(mention)
         if mention.terms or mention.link is Link.SAME or mention.has(*ORDINALS, *RANKS):
             self._subject = mention.branches or None
 
-    def _leave_headings(self, mention: Mention) -> None:
-        first = mention.first
-        while self._headings:
-            heading = self._headings[-1]
-            last = heading.clauses[-1]
-            if last.line == first.line:
-                if last.sentence == first.sentence:
-                    return
-            elif _stays_under(heading, mention, self.named):
-                return
-            self._headings.pop()
+    def _identifies(self, mention: Mention) -> bool:
+        """Whether it names a product, a brand or a code, and not only qualities."""
+        named = mention.has(Role.NAME, Role.SKU, Role.OTHER, *RANKS, *ORDINALS)
+        return named or any(self._shelf.identifies(term.key) for term in mention.terms)
+
+    def _adds_to_subject(self, mention: Mention) -> bool:
+        """Whether loose qualities, as in "Bivolt." or "Consta 200 W", follow a single product."""
+        latest, first = self._latest, mention.first
+        if not (mention.terms and latest and latest.names_a_product and latest.singular):
+            return False
+        next_sentence = first.line == latest.last.line and first.sentence != latest.last.sentence
+        if not next_sentence or mention.asks or mention.heads or mention.has(Role.MONEY, Role.HAVE):
+            return False
+        roles = [piece.role for piece in first.lead]
+        presented = roles[-1:] == [Role.ARTICLE] or roles[-2:] == [Role.ARTICLE, Role.OF]
+        plural = any(piece.key.endswith(("am", "s")) for piece in first.lead)
+        return not (presented or plural or self._identifies(mention))
+
+    def _group(self) -> list[RowSet]:
+        """What "os dois" or "todos" stands for."""
+        if len(self._products) > 1:
+            return [mention.rows for mention in self._products[-_LONGEST_GROUP:]]
+        return self._shelf.singly(union(self.subject)) or [0]
 
     def _starting_points(self, mention: Mention) -> list[RowSet]:
         scope = mention.scope
-        for ordinal in mention.all(ORDINALS):
-            products = [named for named in self.named if not named.heads]
-            if len(products) > max(ORDINALS.index(ordinal.role), 1):
-                return [products[ORDINALS.index(ordinal.role)].rows]
-            if len(products) > 1 and ordinal.role is not Role.THIRD:
-                return [products[ORDINALS.index(ordinal.role)].rows]
-        if everyone := _said_of_all(mention, scope):
-            return [self._shelf.holding([row]) for row in self._shelf.each(everyone)]
+        if ordinal := mention.find(ORDINALS):
+            place = ORDINALS.index(ordinal.role)
+            if len(self._products) > max(place, 1):
+                return [self._products[place].rows]
+        if everyone := _said_of_all(mention):
+            return self._shelf.singly(everyone)
         if mention.link is not Link.SAME:
-            return [common(mention.shared, scope) or scope]
-        if mention.has(Role.ALL) and not mention.heads:
-            return self.group or [0]
+            return [(common(mention.shared, scope) or scope) & self._variants(mention)]
         if mention.has(Role.ALL):
-            return [scope]
-        if mention.has(Role.THESE) and len(self.named) > 1:
-            return self.group
-        if mention.heading and (not self.named or self.named[-1] is mention.heading):
+            return [scope] if mention.heads else self._group()
+        if mention.has(Role.THESE) and len(self._products) > 1:
+            return self._group()
+        if mention.heading and self._latest in (None, mention.heading):
             return [narrow(scope, self.subject) if self._subject else scope]
         return self.subject
 
+    def _variants(self, mention: Mention) -> RowSet:
+        """After a product, "tem em preto" and "prefere 220 V?" offer that product so."""
+        lead = [piece.role for piece in mention.first.lead]
+        offers = mention.asks or lead[-2:] == [Role.HAVE, Role.OF]
+        if not (offers and mention.terms and self._products) or self._identifies(mention):
+            return -1
+        chooses = "ou" in (mention.first.opener, mention.last.closer)
+        if mention.asks and Role.ARTICLE in lead and not chooses:
+            return -1  # "quer ver o de 50 cm?" points at a row of its own
+        spoken = [m for m in self._products[-_LONGEST_GROUP:] if not m.asks]
+        branded = all(any(self._shelf.is_brand(term.key) for term in m.terms) for m in spoken)
+        rows = union(m.described for m in spoken)
+        return self._shelf.family(rows, same_brand=branded) if rows else -1
+
     def _describe(self, mention: Mention, rows: RowSet) -> RowSet:
+        """The subject's terms choose the rows, and the rest must then hold for them."""
+        verb = _describing_verb(mention)
         for term in mention.terms:
+            if verb and term.start > verb.start:
+                rows, verb = self._prefer(mention, rows), None
             stating = term.rows
             if term.role is Role.NAME and (mention.heads or not rows & common(mention.terms)):
                 stating = union(r for name, r in self._shelf.names.items() if term.key in name)
@@ -118,65 +134,59 @@ class Binder:
                 kind = Fault.FIGURE if term.role is Role.FIGURE else Fault.ATTRIBUTE
                 self._reading.reject(kind, term, "it belongs to another row than the one spoken of")
             rows = rows & stating or rows
-        for said in mention.all([Role.SAID]):
-            rows = narrow(rows, [said.rows])
-        return rows
+        return self._prefer(mention, narrow(rows, (said.rows for said in mention.all([Role.SAID]))))
 
     def _prefer(self, mention: Mention, rows: RowSet) -> RowSet:
         """What a mention leaves unsaid is filled from the last one, then from the question."""
-        if rows & (rows - 1) == 0 or mention.has(Role.NAME, Role.OPTION_COUNT):
+        if rows.bit_count() < 2 or mention.link is not Link.NEW or mention.heads:
             return rows
-        last = self.named[-1] if self.named else None
+        latest = self._latest
         if mention.has(Role.OTHER):
-            return narrow(rows, [~last.rows]) if last else rows
-        if mention.has(*RANKS, *ORDINALS) or not mention.terms or mention.link is Link.SIBLING:
+            return narrow(rows, [~latest.rows]) if latest else rows
+        if not mention.terms or mention.has(Role.NAME, Role.OPTION_COUNT, *RANKS, *ORDINALS):
             return rows
-        if last and mention.singular:
-            rows = narrow(rows, (term.rows for term in last.terms))
+        if latest and mention.singular:
+            rows = narrow(rows, (term.rows for term in latest.terms))
         return narrow(rows, (term.rows for term in self._reading.question.terms))
 
 
-def _said_of_all(mention: Mention, scope: RowSet) -> RowSet:
+def _is_wondered(clause: Clause, term: Piece) -> bool:
+    """Whether the term is the very thing that the record is silent on."""
+    return any(
+        piece.role in (Role.COPULA, Role.HAVE, Role.TOPIC) for piece in clause.before(term)[-2:]
+    )
+
+
+def _describing_verb(mention: Mention) -> Piece | None:
+    """Return the verb of "o ventilador é bivolt"; "o tripolar é o WEG" only identifies."""
+    verb = mention.first.find([Role.COPULA, Role.HAVE])
+    if verb is None or not mention.singular:
+        return None
+    before, after = mention.first.before(verb), mention.first.after(verb)
+    identifies = bool(after) and after[0].role is Role.ARTICLE
+    has_subject = any(piece.role in (Role.WORD, Role.FIGURE, Role.OPTIONS) for piece in before)
+    return verb if has_subject and not identifies else None
+
+
+def _said_of_all(mention: Mention) -> RowSet:
     """Return the rows of "as curvas" in "as curvas são todas Krona"."""
-    verb = mention.first.find([Role.COPULA, Role.COSTS, Role.HAVE])
-    if verb is None or not mention.first.has(Role.ALL) or mention.has(Role.MONEY):
+    verb = mention.first.find(VERBS) if mention.first.has(Role.ALL) else None
+    if verb is None or mention.has(Role.MONEY):
         return 0
     subject = [term for term in mention.terms if term.start < verb.start]
-    return common(subject, scope) if subject else 0
+    return common(subject, mention.scope) if subject else 0
 
 
-def _heads(mention: Mention, following: Clause | None) -> bool:
-    last = mention.clauses[-1]
-    if following is None or mention.has(Role.MONEY):
-        return False
-    if last.closer == ":":
-        return following.line != last.line or bool(following.terms)
-    below = following.line != last.line and last.closer in _LINE_ENDS
-    titled = not last.listed and not mention.all(FACTS) and bool(mention.terms)
-    return below and titled and (following.listed or bool(following.terms))
-
-
-def _stays_under(heading: Mention, mention: Mention, named: list[Mention]) -> bool:
-    """Whether a mention on a later line is still an item of the heading's list."""
-    first, last = mention.first, heading.clauses[-1]
-    under = bool(named) and named[-1] is not heading and named[-1].first.line > last.line
-    if heading.has(Role.SAID):
-        return first.listed and first.pieces[0].role is Role.NAME and not first.numbered
-    if not under:
-        return not mention.asks
-    if first.fresh and (
-        last.closer != ":" or first.terms and _is_title(mention) and heading.heading
-    ):
-        return False
-    if _is_title(mention) and mention.clauses[-1].closer == ":" and mention.clauses[-1].ends_line:
-        return False
-    if first.listed:
-        return True
-    prose = mention.clauses[-1].closer in (".", "!", "?") and (
-        first.fresh or named[-1].first.listed
-    )
-    return not prose and not mention.asks
-
-
-def _is_title(mention: Mention) -> bool:
-    return not mention.has(Role.MONEY) and not mention.first.listed
+def share_facts(earlier: list[Mention], mention: Mention) -> None:
+    """In "Tigre e Amanco estão em estoque", the claim is made of both."""
+    if not mention.find(FACTS) or mention.has(Role.TOTAL, Role.QUANTITY):
+        return
+    after = mention
+    for other in reversed(earlier[-_LONGEST_GROUP:]):
+        linked = after.first.joined or after.link is Link.SIBLING
+        has_own = other.has(Role.MONEY) or other.pieces[-1].role in FACTS
+        apart = other.first.sentence != mention.first.sentence
+        if not linked or has_own or apart or not other.names_a_product:
+            return
+        mention.branches += other.branches
+        after = other

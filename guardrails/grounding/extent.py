@@ -1,64 +1,42 @@
 """Recomputes claims about a whole set: the cheapest, the largest, the only ones, how many."""
 
 from collections.abc import Iterator
-from fractions import Fraction
 
-from catalog.product import Product
 from guardrails.grounding.clauses import Mode
-from guardrails.grounding.mentions import Link, Mention, common
-from guardrails.grounding.pieces import Piece
+from guardrails.grounding.mentions import Link, Mention
+from guardrails.grounding.pieces import Piece, common
+from guardrails.grounding.ranking import extremes, leads
 from guardrails.grounding.reading import Reading
 from guardrails.grounding.shelf import RowSet, narrow, union
-from guardrails.grounding.traits import dimension_of, traits_of
 from guardrails.grounding.vocabulary import RANKS, TERMS, VERBS, Role
 from guardrails.verdict import Fault
-from units.registry import Dimension
 
-_LOWEST = (Role.CHEAPEST, Role.STARTING, Role.SMALLEST)
-_BY_SIZE = (Role.SMALLEST, Role.LARGEST)
-_LIMITS = (Role.THESE, Role.ALL, Role.OPTION_COUNT)
-_POWERS = (Dimension.POWER, Dimension.CV, Dimension.HP)
-_SKIPPED_AFTER_ONLY = (
-    Role.HAVE,
-    Role.FOUND,
-    Role.ARTICLE,
-    Role.OF,
-    Role.COPULA,
-    Role.COSTS,
-    Role.WITH,
-)
-_NOT_A_RANGE = (
+_LIMITS = (Role.THESE, Role.ALL, Role.OPTION_COUNT)  # "desses três"
+_THAN = ("que", "do que")
+_GRAMMAR = (*VERBS - {Role.REMAIN}, Role.ARTICLE, Role.OF, Role.WITH)
+# After these, "só" means "merely" and excludes no row: "só R$ 5", "só restam 2".
+_MERELY = (
     Role.MONEY, Role.STOCK_COUNT, Role.REMAIN, Role.RECORD, Role.SOLD_BY, Role.LABEL, Role.PRICE,
-    Role.UNIT, Role.STOCK, Role.ANAPHOR,
+    Role.UNIT, Role.STOCK,
 )  # fmt: skip
-_NEARBY = 64  # mentions; one list is never longer
+_LONGEST_LIST = 64  # mentions
 
 
-def _sizes(product: Product, powers: bool) -> dict[tuple[Dimension | None, int], Fraction]:
-    """Return the row's figures, keyed so that like is compared with like."""
-    sizes: dict[tuple[Dimension | None, int], Fraction] = {}
-    for attribute in product.attributes:
-        if (measure := attribute.measure) and (not powers or dimension_of(measure) in _POWERS):
-            place = sum(key[0] is dimension_of(measure) for key in sizes)
-            sizes[dimension_of(measure), place] = measure.amount
-    return sizes
-
-
-def _leads(product: Product, rivals: list[Product], cue: Piece) -> bool:
-    """Whether no rival beats the product in what the cue compares."""
-    best = min if cue.role in _LOWEST else max
-    if cue.role not in _BY_SIZE:
-        prices = [price for rival in rivals if (price := rival.listed_price) is not None]
-        return product.listed_price is not None and product.listed_price == best(
-            [*prices, product.listed_price]
-        )
-    powers = "potente" in cue.key
-    others = [_sizes(rival, powers) for rival in rivals if rival is not product]
-    for key, mine in _sizes(product, powers).items():
-        theirs = [sizes[key] for sizes in others if key in sizes]
-        if any(size != mine for size in theirs):
-            return best(mine, *theirs) == mine
-    return not others
+def _compared_terms(mention: Mention, cue: Piece) -> list[Piece]:
+    """Return the terms on the cue's side of the verb, which say what is being compared."""
+    clause, found = mention.clause_of(cue), list[Piece]()
+    fronted = mention.first is not clause and mention.first.pieces[0].role is Role.OF
+    for piece in mention.pieces if fronted else clause.pieces:
+        late = piece.start > cue.start
+        divides = piece.role in (Role.COPULA, Role.COSTS)
+        presents = late and piece.role is Role.HAVE and not found
+        if late and (divides or presents or piece not in clause.pieces):
+            break
+        if divides and cue.role is not Role.STARTING:
+            found = []
+        elif piece.role in TERMS and piece.rows:
+            found.append(piece)
+    return found
 
 
 class Extents:
@@ -66,169 +44,154 @@ class Extents:
         self._reading = reading
         self._shelf = reading.shelf
         self._mentions = mentions
-        self._spoken = union(m.rows for m in mentions if m.terms and not m.heads)
+        self._spoken = union(mention.rows for mention in mentions if mention.names_a_product)
 
     def check(self) -> None:
+        checks = {
+            **dict.fromkeys(RANKS, self._check_rank),
+            **dict.fromkeys((Role.ONLY, Role.SOLE), self._check_only),
+            Role.OPTION_COUNT: self._check_count,
+            Role.OTHER: self._check_more,
+        }
         for at, mention in enumerate(self._mentions):
-            for cue in mention.all([Role.OPTION_COUNT]):
-                self._check_count(at, cue)
-            if mention.first.mode is not Mode.STATE:
-                continue
-            for cue in mention.all(RANKS):
-                self._check_rank(at, cue)
-            for cue in mention.all([Role.ONLY, Role.SOLE]):
-                self._check_only(at, cue)
-            for cue in [] if mention.terms else mention.all([Role.OTHER]):
-                self._check_more(mention, cue)
-        self._check_implied_rank()
+            for cue in mention.all(checks):
+                if mention.first.mode is Mode.STATE or cue.role is Role.OPTION_COUNT:
+                    checks[cue.role](at, cue)
 
-    def _check_implied_rank(self) -> None:
-        """Answering "qual o mais barato?" with one product calls it the cheapest."""
-        named = [m for m in self._mentions if m.terms and not m.heads and not m.asks]
-        if len(named) != 1 or named[0].has(Role.NAME) or any(m.all(RANKS) for m in self._mentions):
+    def check_pick(self, disclaimed: bool) -> None:
+        """Answering "qual o mais barato?" or "qual eu levo?" with one product picks it."""
+        named = [m for m in self._mentions if m.names_a_product and not m.asks]
+        if len(named) != 1 or named[0].has(Role.NAME) or any(m.find(RANKS) for m in self._mentions):
             return
-        cue = next((piece for piece in self._reading.question.pieces if piece.role in RANKS), None)
-        rivals = self._shelf.each(self._asked_for(named[0].rows))
-        if cue and not any(_leads(row, rivals, cue) for row in self._shelf.each(named[0].rows)):
-            reason = "not the one that the question compares for"
-            self._reading.reject(Fault.COMPARISON, named[0].terms[0], reason)
+        question, rows = self._reading.question, named[0].rows
+        if cue := question.find(RANKS):
+            rivals = self._shelf.each(self._asked_for(rows))
+            if not any(leads(row, rivals, cue) for row in self._shelf.each(rows)):
+                reason = "not the one that the question compares for"
+                self._reading.reject(Fault.COMPARISON, named[0].terms[0], reason)
+        elif question.seeks_advice and not disclaimed and not self._shelf.evidence.sizing:
+            self._reading.reject(Fault.ATTRIBUTE, named[0].terms[0], "no rule advises this product")
 
     def _following(self, at: int) -> Iterator[Mention]:
         """The mention, and those of the list or sentence that it opens."""
         mention = self._mentions[at]
         family = {mention}
         yield mention
-        for other in self._mentions[at + 1 : at + _NEARBY]:
+        for other in self._mentions[at + 1 : at + _LONGEST_LIST]:
             if other.heading not in family and other.first.sentence != mention.first.sentence:
                 return
             family.add(other)
             yield other
 
+    def _listed(self, at: int) -> list[Mention]:
+        return [mention for mention in self._following(at) if mention.names_a_product]
+
     def _asked_for(self, rows: RowSet) -> RowSet:
         """What the question asked for, as far as these rows are an answer to it."""
-        fitting = [t for t in self._reading.question.terms if t.rows & rows == rows and t.rows]
-        if fitting:
+        terms = self._reading.question.terms
+        if fitting := [term for term in terms if term.rows and term.rows & rows == rows]:
             return common(fitting, self._shelf.everything)
-        return self._shelf.hits if self._reading.question.terms else self._shelf.family(rows)
+        return self._shelf.hits if terms else self._shelf.family(rows)
 
     def _field(self, at: int, own: list[Piece], rows: RowSet) -> RowSet:
         """The rows among which a superlative or an "único" is claimed."""
-        mention, before = self._mentions[at], self._mentions[at - 1] if at else None
-        field = mention.scope
-        if before and before.first.sentence == mention.first.sentence and not before.singular:
-            if before.terms and before.described & rows and not before.has(Role.MONEY):
+        mention, shelf = self._mentions[at], self._shelf
+        field = common([*mention.shared, *own], mention.scope)
+        for before in self._mentions[max(at - 1, 0) : at]:  # "Entre os cabos, o mais barato..."
+            fronts = before.first.sentence == mention.first.sentence and not before.singular
+            if fronts and before.terms and before.described & rows and not before.has(Role.MONEY):
                 field &= before.described
-        field = common(own, field)
-        if field == self._shelf.everything or not any(term.measures for term in own):
+        if not any(term.measures for term in own):
             field &= self._asked_for(rows)
-        in_stock = mention.has(Role.IN_STOCK, Role.HAVE) and rows & self._shelf.in_stock
-        return field & ~self._shelf.sold_out if in_stock else field
+        in_stock = mention.has(Role.IN_STOCK, Role.HAVE) and rows & shelf.in_stock
+        return field & ~shelf.sold_out if in_stock else field
 
-    def _own_terms(self, mention: Mention, cue: Piece) -> list[Piece]:
-        """The terms on the cue's side of the verb, which say what is being compared."""
-        found: list[Piece] = []
-        clauses = mention.clauses[: mention.clauses.index(mention.clause_of(cue)) + 1]
-        fronted = clauses[0] is not clauses[-1] and clauses[0].pieces[0].role is Role.OF
-        for piece in (
-            p for clause in (clauses if fronted else clauses[-1:]) for p in clause.pieces
-        ):
-            divides = piece.role in (Role.COPULA, Role.COSTS) or (
-                piece.role is Role.HAVE and piece.start > cue.start and not found
-            )
-            if divides and piece.start > cue.start:
-                break
-            if divides and cue.role is not Role.STARTING:
-                found = []
-            elif piece.role in TERMS and piece.rows:
-                found.append(piece)
-        return found
+    def _rival(self, at: int, cue: Piece) -> Mention | None:
+        """The other side of "mais barato que o Tigre", named or implied."""
+        mention = self._mentions[at]
+        clause = mention.clause_of(cue)
+        if clause.closer in _THAN and at + 1 < len(self._mentions):
+            return self._mentions[at + 1]
+        comparative = any(p.role in (*VERBS, Role.MONEY) for p in clause.before(cue)[-1:])
+        earlier = (m for m in reversed(self._mentions[max(at - 4, 0) : at]) if m.names_a_product)
+        return next((m for m in earlier if comparative and not m.rows & mention.rows), None)
+
+    def _ranked(self, at: int, own: list[Piece]) -> Mention:
+        """The product that a superlative is said of, which may follow a colon."""
+        mention = self._mentions[at]
+        others = [other for other in self._listed(at) if other is not mention]
+        complete = len(own) < len(mention.terms) or mention.has(Role.MONEY)
+        finished = complete or mention.link is Link.SAME or mention.last.closer in _THAN
+        return others[0] if others and (mention.heads or not finished) else mention
 
     def _check_rank(self, at: int, cue: Piece) -> None:
         mention, shelf = self._mentions[at], self._shelf
-        listed = [m for m in self._following(at) if m.terms and not m.heads]
-        own = self._own_terms(mention, cue)
-        subject = mention
-        if listed and (
-            mention.heads
-            or (
-                len(own) == len(mention.terms)
-                and not mention.has(Role.MONEY)
-                and mention.link is not Link.SAME
-                and mention.clauses[-1].closer not in ("que", "do que")
-            )
-        ):
-            subject = listed[-1] if len(listed) == 2 and listed[0] is mention else listed[0]
-        rival = self._rival(at, cue)
-        field = rival.rows if rival else self._field(at, own, subject.rows)
+        own = _compared_terms(mention, cue)
+        rows, rival = self._ranked(at, own).rows, self._rival(at, cue)
+        if rival is None and cue.key in ("a mais", "a menos"):
+            return  # only a difference, which the till recomputes
         limited = rival is not None or mention.has(*_LIMITS)
-        if mention.has(*_LIMITS) and self._spoken.bit_count() > 1 and not rival:
+        if rival:
+            field = rival.rows | rows
+        elif limited and self._spoken.bit_count() > 1:
             field = self._spoken
-        rivals = shelf.each(field)
-        leaders = [row for row in shelf.each(subject.rows) if _leads(row, rivals, cue)]
+        else:
+            field = self._field(at, own, rows)
+        if field.bit_count() < 2:
+            field = shelf.family(rows)
+        leaders = [row for row in shelf.each(rows) if leads(row, shelf.each(field), cue)]
         if not (limited or shelf.complete):
-            leaders = [row for row in leaders if row.listed_price in self._extremes(cue)]
+            leaders = [row for row in leaders if row.listed_price in extremes(shelf.evidence, cue)]
         if not leaders:
-            reason = "not so over all the matches"
-            self._reading.reject(Fault.COMPARISON, cue, reason)
-
-    def _extremes(self, cue: Piece) -> set[object]:
-        searches = [] if cue.role in _BY_SIZE else self._shelf.evidence.searches
-        return {rows.lowest if cue.role in _LOWEST else rows.highest for rows in searches} - {None}
-
-    def _rival(self, at: int, cue: Piece) -> Mention | None:
-        """The other side of "mais barato que o Tigre"."""
-        clause = self._mentions[at].clause_of(cue)
-        if clause.closer in ("que", "do que") and at + 1 < len(self._mentions):
-            return self._mentions[at + 1]
-        before = [piece for piece in clause.telling if piece.start < cue.start]
-        comparative = bool(before) and before[-1].role in (*VERBS, Role.MONEY)
-        earlier = [m for m in self._mentions[max(at - 4, 0) : at] if m.terms and not m.heads]
-        others = [m for m in earlier if not m.rows & self._mentions[at].rows]
-        return others[-1] if comparative and others else None
+            self._reading.reject(Fault.COMPARISON, cue, "not so over all the matches")
+        elif shelf.complete and len(shelf.products) < 2:
+            self._reading.reject(Fault.COMPARISON, cue, "there is nothing to compare it with")
 
     def _check_only(self, at: int, cue: Piece) -> None:
         mention, shelf = self._mentions[at], self._shelf
         clause = mention.clause_of(cue)
-        after = [
-            p for p in clause.telling if p.start > cue.start and p.role not in _SKIPPED_AFTER_ONLY
-        ]
-        next_piece = next((p for p in clause.pieces if p.start > cue.start), None)
-        if cue.role is Role.ONLY and (
-            (after and after[0].role in _NOT_A_RANGE[:-1])
-            or (next_piece and next_piece.key in ("que", "como"))
-        ):
+        after = [piece.role for piece in clause.after(cue) if piece.role not in _GRAMMAR]
+        next_key = [piece.key for piece in clause.pieces if piece.start > cue.start][:1]
+        merely = (after and after[0] in _MERELY) or next_key in (["que"], ["como"])
+        if cue.role is Role.ONLY and merely:
             return
-        listed = [m for m in self._following(at) if m.terms and not m.heads]
-        covered = union(m.rows for m in listed) or self._spoken or mention.rows
-        if cue.role is Role.SOLE:
-            own = self._own_terms(mention, cue)
-        else:
-            own = [term for term in mention.terms if term.start < cue.start]
-        field = self._field(at, own, covered)
-        if mention.has(Role.SOLD_OUT):
-            field &= shelf.sold_out
+        covered = union(other.rows for other in self._listed(at)) or self._spoken or mention.rows
+        before = [term for term in mention.terms if term.start < cue.start]
+        own = _compared_terms(mention, cue) if cue.role is Role.SOLE else before
+        field = self._field(at, own, covered) & (
+            shelf.sold_out if mention.has(Role.SOLD_OUT) else -1
+        )
         if field & ~covered or not shelf.complete:
             self._reading.reject(Fault.COMPLETENESS, cue, "other rows match too")
 
     def _check_count(self, at: int, cue: Piece) -> None:
-        mention, shelf = self._mentions[at], self._shelf
-        listed = {m.rows for m in self._following(at) if m.terms and not m.heads}
-        counts = {size for rows in shelf.evidence.searches for size in (rows.total, len(rows.hits))}
-        described = mention.described
-        sets = [described, narrow(described, [self._reading.question.subject])]
-        if described != shelf.everything and described != shelf.hits and shelf.complete:
-            counts = set()
-        counts |= {(rows & mask).bit_count() for rows in sets for mask in (-1, shelf.in_stock)}
-        if mention.has(Role.THESE, Role.OF):
-            counts.add(self._spoken.bit_count())
-        if len(listed) > 1 or mention.heads:
-            counts.add(len(listed - {mention.rows}) if mention.heads else len(listed))
-            counts.add(len(listed - {mention.rows}))
-        if cue.amount not in counts:
+        if cue.amount not in self._counts(at):
             self._reading.reject(Fault.COMPLETENESS, cue, "not the number of rows that match")
 
-    def _check_more(self, mention: Mention, cue: Piece) -> None:
-        shelf = self._shelf
-        claims = mention.has(Role.HAVE, Role.FOUND) and not mention.heads
-        if claims and shelf.complete and not shelf.everything & ~self._spoken:
+    def _counts(self, at: int) -> Iterator[int]:
+        """Yield each number that "achei três" could truthfully be."""
+        mention, shelf = self._mentions[at], self._shelf
+        described = mention.described
+        if not mention.terms or described in (shelf.everything, shelf.hits) or not shelf.complete:
+            yield from (n for rows in shelf.evidence.searches for n in (rows.total, len(rows.hits)))
+        for rows in (described, narrow(described, [self._reading.question.subject])):
+            yield from (rows.bit_count(), (rows & shelf.in_stock).bit_count())
+        if mention.has(Role.THESE, Role.OF):
+            yield self._spoken.bit_count()
+        if len(listed := {other.rows for other in self._listed(at)}) > 1:
+            yield from (len(listed), len(listed - {mention.rows}))
+
+    def _check_more(self, at: int, cue: Piece) -> None:
+        """Check "tem outras cores": there has to be a row that was not spoken of."""
+        mention, shelf = self._mentions[at], self._shelf
+        if mention.heads or not mention.has(Role.HAVE, Role.FOUND) or not shelf.complete:
+            return
+        earlier = union(other.rows for other in self._mentions[max(at - _LONGEST_LIST, 0) : at])
+        if mention.terms and not earlier:
+            exists = mention.described.bit_count() > 1
+        elif mention.terms:
+            exists = bool(mention.described & ~earlier)
+        else:
+            exists = bool(shelf.everything & ~self._spoken)
+        if not exists:
             self._reading.reject(Fault.COMPLETENESS, cue, "no other row was found")

@@ -32,6 +32,16 @@ def _is_page(pieces: list[Piece], at: int, shelf: Shelf) -> bool:
     return (pieces[at].amount, pieces[at + 2].amount) in pages
 
 
+def _is_price(pieces: list[Piece], at: int) -> bool:
+    """Whether a number stands for reais: "custa 126", "o preço é 127", "está 189,00"."""
+    piece, lead = pieces[at], [earlier.role for earlier in pieces[max(at - 6, 0) : at]]
+    if any(after.role in (*_UNITS, Role.IN_STOCK, Role.TIMES) for after in pieces[at + 1 : at + 2]):
+        return False
+    centavos = piece.key[-3:-2] == "," and not piece.rows and Role.STOCK not in lead
+    priced = lead[-1:] == [Role.COSTS] or (lead[-1:] == [Role.COPULA] and Role.PRICE in lead)
+    return centavos or priced or (at > 0 and pieces[at - 1].key == "por")
+
+
 def _is_stock(clause: Clause, lead: list[Piece], after: list[Piece], heading: Piece) -> bool:
     before = lead[-1] if lead else heading
     counted = after[0].role in _UNITS
@@ -92,8 +102,8 @@ def _type_clause(clause: Clause, heading: Piece, shelf: Shelf) -> None:
             continue
         if _is_page(pieces, at, shelf) and not after.measures:
             piece.role = pieces[at + 2].role = Role.FREE
-        elif not piece.rows and piece.key[-3:-2] == "," and before.role is not Role.STOCK:
-            piece.role = Role.MONEY if after.role not in (*_UNITS, Role.IN_STOCK) else Role.FIGURE
+        elif _is_price(pieces, at):
+            piece.role = Role.MONEY
         if piece.role is Role.FIGURE:
             piece.role = _role_of(clause, pieces, at, heading, shelf)
         if piece.role is Role.STOCK_COUNT and after.role is Role.IN_STOCK:

@@ -16,7 +16,10 @@ _MONEY = re.compile(
     r"r\$ ?(?P<whole>[1-9]\d{0,2}(?:\.\d{3}){1,4}|\d{1,15})(?:(?:,|\.(?=\d\d?\b))(?P<part>\d{1,12}))?"
     r"(?![.,]?\d| ?(?:mil|k)\b)"
 )
-_BULLET = re.compile(rf"(?<![^\n\f])(?:\d{{1,3}}(?:[.)]| -) |[-+>#{EMOJI}{NOD} ]*[-+>{EMOJI}] ?)")
+_BULLET = re.compile(
+    rf"(?<![^\n\f])(?:\d{{1,3}}(?:[.)]| -) |[-+>#{EMOJI}{NOD} ]{{0,8}}[-+>{EMOJI}] ?)"
+    r"|(?<=[!.] )1\. (?=\S)"  # a list that follows a greeting
+)
 _RUNS_ON = re.compile(r"[a-z\d][a-z\d]|\d[.,/]\d")
 _OFFERED = re.compile(r"\bqua(?:l|is)\b[^\n\f:.]{0,80}: ([^\n\f?]{1,600}?)(?:\?|\.(?![^\n\f]))")
 _CLOSING_QUOTE = re.compile(r'(?<![\w"])"[^"\n]{1,120}(")(?!")')

@@ -1,11 +1,11 @@
 """The piece: one word, phrase, figure or mark of a draft, with the part that it plays."""
 
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import dataclass, field
 from decimal import Decimal
 
 from guardrails.grounding.shelf import RowSet
-from guardrails.grounding.vocabulary import Role
-from units.registry import Dimension
+from guardrails.grounding.vocabulary import Label, Role
 from units.tokens import Measure
 
 
@@ -18,6 +18,42 @@ class Piece:
     rows: RowSet = 0  # the products that it is true of
     measures: tuple[Measure, ...] = ()  # several in a chain such as 14x19x39
     amount: Decimal | None = None  # of money, or a bare number's value
-    dimensions: frozenset[Dimension] = frozenset()  # that a label's value may have
+    label: Label = Label()
     negated: bool = False  # "sem tampa"
     echo: bool = False  # the customer's word, repeated where that states nothing
+
+
+@dataclass(slots=True, eq=False)
+class Run:
+    """Pieces that are read together."""
+
+    pieces: list[Piece] = field(default_factory=list, kw_only=True)
+
+    def find(self, roles: Collection[Role]) -> Piece | None:
+        for piece in self.pieces:
+            if piece.role in roles:
+                return piece
+        return None
+
+    def has(self, *roles: Role) -> bool:
+        return self.find(roles) is not None
+
+    def all(self, roles: Collection[Role]) -> list[Piece]:
+        return [piece for piece in self.pieces if piece.role in roles]
+
+    def says(self, *keys: str) -> bool:
+        return any(piece.key in keys for piece in self.pieces)
+
+    def before(self, piece: Piece) -> list[Piece]:
+        """The pieces that come earlier, without the harmless ones."""
+        return [p for p in self.pieces if p.start < piece.start and p.role is not Role.FREE]
+
+    def after(self, piece: Piece) -> list[Piece]:
+        return [p for p in self.pieces if p.start > piece.start and p.role is not Role.FREE]
+
+
+def common(terms: list[Piece], rows: RowSet = -1) -> RowSet:
+    """Return the rows that all the terms are true of."""
+    for term in terms:
+        rows &= term.rows
+    return rows

@@ -1,14 +1,16 @@
 """What the customer asked. It picks the subject and may be echoed, but it proves nothing."""
 
 import re
+from collections.abc import Collection
 from decimal import Decimal
 from functools import cached_property
 
 from catalog.lexicon import stem
-from guardrails.grounding.clauses import Clause, read_clauses
+from guardrails.grounding.clauses import Clause
 from guardrails.grounding.lexer import read_pieces
 from guardrails.grounding.literals import Literals
-from guardrails.grounding.pieces import Piece
+from guardrails.grounding.modes import read_clauses
+from guardrails.grounding.pieces import Piece, Run
 from guardrails.grounding.plain import plain
 from guardrails.grounding.shelf import RowSet, Shelf, narrow, union
 from guardrails.grounding.traits import Traits, states
@@ -19,6 +21,7 @@ _ROOT = 6  # letters that two forms of a word share: "ilumina" and "iluminação
 _DESCRIBING = (Role.WORD, Role.FIGURE, Role.MONEY)
 # No row can bear these out, so "sim" cannot answer a question that holds one.
 _UNPROVABLE = (Role.TOPIC, Role.PROMISE, Role.ONLY, Role.SOLE, Role.NOT, Role.EACH, *RANKS)
+_ADVICE = ("lev", "uso", "usar", "serve", "indic", "recomend", "ideal", "melhor", "compro")
 _TAGS = ("ne", "certo", "correto", "isso", "verdade")
 _OPEN_QUESTIONS = ("qua", "qt", "qn", "onde", "como")
 
@@ -89,8 +92,24 @@ class Question:
             union(narrow(everything, part + parts[0][:1]) for part in parts if part) or everything
         )
 
+    def find(self, roles: Collection[Role]) -> Piece | None:
+        return Run(pieces=self.pieces).find(roles)
+
     def has(self, *roles: Role) -> bool:
-        return any(piece.role in roles for piece in self.pieces)
+        return self.find(roles) is not None
+
+    def on_offer(self) -> RowSet:
+        """The rows that "temos" is true of. With no stock tracked, it only says what is sold."""
+        shelf = self._shelf
+        untracked = shelf.stock_unknown == shelf.everything
+        if untracked and not self.has(Role.IN_STOCK, Role.STOCK, Role.QUANTITY):
+            return shelf.everything
+        return shelf.in_stock
+
+    @cached_property
+    def seeks_advice(self) -> bool:
+        keys = [piece.key for piece in self.pieces]
+        return "qual" in keys and any(key.startswith(_ADVICE) for key in keys)
 
     @cached_property
     def _roots(self) -> set[str]:
@@ -115,12 +134,13 @@ class Question:
             return False
         requests = self.has(Role.INQUIRE, Role.PERSON) and not self.has(Role.TOPIC, Role.PROMISE)
         opens = bool(self.pieces) and self.pieces[0].role in (Role.TOPIC, Role.COPULA)
+        opens = opens or any(p.role is Role.PROMISE and " " not in p.key for p in self.pieces)
         return ("?" in self._text.text or opens) and not requests
 
     @cached_property
     def about_a_feature(self) -> bool:
         """Whether "tem" asks what a product has ("a serra tem disco?"), and not the shop."""
-        have = next((piece for piece in self.pieces if piece.role is Role.HAVE), None)
+        have = self.find([Role.HAVE])
         if have is None or not any(term.start > have.start for term in self.terms):
             return False
         before = (piece for piece in self.pieces if piece.start < have.start)
@@ -129,7 +149,7 @@ class Question:
     def confirming(self, having_only: bool = False) -> list[RowSet]:
         """For each thing asked about, the rows that bear out all that was said of it."""
         clauses, start = self.clauses, 0
-        have = next((piece for piece in self.pieces if piece.role is Role.HAVE), None)
+        have = self.find([Role.HAVE])
         if having_only and have:
             # "Temos" answers only the sentence that asked for it, without the story before.
             asked = {clause.sentence for clause in clauses if clause.has(Role.HAVE)}

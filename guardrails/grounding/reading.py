@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass, field
 
+from guardrails.grounding.mentions import Mention
 from guardrails.grounding.pieces import Piece
 from guardrails.grounding.plain import Plain
 from guardrails.grounding.question import Question
-from guardrails.grounding.shelf import Shelf
+from guardrails.grounding.shelf import RowSet, Shelf
 from guardrails.verdict import Fault, Violation
 
 
@@ -23,3 +24,11 @@ class Reading:
         self.violations.setdefault(
             start, Violation(kind, self.draft[start:end], reason, start, end)
         )
+
+    def require(
+        self, mention: Mention, piece: Piece, true_of: RowSet, kind: Fault, reason: str
+    ) -> None:
+        """Narrow the mention to the rows that a claim is true of; with none left, reject it."""
+        if not all(rows & true_of for rows in mention.branches):
+            self.reject(kind, piece, reason)
+        mention.branches = [rows & true_of or rows for rows in mention.branches]

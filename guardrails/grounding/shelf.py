@@ -7,7 +7,7 @@ from functools import cache, cached_property
 from rapidfuzz import fuzz, process
 
 from catalog.lexicon import KNOWN_STEMS, stem
-from catalog.product import Product
+from catalog.product import Kind, Product
 from catalog.tables import SHIPPED_SYNONYMS, read_table, split_list
 from guardrails.evidence import Evidence
 from guardrails.grounding.plain import literal
@@ -163,9 +163,30 @@ class Shelf:
     def _with_words(self, words: list[str]) -> RowSet:
         return self.having(lambda traits: all(map(traits.has_word, words)))
 
-    def family(self, rows: RowSet) -> RowSet:
-        nouns = {product.noun for product in self.each(rows)}
-        return self.where(lambda product: product.noun in nouns)
+    def covering(self, quantity: Decimal) -> RowSet:
+        return self.where(lambda product: (product.stock or 0) >= quantity, self.in_stock)
+
+    def singly(self, rows: RowSet) -> list[RowSet]:
+        return [1 << place for place in self._places(rows)]
+
+    def is_brand(self, word: str) -> bool:
+        return any(word in literal(brand_of(product)).split() for product in self.products)
+
+    def identifies(self, word: str) -> bool:
+        return self.is_brand(word) or bool(self.with_noun(word))
+
+    def family(self, rows: RowSet, same_brand: bool = False) -> RowSet:
+        """Return the rows of the same product as these."""
+
+        def line(product: Product) -> tuple[str, str]:
+            return product.noun, brand_of(product) if same_brand else ""
+
+        lines = set(map(line, self.each(rows)))
+        return self.where(lambda product: line(product) in lines)
+
+
+def brand_of(product: Product) -> str:
+    return product.brand or " ".join(brand.text for brand in product.stated(Kind.BRAND))
 
 
 def narrow(rows: RowSet, preferences: Iterable[RowSet]) -> RowSet:

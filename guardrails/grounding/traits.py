@@ -51,6 +51,7 @@ class Traits:
     without: frozenset[str]  # S/CAB states "sem cabeça", and not "cabeça"
     cuts: tuple[str, ...]  # words that the ERP may have cut short
     measures: tuple[Measure, ...]
+    values: frozenset[tuple[int, int]]  # of the measures, for a quick look at a bare figure
     chains: tuple[tuple[Measure, ...], ...]
     packs: tuple[Measure, ...]
 
@@ -62,12 +63,16 @@ class Traits:
         return root not in self.without and word.startswith(self.cuts)
 
     def has_measure(self, said: Measure) -> bool:
+        if said.unit is None and said.upper is None:
+            return said.value.as_integer_ratio() in self.values
         return any(states(mine, said) for mine in self.measures)
 
     def has_chain(self, chain: Sequence[Measure]) -> bool:
         """14x19x39 must keep the order of the row's own chain."""
         if not all(map(self.has_measure, chain)):
             return False
+        if len(chain) == 1:
+            return True
         values = [link.value for link in chain]
         for own in self.chains:
             mine = [link.value for link in own]
@@ -152,6 +157,7 @@ def traits_of(product: Product) -> Traits:
         frozenset(without),
         tuple(cuts),
         tuple(stated),
+        frozenset(m.value.as_integer_ratio() for m in stated if m.upper is None),
         tuple(chains),
         tuple(packs),
     )

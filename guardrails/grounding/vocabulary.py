@@ -7,6 +7,7 @@ from enum import StrEnum, auto
 from functools import cache
 from typing import NamedTuple
 
+from catalog.product import Kind
 from catalog.tables import DATA
 from units.registry import Dimension
 from units.text import fold
@@ -104,9 +105,16 @@ _TOLD_BY_ACCENT = frozenset({"é", "dá", "tê", "tês", "à", "às", "nós", "�
 _CHOICE = re.compile(r"\(([^()]*)\)")
 
 
+class Label(NamedTuple):
+    """What the value of a word such as "voltagem" must be. Empty: anything."""
+
+    dimensions: frozenset[Dimension] = frozenset()
+    kinds: frozenset[Kind] = frozenset()
+
+
 class Entry(NamedTuple):
     role: Role
-    dimensions: frozenset[Dimension] = frozenset()
+    label: Label = Label()
 
 
 class Vocabulary(NamedTuple):
@@ -139,8 +147,9 @@ def vocabulary() -> Vocabulary:
     listings = tomllib.loads((DATA / "check/roles.toml").read_text(encoding="utf-8"))
     entries: dict[tuple[str, ...], Entry] = {}
     for listing, names in listings.pop("labels").items():
-        label = Entry(Role.LABEL, frozenset(Dimension[name] for name in names.split()))
-        entries |= dict.fromkeys(_phrases(listing), label)
+        dimensions, _, kinds = (part.split() for part in names.partition(":"))
+        label = Label(frozenset(map(Dimension, dimensions)), frozenset(map(Kind, kinds)))
+        entries |= dict.fromkeys(_phrases(listing), Entry(Role.LABEL, label))
     for name, listing in listings.items():
         entries |= dict.fromkeys(_phrases(listing), Entry(Role(name)))
     beginnings = {phrase[:size] for phrase in entries for size in range(1, len(phrase))}

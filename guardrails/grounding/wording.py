@@ -1,5 +1,7 @@
 """The closed world itself: every word and figure of a clause has to be accounted for."""
 
+from collections.abc import Callable
+
 from guardrails.grounding.clauses import Clause, Mode
 from guardrails.grounding.pieces import Piece
 from guardrails.grounding.reading import Reading
@@ -7,10 +9,11 @@ from guardrails.grounding.vocabulary import FACTS, TERMS, VERBS, Role
 from guardrails.verdict import Fault
 
 _INQUIRY = (Role.INQUIRE, Role.CAN_INQUIRE)
-
 _OFFERS = ("nosso", "nossa", "nossos", "nossas", "levar", "comprar", "temos", "tenho")
-_DELIVERING = ("entrega", "entregamos", "gratis", "reservado", "separado")
 _REQUESTS = ("precisa", "procura", "procurando", "quis dizer", "quer dizer", "pediu", "se refere")
+_COMMITMENTS = ("vou", "vamos", "irei", "ja ", "estou", "te ", "reserv", "separ", "entregamos")
+_BOUNDS = ("mais de", "quase")
+_INTERJECTIONS = ("isso", "mesmo", "mesma", "ok", "claro")
 
 
 def _inquires(clause: Clause, piece: Piece) -> bool:
@@ -28,96 +31,110 @@ def _may_echo(clause: Clause, piece: Piece, before: Piece | None) -> bool:
         return True
     if clause.mode is Mode.STATE or clause.has(Role.MONEY):
         return False
-    if clause.mode is Mode.ASK and any(other.key in _OFFERS for other in clause.pieces):
+    if clause.mode is Mode.SILENT:
+        qualifies_a_row = before is not None and before.role in TERMS and before.rows
+        return _inquires(clause, piece) or not qualifies_a_row
+    if clause.says(*_OFFERS):
         return False
-    qualifies_a_row = before is not None and before.role in TERMS and bool(before.rows)
+    if clause.says(*_REQUESTS):
+        return True
+    # A choice such as "127 ou 220?" offers what it names.
+    chooses = clause.opener in (",", ":", "ou") or clause.closer in (",", "ou")
+    refers = clause.says("se", "sobre") or clause.has(Role.PERSON)
     if _inquires(clause, piece):
-        return not (qualifies_a_row and clause.mode is Mode.ASK and clause.has(Role.PRICE))
-    asks_back = any(other.key in _REQUESTS for other in clause.pieces) or "ou" in (
-        clause.opener,
-        clause.closer,
-    )
-    if clause.mode is Mode.ASK:
-        return asks_back or (
-            clause.closer == "?"
-            and not any(t.rows for t in clause.terms)
-            and not clause.find((Role.ANAPHOR, *VERBS))
-        )
-    return not qualifies_a_row
+        return refers or not chooses
+    alone = not any(term.rows for term in clause.terms) and not clause.has(Role.ANAPHOR, *VERBS)
+    return clause.closer == "?" and alone and not chooses
 
 
 def _may_name_topic(clause: Clause, piece: Piece) -> bool:
-    if clause.mode is Mode.SILENT:
-        return True
     if clause.mode is not Mode.ASK:
+        return clause.mode is Mode.SILENT
+    if piece.role is Role.PROMISE and piece.key.startswith(_COMMITMENTS):
         return False
     if (referral := clause.find([Role.REFER])) and not clause.terms:
-        return piece.start < referral.start and piece.key not in _DELIVERING
+        return piece.start < referral.start and piece.key != "entrega"
     if piece.role is Role.PROMISE:
         # Only a person can be asked about delivery, discounts or a reservation.
-        commits = piece.key.startswith(("vou", "vamos", "irei", "ja ", "estou", "reserv", "separ"))
-        referred = clause.has(Role.PERSON, Role.CAN_INQUIRE)
-        return referred and _inquires(clause, piece) and not commits
+        return clause.has(Role.PERSON, Role.CAN_INQUIRE) and _inquires(clause, piece)
     asks_purpose = clause.closer == "?" and not clause.terms and not clause.has(Role.ANAPHOR)
     return _inquires(clause, piece) or asks_purpose
 
 
-def _labels_a_line(clause: Clause) -> bool:
-    return len(clause.pieces) == 1 and clause.closer == ":" and clause.listed
+def _only_quotes(clause: Clause, _said: Piece) -> bool:
+    labels_a_line = len(clause.pieces) == 1 and clause.closer == ":" and clause.listed
+    return clause.mode is not Mode.STATE or labels_a_line
 
 
-def _account_for(reading: Reading, clause: Clause, piece: Piece, before: Piece | None) -> None:
-    counts = piece.role is Role.WORD and before is not None and before.role is Role.QUANTITY
-    if counts and reading.shelf.counted_by(piece.key) and reading.question.said(piece):
-        piece.role = Role.COUNTER
-    elif piece.role in (Role.WORD, Role.FIGURE):
-        if _may_echo(clause, piece, before):
-            piece.echo = reading.question.said(piece)
-        if not piece.rows and not piece.echo:
-            kind = Fault.WORD if piece.role is Role.WORD else Fault.FIGURE
-            reading.reject(kind, piece, "no row of this turn states it")
-    elif piece.role is Role.TOPIC and not _may_name_topic(clause, piece):
-        reading.reject(
-            Fault.ATTRIBUTE, piece, "the record says nothing on this; only ask or say so"
-        )
-    elif piece.role is Role.PROMISE and not _may_name_topic(clause, piece):
-        reading.reject(Fault.PROMISE, piece, "nothing in this turn allows this promise")
-    elif piece.role is Role.SAID and clause.mode is Mode.STATE and not _labels_a_line(clause):
-        reading.reject(Fault.WORD, piece, "the customer's words are not evidence")
-    elif piece.role is Role.MONEY and clause.mode in (Mode.SILENT, Mode.DENY):
-        piece.echo = reading.question.said(piece)
-    elif piece.role is Role.DIFFERENCE and not _is_explained(clause):
-        reading.reject(Fault.COMPARISON, piece, "only a difference in price can be checked")
-    elif piece.role is Role.WITHOUT and not _qualifies(clause, piece):
-        reading.reject(Fault.ATTRIBUTE, piece, "no row states this absence")
-    elif piece.role is Role.COSTS and clause.mode is Mode.STATE and not _is_priced(clause):
-        reading.reject(Fault.PRICE, piece, "no price follows")
+def _is_stated_absence(clause: Clause, without: Piece) -> bool:
+    return clause.mode is not Mode.STATE or any(p.negated for p in clause.after(without)[:1])
 
 
-def _qualifies(clause: Clause, without: Piece) -> bool:
-    following = (piece for piece in clause.pieces if piece.start > without.start)
-    after = next(following, None)
-    return clause.mode is not Mode.STATE or (after is not None and after.negated)
-
-
-def _is_explained(clause: Clause) -> bool:
+def _is_explained(clause: Clause, _difference: Piece) -> bool:
     open_question = clause.mode in (Mode.ASK, Mode.SILENT)
     return open_question or clause.has(Role.MONEY) or clause.closer == ":"
 
 
-def _is_priced(clause: Clause) -> bool:
-    cued = clause.find((*FACTS, Role.CHEAPEST, Role.DEAREST))
-    return cued is not None or clause.closer in (":", ",") or clause.pieces[0].key == "="
+def _is_priced(clause: Clause, _verb: Piece) -> bool:
+    cued = clause.has(*FACTS, Role.CHEAPEST, Role.DEAREST) or clause.closer in (":", ",")
+    return cued or clause.mode is not Mode.STATE
 
 
-_LONGEST_CLAUSE = 80  # pieces; nobody writes more without a comma
+def _is_interjection(clause: Clause, word: Piece) -> bool:
+    """Whether "ótimo" is said to the customer, and not of a product."""
+    described = any(p.role in (*TERMS, Role.COPULA) for p in clause.before(word)[-2:])
+    return not described or word.key in _INTERJECTIONS or clause.mode is not Mode.STATE
+
+
+def _gives_no_advice(clause: Clause, word: Piece) -> bool:
+    advises = word.key == "precisa" and clause.terms and not clause.in_question
+    return not advises or clause.mode is not Mode.ASK or clause.has(*_INQUIRY)
+
+
+# For each role that is harmless only in its place: the test, and the fault when it fails.
+_PLACES: dict[Role, tuple[Callable[[Clause, Piece], bool], Fault, str]] = {
+    Role.TOPIC: (_may_name_topic, Fault.ATTRIBUTE, "the record says nothing on this"),
+    Role.PROMISE: (_may_name_topic, Fault.PROMISE, "nothing in this turn allows this promise"),
+    Role.SAID: (_only_quotes, Fault.WORD, "the customer's words are not evidence"),
+    Role.WITHOUT: (_is_stated_absence, Fault.ATTRIBUTE, "no row states this absence"),
+    Role.DIFFERENCE: (_is_explained, Fault.COMPARISON, "only prices can be compared"),
+    Role.COSTS: (_is_priced, Fault.PRICE, "no price follows"),
+    Role.SOFT_YES: (_is_interjection, Fault.ATTRIBUTE, "no row holds an opinion"),
+    Role.ASK: (_gives_no_advice, Fault.ATTRIBUTE, "no rule of this turn advises it"),
+}
+
+
+def _account_for_term(reading: Reading, clause: Clause, term: Piece, before: Piece | None) -> None:
+    counts = before is not None and before.role is Role.QUANTITY
+    if counts and reading.shelf.counted_by(term.key) and reading.question.said(term):
+        term.role = Role.COUNTER
+        return
+    term.echo = _may_echo(clause, term, before) and reading.question.said(term)
+    if not term.rows and not term.echo:
+        kind = Fault.WORD if term.role is Role.WORD else Fault.FIGURE
+        reading.reject(kind, term, "no row of this turn states it")
+
+
+def _check_likeness(reading: Reading, clause: Clause) -> None:
+    """In "e o Arno também", whatever was just said is claimed of another row."""
+    likens = clause.pieces[-1].key == "tambem" or clause.pieces[0].key in ("como", "assim")
+    if likens and clause.opener and clause.mode is Mode.STATE and not clause.has(*VERBS, *FACTS):
+        for term in clause.stated_terms[:1]:
+            reading.reject(Fault.COMPARISON, term, "say what holds for each row")
 
 
 def check_wording(reading: Reading, clause: Clause) -> None:
-    if len(clause.pieces) > _LONGEST_CLAUSE:
-        reading.reject(Fault.FORM, clause.pieces[0], "the clause is too long to be read safely")
-        del clause.pieces[_LONGEST_CLAUSE:]
-    before = None
-    for piece in clause.pieces:
-        _account_for(reading, clause, piece, before)
-        before = piece
+    pieces = clause.pieces
+    for at, piece in enumerate(pieces):
+        if piece.role in (Role.WORD, Role.FIGURE):
+            _account_for_term(reading, clause, piece, pieces[at - 1] if at else None)
+        elif piece.role is Role.MONEY and clause.mode in (Mode.SILENT, Mode.DENY):
+            piece.echo = reading.question.said(piece)
+        elif piece.role in _PLACES:
+            is_in_place, kind, reason = _PLACES[piece.role]
+            if not is_in_place(clause, piece):
+                reading.reject(kind, piece, reason)
+        numeric = piece.measures or piece.role is Role.MONEY
+        if numeric and " ".join(p.key for p in pieces[max(at - 2, 0) : at]).endswith(_BOUNDS):
+            reading.reject(Fault.FIGURE, piece, "the record states a figure, not a bound")
+    _check_likeness(reading, clause)
