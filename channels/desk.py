@@ -9,6 +9,7 @@ from datetime import datetime, timedelta
 from decimal import Decimal
 from typing import TYPE_CHECKING, Protocol
 
+from agent.requests import Why
 from channels.board import Board
 from channels.dispatch import CHANNEL, Reason, take_over
 from channels.views import Conversation, Held, Line, Status
@@ -72,7 +73,9 @@ class Desk:
         """Return the conversations that need or have a person, the longest wait first."""
         records = self._records
         flags = {flag.conversation: (flag.since, flag.reason) for flag in records.inbox.flagged()}
-        needs = {item.conversation: (item.at, "proposal") for item in records.proposals.pending()}
+        needs = {
+            item.conversation: (item.at, Why.PROPOSAL.value) for item in records.proposals.pending()
+        }
         needs |= {item.conversation: (item.at, Reason.PILOT) for item in records.held.pending()}
         needs |= flags
         needs |= {
@@ -164,13 +167,14 @@ class Desk:
         """Settle a proposal and tell the customer."""
         with self._deciding:
             proposal = _pending(self._records.proposals, proposal_id)
-            key, percent = proposal.conversation, proposal.details.get("percent")
+            key, details = proposal.conversation, proposal.details
             self._require_window(key)
             turn = self.assistant.announce_decision(
                 key,
-                ProposalKind(proposal.details["kind"]),
+                ProposalKind(details["kind"]),
                 approved,
-                percent=None if percent is None else Decimal(percent),
+                percent=Decimal(details["percent"]) if "percent" in details else None,
+                amount=Decimal(details["amount"]) if "amount" in details else None,
                 channel=self._channel(key),
                 message_ids=(f"decision:{proposal.ref}:{approved}",),
             )

@@ -7,13 +7,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from index.engine import Index
-
 from agent.assistant import Assistant
 from catalog.product import Catalog
 from catalog.reading.faults import CatalogError
 from channels.board import Board, Fault
 from channels.metrics import Metrics
+from index.engine import Index
 from index.synonym_file import Synonym, SynonymError
 
 log = logging.getLogger(__name__)

@@ -22,15 +22,17 @@ from channels.whatsapp.channel import WhatsApp
 from channels.whatsapp.webhook import MAX_BODY_BYTES
 from records.database import RecordsError
 from records.store import Records
+from records.switches import Switch
 
 log = logging.getLogger(__name__)
 
 TEND_SECONDS = 0.5
+PROBE_SECONDS = 1
 TIDY_SECONDS = 24 * 3600
 REQUEST_GRACE_SECONDS = 2
 # The built-in turn only computes, so more threads would just starve the event loop.
 # A model's turn mostly waits, and needs a thread for each conversation that is waiting.
-BUILT_IN_THREADS, MODEL_THREADS = 4, 128
+BUILT_IN_THREADS, MODEL_THREADS = 2, 128
 
 
 class ServeError(Exception):
@@ -92,6 +94,7 @@ async def running(setup: Setup) -> AsyncIterator[Service]:
         chores: list[tuple[float, Callable[[], Awaitable[None]]]] = [
             (serve.reload_seconds, follow_catalog),
             (TIDY_SECONDS, partial(asyncio.to_thread, _tidy, assistant.records)),
+            (PROBE_SECONDS, partial(asyncio.to_thread, _probe_records, assistant.records, board)),
         ]
         if channel:
             chores.append((TEND_SECONDS, channel.tend))
@@ -148,6 +151,14 @@ async def _repeat(seconds: float, chore: Callable[[], Awaitable[None]], board: B
         except Exception:
             log.exception("A periodic chore failed")
         await asyncio.sleep(seconds)
+
+
+def _probe_records(records: Records, board: Board) -> None:
+    """Notice that the record works again when no waiting message is there to prove it."""
+    if board.has(Fault.RECORDS) and not records.inbox.count():
+        with records.transaction():
+            records.switches.set(Switch.PAUSE, records.switches.is_on(Switch.PAUSE))
+        board.clear(Fault.RECORDS)
 
 
 def _tidy(records: Records) -> None:

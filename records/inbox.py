@@ -150,6 +150,11 @@ class Inbox(Subject):
             (conversation, reason),
         )
 
+    def reason_flagged(self, conversation: str) -> str | None:
+        sql = "SELECT reason FROM unanswered WHERE conversation = ?"
+        reason: str | None = self.db.value(sql, (conversation,))
+        return reason
+
     def flagged(self) -> list[Unanswered]:
         return self._unanswered("SELECT conversation, reason, at FROM unanswered")
 

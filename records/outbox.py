@@ -166,6 +166,10 @@ class Outbox(Subject):
         )
         return [_outbound(row) for row in rows]
 
+    def has_unknown(self, conversation: str) -> bool:
+        sql = "SELECT 1 FROM outbox WHERE state = 'unknown' AND conversation = ?"
+        return self.db.row(sql, (conversation,)) is not None
+
     def drop_alerts(self, seconds: float) -> None:
         """A staff alert names customers, so it must not stay where their erasure would miss it."""
         sql = "DELETE FROM outbox WHERE purpose = 'alert' AND state != 'queued' AND at < ?"

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 
 from agent.assistant import Assistant
 from agent.turn import Turn
@@ -12,11 +13,25 @@ from channels.whatsapp.batches import FLOOD, Batch, Plan, next_batch
 from records.database import RecordsError
 from records.inbox import Form, Inbound
 from records.offers import Offer
-from records.switches import Switch
 
 log = logging.getLogger(__name__)
 
 SILENT = "received"  # the outcome of a message that is on record with no reply
+# A new reply neither makes up for one that went missing, nor approves one that is held.
+_STILL_FLAGGED = (Reason.UNCONFIRMED, Reason.UNDELIVERED, Reason.PILOT)
+
+
+@dataclass(frozen=True, slots=True)
+class Unheard:
+    """The turn cannot be taken until these voice notes are transcribed."""
+
+    notes: list[Inbound]
+
+
+@dataclass(frozen=True, slots=True)
+class Answered:
+    batch: Batch
+    turn: Turn | None  # None if the assistant kept quiet
 
 
 class Answers:
@@ -25,7 +40,20 @@ class Answers:
         self._records = assistant.records
         self._late = late_minutes * 60
 
-    def plan(self, conversation: str) -> Batch | None:
+    def answer(self, conversation: str, heard: Mapping[str, Heard]) -> Answered | Unheard | None:
+        """Take the next turn, if any. On RecordsError its messages stay in the inbox.
+
+        The batch is chosen only now, so the longer a customer waited, the more is merged.
+        """
+        batch = self._plan(conversation)
+        if batch is None:
+            return None
+        if unheard := [note for note in batch.voice_notes if note.id not in heard]:
+            return Unheard(unheard)
+        transcripts = {note.id: heard[note.id] for note in batch.voice_notes}
+        return Answered(batch, self._answer(conversation, batch, transcripts))
+
+    def _plan(self, conversation: str) -> Batch | None:
         records = self._records
         pending = records.inbox.pending(conversation, FLOOD)
         if not pending:
@@ -39,16 +67,12 @@ class Answers:
         max_chars = self._assistant.settings.max_message_chars
         return next_batch(pending, records.db.now(), last_sent_at, self._late, max_chars)
 
-    def answer(self, conversation: str, batch: Batch, heard: Mapping[str, Heard]) -> Turn | None:
-        """Return None if the assistant kept quiet. On RecordsError the batch stays in the inbox."""
+    def _answer(self, conversation: str, batch: Batch, heard: Mapping[str, Heard]) -> Turn | None:
         for message in batch.messages:
             if message.note:
                 self._note(conversation, message)
-        text = "\n".join(
-            filter(
-                None, (heard[it.id].text if it.id in heard else it.text for it in batch.messages)
-            )
-        )
+        words = (heard[it.id].text if it.id in heard else it.text for it in batch.messages)
+        text = "\n".join(filter(None, words))
         if batch.plan is Plan.TOO_OLD:
             self._keep_quiet(conversation, batch, text, Reason.LATE)
             return None
@@ -122,9 +146,15 @@ class Answers:
         with records.transaction():
             records.inbox.remove(conversation, batch.ids)
             if parts:
-                if not records.switches.is_on(Switch.PILOT):
-                    records.inbox.unflag(conversation)
+                self._unflag(conversation)
                 dispatch(records, conversation, turn.ref, turn.reply, parts)
+
+    def _unflag(self, conversation: str) -> None:
+        """Take an answered customer off the staff's list, unless this turn handed them over."""
+        records = self._records
+        reason = records.inbox.reason_flagged(conversation)
+        if reason and reason not in _STILL_FLAGGED and not records.handoffs.get(conversation):
+            records.inbox.unflag(conversation)
 
     def _keep_quiet(self, conversation: str, batch: Batch, text: str, reason: str) -> None:
         records = self._records

@@ -29,6 +29,13 @@ class Batch:
     def ids(self) -> list[str]:
         return [message.id for message in self.messages]
 
+    @property
+    def voice_notes(self) -> list[Inbound]:
+        """Those that are worth transcribing."""
+        if self.plan in (Plan.FLOOD, Plan.REPLAY):
+            return []
+        return [message for message in self.messages if message.form is Form.AUDIO]
+
 
 def next_batch(
     pending: Sequence[Inbound], now: float, last_sent_at: float, late: float, max_chars: int

@@ -57,7 +57,6 @@ class WhatsApp:
         self.responder = Responder(
             Answers(assistant, settings.late_minutes),
             Listener(graph.download, transcriber, voice, board, metrics),
-            committer,
             graph,
             board,
             metrics,

@@ -74,7 +74,7 @@ class Fates:
         # "sent" can arrive after "failed", but "delivered" is proof whenever it comes.
         if state and state.progress > message.state.progress and (current or state != State.SENT):
             outbox.set_state(message.tag, state)
-            if message.state is State.UNKNOWN:
+            if message.state is State.UNKNOWN and not outbox.has_unknown(message.conversation):
                 self._records.inbox.unflag(message.conversation, Reason.UNCONFIRMED)
         return None
 

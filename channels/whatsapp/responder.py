@@ -6,20 +6,16 @@ import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from functools import partial
 
 from channels.allowance import Allowance
 from channels.board import Board, Fault
-from channels.committer import Committer
 from channels.lanes import Lanes
 from channels.metrics import Metrics
 from channels.settings import WhatsAppSettings
-from channels.voice.listener import Listener
-from channels.whatsapp.answers import SILENT, Answers
-from channels.whatsapp.batches import Batch, Plan
+from channels.voice.listener import Heard, Listener
+from channels.whatsapp.answers import SILENT, Answered, Answers, Unheard
 from channels.whatsapp.graph import Graph, GraphError
 from records.database import RecordsError
-from records.inbox import Form
 
 log = logging.getLogger(__name__)
 
@@ -32,7 +28,6 @@ class Responder:
         self,
         answers: Answers,
         listener: Listener,
-        committer: Committer,
         graph: Graph,
         board: Board,
         metrics: Metrics,
@@ -44,7 +39,6 @@ class Responder:
         self.allowance = Allowance(settings.turns_per_minute, 60 / settings.turns_per_minute)
         self._answers = answers
         self._listener = listener
-        self._committer = committer
         self._graph = graph
         self._board = board
         self._metrics = metrics
@@ -72,12 +66,16 @@ class Responder:
             await self.lanes.rest(conversation, wait)
         self._mark_read(conversation, typing=True)
         await self._wait_out_burst(conversation)
-        self._mark_read(conversation, typing=False)
-        batch = await self._committer.run(partial(self._answers.plan, conversation))
-        if batch is None:
+        answered = await self._answer(conversation)
+        if answered is None:
+            self._unread.pop(conversation, None)
             return False
-        await self._answer(conversation, batch)
-        return batch.more
+        if self._unread.get(conversation) in answered.batch.ids:
+            self._mark_read(conversation, typing=False)
+        self._account_for(conversation, answered)
+        if answered.turn:
+            self._on_queued(conversation)
+        return answered.batch.more
 
     async def _wait_out_burst(self, conversation: str) -> None:
         deadline = time.monotonic() + self._burst * LONGEST_BURST
@@ -85,29 +83,31 @@ class Responder:
             if await self.lanes.rest(conversation, min(self._burst, left)):
                 return
 
-    async def _answer(self, conversation: str, batch: Batch) -> None:
-        heard = {}
-        if batch.plan not in (Plan.FLOOD, Plan.REPLAY):
-            for message in batch.messages:
-                if message.form is Form.AUDIO:
-                    heard[message.id] = await self._listener.hear(message.media_id)
-        answer = partial(self._answers.answer, conversation, batch, heard)
-        try:
-            with self._metrics.turn_seconds.time():
-                turn = await asyncio.get_running_loop().run_in_executor(self._threads, answer)
-        except RecordsError as error:
-            self._board.report(Fault.RECORDS, str(error))
-            raise
-        self.allowance.spend(conversation, max(len(heard), turn is not None))
-        outcome = turn.outcome.value if turn else SILENT
-        log.info(
-            "%s: %d in, %s %s", conversation, len(batch.ids), outcome, turn.ref if turn else ""
-        )
+    async def _answer(self, conversation: str) -> Answered | None:
+        loop, heard = asyncio.get_running_loop(), dict[str, Heard]()
+        while True:
+            try:
+                with self._metrics.turn_seconds.time():
+                    result = await loop.run_in_executor(
+                        self._threads, self._answers.answer, conversation, heard
+                    )
+            except RecordsError as error:
+                self._board.report(Fault.RECORDS, str(error))
+                raise
+            if not isinstance(result, Unheard):
+                return result
+            for note in result.notes:
+                heard[note.id] = await self._listener.hear(note.media_id)
+
+    def _account_for(self, conversation: str, answered: Answered) -> None:
+        batch, turn = answered.batch, answered.turn
+        # Each voice note costs as much as a reply, even while the assistant is quiet.
+        self.allowance.spend(conversation, max(len(batch.voice_notes), turn is not None))
+        outcome, ref = (turn.outcome.value, turn.ref) if turn else (SILENT, "no reply")
+        log.info("%s: %d in, %s, %s", conversation, len(batch.messages), outcome, ref)
         self._metrics.turns.labels(outcome).inc()
         self._board.clear(Fault.RECORDS)
         self._board.changed()
-        if turn:
-            self._on_queued(conversation)
 
     def _mark_read(self, conversation: str, *, typing: bool) -> None:
         """Marks are a courtesy: nothing waits for them, and none is tried again."""

@@ -4,7 +4,9 @@ import time
 from datetime import timedelta
 
 import pytest
+from click.testing import CliRunner
 
+from balcao.cli import pause
 from balcao.shop import DEMO
 from channels.desk import DeskError, WindowClosedError
 from records.database import utc_now
@@ -45,6 +47,20 @@ async def test_an_ignored_hand_off_expires_but_stays_on_the_staffs_list(rig):
     let_pass(rig, hours=5)
     assert len(rig.desk.waiting()) == 1
     assert "42,50" in (await rig.ask("tem martelo?")).text
+
+
+async def test_a_hand_off_noticed_before_its_reply_is_queued_stays_listed(rig, monkeypatch):
+    reply, flag = rig.shop.assistant.reply, rig.records.inbox.reason_flagged
+
+    def lingering(conversation, words, **options):
+        turn = reply(conversation, words, **options)
+        while not flag(conversation):
+            time.sleep(0.01)
+        return turn
+
+    monkeypatch.setattr(rig.shop.assistant, "reply", lingering)
+    await rig.ask("quero falar com um atendente")
+    assert flag(rig.key()) == "asked"
 
 
 async def test_staff_writing_from_the_app_silence_the_assistant(rig):
@@ -99,6 +115,14 @@ async def test_the_pause_stops_everyone_at_once_and_survives_a_restart(rig, monk
     assert rig.reasons() == ["paused"]
 
 
+async def test_the_command_line_pauses_a_running_service(rig):
+    arguments = ["--catalog", str(rig.catalog), "--state", str(rig.shop.state_dir)]
+    assert CliRunner().invoke(pause.command, arguments).exit_code == 0
+    assert await rig.send(text(ANA, "martelo")) == []
+    assert CliRunner().invoke(pause.command, [*arguments, "--off"]).exit_code == 0
+    assert "42,50" in (await rig.ask("martelo")).text
+
+
 async def test_pilot_mode_holds_each_reply_for_one_decision(rig):
     rig.desk.set_pilot(True)
     assert await rig.send(text(ANA, "martelo"), text(BETO, "alicate")) == []
@@ -137,7 +161,7 @@ async def test_a_decided_proposal_is_announced_once(idle_rig, approved):
         rig.desk.decide(proposal.ref, not approved)
     await rig.settle()
     [_, _, announcement] = rig.meta.sent
-    assert ("3%" in announcement.text) or not approved
+    assert ("3%" in announcement.text) is approved
     assert rig.records.offers.get(announcement.ref).text == announcement.text
 
 

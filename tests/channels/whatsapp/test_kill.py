@@ -34,7 +34,8 @@ class Traffic:
         self.unacknowledged = deque()
         self.messages = {}
         self.numbers = itertools.count()
-        meta.on_send = lambda sent: self.unacknowledged.append(partial(meta.report, sent, "sent"))
+        self.events, self.on_event = Counter(), lambda: None
+        meta.on_send = self.on_send
 
     def write(self):
         number = next(self.numbers)
@@ -52,14 +53,36 @@ class Traffic:
         except aiohttp.ClientError:
             self.unacknowledged.append(post)
 
-    async def until_killed(self, process, posts):
-        async with asyncio.TaskGroup() as group:
-            for _ in range(posts):
+    def on_send(self, sent):
+        self.unacknowledged.append(partial(self.meta.report, sent, "sent"))
+        self.count("send")
+
+    def count(self, event):
+        self.events[event] += 1
+        self.on_event()
+
+    async def until_killed(self, process, point):
+        """Kill it `delay` seconds after the nth post or send. No delay beats Meta's answer."""
+        event, nth, delay = point
+        killed = asyncio.Event()
+
+        def kill():
+            process.kill()
+            killed.set()
+
+        def on_event():
+            if self.events[event] == nth:
+                self.on_event = lambda: None
+                asyncio.get_running_loop().call_later(delay, kill) if delay else kill()
+
+        self.events, self.on_event = Counter(), on_event
+        async with asyncio.timeout(120), asyncio.TaskGroup() as group:
+            while not killed.is_set():
                 if len(self.unacknowledged) < 4:
                     self.write()
                 group.create_task(self.post_next())
-                await asyncio.sleep(self.rng.uniform(0, 0.008))
-            process.kill()
+                self.count("post")
+                await asyncio.sleep(self.rng.uniform(0, 0.02))
 
     async def drain(self, records):
         def is_idle():
@@ -69,6 +92,11 @@ class Traffic:
             await until(lambda: self.unacknowledged or is_idle())
             if self.unacknowledged:
                 await self.post_next()
+
+
+def kill_point(rng):
+    event = rng.choice(["post", "send", "send"])
+    return event, rng.randint(1, 15), rng.choice([0, rng.uniform(0, 0.05), rng.uniform(0, 0.05)])
 
 
 def in_flight(records):
@@ -81,7 +109,7 @@ async def test_no_acknowledged_message_is_lost_and_none_is_answered_twice(idle_r
     traffic = Traffic(meta, random.Random(7))
     for _ in range(KILLS):
         async with serving(meta, folder) as process:
-            await traffic.until_killed(process, posts=points.randint(5, 80))
+            await traffic.until_killed(process, kill_point(points))
     with Records(folder / "state") as records:
         async with serving(meta, folder):
             await traffic.drain(records)

@@ -240,6 +240,7 @@ async def test_a_message_that_cannot_be_stored_is_not_acknowledged(rig, monkeypa
     with monkeypatch.context() as patch:
         patch.setattr(rig.records.inbox, "add", disk_full)
         assert await rig.meta.deliver(question) == 503
+    await until(lambda: not rig.faults())
     assert len(await rig.send(question)) == 1
 
 

@@ -104,6 +104,8 @@ async def test_a_send_of_unknown_fate_is_not_repeated(idle_rig, fault):
     await rig.send(text(ANA, "martelo"))
     await until(lambda: rig.reasons() == ["unconfirmed"])
     assert (len(rig.meta.attempts[ANA]), last_delivery(rig)) == (1, "unknown")
+    await rig.ask("alicate")
+    assert rig.reasons() == ["unconfirmed"]
 
 
 async def test_a_status_settles_a_send_of_unknown_fate(idle_rig):

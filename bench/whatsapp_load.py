@@ -1,0 +1,184 @@
+"""Holds `balcao serve` under a steady stream of webhooks on loopback, beside a bare server.
+
+    python -m bench.whatsapp_load [--rate 200] [--customers 1000] [--seconds 60]
+
+Posts leave on a fixed schedule and are timed from when they were due, so a stall cannot hide.
+The exit status is 1 if a target is missed.
+"""
+
+import argparse
+import asyncio
+import gc
+import multiprocessing
+import random
+import shutil
+import socket
+import statistics
+import sys
+import tempfile
+import time
+from collections import defaultdict
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import psutil
+from aiohttp import web
+
+from balcao.shop import DEMO, Shop
+from tests.channels.whatsapp.rig import serving
+from tests.channels.whatsapp.standin import Meta, Sent, signature, text
+
+P99_TARGET_MS = 100
+GROWTH_TARGET_MB = 10  # over the second half of the run, after the caches have filled
+LAG_TARGET_SECONDS = 5  # a reply's p99, with the burst window: more means that a queue is growing
+PEER_SECONDS = 10
+DRAIN_SECONDS = 60
+WORDINGS = ("tem {}?", "bom dia, quanto tá {}?", "{}", "preciso de 3 {}", "qual o preço de {}")
+
+
+@dataclass
+class Run:
+    acknowledged: list[float] = field(default_factory=list)
+    refused: int = 0
+    replied: list[float] = field(default_factory=list)
+    unanswered: dict[str, list[float]] = field(default_factory=lambda: defaultdict(list))
+    megabytes: list[float] = field(default_factory=list)
+    cpu_seconds: float = 0
+
+
+def questions(catalog: Path | None) -> list[str]:
+    """Return a question for each product, from a bare noun to most of its name."""
+    rng = random.Random(6)
+    products = Shop.open(None if catalog else DEMO, catalog=catalog).loaded.catalog.products
+    phrases = (" ".join(it.name.lower().split()[: rng.randint(1, 4)]) for it in products)
+    return [rng.choice(WORDINGS).format(phrase) for phrase in phrases]
+
+
+async def stream(meta: Meta, options: argparse.Namespace, asked: list[str], seconds: int) -> Run:
+    run, rng, start = Run(), random.Random(6), time.monotonic()
+
+    async def post(phone: str, words: str, due: float) -> None:
+        run.unanswered[phone].append(due)
+        run.refused += await meta.deliver(text(phone, words)) != 200
+        run.acknowledged.append(time.monotonic() - due)
+
+    async def report(sent: Sent) -> None:
+        for status in ("sent", "delivered", "read")[: options.statuses]:
+            await meta.report(sent, status)
+
+    def answered(sent: Sent) -> None:
+        run.replied += [sent.at - due for due in run.unanswered.pop(sent.to, [])]
+        group.create_task(report(sent))
+
+    async with asyncio.TaskGroup() as group:
+        meta.on_send = answered
+        for number in range(options.rate * seconds):
+            due = start + number / options.rate
+            await asyncio.sleep(due - time.monotonic())
+            group.create_task(
+                post(f"55119{70_000_000 + number % options.customers}", rng.choice(asked), due)
+            )
+        deadline = time.monotonic() + DRAIN_SECONDS
+        while meta.sent and run.unanswered and time.monotonic() < deadline:
+            await asyncio.sleep(0.1)
+        meta.on_send = lambda _: None
+    return run
+
+
+def bare_server(listener: socket.socket) -> None:
+    """The peer: it checks the signature and answers, and stores nothing."""
+
+    async def receive(request: web.Request) -> web.Response:
+        signed = signature(await request.read()) == request.headers["X-Hub-Signature-256"]
+        return web.Response(status=200 if signed else 403)
+
+    app = web.Application()
+    app.router.add_post("/webhook", receive)
+    web.run_app(app, sock=listener, access_log=None, print=None)
+
+
+async def peer_run(meta: Meta, options: argparse.Namespace, asked: list[str]) -> Run:
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        peer = multiprocessing.get_context("spawn").Process(target=bare_server, args=(listener,))
+        peer.start()
+        try:
+            meta.webhook_url = f"http://127.0.0.1:{listener.getsockname()[1]}/webhook"
+            await meta.post(b"{}")  # returns once the peer is up
+            return await stream(meta, options, asked, min(PEER_SECONDS, options.seconds))
+        finally:
+            peer.kill()
+
+
+async def watch_memory(process: psutil.Process, megabytes: list[float]) -> None:
+    while True:
+        megabytes.append(process.memory_info().rss / 2**20)
+        await asyncio.sleep(1)
+
+
+def percentile(values: list[float], rank: int) -> float:
+    return statistics.quantiles(values, n=100, method="inclusive")[rank - 1]
+
+
+async def service_run(meta: Meta, options: argparse.Namespace, asked: list[str]) -> Run:
+    with tempfile.TemporaryDirectory() as folder:
+        shop = Path(shutil.copytree(DEMO, Path(folder) / "shop"))
+        export = (
+            Path(shutil.copy(options.catalog, shop))
+            if options.catalog
+            else Shop.open(shop).catalog_path
+        )
+        async with serving(meta, shop, "--catalog", str(export)) as server:
+            if options.reload:
+                asyncio.get_running_loop().call_later(options.seconds / 4, export.touch)
+            process, megabytes = psutil.Process(server.pid), []
+            cpu_at_start = sum(process.cpu_times()[:2])
+            watcher = asyncio.create_task(watch_memory(process, megabytes))
+            run = await stream(meta, options, asked, options.seconds)
+            watcher.cancel()
+            run.megabytes = megabytes
+            run.cpu_seconds = sum(process.cpu_times()[:2]) - cpu_at_start
+    return run
+
+
+async def measure(options: argparse.Namespace) -> bool:
+    asked = questions(options.catalog)
+    gc.freeze()  # the generator's own pauses would be charged to the server
+    gc.set_threshold(700, 10, 1_000_000)
+    async with Meta() as meta:
+        peer = await peer_run(meta, options, asked)
+        run = await service_run(meta, options, asked)
+
+    posted, invalid = len(run.acknowledged), len(meta.violations)
+    lost = posted - len(run.replied)
+    p50, p99 = (percentile(run.acknowledged, rank) * 1000 for rank in (50, 99))
+    peer_p99 = percentile(peer.acknowledged, 99) * 1000
+    lag, worst_lag = (percentile(run.replied, rank) for rank in (50, 99))
+    first, halfway, last = (run.megabytes[at] for at in (0, len(run.megabytes) // 2, -1))
+    print(f"messages     {posted} at {options.rate}/s from {options.customers} customers")
+    print(f"replies      {len(meta.sent)}; {lost} messages unanswered, {invalid} sends invalid")
+    print(f"200 in       p50 {p50:.1f} ms, p99 {p99:.1f} ms; {run.refused} refused")
+    print(f"bare server  p99 {peer_p99:.1f} ms (ratio {p99 / peer_p99:.1f})")
+    print(f"reply in     p50 {lag:.2f} s, p99 {worst_lag:.2f} s, with the burst window")
+    print(f"memory       {first:.0f} MB at the start, {halfway:.0f} halfway, {last:.0f} at the end")
+    print(f"processor    {run.cpu_seconds / posted * 1000:.1f} ms a message")
+    steady = last - halfway < GROWTH_TARGET_MB and worst_lag < LAG_TARGET_SECONDS
+    return steady and p99 < P99_TARGET_MS and not (run.refused or lost or invalid)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
+    parser.add_argument("--rate", type=int, default=200, help="messages a second")
+    parser.add_argument("--customers", type=int, default=1000)
+    parser.add_argument("--seconds", type=int, default=60)
+    parser.add_argument(
+        "--statuses", type=int, default=1, choices=range(4), help="status webhooks for each reply"
+    )
+    parser.add_argument("--catalog", type=Path, help="an export, instead of the demo shop")
+    parser.add_argument("--reload", action="store_true", help="reload the export during the run")
+    met = asyncio.run(measure(parser.parse_args()))
+    print("targets      " + ("met" if met else "MISSED"))
+    return 0 if met else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
