@@ -79,12 +79,12 @@ class Rules:
     def unpriced(self, product: Product) -> Turns:
         if product.price:
             return []
-        return [{"ask": self._ask("price", product), "shows": product.sku, "never_says": "R$"}]
+        return [self._alone(product) | {"never_says": "R$"}]
 
     def sold_out(self, product: Product) -> Turns:
         if product.stock != 0:
             return []
-        return [self._opening(product) | {"outcome": _FOUND, "never_says": "em estoque"}]
+        return [self._alone(product) | {"outcome": _FOUND, "never_says": "em estoque"}]
 
     def absent_size(self, product: Product) -> Turns:
         """Ask for the next size up that is in no row at all, whatever the product is called."""
@@ -131,6 +131,10 @@ class Rules:
 
     def _opening(self, product: Product) -> dict[str, Any]:
         return {"ask": self._ask("have", product), "shows": product.sku}
+
+    def _alone(self, product: Product) -> dict[str, Any]:
+        """Ask by code, because a name may fairly bring a like product with its own figures."""
+        return {"ask": self._ask("code", product, product.sku), "shows": product.sku}
 
     def _ask(self, purpose: str, product: Product, name: str = "", quantity: object = "") -> str:
         wordings = _wordings(purpose)
