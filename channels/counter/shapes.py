@@ -7,14 +7,14 @@ from channels.desk import Desk
 from index.results import Result, Suggestion
 from records.offers import Offer
 
-Json = dict[str, object]
+JsonObject = dict[str, object]
 
 
-def product_json(product: Product) -> Json:
+def product_json(product: Product) -> JsonObject:
     return product.as_json() | {"listed_price": product.listed_price}
 
 
-def suggestion_json(suggestion: Suggestion) -> Json:
+def suggestion_json(suggestion: Suggestion) -> JsonObject:
     return {
         "product": product_json(suggestion.product),
         "reason": suggestion.reason,
@@ -22,7 +22,7 @@ def suggestion_json(suggestion: Suggestion) -> Json:
     }
 
 
-def found_json(result: Result) -> Json:
+def found_json(result: Result) -> JsonObject:
     return {
         "query": result.query,
         "total": result.total,
@@ -32,7 +32,7 @@ def found_json(result: Result) -> Json:
     }
 
 
-def offer_json(offer: Offer, desk: Desk) -> Json:
+def offer_json(offer: Offer, desk: Desk) -> JsonObject:
     """A recorded offer, with what the catalogue says of its products today."""
     customer = desk.assistant.records.customers.get(offer.conversation)
     # A quote made at the counter is filed under the number that the clerk typed.
@@ -53,6 +53,6 @@ def offer_json(offer: Offer, desk: Desk) -> Json:
     }
 
 
-def _now(sku: str, desk: Desk) -> Json | None:
+def _now(sku: str, desk: Desk) -> JsonObject | None:
     product = desk.assistant.index.product(sku)
     return None if product is None else {"price": product.price, "unit": product.unit}

@@ -11,7 +11,7 @@ from pydantic import Field
 
 from channels.counter.exchange import Form, read_query
 from channels.counter.routing import query
-from channels.counter.shapes import Json
+from channels.counter.shapes import JsonObject
 from channels.desk import Desk
 from records.export import neutral
 from records.gaps import Gap, GapKind
@@ -45,7 +45,7 @@ class Gaps:
     def routes(self) -> list[web.RouteDef]:
         return [query("/api/gaps", Period, self._report), web.get("/api/gaps.csv", self._download)]
 
-    def _report(self, period: Period) -> Json:
+    def _report(self, period: Period) -> JsonObject:
         gaps = self._gaps.top(period.kind, period.since, ROWS_ON_SCREEN)
         return {
             "counts": {kind.value: n for kind, n in self._gaps.counts(period.since).items()},

@@ -10,7 +10,7 @@ from pydantic import Field
 from channels.counter.exchange import Form, RefusalError, SomeForm, answer, read_body, read_query
 from channels.counter.login import Login
 from channels.counter.routing import query
-from channels.counter.shapes import Json
+from channels.counter.shapes import JsonObject
 from channels.desk import HISTORY_TURNS, MAX_REPLY_CHARS, Desk, DeskError
 from channels.staff_words import for_staff
 from channels.views import Conversation
@@ -76,10 +76,10 @@ class Inbox:
         decide = self._desk.approve if decision.approved else self._desk.discard
         decide(decision.id, clerk)
 
-    def _waiting(self, _: Form) -> Json:
+    def _waiting(self, _: Form) -> JsonObject:
         return {"conversations": [_conversation_json(one) for one in self._desk.waiting()]}
 
-    def _conversation(self, chosen: Chosen) -> Json:
+    def _conversation(self, chosen: Chosen) -> JsonObject:
         try:
             conversation = self._desk.conversation(chosen.id)
         except DeskError as error:
@@ -107,7 +107,7 @@ class Inbox:
         )
 
 
-def _conversation_json(conversation: Conversation) -> Json:
+def _conversation_json(conversation: Conversation) -> JsonObject:
     return asdict(conversation) | {"reason_text": for_staff(f"reason.{conversation.reason}")}
 
 

@@ -2,7 +2,6 @@
 
 import re
 from decimal import Decimal
-from typing import Annotated
 
 from aiohttp import web
 from pydantic import Field
@@ -12,11 +11,10 @@ from agent.quotes import LineState, ListTooLong
 from catalog.product import Product
 from channels.counter.exchange import Form, RefusalError
 from channels.counter.routing import action
-from channels.counter.shapes import Json, offer_json, product_json, suggestion_json
+from channels.counter.shapes import JsonObject, offer_json, product_json, suggestion_json
 from channels.desk import Desk
 from channels.whatsapp.compose import literal
 
-MOST_LINES = 500
 _PHONE = re.compile(r"\+?[\d\s().-]+", re.ASCII)
 
 
@@ -35,14 +33,12 @@ class Item(Form):
 
 
 class Draft(Form):
-    lines: tuple[Item, ...] = Field(max_length=MOST_LINES)
-    unresolved: tuple[Annotated[str, Field(max_length=8000)], ...] = Field(
-        default=(), max_length=MOST_LINES
-    )
+    lines: tuple[Item, ...]
+    unresolved: tuple[str, ...] = ()  # the customer's words for each line left out of the total
 
 
 class FinalDraft(Draft):
-    lines: tuple[Item, ...] = Field(min_length=1, max_length=MOST_LINES)
+    lines: tuple[Item, ...] = Field(min_length=1)
     phone: str = Field(default="", max_length=24)
 
 
@@ -60,7 +56,7 @@ class Quotes:
             action("/api/quote/record", FinalDraft, self._record),
         ]
 
-    def _read(self, pasted: PastedList) -> Json:
+    def _read(self, pasted: PastedList) -> JsonObject:
         try:
             states = self._assistant.read_list(pasted.text)
         except ListTooLong as error:
@@ -74,10 +70,10 @@ class Quotes:
             raise RefusalError(400, "Não achei nenhum item neste texto.")
         return {"lines": [_line_json(state) for state in states]}
 
-    def _counts(self, pick: Pick) -> Json:
+    def _counts(self, pick: Pick) -> JsonObject:
         return {"counts": self._counting.counts(pick.counted_in, self._product(pick.sku).unit)}
 
-    def _price(self, draft: Draft) -> Json:
+    def _price(self, draft: Draft) -> JsonObject:
         quote = self._assistant.price_lines(self._pairs(draft), draft.unresolved)
         lines = [
             {
@@ -94,7 +90,7 @@ class Quotes:
             "valid_until": quote.valid_until,
         }
 
-    def _record(self, draft: FinalDraft) -> Json:
+    def _record(self, draft: FinalDraft) -> JsonObject:
         turn = self._assistant.record_quote(
             self._pairs(draft), draft.unresolved, conversation=_filed_under(draft.phone)
         )
@@ -106,6 +102,9 @@ class Quotes:
     def _pairs(self, draft: Draft) -> list[tuple[str, Decimal]]:
         if self._assistant.prices_stale:
             raise RefusalError(409, "O catálogo está velho demais para orçar. Exporte-o de novo.")
+        most = self._assistant.settings.max_list_lines
+        if len(draft.lines) + len(draft.unresolved) > most:
+            raise RefusalError(400, f"Um orçamento vai até {most} linhas. Divida-o em dois.")
         for item in draft.lines:
             product = self._product(item.sku)
             if product.price is None:
@@ -119,7 +118,7 @@ class Quotes:
         return product
 
 
-def _line_json(state: LineState) -> Json:
+def _line_json(state: LineState) -> JsonObject:
     return {
         "asked": state.line.phrase,
         "quantity": state.line.quantity,

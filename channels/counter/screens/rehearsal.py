@@ -3,10 +3,13 @@
 from aiohttp import web
 from pydantic import Field
 
+from agent.recording import Envelope, record_silence
+from agent.turn import Turn
 from channels.counter.exchange import Form
 from channels.counter.routing import action
-from channels.counter.shapes import Json, product_json
+from channels.counter.shapes import JsonObject, product_json
 from channels.desk import Desk
+from channels.dispatch import Reason
 
 CHANNEL = "try"
 
@@ -24,16 +27,27 @@ class Rehearsal:
     def routes(self) -> list[web.RouteDef]:
         return [action("/api/try", Message, self._reply)]
 
-    def _reply(self, message: Message) -> Json:
+    def _reply(self, message: Message) -> JsonObject:
         # The prefix keeps a test out of any real customer's conversation.
         conversation = f"{CHANNEL}:{message.conversation}"
-        turn = self._assistant.reply(conversation, message.text, channel=CHANNEL)
+        turn = self._take_turn(conversation, message.text)
         self._desk.changed()
         return turn.as_json() | {
             "rows": [product_json(product) for product in turn.evidence.products],
             "verdict": turn.verdict.as_json(),
             "blocked": self._blocked(turn.ref),
         }
+
+    def _take_turn(self, conversation: str, text: str) -> Turn:
+        """Pause and pilot apply as on WhatsApp, so that staff can practise them here."""
+        records = self._assistant.records
+        if self._desk.paused:
+            records.inbox.flag(conversation, Reason.PAUSED)
+            return record_silence(text, Envelope(conversation, CHANNEL), records)
+        turn = self._assistant.reply(conversation, text, channel=CHANNEL)
+        if turn.reply and self._desk.pilot:
+            records.held.add(turn.ref, conversation, turn.reply)
+        return turn
 
     def _blocked(self, ref: str) -> list[object]:
         """What the check found in the drafts that never went out."""

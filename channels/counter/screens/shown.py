@@ -5,7 +5,7 @@ from pydantic import Field
 
 from channels.counter.exchange import Form
 from channels.counter.routing import query
-from channels.counter.shapes import Json, offer_json
+from channels.counter.shapes import JsonObject, offer_json
 from channels.desk import Desk
 from records.offers import Filter
 
@@ -23,7 +23,7 @@ class Shown:
     def routes(self) -> list[web.RouteDef]:
         return [query("/api/shown", Wanted, self._find)]
 
-    def _find(self, wanted: Wanted) -> Json:
+    def _find(self, wanted: Wanted) -> JsonObject:
         offers = self._records.offers.find(self._filter(wanted.q), wanted.limit + 1)
         return {
             "offers": [offer_json(offer, self._desk) for offer in offers[: wanted.limit]],

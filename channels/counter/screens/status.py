@@ -12,7 +12,7 @@ from catalog.product import Catalog
 from channels.counter.exchange import Form
 from channels.counter.login import Login
 from channels.counter.routing import action, query
-from channels.counter.shapes import Json
+from channels.counter.shapes import JsonObject
 from channels.counter.site import Site
 from channels.desk import Desk
 from channels.views import Conversation
@@ -47,7 +47,7 @@ class Status:
         closing = [socket.close(code=WSCloseCode.GOING_AWAY) for socket in self._sockets]
         await asyncio.gather(*closing)
 
-    def _describe(self, _: Form) -> Json:
+    def _describe(self, _: Form) -> JsonObject:
         status, waiting = self._desk.status(), self._desk.waiting()
         return {
             "catalog": {
@@ -76,14 +76,14 @@ class Status:
             self._examples = {catalog.version: examples}
         return examples
 
-    def _switch(self, switches: Switches) -> Json:
+    def _switch(self, switches: Switches) -> JsonObject:
         if switches.paused is not None:
             self._desk.set_paused(switches.paused)
         if switches.pilot is not None:
             self._desk.set_pilot(switches.pilot)
         return {}
 
-    def _accept_catalog(self, _: Form) -> Json:
+    def _accept_catalog(self, _: Form) -> JsonObject:
         self._desk.accept_catalog()
         return {}
 

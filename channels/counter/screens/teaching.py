@@ -7,7 +7,7 @@ from pydantic import Field
 
 from channels.counter.exchange import Form, RefusalError
 from channels.counter.routing import action
-from channels.counter.shapes import Json, found_json
+from channels.counter.shapes import JsonObject, found_json
 from channels.desk import Desk
 from index.synonym_file import MAX_SIDE, Synonym, SynonymError, add_synonym
 from units.text import fold
@@ -29,20 +29,23 @@ class Teaching:
             action("/api/synonyms", Pair, self._teach),
         ]
 
-    def _preview(self, pair: Pair) -> Json:
+    def _preview(self, pair: Pair) -> JsonObject:
         if fold(pair.said).split() == fold(pair.means).split():
             raise RefusalError(422, "Os dois lados são iguais.")
         index = self._desk.assistant.index
         synonym = Synonym(pair.said.lower(), pair.means.lower())
         trial = index.with_synonyms([synonym, *index.synonyms])
         if synonym in trial.dead_synonyms:
-            raise RefusalError(422, f"Nenhum produto do catálogo tem “{pair.means}” no nome.")
+            # The search forgives slang and typos, so it can show how the catalogue spells it.
+            alike = index.search(pair.means).hits
+            hint = f" Use as palavras do cadastro, como em “{alike[0].name}”." if alike else ""
+            raise RefusalError(422, f"Nenhum produto do catálogo tem “{pair.means}” no nome.{hint}")
         result = trial.search(pair.said)
         if not result.total:
             raise RefusalError(422, f"Mesmo com este sinônimo, “{pair.said}” não acharia nada.")
         return found_json(result)
 
-    def _teach(self, pair: Pair) -> Json:
+    def _teach(self, pair: Pair) -> JsonObject:
         found = self._preview(pair)
         try:
             add_synonym(self._file, pair.said, pair.means)

@@ -1,6 +1,9 @@
 // Two notes for a customer who is waiting. Browsers allow sound only after a click or a key.
 
-const NOTES = [[660, 0], [880, 0.18]];
+const NOTES = [
+  [660, 0],
+  [880, 0.18],
+];
 const NOTE_SECONDS = 0.45;
 
 let audio = null;

@@ -6,7 +6,7 @@ import { button } from "./parts.js";
 
 const VISITS = [
   ["bom dia, tem cimento?", "quero falar com um vendedor"],
-  ["10 sacos de cimento cp2 50kg\n20 joelho soldável 25mm", "faz 3% de desconto?"],
+  ["20 sacos de cimento cp2 50kg votoran\n10 joelho 90 soldável 25mm tigre", "faz 3% de desconto?"],
   ["tem piscina de fibra?"],
   ["vocês têm piscina de fibra?"],
   ["tem painel solar?"],

@@ -26,10 +26,16 @@ export function refill(element, ...children) {
   if (key) element.querySelector(`[data-focus="${CSS.escape(key)}"]`)?.focus();
 }
 
+/** Like refill, but leaves equal content alone, so a live update never swallows a click. */
+export function redraw(element, ...children) {
+  const fresh = fill(element.cloneNode(), children);
+  if (!fresh.isEqualNode(element)) refill(element, [...fresh.childNodes]);
+}
+
 export function onSubmit(action) {
   return (event) => {
     event.preventDefault();
-    action(event.submitter);
+    action();
   };
 }
 
@@ -38,6 +44,11 @@ export function submitOnEnter(event) {
   if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
   event.preventDefault();
   event.target.form.querySelector("[type=submit]").click();
+}
+
+/** A modal dialog that is merely hidden would leave the whole page inert. */
+export function closeDialogs() {
+  for (const dialog of document.querySelectorAll("dialog[open]")) dialog.close();
 }
 
 function isPresent(value) {

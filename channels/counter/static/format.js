@@ -2,7 +2,11 @@
 
 const DATE = { day: "2-digit", month: "2-digit", year: "numeric" };
 const TIME = { hour: "2-digit", minute: "2-digit" };
-const SPANS = [[86400, "dia", "dias"], [3600, "h", "h"], [60, "min", "min"]];
+const SPANS = [
+  [86400, "dia", "dias"],
+  [3600, "h", "h"],
+  [60, "min", "min"],
+];
 
 /** "1234.5" → "1.234,5", with no rounding. */
 export function number(value, leastDecimals = 0) {

@@ -27,6 +27,7 @@ export const ATTRIBUTES = {
   grit: "Grão",
   material: "Material",
   brand: "Marca",
+  variety: "Tipo",
   count: "Quantidade",
   size: "Medida",
   other: "Outros",

@@ -22,4 +22,9 @@ async function start() {
   goLive();
 }
 
-start().catch((error) => fill(app, failure(error, () => location.reload())));
+start().catch((error) =>
+  fill(
+    app,
+    failure(error, () => location.reload()),
+  ),
+);

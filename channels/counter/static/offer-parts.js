@@ -5,7 +5,12 @@ import { day, money, number, shortMoment } from "./format.js";
 import { AUTHORS, DELIVERIES } from "./labels.js";
 import { badge, code, price, table } from "./parts.js";
 
-const QUOTE_COLUMNS = [["Produto"], ["Quantidade", "amount"], ["Preço", "amount"], ["Total", "amount"]];
+const QUOTE_COLUMNS = [
+  ["Produto"],
+  ["Quantidade", "amount"],
+  ["Preço", "amount"],
+  ["Total", "amount"],
+];
 
 export function recordLink(ref) {
   return h("a", { href: `#registros?${encodeURIComponent(ref)}`, title: "Ver o registro" }, ref);

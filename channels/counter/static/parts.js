@@ -72,7 +72,9 @@ export function price(amount, unit) {
 
 export function stock(count) {
   if (count === null) return badge("plain", "Estoque não informado");
-  return Number(count) > 0 ? badge("good", `${number(count)} em estoque`) : badge("bad", "Esgotado");
+  return Number(count) > 0
+    ? badge("good", `${number(count)} em estoque`)
+    : badge("bad", "Esgotado");
 }
 
 export function code(sku) {

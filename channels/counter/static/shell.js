@@ -2,7 +2,7 @@
 
 import { post } from "./api.js";
 import { chime } from "./chime.js";
-import { fill, h } from "./dom.js";
+import { closeDialogs, fill, h, redraw } from "./dom.js";
 import { ago, counted, moment } from "./format.js";
 import { icon } from "./icons.js";
 import { onStatus, status } from "./live.js";
@@ -33,22 +33,27 @@ export function openShell(app, session) {
   const waiting = h("span.count");
   screens.find(({ path }) => path === "conversas").link.append(waiting);
   const age = h("span.age");
-  const warnings = h("div.warnings");
+  const warnings = h("aside.warnings", { "aria-label": "Avisos" });
   const brand = h("span.brand", h("img", { src: "/static/logo.svg", alt: "" }), "Balcão");
-  const tabs = h("nav", { "aria-label": "Telas" }, screens.map((screen) => screen.link));
+  const tabs = h(
+    "nav",
+    { "aria-label": "Telas" },
+    screens.map((screen) => screen.link),
+  );
   const shop = h("div.shop", h("b", session.shop), age);
   fill(
     app,
     h("header.bar", brand, tabs, shop, session.login_required && logOutButton()),
     warnings,
-    h("main", screens.map((screen) => screen.element)),
+    h(
+      "main",
+      screens.map((screen) => screen.element),
+    ),
   );
 
   let calls = null;
   function showStatus() {
-    const warned = warningsFor(status);
-    // Drawing the same warning again would make a screen reader repeat it.
-    if (warned.map((w) => w.textContent).join("") !== warnings.textContent) fill(warnings, warned);
+    redraw(warnings, warningsFor(status));
     if (!status.catalog) return;
     const { products, exported_at: exportedAt, stale } = status.catalog;
     age.textContent = `Catálogo exportado ${ago(exportedAt)}`;
@@ -82,6 +87,8 @@ function link({ path, title, symbol }, at) {
 function route(screens) {
   const [path, query = ""] = location.hash.slice(1).split("?");
   const current = screens.find((screen) => screen.path === path) ?? screens[0];
+  closeDialogs();
+  scrollTo(0, 0);
   for (const screen of screens) {
     screen.element.hidden = screen !== current;
     screen.link.setAttribute("aria-current", screen === current ? "page" : "false");
@@ -110,6 +117,8 @@ function warningsFor({ online, alerts = [], paused, pilot }) {
     !online && notice("bad", "Sem conexão com o servidor. Tentando de novo…"),
     ...alerts.map(fault),
     paused && notice("warn", "Assistente pausado: só a equipe responde. ", settings()),
-    pilot && !paused && notice("plain", "Modo piloto: cada resposta espera aprovação. ", settings()),
-  ].filter(Boolean);
+    pilot &&
+      !paused &&
+      notice("plain", "Modo piloto: cada resposta espera aprovação. ", settings()),
+  ];
 }

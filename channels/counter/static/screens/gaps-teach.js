@@ -11,7 +11,13 @@ const ROWS_SHOWN = 5;
 
 export function teachDialog(taught) {
   const side = (placeholder) =>
-    h("input", { required: true, maxlength: 200, autocomplete: "off", placeholder, oninput: changed });
+    h("input", {
+      required: true,
+      maxlength: 200,
+      autocomplete: "off",
+      placeholder,
+      oninput: changed,
+    });
   const said = side("ex.: rabicho");
   const means = side("ex.: engate flexível");
   const preview = h("div.stack.preview", { "aria-live": "polite" });
@@ -26,7 +32,10 @@ export function teachDialog(taught) {
     loader.cancel();
     clearTimeout(timer);
     if (!said.value.trim() || !means.value.trim()) {
-      return fill(preview, h("p.small", "Preencha os dois lados para ver o que a busca vai achar."));
+      return fill(
+        preview,
+        h("p.small", "Preencha os dois lados para ver o que a busca vai achar."),
+      );
     }
     const ask = (signal) => post("synonyms/preview", pair(), signal);
     timer = setTimeout(() => loader.load(ask, show), TYPING_PAUSE_MILLISECONDS);
@@ -37,7 +46,10 @@ export function teachDialog(taught) {
     fill(
       preview,
       notice("good", `“${query}” vai encontrar ${counted(total, "produto", "produtos")}.`),
-      h("ul.items", hits.slice(0, ROWS_SHOWN).map((product) => productItem(product))),
+      h(
+        "ul.items",
+        hits.slice(0, ROWS_SHOWN).map((product) => productItem(product)),
+      ),
     );
   }
 
@@ -57,7 +69,11 @@ export function teachDialog(taught) {
       h("h2", "Ensinar um sinônimo"),
       h("div.sides", field("O cliente diz", said), field("No catálogo está como", means)),
       preview,
-      h("div.tools", button(".quiet", "Cancelar", () => element.close()), save),
+      h(
+        "div.tools",
+        button(".quiet", "Cancelar", () => element.close()),
+        save,
+      ),
     ),
   );
 

@@ -1,6 +1,6 @@
 import { get } from "../api.js";
 import { simulateButton } from "../demo.js";
-import { h, refill } from "../dom.js";
+import { h, redraw } from "../dom.js";
 import { ago, counted, number } from "../format.js";
 import { icon } from "../icons.js";
 import { onStatus, status } from "../live.js";
@@ -8,11 +8,20 @@ import { recordLink } from "../offer-parts.js";
 import { badge, button, empty, heading, loaderFor } from "../parts.js";
 import { teachDialog } from "./gaps-teach.js";
 
-const PERIODS = { 1: "Últimas 24 horas", 7: "Últimos 7 dias", 30: "Últimos 30 dias", 365: "Último ano" };
+const PERIODS = {
+  1: "Últimas 24 horas",
+  7: "Últimos 7 dias",
+  30: "Últimos 30 dias",
+  365: "Último ano",
+};
 const KINDS = {
   not_carried: { title: "Não temos", fix: "Compre, ou ensine um sinônimo", teachable: true },
   no_data: { title: "Falta o dado", fix: "Complete o cadastro ou as políticas" },
-  not_understood: { title: "Não entendeu", fix: "Ensine a palavra, se for produto", teachable: true },
+  not_understood: {
+    title: "Não entendeu",
+    fix: "Ensine a palavra, se for produto",
+    teachable: true,
+  },
   out_of_scope: { title: "Fora do assunto", fix: "Em geral, nada a fazer" },
 };
 
@@ -21,7 +30,9 @@ export function gapsScreen() {
   const period = h(
     "select",
     { "aria-label": "Período", onchange: update },
-    Object.entries(PERIODS).map(([value, label]) => h("option", { value, selected: value === "30" }, label)),
+    Object.entries(PERIODS).map(([value, label]) =>
+      h("option", { value, selected: value === "30" }, label),
+    ),
   );
   const download = h("a.button", { download: true }, icon("download"), "Planilha");
   const report = h("div.report");
@@ -48,15 +59,18 @@ export function gapsScreen() {
   }
 
   function show({ counts, gaps }) {
-    if (!Object.values(counts).some(Boolean)) return refill(report, nothingMissed());
+    if (!Object.values(counts).some(Boolean)) return redraw(report, nothingMissed());
     const all = kind && button(".link", "Ver todas", () => choose(""));
     const ranking = h(
       "div.card.ranking",
       h("div.item.padded", h("h2", kind ? KINDS[kind].title : "Mais pedidos"), all),
-      h("ol", gaps.map((gap) => gapRow(gap, gaps[0].count, teaching.open))),
+      h(
+        "ol",
+        gaps.map((gap) => gapRow(gap, gaps[0].count, teaching.open)),
+      ),
       !gaps.length && empty("check", "Nenhuma falta deste tipo"),
     );
-    refill(report, chart(counts, kind, choose), ranking);
+    redraw(report, chart(counts, kind, choose), ranking);
   }
 
   function enter(said) {
@@ -71,7 +85,8 @@ export function gapsScreen() {
 }
 
 function nothingMissed() {
-  const how = "Quando o assistente não achar um produto ou não souber responder, o pedido aparece aqui.";
+  const how =
+    "Quando o assistente não achar um produto ou não souber responder, o pedido aparece aqui.";
   return empty("chart", "Nenhuma falta neste período", h("p", how), simulateButton());
 }
 
@@ -92,13 +107,19 @@ function chart(counts, chosen, choose) {
     const attributes = { "aria-pressed": String(kind === chosen), "data-focus": kind };
     return button(".kind", content, () => choose(kind), attributes);
   });
-  const title = h("div.item.padded", h("h2", "Por tipo"), h("span.small", `${number(total)} no total`));
+  const title = h(
+    "div.item.padded",
+    h("h2", "Por tipo"),
+    h("span.small", `${number(total)} no total`),
+  );
   return h("div.card.kinds", title, bars);
 }
 
 function gapRow(gap, most, teach) {
   const { title, teachable } = KINDS[gap.kind];
-  const facts = [title, counted(gap.customers, "cliente", "clientes"), ago(gap.last_at)].join(" · ");
+  const facts = [title, counted(gap.customers, "cliente", "clientes"), ago(gap.last_at)].join(
+    " · ",
+  );
   const action = gap.found_now
     ? badge("good", "Agora encontra")
     : teachable &&

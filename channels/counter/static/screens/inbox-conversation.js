@@ -1,7 +1,7 @@
 // One conversation: its history, its quote, what awaits a decision, and the reply box.
 
 import { get, post } from "../api.js";
-import { fill, h, onSubmit, refill, submitOnEnter } from "../dom.js";
+import { fill, h, onSubmit, redraw, submitOnEnter } from "../dom.js";
 import { money, moment, number, phone } from "../format.js";
 import { icon } from "../icons.js";
 import { refresh } from "../live.js";
@@ -17,10 +17,11 @@ export function customerName({ id, name, phone: digits }) {
   return name || phone(digits) || (id.startsWith("try:") ? "Cliente de teste" : "Cliente sem nome");
 }
 
-export function stateBadges({ reason, taken, held, proposals, ...conversation }) {
+export function stateBadges(conversation) {
+  const { reason, taken, held, proposals } = conversation;
   const why = conversation.reason_text.replace(/^./, (first) => first.toUpperCase());
   return [
-    reason && !["staff", "pilot", "proposal"].includes(reason) ? badge("warn", why) : null,
+    needsRelease(conversation) && reason !== "staff" && badge("warn", why),
     taken && badge("good", "Com a equipe"),
     held.length > 0 && badge("warn", "Resposta para aprovar"),
     proposals.length > 0 && badge("warn", "Proposta para decidir"),
@@ -29,13 +30,18 @@ export function stateBadges({ reason, taken, held, proposals, ...conversation })
   ];
 }
 
+/** False when a decision is all that waits: making it takes the conversation off the list. */
+function needsRelease({ reason, taken, held, proposals }) {
+  const decisions = { pilot: held, proposal: proposals }[reason];
+  return Boolean(reason) && (taken || !decisions?.length);
+}
+
 function windowClosed(conversation) {
   return conversation.on_whatsapp && !conversation.window_open;
 }
 
 export class ConversationPane {
   id = "";
-  drawn = ""; // the last answer drawn: an unchanged one must not disturb a text selection
   unsent = new Map(); // what was typed for each conversation
 
   element = h("div.pane");
@@ -69,9 +75,10 @@ export class ConversationPane {
   open(id) {
     this.loader.cancel();
     this.id = id;
-    this.drawn = "";
     this.text.value = this.unsent.get(id) ?? "";
-    const parts = [this.header, this.quote, this.messages, this.decisions].map((part) => fill(part));
+    const parts = [this.header, this.quote, this.messages, this.decisions].map((part) =>
+      fill(part),
+    );
     this.quote.hidden = true;
     this.quote.open = false;
     fill(this.element, id ? [parts, this.composer] : empty("chat", "Escolha uma conversa"));
@@ -84,17 +91,19 @@ export class ConversationPane {
   }
 
   show(conversation) {
-    const answer = JSON.stringify(conversation);
     const { messages } = this;
-    if (answer === this.drawn && !messages.querySelector(".notice")) return;
-    this.drawn = answer;
     const closed = windowClosed(conversation);
     const hidden = messages.scrollHeight - messages.scrollTop - messages.clientHeight;
-    refill(this.header, this.heading(conversation));
+    redraw(this.header, this.heading(conversation));
     this.showQuote(conversation.quote);
-    const sent = conversation.history.filter((line) => line.author === "customer" || line.delivery !== "held");
-    fill(messages, sent.map((line) => bubble(line)));
-    refill(
+    const sent = conversation.history.filter(
+      (line) => line.author === "customer" || line.delivery !== "held",
+    );
+    redraw(
+      messages,
+      sent.map((line) => bubble(line)),
+    );
+    redraw(
       this.decisions,
       conversation.held.map((held) => this.heldReply(held, closed)),
       conversation.proposals.map((proposal) => this.proposal(proposal)),
@@ -105,7 +114,7 @@ export class ConversationPane {
   }
 
   heading(conversation) {
-    const { id, name, reason, taken, window_open: open, window_closes_at: closes } = conversation;
+    const { id, name, taken, window_open: open, window_closes_at: closes } = conversation;
     const until = open && closes && `pode responder até ${moment(closes)}`;
     const facts = [name && phone(conversation.phone), until].filter(Boolean).join(" · ");
     const takeOver = async () => {
@@ -127,9 +136,8 @@ export class ConversationPane {
       h(
         "div.tools",
         !taken && button(".primary", "Assumir", takeOver, { "data-focus": "take" }),
-        reason && !["pilot", "proposal"].includes(reason)
-          ? button("", "Devolver ao assistente", release, { "data-focus": "release" })
-          : null,
+        needsRelease(conversation) &&
+          button("", "Devolver ao assistente", release, { "data-focus": "release" }),
       ),
     ];
   }
@@ -138,7 +146,7 @@ export class ConversationPane {
     this.quote.hidden = !quote;
     if (!quote) return;
     const title = `Último orçamento${quote.partial ? " (parcial)" : ""}: `;
-    fill(this.quote, h("summary", title, h("b", money(quote.total))), quoteTable(quote));
+    redraw(this.quote, h("summary", title, h("b", money(quote.total))), quoteTable(quote));
   }
 
   heldReply({ id, text }, closed) {
@@ -154,10 +162,14 @@ export class ConversationPane {
 
   proposal({ ref: id, text, details }) {
     const decide = (approved) => () => this.act("proposal", { id, approved });
-    return decision("Proposta do cliente", [h("b", terms(details)), `\n“${text}”`], [
-      button(".primary", [icon("check"), "Aprovar"], decide(true), { "data-focus": `yes:${id}` }),
-      button("", "Recusar", decide(false), { "data-focus": `no:${id}` }),
-    ]);
+    return decision(
+      "Proposta do cliente",
+      [h("b", terms(details)), `\n“${text}”`],
+      [
+        button(".primary", [icon("check"), "Aprovar"], decide(true), { "data-focus": `yes:${id}` }),
+        button("", "Recusar", decide(false), { "data-focus": `no:${id}` }),
+      ],
+    );
   }
 
   async reply() {
@@ -176,7 +188,9 @@ export class ConversationPane {
 }
 
 function terms({ kind, percent, amount, total }) {
-  const size = [percent && `${number(percent)}%`, amount && money(amount)].filter(Boolean).join(", ");
+  const size = [percent && `${number(percent)}%`, amount && money(amount)]
+    .filter(Boolean)
+    .join(", ");
   const asked = kind === "delivery" ? "Entrega" : "Desconto";
   return `${asked}${size && ` de ${size}`}${total ? `, num orçamento de ${money(total)}` : ""}`;
 }

@@ -1,7 +1,7 @@
 import { get, post } from "../api.js";
 import { setSound, soundIsOn } from "../chime.js";
 import { simulateButton } from "../demo.js";
-import { fill, h, refill } from "../dom.js";
+import { h, redraw } from "../dom.js";
 import { ago } from "../format.js";
 import { onStatus, refresh, status } from "../live.js";
 import { button, empty, heading, loaderFor, toast } from "../parts.js";
@@ -35,11 +35,11 @@ export function inboxScreen() {
 
   function show({ conversations }) {
     desk.classList.toggle("idle", !conversations.length && !pane.id);
-    if (!conversations.length) return fill(list, nobody());
+    if (!conversations.length) return redraw(list, nobody());
     const items = conversations.map((one) =>
       h("li", entry(one, one.id === pane.id, open), one.id !== pane.id && quickApproval(one)),
     );
-    refill(list, h("ul", { "aria-label": "Esperando" }, items));
+    redraw(list, h("ul", { "aria-label": "Esperando" }, items));
   }
 
   onStatus(() => status.online && update());
@@ -72,7 +72,12 @@ function nobody() {
 
 function toggle(label, title, changed) {
   const onchange = (event) => changed(event.target.checked);
-  return h("label.switch", { title }, h("input", { type: "checkbox", role: "switch", onchange }), label);
+  return h(
+    "label.switch",
+    { title },
+    h("input", { type: "checkbox", role: "switch", onchange }),
+    label,
+  );
 }
 
 function shopSwitch(name, label, title) {

@@ -1,5 +1,5 @@
 import { post } from "../api.js";
-import { fill, h, onSubmit } from "../dom.js";
+import { closeDialogs, fill, h, onSubmit } from "../dom.js";
 import { field, notice, working } from "../parts.js";
 
 let pending = null;
@@ -40,6 +40,7 @@ export function logIn(shop, covered) {
       submit,
     );
     const screen = h("main.login", form);
+    closeDialogs();
     covered.hidden = true;
     covered.after(screen);
     password.focus();

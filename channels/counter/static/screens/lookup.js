@@ -1,11 +1,11 @@
 import { get } from "../api.js";
 import { fill, h, refill } from "../dom.js";
-import { counted, money, number } from "../format.js";
+import { counted, number } from "../format.js";
 import { icon } from "../icons.js";
-import { ATTRIBUTES, NEAR_REASONS } from "../labels.js";
+import { ATTRIBUTES } from "../labels.js";
 import { onStatus, status } from "../live.js";
-import { badge, button, code, empty, loaderFor, notice, price, stock, toast } from "../parts.js";
-import { draft } from "./quote-draft.js";
+import { button, loaderFor, notice } from "../parts.js";
+import { nearRows, nothingFound, productRow, welcome } from "./lookup-rows.js";
 
 const TYPING_PAUSE_MILLISECONDS = 60;
 const CHIPS_SHOWN = 6;
@@ -16,7 +16,11 @@ const ORDERS = {
   smallest: "Menor medida",
   largest: "Maior medida",
 };
-const KEYS = [["↑ ↓", "escolher"], ["Enter", "pôr no orçamento"], ["Esc", "limpar"]];
+const KEYS = [
+  ["↑ ↓", "escolher"],
+  ["Enter", "pôr no orçamento"],
+  ["Esc", "limpar"],
+];
 
 export function lookupScreen() {
   return new Lookup().screen;
@@ -33,7 +37,7 @@ class Lookup {
   box = h("input", {
     type: "search",
     "aria-label": "Buscar produto",
-    placeholder: "Produto, medida, código ou código de barras",
+    placeholder: "Produto, medida ou código",
     autocomplete: "off",
     autocapitalize: "none",
     spellcheck: "false",
@@ -138,8 +142,8 @@ class Lookup {
 
   ask(offset, signal) {
     const query = { q: this.box.value, typing: this.typing, order: this.order.value, offset };
-    const narrowed = this.filters.map(([, text]) => text).join(" ");
-    return get("lookup", { ...query, narrowed }, signal);
+    const chips = JSON.stringify(Object.fromEntries(this.filters));
+    return get("lookup", { ...query, chips }, signal);
   }
 
   search() {
@@ -147,12 +151,19 @@ class Lookup {
     this.expanded.clear();
     this.selected = -1;
     this.found = null;
+    if (this.results.offsetParent) scrollTo(0, 0);
     if (this.box.value.trim()) {
-      this.loader.load((signal) => this.ask(0, signal), (found) => this.show(found));
+      this.loader.load(
+        (signal) => this.ask(0, signal),
+        (found) => this.show(found),
+      );
     } else {
       this.loader.cancel();
       this.order.value = "relevance";
-      fill(this.results, welcome((text) => this.replaceText(text)));
+      fill(
+        this.results,
+        welcome((text) => this.replaceText(text)),
+      );
     }
   }
 
@@ -176,7 +187,10 @@ class Lookup {
       "div.found",
       total ? this.matches(found, summary) : nothingFound(this.box.value, suggestions.length),
       suggestions.length > 0 && nearRows(suggestions),
-      h("p.keys", KEYS.map(([key, effect]) => h("span", h("kbd", key), effect))),
+      h(
+        "p.keys",
+        KEYS.map(([key, effect]) => h("span", h("kbd", key), effect)),
+      ),
     );
     refill(this.results, this.facets(found), list);
     this.spoken.textContent = summary;
@@ -188,8 +202,12 @@ class Lookup {
     const rest = `Mostrar mais (${number(hits.length)} de ${number(total)})`;
     return [
       h("div.summary", h("h2", summary), total > 1 && this.order),
-      silent ? notice("warn", `O cadastro destes produtos não confirma ${silent}.`) : null,
-      h("ul.card.products", { "aria-label": "Produtos" }, hits.map((hit) => productRow(hit))),
+      silent ? notice("warn", `O cadastro não confirma ${silent}.`) : null,
+      h(
+        "ul.card.products",
+        { "aria-label": "Produtos" },
+        hits.map((hit) => productRow(hit)),
+      ),
       hits.length < total && button(".more", rest, () => this.more(), { "data-focus": "more" }),
     ];
   }
@@ -229,64 +247,4 @@ class Lookup {
     const attributes = { "aria-pressed": String(pressed), "data-focus": `${kind}:${text}` };
     return button(".chip", content, toggle, attributes);
   }
-}
-
-function welcome(search) {
-  const { products = 0, common = [] } = status.catalog ?? {};
-  return empty(
-    "search",
-    "O que o cliente procura?",
-    h("p", "Digite como ele fala, com medida ou marca, ou passe o leitor de código de barras."),
-    h("div.chips", common.map((word) => button(".chip", word, () => search(word)))),
-    h("p.small", counted(products, "produto no catálogo", "produtos no catálogo")),
-    status.demo && badge("plain", "Loja de demonstração: produtos e preços fictícios"),
-  );
-}
-
-function nothingFound(text, suggestions) {
-  const title = `Não encontrei “${text.trim()}” no catálogo`;
-  if (suggestions) return h("div.summary", h("h2", title));
-  const teach = h("a", { href: `#faltas?${encodeURIComponent(text.trim())}` }, "ensine um sinônimo");
-  return empty("search", title, h("p", "Se a loja vende com outro nome, ", teach, "."));
-}
-
-function nearRows(suggestions) {
-  const rows = suggestions.map(({ product, reason, instead_of: asked }) =>
-    productRow(product, badge("warn", `${NEAR_REASONS[reason]}${asked && ` · pediu ${asked}`}`)),
-  );
-  return h(
-    "div.near",
-    h("h2", icon("alert"), "Parecidos: não são o que foi pedido"),
-    h("ul.products", { "aria-label": "Parecidos" }, rows),
-  );
-}
-
-function productRow(product, label) {
-  const add = () => {
-    draft.add(product);
-    toast(["No orçamento: ", product.name, ". ", h("a", { href: "#orcamento" }, "Abrir")]);
-  };
-  const attributes = Object.entries(product.attributes).map(([kind, text]) =>
-    h("span.attribute", `${ATTRIBUTES[kind] ?? kind} `, h("b", text)),
-  );
-  const rounded = Number(product.price) !== Number(product.listed_price);
-  return h(
-    "li.product",
-    h(
-      "div.about",
-      label,
-      h("h3", { title: `No ERP: ${product.description}` }, product.name),
-      h("p.facts", code(product.sku), attributes),
-    ),
-    h(
-      "div.offer",
-      price(product.listed_price, product.unit),
-      rounded && h("span.small", `No ERP: ${money(product.price)}`),
-      stock(product.stock),
-    ),
-    button(".add", icon("plus"), add, {
-      "aria-label": `Pôr no orçamento: ${product.name}`,
-      title: "Pôr no orçamento",
-    }),
-  );
 }

@@ -22,7 +22,14 @@ class Draft {
   }
 
   append(lines) {
-    const blank = { said: "", counted_in: "", options: [], total: 0, suggestions: [], unconfirmed: [] };
+    const blank = {
+      said: "",
+      counted_in: "",
+      options: [],
+      total: 0,
+      suggestions: [],
+      unconfirmed: [],
+    };
     this.lines.push(...lines.map((line) => ({ ...blank, ...line, id: this.edits++ })));
     this.changed();
   }

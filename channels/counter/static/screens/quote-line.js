@@ -1,12 +1,12 @@
 // One line of a quote, with what the clerk needs to settle it.
 
-import { get, post } from "../api.js";
-import { fill, h } from "../dom.js";
+import { post } from "../api.js";
+import { fill, h, redraw } from "../dom.js";
 import { money, number } from "../format.js";
 import { icon } from "../icons.js";
-import { NEAR_REASONS } from "../labels.js";
-import { badge, button, code, loaderFor, price, stock } from "../parts.js";
+import { badge, button, code, price } from "../parts.js";
 import { draft, isSettled, quantityOf } from "./quote-draft.js";
+import { productPicker } from "./quote-picker.js";
 
 export class QuoteLine {
   about = h("div.about");
@@ -41,52 +41,19 @@ export class QuoteLine {
     this.total.textContent = priced ? money(priced.total) : "";
     const short = priced?.exceeds_stock && badge("warn", shortage(product.stock));
     const facts = product && [code(product.sku), price(product.price, product.unit)];
-    const change = product && button(".link", "Trocar", () => this.openPicker().focus());
-    fill(
+    const change = product && button(".link", "Trocar", () => this.openPicker().select());
+    redraw(
       this.about,
-      h("h3", product?.name ?? line.asked),
+      h("h2", product?.name ?? line.asked),
       line.asked && (product || line.counted_in) ? h("p.small", request(line)) : null,
       h("p.facts", facts, change, short, doubt(line), line.unconfirmed.map(unconfirmed)),
     );
   }
 
   openPicker() {
-    const options = h("div.options");
-    const loader = loaderFor(options);
-    const box = h("input", {
-      type: "search",
-      maxlength: 200,
-      placeholder: "Buscar outro produto para esta linha",
-      "aria-label": `Buscar produto: ${this.line.asked || this.line.product.name}`,
-      oninput: () => {
-        loader.cancel();
-        if (!box.value.trim()) return fill(options, this.choices(this.line));
-        loader.load(
-          (signal) => get("lookup", { q: box.value, typing: true }, signal),
-          (found) => {
-            const choices = this.choices({ ...found, options: found.hits });
-            fill(options, choices.length ? choices : h("p.small", "Nenhum produto encontrado."));
-          },
-        );
-      },
-    });
-    fill(this.picker, fill(options, this.choices(this.line)), box);
-    return box;
-  }
-
-  choices({ options, suggestions, total }) {
-    const rest = `${options.length} de ${number(total)}. Busque para ver os outros.`;
-    return [
-      ...options.map((product) => this.choice(product)),
-      ...suggestions.map(({ product, reason }) => this.choice(product, NEAR_REASONS[reason])),
-      ...(total > options.length ? [h("p.small", rest)] : []),
-    ];
-  }
-
-  choice(product, nearReason) {
-    const name = h("span", nearReason && [badge("warn", nearReason), " "], product.name);
-    const content = [name, stock(product.stock), price(product.price, product.unit)];
-    return button(nearReason ? ".option.near-option" : ".option", content, () => this.pick(product));
+    const picker = productPicker(this.line, (product) => this.pick(product));
+    fill(this.picker, picker);
+    return this.picker.querySelector("input");
   }
 
   /** "50 metros" must not become 50 rolls, so the server says whether the quantity carries over. */
@@ -95,7 +62,10 @@ export class QuoteLine {
     const offered = line.options.some(({ sku }) => sku === product.sku);
     let { quantity } = line;
     if (line.product?.unit !== product.unit) {
-      const { counts } = await post("quote/unit", { sku: product.sku, counted_in: line.counted_in });
+      const { counts } = await post("quote/unit", {
+        sku: product.sku,
+        counted_in: line.counted_in,
+      });
       const inCustomersUnit = line.product ? line.said : quantity;
       quantity = counts ? inCustomersUnit : "";
     }
@@ -107,7 +77,8 @@ export class QuoteLine {
 }
 
 function request({ said, counted_in: unit, asked }) {
-  return `Pedido: ${said} ${unit ? `${unit} de` : "×"} ${asked}`;
+  const plural = said !== "1" && /..[aeo]$/.test(unit) ? "s" : "";
+  return `Pedido: ${said} ${unit ? `${unit}${plural} de` : "×"} ${asked}`;
 }
 
 function unconfirmed(word) {
@@ -125,5 +96,8 @@ function doubt(line) {
   if (!product.price) return badge("bad", "Fica fora do total");
   if (quantityOf(line)) return null;
   if (line.quantity.trim()) return badge("bad", "Quantidade inválida");
-  return badge("warn", product.unit ? `Informe a quantidade em ${product.unit}` : "Informe a quantidade");
+  return badge(
+    "warn",
+    product.unit ? `Informe a quantidade em ${product.unit}` : "Informe a quantidade",
+  );
 }

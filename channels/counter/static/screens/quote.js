@@ -18,7 +18,8 @@ class QuoteEditor {
   views = new Map(); // by line id; a view outlives redraws, and so keeps its focus
   version = status.catalog?.version;
 
-  pasted = h("textarea", { rows: 8, required: true, placeholder: `Por exemplo:\n${EXAMPLE}` });
+  pasted = h("textarea", { required: true });
+  read = h("button", { type: "submit" }, "Ler a lista");
   phone = h("input", {
     type: "tel",
     autocomplete: "off",
@@ -38,8 +39,7 @@ class QuoteEditor {
 
   constructor(shop) {
     this.shop = shop;
-    const read = h("button", { type: "submit" }, "Ler a lista");
-    this.read = read;
+    const { read } = this;
     const unread = h("div");
     const refused = (error) => fill(unread, notice("bad", error.message));
     const paste = h(
@@ -47,7 +47,11 @@ class QuoteEditor {
       { onsubmit: onSubmit(() => fill(unread) && working(read, () => this.readList(), refused)) },
       field("Cole a lista do cliente, um item por linha", this.pasted),
       unread,
-      h("div.tools", read, h("span.small", "ou adicione pela ", h("a", { href: "#busca" }, "Busca"))),
+      h(
+        "div.tools",
+        read,
+        h("span.small", "ou adicione pela ", h("a", { href: "#busca" }, "Busca")),
+      ),
     );
     this.summary = h(
       "aside.card.padded.stack.totals",
@@ -58,7 +62,11 @@ class QuoteEditor {
       h("p.small", "Registrado, o orçamento ganha uma referência e pode ser impresso ou copiado."),
     );
     fill(this.editor, h("div.stack", this.list, paste), this.summary);
-    const title = heading("Orçamento", "Da lista do cliente ao total, linha por linha.", this.restart);
+    const title = heading(
+      "Orçamento",
+      "Da lista do cliente ao total, linha por linha.",
+      this.restart,
+    );
     const unrecorded = h("p.on-paper.unrecorded", "Registre o orçamento antes de imprimir.");
     const element = h("section.quote", title, this.editor, unrecorded, this.sheet);
     this.screen = { element, enter: () => draft.lines.length || this.pasted.focus() };
@@ -97,6 +105,7 @@ class QuoteEditor {
     this.editor.hidden = Boolean(draft.recorded);
     this.list.hidden = this.summary.hidden = this.restart.hidden = !some;
     this.pasted.rows = some ? 2 : 8;
+    this.pasted.placeholder = some ? "Mais itens" : `Por exemplo:\n${EXAMPLE}`;
     this.read.classList.toggle("primary", !some);
     this.record.disabled = !draft.settled.length;
     fill(this.problem);
@@ -164,7 +173,14 @@ class QuoteEditor {
         letterhead(this.shop, ["Orçamento ", recordLink(offer.ref)], moment(offer.at) + customer),
         quoteTable(quote),
         unresolved.length > 0 &&
-          h("div.padded", h("h3", "Fora do total"), h("ul", unresolved.map((text) => h("li", text)))),
+          h(
+            "div.padded",
+            h("h3", "Fora do total"),
+            h(
+              "ul",
+              unresolved.map((text) => h("li", text)),
+            ),
+          ),
         h("p.padded.small", "Este orçamento não é pedido nem reserva."),
       ),
     ];

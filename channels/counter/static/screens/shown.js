@@ -29,7 +29,10 @@ export function shownScreen(session) {
 
   function search(limit = PAGE) {
     const q = box.value.trim();
-    loader.load((signal) => get("shown", { q, limit }, signal), (found) => show(q, found));
+    loader.load(
+      (signal) => get("shown", { q, limit }, signal),
+      (found) => show(q, found),
+    );
   }
 
   function show(q, { offers, more }) {
@@ -37,7 +40,10 @@ export function shownScreen(session) {
     const title = q ? counted(offers.length, "registro", "registros") : "Últimas respostas";
     fill(
       results,
-      h("div.on-paper", letterhead(session.shop, "O que foi mostrado", `Impresso em ${moment(Date.now())}`)),
+      h(
+        "div.on-paper",
+        letterhead(session.shop, "O que foi mostrado", `Consultado em ${moment(Date.now())}`),
+      ),
       h("h2.listing", title, q && more ? ", e há mais antigos" : null),
       offers.map(offerCard),
       more && button(".more", "Mostrar mais antigos", () => search(offers.length + PAGE)),
@@ -58,7 +64,12 @@ export function shownScreen(session) {
       "As palavras exatas de cada resposta, com o preço da hora ao lado do de agora.",
       button("", [icon("print"), "Imprimir"], () => print()),
     ),
-    h("form.search-box", { role: "search", onsubmit: onSubmit(() => search()) }, icon("search"), box),
+    h(
+      "form.search-box",
+      { role: "search", onsubmit: onSubmit(() => search()) },
+      icon("search"),
+      box,
+    ),
     results,
   );
   return { element, enter };
@@ -91,7 +102,9 @@ function offerCard(offer) {
       h("span.muted", who.filter(Boolean).join(" · ")),
       delivery(offer.delivery),
     ),
-    offer.erased ? h("div.padded", notice("plain", "O cliente e as palavras foram apagados.")) : words,
+    offer.erased
+      ? h("div.padded", notice("plain", "O cliente e as palavras foram apagados."))
+      : words,
     offer.quote && quoteTable(offer.quote),
     offer.products.length > 0 && table(COLUMNS, offer.products.map(comparison)),
   );
@@ -103,7 +116,9 @@ function comparison(product) {
     [h("div", product.name), code(product.sku), " ", near],
     product.stock === null ? "não informado" : number(product.stock),
     price(product.price, product.unit),
-    product.now ? [change(product), " ", price(product.now.price, product.now.unit)] : "Saiu do catálogo",
+    product.now
+      ? [change(product), " ", price(product.now.price, product.now.unit)]
+      : "Saiu do catálogo",
   ];
 }
 
@@ -111,5 +126,7 @@ function change({ price: then, unit, now }) {
   if (then === null || now.price === null) return null;
   if (unit !== now.unit) return badge("warn", "outra unidade");
   const rise = now.price - then;
-  return rise ? badge(rise > 0 ? "bad" : "good", rise > 0 ? "subiu" : "baixou") : badge("plain", "igual");
+  return rise
+    ? badge(rise > 0 ? "bad" : "good", rise > 0 ? "subiu" : "baixou")
+    : badge("plain", "igual");
 }

@@ -1,6 +1,6 @@
 import { Loader, get, post } from "../api.js";
 import { newConversation } from "../demo.js";
-import { fill, h, onSubmit, submitOnEnter } from "../dom.js";
+import { fill, h, onSubmit, redraw, submitOnEnter } from "../dom.js";
 import { icon } from "../icons.js";
 import { FAULTS, OUTCOMES, TOOLS } from "../labels.js";
 import { onStatus, status } from "../live.js";
@@ -13,21 +13,21 @@ const EXAMPLES = ["Que horas vocês abrem?", "Quero falar com um vendedor"];
 export function tryScreen() {
   let conversation, drawn;
   const log = h("div.turns", { role: "log", "aria-label": "Conversa de teste", tabindex: 0 });
-  // The staff's replies are an extra here; the bar already reports a lost connection.
+  // Following the record is an extra; the bar already reports a lost connection.
   const loader = new Loader(h("div"), () => {});
   const text = h("textarea", {
     rows: 1,
     required: true,
     maxlength: 4096,
     "aria-label": "Mensagem do cliente",
-    placeholder: "Escreva como um cliente",
+    placeholder: "Mensagem",
     onkeydown: submitOnEnter,
   });
   const send = h("button.primary", { type: "submit" }, icon("send"), "Enviar");
   const element = h(
     "section.try",
     heading(
-      "Testar o assistente",
+      "Testar",
       "Converse como um cliente. Nada daqui vai para o WhatsApp.",
       button("", [icon("plus"), "Nova conversa"], restart),
     ),
@@ -37,7 +37,7 @@ export function tryScreen() {
   function restart() {
     loader.cancel();
     conversation = newConversation();
-    drawn = new Set();
+    drawn = new Map();
     fill(log, invitation(say));
     text.focus();
   }
@@ -50,43 +50,57 @@ export function tryScreen() {
     return turn;
   }
 
-  function say(tapped) {
+  async function say(tapped) {
     const message = (tapped ?? text.value).trim();
     if (!message) return;
-    return working(send, async () => {
+    await working(send, async () => {
+      loader.cancel();
       if (!tapped) text.value = "";
       text.focus();
       const asked = bubble({ author: "customer", text: message }, true);
       const turn = addTurn(h("div.messages", asked, h("p.small", "Escrevendo…")));
       try {
         const reply = await post("try", { conversation, text: message });
-        fill(turn, h("div.messages", asked, answer(reply, say)), evidence(reply));
+        fill(turn, h("div.messages", asked, answer(reply)), evidence(reply));
       } catch (error) {
         fill(turn, h("div.messages", asked, notice("bad", error.message)));
         text.value ||= message;
       }
-      turn.scrollIntoView({ block: "nearest" });
+      log.scrollTop += turn.getBoundingClientRect().top - log.getBoundingClientRect().top;
     });
+    followRecord();
   }
 
-  function showStaffReplies() {
-    if (element.hidden || log.querySelector(".empty")) return;
+  function answer({ reply, ref, choices }) {
+    if (!reply) return silence();
+    const taps = choices.map(({ label, says }) => button(".chip", label, () => say(says)));
+    return [place({ author: "assistant", text: reply, ref }), h("div.chips", taps)];
+  }
+
+  function place(line) {
+    drawn.set(line.ref, h("div", bubble(line, false)));
+    return drawn.get(line.ref);
+  }
+
+  /** Shows what staff have written or decided since, and whether a held reply has gone out. */
+  function followRecord() {
+    if (element.hidden || log.querySelector(".empty") || send.hasAttribute("aria-disabled")) return;
     loader.load(
       (signal) => get("conversation", { id: `try:${conversation}` }, signal),
       ({ history }) => {
-        for (const line of history.filter(({ author, ref }) => author === "staff" && !drawn.has(ref))) {
-          drawn.add(line.ref);
-          addTurn(h("div.messages", bubble(line, false)));
+        for (const line of history.filter(({ author }) => author !== "customer")) {
+          if (drawn.has(line.ref)) redraw(drawn.get(line.ref), bubble(line, false));
+          else addTurn(h("div.messages", place(line)));
         }
       },
     );
   }
 
   restart();
-  onStatus(showStaffReplies);
+  onStatus(followRecord);
   const enter = () => {
     text.focus();
-    showStaffReplies();
+    followRecord();
   };
   return { element, enter };
 }
@@ -97,17 +111,17 @@ function invitation(say) {
     "chat",
     "Pergunte o que um cliente perguntaria",
     h("p", "Ao lado de cada resposta aparecem os produtos consultados e a conferência do texto."),
-    h("div.chips", [...products, ...EXAMPLES].map((example) => button(".chip", example, () => say(example)))),
+    h(
+      "div.chips",
+      [...products, ...EXAMPLES].map((example) => button(".chip", example, () => say(example))),
+    ),
   );
 }
 
-function answer({ reply, ref, choices }, say) {
-  if (!reply) {
-    const inbox = h("a", { href: "#conversas" }, "Conversas");
-    return notice("plain", "O assistente fica em silêncio: a conversa está com a equipe, em ", inbox, ".");
-  }
-  const taps = choices.map(({ label, says }) => button(".chip", label, () => say(says)));
-  return [bubble({ author: "assistant", text: reply, ref }, false), h("div.chips", taps)];
+function silence() {
+  const inbox = h("a", { href: "#conversas" }, "Conversas");
+  const why = status.paused ? "está pausado" : "passou a conversa à equipe";
+  return notice("plain", `O assistente ${why}. A mensagem espera em `, inbox, ".");
 }
 
 function evidence({ reply, outcome, tools, rows, suggested, verdict, blocked }) {
@@ -119,16 +133,19 @@ function evidence({ reply, outcome, tools, rows, suggested, verdict, blocked }) 
   );
   const used = tools.map((tool) => TOOLS[tool] ?? tool).join(", ");
   return h(
-    "aside.stack.evidence",
-    { "aria-label": "Base da resposta" },
+    "div.stack.evidence",
+    { role: "group", "aria-label": "Base da resposta" },
     h(
       "div.tools",
-      verdict.ok ? badge("good", "Conferida: tudo tem respaldo") : badge("bad", "Barrada na conferência"),
+      verdict.ok
+        ? badge("good", "Conferida: tudo tem respaldo")
+        : badge("bad", "Barrada na conferência"),
       badge("plain", OUTCOMES[outcome] ?? outcome),
     ),
     faults.length > 0 && notice("warn", "Um rascunho foi barrado e não saiu:", h("ul", faults)),
     h("p.small", used ? `Usou: ${used}` : "Não precisou consultar nada."),
     rows.length > 0 && h("ul.items", rows.slice(0, ROWS_SHOWN).map(item)),
-    rest.length > 0 && h("details", h("summary", `Mais ${rest.length}`), h("ul.items", rest.map(item))),
+    rest.length > 0 &&
+      h("details", h("summary", `Mais ${rest.length}`), h("ul.items", rest.map(item))),
   );
 }
