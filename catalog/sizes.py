@@ -125,7 +125,7 @@ def _written_out(measure: Measure, unit: Unit, family: Family, position: Positio
         # A scale in the very unit is the better witness: 6 m is a length, 6 mm a diameter.
         for scale in sorted(alike, key=lambda scale: scale.unit != unit):
             assert scale.unit
-            value = float(measure.value) * float(unit.factor) / float(scale.unit.factor)
+            value = measure.approximately / float(scale.unit.factor)
             if scale.holds(max(value, 1) if unit == _INCH else value, position):
                 return Size(measure, scale.kind, (measure,))
     return Size(measure, kind, (measure,))
@@ -141,7 +141,7 @@ def _lent(measure: Measure, unit: Unit | None) -> bool:
 
 
 def _bare(measure: Measure, family: Family, position: Position, last: Unit | None) -> Size:
-    value = float(measure.value)
+    value = measure.approximately
     scales = [scale for scale in family.scales if _suits(scale, measure, value, position)]
     if _lent(measure, last):
         lent = measure._replace(unit=last)

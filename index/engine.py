@@ -12,10 +12,11 @@ from index.explaining import explain
 from index.facets import by_size, find_facets
 from index.matching import Match, Matcher, ranked
 from index.parser import Parser
-from index.postings import NO_ROWS, Postings
+from index.postings import Postings
 from index.query import Query
 from index.refining import refine
 from index.results import PAGE, Order, Result
+from index.rows import NO_ROWS
 from index.spelling import mend_catalogue_spelling
 from index.suggestions import Suggester
 from index.synonym_file import Synonym
@@ -89,7 +90,7 @@ class Index:
 
     def word_role(self, word: str) -> Literal["noun", "qualifier"] | None:
         """Say whether a word names a product, describes one, or is foreign to the trade."""
-        meaning = self._parser.word_meaning(word)
+        meaning = self._parser.words.alone(word)
         if meaning is None:
             return None
         root = meaning.stems[0]
@@ -111,7 +112,7 @@ class Index:
     def _match(self, text: str, typing: bool) -> tuple[Query | None, Match]:
         code = _CODE.fullmatch(text)
         if code and (rows := self._postings.with_code(code[1])):
-            is_word = code[1].isalpha() and self._parser.word_meaning(code[1])
+            is_word = code[1].isalpha() and self._parser.words.alone(code[1])
             if not is_word:
                 return None, Match(rows)
         query = self._parser.read(text, typing)

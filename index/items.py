@@ -28,6 +28,9 @@ _SHORTHAND = {
 }
 
 
+ASIDES = ("for", "with", "without")
+
+
 class Item(NamedTuple):
     key: str  # a stem, or a measure as it is written
     start: int

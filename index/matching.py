@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from pyroaring import FrozenBitMap as Rows
-
 from catalog import keys
 from catalog.lexicon import BRANDS, USUAL_WORDS, WITHOUT
 from catalog.product import Kind
 from catalog.varieties import COLOURS, CONTRASTS, MATERIALS, Contrast
-from index.postings import NO_ROWS, Postings, any_of
+from index.items import ASIDES
+from index.postings import Postings
 from index.query import Query, Requirement, Role, Term
+from index.rows import NO_ROWS, Rows, any_of
 
 
 class Match(NamedTuple):
@@ -114,7 +114,7 @@ class Matcher:
         Where it does, a row of the right size that lacks the word is one of the others.
         """
         word = term.meaning.stems[0]
-        if term.link in ("for", "with", "without") or word in USUAL_WORDS or word in MATERIALS:
+        if term.link in ASIDES or word in USUAL_WORDS or word in MATERIALS:
             return False
         if not query.measures or self.contrasts(term, query):
             return False

@@ -1,42 +1,41 @@
 """Tells a real Portuguese word from a slip of the finger."""
 
 import gzip
+import re
+from bisect import bisect_right
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
 # The list gives this count to the forms that nobody was seen to use.
 _UNSEEN = 50
+_BLOCK = 4096
+_ENTRY = re.compile(rb'\n"([^"]+)": (\d+)')
 _ENDINGS = (("ao", "ão"), ("oes", "ões"), ("cao", "ção"), ("a", "ã"), ("a", "á"), ("e", "ê"))
 
 
-@cache
-def _word_list() -> bytes:
-    """Return pyspellchecker's sorted list as it is: parsing it would cost a second and 50 MB."""
-    package = find_spec("spellchecker")
-    assert package and package.origin
-    path = Path(package.origin).parent / "resources" / "pt.json.gz"
-    return gzip.decompress(path.read_bytes())
+class WordList:
+    """pyspellchecker's sorted list, searched as it is: parsing it costs a second and 50 MB."""
+
+    def __init__(self) -> None:
+        package = find_spec("spellchecker")
+        assert package and package.origin
+        path = Path(package.origin).parent / "resources" / "pt.json.gz"
+        self._text = gzip.decompress(path.read_bytes())
+        firsts = (_ENTRY.search(self._text, at) for at in range(0, len(self._text), _BLOCK))
+        self._block_starts = [entry[1] for entry in firsts if entry]
+
+    def _count(self, word: str) -> int:
+        wanted = word.encode("utf-8", "replace")
+        start = max(0, bisect_right(self._block_starts, wanted) - 1) * _BLOCK
+        at = self._text.find(b'\n"' + wanted + b'"', start, start + 2 * _BLOCK)
+        entry = _ENTRY.match(self._text, at) if at >= 0 else None
+        return int(entry[2]) if entry else 0
+
+    def __contains__(self, typed: str) -> bool:
+        """Say whether people use this lower-case word, perhaps with its last accent left off."""
+        accented = [typed[: -len(bare)] + end for bare, end in _ENDINGS if typed.endswith(bare)]
+        return any(self._count(form) > _UNSEEN for form in (typed, *accented))
 
 
-def load() -> None:
-    _word_list()
-
-
-def _count(word: str) -> int:
-    lines, wanted = _word_list(), word.encode("utf-8", "replace")
-    low, high = lines.index(b"\n") + 1, lines.rindex(b"\n}")
-    while low < high:
-        start = lines.rfind(b"\n", 0, (low + high) // 2) + 1
-        end = lines.index(b"\n", start)
-        _, found, count = lines[start:end].split(b'"')
-        if found == wanted:
-            return int(count.strip(b":, \r"))
-        low, high = (end + 1, high) if found < wanted else (low, start - 1)
-    return 0
-
-
-def is_real_word(typed: str) -> bool:
-    """Say whether people use this lower-case word, perhaps with its last accent left off."""
-    forms = [typed, *(typed[: -len(bare)] + end for bare, end in _ENDINGS if typed.endswith(bare))]
-    return any(_count(form) > _UNSEEN for form in forms)
+real_words = cache(WordList)

@@ -5,22 +5,13 @@ from collections.abc import Iterable, Sequence
 from itertools import chain, pairwise
 from math import log
 
-from pyroaring import FrozenBitMap as Rows
-
-from catalog import keys
 from catalog.lexicon import BRANDS, KNOWN_STEMS, SHORTEST_CUT, completions, sense
 from catalog.product import Product
 from catalog.varieties import COLOURS
+from index.ladders import Ladders, Ranges
+from index.rows import NO_ROWS, Rows, any_of
 
-NO_ROWS = Rows()
 _SHORTEST_START = 3
-
-
-def any_of(bitmaps: Iterable[Rows]) -> Rows:
-    rows = NO_ROWS
-    for bitmap in bitmaps:
-        rows = rows | bitmap if rows else bitmap
-    return rows
 
 
 def _in_static_rank(products: Sequence[Product]) -> list[Product]:
@@ -34,11 +25,6 @@ def _in_static_rank(products: Sequence[Product]) -> list[Product]:
         for at, (p, own) in enumerate(zip(products, qualities, strict=True))
     ]
     return [products[rank[-1]] for rank in sorted(ranks)]
-
-
-def _number(ratio: str) -> float:
-    top, _, below = ratio.partition("/")
-    return int(top) / int(below or 1)
 
 
 def _inverted(entries: Iterable[Iterable[str]]) -> dict[str, Rows]:
@@ -68,8 +54,8 @@ class Postings:
         self.nouns = _inverted((product.noun,) for product in ranked)
         self.sizes = _inverted(product.terms.sizes for product in ranked)
         self.aparts = _inverted((p.noun,) if p.terms.is_apart else () for p in ranked)
-        self.ranges = self._read_ranges()
-        self.amounts = self._read_amounts()
+        self.ranges = Ranges(self.sizes)
+        self.ladders = Ladders(self.sizes)
         self.splits = {
             first + second: (first, second)
             for first, second in {pair for p in ranked for pair in pairwise(p.words)}
@@ -85,6 +71,14 @@ class Postings:
                 self._named[name].append(row)
         self._settle_colours()
         self._complete_cut_words()
+
+    def sized(self, keys: Iterable[str]) -> Rows:
+        """Return the rows that have any of these size keys."""
+        rows = NO_ROWS
+        for key in keys:
+            if found := self.sizes.get(key):
+                rows = rows | found if rows else found
+        return rows
 
     def with_code(self, code: str) -> Rows:
         """Return the rows with this code or barcode. Zeros matter only to tell two apart."""
@@ -131,20 +125,3 @@ class Postings:
         coloured = any_of(stated.values())
         for colour in COLOURS & self.words.keys():
             self.words[colour] = (self.words[colour] - coloured) | stated.get(colour, NO_ROWS)
-
-    def _read_ranges(self) -> dict[str, list[tuple[float, float, Rows]]]:
-        ranges = defaultdict(list)
-        for key, rows in self.sizes.items():
-            if key.startswith(keys.RANGE):
-                dimension, low, high = key[1:].split(":")
-                ranges[dimension].append((_number(low), _number(high), rows))
-        return dict(ranges)
-
-    def _read_amounts(self) -> dict[str, list[tuple[float, Rows]]]:
-        """Return each dimension's values in order, to find a missing size's neighbours."""
-        amounts = defaultdict(list)
-        for key, rows in self.sizes.items():
-            dimension, _, amount = key.partition(":")
-            if amount and key[0].isalpha() and "@" not in amount:
-                amounts[dimension].append((_number(amount), rows))
-        return {name: sorted(found, key=lambda each: each[0]) for name, found in amounts.items()}

@@ -1,13 +1,12 @@
 """A question as the index understands it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
-from pyroaring import FrozenBitMap as Rows
-
 from catalog.families import Family
 from catalog.sizes import Size
+from index.rows import Rows
 
 
 class Meaning(NamedTuple):
@@ -51,8 +50,8 @@ class Requirement(NamedTuple):
 class Query:
     text: str
     family: Family
-    terms: list[Term] = field(default_factory=list)
-    measures: list[Requirement] = field(default_factory=list)
+    terms: list[Term]
+    measures: list[Requirement]
     product: Term | None = None
 
     def typed(self, term: Term) -> str:

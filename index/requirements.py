@@ -10,14 +10,15 @@ from catalog import keys
 from catalog.families import UNLISTED, Family
 from catalog.product import Kind
 from catalog.sizes import Size, read_sizes
-from index.postings import NO_ROWS, Postings, any_of
+from index.postings import Postings
 from index.query import Requirement
 from units.figures import written
 from units.registry import Dimension, unit_named
 from units.tokens import Measure
 
 # One mains voltage goes by all these names.
-_LOW_MAINS = tuple(map(Fraction, (110, 115, 120, 127)))
+_LOW_MAINS = (110, 115, 120, 127)
+_VOLT = unit_named("V")
 _HORSES = (Dimension.CV, Dimension.HP, Dimension.HORSE)
 _LARGEST_GAUGE = 24
 _PACK = re.compile(
@@ -41,8 +42,8 @@ def _aliases(reading: Measure) -> list[Measure]:
     assert reading.unit
     if reading.unit.dimension in _HORSES:
         return [reading._replace(unit=unit_named(name)) for name in ("cv", "hp")]
-    if reading.unit.dimension is Dimension.VOLTAGE and reading.amount in _LOW_MAINS:
-        return [reading._replace(value=value) for value in _LOW_MAINS]
+    if reading.unit.dimension is Dimension.VOLTAGE and reading.approximately in _LOW_MAINS:
+        return [Measure(Fraction(volts), _VOLT, 0, 0, str(volts)) for volts in _LOW_MAINS]
     return [reading]
 
 
@@ -81,7 +82,7 @@ def _wanted(
     elif "ordered" in family.traits and measure.value <= _LARGEST_GAUGE:
         leading = [keys.at_place(key, 1) for key in found]
     stated = keys.STATED + keys.measure_key(measure) if measure.unit else ""
-    points = [(str(r.unit.dimension), float(r.amount)) for r in readings if r.unit]
+    points = [(str(r.unit.dimension), r.approximately) for r in readings if r.unit]
     in_ranges = () if measure.place or is_repeat else tuple(points)
     return _Wanted(size, tuple(found), tuple(fallback), tuple(leading), stated, in_ranges)
 
@@ -116,17 +117,21 @@ def _keys_for(asked: tuple[Asked, ...], family: Family) -> tuple[_Wanted, ...]:
         Measure(Fraction(top, below), unit_named(unit) if unit else None, 0, 0, figure, place)
         for figure, top, below, unit, place, _, _ in asked
     ]
-    twins = [_twin(m) if a.is_spoken_half else m for m, a in zip(measures, asked, strict=True)]
+    sizes = twins = read_sizes(measures, family)
+    if any(each.is_spoken_half for each in asked):
+        said = [_twin(m) if a.is_spoken_half else m for m, a in zip(measures, asked, strict=True)]
+        twins = read_sizes(said, family)
     wanted = []
     chain: list[str] = []
-    sizes = zip(asked, read_sizes(measures, family), read_sizes(twins, family), strict=True)
-    for each, size, twin in sizes:
+    for each, size, twin in zip(asked, sizes, twins, strict=True):
         measure = size.written
         chain = chain if measure.place > 1 else []
         is_repeat = measure.figure in chain and size.kind not in (Kind.SECTION, Kind.LENGTH)
         chain.append(measure.figure)
         wanted.append(
-            _wanted(size, twin if twin != size else None, family, is_repeat, each.may_be_pack)
+            _wanted(
+                size, twin if each.is_spoken_half else None, family, is_repeat, each.may_be_pack
+            )
         )
     return tuple(wanted)
 
@@ -140,18 +145,16 @@ def require(
         for each in _asked(measure, text):
             spans.append(measure)
             asked.append(each)
-    get = postings.sizes.get
     requirements = []
     for measure, wanted in zip(spans, _keys_for(tuple(asked), family), strict=True):
-        rows = any_of([get(key, NO_ROWS) for key in wanted.keys])
+        rows = postings.sized(wanted.keys)
         for dimension, point in wanted.points:
-            for low, high, inside in postings.ranges.get(dimension, ()):
-                if low < point < high:
-                    rows |= inside
-        likeliest = any_of([get(key, NO_ROWS) for key in wanted.leading]) or None
+            if inside := postings.ranges.around(dimension, point):
+                rows |= inside
+        likeliest = postings.sized(wanted.leading) or None
         if wanted.fallback:
             likeliest = likeliest or rows
-            rows |= any_of([get(key, NO_ROWS) for key in wanted.fallback])
+            rows |= postings.sized(wanted.fallback)
         size = Size(measure, wanted.size.kind, wanted.size.readings)
-        requirements.append(Requirement(size, rows, likeliest, get(wanted.stated)))
+        requirements.append(Requirement(size, rows, likeliest, postings.sizes.get(wanted.stated)))
     return requirements

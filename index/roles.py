@@ -12,19 +12,20 @@ from catalog.lexicon import (
     VAGUE_NOUNS,
 )
 from catalog.varieties import COLOURS, COMPOUNDS, MATERIALS, TRUE_KINDS, WRAPPERS
+from index.items import ASIDES
 from index.query import Query, Role, Term
 
-_ASIDES = ("for", "with", "without")
+_MAKINGS = MATERIALS - BULK_GOODS
 
 
 def _is_container(term: Term, following: Term) -> bool:
     """Tell "saco de cimento" from "rolo de espuma", of which the catalogue has rolls."""
     own, held = term.meaning, following.meaning
-    if own.stems[0] not in CONTAINERS or len(own.stems) > 1 or following.link in _ASIDES:
+    if own.stems[0] not in CONTAINERS or len(own.stems) > 1 or following.link in ASIDES:
         return False
     if own.stems[0] in WRAPPERS and own.stems[0] in VAGUE_NOUNS:
         return False  # a jogo de brocas is not one drill bit
-    is_material = held.stems[0] in MATERIALS - BULK_GOODS and own.is_noun and len(held.stems) == 1
+    is_material = held.stems[0] in _MAKINGS and own.is_noun and len(held.stems) == 1
     if not held.is_noun or is_material:
         return not own.is_noun and bool(held.anywhere)
     if own.as_product.intersect(held.anywhere):
@@ -34,14 +35,16 @@ def _is_container(term: Term, following: Term) -> bool:
 
 def _find_product(terms: list[Term]) -> Term:
     first = terms[0]
-    if len(terms) > 1 and _is_container(first, terms[1]):
+    if len(terms) == 1:
+        return first
+    if _is_container(first, terms[1]):
         first.role = Role.PACKAGING
         return _find_product(terms[1:])
     is_brand = first.meaning.stems in BRANDS
-    if len(terms) > 1 and not is_brand and terms[1].link:
+    if not is_brand and terms[1].link:
         return first  # whatever heads "x de y" is the product, known or not
-    leading = [first, *takewhile(lambda term: term.link not in _ASIDES, terms[1:])]
-    nouns = [term for term in leading if term.meaning.is_noun and term.link not in _ASIDES]
+    leading = [first, *takewhile(lambda term: term.link not in ASIDES, terms[1:])]
+    nouns = [term for term in leading if term.meaning.is_noun and term.link not in ASIDES]
     if is_brand and len(nouns) > 1 and nouns[0] is first:
         return nouns[1] if nouns[1].meaning.as_product & first.meaning.as_typed else first
     return nouns[0] if nouns else first
@@ -77,7 +80,7 @@ def _narrow(query: Query, product: Term) -> None:
         return
     noun, following = product.meaning.stems[0], query.terms[at]
     word = following.meaning.stems[0]
-    if word in TRUE_KINDS.get(noun, ()) and following.link not in _ASIDES:
+    if word in TRUE_KINDS.get(noun, ()) and following.link not in ASIDES:
         # "Tinta esmalte" is an esmalte, whether or not the row says tinta.
         own, narrow = product.meaning, following.meaning
         rows = (own.as_product & narrow.anywhere) | narrow.as_product

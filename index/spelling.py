@@ -7,7 +7,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from catalog.lexicon import BRANDS, NOUNS, SPELLINGS, plain, stem
-from index import portuguese
+from index.portuguese import real_words
 from index.postings import Postings
 from index.sounds import close_sound, remembered_sound, sound
 
@@ -42,7 +42,7 @@ def mend_catalogue_spelling(postings: Postings) -> None:
 
 class Speller:
     def __init__(self, postings: Postings, slang: Iterable[str]) -> None:
-        portuguese.load()
+        self._real = real_words()
         self._rows = postings.words
         self._slang = frozenset(slang)
         self._sounds = defaultdict(set, {key: set(words) for key, words in _TRADE_SOUNDS.items()})
@@ -70,13 +70,13 @@ class Speller:
         if len(word) < SHORTEST_BY_EAR or not word.isalpha():
             return None
         is_loanword = word[-1] in "ei" and word[-2] in "bdgkpt" and word[:-1] in SPELLINGS
-        if is_loanword and not portuguese.is_real_word(typed):
+        if is_loanword and typed not in self._real:
             return word[:-1]  # led is said "lede"
         key = sound(plain(typed.replace("ç", "ss")) if "ç" in typed else word)
         alike = self._sounds.get(key) or self._sounds.get(key.removesuffix("s"))
         if alike and len(word) >= SHORTEST_LOOSE_REAL_WORD:
             return self._likeliest(word, alike)
-        if portuguese.is_real_word(typed):
+        if typed in self._real:
             return self._likeliest(word, self.by_ear(word))
         return self._likeliest(word, alike or self._slips(word, key))
 

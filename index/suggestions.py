@@ -1,18 +1,15 @@
 """Finds what is near a query that nothing matches, and says in what it differs."""
 
-from bisect import bisect_left
 from collections.abc import Iterator
 from operator import is_not
-
-from pyroaring import FrozenBitMap as Rows
 
 from catalog.lexicon import VAGUE_NOUNS
 from catalog.varieties import APART, COMPOUNDS
 from index.matching import Match, Matcher, ranked
-from index.postings import NO_ROWS, any_of
 from index.query import Query, Requirement, Role
 from index.requirements import require
 from index.results import Reason, Suggestion
+from index.rows import NO_ROWS, any_of
 from units.tokens import Measure
 
 MOST = 4
@@ -105,13 +102,12 @@ class Suggester:
         if len(rows) > MOST and missing.size.readings:
             wanted = missing.size.readings[0]
             assert wanted.unit
-            amounts = self.postings.amounts.get(wanted.unit.dimension, [])
-            for inside in _outwards(amounts, float(wanted.amount)):
-                if rows.intersect(inside):
-                    found += ranked(rows & inside, match.preferences, _PER_SIZE)
-                    rows -= inside
-                    if len(found) >= MOST or not rows:
-                        break
+            ladders = self.postings.ladders
+            for inside in ladders.outwards(wanted.unit.dimension, wanted.approximately, rows):
+                found += ranked(rows & inside, match.preferences, _PER_SIZE)
+                rows -= inside
+                if len(found) >= MOST:
+                    break
         return found or self._best(match)
 
     def _other_kinds(self, query: Query) -> Iterator[Near]:
@@ -141,15 +137,3 @@ class Suggester:
         for measure in query.measures:
             rows = rows & measure.rows or rows
         return ranked(rows, (), MOST), Reason.OTHER_KIND, typed
-
-
-def _outwards(amounts: list[tuple[float, Rows]], wanted: float) -> Iterator[Rows]:
-    above = bisect_left(amounts, wanted, key=lambda each: each[0])
-    below = above - 1
-    while below >= 0 or above < len(amounts):
-        # Sizes are near by ratio: 40 is closer to 32 than 25 is.
-        goes_up = below < 0 or (
-            above < len(amounts) and amounts[above][0] * amounts[below][0] <= wanted * wanted
-        )
-        yield amounts[above if goes_up else below][1]
-        above, below = (above + 1, below) if goes_up else (above, below - 1)

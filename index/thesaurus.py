@@ -5,15 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from pyroaring import FrozenBitMap as Rows
-
 from catalog.families import family_of
 from catalog.lexicon import NOUNS, WITHOUT, sense
 from catalog.varieties import APART, COMPOUNDS, CONTRASTS, TRUE_KINDS
 from index.items import Item, read_items
-from index.postings import NO_ROWS, Postings, any_of
+from index.postings import Postings
 from index.query import Meaning
 from index.requirements import require
+from index.rows import NO_ROWS, Rows, any_of
 from index.synonym_file import Synonym
 
 Phrase = tuple[str, ...]

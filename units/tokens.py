@@ -31,6 +31,13 @@ class Measure(NamedTuple):
         return self.value * self.unit.factor if self.unit else self.value
 
     @property
+    def approximately(self) -> float:
+        """The amount as a float, for ordering only: it is many times cheaper."""
+        top, below = self.value.as_integer_ratio()
+        scale, part = self.unit.factor.as_integer_ratio() if self.unit else (1, 1)
+        return top * scale / (below * part)
+
+    @property
     def is_fraction(self) -> bool:
         return "/" in self.figure
 

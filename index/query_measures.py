@@ -1,0 +1,85 @@
+"""Reads a question's measures in the light of the product that it asks for."""
+
+import re
+
+from catalog.families import UNLISTED, Family, family_of
+from catalog.sizes import WORD_MEASURES, relettered, word_measure
+from index.items import Item
+from index.query import Query, Role, Term
+from index.thesaurus import Thesaurus
+from units.figures import read_figures
+from units.registry import unit_named
+from units.text import fold
+from units.tokens import Measure
+
+_LONGEST_INCH_SIZE = 14  # beyond it, the POL of a screw is "polido"
+_LETTERED = re.compile(r"(\d+)([a-z]+)")
+_MM, _INCH = unit_named("mm"), unit_named("pol")
+
+
+def family_asked(query: Query) -> Family:
+    if query.product is None:
+        return UNLISTED
+    words: list[str] = []
+    for term in query.terms:
+        words += term.meaning.stems
+    for term in query.terms:
+        words += term.meaning.synonyms[0] if term.meaning.synonyms else ()
+    meaning = query.product.meaning
+    phrases = (meaning.stems, *meaning.synonyms)
+    # A phrase that only its synonyms find is slang, whose first word may be anything.
+    if (
+        meaning.stems[1:]
+        and meaning.synonyms
+        and not meaning.as_typed.intersect(meaning.as_product)
+    ):
+        phrases = (*meaning.synonyms, meaning.stems)
+    for phrase in phrases:
+        family = family_of(phrase[0], (*phrase[1:], *words))
+        if family is not UNLISTED:
+            return family
+    return UNLISTED
+
+
+def _as_meant(item: Item, measure: Measure, query: Query) -> Measure:
+    unit = measure.unit
+    if unit is None:
+        return measure._replace(unit=_MM) if item.label == "m" else measure  # the thread M8
+    if unit is _INCH and measure.value <= _LONGEST_INCH_SIZE:
+        return measure
+    is_doubtful = query.family.letters or unit.singular
+    return relettered(measure, fold(query.text), query.family) if is_doubtful else measure
+
+
+def _is_maker(item: Item, measure: Measure, query: Query) -> bool:
+    typed = query.text[item.start : item.end].lower()
+    return typed == "3m" and item.link != "with" and not measure.place
+
+
+def _stated_by(word: str, noun: str, family: Family) -> tuple[Measure, ...]:
+    """Return the measures that a word states: bipolar, or the 24d of a saw."""
+    if word in WORD_MEASURES:
+        entry = word_measure(word, noun)
+        return entry.measures if entry and not entry.is_soft else ()
+    lettered = family.letters and _LETTERED.fullmatch(word)
+    unit = lettered and family.letters.get(lettered[2])
+    return read_figures(f"{lettered[1]} {unit}") if lettered and unit else ()
+
+
+def settle_measures(query: Query, items: list[Item], thesaurus: Thesaurus) -> list[Measure]:
+    """Return the query's measures. Terms that are measures leave it, and a 3M joins it."""
+    family, measures = query.family, []
+    for item in items:
+        assert item.measure
+        if "brand_3m" in family.traits and _is_maker(item, item.measure, query):
+            query.terms.append(Term(thesaurus.bare("3m"), item.start, item.end, role=Role.BRAND))
+        else:
+            measures.append(_as_meant(item, item.measure, query))
+    noun = query.product.meaning.stems[0] if query.product else ""
+    for term in query.terms.copy():
+        if term is query.product or term.meaning.stems[1:]:
+            continue
+        if stated := _stated_by(term.meaning.stems[0], noun, family):
+            query.terms.remove(term)
+            measures += [each._replace(start=term.start, end=term.end) for each in stated]
+    return measures

@@ -1,0 +1,16 @@
+"""Sets of row numbers."""
+
+from collections.abc import Iterable
+from typing import TypeAlias
+
+from pyroaring import FrozenBitMap
+
+Rows: TypeAlias = FrozenBitMap
+NO_ROWS = Rows()
+
+
+def any_of(bitmaps: Iterable[Rows]) -> Rows:
+    rows = NO_ROWS
+    for bitmap in bitmaps:
+        rows = rows | bitmap if rows else bitmap
+    return rows

@@ -1,0 +1,98 @@
+"""What one typed word means: as it stands, spelled out, corrected or completed."""
+
+import re
+from bisect import bisect_left
+
+from catalog.lexicon import ABBREVIATIONS, BRANDS, KNOWN_STEMS, WITHOUT, sense, stem
+from index.items import Item, read_items
+from index.query import Meaning
+from index.rows import any_of
+from index.spelling import Speller
+from index.thesaurus import Thesaurus
+
+_MOST_COMPLETIONS = 200
+_DIMINUTIVE = re.compile(r"(.{3,}?)(?:zinh[oa]|(qu)?inh([oa]))")
+_BRAND_WORDS = frozenset(word for brand in BRANDS for word in brand)
+
+
+def either(stems: tuple[str, ...], meanings: list[Meaning]) -> Meaning:
+    """Return a meaning that finds what any of these does. Nouns win as the product."""
+    nouns = [meaning for meaning in meanings if meaning.is_noun]
+    nouns = [meaning for meaning in nouns if meaning.as_product] or nouns[:1]
+    return Meaning(
+        stems,
+        any_of([meaning.anywhere for meaning in meanings]),
+        any_of([meaning.as_product for meaning in nouns or meanings]),
+        any_of([meaning.as_typed for meaning in meanings]),
+        bool(nouns),
+        tuple(meaning.stems for meaning in nouns),
+    )
+
+
+class Words:
+    def __init__(self, thesaurus: Thesaurus) -> None:
+        self._thesaurus = thesaurus
+        self._postings = postings = thesaurus.postings
+        self.speller = Speller(postings, thesaurus.slang)
+        self.known = KNOWN_STEMS | thesaurus.slang | postings.words.keys() | _BRAND_WORDS
+        self._findable = sorted(postings.words.keys() | thesaurus.words.keys())
+        # Most words of most questions are whole words of the trade that the catalogue has.
+        self._everyday = {
+            word: thesaurus.meaning(word)
+            for word in (KNOWN_STEMS & postings.words.keys()) | thesaurus.words.keys()
+        }
+
+    def meaning(self, item: Item) -> Meaning:
+        key, thesaurus = item.key, self._thesaurus
+        meaning = self._everyday.get(key) or thesaurus.meaning(key)
+        if key in KNOWN_STEMS or key in thesaurus.words:
+            return meaning if meaning.anywhere else self._by_ear(meaning)
+        wholes = (
+            [each for each in sense(item.word).possible if each != key] if key.isalpha() else []
+        )
+        if len(wholes) == 1 and meaning.anywhere.issubset(thesaurus.meaning(wholes[0]).anywhere):
+            return thesaurus.meaning(wholes[0])
+        return either((key,), [meaning, *map(thesaurus.meaning, wholes)]) if wholes else meaning
+
+    def alone(self, text: str) -> Meaning | None:
+        """Return what a single word means, or None if it is foreign to the trade."""
+        items = read_items(text)
+        if len(items) != 1 or not items[0].word:
+            return None
+        item = self.respelled(items[0], text)
+        meaning = self.meaning(item)
+        return meaning if item.key in self.known or meaning.anywhere else None
+
+    def respelled(self, item: Item, text: str) -> Item:
+        """Mend a word that nobody knows. Abbreviations and joined words are not mistakes."""
+        word, root = item.word, item.key.removeprefix(WITHOUT)
+        if root in self.known or word in ABBREVIATIONS or root in self._postings.splits:
+            return item
+        typed = text[item.start : item.end].lower()
+        right = self.undiminished(root) or self.speller.correct(word, typed)
+        denial = item.key.removesuffix(root)
+        return item._replace(key=denial + right, word=right) if right else item
+
+    def undiminished(self, word: str) -> str:
+        """Return the known word of which this is the diminutive, if there is one."""
+        small = _DIMINUTIVE.fullmatch(word)
+        start = small[1] + "c" * bool(small[2]) if small else ""
+        wholes = (start + (small[3] or ""), start, start + "e") if small else ()
+        return next((stem(whole) for whole in wholes if whole in self.known), "")
+
+    def completed(self, item: Item, text: str) -> Meaning:
+        """Return what a word still being typed may become. A code is never guessed."""
+        own = self.meaning(item)
+        if not item.word.isalpha() or (item.key in KNOWN_STEMS and own.as_product):
+            return own
+        at = bisect_left(self._findable, item.word)
+        following = self._findable[at : at + _MOST_COMPLETIONS]
+        wholes = [word for word in following if word.startswith(item.word) and word.isalpha()]
+        if wholes or own.anywhere:
+            return either((item.key,), [own, *map(self._thesaurus.meaning, wholes)])
+        return self.meaning(self.respelled(item, text))
+
+    def _by_ear(self, absent: Meaning) -> Meaning:
+        """Try the other spellings of a word that the catalogue lacks: brocha is broxa."""
+        alike = [self._thesaurus.meaning(stem(w)) for w in self.speller.by_ear(absent.stems[0])]
+        return either(absent.stems, alike) if any(each.anywhere for each in alike) else absent
