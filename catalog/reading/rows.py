@@ -114,7 +114,7 @@ def _code(text: str) -> str:
 
 def _barcode(text: str) -> str:
     if formatted := _FORMATTED_NUMBER.fullmatch(text):
-        return re.sub(r"\D", "", formatted[1])
+        return "".join(str(int(digit)) for digit in formatted[1] if digit.isdigit())
     return _code(text) if any(map(str.isdigit, text)) else ""  # not "SEM GTIN"
 
 

@@ -83,7 +83,7 @@ def test_rows_that_look_wrong_are_noted_with_their_line(read):
 
 
 def test_barcodes_are_whole_or_absent(read):
-    cells = ["7 891 000 000 010", "7891000000010.0", "7,891E+12", "SEM GTIN"]
+    cells = ["7 891 000 000 010", "７891000000010.0", "7,891E+12", "SEM GTIN"]
     rows = read(
         "sku;description;ean\n" + "".join(f"{n};TE;{c}\n" for n, c in enumerate(cells))
     ).rows
