@@ -7,6 +7,7 @@ from enum import StrEnum
 
 from agent.context import Line
 from agent.counting import Counting
+from agent.targets import terms
 from catalog.product import Kind, Product
 from guardrails.evidence import OpenLine, PricedLine, Quote
 from index.engine import Index
@@ -86,6 +87,8 @@ class Pricer:
             counted = [row for row in options if self.counting.counts(line.counted_in, row.unit)]
             options = counted or options
         options = [row for row in options if row.stock != 0 and row.price] or options
+        said = set(terms(line.phrase))
+        options = [row for row in options if set(terms(row.name)) <= said] or options
         alike = {_specification(row) for row in options}
         return options[0] if len(alike) == 1 else None
 

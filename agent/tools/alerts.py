@@ -6,9 +6,9 @@ from agent.context import Awaiting, Context, Subject
 from agent.findings import Finding, ListRows, Say
 from agent.requests import Alert, CancelAlert
 from agent.scene import Scene
+from agent.targets import best_named
 from agent.tools.lookup import look_up, numbered_choices
 from agent.tools.person import offering_person
-from agent.tools.targets import best_named
 from agent.turn import Outcome
 from guardrails import evidence
 

@@ -6,6 +6,7 @@ from catalog.describe import describe
 from catalog.lexicon import stem
 from catalog.product import Attribute, Kind, Product, Row
 from catalog.tables import read_table, split_list
+from units.registry import SPELLINGS
 from units.scanner import tokenize
 from units.text import fold
 from units.tokens import Measure, Word
@@ -36,10 +37,13 @@ def stated_answer(product: Product, asks: str) -> tuple[Attribute, ...] | None:
     measures = [token for token in tokens if isinstance(token, Measure)]
     said = [token.text for token in tokens if isinstance(token, Word)]
     kinds = set(topic) or _kinds_of_values(said, measures)
+    units = {SPELLINGS[word] for word in said if word[1:] and word in SPELLINGS}
     answering = tuple(
         attribute
         for attribute in product.attributes
-        if attribute.kind in kinds or any(_comparable(attribute, m) for m in measures)
+        if attribute.kind in kinds
+        or (attribute.measure and attribute.measure.unit in units)
+        or any(_comparable(attribute, measure) for measure in measures)
     )
     if answering:
         return answering

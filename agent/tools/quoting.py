@@ -19,9 +19,9 @@ from agent.requests import (
     Why,
 )
 from agent.scene import Scene
+from agent.targets import line_named
 from agent.tools.lookup import look_up, numbered_choices, picked
 from agent.tools.person import hand_off, offering_person
-from agent.tools.targets import line_named
 from agent.turn import Outcome
 from guardrails.evidence import Evidence, Rows
 from index.results import Order, Reason, Suggestion

@@ -4,7 +4,7 @@ import re
 
 from agent.context import Subject
 from agent.requests import FollowUp, Request, Search
-from agent.tools.targets import terms
+from agent.targets import terms
 from agent.understanding.message import Role
 from agent.understanding.phrases import confirms
 from agent.understanding.situation import Situation
@@ -20,6 +20,7 @@ from units.text import fold
 from units.tokens import Word
 
 MOST_SEARCHES = 4
+_SHORTEST_CODE = 6
 _MADE_FOR = re.compile(r"\b(?:p/ ?|para )(\w+(?: de \w+)?)", re.IGNORECASE)
 _HANGING = re.compile(r"(?:\b(?:d[aeo]|marca|cor|x|numero) *)+$", re.IGNORECASE)
 _BY_SIZE = (Order.LARGEST, Order.SMALLEST)
@@ -28,7 +29,11 @@ _BY_SIZE = (Order.LARGEST, Order.SMALLEST)
 def lookups(now: Situation) -> list[Request]:
     subject = now.subject
     want = now.wants[0] if now.wants else Want("", 0, 0)
+    if code := _code_in(now):
+        return [Search(code, asks=now.asks)]
     if subject and len(now.wants) <= 1:
+        if now.detail and _is_a_part(want, now):
+            return [FollowUp(asks=now.detail)]
         if (pick := pick_in(now)) is not None:
             return [FollowUp(pick=pick, asks=now.asks)]
         if (change := change_to(subject, want, now)) is not None:
@@ -41,6 +46,23 @@ def lookups(now: Situation) -> list[Request]:
         return [Search(alone, now.order, now.asks)]
     asks, several = now.asks or _predicate(now), len(now.named) > 1
     return [Search(_phrase(want, now), now.order, asks, brief=several) for want in now.named]
+
+
+def _code_in(now: Situation) -> str:
+    """A product's code, unless it could as well be a size for the subject."""
+    for word in now.message.original.split() if not now.named else ():
+        code = word.strip("?.,!:")
+        sized = code.isdecimal() and len(code) < _SHORTEST_CODE and not code.startswith("0")
+        if not sized and any(map(str.isdecimal, code)) and now.scene.index.product(code):
+            return code
+    return ""
+
+
+def _is_a_part(want: Want, now: Situation) -> bool:
+    """ "O cabo é de madeira?" asks about the hammer in hand."""
+    its = now.message.at(want.end).word == "dele"
+    name = fold(want.name)
+    return bool(name) and (its or (name in words().parts and now.recall(want) == want.name))
 
 
 def _predicate(now: Situation) -> str:
@@ -74,7 +96,9 @@ def _widened(subject: Subject, now: Situation) -> str:
     message, phrase = now.message, subject.phrase
     query = now.scene.index.read(phrase)
     spans = []
-    if message.has("any_size") or (now.order in _BY_SIZE and len(subject.listed) < 2):
+    if message.has("any_size") or (
+        now.order in _BY_SIZE and (subject.suggested or len(subject.listed) < 2)
+    ):
         spans += [(m.start, m.end) for m in tokenize(phrase, True) if not isinstance(m, Word)]
     for term in query.terms:
         stems = term.meaning.stems
@@ -178,8 +202,13 @@ def _standing_alone(want: Want, now: Situation) -> str:
     if message.has("off_topic") or (len(message.pieces) > 2 * len(naming) + 2 and not now.asks):
         return ""
     phrase = " ".join([*want.hints, *want.changes])
+    if len(naming) == len([p for p in message.pieces if p.role is not Role.BREAK]):
+        phrase = message.original.strip(" ?\n")
     result = now.scene.index.search(phrase)
-    worded = any(piece.role is Role.QUALIFIER for piece in naming) or result.total == 1
+    is_code = any(
+        phrase.lstrip("0") in (r.sku.lstrip("0"), r.barcode.lstrip("0")) for r in result.hits
+    )
+    worded = is_code or any(piece.role is Role.QUALIFIER for piece in naming)
     return phrase if worded and result.total and not result.unconfirmed else ""
 
 

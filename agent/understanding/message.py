@@ -22,6 +22,7 @@ _LIST_NUMBER = re.compile(r"^[ \t]*(\d{1,3})[ \t]?[.)°º-][ \t]+", re.MULTILINE
 _GLUED = re.compile(
     r"(?<![\w/.,-])(\d+)(?=(?:scs?|sacos?|cxs?|pcts?|rls?|gl|barras?|rolos?)\b)", re.I
 )
+_GLUE = ("+", "/", "-")
 _STRETCHED = re.compile(r"(.)\1{2,}")
 _INFLECTED = re.compile(r"\w{2,}(?:ando|endo|indo|aram|eram|iram|amos|mente)|\w{3,}(?:ou|ei)")
 _INFINITIVE = re.compile(r"\w{2,}[aei]r")
@@ -55,7 +56,7 @@ class Piece:
     start: int
     end: int
     measure: Measure | None = None
-    bound: bool = False  # the later part of a compound name
+    bound: bool = False  # the later part of a compound name, or glued on as in "2p+t"
 
 
 class Message:
@@ -127,7 +128,10 @@ def _cut(text: str, index: Index) -> Iterator[Piece]:
     end = 0
     for token in _tokens(text):
         gap, end = text[end : token.start], token.end
-        if "?" in gap or _PUNCTUATION.search(gap):
+        in_a_code = gap == "," and re.search(
+            r"[^\W\d]\d+$", text[max(0, end - 12) : token.start - 1]
+        )
+        if "?" in gap or (_PUNCTUATION.search(gap) and not in_a_code):
             yield Piece(QUESTION if "?" in gap else BREAK, Role.BREAK, token.start, token.start)
         elif " + " in gap and not (isinstance(token, Word) and token.text == "t"):
             yield Piece("mais", Role.PLAIN, token.start, token.start)
@@ -137,7 +141,7 @@ def _cut(text: str, index: Index) -> Iterator[Piece]:
             yield Piece(symbol, role, token.start, token.end, token)
         else:
             for word in _standard(token, text, index):
-                yield Piece(word, _role(word, index), token.start, token.end)
+                yield Piece(word, _role(word, index), token.start, token.end, bound=gap in _GLUE)
     if "?" in text[end:]:
         yield Piece(QUESTION, Role.BREAK, end, end)
 
@@ -248,8 +252,11 @@ def _settle_doubts(pieces: list[Piece]) -> None:
             piece.role = (
                 (Role.NOUN if piece.word == "t" else piece.role) if expected else Role.PLAIN
             )
-        elif before.word == "de" and piece.word in words().after_de:
-            piece.role = Role.QUALIFIER
+        elif piece.word in words().after_de:
+            inside = before.role is Role.NOUN and after.role in NAMING
+            piece.role = Role.QUALIFIER if inside or before.word == "de" else piece.role
+        elif piece.word == "a" and before.role in NAMING and after.word in words().after_a:
+            piece.role = Role.LINK
         elif piece.role is Role.QUALIFIER and _is_verb_place(before, after):
             piece.role = Role.VERB if _INFINITIVE.fullmatch(piece.word) else piece.role
 

@@ -7,7 +7,7 @@ from decimal import Decimal
 
 from agent.context import Awaiting, Line
 from agent.requests import LARGEST_QUANTITY, AddToQuote, Edit, EditQuote, FollowUp, Item, Request
-from agent.tools.targets import LINE_NUMBER, line_named, lines_named, terms
+from agent.targets import LINE_NUMBER, line_named, lines_named, terms
 from agent.understanding.lookups import MOST_SEARCHES, change_to, pick_in
 from agent.understanding.message import Role
 from agent.understanding.phrases import Amount

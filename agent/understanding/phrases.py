@@ -11,7 +11,9 @@ from agent.understanding.vocabulary import words
 from catalog.lexicon import NOUNS, stem
 from catalog.varieties import CONTRASTS
 from index.engine import Index
+from units.scanner import tokenize
 from units.text import fold
+from units.tokens import Measure
 
 _LONGEST_PHRASE = 14
 _SMALL_COUNT = 9  # "1 bipolar" is a quantity, where "25 soldável" is a size
@@ -199,7 +201,10 @@ class PhraseReader:
             gap = self._message.text[self._at(place - 1).end : following.start]
             passable = not set(gap) & set("\n?,;!")
         else:
-            passable = len(piece.word) > 3 and self._index.word_role(piece.word) is not None
+            joins = piece.word in ("e", "mais") and (
+                place - first > 1 or following.role is not Role.NOUN
+            )
+            passable = joins or (len(piece.word) > 2 and bool(self._index.word_role(piece.word)))
         said = self._message.said
         added = said(range(place, place + 2))
         return passable and confirms(self._index, said(range(first, place + 2)), added)
@@ -247,10 +252,22 @@ class PhraseReader:
         if amount.counted_in:
             return counted and not self._one_a_line and self._packs(place)
         if self._is_counter(place + 1):
+            if self._counts_its_parts(first, place):
+                return False
             return not counted or self._packs(place + 1) or following.role is Role.NOUN
         if following.role is not Role.NOUN or self._one_a_line or not counted:
             return False
         return not self._confirmed(first, place + 1)
+
+    def _counts_its_parts(self, first: int, place: int) -> bool:
+        """A window has "2 folhas" and a kit "5 peças"; sandpaper has neither."""
+        said = tokenize(self._message.said(range(place, place + 2)))[0]
+        unit = said.unit if isinstance(said, Measure) else None
+        if unit is None or self._at(place + 1).word == "unidade":
+            return False
+        rows = self._index.search(self._message.said(range(first, place))).hits
+        stated = (fact.measure for row in rows for fact in row.attributes if fact.measure)
+        return any(own.unit and own.unit.dimension is unit.dimension for own in stated)
 
     def _has_noun(self, first: int, end: int) -> bool:
         return any(self._at(place).role is Role.NOUN for place in range(first, end))

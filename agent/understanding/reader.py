@@ -81,6 +81,11 @@ def _pressing(now: Situation) -> list[Request]:
     return [request for cue, request in _PRESSING.items() if now.message.has(cue)][:1]
 
 
+def _too_many(now: Situation) -> list[Request]:
+    crowded = len(now.wants) > now.scene.settings.max_list_lines
+    return [Decline(Beyond.TOO_LONG)] if crowded else []
+
+
 def _short_answer(now: Situation) -> list[Request]:
     """ "Sim" means whatever the last reply asked."""
     message, context = now.message, now.context
@@ -261,6 +266,7 @@ def _last_resort(now: Situation) -> list[Request]:
         if topic == "policy":
             return [Policy(message.original)]
         says_more = any(piece.role not in (Role.PLAIN, Role.LINK) for piece in worded)
+        says_more = says_more or (message.at(0).word == "ele" and len(worded) > 1)
         if now.subject and (says_more or (len(worded) > 2 and not message.has("want"))):
             return [FollowUp(asks=message.original)]
     if now.asks or (now.specific and not now.subject):
@@ -278,6 +284,7 @@ _CARRIED_ON: dict[str, Request] = {
 }
 _RULES: tuple[Callable[[Situation], list[Request]], ...] = (
     _pressing,
+    _too_many,
     _short_answer,
     _alerts,
     _sizing,

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from agent.context import Context, Subject
 from agent.scene import Scene
-from agent.tools.targets import terms
+from agent.targets import terms
 from agent.understanding.message import NAMING, Message, Role
 from agent.understanding.vocabulary import words
 from agent.understanding.wants import Want, WantReader

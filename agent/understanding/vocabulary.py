@@ -41,6 +41,8 @@ class Words:
     everyday: frozenset[str]
     doubtful: frozenset[str]
     after_de: frozenset[str]
+    after_a: frozenset[str]
+    parts: frozenset[str]
     sized_containers: frozenset[str]
     not_verbs: frozenset[str]
     mended: frozenset[str]

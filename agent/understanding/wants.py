@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from agent.scene import Scene
-from agent.tools.targets import terms
+from agent.targets import terms
 from agent.understanding.message import NAMING, Message, Role
 from agent.understanding.phrases import Amount, Phrase, PhraseReader, confirms
 from agent.understanding.vocabulary import words
@@ -83,7 +83,8 @@ class WantReader:
     def _asked(self) -> set[Phrase]:
         """The phrases that name a product: those outside any story, else the story's first."""
         named = [phrase for phrase in self._phrases if self._is_named(phrase)]
-        named = named[:1] + [phrase for phrase in named[1:] if not self._is_packaging(phrase)]
+        kept = 0 if self._has_subject and len(self._phrases) > 1 else 1
+        named = named[:kept] + [phrase for phrase in named[kept:] if not self._is_packaging(phrase)]
         direct = [phrase for phrase in named if not self._in_story(phrase)]
         first = next((p.start for p in direct if self._lead(p) + 1 in self._asking), 0)
         direct = [p for p in direct if p.start >= first or not self._sets_the_scene(p)]
@@ -200,7 +201,7 @@ class WantReader:
 
     def _is_another(self, phrase: Phrase, last: Want) -> bool:
         """ "3 de 25 e 2 de 32" and "de 100 e de 50" name a second size of the same product."""
-        if not phrase.span or self._is_named(phrase) or not self._firm(phrase):
+        if len(last.changes) > _MOST_HINTS or self._is_named(phrase) or not self._firm(phrase):
             return False
         if phrase.amount and last.amount and not phrase.amount.implied:
             return not self._message.has("correct")
