@@ -165,7 +165,7 @@ class Extents:
             self._reading.reject(Fault.COMPLETENESS, cue, "other rows match too")
 
     def _check_count(self, at: int, cue: Piece) -> None:
-        if cue.amount not in self._counts(at):
+        if not any(count == cue.amount for count in self._counts(at)):
             self._reading.reject(Fault.COMPLETENESS, cue, "not the number of rows that match")
 
     def _counts(self, at: int) -> Iterator[int]:

@@ -51,10 +51,9 @@ def _check_label(reading: Reading, mention: Mention, label: Piece) -> None:
         own = [piece for piece in clause.after(label) if piece.role is Role.FIGURE]
         listed = mention.after(label)[:1] if clause.closer == ":" else []
         values = own[-1:] or [piece for piece in listed if piece.role is Role.FIGURE]
-    for value in values if label.label.dimensions else ():
-        fitting = reading.shelf.where(
-            lambda row, value=value: _fits(row, label.label, value.measures[-1]), mention.rows
-        )
+    if values and label.label.dimensions:
+        value = values[0].measures[-1]
+        fitting = reading.shelf.where(lambda row: _fits(row, label.label, value), mention.rows)
         reading.require(mention, label, fitting, Fault.ATTRIBUTE, "the figure is of another kind")
 
 

@@ -29,7 +29,8 @@ def _is_page(pieces: list[Piece], at: int, shelf: Shelf) -> bool:
     seen = shelf.evidence
     pages = {(len(rows.hits) + n, rows.total) for rows in seen.searches for n in (0, rows.offset)}
     pages |= {(len(line.options), line.total) for line in (seen.quote.open if seen.quote else ())}
-    return (pieces[at].amount, pieces[at + 2].amount) in pages
+    shown, total = pieces[at].amount, pieces[at + 2].amount
+    return any(shown == count and total == matches for count, matches in pages)
 
 
 def _is_price(pieces: list[Piece], at: int) -> bool:

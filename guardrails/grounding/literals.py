@@ -13,7 +13,8 @@ from guardrails.grounding.vocabulary import Role
 BLANK = "\x00"
 
 _MONEY = re.compile(
-    r"r\$ ?(?P<whole>[1-9]\d{0,2}(?:\.\d{3}){1,4}|\d{1,15})(?:(?:,|\.(?=\d\d?\b))(?P<part>\d{1,12}))?"
+    r"r\$ ?(?P<whole>[1-9]\d{0,2}(?:\.\d{3}){1,4}|\d{1,15})"
+    r"(?:(?:,|\.(?=\d\d?\b))(?P<part>\d{1,12}))?"
     r"(?![.,]?\d| ?(?:mil|k)\b)"
 )
 _BULLET = re.compile(

@@ -145,7 +145,9 @@ def _breaks_off(last: Mention, clause: Clause) -> bool:
         return True
     if clause.has(Role.TOTAL, Role.PARTIAL, Role.DIFFERENCE) and not clause.terms:
         return last.has(Role.MONEY) and not last.has(Role.QUANTITY)
-    return len(last.clauses) >= _LONGEST_MENTION or (clause.has(Role.ALL) and bool(last.terms))
+    of_all = clause.has(Role.ALL) and (bool(last.terms) or last.has(Role.OPTION_COUNT))
+    itemises = clause.opener == ":" and last.has(Role.ALL) and bool(clause.terms)
+    return of_all or itemises or len(last.clauses) >= _LONGEST_MENTION
 
 
 def _start(last: Mention, clause: Clause, after: Clause | None, shelf: Shelf) -> Mention | None:

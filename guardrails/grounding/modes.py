@@ -12,6 +12,7 @@ _STATING = (Role.COPULA, Role.COSTS, Role.HAVE)
 # Things that a record can be silent on.
 _ASPECTS = (Role.TOPIC, Role.PROMISE, Role.LABEL, Role.PRICE, Role.STOCK, Role.UNIT)
 _ABOUT_THE_RECORD = ("info", "dado", "especific", "detalhe", "isso")
+_LONGEST_FRONT = 20  # pieces
 _IMPERSONAL = ("nao tem", "nao ha", "nao existe")
 
 
@@ -92,6 +93,8 @@ def _goes_on(last: Clause, clause: Clause) -> bool:
 def _fronts(clause: Clause, following: Clause) -> bool:
     """Whether this is the topic of what follows: "Se é bivolt, o cadastro não diz"."""
     if following.opener != "," or clause.mode not in (Mode.STATE, Mode.ASK) or clause.find(FACTS):
+        return False
+    if len(clause.pieces) > _LONGEST_FRONT:
         return False
     opens = clause.inquiring or clause.pieces[0].role is Role.INQUIRE
     if following.mode not in (Mode.SILENT, Mode.DENY):

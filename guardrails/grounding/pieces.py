@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 
 from guardrails.grounding.shelf import RowSet
-from guardrails.grounding.vocabulary import Label, Role
+from guardrails.grounding.vocabulary import NO_LABEL, Label, Role
 from units.tokens import Measure
 
 
@@ -18,7 +18,7 @@ class Piece:
     rows: RowSet = 0  # the products that it is true of
     measures: tuple[Measure, ...] = ()  # several in a chain such as 14x19x39
     amount: Decimal | None = None  # of money, or a bare number's value
-    label: Label = Label()
+    label: Label = NO_LABEL
     negated: bool = False  # "sem tampa"
     echo: bool = False  # the customer's word, repeated where that states nothing
 

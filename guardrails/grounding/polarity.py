@@ -6,7 +6,7 @@ from guardrails.grounding.pieces import Piece, common
 from guardrails.grounding.question import contradicts
 from guardrails.grounding.reading import Reading
 from guardrails.grounding.shelf import RowSet, narrow
-from guardrails.grounding.vocabulary import Role
+from guardrails.grounding.vocabulary import FACTS, Role
 from guardrails.verdict import Fault
 
 _NEGATABLE = (Role.WORD, Role.FIGURE, Role.MONEY)
@@ -116,7 +116,8 @@ def check_contrast(reading: Reading, clause: Clause, subject: RowSet) -> None:
         contradicts(shelf, rows, term) or _is_alternative(reading, clause, rows, term)
         for term in negated
     )
-    if any(piece.role not in _PLAIN_NEGATION for piece in after) or (before and not rows):
+    mixed = any(piece.role in FACTS for piece in clause.before(cue)) or (before and not rows)
+    if mixed or any(piece.role not in _PLAIN_NEGATION for piece in after):
         reading.reject(Fault.DENIAL, cue, "no row bears out this negation")
     elif not negated and not _answers_no(reading):
         reading.reject(Fault.DENIAL, cue, "it denies the question, which no row contradicts")

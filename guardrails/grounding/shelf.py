@@ -90,7 +90,10 @@ class Shelf:
 
     @cached_property
     def units(self) -> dict[str, RowSet]:
-        return self._grouped(lambda product: product.unit)
+        # One export may write both UN and UN., which a full stop makes alike.
+        alike = self._grouped(lambda product: product.unit.rstrip("."))
+        written = self._grouped(lambda product: product.unit)
+        return {unit: alike.get(unit.rstrip("."), rows) for unit, rows in written.items()} | alike
 
     @cached_property
     def codes(self) -> dict[str, RowSet]:

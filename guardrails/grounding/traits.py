@@ -110,9 +110,8 @@ def _chains(tokens: list[Token]) -> list[tuple[Measure, ...]]:
 
 
 def _may_be_cut(word: str) -> bool:
-    """Whether the word is none that the tables know, whole or as a beginning."""
-    read = sense(word)
-    unknown = not read.is_known and len(read.possible) == 1 and (stem(word),) not in BRANDS
+    """Whether the word is neither a whole word, a listed abbreviation nor a brand."""
+    unknown = not sense(word).is_known and (stem(word),) not in BRANDS
     return unknown and len(word) >= SHORTEST_CUT and word.isalpha()
 
 

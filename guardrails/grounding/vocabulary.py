@@ -14,7 +14,7 @@ from units.text import fold
 
 
 class Role(StrEnum):
-    """The first group is read off the draft; data/check/roles.toml lists the wording of the rest."""
+    """The first group is read off the draft; data/check/roles.toml words the rest."""
 
     WORD = auto()  # outside the vocabulary, so a row has to account for it
     FIGURE = auto()
@@ -112,9 +112,12 @@ class Label(NamedTuple):
     kinds: frozenset[Kind] = frozenset()
 
 
+NO_LABEL = Label()
+
+
 class Entry(NamedTuple):
     role: Role
-    label: Label = Label()
+    label: Label = NO_LABEL
 
 
 class Vocabulary(NamedTuple):

@@ -113,6 +113,10 @@ def _account_for_term(reading: Reading, clause: Clause, term: Piece, before: Pie
     if not term.rows and not term.echo:
         kind = Fault.WORD if term.role is Role.WORD else Fault.FIGURE
         reading.reject(kind, term, "no row of this turn states it")
+    elif clause.mode is Mode.SILENT and not term.echo and before and before.role in TERMS:
+        # Admitting silence on one thing does not excuse "o Arno preto" when the Arno is white.
+        if before.rows and not before.echo and not before.rows & term.rows:
+            reading.reject(Fault.ATTRIBUTE, term, "it belongs to another row")
 
 
 def _check_likeness(reading: Reading, clause: Clause) -> None:

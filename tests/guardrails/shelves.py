@@ -1,6 +1,7 @@
 """Invented rows for the check's tests."""
 
 from decimal import Decimal
+from functools import cache
 
 from catalog.describe import describe
 from catalog.product import Row
@@ -39,6 +40,7 @@ def product(description, unit="UN", price=None, stock=None, sku=None):
     return describe(Row(sku or description, description, unit, price, stock))
 
 
+@cache
 def products(name):
     lines = [line.strip().split("|") for line in _ROWS[name].strip().splitlines()]
     return tuple(product(*cells, sku=f"{name[0]}{place}") for place, cells in enumerate(lines, 1))
