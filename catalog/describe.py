@@ -13,10 +13,9 @@ from catalog.pieces import cut, find_heading
 from catalog.product import CENTAVO, Attribute, Kind, Product, Row, Terms
 from catalog.sizes import LABELS
 from catalog.statements import (
-    COUNTED_NOUNS,
+    IMPLIED_WORDS,
     Statement,
     WordStatement,
-    count_words,
     figures_statement,
     noun_statement,
     word_statement,
@@ -155,8 +154,8 @@ def describe(row: Row) -> Product:
         sizes += size_keys
         attributes += stated
     noun, heads, _ = read.heading
-    if noun in COUNTED_NOUNS:
-        terms += count_words(sizes, noun)
+    if noun in IMPLIED_WORDS:
+        terms += [word for key, word in IMPLIED_WORDS[noun] if key in sizes]
     # Only a chain may repeat a value: 4x4.
     once = {(a.kind, a.text, a.measure and a.measure.place): a for a in attributes + read.materials}
     price, stock = row.price, row.stock

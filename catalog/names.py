@@ -13,6 +13,7 @@ _FEMININE = re.compile(r"(?:a|cao|sao|xao|niao|gem|dade|chave|colher|haste|rede|
 _VOWEL = re.compile("[aeiouy]")
 _LONGEST_ACRONYM = 3
 _NUMBER = re.compile(r"(0*)(\d[\d.,]*\d|\d)(?![.,]?\d)")
+_ELISION = re.compile(r"\b[Dd][ '´`’]{1,2}Á")
 _CRAMPED = re.compile(r"(?<=[^\W\d]{2})\.(?=\w)|(?<=[^\W\d]),(?=\w)")
 # Stray marks from the ERP, which a chat would take for formatting.
 _LOOSE_ENDS = " -–*#@|,;:"
@@ -98,4 +99,5 @@ def join_pieces(original: str, pieces: Sequence[Piece], spellings: Sequence[str]
     name = "".join(parts) + original[done:]
     if "." in name or "," in name:
         name = _CRAMPED.sub(lambda mark: mark[0] + " ", name)
+    name = _ELISION.sub("d'Á", name) if "Água" in name else name
     return " ".join(name.split()).strip(_LOOSE_ENDS) or original

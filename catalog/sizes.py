@@ -62,6 +62,7 @@ class WordMeasure(NamedTuple):
     measures: tuple[Measure, ...]
     nouns: frozenset[str]
     is_soft: bool
+    is_implied: bool
 
 
 def _read_word_measures() -> dict[str, list[WordMeasure]]:
@@ -69,7 +70,7 @@ def _read_word_measures() -> dict[str, list[WordMeasure]]:
     for words, cell, nouns, note in read_table("trade/word_measures.tsv", 4):
         measures = tuple(read_figures(plain(text))[0] for text in split_list(cell))
         for word in split_list(plain(words)):
-            entry = WordMeasure(measures, stem_set(nouns), note == "soft")
+            entry = WordMeasure(measures, stem_set(nouns), bool(note), note == "implied")
             table.setdefault(stem(word), []).append(entry)
     return table
 
@@ -79,7 +80,7 @@ WORD_MEASURES = _read_word_measures()
 
 def word_measure(word: str, noun: str) -> WordMeasure | None:
     for entry in WORD_MEASURES.get(word, ()):
-        if not entry.nouns or noun in entry.nouns:
+        if not entry.is_implied and (not entry.nouns or noun in entry.nouns):
             return entry
     return None
 

@@ -1,5 +1,6 @@
 """What one word, or one run of figures, states. Catalogues repeat both, so each is read once."""
 
+from collections import defaultdict
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -29,13 +30,6 @@ _SLASHED = [(a, b, stem_set(c)) for a, b, c in read_table("trade/slashed.tsv", 3
 _BRAND_STARTS = frozenset(words[0] for words in BRANDS)
 _NAMED_KINDS = {kind.value: kind for kind in Kind if kind is not Kind.PACK_COUNT}
 _RELABELLED = (None, Kind.SIZE, Kind.DIAMETER, Kind.THICKNESS)
-_COUNT_WORDS = {
-    (keys.measure_key(entry.measures[0]), noun): word
-    for word, entries in WORD_MEASURES.items()
-    for entry in entries
-    if entry.is_soft
-    for noun in entry.nouns
-}
 _LONGEST_SIZE = 5  # digits; a longer number is a maker's reference
 _REMEMBERED = 131072
 
@@ -152,9 +146,14 @@ def figures_statement(text: str, family: Family, label: str) -> Statement:
     return Statement(spelled, (), tuple(terms), tuple(_size_keys(sizes, family)), tuple(attributes))
 
 
-def count_words(size_keys: list[str], noun: str) -> list[str]:
-    """Return the words that a row's counts imply: two sockets are a tomada dupla."""
-    return [_COUNT_WORDS[key, noun] for key in size_keys if (key, noun) in _COUNT_WORDS]
+def _implied_words() -> dict[str, list[tuple[str, str]]]:
+    by_noun = defaultdict(list)
+    for word, entries in WORD_MEASURES.items():
+        for entry in entries:
+            for noun in entry.nouns if entry.is_soft else ():
+                by_noun[noun] += [(keys.measure_key(each), word) for each in entry.measures]
+    return dict(by_noun)
 
 
-COUNTED_NOUNS = frozenset(noun for _, noun in _COUNT_WORDS)
+# By noun, each size key with the word that it implies: two sockets are a tomada dupla.
+IMPLIED_WORDS = _implied_words()

@@ -12,11 +12,13 @@ from index.ladders import Ladders, Ranges
 from index.rows import NO_ROWS, Rows, any_of
 
 _SHORTEST_START = 3
+# The words that make a row more or less the usual one of its kind.
+_TELLING = KNOWN_STEMS - COLOURS - {brand[0] for brand in BRANDS}
 
 
 def _in_static_rank(products: Sequence[Product]) -> list[Product]:
     """Put sellable rows first, and then those whose words are the most usual for their noun."""
-    qualities = [[(p.noun, word) for word in p.words if word in KNOWN_STEMS] for p in products]
+    qualities = [[(p.noun, word) for word in p.words if word in _TELLING] for p in products]
     seen = Counter(chain.from_iterable(qualities))
     nouns = Counter(product.noun for product in products)
     oddity = {pair: log(1 + nouns[pair[0]] / count) for pair, count in seen.items()}

@@ -155,6 +155,8 @@ def require(
         if wanted.fallback:
             likeliest = likeliest or rows
             rows |= postings.sized(wanted.fallback)
+        if measure.upper is not None and measure.unit:  # that very range, before wider ones
+            likeliest = postings.sizes.get(keys.range_key(measure))
         size = Size(measure, wanted.size.kind, wanted.size.readings)
         requirements.append(Requirement(size, rows, likeliest, postings.sizes.get(wanted.stated)))
     return requirements
