@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from decimal import Decimal
 
 from agent.context import Awaiting, Context
 from agent.policy import topics_in
@@ -33,7 +34,9 @@ from agent.understanding.lookups import change_to, lookups, pick_in
 from agent.understanding.message import Message, Role
 from agent.understanding.orders import items_in, orders
 from agent.understanding.situation import Situation
+from agent.understanding.wants import Want
 from guardrails.sizing import calls_for_sizing, continues_sizing, size
+from index.portuguese import real_words
 
 _PRESSING: dict[str, Request] = {
     "override": Decline(Beyond.OVERRIDE),
@@ -51,6 +54,7 @@ _COURTESIES = {
     **dict.fromkeys(_GREETINGS, Chat.GREETING),
     **dict.fromkeys(("okay", "no"), Chat.OKAY),
 }
+_LOWEST_OFFER = Decimal("0.6")
 _SHORT_ANSWER = 6  # words
 
 
@@ -78,7 +82,16 @@ def read_items(text: str, scene: Scene) -> tuple[Item, ...]:
 def _pressing(now: Situation) -> list[Request]:
     if now.message.has("identity") and not now.message.has("complaint"):
         return []
+    if now.message.has("purchase") and now.message.has("trouble") and not _is_shopping(now):
+        return [HandOff(Why.COMPLAINT)]
     return [request for cue, request in _PRESSING.items() if now.message.has(cue)][:1]
+
+
+def _is_shopping(now: Situation) -> bool:
+    """ "Comprei errado, tem o de 25?" and "cancela o pedido" of an open quote are no complaints."""
+    message = now.message
+    edits = bool(now.context.lines) and message.has("remove", "correct", "clear_quote", "add")
+    return edits or (now.specific and message.has("shopping") and not message.has("complaint"))
 
 
 def _too_many(now: Situation) -> list[Request]:
@@ -151,15 +164,32 @@ def _proposal(now: Situation) -> list[Request]:
     recount = message.has("correct") and context.lines and not figure
     if message.has("delivery") and context.lines and (limits.delivery or limits.free_delivery):
         return [Delivery()]
-    if (message.has("discount") and not recount) or (context.topic == "proposal" and figure):
+    if (
+        (message.has("discount") and not recount)
+        or _is_counter_offer(now)
+        or (context.topic == "proposal" and figure)
+    ):
         named = now.named and (now.counted or message.has("price"))
         return [*(_products(now) if named else []), Discount()]
     return []
 
 
+def _is_counter_offer(now: Situation) -> bool:
+    """ "Faz 50" haggles when 50 is a little under the price, and is a quantity otherwise."""
+    message, subject = now.message, now.subject
+    row = now.scene.index.product(subject.focus) if subject and not now.named else None
+    if row is None or row.price is None:
+        return False
+    prices = [row.price * line.quantity for line in now.context.lines if line.sku == row.sku]
+    figures = [m.value for s in message.find("counter_offer") if (m := message.at(s[-1]).measure)]
+    counted = any(want.amount and want.amount.counted_in for want in now.wants)
+    near = (p * _LOWEST_OFFER <= f < p for p in (row.price, *prices) for f in figures if f > 12)
+    return not counted and any(near)
+
+
 def _advice(now: Situation) -> list[Request]:
     message = now.message
-    if not message.has("advice", "which_for"):
+    if not (message.has("advice", "which_for") or (now.ponders and not _is_policy(now))):
         return []
     if message.has("price") and now.named and not message.has("detail"):
         return [*_products(now)[:1], Decline(Beyond.ADVICE)]
@@ -171,7 +201,7 @@ def _off_topic(now: Situation) -> list[Request]:
     if not message.has("off_topic"):
         return []
     shopping = now.named and (message.has("price") or now.counted or _is_asked_for(now))
-    in_the_trade = shopping and any(piece.role is Role.NOUN for piece in message.pieces)
+    in_the_trade = shopping and any(now.scene.index.search(w.name).total for w in now.named)
     return [] if in_the_trade else [Decline(Beyond.OFF_TOPIC)]
 
 
@@ -189,7 +219,7 @@ def _whole_quote(now: Situation) -> list[Request]:
         return []
     if message.has("close_quote") and not (context.lines and message.has("price", "show_quote")):
         return [CloseQuote()]
-    if now.scene.rules.policy.concerns(message.original):
+    if _is_policy(now):
         return []
     if context.lines and (totals or message.has("close_quote")):
         return [ShowQuote()]
@@ -199,16 +229,27 @@ def _whole_quote(now: Situation) -> list[Request]:
     return [ShowQuote()] if message.has("show_quote") and not message.has("invite") else []
 
 
+def _is_policy(now: Situation) -> bool:
+    message = now.message
+    concerns = now.scene.rules.policy.concerns(message.original)
+    return (concerns or (message.has("service") and not now.detail)) and not message.has("in_stock")
+
+
 def _policy(now: Situation) -> list[Request]:
     message, book = now.message, now.scene.rules.policy
-    if not (book.concerns(message.original) or message.has("service")) or message.has("in_stock"):
+    if not _is_policy(now):
         return []
     if now.detail and (now.named or now.subject) and not book.find(message.original):
         return []  # a product's warranty, which the shop's file does not cover
-    asked = now.named and (message.has("price", "stock") or _is_asked_for(now))
+    goods = any(_names_goods(want, now) and not book.concerns(want.name) for want in now.named)
+    asked = goods and (message.has("price", "stock") or _is_asked_for(now))
     if asked and all(topic.name == "contact" for topic in topics_in(message.original)):
         return []  # "vi no Instagram" tells where the product was seen
     return [*(_products(now) if asked else []), Policy(message.original)]
+
+
+def _names_goods(want: Want, now: Situation) -> bool:
+    return any(now.message.at(at).role is Role.NOUN for at in range(want.start, want.end))
 
 
 def _is_asked_for(now: Situation) -> bool:
@@ -255,27 +296,47 @@ def _carries_on(now: Situation) -> bool:
 
 
 def _last_resort(now: Situation) -> list[Request]:
-    message, topic = now.message, now.context.topic
+    """No cue fits. A remark gets a nod, and a question near the trade the offer of a person."""
+    message = now.message
     worded = [piece for piece in message.pieces if piece.role is not Role.BREAK]
-    strange = sum(piece.role is Role.UNKNOWN for piece in worded)
-    if 2 * strange > len(worded) or not worded:
+    gibberish = sum(p.role is Role.UNKNOWN and p.word not in real_words() for p in worded)
+    if 2 * gibberish >= len(worded):
         return [Decline(Beyond.UNCLEAR)]
-    if _carries_on(now) or message.has("pronoun"):
-        if topic in _CARRIED_ON:
-            return [_CARRIED_ON[topic]]
-        if topic == "policy":
-            return [Policy(message.original)]
-        says_more = any(piece.role not in (Role.PLAIN, Role.LINK) for piece in worded)
-        says_more = says_more or (message.at(0).word == "ele" and len(worded) > 1)
-        if now.subject and (says_more or (len(worded) > 2 and not message.has("want"))):
-            return [FollowUp(asks=message.original)]
-    if now.asks or (now.specific and not now.subject):
+    asks = message.has("question") or _carries_on(now)
+    if asks and (request := _about_the_last_turn(now)):
+        return [request]
+    in_the_trade = any(piece.role in (Role.NOUN, Role.QUALIFIER) for piece in worded)
+    ordinary = all(piece.role in (Role.PLAIN, Role.LINK, Role.MEASURE) for piece in worded)
+    if (ordinary and now.asks) or (
+        now.specific and not now.subject and len(worded) < _SHORT_ANSWER
+    ):
         return [FollowUp()]
-    if message.has("okay", "yes") and len(worded) <= _SHORT_ANSWER:
-        return [SmallTalk(Chat.OKAY)]
-    if message.has("want", "buy"):
+    if not asks:
+        remark = len(worded) <= 2 * _SHORT_ANSWER and not in_the_trade
+        return [SmallTalk(Chat.OKAY) if remark else Decline(Beyond.UNCLEAR)]
+    if ordinary and message.has("want", "buy"):
         return [FollowUp()] if now.subject else [SmallTalk(Chat.INVITE)]
-    return [Decline(Beyond.OFF_TOPIC if len(worded) > 3 else Beyond.UNCLEAR)]
+    if in_the_trade:
+        return [Decline(Beyond.ADVICE)]
+    return [
+        Policy(message.original) if message.has("about_the_shop") else Decline(Beyond.OFF_TOPIC)
+    ]
+
+
+def _about_the_last_turn(now: Situation) -> Request | None:
+    message, topic = now.message, now.context.topic
+    hangs = _carries_on(now) or message.has("pronoun")
+    if hangs and topic in _CARRIED_ON:
+        return _CARRIED_ON[topic]
+    if hangs and topic == "policy":
+        return Policy(message.original)
+    roles = [piece.role for piece in message.pieces if piece.role is not Role.BREAK]
+    says_more = any(role not in (Role.PLAIN, Role.LINK) for role in roles)
+    says_more = says_more or (len(roles) > 1 and message.at(0).word == "ele")
+    close = hangs or Role.EVERYDAY not in roles
+    if now.subject and close and (says_more or (len(roles) > 2 and not message.has("want"))):
+        return FollowUp(asks=message.original)
+    return None
 
 
 _CARRIED_ON: dict[str, Request] = {
@@ -289,8 +350,8 @@ _RULES: tuple[Callable[[Situation], list[Request]], ...] = (
     _alerts,
     _sizing,
     _proposal,
-    _advice,
     _off_topic,
+    _advice,
     _whole_quote,
     _policy,
     _parting,

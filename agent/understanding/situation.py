@@ -52,6 +52,13 @@ class Situation:
         if not spans and not message.has("correct"):
             clauses = (range(s.stop, message.clause_end(s.stop)) for s in message.find("proposed"))
             spans = [span for span in clauses if self._proposes_a_value(span)][:1]
+            if (
+                self.subject
+                and self.subject.focus
+                and message.at(0).word == "eh"
+                and message.has("is_it")
+            ):
+                spans = [range(1, message.clause_end(1))]
         spans = spans or _parts_asked_about(message) or self._unlisted_amounts()
         asked = " ".join(message.said(span) for span in spans)
         for span in spans:
@@ -127,6 +134,22 @@ class Situation:
         if self.message.has("price"):
             return "preço"
         return "estoque" if self.message.has("stock", "stock_count") else ""
+
+    @property
+    def ponders(self) -> bool:
+        """Whether the message talks about a product without shopping for it."""
+        message = self.message
+        if (
+            not self.named
+            or message.has("shopping")
+            or (self.context.lines and message.has("correct", "remove", "add"))
+            or self.order is not Order.RELEVANCE
+        ):
+            return False
+        if self.detail:  # "que bitola de fio vai no chuveiro", but not "qual a bitola do fio"
+            return message.has("for_a_use")
+        listed = len(self.wants) > 1 and self.counted
+        return message.has("pondering") and not listed
 
     def recall(self, want: Want) -> str:
         """Return the want's phrase, or the fuller one said before, to which "a bandeja" points."""

@@ -140,7 +140,10 @@ class WantReader:
         followed = self._at(phrase.span.stop).word in ("tem", "quanto", "voces")
         asked = counted or followed or bool(before & self._asking) or self._at(place).word == "ta"
         if head.role is Role.EVERYDAY:
-            return self._at(place).word == "vende"
+            bare = place + 1 == phrase.start and self._at(phrase.span.stop).role is Role.BREAK
+            return self._at(place).word == "vende" or (
+                self._at(place).word == "tem" and bare and not self._has_subject
+            )
         return asked and not (self._has_subject and self._describes(phrase))
 
     def _lead(self, phrase: Phrase) -> int:
