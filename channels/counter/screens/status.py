@@ -8,6 +8,7 @@ from zlib import crc32
 
 from aiohttp import WSCloseCode, web
 
+from catalog.lexicon import NOUNS, stem
 from catalog.product import Catalog
 from channels.counter.exchange import Form
 from channels.counter.login import Login
@@ -16,6 +17,7 @@ from channels.counter.shapes import JsonObject
 from channels.counter.site import Site
 from channels.desk import Desk
 from channels.views import Conversation
+from units.text import fold
 
 EXAMPLES = 8
 HEARTBEAT_SECONDS = 25
@@ -55,7 +57,7 @@ class Status:
                 "products": status.products,
                 "exported_at": status.exported_at,
                 "stale": status.prices_stale,
-                "common": self._common_nouns(self._desk.assistant.index.catalog),
+                "common": self._examples_for(self._desk.assistant.index.catalog),
             },
             "alerts": status.alerts,
             "paused": status.paused,
@@ -65,15 +67,9 @@ class Status:
             "calls": [call for conversation in waiting for call in _calls(conversation)],
         }
 
-    def _common_nouns(self, catalog: Catalog) -> list[str]:
-        """Things to try in an empty search box, drawn from this shop's own products."""
-        examples = self._examples.get(catalog.version)
-        if examples is None:
-            firsts = Counter(product.name.partition(" ")[0].lower() for product in catalog.products)
-            role = self._desk.assistant.index.word_role
-            common = [word for word, _ in firsts.most_common(4 * EXAMPLES) if role(word) == "noun"]
-            examples = common[:EXAMPLES]
-            self._examples = {catalog.version: examples}
+    def _examples_for(self, catalog: Catalog) -> list[str]:
+        examples = self._examples.get(catalog.version) or _common_nouns(catalog)
+        self._examples = {catalog.version: examples}
         return examples
 
     def _switch(self, switches: Switches) -> JsonObject:
@@ -110,6 +106,17 @@ class Status:
                         break
                     await socket.send_str("changed")
             await socket.close()
+
+
+def _common_nouns(catalog: Catalog) -> list[str]:
+    """Things to try in an empty search box, spelled as this shop's own products spell them."""
+    counts = Counter(product.noun for product in catalog.products if product.noun in NOUNS)
+    named = {product.noun: product.name for product in catalog.products}
+    spellings = (
+        next((word for word in named[noun].lower().split() if stem(fold(word)) == noun), None)
+        for noun, _ in counts.most_common(2 * EXAMPLES)
+    )
+    return list(filter(None, spellings))[:EXAMPLES]
 
 
 def _calls(conversation: Conversation) -> Iterator[str]:

@@ -34,13 +34,12 @@ class Teaching:
             raise RefusalError(422, "Os dois lados são iguais.")
         index = self._desk.assistant.index
         synonym = Synonym(pair.said.lower(), pair.means.lower())
-        trial = index.with_synonyms([synonym, *index.synonyms])
-        if synonym in trial.dead_synonyms:
+        if index.with_synonyms([synonym]).dead_synonyms:
             # The search forgives slang and typos, so it can show how the catalogue spells it.
             alike = index.search(pair.means).hits
             hint = f" Use as palavras do cadastro, como em “{alike[0].name}”." if alike else ""
             raise RefusalError(422, f"Nenhum produto do catálogo tem “{pair.means}” no nome.{hint}")
-        result = trial.search(pair.said)
+        result = index.with_synonyms([synonym, *index.synonyms]).search(pair.said)
         if not result.total:
             raise RefusalError(422, f"Mesmo com este sinônimo, “{pair.said}” não acharia nada.")
         return found_json(result)

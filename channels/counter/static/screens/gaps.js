@@ -105,7 +105,7 @@ function chart(counts, chosen, choose) {
       h("span.small", fix),
     ];
     const attributes = { "aria-pressed": String(kind === chosen), "data-focus": kind };
-    return button(".kind", content, () => choose(kind), attributes);
+    return button(".row.kind", content, () => choose(kind), attributes);
   });
   const title = h(
     "div.item.padded",

@@ -49,7 +49,7 @@ export function inboxScreen() {
 function entry(conversation, current, open) {
   const { id, since, last_text: lastText } = conversation;
   return h(
-    "button.entry",
+    "button.row.entry",
     { type: "button", "aria-current": String(current), "data-focus": id, onclick: () => open(id) },
     h("span.item", h("b", customerName(conversation)), since && h("span.small.amount", ago(since))),
     h("span.last", lastText),

@@ -23,7 +23,7 @@ def test_a_waiting_customer_rings_and_is_served_and_handed_back(page, counter):
     expect(page).to_have_title("(1) Balcão")
     assert page.evaluate("notes") > 0
     press(page, "Dona Zefa")
-    expect(page.locator(".who")).to_contain_text("atendente")
+    expect(page.locator(".who")).to_contain_text("Pediu")
     expect(page.get_by_text("Último orçamento")).to_contain_text("588,80")
 
     press(page, "Assumir")

@@ -60,3 +60,16 @@ def test_a_login_that_ends_loses_no_typed_work(page, counter):
 
     page.get_by_role("button", name="Sair").click()
     expect(page.get_by_role("button", name="Entrar")).to_be_visible()
+
+
+def test_a_shrunken_export_is_announced_and_can_be_accepted(page, counter):
+    page.goto("/")
+    counter.export.write_text("codigo;descricao;preco\n1;SERROTE;30,00\n", encoding="utf-8")
+    counter.reloader.reload()
+    expect(page.get_by_role("alert")).to_contain_text("O catálogo anterior continua valendo")
+
+    page.once("dialog", lambda question: question.accept())
+    page.get_by_role("button", name="Usar mesmo assim").click()
+    expect(page.get_by_text("1 produto no catálogo")).to_be_visible()
+    expect(page.get_by_role("button", name="serrote")).to_be_visible()
+    expect(page.get_by_role("alert")).to_have_count(0)
