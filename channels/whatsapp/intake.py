@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import timedelta
 
 from channels.board import Board, Fault
@@ -17,9 +17,10 @@ from channels.whatsapp.updates import (
     Person,
     Received,
     StatusReport,
+    Tap,
     Update,
 )
-from records.offers import Offer
+from records.offers import Filter, Offer
 from records.store import Records
 from records.switches import Switch
 
@@ -88,10 +89,18 @@ class Intake:
             records.inbox.remove(conversation, [received.withdraws])
         else:  # whether an edit or a deletion opens the window is not documented
             records.inbox.open_window(conversation, received.sender.address, received.sent_at)
-        if received.message:
-            records.inbox.add(conversation, received.message)
+        if message := received.message:
+            if received.tap and self._is_outdated(conversation, received.tap):
+                message = replace(message, text=received.tap.label)
+            records.inbox.add(conversation, message)
             unseen = is_quiet(records, conversation) or records.switches.is_on(Switch.PILOT)
             taken.to_answer[conversation] = "" if unseen else received.id
+
+    def _is_outdated(self, conversation: str, tap: Tap) -> bool:
+        """On an earlier list, "opção 2" would pick from the latest one. Its label cannot."""
+        offered = self._records.outbox.find("", tap.on)
+        latest = self._records.offers.find(Filter(conversations=[conversation]), 1)
+        return offered is not None and offered.ref not in (offer.ref for offer in latest)
 
     def _echo(self, echo: Echo) -> None:
         records, conversation = self._records, self._identify(echo.customer)

@@ -5,13 +5,18 @@ from collections.abc import Callable, Iterable
 from channels.staff_words import for_staff
 from channels.whatsapp.compose import said_by
 from channels.whatsapp.loose import Loose
+from channels.whatsapp.updates import Tap
 from records.inbox import Form, Inbound
 
 MAX_NOTE_CHARS = 2000
 
 
+def _choice(interactive: Loose) -> Loose:
+    return interactive["button_reply"] or interactive["list_reply"]
+
+
 def _tapped(interactive: Loose) -> str:
-    choice = interactive["button_reply"] or interactive["list_reply"]
+    choice = _choice(interactive)
     return said_by(choice["id"].text) or choice["title"].text
 
 
@@ -54,6 +59,12 @@ _DETAILS: dict[str, Callable[[Loose], str]] = {
     "order": _cart,
     "form": lambda form: form["response_json"].text,
 }
+
+
+def read_tap(message: Loose) -> Tap | None:
+    choice = _choice(message["interactive"])
+    label = choice["description"].text or choice["title"].text
+    return Tap(label.removesuffix("…"), message["context"]["id"].text) if label else None
 
 
 def read_message(message: Loose, message_id: str, sent_at: float) -> Inbound:

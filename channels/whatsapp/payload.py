@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from channels.whatsapp.loose import Loose
-from channels.whatsapp.messages import read_message
+from channels.whatsapp.messages import read_message, read_tap
 from channels.whatsapp.updates import (
     AccountNews,
     Echo,
@@ -82,9 +82,8 @@ class _Change:
             return _number_change(item["system"], message_id, sender)
         content = item["edit"]["message"] if kind == "edit" else item
         message = None if kind in _NEEDS_NO_ANSWER else read_message(content, message_id, sent_at)
-        return Received(
-            sender, message_id, sent_at, message, item[kind]["original_message_id"].text
-        )
+        withdraws = item[kind]["original_message_id"].text
+        return Received(sender, message_id, sent_at, message, withdraws, read_tap(item))
 
     def _status(self, item: Loose) -> Update:
         sent_id, status = item["id"].text, item["status"].text

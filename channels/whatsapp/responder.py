@@ -44,6 +44,7 @@ class Responder:
         self._metrics = metrics
         self._burst = settings.burst_seconds
         self._threads = ThreadPoolExecutor(threads, thread_name_prefix="turn")
+        self._free_threads = asyncio.Semaphore(threads)
         self._on_queued = on_queued
         self._unread: dict[str, str] = {}
         self._marks: set[asyncio.Task[None]] = set()
@@ -84,20 +85,26 @@ class Responder:
                 return
 
     async def _answer(self, conversation: str) -> Answered | None:
-        loop, heard = asyncio.get_running_loop(), dict[str, Heard]()
-        while True:
+        heard: dict[str, Heard] = {}
+        while isinstance(result := await self._in_thread(conversation, heard), Unheard):
+            for note in result.notes:
+                heard[note.id] = await self._listener.hear(note.media_id)
+        return result
+
+    async def _in_thread(
+        self, conversation: str, heard: dict[str, Heard]
+    ) -> Answered | Unheard | None:
+        # Turns queue here and not in the pool: when the loop is behind on webhooks, no new turn
+        # starts until it has caught up, so a backlog of turns cannot starve it of the interpreter.
+        async with self._free_threads:
             try:
                 with self._metrics.turn_seconds.time():
-                    result = await loop.run_in_executor(
+                    return await asyncio.get_running_loop().run_in_executor(
                         self._threads, self._answers.answer, conversation, heard
                     )
             except RecordsError as error:
                 self._board.report(Fault.RECORDS, str(error))
                 raise
-            if not isinstance(result, Unheard):
-                return result
-            for note in result.notes:
-                heard[note.id] = await self._listener.hear(note.media_id)
 
     def _account_for(self, conversation: str, answered: Answered) -> None:
         batch, turn = answered.batch, answered.turn

@@ -19,12 +19,19 @@ class Person:
 
 
 @dataclass(frozen=True, slots=True)
+class Tap:
+    label: str
+    on: str  # Meta's id of the message that offered the choice
+
+
+@dataclass(frozen=True, slots=True)
 class Received:
     sender: Person
     id: str
     sent_at: float
     message: Inbound | None  # None when there is nothing to answer, as for a sticker
     withdraws: str = ""  # the id of the message that this one edits or deletes
+    tap: Tap | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -64,6 +64,7 @@ class Rig:
         }
         sections["whatsapp"] = whatsapp | sections.get("whatsapp", {})
         defaults = {"serve": {"port": 0, "webhook_port": 0, "reload_seconds": 0.02}}
+        defaults["records"] = {"sync_to_disk": False}
         settings = Settings.model_validate(defaults | sections)
         self.shop = Shop(shop_folder, settings, self.catalog, self.folder / "state")
         self._stack.callback(self.shop.close)

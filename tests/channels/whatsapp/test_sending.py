@@ -3,7 +3,6 @@ import socket
 
 import pytest
 
-from channels.whatsapp.compose import said_by
 from tests.channels.whatsapp.rig import ANA, BETO, until
 from tests.channels.whatsapp.standin import message, text
 
@@ -18,14 +17,17 @@ async def test_an_asterisk_in_a_name_does_not_turn_bold(rig):
     assert "∗pro∗" in reply.text.lower()
 
 
-async def test_choices_can_be_tapped(rig):
-    interactive = (await rig.ask("tem joelho?")).body["interactive"]
-    rows = interactive["action"]["sections"][0]["rows"]
+@pytest.mark.parametrize("meanwhile", [[], ["tem martelo?"]], ids=["latest", "earlier"])
+async def test_a_tap_means_what_its_list_showed(rig, meanwhile):
+    listed = await rig.ask("tem joelho?")
+    rows = listed.body["interactive"]["action"]["sections"][0]["rows"]
     [row] = [row for row in rows if "32" in row["title"] + row.get("description", "")]
-    [reply] = await rig.send(message(ANA, "interactive", {"type": "list_reply", "list_reply": row}))
+    for words in meanwhile:
+        await rig.ask(words)
+    tap = {"type": "list_reply", "list_reply": row}
+    [reply] = await rig.send(message(ANA, "interactive", tap, context={"id": listed.id}))
     assert "3,35" in reply.text
     assert "2,35" not in reply.text
-    assert rig.records.offers.get(reply.ref).question == said_by(row["id"])
 
 
 async def test_statuses_are_recorded_once_in_any_order_and_never_answered(rig):
