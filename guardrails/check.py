@@ -3,7 +3,7 @@
 from itertools import pairwise
 
 from guardrails.evidence import Evidence
-from guardrails.grounding.affirmation import check_affirmation
+from guardrails.grounding.affirmation import check_affirmation, check_unnamed
 from guardrails.grounding.binding import Binder, share_facts
 from guardrails.grounding.clauses import Clause, Mode
 from guardrails.grounding.extent import Extents
@@ -21,7 +21,7 @@ from guardrails.grounding.question import Question
 from guardrails.grounding.reading import Reading
 from guardrails.grounding.shelf import RowSet, Shelf, union
 from guardrails.grounding.stock import check_offers
-from guardrails.grounding.vocabulary import Role
+from guardrails.grounding.vocabulary import TERMS, Role
 from guardrails.grounding.wording import check_wording
 from guardrails.verdict import Fault, Verdict
 
@@ -67,6 +67,8 @@ def _check_claims(reading: Reading, clauses: list[Clause]) -> None:
     check_offers(reading, mentions, disclosed)
     extents = Extents(reading, mentions)
     extents.check()
+    if all(clause.mode in (Mode.STATE, Mode.ASK) for clause in clauses):
+        check_unnamed(reading, mentions)
     extents.check_pick(disclaimed=any(clause.mode is Mode.SILENT for clause in clauses))
 
 
@@ -79,6 +81,6 @@ def _check_negative(reading: Reading, binder: Binder, clause: Clause, denial: Pi
         binder.take_subject(clause)
         return check_silence(reading, clause, union(binder.subject))
     sold_out = check_denial(reading, clause, union(binder.subject), denial)
-    if not sold_out:
+    if not sold_out and clause.has(*TERMS, Role.SAID, Role.OPTIONS):
         binder.give_up_subject()
     return sold_out

@@ -1,16 +1,17 @@
 """A bare "sim" asserts whatever the question asked, so the question is checked in its place."""
 
 from guardrails.grounding.clauses import LINE_ENDS, Clause
+from guardrails.grounding.mentions import Mention
 from guardrails.grounding.pieces import Piece
 from guardrails.grounding.reading import Reading
-from guardrails.grounding.vocabulary import FACTS, RANKS, TERMS, Role
+from guardrails.grounding.vocabulary import FACTS, RANKS, TERMS, TOPICS, Role
 from guardrails.verdict import Fault
 
 _COMPLEMENTS = frozenset({
     *FACTS, *RANKS, Role.OPTIONS, Role.OPTION_COUNT, Role.THESE, Role.LICENSED, Role.RECORD,
     Role.STOCK, Role.SOLD_BY, Role.PRICE, Role.SOLE, Role.OTHER,
 })  # fmt: skip
-_CLAIMS = (Role.TOPIC, Role.PROMISE, Role.ONLY, Role.SOLD_OUT, Role.HAVE, Role.IN_STOCK, *RANKS)
+_CLAIMS = (*TOPICS, Role.PROMISE, Role.ONLY, Role.SOLD_OUT, Role.HAVE, Role.IN_STOCK, *RANKS)
 
 
 def _stranded_verb(clause: Clause) -> Piece | None:
@@ -49,3 +50,14 @@ def check_affirmation(reading: Reading, clause: Clause) -> None:
         reading.reject(Fault.ATTRIBUTE, verb, "no row states what follows")
     if (cue := yes or verb) and not _borne_out(reading, clause):
         reading.reject(Fault.AFFIRMATION, cue, "it asserts the question, which no row bears out")
+
+
+def check_unnamed(reading: Reading, mentions: list[Mention]) -> None:
+    """A price or a stock with no product named is that of the very thing asked for."""
+    facts = [fact for mention in mentions for fact in mention.all((Role.MONEY, Role.IN_STOCK))]
+    if not facts or any(mention.terms for mention in mentions) or reading.shelf.evidence.quote:
+        return
+    question = reading.question
+    described = [term for term in question.terms if term.amount is None]
+    if not all(term.rows & question.subject for term in described):
+        reading.reject(Fault.AFFIRMATION, facts[0], "no row is all that was asked for")

@@ -6,7 +6,7 @@ from guardrails.grounding.mentions import Link, Mention
 from guardrails.grounding.pieces import Piece, common
 from guardrails.grounding.reading import Reading
 from guardrails.grounding.shelf import RowSet, narrow, union
-from guardrails.grounding.vocabulary import FACTS, ORDINALS, RANKS, VERBS, Role
+from guardrails.grounding.vocabulary import FACTS, ORDINALS, RANKS, TOPICS, VERBS, Role
 from guardrails.verdict import Fault
 
 _LONGEST_GROUP = 16
@@ -153,7 +153,7 @@ class Binder:
 def _is_wondered(clause: Clause, term: Piece) -> bool:
     """Whether the term is the very thing that the record is silent on."""
     return any(
-        piece.role in (Role.COPULA, Role.HAVE, Role.TOPIC) for piece in clause.before(term)[-2:]
+        piece.role in (Role.COPULA, Role.HAVE, *TOPICS) for piece in clause.before(term)[-2:]
     )
 
 

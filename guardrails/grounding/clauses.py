@@ -35,6 +35,7 @@ class Clause(Run):
     fresh: bool = False  # the first after a blank line
     mode: Mode = Mode.STATE
     in_question: bool = False
+    conditional: bool = False  # in a sentence with "se quiser"
     inquiring: bool = False  # goes on with the "se ..." of the clause before
 
     @property
@@ -88,6 +89,8 @@ def cut_clauses(pieces: list[Piece]) -> Iterator[Clause]:
     for piece, after in zip(pieces, [*pieces[1:], end], strict=False):
         if piece.key == "nem" and not clause.pieces and not clause.opener:
             piece.role = Role.NOT_FOUND  # "Nem a cor nem o peso constam"
+        if piece.role is Role.BUT and piece.key.endswith(" sim") and after.role is Role.BREAK:
+            piece.role = Role.YES  # "não diz, mas sim."
         opens = clause.pieces and _opens_clause(clause.pieces[-1], piece, after)
         if piece.role in _SEPARATORS or opens:
             if clause.pieces:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from catalog.product import Product
+from catalog.product import Kind, Product
 from guardrails.grounding.mentions import Mention
 from guardrails.grounding.pieces import Piece
 from guardrails.grounding.reading import Reading
@@ -37,7 +37,9 @@ def _fits(product: Product, label: Label, value: Measure) -> bool:
     dimensions = {dimension_of(mine) for mine in stated}
     kinds = {a.kind for a in product.attributes if a.measure and a.measure.value == value.value}
     if label.kinds:
-        return bool(dimensions & {None, *label.dimensions}) and bool(kinds & label.kinds)
+        # A figure of unsettled role will do only if the row names none for this label.
+        named = {attribute.kind for attribute in product.attributes} & label.kinds - {Kind.SIZE}
+        return bool(dimensions & {None, *label.dimensions}) and bool(kinds & (named or label.kinds))
     return bool(dimensions & label.dimensions)
 
 

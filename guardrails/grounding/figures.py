@@ -55,7 +55,8 @@ def _is_stock(clause: Clause, lead: list[Piece], after: list[Piece], heading: Pi
         return True
     if after[0].role is Role.IN_STOCK:
         return before.role is not Role.WORD and before.key not in ("de", "do", "da", "o", "a")
-    offered = before.role is Role.HAVE or (before.key == "sao" and not clause.has(Role.MONEY))
+    tallied = before.key == "sao" and not clause.has(Role.MONEY)
+    offered = before.role is Role.HAVE or tallied
     return offered and after[0].role is not Role.WORD
 
 
@@ -67,6 +68,8 @@ def _role_of(clause: Clause, pieces: list[Piece], at: int, heading: Piece, shelf
         return Role.OPTION_COUNT
     if Role.TIMES in (before.role, after[0].role, after[1].role):
         return Role.QUANTITY
+    if before.role in (Role.HAVE, Role.COPULA) and after[0] is _NOTHING and clause.closer == ":":
+        return Role.OPTION_COUNT  # "são duas:"
     if before.key in ("os", "as") and len(lead) > 1 and lead[-2].role is Role.HAVE:
         return Role.QUANTITY
     if _is_stock(clause, lead, after, heading):
@@ -77,7 +80,7 @@ def _role_of(clause: Clause, pieces: list[Piece], at: int, heading: Piece, shelf
 def _count_or_size(before: Piece, after: list[Piece], shelf: Shelf) -> Role:
     named = after[1] if after[0].role is Role.OF and before is _NOTHING else after[0]
     noun = named.role in (Role.WORD, Role.NAME) and bool(
-        named.role is Role.NAME or shelf.with_noun(named.key) or shelf.counted_by(named.key)
+        named.role is Role.NAME or shelf.identifies(named.key) or shelf.counted_by(named.key)
     )
     if before.role is Role.HAVE:
         return Role.STOCK_COUNT

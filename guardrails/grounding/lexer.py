@@ -7,13 +7,13 @@ from guardrails.grounding.pieces import Piece
 from guardrails.grounding.plain import NOD, Plain
 from guardrails.grounding.scanning import join, scan
 from guardrails.grounding.shelf import Shelf
-from guardrails.grounding.vocabulary import Role, vocabulary
+from guardrails.grounding.vocabulary import TOPICS, Role, vocabulary
 from units.registry import SPELLINGS
 
 _SCANNED = (Role.WORD, Role.FIGURE)
 _AFTER_MONEY = (("a", "mais"), ("a", "menos"))  # elsewhere: "a mais barata"
-_INFLECTED = (Role.TOPIC, Role.PROMISE, Role.RECORD, Role.PERSON)
-_YIELDING = (Role.TOPIC, Role.LABEL, Role.PERSON, Role.RECORD, Role.OPTIONS)
+_INFLECTED = (*TOPICS, Role.PROMISE, Role.RECORD, Role.PERSON)
+_YIELDING = (*TOPICS, Role.LABEL, Role.PERSON, Role.RECORD, Role.OPTIONS)
 _COUNTED = (Role.IN_STOCK, Role.OPTIONS, Role.SOLD_BY)
 _CODE_REACH = 3  # pieces: "o código dele é 123"
 
@@ -40,7 +40,7 @@ def _yields(role: Role, pieces: list[Piece], at: int, shelf: Shelf) -> bool:
         return False
     around = pieces[max(at - 2, 0) : at + 3]
     others = any(p.role is Role.WORD and (p.key,) not in vocabulary().entries for p in around)
-    return (others or role is Role.TOPIC) and bool(shelf.with_word(pieces[at].key))
+    return (others or role in TOPICS) and bool(shelf.with_word(pieces[at].key))
 
 
 def _read_unlisted(word: Piece, shelf: Shelf) -> None:

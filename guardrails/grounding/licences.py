@@ -34,7 +34,7 @@ def _sizing_is(status: SizingStatus) -> Callable[[Evidence], object]:
 
 STATES: dict[str, Callable[[Evidence], object]] = {
     "searched": lambda seen: seen.searches,
-    "exhausted": lambda seen: all(r.offset + len(r.hits) >= r.total for r in seen.searches),
+    "exhausted": lambda seen: any(r.offset + len(r.hits) >= r.total for r in seen.searches),
     "stale": lambda seen: seen.stale_prices,
     "quote": lambda seen: seen.quote,
     "empty_quote": lambda seen: not (seen.quote and (seen.quote.priced or seen.quote.open)),

@@ -121,7 +121,9 @@ def _shared_terms(last: Mention, clause: Clause, shelf: Shelf) -> list[Piece] | 
     if len(terms) > _LONGEST_VALUE or shelf.with_noun(terms[0].key):
         return []
     starts = [piece.start for piece in last.all((Role.OF, Role.LABEL, *VERBS))]
-    return last.shared or [term for term in earlier if starts and term.start < starts[-1]]
+    kept = last.shared or [term for term in earlier if starts and term.start < starts[-1]]
+    rebranded = shelf.is_brand(terms[0].key)
+    return [term for term in kept if not (rebranded and shelf.is_brand(term.key))]
 
 
 def _repeats_a_fact(last: Mention, clause: Clause, following: Clause | None) -> bool:
@@ -136,7 +138,9 @@ def _repeats_a_fact(last: Mention, clause: Clause, following: Clause | None) -> 
 def _fronted_terms(last: Mention, clause: Clause) -> list[Piece]:
     """Return the "de parede" of "De parede, o Arno...", which is then claimed of the Arno."""
     fronted = len(last.clauses) == 1 and clause.opener == "," and not last.first.opener
-    bare = not last.has(*VERBS, *FACTS) and last.first.telling[0].role is Role.OF
+    verb = last.find(VERBS)
+    relative = verb is None or (verb.role is Role.FOUND and verb is last.pieces[-1])
+    bare = relative and not last.find(FACTS) and last.first.telling[0].role is Role.OF
     return last.terms if fronted and bare else []
 
 

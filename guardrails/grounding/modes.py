@@ -4,15 +4,16 @@ from itertools import groupby
 
 from guardrails.grounding.clauses import Clause, Mode, cut_clauses
 from guardrails.grounding.pieces import Piece
-from guardrails.grounding.vocabulary import FACTS, TERMS, VERBS, Role
+from guardrails.grounding.vocabulary import FACTS, TERMS, TOPICS, VERBS, Role
 
 DENIALS = (Role.NOT_FOUND, Role.LACK)
 _ASKING = (Role.REFER, Role.ASK, Role.INQUIRE, Role.PERSON, Role.CAN_INQUIRE)
 _STATING = (Role.COPULA, Role.COSTS, Role.HAVE)
 # Things that a record can be silent on.
-_ASPECTS = (Role.TOPIC, Role.PROMISE, Role.LABEL, Role.PRICE, Role.STOCK, Role.UNIT)
+_ASPECTS = (*TOPICS, Role.PROMISE, Role.LABEL, Role.PRICE, Role.STOCK, Role.UNIT)
 _ABOUT_THE_RECORD = ("info", "dado", "especific", "detalhe", "isso")
 _LONGEST_FRONT = 20  # pieces
+_CONDITIONS = ("se", "caso", "querendo", "precisando", "qualquer coisa")
 _IMPERSONAL = ("nao tem", "nao ha", "nao existe")
 
 
@@ -24,7 +25,7 @@ def _denies_a_feature(clause: Clause, cue: Piece) -> bool:
         return clause.has(Role.PROMISE) and cue.key != "nao tenho"
     owner = any(p.role in (Role.ANAPHOR, Role.THESE) or p.rows for p in clause.before(cue))
     described = owner and any(piece.role in TERMS for piece in clause.after(cue))
-    return described or clause.has(Role.TOPIC, Role.PROMISE, Role.LABEL)
+    return described or clause.has(*TOPICS, Role.PROMISE, Role.LABEL)
 
 
 def _names_an_aspect(clause: Clause, cue: Piece) -> bool:
@@ -52,7 +53,10 @@ def _read_pronouns(clause: Clause) -> None:
     none = clause.find([Role.NONE])
     if none and not clause.find((*_ASKING, *DENIALS, Role.SILENT)):
         specifies = clause.find(_STATING) and not clause.has(Role.IN_STOCK)
-        none.role = Role.NOT if specifies or clause.has(Role.NOT) else Role.NOT_FOUND
+        if specifies or clause.has(Role.NOT):
+            none.role = Role.NOT
+        elif not clause.has(Role.SOFT_YES):
+            none.role = Role.NOT_FOUND
     if clause.in_question and clause.pieces[0].key in ("serve", "atende"):
         clause.pieces[0].role = Role.ASK
 
@@ -81,9 +85,12 @@ def _goes_on(last: Clause, clause: Clause) -> bool:
     """Whether a clause only adds to the list that the one before denies or asks about."""
     if last.mode in (Mode.STATE, Mode.CONTRAST) or clause.find(FACTS):
         return False
+    if clause.mode is Mode.DENY:
+        return last.mode is Mode.SILENT and not clause.has(*TERMS, Role.SAID, Role.IN_STOCK)
     if clause.mode is Mode.ASK:
         return clause.joined and (clause.pieces[0].role is Role.INQUIRE or clause.opener == "ou")
-    if clause.mode is not Mode.STATE or (clause.find(VERBS) and clause.opener not in ("ou", "nem")):
+    states = clause.has(*VERBS, Role.PERFORMS, Role.YES) and clause.opener not in ("ou", "nem")
+    if clause.mode is not Mode.STATE or states:
         return False
     if last.mode is Mode.ASK:
         return clause.joined or clause.opener in (",", ":")
@@ -115,8 +122,9 @@ def _take_front(settled: list[Clause], clause: Clause) -> None:
 
 def _settle(sentence: list[Clause]) -> list[Clause]:
     settled: list[Clause] = []
+    conditional = any(clause.says(*_CONDITIONS) for clause in sentence)
     for clause in sentence:
-        clause.in_question = sentence[-1].closer == "?"
+        clause.in_question, clause.conditional = sentence[-1].closer == "?", conditional
         clause.mode = _own_mode(clause)
         last = settled[-1] if settled else None
         if last and _fronts(last, clause):

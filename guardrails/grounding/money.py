@@ -8,7 +8,7 @@ from catalog.product import Product, to_centavos
 from guardrails.grounding.mentions import Mention
 from guardrails.grounding.pieces import Piece
 from guardrails.grounding.reading import Reading
-from guardrails.grounding.shelf import WHOLE, RowSet
+from guardrails.grounding.shelf import BUNDLE, WHOLE, RowSet
 from guardrails.grounding.vocabulary import Role
 from guardrails.verdict import Fault
 
@@ -51,15 +51,18 @@ class Till:
         amounts, quantity = mention.all([Role.MONEY]), mention.find([Role.QUANTITY])
         for counted in mention.all([Role.QUANTITY]):
             self._check_quantity(mention, counted)
+            if amounts and quantity and counted.amount != quantity.amount:
+                self._reading.reject(Fault.TOTAL, counted, "the line has another quantity")
         if len(amounts) == 2 and self._is_range(mention, *amounts):
             return
+        totals = [a for a in amounts if quantity and self._is_line_total(mention, a, quantity)]
         for amount in amounts:
             if self._shelf.evidence.stale_prices:
                 self._reading.reject(Fault.PRICE, amount, "the prices are out of date")
             elif _is_difference(mention, amount):
                 self._differences.append(amount)
-            elif quantity is None or not self._is_line_total(mention, amount, quantity):
-                self._check_price(mention, amount, quantity)
+            elif amount not in totals:
+                self._check_price(mention, amount, quantity, bool(totals))
         if mention.names_a_product and not amounts and not mention.asks:
             prices = {row.listed_price for row in self._shelf.each(mention.rows)}
             if len(prices) == 1 and (price := prices.pop()):
@@ -84,11 +87,15 @@ class Till:
 
     def _check_counted_unit(self, mention: Mention, quantity: Piece) -> None:
         """500 bricks are not 500 times a price per MIL."""
-        if not any(piece.role is Role.SOLD_BY for piece in mention.after(quantity)[:1]):
-            counter = mention.find([Role.COUNTER])
-            countable = self._shelf.counted_by(counter.key if counter else WHOLE)
-            reason = "it does not count the ERP's unit"
-            self._reading.require(mention, quantity, countable, Fault.UNIT, reason)
+        after = [piece.role for piece in mention.after(quantity)[:1]]
+        if after == [Role.SOLD_BY]:
+            return
+        counter = mention.find([Role.COUNTER])
+        countable = self._shelf.counted_by(counter.key if counter else WHOLE)
+        if after != [Role.WORD] and not counter:
+            countable |= self._shelf.counted_by(BUNDLE)
+        reason = "it does not count the ERP's unit"
+        self._reading.require(mention, quantity, countable, Fault.UNIT, reason)
 
     def _is_range(self, mention: Mention, low: Piece, high: Piece) -> bool:
         """Whether "de R$ 8 a R$ 23" stands here, and is true over all the matches."""
@@ -111,11 +118,13 @@ class Till:
             return True
         return False
 
-    def _check_price(self, mention: Mention, amount: Piece, quantity: Piece | None) -> None:
+    def _check_price(
+        self, mention: Mention, amount: Piece, quantity: Piece | None, totalled: bool
+    ) -> None:
         clause = mention.clause_of(amount)
         priced = self._shelf.priced_at(amount.amount, mention.rows)
         summed = clause.has(Role.ALL) or any(p.role in _SUMS for p in mention.before(amount))
-        multiplied = quantity and quantity.amount != 1 and len(mention.all([Role.MONEY])) == 1
+        multiplied = quantity and quantity.amount != 1 and not totalled
         unexplained = not priced and not quantity and clause.has(Role.COSTS, *_SUMS)
         if unexplained or ((summed or multiplied) and not _is_per_unit(mention, amount)):
             self._sums.append((mention, amount))

@@ -6,7 +6,7 @@ from guardrails.grounding.pieces import Piece, common
 from guardrails.grounding.question import contradicts
 from guardrails.grounding.reading import Reading
 from guardrails.grounding.shelf import RowSet, narrow
-from guardrails.grounding.vocabulary import FACTS, Role
+from guardrails.grounding.vocabulary import FACTS, TERMS, TOPICS, Role
 from guardrails.verdict import Fault
 
 _NEGATABLE = (Role.WORD, Role.FIGURE, Role.MONEY)
@@ -47,6 +47,10 @@ def _denied_rows(reading: Reading, clause: Clause, subject: RowSet) -> RowSet:
 def check_denial(reading: Reading, clause: Clause, subject: RowSet, cue: Piece) -> RowSet:
     """Check "não achei" and "não temos". Return the rows that it calls sold out."""
     shelf, evidence = reading.shelf, reading.shelf.evidence
+    aspect = reading.question.find([Role.LABEL])
+    bare = cue.role is Role.NOT_FOUND and not clause.has(*TERMS, Role.SAID, Role.OPTIONS)
+    if bare and aspect and subject & ~_stating(reading, aspect):
+        return 0  # "não consta" answers "qual a voltagem?", and denies no product
     rows = _denied_rows(reading, clause, subject)
     of_stock = cue.role is Role.LACK or clause.has(Role.IN_STOCK, Role.STOCK)
     if rows and of_stock and not rows & ~shelf.sold_out:
@@ -76,7 +80,7 @@ def _stating(reading: Reading, aspect: Piece) -> RowSet:
 
 def check_silence(reading: Reading, clause: Clause, subject: RowSet) -> RowSet:
     """The record must really be silent. Return the rows whose stock is called unknown."""
-    if not subject or clause.has(Role.PROMISE, Role.TOPIC, Role.SAID):
+    if not subject or clause.has(Role.PROMISE, *TOPICS, Role.SAID):
         return 0
     for aspect in clause.all((Role.STOCK, Role.IN_STOCK, Role.PRICE, Role.LABEL)):
         if not subject & ~_stating(reading, aspect):
@@ -94,7 +98,7 @@ def _is_alternative(reading: Reading, clause: Clause, rows: RowSet, term: Piece)
 
 def _answers_no(reading: Reading) -> bool:
     question, shelf = reading.question, reading.shelf
-    if question.has(Role.TOPIC, Role.PROMISE):
+    if question.has(*TOPICS, Role.PROMISE):
         return False
     rows = question.confirming()[0]
     if question.has(Role.SOLD_OUT):

@@ -14,13 +14,13 @@ from guardrails.grounding.pieces import Piece, Run
 from guardrails.grounding.plain import plain
 from guardrails.grounding.shelf import RowSet, Shelf, narrow, union
 from guardrails.grounding.traits import Traits, states
-from guardrails.grounding.vocabulary import RANKS, Role
+from guardrails.grounding.vocabulary import RANKS, TOPICS, Role
 
 _LONGEST = 2000  # characters; a longer message is a list, whose lines come as evidence
 _ROOT = 6  # letters that two forms of a word share: "ilumina" and "iluminação"
 _DESCRIBING = (Role.WORD, Role.FIGURE, Role.MONEY)
 # No row can bear these out, so "sim" cannot answer a question that holds one.
-_UNPROVABLE = (Role.TOPIC, Role.PROMISE, Role.ONLY, Role.SOLE, Role.NOT, Role.EACH, *RANKS)
+_UNPROVABLE = (*TOPICS, Role.PROMISE, Role.ONLY, Role.SOLE, Role.NOT, Role.EACH, *RANKS)
 _ADVICE = ("lev", "uso", "usar", "serve", "indic", "recomend", "ideal", "melhor", "compro")
 _TAGS = ("ne", "certo", "correto", "isso", "verdade")
 _OPEN_QUESTIONS = ("qua", "qt", "qn", "onde", "como")
@@ -132,8 +132,8 @@ class Question:
             return True
         if any(piece.key.startswith(_OPEN_QUESTIONS) for piece in self.pieces):
             return False
-        requests = self.has(Role.INQUIRE, Role.PERSON) and not self.has(Role.TOPIC, Role.PROMISE)
-        opens = bool(self.pieces) and self.pieces[0].role in (Role.TOPIC, Role.COPULA)
+        requests = self.has(Role.INQUIRE, Role.PERSON) and not self.has(*TOPICS, Role.PROMISE)
+        opens = bool(self.pieces) and self.pieces[0].role in (*TOPICS, Role.COPULA)
         opens = opens or any(p.role is Role.PROMISE and " " not in p.key for p in self.pieces)
         return ("?" in self._text.text or opens) and not requests
 

@@ -91,16 +91,17 @@ def _is_code(letters: Piece, digits: Piece, shelf: Shelf) -> bool:
     return bool(coded) and not digits.measures[0].place
 
 
-def _absorb(last: Piece, piece: Piece, shelf: Shelf) -> bool:
+def _absorb(last: Piece, piece: Piece, after: Piece, shelf: Shelf) -> bool:
     """Extend `last` over a piece that belongs to it: a chain's link, amperes, a split code."""
     figures = last.role is Role.FIGURE and piece.role is Role.FIGURE
     if figures and piece.measures[0].place > 1:
         last.measures, last.amount = last.measures + piece.measures, None
     elif piece.key == "a" and last.role is Role.FIGURE and last.amount is not None:
-        amperes = (last.measures[0]._replace(unit=unit_named("A")),)
-        if not shelf.with_figures(amperes):
+        # Among breakers, "40 a" is amperes unless a price follows.
+        rated = shelf.having(lambda traits: traits.has_dimension(frozenset({Dimension.CURRENT})))
+        if not rated or after.role is Role.MONEY:
             return False
-        last.measures, last.amount = amperes, None
+        last.measures, last.amount = (last.measures[0]._replace(unit=unit_named("A")),), None
     elif piece.measures and last.role is Role.WORD and _is_code(last, piece, shelf):
         last.key += piece.key
     else:
@@ -123,11 +124,11 @@ def _add_centavos(pieces: list[Piece]) -> None:
 def join(pieces: list[Piece], shelf: Shelf) -> list[Piece]:
     """Join the pieces that are read as one, and mark the x beside a price as a product."""
     joined = pieces[:1]
-    for piece in pieces[1:]:
+    for piece, after in zip(pieces[1:], [*pieces[2:], *pieces[-1:]], strict=False):
         last = joined[-1]
         if "x" in (last.key, piece.key) and Role.MONEY in (last.role, piece.role):
             (last if last.key == "x" else piece).role = Role.TIMES
-        if not _absorb(last, piece, shelf):
+        if not _absorb(last, piece, after, shelf):
             joined.append(piece)
         if piece.key == "centavos":
             _add_centavos(joined)

@@ -19,7 +19,7 @@ from units.tokens import Measure
 # A set of the turn's products: bit n stands for the nth.
 RowSet = int
 
-EACH, WHOLE = "cada", "inteiro"
+EACH, WHOLE, BUNDLE = "cada", "inteiro", "vezes"  # marks of data/check/units.tsv
 _TYPO_SIMILARITY = 80
 
 

@@ -1,17 +1,15 @@
 """The words and figures that one product's record states."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import pairwise
 
-from catalog.lexicon import BRANDS, FIRST_WORD, SHORTEST_CUT, sense, stem
+from catalog.lexicon import BRANDS, FIRST_WORD, SHORTEST_CUT, sense, stem, stem_set
 from catalog.product import Kind, Product
 from catalog.tables import read_table, split_list
 from units.registry import Dimension, unit_named
 from units.scanner import tokenize
-from units.text import fold
 from units.tokens import Measure, Token, Word
 
 _NEGATIONS = ("sem", "s", "nao")
@@ -19,15 +17,10 @@ _HORSES = (Dimension.CV, Dimension.HP)
 
 
 @cache
-def rivals() -> dict[str, frozenset[str]]:
-    """For each qualifier, those that exclude it whatever the product."""
-    found: dict[str, frozenset[str]] = {}
-    for _, cell, nouns in read_table("vocabulary/contrasts.tsv", 3):
-        values = [{stem(fold(word)) for word in value.split("=")} for value in split_list(cell)]
-        for value in [] if nouns else values:
-            others = frozenset[str]().union(*values) - value
-            found |= {word: found.get(word, frozenset()) | others for word in value}
-    return found
+def _contrasts() -> list[tuple[list[frozenset[str]], frozenset[str]]]:
+    """Groups of qualifiers that exclude each other, and the nouns that each is limited to."""
+    rows = read_table("vocabulary/contrasts.tsv", 3)
+    return [(list(map(stem_set, split_list(values))), stem_set(nouns)) for _, values, nouns in rows]
 
 
 def dimension_of(measure: Measure) -> Dimension | None:
@@ -47,6 +40,7 @@ def states(mine: Measure, said: Measure) -> bool:
 
 @dataclass(frozen=True, slots=True)
 class Traits:
+    noun: str
     words: frozenset[str]
     without: frozenset[str]  # S/CAB states "sem cabeça", and not "cabeça"
     cuts: tuple[str, ...]  # words that the ERP may have cut short
@@ -78,7 +72,9 @@ class Traits:
             mine = [link.value for link in own]
             if set(values) <= set(mine):
                 return any(mine[at : at + len(values)] == values for at in range(len(mine)))
-        return max(Counter(values).values()) == 1
+        # "25 mm x 50 m" may join figures that the row gives apart.
+        told_apart = not self.chains or all(link.unit for link in chain)
+        return told_apart and len(set(values)) == len(values)
 
     def has_dimension(self, dimensions: frozenset[Dimension]) -> bool:
         return any(dimension_of(mine) in dimensions for mine in self.measures)
@@ -96,7 +92,15 @@ class Traits:
         if word == "bivolt":
             volts = {m.value for m in self.measures if dimension_of(m) is Dimension.VOLTAGE}
             return len(volts) == 1
-        return bool(self.words & rivals().get(stem(word), frozenset()))
+        root = stem(word)
+        groups = (values for values, nouns in _contrasts() if not nouns or self.noun in nouns)
+        # "Plástico" and "PVC" are one value, so a row with either excludes neither.
+        stated = [
+            [v for v in values if v & self.words]
+            for values in groups
+            if any(root in v for v in values)
+        ]
+        return any(mine and not any(root in value for value in mine) for mine in stated)
 
 
 def _chains(tokens: list[Token]) -> list[tuple[Measure, ...]]:
@@ -152,6 +156,7 @@ def traits_of(product: Product) -> Traits:
     # A price inside a name is text, and never the product's price.
     stated = [m for m in measures if dimension_of(m) is not Dimension.MONEY]
     return Traits(
+        product.noun,
         frozenset(words - without),
         frozenset(without),
         tuple(cuts),

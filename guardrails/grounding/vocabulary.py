@@ -90,6 +90,7 @@ class Role(StrEnum):
     REFER = auto()
     RECORD = auto()
     TOPIC = auto()
+    PERFORMS = auto()
     PROMISE = auto()
 
 
@@ -98,6 +99,7 @@ VERBS = frozenset({Role.COPULA, Role.COSTS, Role.HAVE, Role.FOUND, Role.REMAIN})
 STOCK_FACTS = frozenset({Role.IN_STOCK, Role.SOLD_OUT, Role.STOCK_UNKNOWN, Role.STOCK_COUNT})
 FACTS = STOCK_FACTS | {Role.MONEY, Role.NO_PRICE}
 RANKS = frozenset({Role.CHEAPEST, Role.DEAREST, Role.STARTING, Role.SMALLEST, Role.LARGEST})
+TOPICS = (Role.TOPIC, Role.PERFORMS)
 ORDINALS = (Role.FIRST, Role.SECOND, Role.THIRD)
 
 # Without its accent each of these is another word: "é" is not "e".

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from catalog.lexicon import KNOWN_STEMS, stem
 from guardrails.grounding.clauses import Clause, Mode
 from guardrails.grounding.pieces import Piece
 from guardrails.grounding.reading import Reading
@@ -9,9 +10,12 @@ from guardrails.grounding.vocabulary import FACTS, TERMS, VERBS, Role
 from guardrails.verdict import Fault
 
 _INQUIRY = (Role.INQUIRE, Role.CAN_INQUIRE)
+_OPENING = (Role.INQUIRE, Role.SILENT, Role.NOT_FOUND, Role.LACK)
 _OFFERS = ("nosso", "nossa", "nossos", "nossas", "levar", "comprar", "temos", "tenho")
 _REQUESTS = ("precisa", "procura", "procurando", "quis dizer", "quer dizer", "pediu", "se refere")
 _COMMITMENTS = ("vou", "vamos", "irei", "ja ", "estou", "te ", "reserv", "separ", "entregamos")
+_WONDERING = ("se", "qua", "onde", "quem", "pra que", "para que", "em que")
+_HANDING_OVER = ("passo", "chamo", "transfiro", "encaminho")
 _BOUNDS = ("mais de", "quase")
 _INTERJECTIONS = ("isso", "mesmo", "mesma", "ok", "claro")
 
@@ -49,7 +53,7 @@ def _may_echo(clause: Clause, piece: Piece, before: Piece | None) -> bool:
 
 def _may_name_topic(clause: Clause, piece: Piece) -> bool:
     if clause.mode is not Mode.ASK:
-        return clause.mode is Mode.SILENT
+        return clause.mode is Mode.SILENT and not (piece.key == "gratis" and not clause.says("se"))
     if piece.role is Role.PROMISE and piece.key.startswith(_COMMITMENTS):
         return False
     if (referral := clause.find([Role.REFER])) and not clause.terms:
@@ -59,6 +63,19 @@ def _may_name_topic(clause: Clause, piece: Piece) -> bool:
         return clause.has(Role.PERSON, Role.CAN_INQUIRE) and _inquires(clause, piece)
     asks_purpose = clause.closer == "?" and not clause.terms and not clause.has(Role.ANAPHOR)
     return _inquires(clause, piece) or asks_purpose
+
+
+def _is_left_open(clause: Clause, verb: Piece) -> bool:
+    """Whether "aguenta" is wondered about, as in "se aguenta", and not said."""
+    wondered = any(piece.key.startswith(_WONDERING) for piece in clause.before(verb))
+    opened = wondered or clause.in_question or clause.mode is Mode.SILENT
+    return opened and _may_name_topic(clause, verb)
+
+
+def _only_offers(clause: Clause, verb: Piece) -> bool:
+    """Whether "te passo para um vendedor" is an offer; doing so needs a hand-off."""
+    acts = verb.key.endswith(_HANDING_OVER)
+    return not acts or clause.in_question or clause.conditional
 
 
 def _only_quotes(clause: Clause, _said: Piece) -> bool:
@@ -94,6 +111,8 @@ def _gives_no_advice(clause: Clause, word: Piece) -> bool:
 # For each role that is harmless only in its place: the test, and the fault when it fails.
 _PLACES: dict[Role, tuple[Callable[[Clause, Piece], bool], Fault, str]] = {
     Role.TOPIC: (_may_name_topic, Fault.ATTRIBUTE, "the record says nothing on this"),
+    Role.PERFORMS: (_is_left_open, Fault.ATTRIBUTE, "the record says nothing on this"),
+    Role.PERSON: (_only_offers, Fault.PROMISE, "the conversation was not handed over"),
     Role.PROMISE: (_may_name_topic, Fault.PROMISE, "nothing in this turn allows this promise"),
     Role.SAID: (_only_quotes, Fault.WORD, "the customer's words are not evidence"),
     Role.WITHOUT: (_is_stated_absence, Fault.ATTRIBUTE, "no row states this absence"),
@@ -104,19 +123,34 @@ _PLACES: dict[Role, tuple[Callable[[Clause, Piece], bool], Fault, str]] = {
 }
 
 
+def _is_trade_topic(clause: Clause, term: Piece, before: Piece | None) -> bool:
+    """Any word of the trade may be what the record is silent on, or the customer's "sua tomada"."""
+    if term.rows or stem(term.key) not in KNOWN_STEMS:
+        return False
+    if clause.mode is Mode.SILENT:
+        return clause.inquiring or any(piece.role in _OPENING for piece in clause.before(term))
+    return clause.mode is Mode.ASK and before is not None and before.key in ("seu", "sua")
+
+
+def _misdescribes(clause: Clause, term: Piece, before: Piece | None) -> bool:
+    """Admitting silence on one thing does not excuse "o Arno preto" when the Arno is white."""
+    if clause.mode is not Mode.SILENT or before is None or before.role not in TERMS:
+        return False
+    return bool(before.rows) and not (before.echo or term.echo or before.rows & term.rows)
+
+
 def _account_for_term(reading: Reading, clause: Clause, term: Piece, before: Piece | None) -> None:
     counts = before is not None and before.role is Role.QUANTITY
     if counts and reading.shelf.counted_by(term.key) and reading.question.said(term):
         term.role = Role.COUNTER
         return
-    term.echo = _may_echo(clause, term, before) and reading.question.said(term)
+    if _may_echo(clause, term, before):
+        term.echo = _is_trade_topic(clause, term, before) or reading.question.said(term)
     if not term.rows and not term.echo:
         kind = Fault.WORD if term.role is Role.WORD else Fault.FIGURE
         reading.reject(kind, term, "no row of this turn states it")
-    elif clause.mode is Mode.SILENT and not term.echo and before and before.role in TERMS:
-        # Admitting silence on one thing does not excuse "o Arno preto" when the Arno is white.
-        if before.rows and not before.echo and not before.rows & term.rows:
-            reading.reject(Fault.ATTRIBUTE, term, "it belongs to another row")
+    elif _misdescribes(clause, term, before):
+        reading.reject(Fault.ATTRIBUTE, term, "it belongs to another row")
 
 
 def _check_likeness(reading: Reading, clause: Clause) -> None:

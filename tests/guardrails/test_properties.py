@@ -91,7 +91,7 @@ def test_no_mix_of_known_wording_smuggles_an_invention():
         question = " ".join(chance.sample(words, len(words)))
         # "Não R$ 77,77" would be true.
         negates = re.search("nao|nenhum|nada|vez de|inves", question)
-        inventions = ["blindado"] if negates else ["blindado", "R$ 77,77", "93 W"]
+        inventions = ["indestrutível"] if negates else ["blindado", "R$ 77,77", "93 W"]
         words.insert(chance.randint(0, len(words)), chance.choice(inventions))
         rows = chance.choice(["ventiladores", "nada"])
         assert not check(" ".join(words), question, shelf(rows)).ok, words
