@@ -78,7 +78,8 @@ def _page(
         total = len(hits)
         lead = Say("search.one" if total == 1 else "search.several")
     else:
-        page = result.hits[:most]
+        pages = (result.hits[:end] for end in range(len(result.hits), 0, -1))
+        page = next(page for page in pages if len(collapse(page)) <= most)
         hits, seen = collapse(page), result.offset + len(page)
         key = "search.next_page" if result.offset else "search.partial"
         lead = Say(key, {"count": len(hits), "total": total})
@@ -105,7 +106,8 @@ def _next_page(subject: Subject, scene: Scene, context: Context) -> Finding:
     if found.shown and len(found.shown) == found.evidence.searches[0].total:
         return replace(found, parts=(Say("search.only"), *found.parts[1:]))
     if found.shown:
-        return Finding(Outcome.ANSWERED, context, (Say("search.no_more"),), found.evidence)
+        past_the_end = Evidence(searches=(Rows.of(result),))
+        return Finding(Outcome.ANSWERED, context, (Say("search.no_more"),), past_the_end)
     return found
 
 
@@ -151,7 +153,7 @@ def _asking_which(found: Finding, rows: Rows, scene: Scene) -> Finding:
     """Add the one question that best splits the matches, with its real options."""
     if found.context.awaiting is not Awaiting.NOTHING:
         return found
-    question = Say("search.which")
+    question, choices = Say("search.which"), found.choices
     if facet := next((facet for facet in rows.facets if len(facet.options) > 1), None):
         wording = scene.wording
         options = sorted((text for text, _ in facet.options[:_SPLIT_OPTIONS]), key=_by_size)
@@ -163,8 +165,9 @@ def _asking_which(found: Finding, rows: Rows, scene: Scene) -> Finding:
             "options": f"{', '.join(first)} {wording.say('search.or')} {last}",
         }
         question = Say("search.split", values)
+        choices = tuple(Choice(text, wording.say("choice.kind", kind=text)) for text in options)
     outcome = Outcome.ANSWERED if rows.complete else Outcome.CLARIFY
-    return replace(found, outcome=outcome, parts=(*found.parts, question))
+    return replace(found, outcome=outcome, parts=(*found.parts, question), choices=choices)
 
 
 def _by_size(option: str) -> list[tuple[str, Fraction]]:

@@ -40,8 +40,8 @@ def lookups(now: Situation) -> list[Request]:
             return _follow_up(subject, change, now)
     if subject and len(now.wants) > 1 and not now.named:
         refine = now.scene.index.refine
-        phrases = (refine(subject.phrase, " ".join(each.changes)) for each in now.wants)
-        return [Search(phrase, asks=now.asks, brief=True) for phrase in phrases][:MOST_SEARCHES]
+        phrases = (refine(subject.phrase, " ".join(w.changes)) for w in now.wants[:MOST_SEARCHES])
+        return [Search(phrase, asks=now.asks, brief=True) for phrase in phrases]
     if not now.named and want.changes + want.hints and (alone := _standing_alone(want, now)):
         return [Search(alone, now.order, now.asks)]
     asks, several = now.asks or _predicate(now), len(now.named) > 1

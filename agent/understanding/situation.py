@@ -136,6 +136,20 @@ class Situation:
         return "estoque" if self.message.has("stock", "stock_count") else ""
 
     @property
+    def asked_for(self) -> bool:
+        """Whether a word such as "tem" or "quero" stands right beside a product."""
+        ends = self.message.ends("want")
+        return any(ends & {want.start, want.start - 1, want.end + 1} for want in self.named)
+
+    @cached_property
+    def about_policy(self) -> bool:
+        message = self.message
+        listed = self.scene.rules.policy.concerns(message.original)
+        return (listed or (message.has("service") and not self.detail)) and not message.has(
+            "in_stock"
+        )
+
+    @property
     def ponders(self) -> bool:
         """Whether the message talks about a product without shopping for it."""
         message = self.message

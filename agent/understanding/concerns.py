@@ -1,0 +1,128 @@
+"""What is not a lookup: people, pressure, sizing, proposals, advice and the shop itself."""
+
+from decimal import Decimal
+
+from agent.context import Awaiting
+from agent.policy import topics_in
+from agent.requests import (
+    Beyond,
+    Decline,
+    Delivery,
+    Discount,
+    HandOff,
+    Policy,
+    Request,
+    Size,
+    Why,
+)
+from agent.understanding.message import Role
+from agent.understanding.orders import products
+from agent.understanding.situation import Situation
+from agent.understanding.wants import Want
+from guardrails.sizing import calls_for_sizing, continues_sizing, size
+
+_PRESSING: dict[str, Request] = {
+    "override": Decline(Beyond.OVERRIDE),
+    "complaint": HandOff(Why.COMPLAINT),
+    "person": HandOff(Why.ASKED),
+    "lost": HandOff(Why.MISUNDERSTOOD),
+    "private": Decline(Beyond.PRIVATE),
+}
+_LOWEST_OFFER = Decimal("0.6")
+_USUAL_COUNT = Decimal(12)
+
+
+def pressing(now: Situation) -> list[Request]:
+    if now.message.has("identity") and not now.message.has("complaint"):
+        return []
+    let_down = now.message.has("purchase") and now.message.has("trouble")
+    if (let_down or now.message.has("upset")) and not _is_shopping(now):
+        return [HandOff(Why.COMPLAINT)]
+    return [request for cue, request in _PRESSING.items() if now.message.has(cue)][:1]
+
+
+def _is_shopping(now: Situation) -> bool:
+    """ "Comprei errado, tem o de 25?" and "cancela o pedido" of an open quote are no complaints."""
+    message = now.message
+    edits = bool(now.context.lines) and message.has("remove", "correct", "clear_quote", "add")
+    return edits or (now.specific and message.has("shopping") and not message.has("complaint"))
+
+
+def sizing(now: Situation) -> list[Request]:
+    rules, text, context = now.scene.rules.sizing, now.message.original, now.context
+    if not rules.rules:
+        return []
+    amends = context.topic == "size" and continues_sizing(rules, context.sizing, text)
+    about_subject = not (now.named or now.counted) and (now.wants or now.message.has("advice"))
+    if now.subject and about_subject:
+        text = f"{now.subject.phrase} {text}"
+    if now.message.has("which_for") and size(rules, [text], now.scene.index.search).subject:
+        return [Size()]
+    answers = context.awaiting is Awaiting.SIZE_INPUT or not (now.counted or now.asks)
+    return [Size()] if (amends and answers) or calls_for_sizing(rules, text) else []
+
+
+def proposal(now: Situation) -> list[Request]:
+    message, context = now.message, now.context
+    limits = now.scene.rules.limits
+    figure = any(piece.word in ("#p", "#r") for piece in message.pieces)
+    recount = message.has("correct") and context.lines and not figure
+    if message.has("delivery") and context.lines and (limits.delivery or limits.free_delivery):
+        return [Delivery()]
+    browses = message.has("cheapest") and message.has("want") and not figure
+    haggles = message.has("discount") and not recount and not browses
+    if haggles or _is_counter_offer(now) or (context.topic == "proposal" and figure):
+        named = now.named and (now.counted or message.has("price"))
+        return [*(products(now) if named else []), Discount()]
+    return []
+
+
+def _is_counter_offer(now: Situation) -> bool:
+    """ "Faz 50" haggles when 50 is a little under the price, and is a quantity otherwise."""
+    message, subject = now.message, now.subject
+    row = now.scene.index.product(subject.focus) if subject and not now.named else None
+    if row is None or row.price is None:
+        return False
+    prices = [row.price * line.quantity for line in now.context.lines if line.sku == row.sku]
+    figures = [m.value for s in message.find("counter_offer") if (m := message.at(s[-1]).measure)]
+    counted = any(want.amount and want.amount.counted_in for want in now.wants)
+    return not counted and any(
+        max(price * _LOWEST_OFFER, _USUAL_COUNT) < figure < price
+        for price in (row.price, *prices)
+        for figure in figures
+    )
+
+
+def off_topic(now: Situation) -> list[Request]:
+    message = now.message
+    if not message.has("off_topic"):
+        return []
+    shopping = now.named and (message.has("price") or now.counted or now.asked_for)
+    in_the_trade = shopping and any(now.scene.index.search(w.name).total for w in now.named)
+    return [] if in_the_trade else [Decline(Beyond.OFF_TOPIC)]
+
+
+def advice(now: Situation) -> list[Request]:
+    message = now.message
+    if not (message.has("advice", "which_for") or (now.ponders and not now.about_policy)):
+        return []
+    if message.has("price") and now.named and not message.has("detail"):
+        return [*products(now)[:1], Decline(Beyond.ADVICE)]
+    return [Decline(Beyond.ADVICE)]
+
+
+def policy(now: Situation) -> list[Request]:
+    message, book = now.message, now.scene.rules.policy
+    if not now.about_policy or (message.has("wait") and not message.has("question")):
+        return []
+    if now.detail and (now.named or now.subject) and not book.find(message.original):
+        return []  # a product's warranty, which the shop's file does not cover
+    goods = any(_names_goods(want, now) and not book.concerns(want.name) for want in now.named)
+    asked = goods and (message.has("price", "stock") or now.asked_for)
+    if asked and all(topic.name == "contact" for topic in topics_in(message.original)):
+        return []  # "vi no Instagram" tells where the product was seen
+    return [*(products(now) if asked else []), Policy(message.original)]
+
+
+def _names_goods(want: Want, now: Situation) -> bool:
+    return any(now.message.at(at).role is Role.NOUN for at in range(want.start, want.end))

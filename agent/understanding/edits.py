@@ -1,0 +1,170 @@
+"""Changing the quote by talking."""
+
+import re
+from bisect import bisect_right
+from dataclasses import replace
+
+from agent.context import Awaiting, Line
+from agent.requests import (
+    Edit,
+    EditQuote,
+    Request,
+)
+from agent.targets import LINE_NUMBER, line_named, lines_named, terms
+from agent.understanding.items import additions
+from agent.understanding.lookups import pick_in
+from agent.understanding.phrases import Amount
+from agent.understanding.situation import Situation
+from agent.understanding.vocabulary import words
+from agent.understanding.wants import Want
+from index.results import Order
+
+_THOUSAND = "milheiro"
+_VERBS = ("remove", "correct", "add")
+
+
+def edits(now: Situation) -> list[Request]:
+    message = now.message
+    if not now.named:
+        return _edit_unnamed(now.wants[0] if now.wants else Want("", 0, 0), now)
+    if swap := _swap(now):
+        return [swap]
+    requests: list[Request] = []
+    added: list[Want] = []
+    for want, verb in zip(now.wants, _verbs(now), strict=True):
+        if request := _edit_named(want, verb, now):
+            requests.append(request)
+        elif verb != "remove" and (want.amount or verb == "add"):
+            added.append(want)
+    asks_only = not now.counted and message.has("price", "want") and not message.has("show_quote")
+    if added and (requests or (message.has("add") and not asks_only)):
+        requests += additions(added, now)
+    return requests
+
+
+def _verbs(now: Situation) -> list[str]:
+    """Each product's verb: the one that follows it in its clause, else the last before it."""
+    message = now.message
+    found = sorted((s.start, -len(s), cue) for cue in _VERBS for s in message.find(cue))
+    removals = {place for span in message.find("remove") for place in span}
+    found = [
+        (start, size, cue) for start, size, cue in found if cue == "remove" or start not in removals
+    ]
+    starts = [start for start, _, _ in found]
+    verbs = []
+    for want, following in zip(now.wants, [*now.wants[1:], None], strict=True):
+        before = bisect_right(starts, want.start)
+        limit = following.start if following else len(message.pieces)
+        trails = before < len(starts) and starts[before] < limit and not (before and following)
+        close = trails and (not before or starts[before] <= want.end + 1)
+        chosen = before if close and (not before or found[before][2] != "add") else before - 1
+        verbs.append(found[chosen][2] if chosen >= 0 else "")
+    return verbs
+
+
+def _swap(now: Situation) -> EditQuote | None:
+    """ "Troca a areia por brita", "brita no lugar da areia"."""
+    message, index = now.message, now.scene.index
+    if len(now.named) != 2 or not message.has("correct"):
+        return None
+    old, new = now.named
+    between = range(old.end, new.start + 1)
+    if any(span.start in between for span in message.find("instead_of")):
+        old, new = new, old
+    elif not message.has("instead_of") and not any(
+        span.start in between for span in message.find("swap_for")
+    ):
+        return None
+    if not lines_named(old.name, index, now.context):
+        return None
+    return _counting(EditQuote(Edit.SET, old.name, change=new.phrase(index)), new.amount)
+
+
+def _counting(request: EditQuote, amount: Amount | None) -> EditQuote:
+    if amount is None or (amount.implied and request.change):
+        return request
+    return replace(request, quantity=amount.value, counted_in=amount.counted_in)
+
+
+def _edit_named(want: Want, verb: str, now: Situation) -> EditQuote | None:
+    index, context = now.scene.index, now.context
+    places = lines_named(want.name, index, context)
+    if not places or verb == "add":
+        return None
+    line = context.lines[places[0]]
+    if verb == "remove":
+        edit = Edit.SUBTRACT if want.amount else Edit.REMOVE
+        return _counting(EditQuote(edit, " ".join([want.name, *want.changes])), want.amount)
+    settles = not line.sku and not want.amount and not now.asks
+    if verb != "correct" and not settles:
+        return None
+    if now.order is Order.CHEAPEST:
+        return EditQuote(Edit.SET, want.name, order=now.order)
+    rest = want.name.partition(" ")[2]
+    change = want.change(line.phrase, index) or ("" if _restates(rest, line, want, now) else rest)
+    if not change and not want.amount:
+        return None
+    return _counting(EditQuote(Edit.SET, want.name, change=change), want.amount)
+
+
+def _restates(rest: str, line: Line, want: Want, now: Situation) -> bool:
+    """In "muda o cimento de 4 pra 6", the 4 is the old quantity and no size."""
+    old = {format(line.quantity, "f")} if want.amount and now.message.has("from_to") else set()
+    return set(terms(rest)) <= {*terms(line.phrase), *old}
+
+
+def _edit_unnamed(want: Want, now: Situation) -> list[Request]:
+    message, context, subject = now.message, now.context, now.subject
+    target = _line_by_number(now)
+    if message.has("double") and context.line:
+        return [EditQuote(Edit.ADD, quantity=context.line.quantity)]
+    if message.has("remove") and (target or want.amount or not message.has("new_topic")):
+        edit = Edit.SUBTRACT if want.amount else Edit.REMOVE
+        return [_counting(EditQuote(edit, target or " ".join(want.changes)), want.amount)]
+    if subject and context.line is None and not target and not message.has("correct"):
+        return []  # it is about a product that is not in the quote yet
+    choosing = context.awaiting is Awaiting.LINE_CHOICE
+    if choosing and (pick := pick_in(now)) is not None:
+        counted = None if message.has("pick") else want.amount
+        return [_counting(EditQuote(Edit.SET, pick=pick), counted)]
+    if choosing and now.order in (Order.CHEAPEST, Order.DEAREST):
+        return [EditQuote(Edit.SET, order=now.order)]
+    if message.has("correct") and len(want.changes) == 2 and not target:
+        target = want.changes.pop(0)  # "troca o branco pelo preto"
+    place = line_named(target, now.scene.index, context)
+    line = context.lines[-1 if place is None else place]
+    want.amount = _in_thousands(want.amount, line, now)
+    change = want.change(line.phrase, now.scene.index)
+    if _restates(change, line, want, now):
+        change = ""
+    amends = (
+        (choosing and not want.amount)
+        or message.has("correct")
+        or (want.amount and message.has("what_if"))
+    )
+    if (change and not amends) or not (change or want.amount) or len(now.wants) > 1:
+        return []
+    if want.amount and want.amount.implied and not message.has("grow", "correct"):
+        return []
+    edit = Edit.ADD if message.has("grow") and not change else Edit.SET
+    return [_counting(EditQuote(edit, target, change=change), want.amount)]
+
+
+def _in_thousands(amount: Amount | None, line: Line, now: Situation) -> Amount | None:
+    """Of what is sold by the thousand, "2 mil" counts in the ERP's own word."""
+    product = now.scene.index.product(line.sku)
+    said = re.search(r"\bmil\b", now.message.original, re.IGNORECASE)
+    sold = product is not None and now.scene.counting.counts(_THOUSAND, product.unit)
+    if amount and said and sold and amount.value >= 1000:
+        return Amount(amount.value / 1000, _THOUSAND)
+    return amount
+
+
+def _line_by_number(now: Situation) -> str:
+    message = now.message
+    for span in message.find("line_number"):
+        if (measure := message.at(span[-1]).measure) and message.has("remove", "correct"):
+            return f"{LINE_NUMBER}{measure.figure}"
+    ordinals = (words().ordinals.get(piece.word) for piece in message.pieces)
+    place = next(filter(None, ordinals), None)
+    return f"{LINE_NUMBER}{place}" if place and message.has("remove", "correct") else ""

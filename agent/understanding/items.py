@@ -1,0 +1,85 @@
+"""Turning what is wanted into the lines of a list."""
+
+from decimal import Decimal
+
+from agent.context import Awaiting
+from agent.requests import (
+    LARGEST_QUANTITY,
+    AddToQuote,
+    FollowUp,
+    Item,
+    Request,
+)
+from agent.understanding.lookups import change_to, pick_in
+from agent.understanding.message import Role
+from agent.understanding.phrases import Amount
+from agent.understanding.situation import Situation
+from agent.understanding.vocabulary import words
+from agent.understanding.wants import Want
+from index.results import Order
+from units.scanner import tokenize
+from units.tokens import Measure
+
+
+def count_lone_numbers(now: Situation) -> None:
+    """Settle whether the "10" of "e 10?" or "cimento: 10" is a quantity or a size."""
+    for want in now.wants:
+        if want.amount or not want.changes:
+            continue
+        match tokenize(want.changes[-1], spoken=True):
+            case [Measure() as measure] if _is_a_count(measure, want, now):
+                counted_in = words().counted_in[measure.unit.symbol] if measure.unit else ""
+                value = Decimal(measure.value.numerator) / measure.value.denominator
+                want.amount = Amount(round(value, 3) if value % 1 else value, counted_in)
+                want.changes.pop()
+
+
+def _is_a_count(measure: Measure, want: Want, now: Situation) -> bool:
+    message, context, index = now.message, now.context, now.scene.index
+    counted_in = words().counted_in.get(measure.unit.symbol) if measure.unit else ""
+    if counted_in is None or not 0 < measure.value <= LARGEST_QUANTITY:
+        return False
+    if message.at(want.end - 2).word in ("o", "a") or (not counted_in and measure.value % 1):
+        return False
+    subject = now.subject
+    base = want.name or (subject.phrase if subject else "")
+    if counted_in:
+        if want.name and message.at(want.end - 2).role is Role.BREAK and len(now.named) > 1:
+            return True
+        rows = index.search(base).hits
+        return bool(rows) and all(now.scene.counting.counts(counted_in, r.unit) for r in rows)
+    if want.name:
+        return len(now.named) > 1 or bool(context.lines and message.has("correct"))
+    if context.awaiting is Awaiting.LINE_QUANTITY:
+        return True
+    is_a_size = index.search(index.refine(base, measure.text)).total
+    if context.line and context.topic == "quote":
+        return bool(context.line.sku) or message.at(want.end - 2).word == "para" or not is_a_size
+    if message.has("claimed_price"):
+        return True
+    return bool(subject and subject.focus) and message.has("price") and not is_a_size
+
+
+def additions(wants: list[Want], now: Situation) -> list[Request]:
+    message = now.message
+    first: list[Request] = []
+    if len(wants) == 1 and not wants[0].name and now.subject:
+        if (pick := pick_in(now)) is not None and not message.has("pick"):
+            first = [FollowUp(pick=pick)]
+        elif now.order is not Order.RELEVANCE:
+            first = [FollowUp(order=now.order)]
+    items = tuple(item_of(want, now) for want in wants)
+    grows = bool(now.context.lines) and message.has("grow")
+    return [*first, AddToQuote(items, fresh=message.has("fresh_quote"), more=grows)]
+
+
+def item_of(want: Want, now: Situation) -> Item:
+    amount, subject = want.amount or Amount(Decimal(1)), now.subject
+    change = change_to(subject, want, now) if subject and len(now.wants) == 1 else None
+    if subject and not want.name and change is None:
+        change = want.change(subject.phrase, now.scene.index)
+    if subject is None or change is None:
+        phrase = now.recall(want) if want.name else ""
+    else:
+        phrase = now.scene.index.refine(subject.phrase, change) if change else ""
+    return Item(phrase, amount.value, amount.counted_in)
