@@ -205,8 +205,9 @@ async def test_reactions_and_stickers_get_no_reply_but_an_unreadable_message_doe
 async def test_a_fast_customer_waits_while_others_do_not(idle_rig):
     rig = idle_rig
     await rig.start(whatsapp={"turns_per_minute": 2})
-    await rig.ask("martelo")
-    await rig.ask("alicate")
+    for count in (1, 2):
+        await rig.meta.deliver(text(ANA, "martelo"))
+        await until(lambda count=count: len(rig.meta.sent) == count)
     await rig.meta.deliver(text(ANA, "cimento"), text(BETO, "cimento"))
     await until(lambda: rig.meta.to(BETO))
     await asyncio.sleep(0.1)
