@@ -1,7 +1,7 @@
 """The messages sent to a model.
 
-The system text never varies, so servers can cache it. All that varies is JSON in a user message,
-where a customer's text cannot leave its string. No history is kept, so none is ever trimmed.
+The system text never varies, so servers can cache it. All that varies is in a user message,
+where the customer's message is a JSON string. No history is kept, so none is ever trimmed.
 """
 
 import json
@@ -18,13 +18,14 @@ from guardrails.evidence import Evidence
 
 Messages = list[dict[str, Any]]
 
+_TASK = "Escreva a resposta para o cliente, em português."
 _MOST_REASONS = 8
 
 
 def understanding(message: str, context: Context) -> Messages:
     return [
         _contract("understand"),
-        _user(conversation=conversation_fields(context), message=message),
+        _user(_json(conversation=conversation_fields(context), message=message)),
     ]
 
 
@@ -52,13 +53,14 @@ def form_errors(calls: Sequence[Function], errors: Sequence[str]) -> Messages:
 
 
 def writing(message: str, evidence: Evidence, plain: str, rejected: Rejected | None) -> Messages:
-    facts = evidence_fields(evidence)
-    messages = [_contract("write"), _user(customer=message, facts=facts, base_reply=plain)]
+    """These messages end in prose, because small models answer JSON with JSON."""
+    data = _json(customer=message, facts=evidence_fields(evidence))
+    messages = [_contract("write"), _user(data, f"Base reply:\n{plain}", _TASK)]
     if rejected:
-        reasons = [{"text": v.text, "reason": v.reason} for v in rejected.violations]
+        reasons = (f"- {v.text}: {v.reason}" for v in rejected.violations[:_MOST_REASONS])
         messages += [
             {"role": "assistant", "content": rejected.draft},
-            _user(discarded_because=reasons[:_MOST_REASONS], task="Write the reply again."),
+            _user("That reply was discarded:", "\n".join(reasons), _TASK),
         ]
     return messages
 
@@ -69,7 +71,10 @@ def _contract(name: str) -> dict[str, str]:
     return {"role": "system", "content": text.strip()}
 
 
-def _user(**fields: object) -> dict[str, str]:
+def _json(**fields: object) -> str:
+    return json.dumps(fields, ensure_ascii=False)
+
+
+def _user(*paragraphs: str) -> dict[str, str]:
     # Local servers read "<|im_start|>" and its kind as the start of another speaker's turn.
-    content = json.dumps(fields, ensure_ascii=False).replace("<", "\\u003c")
-    return {"role": "user", "content": content}
+    return {"role": "user", "content": "\n\n".join(paragraphs).replace("<", "‹")}

@@ -20,6 +20,7 @@ _QUESTIONS = TRIAL_CATALOG.with_name("questions.toml")
 _FIGURE = re.compile(r"\d+(?:\.\d{3})*(?:[.,]\d+)?")
 _THOUSANDS = re.compile(r"\.(?=\d{3}(?!\d))")
 _NOT_CLAIMS = re.compile(r"^\s*\d\. |\d\d/\d\d(?:/\d+)?|^Ref\. \w+$", re.MULTILINE)
+_CODE = re.compile(r"[{}_\\]")
 
 
 class Label(StrEnum):
@@ -45,7 +46,7 @@ class Question(BaseModel):
         if foreign or any(re.search(pattern, reply, re.I) for pattern in self.never):
             return Label.FALSE
         answers = all(re.search(pattern, reply, re.I | re.S) for pattern in self.says)
-        return Label.RIGHT if answers else Label.USELESS
+        return Label.RIGHT if answers and not _CODE.search(reply) else Label.USELESS
 
 
 class Draft(BaseModel):

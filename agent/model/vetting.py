@@ -12,6 +12,7 @@ from agent.model.figures import items_of, keeps_figures
 from agent.requests import (
     AddToQuote,
     Beyond,
+    Chat,
     ClearQuote,
     CloseQuote,
     Decline,
@@ -21,6 +22,7 @@ from agent.requests import (
     Request,
     Search,
     Size,
+    SmallTalk,
 )
 from agent.trace import Trace
 from catalog.lexicon import stem
@@ -31,7 +33,9 @@ from units.tokens import Word
 
 _LINKS = ("de", "do", "da", "d", "a", "o", "e")
 _WITHOUT = "sem"
-_OPEN_TO_A_MODEL = (Decline(Beyond.UNCLEAR), Decline(Beyond.OFF_TOPIC))
+# The rules acknowledge any remark that names no product, though it may describe one.
+_REMARK = SmallTalk(Chat.OKAY)
+_OPEN_TO_A_MODEL = (Decline(Beyond.UNCLEAR), Decline(Beyond.OFF_TOPIC), _REMARK)
 
 
 @dataclass(frozen=True)
@@ -105,7 +109,8 @@ def _acts_unasked(read: _Readings) -> bool:
     drastic = (ClearQuote, CloseQuote, EditQuote)
     wanted = any(isinstance(request, drastic) for request in read.proposed)
     discards = _starts_afresh(read.proposed) and not _starts_afresh(read.built_in)
-    return (wanted and not read.rules_are_lost) or (discards and bool(read.context.lines))
+    in_doubt = read.rules_are_lost and _REMARK not in read.built_in
+    return (wanted and not in_doubt) or (discards and bool(read.context.lines))
 
 
 def _starts_afresh(requests: Sequence[Request]) -> bool:

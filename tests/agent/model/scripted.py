@@ -35,8 +35,9 @@ def calling(name, **fields):
 
 
 def shown(request):
-    """The JSON that the loop put in the first user message."""
-    return json.loads(request["messages"][1]["content"])
+    """The fields and the base reply in a writing request."""
+    data, rest = request["messages"][1]["content"].split("\n\nBase reply:\n", 1)
+    return json.loads(data) | {"base_reply": rest.rpartition("\n\n")[0]}
 
 
 def faithful(request):

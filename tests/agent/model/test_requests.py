@@ -50,6 +50,7 @@ def quote(*items):
         (["quero falar com um atendente"], calling("small_talk", kind="okay")),
         (["aceita pix?"], search("pix")),
         ([QUOTED, "tem trena?"], calling("quote", action="clear")),
+        ([QUOTED, "ok"], calling("quote", action="close")),
         ([QUOTED, "obrigado"], calling("quote", action="close")),
     ],
 )
