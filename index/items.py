@@ -9,12 +9,14 @@ from catalog.lexicon import (
     LETTERED_WORDS,
     LINKS,
     OF_WORDS,
+    SHORTEST_CUT,
     STOP_WORDS,
     WITHOUT,
     stem,
     stems_of,
 )
 from catalog.sizes import LABELS
+from index.portuguese import real_words
 from units.scanner import tokenize
 from units.tokens import Measure, Word
 
@@ -24,7 +26,7 @@ _SHORTHAND = {
     for short, entries in ABBREVIATIONS.items()
     if entries.keys() == {""} and len(entries[""].meanings) == 1 and stem(short) not in KNOWN_STEMS
     if len(meant := stems_of(entries[""].meanings[0])) == 1 and len(short) > 2
-    if (short,) not in BRANDS
+    if (short,) not in BRANDS and (len(short) < SHORTEST_CUT or short not in real_words())
 }
 
 

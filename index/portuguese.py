@@ -3,6 +3,7 @@
 import gzip
 import re
 from bisect import bisect_right
+from collections.abc import Iterator
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -11,7 +12,19 @@ from pathlib import Path
 _UNSEEN = 50
 _BLOCK = 4096
 _ENTRY = re.compile(rb'\n"([^"]+)": (\d+)')
-_ENDINGS = (("ao", "ão"), ("oes", "ões"), ("cao", "ção"), ("a", "ã"), ("a", "á"), ("e", "ê"))
+_ACCENTS = {"a": "áãâ", "e": "éê", "i": "í", "o": "óô", "u": "ú", "c": "ç"}
+_ENDINGS = {"cao": "ção", "coes": "ções", "oes": "ões"}
+
+
+def _accented(typed: str) -> Iterator[str]:
+    yield typed
+    if typed.isascii():
+        for at, letter in enumerate(typed):
+            for accented in _ACCENTS.get(letter, ""):
+                yield typed[:at] + accented + typed[at + 1 :]
+        yield from (
+            typed.removesuffix(bare) + end for bare, end in _ENDINGS.items() if typed.endswith(bare)
+        )
 
 
 class WordList:
@@ -33,9 +46,8 @@ class WordList:
         return int(entry[2]) if entry else 0
 
     def __contains__(self, typed: str) -> bool:
-        """Say whether people use this lower-case word, perhaps with its last accent left off."""
-        accented = [typed[: -len(bare)] + end for bare, end in _ENDINGS if typed.endswith(bare)]
-        return any(self._count(form) > _UNSEEN for form in (typed, *accented))
+        """Say whether people use this lower-case word, perhaps with its accent left off."""
+        return any(self._count(form) > _UNSEEN for form in _accented(typed))
 
 
 real_words = cache(WordList)

@@ -42,7 +42,7 @@ def mend_catalogue_spelling(postings: Postings) -> None:
 
 class Speller:
     def __init__(self, postings: Postings, slang: Iterable[str]) -> None:
-        self._real = real_words()
+        self.real = real_words()
         self._rows = postings.words
         self._slang = frozenset(slang)
         self._sounds = defaultdict(set, {key: set(words) for key, words in _TRADE_SOUNDS.items()})
@@ -70,15 +70,16 @@ class Speller:
         if len(word) < SHORTEST_BY_EAR or not word.isalpha():
             return None
         is_loanword = word[-1] in "ei" and word[-2] in "bdgkpt" and word[:-1] in SPELLINGS
-        if is_loanword and typed not in self._real:
+        if is_loanword and typed not in self.real:
             return word[:-1]  # led is said "lede"
         key = sound(plain(typed.replace("ç", "ss")) if "ç" in typed else word)
         alike = self._sounds.get(key) or self._sounds.get(key.removesuffix("s"))
-        if alike and len(word) >= SHORTEST_LOOSE_REAL_WORD:
+        if alike and len(word) >= SHORTEST_LOOSE_REAL_WORD and not NOUNS.isdisjoint(alike):
             return self._likeliest(word, alike)
-        if typed in self._real:
-            return self._likeliest(word, self.by_ear(word))
-        return self._likeliest(word, alike or self._slips(word, key))
+        candidates = alike or self._slips(word, key)
+        if candidates and typed in self.real:
+            candidates = set(self.by_ear(word))
+        return self._likeliest(word, candidates)
 
     def _slips(self, word: str, key: str) -> list[str]:
         slips = 2 if len(word) >= SHORTEST_FOR_TWO_SLIPS else 1

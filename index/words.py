@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 
-from catalog.lexicon import ABBREVIATIONS, BRANDS, KNOWN_STEMS, WITHOUT, sense, stem
+from catalog.lexicon import ABBREVIATIONS, BRANDS, KNOWN_STEMS, SHORTEST_CUT, WITHOUT, sense, stem
 from index.items import Item, read_items
 from index.query import Meaning
 from index.rows import any_of
@@ -50,6 +50,8 @@ class Words:
         wholes = (
             [each for each in sense(item.word).possible if each != key] if key.isalpha() else []
         )
+        if wholes and len(key) >= SHORTEST_CUT and item.word in self.speller.real:
+            return meaning  # "monta" is a word of its own, and no montante
         if len(wholes) == 1 and meaning.anywhere.issubset(thesaurus.meaning(wholes[0]).anywhere):
             return thesaurus.meaning(wholes[0])
         return either((key,), [meaning, *map(thesaurus.meaning, wholes)]) if wholes else meaning

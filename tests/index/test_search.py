@@ -89,7 +89,10 @@ def test_equivalents_depend_on_the_family():
         assert [near.product.description for near in index.search(query).suggestions] == [row]
 
 
-@pytest.mark.parametrize(("query", "row"), [("telha", "TELA"), ("semana", "SEMENTE")])
+@pytest.mark.parametrize(
+    ("query", "row"),
+    [("telha", "TELA"), ("semana", "SEMENTE"), ("sabado", "SABAO"), ("monta", "MONTANTE")],
+)
 def test_a_real_word_is_not_corrected_to_a_look_alike(query, row):
     assert found(index_of(row), query) == []
 
