@@ -38,13 +38,15 @@ class Database:
         self.clock = clock
         self._lock = threading.RLock()
         self._depth = 0
+        self._sync_to_disk = sync_to_disk
+        self._syncing: bool | None = None
+        self._thread = threading.local()
         with self._explained():
             path.parent.mkdir(parents=True, exist_ok=True)
             if not path.exists():
                 path.touch(mode=0o600)
             self._connection = self._connect()
         try:
-            self.execute(f"PRAGMA synchronous = {'FULL' if sync_to_disk else 'NORMAL'}")
             self.execute("PRAGMA secure_delete = ON")
         except RecordsError:
             self.close()
@@ -96,6 +98,19 @@ class Database:
                 self._depth -= 1
 
     @contextmanager
+    def unsynced(self) -> Iterator[None]:
+        """Let this thread's commits skip the wait for the disk. Holds no lock.
+
+        They survive a killed process at once, and a power cut after the next synced commit.
+        """
+        before = getattr(self._thread, "unsynced", False)
+        self._thread.unsynced = True
+        try:
+            yield
+        finally:
+            self._thread.unsynced = before
+
+    @contextmanager
     def snapshot(self) -> Iterator[sqlite3.Connection]:
         """Yield a steady view on a connection of its own, so a long read stalls no writer."""
         with self._explained(), closing(self._connect()) as reader:
@@ -133,8 +148,16 @@ class Database:
         if self._depth and not self._connection.in_transaction:
             # A full disk ends the whole transaction; going on would commit half of it.
             raise sqlite3.OperationalError("the transaction was rolled back by an earlier error")
+        if not self._depth:
+            self._choose_sync()
         clean = [storable(value) if isinstance(value, str) else value for value in values]
         return self._connection.execute(sql, clean)
+
+    def _choose_sync(self) -> None:
+        wanted = self._sync_to_disk and not getattr(self._thread, "unsynced", False)
+        if wanted != self._syncing:
+            self._connection.execute(f"PRAGMA synchronous = {'FULL' if wanted else 'NORMAL'}")
+            self._syncing = wanted
 
     def _roll_back(self, nested: bool) -> None:
         with self._explained():

@@ -113,6 +113,19 @@ def test_threads_and_connections_share_one_chain(tmp_path):
         records.close()
 
 
+def test_only_the_thread_that_asks_skips_the_wait_for_the_disk(tmp_path):
+    normal, full = 1, 2
+
+    def level():
+        with db.transaction():
+            return db.value("PRAGMA synchronous")
+
+    with closing(Database(tmp_path / "file")) as db, ThreadPoolExecutor(1) as pool:
+        with db.unsynced():
+            assert [level(), pool.submit(level).result(), level()] == [normal, full, normal]
+        assert db.value("PRAGMA synchronous") == full
+
+
 WRITER = """
 import itertools, sys
 from records.store import Records
