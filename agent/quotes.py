@@ -8,6 +8,7 @@ from enum import StrEnum
 from agent.context import Line
 from agent.counting import Counting
 from agent.targets import terms
+from catalog.lexicon import FILLERS
 from catalog.product import Kind, Product
 from guardrails.evidence import OpenLine, PricedLine, Quote
 from index.engine import Index
@@ -89,8 +90,11 @@ class Pricer:
         options = [row for row in options if row.stock != 0 and row.price] or options
         said = set(terms(line.phrase))
         options = [row for row in options if set(terms(row.name)) <= said] or options
-        alike = {_specification(row) for row in options}
-        return options[0] if len(alike) == 1 else None
+        # The plain row, where each other only adds to it: a joelho, not a joelho com bucha.
+        stated = [_specification(row) for row in options]
+        common = frozenset.intersection(*stated)
+        plain = [row for row, own in zip(options, stated, strict=True) if own == common]
+        return plain[0] if len({(row.price, row.unit) for row in plain}) == 1 else None
 
     def _price(self, line: Line, product: Product) -> LineState:
         line = replace(line, sku=product.sku)
@@ -101,11 +105,10 @@ class Pricer:
         return LineState(line, LineStatus.PRICED, product)
 
 
-def _specification(product: Product) -> object:
-    """What must be equal for two rows to differ only in brand."""
-    brands = " ".join(attribute.text for attribute in product.stated(Kind.BRAND)).casefold().split()
-    words = [word for word in product.name.casefold().split() if word not in brands]
-    return product.price, product.unit, tuple(words)
+def _specification(product: Product) -> frozenset[str]:
+    """Everything that the name states, except the brand."""
+    brands = " ".join(attribute.text for attribute in product.stated(Kind.BRAND))
+    return frozenset(terms(product.name)).difference(terms(brands), FILLERS)
 
 
 def quote_of(states: Iterable[LineState], now: datetime, valid_days: int) -> Quote:

@@ -14,6 +14,7 @@ from agent.tools import alerts, lookup, person, quoting, shop
 from agent.trace import Trace
 from agent.turn import Outcome
 
+_ABOUT_A_LINE = (Awaiting.LINE_CHOICE, Awaiting.LINE_QUANTITY)
 _TOOLS: dict[type, Callable[[Any, Scene, Context], Finding]] = {
     asked.Search: lookup.search,
     asked.FollowUp: lookup.follow_up,
@@ -56,7 +57,10 @@ def run_tools(
 
 
 def _run(request: Request, message: str, scene: Scene, context: Context) -> Finding:
-    if not (isinstance(request, asked.SmallTalk) and request.kind is asked.Chat.WAIT):
+    # An aside leaves a question about a line open, and "espera" leaves any question open.
+    is_aside = isinstance(request, asked.SmallTalk | asked.Policy)
+    waits = request == asked.SmallTalk(asked.Chat.WAIT)
+    if not (waits or (is_aside and context.awaiting in _ABOUT_A_LINE)):
         context = replace(context, awaiting=Awaiting.NOTHING, wanted=None)
     if isinstance(request, asked.Size):
         return shop.size(message, scene, context)

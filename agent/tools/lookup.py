@@ -44,7 +44,8 @@ def follow_up(request: FollowUp, scene: Scene, context: Context) -> Finding:
         phrase = scene.index.refine(subject.phrase, request.change) if request.change else None
         subject = Subject(phrase or subject.phrase, order=request.order)
         context = replace(context, cursor=None)
-    return _answer(look_up(subject, scene, context), request.asks, scene)
+    in_view = subject == context.subject
+    return _answer(look_up(subject, scene, context), request.asks, scene, in_view=in_view)
 
 
 def picked(codes: tuple[str, ...], pick: int) -> str:
@@ -204,7 +205,7 @@ def not_found(result: Result, subject: Subject, scene: Scene, context: Context) 
     )
 
 
-def _answer(found: Finding, asks: str, scene: Scene) -> Finding:
+def _answer(found: Finding, asks: str, scene: Scene, *, in_view: bool = False) -> Finding:
     """Answer what was asked about the rows, or say that the system does not have it."""
     if not asks or not found.shown or scene.prices_stale:
         return found
@@ -217,7 +218,9 @@ def _answer(found: Finding, asks: str, scene: Scene) -> Finding:
         return replace(found, parts=(Say("detail.price"), *found.parts[1:])) if corrects else found
     answers = [stated_answer(row, asks) for row in found.shown]
     if all(answer is None for answer in answers):
-        return replace(_lacking(found, scene, "detail.missing"), wanted=f"{found.wanted}: {asks}")
+        repeated = () if in_view or len(found.shown) > MOST_OPTIONS else found.shown
+        found = replace(found, shown=repeated, wanted=f"{found.wanted}: {asks}")
+        return _lacking(found, scene, "detail.missing")
     lead = Say("detail.about")
     if len(answers) == 1 and answers[0]:
         lead = Say("detail.stated", {"value": ", ".join(fact.text for fact in answers[0])})
@@ -225,8 +228,5 @@ def _answer(found: Finding, asks: str, scene: Scene) -> Finding:
 
 
 def _lacking(found: Finding, scene: Scene, key: str) -> Finding:
-    if len(found.shown) > MOST_OPTIONS and key == "detail.missing":
-        found = replace(found, parts=(Say(key),), shown=())
-    else:
-        found = replace(found, parts=(Say(key), Say("detail.about"), ListRows(found.shown)))
-    return offering_person(found, scene, outcome=Outcome.NO_DATA)
+    rows = (Say("detail.about"), ListRows(found.shown)) if found.shown else ()
+    return offering_person(replace(found, parts=(Say(key), *rows)), scene, outcome=Outcome.NO_DATA)

@@ -201,7 +201,11 @@ def view(
         return offering_person(found, scene, Say("search.stale"), outcome=Outcome.NO_DATA)
     if asked:
         return _asking_about(asked[0], states[asked[0]], found, scene)
-    return offering_person(found, scene) if found.outcome is Outcome.NO_DATA else found
+    if found.outcome is Outcome.NO_DATA:
+        return offering_person(found, scene)
+    return (
+        replace(found, parts=(*found.parts, Say("quote.how_to_close"))) if quote.priced else found
+    )
 
 
 def _settled(lines: Sequence[Line], scene: Scene) -> list[LineState]:

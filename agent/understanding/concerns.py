@@ -118,7 +118,8 @@ def policy(now: Situation) -> list[Request]:
     if now.detail and (now.named or now.subject) and not book.find(message.original):
         return []  # a product's warranty, which the shop's file does not cover
     goods = any(_names_goods(want, now) and not book.concerns(want.name) for want in now.named)
-    asked = goods and (message.has("price", "stock") or now.asked_for)
+    listed = now.counted and not message.has("purchase")
+    asked = goods and (message.has("price", "stock") or now.asked_for or listed)
     if asked and all(topic.name == "contact" for topic in topics_in(message.original)):
         return []  # "vi no Instagram" tells where the product was seen
     return [*(products(now) if asked else []), Policy(message.original)]

@@ -1,6 +1,5 @@
 """Changing the quote by talking."""
 
-import re
 from bisect import bisect_right
 from dataclasses import replace
 
@@ -11,7 +10,7 @@ from agent.requests import (
     Request,
 )
 from agent.targets import LINE_NUMBER, line_named, lines_named, terms
-from agent.understanding.items import additions
+from agent.understanding.items import additions, in_thousands
 from agent.understanding.lookups import pick_in
 from agent.understanding.phrases import Amount
 from agent.understanding.situation import Situation
@@ -19,7 +18,6 @@ from agent.understanding.vocabulary import words
 from agent.understanding.wants import Want
 from index.results import Order
 
-_THOUSAND = "milheiro"
 _VERBS = ("remove", "correct", "add")
 
 
@@ -133,7 +131,7 @@ def _edit_unnamed(want: Want, now: Situation) -> list[Request]:
         target = want.changes.pop(0)  # "troca o branco pelo preto"
     place = line_named(target, now.scene.index, context)
     line = context.lines[-1 if place is None else place]
-    want.amount = _in_thousands(want.amount, line, now)
+    want.amount = want.amount and in_thousands(want.amount, line.phrase, now)
     change = want.change(line.phrase, now.scene.index)
     if _restates(change, line, want, now):
         change = ""
@@ -148,16 +146,6 @@ def _edit_unnamed(want: Want, now: Situation) -> list[Request]:
         return []
     edit = Edit.ADD if message.has("grow") and not change else Edit.SET
     return [_counting(EditQuote(edit, target, change=change), want.amount)]
-
-
-def _in_thousands(amount: Amount | None, line: Line, now: Situation) -> Amount | None:
-    """Of what is sold by the thousand, "2 mil" counts in the ERP's own word."""
-    product = now.scene.index.product(line.sku)
-    said = re.search(r"\bmil\b", now.message.original, re.IGNORECASE)
-    sold = product is not None and now.scene.counting.counts(_THOUSAND, product.unit)
-    if amount and said and sold and amount.value >= 1000:
-        return Amount(amount.value / 1000, _THOUSAND)
-    return amount
 
 
 def _line_by_number(now: Situation) -> str:

@@ -4,7 +4,6 @@ from decimal import Decimal
 
 from agent.context import Awaiting
 from agent.requests import (
-    LARGEST_QUANTITY,
     AddToQuote,
     FollowUp,
     Item,
@@ -14,11 +13,12 @@ from agent.understanding.lookups import change_to, pick_in
 from agent.understanding.message import Role
 from agent.understanding.phrases import Amount
 from agent.understanding.situation import Situation
-from agent.understanding.vocabulary import words
 from agent.understanding.wants import Want
 from index.results import Order
 from units.scanner import tokenize
 from units.tokens import Measure
+
+_THOUSAND = "milheiro"
 
 
 def count_lone_numbers(now: Situation) -> None:
@@ -28,17 +28,14 @@ def count_lone_numbers(now: Situation) -> None:
             continue
         match tokenize(want.changes[-1], spoken=True):
             case [Measure() as measure] if _is_a_count(measure, want, now):
-                counted_in = words().counted_in[measure.unit.symbol] if measure.unit else ""
-                value = Decimal(measure.value.numerator) / measure.value.denominator
-                want.amount = Amount(round(value, 3) if value % 1 else value, counted_in)
-                want.changes.pop()
+                want.amount = Amount.of(measure, want.changes.pop())
 
 
 def _is_a_count(measure: Measure, want: Want, now: Situation) -> bool:
     message, context, index = now.message, now.context, now.scene.index
-    counted_in = words().counted_in.get(measure.unit.symbol) if measure.unit else ""
-    if counted_in is None or not 0 < measure.value <= LARGEST_QUANTITY:
+    if (amount := Amount.of(measure, "")) is None:
         return False
+    counted_in = amount.counted_in
     if message.at(want.end - 2).word in ("o", "a") or (not counted_in and measure.value % 1):
         return False
     subject = now.subject
@@ -53,7 +50,7 @@ def _is_a_count(measure: Measure, want: Want, now: Situation) -> bool:
     if context.awaiting is Awaiting.LINE_QUANTITY:
         return True
     is_a_size = index.search(index.refine(base, measure.text)).total
-    if context.line and context.topic == "quote":
+    if context.line and context.topic != "search":
         return bool(context.line.sku) or message.at(want.end - 2).word == "para" or not is_a_size
     if message.has("claimed_price"):
         return True
@@ -82,4 +79,14 @@ def item_of(want: Want, now: Situation) -> Item:
         phrase = now.recall(want) if want.name else ""
     else:
         phrase = now.scene.index.refine(subject.phrase, change) if change else ""
+    amount = in_thousands(amount, phrase or (subject.phrase if subject else ""), now)
     return Item(phrase, amount.value, amount.counted_in)
+
+
+def in_thousands(amount: Amount, phrase: str, now: Situation) -> Amount:
+    """Of what is sold by the thousand, "2 mil" counts in the ERP's own word."""
+    if not amount.said_in_thousands:
+        return amount
+    rows = now.scene.index.search(phrase).hits
+    sold = bool(rows) and all(now.scene.counting.counts(_THOUSAND, row.unit) for row in rows)
+    return Amount(amount.value / 1000, _THOUSAND) if sold else amount

@@ -209,7 +209,8 @@ def _standing_alone(want: Want, now: Situation) -> str:
         phrase.lstrip("0") in (r.sku.lstrip("0"), r.barcode.lstrip("0")) for r in result.hits
     )
     worded = is_code or any(piece.role is Role.QUALIFIER for piece in naming)
-    return phrase if worded and result.total and not result.unconfirmed else ""
+    asked = message.has("want", "price") and now.subject is None and len(naming) > 1
+    return phrase if worded and (asked or (result.total and not result.unconfirmed)) else ""
 
 
 def _phrase(want: Want, now: Situation) -> str:

@@ -175,6 +175,8 @@ def _standard(token: Word, text: str, index: Index) -> tuple[str, ...]:
         return ("eh",)
     if word in ("n", "no") and re.match(r"[º°.]|\s?\d", text[token.start + 1 : token.end + 2]):
         return ("numero",)
+    if word == "p" and text[token.end : token.end + 1] in ("", "\n", "?"):
+        return (word,)  # a size, as in "luva tam p"
     if set(word) == {"k"} and len(word) > 1:
         return ("kkk",)
     if word.isalpha():

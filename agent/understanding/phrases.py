@@ -26,6 +26,22 @@ class Amount:
     value: Decimal
     counted_in: str = ""
     implied: bool = False  # "um cimento" may be an article and no count
+    said_in_thousands: bool = False
+
+    @classmethod
+    def of(cls, measure: Measure, said: str) -> "Amount | None":
+        """Return the measure as a quantity, if its form allows one."""
+        counted_in = words().counted_in.get(measure.unit.symbol) if measure.unit else ""
+        value = Decimal(measure.value.numerator) / measure.value.denominator
+        value = round(value, 3) if value < LARGEST_QUANTITY and value % 1 else value
+        if (
+            counted_in is None
+            or measure.place
+            or measure.upper
+            or not 0 < value <= LARGEST_QUANTITY
+        ):
+            return None
+        return cls(value, counted_in, said_in_thousands=fold(said).endswith("mil"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,14 +96,9 @@ class PhraseReader:
         piece, table = self._at(place), words()
         if piece.word in table.amounts:
             return Amount(table.amounts[piece.word], implied=piece.word in table.indefinite)
-        measure = piece.measure
-        if piece.role is not Role.MEASURE or not measure or measure.place or measure.upper:
+        if piece.role is not Role.MEASURE or not piece.measure:
             return None
-        counted_in = table.counted_in.get(measure.unit.symbol) if measure.unit else ""
-        value = Decimal(measure.value.numerator) / measure.value.denominator
-        if counted_in is None or not 0 < value <= LARGEST_QUANTITY:
-            return None
-        return Amount(round(value, 3) if value % 1 else value, counted_in)
+        return Amount.of(piece.measure, self._message.said(range(place, place + 1)))
 
     def _leading_amount(self, place: int) -> tuple[Amount | None, int]:
         """Return the quantity that starts here, and where the product's words begin."""
@@ -200,9 +211,11 @@ class PhraseReader:
         if piece.role is Role.BREAK:
             gap = self._message.text[self._at(place - 1).end : following.start]
             passable = not set(gap) & set("\n?,;!")
+            if passable and set(gap) & set("()") and stem(following.word) not in NOUNS:
+                return True
         else:
             joins = piece.word in ("e", "mais") and (
-                place - first > 1 or following.role is not Role.NOUN
+                place - first > 1 or stem(following.word) not in NOUNS
             )
             passable = joins or (len(piece.word) > 2 and bool(self._index.word_role(piece.word)))
         said = self._message.said

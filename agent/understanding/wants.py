@@ -8,7 +8,7 @@ from agent.understanding.message import NAMING, Message, Role
 from agent.understanding.phrases import Amount, Phrase, PhraseReader, confirms
 from agent.understanding.vocabulary import words
 from catalog.describe import describe
-from catalog.lexicon import stem
+from catalog.lexicon import BRANDS, stem
 from catalog.product import Row
 from catalog.varieties import CONTRASTS
 from index.engine import Index
@@ -83,6 +83,7 @@ class WantReader:
     def _asked(self) -> set[Phrase]:
         """The phrases that name a product: those outside any story, else the story's first."""
         named = [phrase for phrase in self._phrases if self._is_named(phrase)]
+        named = named[:1] + [phrase for phrase in named[1:] if not self._is_brand(phrase)]
         kept = 0 if self._has_subject and len(self._phrases) > 1 else 1
         named = named[:kept] + [phrase for phrase in named[kept:] if not self._is_packaging(phrase)]
         direct = [phrase for phrase in named if not self._in_story(phrase)]
@@ -111,6 +112,11 @@ class WantReader:
                 return self._at(place).role is Role.NOUN
         return False
 
+    def _is_brand(self, phrase: Phrase) -> bool:
+        """A brand that is also slang for a product, after another product, is that one's brand."""
+        said = tuple(stem(self._at(place).word) for place in phrase.span)
+        return said in BRANDS and not phrase.amount and self._at(self._lead(phrase)).word != "e"
+
     def _is_packaging(self, phrase: Phrase) -> bool:
         """The "a barra de 6 m" that follows a pipe."""
         rest = [self._at(place).role for place in phrase.span[1:]]
@@ -126,10 +132,9 @@ class WantReader:
         if not phrase.span or head.role not in (Role.UNKNOWN, Role.QUALIFIER, Role.EVERYDAY):
             return False
         counted = phrase.amount is not None and not phrase.amount.implied
-        whole_line = counted and len(phrase.span) > 2 and self._message.starts_line(phrase.start)
-        if self._is_named(phrase) or (
-            self._is_variety(phrase.span.start) and not (whole_line and others)
-        ):
+        own_line = counted and self._message.starts_line(phrase.start)
+        stands_alone = len(phrase.span) > 2 and (own_line if others else not self._has_subject)
+        if self._is_named(phrase) or (self._is_variety(phrase.span.start) and not stands_alone):
             return False
         place = self._lead(phrase)
         if others:
@@ -232,7 +237,8 @@ class WantReader:
         if not phrase.span:
             return want
         said = self._message.said
-        if self._firm(phrase) and not self._is_named(phrase) and not self._is_purpose(phrase):
+        describes = self._is_brand(phrase) or not self._is_named(phrase)
+        if self._firm(phrase) and describes and not self._is_purpose(phrase):
             lead = self._at(phrase.span.start - 1).word
             want.changes.append(
                 f"{lead} {said(phrase.span)}" if lead in ("de", "com", "sem") else said(phrase.span)

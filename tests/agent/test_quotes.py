@@ -30,11 +30,13 @@ def test_a_list_reads_the_same_however_it_is_typed(customer, text):
     [
         ("meia dúzia de joelho de 20", {"joe20": 6}),
         ("20 tê de 25", {"te25": 20}),
+        ("2 joelho de 40", {"joe40": 2}),
         ("3 joelho soldável de 20 e 2 de 32", {"joe20": 3, "joe32": 2}),
         ("tem cadeado de 40? preciso de 3", {"cad40": 3}),
         ("meio metro de brita", {"brita": Decimal("0.5")}),
         ("mangueira cristal 12 metros", {"mang": 12}),
         ("2 milheiros de tijolo", {"tijolo": 2}),
+        ("3 mil tijolos e 2 mil tê de 20", {"tijolo": 3, "te20": 2000}),
         ("um serrote, uma pá de bico e um rolo de lã", {"serr1": 1, "pa": 1, "rolo": 1}),
     ],
 )
@@ -121,6 +123,10 @@ def test_a_word_that_does_not_count_the_unit_gets_a_question(customer, text, uni
     assert (turn.outcome, turn.quote) == ("clarify", ())
     assert f"Quantos {unit} você quer?" in turn.reply
     assert quoted(customer.says(answer)) == lines
+
+
+def test_a_question_about_a_line_outlives_an_aside(customer):
+    assert quoted(customer.says("500 tijolos, vocês entregam?", "1")) == {"tijolo": 1}
 
 
 def test_pieces_never_multiply_a_price_per_thousand(customer):
