@@ -82,7 +82,7 @@ class Rules:
         return [self._alone(product) | {"never_says": "R$"}]
 
     def sold_out(self, product: Product) -> Turns:
-        if product.stock != 0:
+        if product.stock != 0 or not product.price:
             return []
         return [self._alone(product) | {"outcome": _FOUND, "never_says": "em estoque"}]
 
