@@ -19,6 +19,8 @@ def _stranded_verb(clause: Clause) -> Piece | None:
     verb = clause.find((Role.HAVE, Role.COPULA, Role.TOTAL))
     if verb is None or clause.closer == ":" or clause.find(_COMPLEMENTS):
         return None
+    if clause.has(Role.ONLY) and clause.has(Role.LABEL):
+        return None  # "tenho só a potência"
     after = clause.after(verb)
     if (verb.role is Role.TOTAL and verb.key != "dá") or any(p.role in TERMS for p in after):
         return None

@@ -1,5 +1,7 @@
 """Binds each mention to the rows that it is about, as a reader would."""
 
+from itertools import pairwise
+
 from guardrails.grounding.clauses import Clause
 from guardrails.grounding.headings import heads, stays_under
 from guardrails.grounding.mentions import Link, Mention
@@ -80,6 +82,7 @@ class Binder:
             return False
         roles = [piece.role for piece in first.lead]
         presented = roles[-1:] == [Role.ARTICLE] or roles[-2:] == [Role.ARTICLE, Role.OF]
+        presented |= (Role.COPULA, Role.ARTICLE) in pairwise(p.role for p in first.telling)
         plural = any(piece.key.endswith(("am", "s")) for piece in first.lead)
         return not (presented or plural or self._identifies(mention))
 

@@ -103,7 +103,8 @@ class Extents:
                 field &= before.described
         if not any(term.measures for term in own):
             field &= self._asked_for(rows)
-        in_stock = mention.has(Role.IN_STOCK, Role.HAVE) and rows & shelf.in_stock
+        answers_have = mention.has(Role.ONLY) and self._reading.question.has(Role.HAVE)
+        in_stock = (answers_have or mention.has(Role.IN_STOCK, Role.HAVE)) and rows & shelf.in_stock
         return field & ~shelf.sold_out if in_stock else field
 
     def _rival(self, at: int, cue: Piece) -> Mention | None:

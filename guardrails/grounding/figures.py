@@ -119,5 +119,8 @@ def type_figures(clauses: list[Clause], shelf: Shelf) -> None:
     for clause in clauses:
         if clause.mode in (Mode.STATE, Mode.ASK):
             _type_clause(clause, heading, shelf)
+        if clause.has(Role.SOLD_OUT):
+            for place in clause.all([Role.IN_STOCK]):  # "zerado aqui no estoque"
+                place.role = Role.STOCK if place.key.endswith("no estoque") else place.role
         labels = clause.closer == ":" and clause.pieces[-1].role is Role.STOCK
         heading = clause.pieces[-1] if labels else _NOTHING

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from catalog.lexicon import NOUNS
 from guardrails.grounding.literals import Literals
 from guardrails.grounding.pieces import Piece
 from guardrails.grounding.plain import NOD, Plain
@@ -14,6 +15,7 @@ _SCANNED = (Role.WORD, Role.FIGURE)
 _AFTER_MONEY = (("a", "mais"), ("a", "menos"))  # elsewhere: "a mais barata"
 _INFLECTED = (*TOPICS, Role.PROMISE, Role.RECORD, Role.PERSON)
 _YIELDING = (*TOPICS, Role.LABEL, Role.PERSON, Role.RECORD, Role.OPTIONS)
+_ABSTRACT = ("cao", "agem", "dade", "ancia", "encia", "mento")  # "a dosagem" names an aspect
 _COUNTED = (Role.IN_STOCK, Role.OPTIONS, Role.SOLD_BY)
 _CODE_REACH = 3  # pieces: "o código dele é 123"
 
@@ -44,7 +46,7 @@ def _yields(role: Role, pieces: list[Piece], at: int, shelf: Shelf) -> bool:
 
 
 def _read_unlisted(word: Piece, shelf: Shelf) -> None:
-    """A word that no row has may still be a unit, or the plural of a topic."""
+    """A word that no row has may still be a unit or a topic."""
     if word.key in ("tê", "tês"):
         word.key = "te"
     if shelf.with_word(word.key):
@@ -52,7 +54,7 @@ def _read_unlisted(word: Piece, shelf: Shelf) -> None:
     singular = vocabulary().entries.get((word.key.removesuffix("s"),))
     if word.key in shelf.units:
         word.role, word.rows = Role.SOLD_BY, shelf.units[word.key]
-    elif word.key in SPELLINGS:
+    elif word.key in SPELLINGS or (word.key.endswith(_ABSTRACT) and word.key not in NOUNS):
         word.role = Role.TOPIC
     elif singular and singular.role in _INFLECTED:
         word.role = singular.role

@@ -26,7 +26,8 @@ _OFFERED = re.compile(r"\bqua(?:l|is)\b[^\n\f:.]{0,80}: ([^\n\f?]{1,600}?)(?:\?|
 _CLOSING_QUOTE = re.compile(r'(?<![\w"])"[^"\n]{1,120}(")(?!")')
 # Where the ERP's unit can stand, whatever odd text it is.
 _UNIT_PLACES = (
-    r"(?:(?<=\d por )|(?<=\d/)|(?<=quant[oa]s )|(?<=unidade )|(?<=unidade: ))(?P<unit>{0})(?!\w)",
+    r"(?:(?<=\bpor )|(?<=\d/)|(?<=\d / )|(?<=quant[oa]s )"
+    r"|(?<=unidade )|(?<=unidade: ))(?P<unit>{0})(?!\w)",
     r"(?<=\d )(?P<unit>{0})(?= (?:x r\$|(?:em|no) estoque))",
     r'(?<=["(])(?P<unit>{0})(?=[")])',
 )

@@ -83,7 +83,7 @@ def _refers_back(clause: Clause) -> bool:
     if not terms:
         return not clause.has(Role.OPTIONS, Role.OPTION_COUNT, Role.SAID)
     if Role.ANAPHOR in roles or Role.ALL in roles or roles[:1] in ([Role.COPULA], [Role.WITH]):
-        return Role.OPTION_COUNT not in roles
+        return Role.OPTION_COUNT not in roles and Role.QUANTITY not in roles
     if any(piece.role in _OWN_ASPECTS and not piece.key.endswith("s") for piece in lead):
         return roles[-1] is not Role.OF or Role.COPULA in roles
     possessed = bool(lead) and lead[-1].key == "tem" and terms[0].role is Role.FIGURE
@@ -121,6 +121,8 @@ def _shared_terms(last: Mention, clause: Clause, shelf: Shelf) -> list[Piece] | 
     if len(terms) > _LONGEST_VALUE or shelf.with_noun(terms[0].key):
         return []
     starts = [piece.start for piece in last.all((Role.OF, Role.LABEL, *VERBS))]
+    if last.has(Role.MONEY):  # a whole description was given, and may be replaced whole
+        starts = [start for start in starts if earlier[0].start < start][:1]
     kept = last.shared or [term for term in earlier if starts and term.start < starts[-1]]
     rebranded = shelf.is_brand(terms[0].key)
     return [term for term in kept if not (rebranded and shelf.is_brand(term.key))]

@@ -161,7 +161,7 @@ class Till:
 
     def _possible_sums(self, mention: Mention, amount: Piece) -> Iterator[Decimal | None]:
         shelf, totals, several = self._shelf, mention.has(*_SUMS), len(self._lines) > 1
-        added = mention.has(Role.ALL) or mention.first.opener in ("com", "mais", "e")
+        added = mention.has(Role.ALL) or mention.first.opener in ("com", "mais", "e", "+")
         if several and (totals or added):
             yield sum(self._lines.values(), Decimal(0))
         if not totals and all(shelf.priced_at(amount.amount, rows) for rows in mention.branches):

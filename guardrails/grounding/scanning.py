@@ -17,12 +17,12 @@ from units.tokens import Measure, Token, Word
 
 _MARK = re.compile(
     r"(?P<break>[\n\f.!?,;:()\[\]|\x01\x02]|(?<= )-+|-+(?= ))|(?P<costs>=)"
-    r"|(?P<and>\+|(?<= )/(?= ))|(?P<word>[\x03%$<@]|(?<!n)°|[a-z\d½¼¾⅛⅜⅝⅞]+)"
+    r"|(?P<and>(?<!\w)\+|\+(?!\w)|(?<= )/(?= [^\x00]))|(?P<word>[\x03%$<@]|(?<!n)°|[a-z\d½¼¾⅛⅜⅝⅞]+)"
 )
 # Text between marks. Each is read on its own, so that no figure reaches across a mark.
 _STRETCH = re.compile(r"(?:[^\x00-\x03\n\f!?;:()\[\]|=.,]|(?<=\d)[.,](?=\d))+")
 _NUMBER_AND_SUFFIX = re.compile(r"([\d.,]+|[a-z ]+(?= )) ?([a-z]\w*)")
-_LONGEST_PREFIX = 3  # letters before the digits of a code: PL 20
+_LONGEST_AFFIX = 3  # letters beside the digits of a code
 _LONGEST_REMEMBERED = 200
 
 
@@ -84,11 +84,14 @@ def scan(text: Plain, remainder: str, shelf: Shelf) -> Iterator[Piece]:
             yield Piece(Role.WORD, token.text, start, end)
 
 
-def _is_code(letters: Piece, digits: Piece, shelf: Shelf) -> bool:
-    if len(letters.key) > _LONGEST_PREFIX or (letters.key,) in vocabulary().entries:
+def _is_code(first: Piece, second: Piece, shelf: Shelf) -> bool:
+    """Whether a row writes these two as one: PL 20, 43 cc."""
+    letters, digits = (first, second) if second.measures else (second, first)
+    if len(letters.key) > _LONGEST_AFFIX or (letters.key,) in vocabulary().entries:
         return False
-    coded = shelf.having(lambda traits: letters.key + digits.key in traits.words)
-    return bool(coded) and not digits.measures[0].place
+    if digits.role is not Role.FIGURE or not digits.measures or digits.measures[0].place:
+        return False
+    return bool(shelf.having(lambda traits: first.key + second.key in traits.words))
 
 
 def _absorb(last: Piece, piece: Piece, after: Piece, shelf: Shelf) -> bool:
@@ -104,6 +107,8 @@ def _absorb(last: Piece, piece: Piece, after: Piece, shelf: Shelf) -> bool:
         last.measures, last.amount = (last.measures[0]._replace(unit=unit_named("A")),), None
     elif piece.measures and last.role is Role.WORD and _is_code(last, piece, shelf):
         last.key += piece.key
+    elif last.amount is not None and piece.role is Role.WORD and _is_code(last, piece, shelf):
+        last.role, last.key, last.measures, last.amount = Role.WORD, last.key + piece.key, (), None
     else:
         return False
     last.end = piece.end

@@ -77,7 +77,10 @@ def _offer(mention: Mention) -> Piece | None:
     for clause in mention.clauses:
         have = clause.find([Role.HAVE])
         asks = clause.mode is not Mode.STATE and clause.in_question
-        if have is None or asks or clause.has(Role.RECORD, Role.STOCK_COUNT):
+        knows = clause.has(Role.RECORD) or (
+            clause.has(Role.ONLY) and clause.has(Role.LABEL) and not clause.terms
+        )
+        if have is None or asks or knows or clause.has(Role.STOCK_COUNT):
             continue
         presents = any(p.role in (Role.ANAPHOR, Role.ARTICLE) for p in clause.after(have)[:1])
         owned = have.key == "tem" and any(term.start > have.start for term in clause.terms)

@@ -11,6 +11,7 @@ from guardrails.verdict import Fault
 
 _INQUIRY = (Role.INQUIRE, Role.CAN_INQUIRE)
 _OPENING = (Role.INQUIRE, Role.SILENT, Role.NOT_FOUND, Role.LACK)
+_PARTICIPLES = ("ado", "ada", "ido", "ida")
 _OFFERS = ("nosso", "nossa", "nossos", "nossas", "levar", "comprar", "temos", "tenho")
 _REQUESTS = ("precisa", "procura", "procurando", "quis dizer", "quer dizer", "pediu", "se refere")
 _COMMITMENTS = ("vou", "vamos", "irei", "ja ", "estou", "te ", "reserv", "separ", "entregamos")
@@ -62,7 +63,9 @@ def _may_name_topic(clause: Clause, piece: Piece) -> bool:
         # Only a person can be asked about delivery, discounts or a reservation.
         return clause.has(Role.PERSON, Role.CAN_INQUIRE) and _inquires(clause, piece)
     asks_purpose = clause.closer == "?" and not clause.terms and not clause.has(Role.ANAPHOR)
-    return _inquires(clause, piece) or asks_purpose
+    # "Quer com proteção?" offers it.
+    offers = any(p.role in (Role.WITH, Role.WITHOUT) for p in clause.before(piece)[-1:])
+    return _inquires(clause, piece) or (asks_purpose and not offers)
 
 
 def _is_left_open(clause: Clause, verb: Piece) -> bool:
@@ -125,7 +128,12 @@ _PLACES: dict[Role, tuple[Callable[[Clause, Piece], bool], Fault, str]] = {
 
 def _is_trade_topic(clause: Clause, term: Piece, before: Piece | None) -> bool:
     """Any word of the trade may be what the record is silent on, or the customer's "sua tomada"."""
-    if term.rows or stem(term.key) not in KNOWN_STEMS:
+    if term.rows:
+        return False
+    qualifies = before is not None and before.role in (Role.LABEL, Role.TOPIC)
+    if qualifies and clause.mode is Mode.SILENT and term.key.endswith(_PARTICIPLES):
+        return True  # "o peso suportado"
+    if stem(term.key) not in KNOWN_STEMS:
         return False
     if clause.mode is Mode.SILENT:
         return clause.inquiring or any(piece.role in _OPENING for piece in clause.before(term))
