@@ -1,9 +1,10 @@
 """One SQLite connection shared by every thread, with transactions that nest."""
 
+import os
 import sqlite3
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -109,6 +110,16 @@ class Database:
             yield
         finally:
             self._thread.unsynced = before
+
+    def sync(self) -> None:
+        """Put every commit so far on the disk, while other threads go on writing."""
+        if not self._sync_to_disk:
+            return
+        # SQLite holds no lock on its log, so closing this handle cannot release one. Without a
+        # log there is nothing to sync.
+        wal = Path(f"{self.path}-wal")
+        with self._explained(), suppress(FileNotFoundError), wal.open("r+b") as log:
+            os.fsync(log.fileno())
 
     @contextmanager
     def snapshot(self) -> Iterator[sqlite3.Connection]:

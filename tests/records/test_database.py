@@ -126,6 +126,18 @@ def test_only_the_thread_that_asks_skips_the_wait_for_the_disk(tmp_path):
         assert db.value("PRAGMA synchronous") == full
 
 
+def test_a_sync_that_the_disk_refuses_is_an_error(tmp_path, monkeypatch):
+    def refuse(descriptor):
+        raise OSError("the disk is gone")
+
+    with Records(tmp_path) as records:
+        records.offers.append(offer())
+        records.db.sync()
+        monkeypatch.setattr("os.fsync", refuse)
+        with pytest.raises(RecordsError, match="the disk is gone"):
+            records.db.sync()
+
+
 WRITER = """
 import itertools, sys
 from records.store import Records
