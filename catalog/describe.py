@@ -128,8 +128,10 @@ class _Description:
             self.statements[at] = figures_statement(text, self.family, self._label(at))
         else:
             spelled = self.text[start:end].upper()
+            number = self.family.number_in(text) if self.family.prefixes else ""
             grades = (Attribute(Kind.GRADE, spelled),) if kind == "grade" else ()
-            self.statements[at] = Statement(spelled, (text,), (text,), (), grades)
+            size = figures_statement(number, self.family, "").keys if number else ()
+            self.statements[at] = Statement(spelled, (text,), (text,), size, grades)
 
 
 @lru_cache(maxsize=8192)

@@ -4,6 +4,7 @@ import tomllib
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from string import ascii_lowercase
 from typing import Any, NamedTuple
 
 from catalog.lexicon import stems_of
@@ -53,6 +54,12 @@ class Family:
     traits: frozenset[str] = frozenset()
     letters: dict[str, str] = field(default_factory=dict)
     equal: tuple[tuple[Measure, Measure], ...] = ()
+    prefixes: tuple[str, ...] = ()
+
+    def number_in(self, code: str) -> str:
+        """Return the size that a code such as the S8 of a wall plug holds, if it is one."""
+        number = code.lstrip(ascii_lowercase)
+        return number if number.isdigit() and code.removesuffix(number) in self.prefixes else ""
 
 
 UNLISTED = Family("unlisted")
@@ -88,6 +95,7 @@ def _read_families() -> dict[str, dict[str, Family]]:
             frozenset(entry.get("traits", ())),
             entry.get("letters", {}),
             tuple(map(_equal, entry.get("equal", ()))),
+            tuple(entry.get("prefixes", ())),
         )
         for phrase in split_list(entry["nouns"]):
             noun, second = (*stems_of(phrase), "")[:2]

@@ -80,7 +80,7 @@ class Matcher:
         if soft:
             rows = self._qualify(query, rows, kind, soft, unconfirmed)
         for term in terms:
-            if term.role is Role.PACKAGING and term.meaning.synonyms:
+            if term.role is Role.PACKAGING and term.meaning.anywhere != term.meaning.as_typed:
                 rows = rows & term.meaning.anywhere or rows  # a galão is a size
             elif term.meaning.synonyms and term.meaning.stems in BRANDS:
                 rows = rows & term.meaning.as_typed or rows  # a brand used as a noun

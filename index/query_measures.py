@@ -61,6 +61,8 @@ def _stated_by(word: str, noun: str, family: Family) -> tuple[Measure, ...]:
     if word in WORD_MEASURES:
         entry = word_measure(word, noun)
         return entry.measures if entry and not entry.is_soft else ()
+    if family.prefixes and (number := family.number_in(word)):
+        return read_figures(number)
     lettered = family.letters and _LETTERED.fullmatch(word)
     unit = lettered and family.letters.get(lettered[2])
     return read_figures(f"{lettered[1]} {unit}") if lettered and unit else ()

@@ -56,11 +56,8 @@ def _role(term: Term, product: Term) -> Role:
     if term.link == "brand" or (brand and not brand.is_also_word and term.link != "for"):
         return Role.BRAND
     if brand and term.link != "for" and stems[0] not in COLOURS and not term.meaning.is_noun:
-        return (
-            Role.BRAND
-            if term.link == "of" and brand.name.lower() not in USUAL_WORDS
-            else Role.QUALIFIER
-        )
+        is_named = term.link == "of" and stems[0] not in USUAL_WORDS  # "da Coral"
+        return Role.BRAND if is_named else Role.QUALIFIER
     if len(stems) == 1 and stems[0][0] != "-" and not stems[0].isalpha():
         return Role.REQUIRED
     if (*product.meaning.stems[:1], *stems) in COMPOUNDS and len(product.meaning.stems) == 1:

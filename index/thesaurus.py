@@ -1,13 +1,14 @@
 """Resolves words, compounds and synonyms to rows, once, when the index is built."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 
 from catalog.families import family_of
-from catalog.lexicon import NOUNS, WITHOUT, sense
-from catalog.varieties import APART, COMPOUNDS, CONTRASTS, TRUE_KINDS
+from catalog.lexicon import KNOWN_STEMS, NOUNS, WITHOUT, sense
+from catalog.varieties import APART, COMPOUNDS, CONTRASTS, TRUE_KINDS, Contrast
 from index.items import Item, read_items
 from index.postings import Postings
 from index.query import Meaning
@@ -16,6 +17,7 @@ from index.rows import NO_ROWS, Rows, any_of
 from index.synonym_file import Synonym
 
 Phrase = tuple[str, ...]
+_ADJECTIVE = re.compile(r"(?:ico|ado|ido|ivo|oso|vel)$")
 
 
 @dataclass(slots=True)
@@ -40,6 +42,8 @@ class Thesaurus:
         self.postings = postings
         self.tree = Branch()
         self.words: dict[str, Meaning] = {}
+        self._trade_words = {word: self._look_up(word) for word in KNOWN_STEMS}
+        self._cuts = {word: postings.cut_short(word) for word in KNOWN_STEMS}
         by_phrase: dict[Phrase, list[Synonym]] = defaultdict(list)
         for synonym in synonyms:
             by_phrase[_phrase(synonym.said)].append(synonym)
@@ -68,12 +72,15 @@ class Thesaurus:
 
     def bare(self, word: str) -> Meaning:
         """Return what a stem finds without synonyms."""
+        return self._trade_words.get(word) or self._look_up(word)
+
+    def _look_up(self, word: str) -> Meaning:
         postings = self.postings
         own = anywhere = postings.words.get(word, NO_ROWS)
         heads = postings.heads.get(word, NO_ROWS)
-        if word in CONTRASTS:  # "de plástico" is confirmed by PVC
-            peers = [p for c in CONTRASTS[word] if c.peers[0] == word for p in c.peers[1:]]
-            anywhere = any_of([own, *(postings.words.get(peer, NO_ROWS) for peer in peers)])
+        for contrast in CONTRASTS.get(word, ()):
+            if contrast.peers[0] == word:  # "de plástico" is confirmed by PVC
+                anywhere |= self._with_peers(contrast)
         if pair := postings.splits.get(word):  # "vedarosca" is VEDA ROSCA
             both = postings.words.get(pair[0], NO_ROWS) & postings.words.get(pair[1], NO_ROWS)
             own, anywhere = own | both, anywhere | both
@@ -82,6 +89,13 @@ class Thesaurus:
             heads -= postings.aparts[word]
         is_noun = word in NOUNS or bool(pair and pair[0] in NOUNS and heads)
         return Meaning((word,), anywhere, heads if is_noun else anywhere, own, is_noun)
+
+    def _with_peers(self, contrast: Contrast) -> Rows:
+        words, heads = self.postings.words, self.postings.heads
+        rows = any_of(words.get(peer, NO_ROWS) for peer in contrast.peers)
+        if contrast.nouns:
+            return rows & any_of(heads.get(noun, NO_ROWS) for noun in contrast.nouns)
+        return rows
 
     def narrowed(self, word: str, rows: Rows) -> Meaning:
         rows &= self.postings.words.get(word, NO_ROWS)
@@ -97,7 +111,7 @@ class Thesaurus:
         if phrase[:2] in APART:
             product |= postings.heads.get(phrase[0], NO_ROWS)
         for word in rest:
-            having = word.anywhere | postings.cut_short(word.stems[0]) if anywhere else NO_ROWS
+            having = self._with_cuts(word) if anywhere else NO_ROWS
             anywhere, product = anywhere & having, product & having
             typed &= word.as_typed
         if len(phrase) == 2:
@@ -110,6 +124,13 @@ class Thesaurus:
         is_noun = first.is_noun or phrase in COMPOUNDS
         return Meaning(phrase, anywhere, product, typed, is_noun, first.synonyms)
 
+    def _with_cuts(self, word: Meaning) -> Rows:
+        """In a known phrase, a word's bare start is enough: COLHER PED."""
+        cut = self._cuts.get(word.stems[0])
+        if cut is None:
+            cut = self.postings.cut_short(word.stems[0])
+        return word.anywhere | cut if cut else word.anywhere
+
     def _right_side(self, text: str, known: dict[str, Meaning]) -> Meaning:
         items = _items(text)
         words = tuple(item.key for item in items if not item.measure)
@@ -117,10 +138,10 @@ class Thesaurus:
         if not words:
             everything = self.postings.everything if measures else NO_ROWS
             meaning = Meaning((), everything, everything, NO_ROWS, False)
-        elif len(words) == 1:
-            meaning = self.bare(words[0])
         else:
-            meaning = self.joined(words, known)
+            meaning = self.joined(words, known) if words[1:] else self.bare(words[0])
+        if not measures:
+            return meaning
         family = family_of(words[0] if words else "", words)
         for needed in require(measures, text, family, self.postings):
             anywhere, product = meaning.anywhere & needed.rows, meaning.as_product & needed.rows
@@ -141,11 +162,18 @@ class Thesaurus:
         return Meaning(
             typed.stems,
             any_of([typed.anywhere, *(other.anywhere for other in others)]),
-            any_of([product, *(other.as_product for other in others)]),
+            any_of([product, *(self._as_product(other, typed.is_noun) for other in others)]),
             typed.as_typed,
             is_noun,
             (*(other.stems for other in others if other.stems), *typed.synonyms),
         )
+
+    def _as_product(self, synonym: Meaning, stands_for_noun: bool) -> Rows:
+        """A cerâmica is a PISO CERAMICO only by a synonym that says piso: fuses are ceramic too."""
+        is_adjective = (
+            len(synonym.stems) == 1 and not synonym.is_noun and _ADJECTIVE.search(synonym.stems[0])
+        )
+        return NO_ROWS if stands_for_noun and is_adjective else synonym.as_product
 
     def _named(self, typed: Meaning, others: list[Meaning]) -> Rows:
         """Return the rows that use a brand or slang word and could be the product that it names."""

@@ -43,6 +43,7 @@ ONLY = [
     ("lâmpada amarela", "LAMPADA 3000K", "LAMPADA 6500K"),
     ("óculos de proteção", "OCULOS FUME", "LUVA PROTECAO"),
     ("bucha 6 c/100", "BUCHA 6 C/100", "BUCHA 6 C/500"),
+    ("bucha 8", "BUCHA S-08", "BUCHA S10"),
     ("tarjeta", "TARGETA 3", "TRINCHA 3"),
     ("inchada", "ENXADA 2,5", "ESCADA"),
     ("dobradissa", "DOBRADICA 3", "FECHADURA"),
