@@ -25,7 +25,8 @@ _SHORTHAND = {
     short: meant[0]
     for short, entries in ABBREVIATIONS.items()
     if entries.keys() == {""} and len(entries[""].meanings) == 1 and stem(short) not in KNOWN_STEMS
-    if len(meant := stems_of(entries[""].meanings[0])) == 1 and len(short) > 2
+    if len(meant := stems_of(entries[""].meanings[0])) == 1
+    if len(short) > 2 or entries[""].is_certain
     if (short,) not in BRANDS and (len(short) < SHORTEST_CUT or short not in real_words())
 }
 
