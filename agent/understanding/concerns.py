@@ -29,6 +29,7 @@ _PRESSING: dict[str, Request] = {
     "private": Decline(Beyond.PRIVATE),
 }
 _LOWEST_OFFER = Decimal("0.6")
+_STORY_GAP = 3
 _USUAL_COUNT = Decimal(12)
 
 
@@ -69,7 +70,8 @@ def proposal(now: Situation) -> list[Request]:
     recount = message.has("correct") and context.lines and not figure
     if message.has("delivery") and context.lines and (limits.delivery or limits.free_delivery):
         return [Delivery()]
-    browses = message.has("cheapest") and message.has("want") and not figure
+    compares = message.has("want") or any(piece.word == "qual" for piece in message.pieces)
+    browses = message.has("cheapest") and compares and not figure
     haggles = message.has("discount") and not recount and not browses
     if haggles or _is_counter_offer(now) or (context.topic == "proposal" and figure):
         named = now.named and (now.counted or message.has("price"))
@@ -104,7 +106,11 @@ def off_topic(now: Situation) -> list[Request]:
 
 def advice(now: Situation) -> list[Request]:
     message = now.message
-    if not (message.has("advice", "which_for") or (now.ponders and not now.about_policy)):
+    spans = [*message.find("advice"), *message.find("which_for")]
+    asked_at = [want.start for want in now.named if want.start in message.ends("buying")]
+    # What is said before "vocês têm X?" is the story, and no longer the question.
+    advises = any(span.stop + _STORY_GAP > max(asked_at, default=0) for span in spans)
+    if not (advises or (now.ponders and not now.about_policy)):
         return []
     if message.has("price") and now.named and not message.has("detail"):
         return [*products(now)[:1], Decline(Beyond.ADVICE)]

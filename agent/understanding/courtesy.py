@@ -75,7 +75,7 @@ def last_resort(now: Situation) -> list[Request]:
     if lacks_subject or (ordinary and now.asks):
         return [FollowUp()]
     if not asks:
-        remark = len(worded) <= 2 * SHORT_ANSWER and all(p.role is not Role.NOUN for p in worded)
+        remark = len(worded) <= 2 * SHORT_ANSWER and not now.named
         remark = remark and bool(now.context.topic)
         return [SmallTalk(Chat.OKAY) if remark else Decline(Beyond.UNCLEAR)]
     if ordinary and message.has("want", "buy"):

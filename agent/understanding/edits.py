@@ -113,7 +113,7 @@ def _restates(rest: str, line: Line, want: Want, now: Situation) -> bool:
 
 def _edit_unnamed(want: Want, now: Situation) -> list[Request]:
     message, context, subject = now.message, now.context, now.subject
-    target = _line_by_number(now)
+    target = _line_by_number(now) or _line_by_hint(want, now)
     if message.has("double") and context.line:
         return [EditQuote(Edit.ADD, quantity=context.line.quantity)]
     if message.has("remove") and (target or want.amount or not message.has("new_topic")):
@@ -146,6 +146,15 @@ def _edit_unnamed(want: Want, now: Situation) -> list[Request]:
         return []
     edit = Edit.ADD if message.has("grow") and not change else Edit.SET
     return [_counting(EditQuote(edit, target, change=change), want.amount)]
+
+
+def _line_by_hint(want: Want, now: Situation) -> str:
+    """ "A inglesa" names the one line that holds that word, and is no change to it."""
+    if len(now.context.lines) > 1 and now.message.has("correct", "remove"):
+        for hint in want.hints[:1]:
+            if len(lines_named(hint, now.scene.index, now.context)) == 1:
+                return want.hints.pop(0)
+    return ""
 
 
 def _line_by_number(now: Situation) -> str:

@@ -271,8 +271,10 @@ def _is_verb_place(before: Piece, after: Piece) -> bool:
 
 def _expects_noun(before: Piece, after: Piece, later: Piece) -> bool:
     table = words()
-    if table.is_determiner(after.word):
-        return False  # "tira o cimento"
+    if table.is_determiner(after.word) or (after.word == "para" and later.word == "#"):
+        return False  # "tira o cimento", "passa para 10"
+    if after.word == "#r":
+        return False
     if after.role is Role.MEASURE and (later.role is Role.NOUN or later.word in table.pointing):
         return False  # "bota 2 cimento"
     introduced = (

@@ -11,6 +11,7 @@ from agent.understanding.vocabulary import words
 from catalog.lexicon import NOUNS, stem
 from catalog.varieties import CONTRASTS
 from index.engine import Index
+from index.portuguese import real_words
 from units.scanner import tokenize
 from units.text import fold
 from units.tokens import Measure
@@ -18,6 +19,10 @@ from units.tokens import Measure
 _LONGEST_PHRASE = 14
 _SMALL_COUNT = 9  # "1 bipolar" is a quantity, where "25 soldável" is a size
 _DOZENS = re.compile("duzia|dezena")
+# Short enough to be a code, or with an adjective's ending.
+_MAY_DESCRIBE = re.compile(
+    r".{,3}|.+(?:(?:ic|ad|id|iv|os|eir|in|or|ari)[oa]|vel|al|ar|or|nte|il)s?"
+)
 _PARTS = NAMING | {Role.EVERYDAY}
 
 
@@ -72,7 +77,12 @@ class PhraseReader:
         self._counts_next = message.ends("before_quantity")
         self._one_a_line = message.text.strip().count("\n") > 1
         heads = (at for at, piece in enumerate(message.pieces) if piece.role is Role.NOUN)
-        self._run_on = sum(self._at(at - 1).role is not Role.LINK for at in heads) > 2
+        linked = {
+            at + 2
+            for at, piece in enumerate(message.pieces)
+            if piece.role in NAMING and self._at(at + 1).role is Role.LINK
+        }
+        self._run_on = sum(at not in linked for at in heads) > 2
 
     def read(self) -> list[Phrase]:
         found: list[Phrase] = []
@@ -142,7 +152,10 @@ class PhraseReader:
         if place in self._counts_next or self._at(place).measure is None:
             return False
         if before.role is Role.LINK and self._at(place + 1).role is Role.NOUN:
-            return False
+            opener = self._at(place - 2)
+            return before.word == "de" and (
+                opener.role is Role.BREAK or opener.word in ("e", "o", "a")
+            )
         return before.role is Role.LINK or before.word in ("o", "a")
 
     def _starts_a_line(self, place: int) -> bool:
@@ -234,6 +247,12 @@ class PhraseReader:
             return piece.role is not Role.MEASURE or self._is_size_after(link, place)
         if self._at(first).role is Role.UNKNOWN and piece.role is Role.NOUN:
             return False
+        if (
+            piece.role is Role.UNKNOWN
+            and not _MAY_DESCRIBE.fullmatch(piece.word)
+            and piece.word in real_words()
+        ):
+            return False  # ordinary Portuguese that the trade does not use: the sentence goes on
         if piece.role is Role.MEASURE:
             return not self._starts_next_item(first, place, counted=counted)
         if piece.role is Role.NOUN and self._has_noun(first, end):

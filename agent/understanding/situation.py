@@ -15,6 +15,7 @@ from catalog.lexicon import stem
 from catalog.varieties import COLOURS
 from index.results import Order
 
+_LONG_QUESTION = 7  # pieces
 _ORDERS = (Order.CHEAPEST, Order.DEAREST, Order.LARGEST, Order.SMALLEST)
 RELAXING = ("any_brand", "any_size", "any_colour")
 # Their words ask for something, and name nothing.
@@ -82,6 +83,8 @@ class Situation:
         named = any(piece.role is Role.NOUN for piece in message.pieces[: span.start])
         roles = NAMING | {Role.EVERYDAY}
         valued = any(message.at(place).role in roles for place in span)
+        if message.has("claimed_price"):
+            valued = valued and any(message.at(at).word == "#u" for at in span)
         return valued and not asks_price and (named or self.subject is not None)
 
     @cached_property
@@ -104,7 +107,8 @@ class Situation:
             if message.at(place).role in (Role.UNKNOWN, Role.QUALIFIER, Role.VERB):
                 message.mute(range(place, place + 1))
         known = self.subject is not None or bool(self.context.lines)
-        return WantReader(message, self.scene, has_subject=known).read()
+        edits = bool(self.context.lines) and message.has("remove", "correct", "add")
+        return WantReader(message, self.scene, has_subject=known, edits=edits).read()
 
     @property
     def named(self) -> list[Want]:
@@ -160,10 +164,21 @@ class Situation:
             or self.order is not Order.RELEVANCE
         ):
             return False
+        if self._weighs_a_use():
+            return True
         if self.detail:  # "que bitola de fio vai no chuveiro", but not "qual a bitola do fio"
             return message.has("for_a_use")
-        listed = len(self.wants) > 1 and self.counted
+        listed = self.counted and (len(self.wants) > 1 or "?" not in message.original)
         return message.has("pondering") and not listed
+
+    def _weighs_a_use(self) -> bool:
+        """A long question that sets the product in hand beside other things."""
+        message, subject = self.message, self.subject
+        if subject is None or self.counted or len(message.pieces) < _LONG_QUESTION:
+            return False
+        others = all(terms(want.name)[:1] != terms(subject.phrase)[:1] for want in self.named)
+        supposes = message.has("supposing")
+        return others and supposes and message.has("question")
 
     def recall(self, want: Want) -> str:
         """Return the want's phrase, or the fuller one said before, to which "a bandeja" points."""

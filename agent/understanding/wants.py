@@ -16,6 +16,7 @@ from units.registry import Dimension
 from units.text import fold
 
 _MOST_HINTS = 6
+_SHORT = 4  # pieces
 _OF = ("de", "do", "da", "dos", "das")
 # "Para o cano de 25" sizes the product; "para a caixa de 1000 litros" only describes the job.
 _OF_THE_JOB = {Dimension.AREA, Dimension.VOLUME, Dimension.MASS, Dimension.COOLING}
@@ -55,11 +56,12 @@ def _matches(index: Index, phrase: str) -> tuple[int, set[str]]:
 
 
 class WantReader:
-    def __init__(self, message: Message, scene: Scene, *, has_subject: bool) -> None:
+    def __init__(self, message: Message, scene: Scene, *, has_subject: bool, edits: bool) -> None:
+        self._edits = edits
         self._message, self._at, self._index = message, message.at, scene.index
         self._counting, self._has_subject = scene.counting, has_subject
         self._phrases = PhraseReader(message, scene).read()
-        self._asking = message.ends("want") | message.ends("price")
+        self._asking = (message.ends("want") | message.ends("price")) - message.ends("lacking")
 
     def read(self) -> list[Want]:
         asked = self._asked()
@@ -86,6 +88,7 @@ class WantReader:
         named = named[:1] + [phrase for phrase in named[1:] if not self._is_brand(phrase)]
         kept = 0 if self._has_subject and len(self._phrases) > 1 else 1
         named = named[:kept] + [phrase for phrase in named[kept:] if not self._is_packaging(phrase)]
+        named = [phrase for phrase in named if not self._is_figure_of_speech(phrase)]
         direct = [phrase for phrase in named if not self._in_story(phrase)]
         first = next((p.start for p in direct if self._lead(p) + 1 in self._asking), 0)
         direct = [p for p in direct if p.start >= first or not self._sets_the_scene(p)]
@@ -104,13 +107,25 @@ class WantReader:
         asked = (
             following in ("e", "quanto", "voces", "?!") or self._at(self._lead(phrase)).word == "e"
         )
-        return bool(introduced) and not asked and not self._message.has("remove", "correct", "add")
+        return bool(introduced) and not asked and not self._edits
 
     def _is_named(self, phrase: Phrase) -> bool:
+        if (
+            self._at(phrase.start).measure
+            and self._at(phrase.start - 1).word == "de"
+            and not phrase.amount
+        ):
+            return False  # "de 4 tomadas"
         for place in phrase.span:
             if self._at(place).role in (Role.NOUN, Role.LINK):
                 return self._at(place).role is Role.NOUN
         return False
+
+    def _is_figure_of_speech(self, phrase: Phrase) -> bool:
+        """ "O contato" is no relay part in a message that shops for nothing."""
+        lone = len(phrase.span) == 1 and self._at(phrase.span.start).word in words().doubtful
+        chats = len(self._message.pieces) > _SHORT and not self._message.has("shopping")
+        return lone and chats and not (phrase.amount or self._edits)
 
     def _is_brand(self, phrase: Phrase) -> bool:
         """A brand that is also slang for a product, after another product, is that one's brand."""
@@ -143,7 +158,7 @@ class WantReader:
             return head.role is not Role.EVERYDAY and (counted or lined)
         before = {place + 1, place} if self._at(place).word in _OF else {place + 1}
         followed = self._at(phrase.span.stop).word in ("tem", "quanto", "voces")
-        asked = counted or followed or bool(before & self._asking) or self._at(place).word == "ta"
+        asked = counted or followed or bool(before & self._message.ends("buying"))
         if head.role is Role.EVERYDAY:
             bare = place + 1 == phrase.start and self._at(phrase.span.stop).role is Role.BREAK
             return self._at(place).word == "vende" or (
@@ -166,7 +181,12 @@ class WantReader:
             return not phrase.amount or phrase.amount.implied
         if lead.role is Role.VERB:
             return before.word == "para"
-        if lead.word not in _OF or (before.word == "e" and lead.word != "de"):
+        fronted = before.word == "e" or self._at(phrase.span.stop).word in (
+            "tem",
+            "quanto",
+            "quantos",
+        )
+        if lead.word not in _OF or (fronted and lead.word != "de"):
             return False
         table = words()
         opens = before.role is not Role.PLAIN or before.word in ("e", "eh", "tem", "ser", "for")
