@@ -161,8 +161,15 @@ async def measure(options: argparse.Namespace) -> bool:
     print(f"reply in     p50 {lag:.2f} s, p99 {worst_lag:.2f} s, with the burst window")
     print(f"memory       {first:.0f} MB at the start, {halfway:.0f} halfway, {last:.0f} at the end")
     print(f"processor    {run.cpu_seconds / posted * 1000:.1f} ms a message")
-    steady = last - halfway < GROWTH_TARGET_MB and worst_lag < LAG_TARGET_SECONDS
-    return steady and p99 < P99_TARGET_MS and not (run.refused or lost or invalid)
+    targets = {
+        "every message answered": not (run.refused or lost or invalid),
+        f"200 at p99 under {P99_TARGET_MS} ms": p99 < P99_TARGET_MS,
+        "memory flat": last - halfway < GROWTH_TARGET_MB,
+        f"reply at p99 under {LAG_TARGET_SECONDS} s": worst_lag < LAG_TARGET_SECONDS,
+    }
+    for target, met in targets.items():
+        print(f"{'met' if met else 'MISSED':13}{target}")
+    return all(targets.values())
 
 
 def main() -> int:
@@ -175,9 +182,7 @@ def main() -> int:
     )
     parser.add_argument("--catalog", type=Path, help="an export, instead of the demo shop")
     parser.add_argument("--reload", action="store_true", help="reload the export during the run")
-    met = asyncio.run(measure(parser.parse_args()))
-    print("targets      " + ("met" if met else "MISSED"))
-    return 0 if met else 1
+    return 0 if asyncio.run(measure(parser.parse_args())) else 1
 
 
 if __name__ == "__main__":

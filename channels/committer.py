@@ -49,11 +49,14 @@ class Committer:
                     (future.set_exception if failed else future.set_result)(result)
 
     def _commit(self, jobs: list[Callable[[], Any]]) -> list[Any]:
+        db = self._records.db
         try:
-            with self._records.transaction():
-                return [self._attempt(job) for job in jobs]
+            with db.unsynced(), db.transaction():
+                results = [self._attempt(job) for job in jobs]
+            db.sync()  # outside the lock, so that no turn waits for the disk
         except RecordsError as error:
             return [error] * len(jobs)
+        return results
 
     def _attempt(self, job: Callable[[], Any]) -> Any:
         try:

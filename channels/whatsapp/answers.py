@@ -51,7 +51,9 @@ class Answers:
         if unheard := [note for note in batch.voice_notes if note.id not in heard]:
             return Unheard(unheard)
         transcripts = {note.id: heard[note.id] for note in batch.voice_notes}
-        return Answered(batch, self._answer(conversation, batch, transcripts))
+        # Nothing leaves before the courier's own commit, whose sync covers these too.
+        with self._records.db.unsynced():
+            return Answered(batch, self._answer(conversation, batch, transcripts))
 
     def _plan(self, conversation: str) -> Batch | None:
         records = self._records

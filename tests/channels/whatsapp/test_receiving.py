@@ -236,13 +236,15 @@ def disk_full(*_, **__):
     raise RecordsError("disk full")
 
 
-async def test_a_message_that_cannot_be_stored_is_not_acknowledged(rig, monkeypatch):
+@pytest.mark.parametrize(("part", "step"), [("inbox", "add"), ("db", "sync")])
+async def test_a_message_not_yet_on_the_disk_is_not_acknowledged(rig, monkeypatch, part, step):
     question = text(ANA, "martelo")
     with monkeypatch.context() as patch:
-        patch.setattr(rig.records.inbox, "add", disk_full)
+        patch.setattr(getattr(rig.records, part), step, disk_full)
         assert await rig.meta.deliver(question) == 503
     await until(lambda: not rig.faults())
-    assert len(await rig.send(question)) == 1
+    await rig.send(question)
+    assert len(rig.meta.sent) == 1
 
 
 async def test_an_offer_that_cannot_be_recorded_is_not_sent(rig, monkeypatch):
