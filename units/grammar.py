@@ -79,11 +79,12 @@ REFERENCE = (
     rf"|\d{{5,12}}[-/]\d{_CODE_TAIL}|\d{{3,4}}(?:/0\d|-\d{{1,3}}(?![\d.,]|{UNIT})){_CODE_TAIL}"
     r"|\d{13,})"
 )
-WORD = rf"[a-z][a-z{COMBINING}]*"
+# No word is longer, and the bound keeps the caches of words small.
+WORD = rf"[a-z][a-z{COMBINING}]{{0,39}}"
 
 PIECE = re.compile(
     # Most pieces are plain words, so they leave by the first door.
-    rf"(?P<word>[a-z]{{4,}}+(?![-\d{COMBINING}])(?<!\bacii)(?<!\baciii)(?<!\bcpii)"
+    rf"(?P<word>[a-z]{{4,40}}+(?![-\d{COMBINING}])(?<!\bacii)(?<!\baciii)(?<!\bcpii)"
     rf"(?<!\bcpiii)(?<!\bcpiv))"
     rf"|(?P<money>r\$ {{0,2}}(?:{THOUSANDS}|{DECIMAL}))"
     rf"|(?=[a-z])(?:(?P<grade>{GRADE})|(?P<sign>{_NUMBER_SIGN}|{_RUN_ON})|(?P<code>{CODE})"
