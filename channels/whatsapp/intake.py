@@ -90,17 +90,22 @@ class Intake:
         else:  # whether an edit or a deletion opens the window is not documented
             records.inbox.open_window(conversation, received.sender.address, received.sent_at)
         if message := received.message:
-            if received.tap and self._is_outdated(conversation, received.tap):
-                message = replace(message, text=received.tap.label)
+            if received.tap and (words := self._restated(conversation, received.tap)):
+                message = replace(message, text=words)
             records.inbox.add(conversation, message)
             unseen = is_quiet(records, conversation) or records.switches.is_on(Switch.PILOT)
             taken.to_answer[conversation] = "" if unseen else received.id
 
-    def _is_outdated(self, conversation: str, tap: Tap) -> bool:
-        """On an earlier list, "opção 2" would pick from the latest one. Its label cannot."""
-        offered = self._records.outbox.find("", tap.on)
-        latest = self._records.offers.find(Filter(conversations=[conversation]), 1)
-        return offered is not None and offered.ref not in (offer.ref for offer in latest)
+    def _restated(self, conversation: str, tap: Tap) -> str:
+        """Spell out a tap on an earlier list, where "opção 2" would pick from the latest one."""
+        offers, sent = self._records.offers, self._records.outbox.find("", tap.on)
+        offer = offers.get(sent.ref) if sent else None
+        if offer is None or offer in offers.find(Filter(conversations=[conversation]), 1):
+            return ""
+        # A label such as "32 mm" needs the product that its list was about.
+        nouns = {product.name.partition(" ")[0] for product in offer.products}
+        noun = nouns.pop() if len(nouns) == 1 else ""
+        return tap.label if tap.label.startswith(noun) else f"{noun} {tap.label}"
 
     def _echo(self, echo: Echo) -> None:
         records, conversation = self._records, self._identify(echo.customer)
