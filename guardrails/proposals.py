@@ -15,11 +15,9 @@ from guardrails.sizing_inputs import as_decimal, measures_in
 from units.registry import Dimension
 
 
-class _Closed(BaseModel):
+class OrderLimit(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
-
-class OrderLimit(_Closed):
     minimum_order: Decimal = Field(default=Decimal(0), ge=0)
 
 
@@ -27,8 +25,10 @@ class DiscountLimit(OrderLimit):
     max_percent: Decimal = Field(ge=0, lt=100)
 
 
-class Limits(_Closed):
+class Limits(BaseModel):
     """limits.toml. A request of a kind that has no section gets the offer of a person."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
 
     discount: DiscountLimit | None = None
     delivery: OrderLimit | None = None

@@ -125,10 +125,11 @@ def _skips_the_catalogue(read: _Readings) -> bool:
 
 
 def _searches_in_vain(read: _Readings) -> bool:
-    """A query of the model's own that finds nothing is no better than what the rules read."""
+    """A query that finds nothing is repeated in the reply, so it may not be the model's own."""
     own = {item.phrase for item in items_of(read.built_in)}
-    queries = (r.phrase for r in read.proposed if isinstance(r, Search) and r.phrase not in own)
-    return bool(_tools(read.built_in)) and not all(read.index.search(q).total for q in queries)
+    lookups = [r for r in read.proposed if not isinstance(r, FollowUp | EditQuote)]
+    queries = {item.phrase for item in items_of(lookups)} - own - {""}
+    return not all(read.index.search(query).total for query in queries)
 
 
 def _changes_figures(read: _Readings) -> bool:
