@@ -14,6 +14,7 @@ from agent.turn import Choice, Outcome
 from catalog.product import Product
 from guardrails.evidence import Evidence, Rows
 from index.results import Order, Reason, Result
+from units.registry import Dimension
 from units.scanner import tokenize
 from units.tokens import Measure
 
@@ -186,7 +187,7 @@ def not_found(result: Result, subject: Subject, scene: Scene, context: Context) 
     found = Finding(
         Outcome.ANSWERED if equivalents else Outcome.NOT_FOUND,
         context.about(Subject(subject.phrase, tuple(row.sku for row in products), suggested=True)),
-        (Say("search.not_found", words),),
+        (Say("search.nothing" if _holds_a_price(subject.phrase) else "search.not_found", words),),
         Evidence(searches=(Rows(subject.phrase, suggestions=suggestions),)),
         suggested=products,
         wanted=subject.phrase,
@@ -202,6 +203,14 @@ def not_found(result: Result, subject: Subject, scene: Scene, context: Context) 
         parts=(*found.parts, Say("search.accept_one_of")),
         context=replace(found.context, awaiting=Awaiting.SUGGESTION),
         choices=numbered_choices(products, scene),
+    )
+
+
+def _holds_a_price(phrase: str) -> bool:
+    """Such words are not echoed: in the shop's reply they would look like an offer."""
+    measures = (token for token in tokenize(phrase, spoken=True) if isinstance(token, Measure))
+    return any(
+        m.unit and m.unit.dimension in (Dimension.MONEY, Dimension.PERCENT) for m in measures
     )
 
 

@@ -110,6 +110,7 @@ def advice(now: Situation) -> list[Request]:
     asked_at = [want.start for want in now.named if want.start in message.ends("buying")]
     # What is said before "vocês têm X?" is the story, and no longer the question.
     advises = any(span.stop + _STORY_GAP > max(asked_at, default=0) for span in spans)
+    advises = advises and not (now.context.lines and message.has("remove"))
     if not (advises or (now.ponders and not now.about_policy)):
         return []
     if message.has("price") and now.named and not message.has("detail"):
@@ -125,10 +126,19 @@ def policy(now: Situation) -> list[Request]:
         return []  # a product's warranty, which the shop's file does not cover
     goods = any(_names_goods(want, now) and not book.concerns(want.name) for want in now.named)
     listed = now.counted and not message.has("purchase")
-    asked = goods and (message.has("price", "stock") or now.asked_for or listed)
-    if asked and all(topic.name == "contact" for topic in topics_in(message.original)):
-        return []  # "vi no Instagram" tells where the product was seen
+    asked = goods and (message.has("price", "stock", "shopping") or listed)
+    if asked and _only_in_the_story(now):
+        return []
     return [*(products(now) if asked else []), Policy(message.original)]
+
+
+def _only_in_the_story(now: Situation) -> bool:
+    """ "Vi no Instagram" and "ele nunca devolveu", said before the question, ask nothing."""
+    message = now.message
+    start = min((span.start for span in message.find("shopping")), default=0)
+    topics = {topic.name for topic in topics_in(message.original)}
+    later = topics_in(message.said(range(start, len(message.pieces))))
+    return bool(topics) and topics <= {"contact", "returns"} and not later
 
 
 def _names_goods(want: Want, now: Situation) -> bool:

@@ -72,6 +72,7 @@ class Message:
         self._line = " ".join(piece.word for piece in self.pieces)
         self._starts = [0, *accumulate(len(piece.word) + 1 for piece in self.pieces)]
         self._found: dict[str, list[range]] = {}
+        self._ends: dict[str, set[int]] = {}
 
     def find(self, cue: str) -> list[range]:
         """Return the places of the pieces that each match of the cue covers."""
@@ -87,7 +88,9 @@ class Message:
 
     def ends(self, cue: str) -> set[int]:
         """Return the places that come right after the cue."""
-        return {span.stop for span in self.find(cue)}
+        if cue not in self._ends:
+            self._ends[cue] = {span.stop for span in self.find(cue)}
+        return self._ends[cue]
 
     def at(self, place: int) -> Piece:
         inside = 0 <= place < len(self.pieces)
@@ -264,6 +267,8 @@ def _settle_doubts(pieces: list[Piece]) -> None:
 
 
 def _is_verb_place(before: Piece, after: Piece) -> bool:
+    if before.role not in NAMING and before.word != "de" and after.role is Role.NOUN:
+        return True
     return before.word == "para" or (
         before.role is Role.PLAIN and words().is_determiner(after.word)
     )

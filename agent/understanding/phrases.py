@@ -56,6 +56,10 @@ class Phrase:
     amount: Amount | None = None
     container: str = ""
 
+    @property
+    def counted(self) -> bool:
+        return self.amount is not None and not self.amount.implied
+
 
 def _is_item(phrase: Phrase) -> bool:
     return bool(phrase.amount and phrase.span)

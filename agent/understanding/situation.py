@@ -158,14 +158,15 @@ class Situation:
         """Whether the message talks about a product without shopping for it."""
         message = self.message
         if (
-            not self.named
-            or message.has("shopping")
+            message.has("shopping")
             or (self.context.lines and message.has("correct", "remove", "add"))
             or self.order is not Order.RELEVANCE
         ):
             return False
-        if self._weighs_a_use():
+        if (self.named or not self.detail) and self._weighs_a_use():
             return True
+        if not self.named:
+            return False
         if self.detail:  # "que bitola de fio vai no chuveiro", but not "qual a bitola do fio"
             return message.has("for_a_use")
         listed = self.counted and (len(self.wants) > 1 or "?" not in message.original)

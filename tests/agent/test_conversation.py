@@ -19,7 +19,13 @@ FINDS = {
     "bota": ["tem bota 40", "bota de pvc numero 40 qual o preço"],
     "rolo": ["minha irmã vai pintar o muro, quanto custa o rolo de la"],
     "tubo20": ["tem cano soldavel de 20, a barra ta quanto?"],
-    "serr1": ["tem serrote?"],
+    "serr1": [
+        "tem serrote?",
+        "a porta do quarto não fecha, quanto tá um serrote",
+        "tenho 3 tábuas pra cortar amanhã às 7 e não tenho serrote",
+        "aqui é a dona Rosa, ele mesmo corta a madeira, vocês têm serrote?",
+        "comprei um martelo aí e ele quebrou, agora preciso de serrote",
+    ],
 }
 
 
@@ -85,6 +91,16 @@ def test_sold_out_unknown_stock_no_price_and_not_found_stay_apart(customer):
     assert customer.says("tem quantas?").outcome == "no_data"
     assert customer.says("quanto custa a enxada?").outcome == "no_data"
     assert customer.says("tem betoneira?").outcome == "not_found"
+
+
+def test_every_product_of_a_series_is_looked_up(customer):
+    turn = customer.says("a chuva atrasou a laje. areia, brita e serrote, quanto tá?")
+    assert turn.shown == ("areia", "brita", "serr1")
+
+
+def test_a_question_that_sets_the_product_beside_others_is_advice(customer):
+    turn = customer.says("tem bomba?", "com ela eu encho a piscina pelo tubo de 20?")
+    assert (turn.outcome, turn.shown) == ("no_data", ())
 
 
 def test_a_measure_is_never_dropped(customer):
