@@ -17,6 +17,7 @@ from channels.metrics import Metrics
 from channels.monitoring import Monitoring
 from channels.reload import Reloader, Source
 from channels.settings import ServeSettings, VoiceSettings, WhatsAppSettings
+from channels.turn_threads import TurnThreads
 from channels.voice.transcribers import Transcriber
 from channels.whatsapp.channel import WhatsApp
 from channels.whatsapp.webhook import MAX_BODY_BYTES
@@ -30,9 +31,6 @@ TEND_SECONDS = 0.5
 PROBE_SECONDS = 1
 TIDY_SECONDS = 24 * 3600
 REQUEST_GRACE_SECONDS = 2
-# The built-in turn only computes, so more threads would just starve the event loop.
-# A model's turn mostly waits, and needs a thread for each conversation that is waiting.
-BUILT_IN_THREADS, MODEL_THREADS = 2, 128
 
 
 class ServeError(Exception):
@@ -106,7 +104,7 @@ async def running(setup: Setup) -> AsyncIterator[Service]:
 def _channel(setup: Setup, board: Board, metrics: Metrics) -> WhatsApp | None:
     if not setup.whatsapp.configured:
         return None
-    threads = MODEL_THREADS if setup.uses_model else BUILT_IN_THREADS
+    threads = TurnThreads(uses_model=setup.uses_model)
     return WhatsApp(
         setup.assistant, setup.whatsapp, setup.voice, setup.transcriber, board, metrics, threads
     )

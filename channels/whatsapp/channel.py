@@ -10,6 +10,7 @@ from channels.board import Board
 from channels.committer import Committer
 from channels.metrics import Metrics
 from channels.settings import VoiceSettings, WhatsAppSettings
+from channels.turn_threads import TurnThreads
 from channels.voice.listener import Listener
 from channels.voice.transcribers import Transcriber
 from channels.whatsapp.answers import Answers
@@ -40,7 +41,7 @@ class WhatsApp:
         transcriber: Transcriber | None,
         board: Board,
         metrics: Metrics,
-        turn_threads: int,
+        turn_threads: TurnThreads,
     ) -> None:
         self._loop = asyncio.get_running_loop()
         self._records = records = assistant.records

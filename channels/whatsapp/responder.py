@@ -4,7 +4,6 @@ import asyncio
 import logging
 import time
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 from channels.allowance import Allowance
@@ -12,6 +11,7 @@ from channels.board import Board, Fault
 from channels.lanes import Lanes
 from channels.metrics import Metrics
 from channels.settings import WhatsAppSettings
+from channels.turn_threads import TurnThreads
 from channels.voice.listener import Heard, Listener
 from channels.whatsapp.answers import SILENT, Answered, Answers, Unheard
 from channels.whatsapp.graph import Graph, GraphError
@@ -32,7 +32,7 @@ class Responder:
         board: Board,
         metrics: Metrics,
         settings: WhatsAppSettings,
-        threads: int,
+        threads: TurnThreads,
         on_queued: Callable[[str], None],
     ) -> None:
         self.lanes = Lanes(self._step)
@@ -43,8 +43,7 @@ class Responder:
         self._board = board
         self._metrics = metrics
         self._burst = settings.burst_seconds
-        self._threads = ThreadPoolExecutor(threads, thread_name_prefix="turn")
-        self._free_threads = asyncio.Semaphore(threads)
+        self._threads = threads
         self._on_queued = on_queued
         self._unread: dict[str, str] = {}
         self._marks: set[asyncio.Task[None]] = set()
@@ -56,7 +55,7 @@ class Responder:
 
     async def stop(self, grace: float) -> None:
         await self.lanes.stop(grace)
-        self._threads.shutdown(wait=False, cancel_futures=True)
+        self._threads.close()
         for mark in self._marks:
             mark.cancel()
 
@@ -94,17 +93,15 @@ class Responder:
     async def _in_thread(
         self, conversation: str, heard: dict[str, Heard]
     ) -> Answered | Unheard | None:
-        # Turns queue here and not in the pool: when the loop is behind on webhooks, no new turn
-        # starts until it has caught up, so a backlog of turns cannot starve it of the interpreter.
-        async with self._free_threads:
-            try:
-                with self._metrics.turn_seconds.time():
-                    return await asyncio.get_running_loop().run_in_executor(
-                        self._threads, self._answers.answer, conversation, heard
-                    )
-            except RecordsError as error:
-                self._board.report(Fault.RECORDS, str(error))
-                raise
+        def turn() -> Answered | Unheard | None:
+            with self._metrics.turn_seconds.time():
+                return self._answers.answer(conversation, heard)
+
+        try:
+            return await self._threads.run(turn)
+        except RecordsError as error:
+            self._board.report(Fault.RECORDS, str(error))
+            raise
 
     def _account_for(self, conversation: str, answered: Answered) -> None:
         batch, turn = answered.batch, answered.turn
