@@ -1,5 +1,6 @@
 """The assistant as channels see it: a message goes in, and a checked, recorded reply comes out."""
 
+import re
 import threading
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -28,6 +29,8 @@ from catalog.product import Product
 from guardrails.evidence import Proposal, ProposalKind, ProposalStatus, Quote
 from index.engine import Index
 from records.store import Records
+
+_UNWRITABLE = re.compile(r"[\x00-\x08\x0e-\x1f\ud800-\udfff]")  # controls and lone surrogates
 
 Counted = Sequence[tuple[str, Decimal]]  # codes, each with a quantity in its ERP unit
 
@@ -83,7 +86,7 @@ class Assistant:
         """
         envelope = Envelope(conversation, channel, message_ids)
         limit = self.settings.max_message_chars
-        text = text[: limit + 1].encode(errors="replace").decode()  # SQLite refuses surrogates
+        text, heard = (_UNWRITABLE.sub(" ", said[: limit + 1]) for said in (text, heard))
         with self._lock(conversation):
             if answered := replay(envelope, self.records):
                 return answered

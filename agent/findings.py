@@ -50,7 +50,8 @@ class Finding:
 
     def then(self, later: "Finding") -> "Finding":
         """Join the findings of two requests of one message. A quote is listed only once."""
-        if self.evidence.quote and any(isinstance(part, ListLines) for part in later.parts):
+        covered = self.evidence.quote or (self.shown and set(self.shown) <= set(later.shown))
+        if covered and any(isinstance(part, ListLines) for part in later.parts):
             return later
         decisive = later.handoff or later.evidence.proposal or self.outcome is Outcome.SMALLTALK
         answered = self.outcome is Outcome.NOT_FOUND and later.shown

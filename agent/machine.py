@@ -78,7 +78,7 @@ class Grounded:
         heard = self.heard
         return replace(
             self.finding.evidence,
-            transcript="".join(filter(str.isprintable, " ".join(heard.transcript.split()))),
+            transcript=" ".join(heard.transcript.split()),
             reference=heard.ref,
             hide_stock_counts=not heard.scene.settings.show_stock_counts,
             stale_prices=heard.scene.prices_stale,

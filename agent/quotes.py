@@ -12,7 +12,7 @@ from catalog.lexicon import FILLERS
 from catalog.product import Kind, Product
 from guardrails.evidence import OpenLine, PricedLine, Quote
 from index.engine import Index
-from index.results import Suggestion
+from index.results import Reason, Suggestion
 
 MOST_OPTIONS = 3
 
@@ -111,11 +111,19 @@ def _specification(product: Product) -> frozenset[str]:
     return frozenset(terms(product.name)).difference(terms(brands), FILLERS)
 
 
+def equivalents(state: LineState) -> tuple[Suggestion, ...]:
+    """The rows that can stand in for a line that is not found, which keep it open."""
+    near = (found for found in state.suggestions if found.reason is Reason.EQUIVALENT)
+    return tuple(near)[:MOST_OPTIONS]
+
+
 def quote_of(states: Iterable[LineState], now: datetime, valid_days: int) -> Quote:
     priced, waiting, missing = [], [], []
     for state in states:
         if state.status is LineStatus.NOT_FOUND:
             missing.append(state.line.phrase)
+            if equivalents(state):
+                waiting.append(OpenLine(state.line.phrase))
         elif state.status is LineStatus.PRICED and state.product:
             priced.append(PricedLine(state.product, state.line.quantity, state.line.phrase))
         else:

@@ -77,6 +77,7 @@ def _gaps(found: Finding, earlier: Sequence[object]) -> list[tuple[GapKind, str]
     """A list counts each line that is newly not found; any other reply counts its outcome."""
     quote = found.evidence.quote
     fresh = {line.phrase for line in found.context.lines if line not in earlier}
+    fresh -= {line.asked for line in quote.open} if quote else set()
     if quote and (missing := [phrase for phrase in quote.missing if phrase in fresh]):
         return [(GapKind.NOT_CARRIED, phrase) for phrase in missing]
     kind = GAP_OF_OUTCOME.get(found.outcome)

@@ -73,9 +73,12 @@ class Writer:
         words, product = state.line.phrase, state.product
         if state.status is LineStatus.NOT_FOUND:
             near = [suggestion.product for suggestion in state.suggestions if detailed]
-            key = "quote.equivalent" if near else "quote.not_found"
+            later = "quote.choose_later" if state.suggestions else "quote.not_found"
+            key = "quote.equivalent" if near else later
             yield self._say(key, number=place, words=words)
             yield from self._rows("row.option", near)
+        elif product is None and not state.options:
+            yield self._say("quote.left_out", number=place, words=words)
         elif product is None:
             options = state.products if detailed else ()
             key = "quote.choose_partial" if len(options) < state.total else "quote.choose"

@@ -22,6 +22,9 @@ def save(request: Alert, scene: Scene, context: Context) -> Finding:
     if not sold_out:
         if found.shown and not any(product.in_stock for product in found.shown):
             return offering_person(found, scene, Say("alert.unknown"), outcome=Outcome.NO_DATA)
+        if found.shown and all(product.in_stock for product in found.shown):
+            parts = (Say("alert.here"), ListRows(found.shown))
+            return replace(found, outcome=Outcome.ANSWERED, parts=parts)
         return found
     context = replace(found.context, awaiting=Awaiting.NOTHING)
     found = replace(found, shown=sold_out, context=context, choices=())

@@ -222,20 +222,22 @@ def _answer(found: Finding, asks: str, scene: Scene, *, in_view: bool = False) -
     if PRICE in topic or STOCK in topic:
         known = any((row.price if PRICE in topic else row.stock) is not None for row in found.shown)
         if not known:
-            return _lacking(found, scene, f"detail.no_{topic[0]}")
+            return _lacking(found, scene, Say(f"detail.no_{topic[0]}"))
         corrects = CLAIMED in topic and len(found.shown) == 1
         return replace(found, parts=(Say("detail.price"), *found.parts[1:])) if corrects else found
     answers = [stated_answer(row, asks) for row in found.shown]
     if all(answer is None for answer in answers):
         repeated = () if in_view or len(found.shown) > MOST_OPTIONS else found.shown
         found = replace(found, shown=repeated, wanted=f"{found.wanted}: {asks}")
-        return _lacking(found, scene, "detail.missing")
+        name = scene.wording.sentences.get(f"attribute.{topic[0]}") if topic else None
+        said = Say("detail.missing_named", {"attribute": name}) if name else Say("detail.missing")
+        return _lacking(found, scene, said)
     lead = Say("detail.about")
     if len(answers) == 1 and answers[0]:
         lead = Say("detail.stated", {"value": ", ".join(fact.text for fact in answers[0])})
     return replace(found, outcome=Outcome.ANSWERED, parts=(lead, *found.parts[1:]))
 
 
-def _lacking(found: Finding, scene: Scene, key: str) -> Finding:
+def _lacking(found: Finding, scene: Scene, said: Say) -> Finding:
     rows = (Say("detail.about"), ListRows(found.shown)) if found.shown else ()
-    return offering_person(replace(found, parts=(Say(key), *rows)), scene, outcome=Outcome.NO_DATA)
+    return offering_person(replace(found, parts=(said, *rows)), scene, outcome=Outcome.NO_DATA)

@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from agent.context import Awaiting, Context, Line, Subject
 from agent.findings import Finding, ListLines, Say
-from agent.quotes import LineState, LineStatus, quote_of
+from agent.quotes import LineState, LineStatus, equivalents, quote_of
 from agent.requests import (
     AddToQuote,
     ClearQuote,
@@ -24,7 +24,7 @@ from agent.tools.lookup import look_up, numbered_choices, picked
 from agent.tools.person import hand_off, offering_person
 from agent.turn import Outcome
 from guardrails.evidence import Evidence, Rows
-from index.results import Order, Reason, Suggestion
+from index.results import Order
 
 # A longer quote repeats only the lines that changed, and shows options for only some at a time.
 _LINES_REPEATED = 12
@@ -40,6 +40,10 @@ def add(request: AddToQuote, scene: Scene, context: Context) -> Finding:
         return too_long
     if context.subject is None and not all(item.phrase for item in request.items):
         return Finding(Outcome.CLARIFY, context, (Say("search.no_subject"),))
+    if (subject := context.subject) and _counts_a_suggestion(request, subject):
+        wanted = _line_for(request.items[0], context)
+        context = replace(context, wanted=wanted, awaiting=Awaiting.SUGGESTION)
+        return Finding(Outcome.CLARIFY, context, (Say("search.no_such_option"),))
     touched: list[int] = []
     for item in request.items:
         state = scene.pricer.settle(_line_for(item, context))
@@ -51,11 +55,18 @@ def add(request: AddToQuote, scene: Scene, context: Context) -> Finding:
     return view(lines, touched, scene, context, about_all=request.more)
 
 
+def _counts_a_suggestion(request: AddToQuote, subject: Subject) -> bool:
+    """Whether a quantity is given for near things of which none is chosen yet."""
+    undecided = subject.suggested and len(subject.listed) > 1 and not subject.focus
+    return undecided and [item.phrase for item in request.items] == [""]
+
+
 def _line_for(item: Item, context: Context) -> Line:
     line = Line(item.phrase, item.quantity or Decimal(1), item.counted_in)
     subject = context.subject
     if subject and item.phrase in ("", subject.phrase):
-        return replace(line, phrase=subject.phrase, sku=subject.focus)
+        offered = subject.listed[0] if len(subject.listed) == 1 and not item.phrase else ""
+        return replace(line, phrase=subject.phrase, sku=subject.focus or offered)
     return line
 
 
@@ -87,6 +98,8 @@ def edit(request: EditQuote, scene: Scene, context: Context) -> Finding:
     if place is None:
         return Finding(Outcome.CLARIFY, context, (Say("quote.which_line"),))
     lines = list(context.lines)
+    if request.pick is not None and not request.target and lines[place].sku:
+        place = next((at for at, line in enumerate(lines) if _awaits_choice(line, scene)), place)
     line = _recounted(lines[place], request, scene)
     if request.edit is Edit.REMOVE or line.quantity <= 0:
         del lines[place]
@@ -101,10 +114,14 @@ def edit(request: EditQuote, scene: Scene, context: Context) -> Finding:
     elif request.change:
         line = _changed(line, request.change, scene)
         state = scene.pricer.settle(line)
-        if state.status is LineStatus.NOT_FOUND and not _equivalents(state):
+        if state.status is LineStatus.NOT_FOUND and not equivalents(state):
             return look_up(Subject(line.phrase), scene, replace(context, cursor=None))
     lines[place] = line
     return view(lines, [place], scene, context)
+
+
+def _awaits_choice(line: Line, scene: Scene) -> bool:
+    return not line.sku and bool(_options(scene.pricer.settle(line)))
 
 
 def _recounted(line: Line, request: EditQuote, scene: Scene) -> Line:
@@ -136,12 +153,8 @@ def _changed(line: Line, change: str, scene: Scene) -> Line:
     return line if phrase == line.phrase else replace(line, phrase=phrase, sku="")
 
 
-def _equivalents(state: LineState) -> tuple[Suggestion, ...]:
-    return tuple(near for near in state.suggestions if near.reason is Reason.EQUIVALENT)[:2]
-
-
 def _options(state: LineState) -> tuple[str, ...]:
-    rows = state.products or [near.product for near in _equivalents(state)]
+    rows = state.products or [near.product for near in equivalents(state)]
     return tuple(row.sku for row in rows)
 
 
@@ -176,7 +189,7 @@ def view(
     if not lines:
         context = replace(context, lines=(), cursor=None)
         return Finding(Outcome.ANSWERED, context, (Say("quote.empty"),))
-    states = [replace(state, suggestions=_equivalents(state)) for state in _settled(lines, scene)]
+    states = [replace(state, suggestions=equivalents(state)) for state in _settled(lines, scene)]
     quote = quote_of(states, scene.now, scene.settings.quote_valid_days)
     places = range(len(states))
     listed = touched if touched and len(states) > _LINES_REPEATED else places
@@ -256,4 +269,7 @@ def _asking_about(place: int, state: LineState, found: Finding, scene: Scene) ->
     awaiting = _ASKS.get(state.status, Awaiting.LINE_CHOICE)
     context = replace(found.context.about(_subject_of(state)), cursor=place, awaiting=awaiting)
     options = state.products if state.status is LineStatus.CHOICE else ()
-    return replace(found, context=context, choices=numbered_choices(options, scene))
+    question = Say("quote.which", {"words": state.line.phrase})
+    asks_last = state.status is not LineStatus.UNIT and (len(context.lines) > 1 or not options)
+    parts = (*found.parts, question) if asks_last else found.parts
+    return replace(found, parts=parts, context=context, choices=numbered_choices(options, scene))

@@ -59,7 +59,7 @@ def sizing(now: Situation) -> list[Request]:
         text = f"{now.subject.phrase} {text}"
     if now.message.has("which_for") and size(rules, [text], now.scene.index.search).subject:
         return [Size()]
-    answers = context.awaiting is Awaiting.SIZE_INPUT or not (now.counted or now.asks)
+    answers = context.awaiting is Awaiting.SIZE_INPUT or not now.message.has("shopping", "add")
     return [Size()] if (amends and answers) or calls_for_sizing(rules, text) else []
 
 

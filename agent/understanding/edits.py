@@ -10,9 +10,9 @@ from agent.requests import (
     Request,
 )
 from agent.targets import LINE_NUMBER, line_named, lines_named, terms
+from agent.understanding.amounts import Amount
 from agent.understanding.items import additions, in_thousands
 from agent.understanding.lookups import pick_in
-from agent.understanding.phrases import Amount
 from agent.understanding.situation import Situation
 from agent.understanding.vocabulary import words
 from agent.understanding.wants import Want
@@ -122,7 +122,9 @@ def _edit_unnamed(want: Want, now: Situation) -> list[Request]:
     if subject and context.line is None and not target and not message.has("correct"):
         return []  # it is about a product that is not in the quote yet
     choosing = context.awaiting is Awaiting.LINE_CHOICE
-    if choosing and (pick := pick_in(now)) is not None:
+    by_order = any(piece.word in words().ordinals for piece in message.pieces)
+    asked = choosing or (by_order and context.awaiting is Awaiting.LINE_QUANTITY)
+    if asked and not target and (pick := pick_in(now)) is not None:
         counted = None if message.has("pick") else want.amount
         return [_counting(EditQuote(Edit.SET, pick=pick), counted)]
     if choosing and now.order in (Order.CHEAPEST, Order.DEAREST):

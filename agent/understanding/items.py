@@ -9,9 +9,9 @@ from agent.requests import (
     Item,
     Request,
 )
+from agent.understanding.amounts import Amount
 from agent.understanding.lookups import change_to, pick_in
 from agent.understanding.message import Role
-from agent.understanding.phrases import Amount
 from agent.understanding.situation import Situation
 from agent.understanding.wants import Want
 from index.results import Order

@@ -2,10 +2,9 @@
 
 import re
 from dataclasses import dataclass, replace
-from decimal import Decimal
 
-from agent.requests import LARGEST_QUANTITY
 from agent.scene import Scene
+from agent.understanding.amounts import Amount
 from agent.understanding.message import NAMING, Message, Role
 from agent.understanding.vocabulary import words
 from catalog.lexicon import NOUNS, stem
@@ -24,29 +23,6 @@ _MAY_DESCRIBE = re.compile(
     r".{,3}|.+(?:(?:ic|ad|id|iv|os|eir|in|or|ari)[oa]|vel|al|ar|or|nte|il)s?"
 )
 _PARTS = NAMING | {Role.EVERYDAY}
-
-
-@dataclass(frozen=True, slots=True)
-class Amount:
-    value: Decimal
-    counted_in: str = ""
-    implied: bool = False  # "um cimento" may be an article and no count
-    said_in_thousands: bool = False
-
-    @classmethod
-    def of(cls, measure: Measure, said: str) -> "Amount | None":
-        """Return the measure as a quantity, if its form allows one."""
-        counted_in = words().counted_in.get(measure.unit.symbol) if measure.unit else ""
-        value = Decimal(measure.value.numerator) / measure.value.denominator
-        value = round(value, 3) if value < LARGEST_QUANTITY and value % 1 else value
-        if (
-            counted_in is None
-            or measure.place
-            or measure.upper
-            or not 0 < value <= LARGEST_QUANTITY
-        ):
-            return None
-        return cls(value, counted_in, said_in_thousands=fold(said).endswith("mil"))
 
 
 @dataclass(frozen=True, slots=True)

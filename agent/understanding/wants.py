@@ -4,8 +4,9 @@ from dataclasses import dataclass, field
 
 from agent.scene import Scene
 from agent.targets import terms
+from agent.understanding.amounts import Amount
 from agent.understanding.message import NAMING, Message, Role
-from agent.understanding.phrases import Amount, Phrase, PhraseReader, confirms
+from agent.understanding.phrases import Phrase, PhraseReader, confirms
 from agent.understanding.story import Story
 from agent.understanding.vocabulary import words
 from catalog.lexicon import stem

@@ -129,6 +129,14 @@ def test_a_question_about_a_line_outlives_an_aside(customer):
     assert quoted(customer.says("500 tijolos, vocês entregam?", "1")) == {"tijolo": 1}
 
 
+def test_open_lines_are_settled_one_question_at_a_time(customer):
+    listed = customer.says("500 tijolos\n2 martelo\n5 cano soldável de 1/2")
+    assert listed.outcome == "clarify"
+    assert '3. "cano soldável de 1/2": falta escolher' in customer.says("a primeira").reply
+    assert 'Para "cano soldável de 1/2", qual você prefere?' in customer.says("1").reply
+    assert quoted(customer.says("sim")) == {"tijolo": 1, listed.shown[1]: 2, "tubo20": 5}
+
+
 def test_pieces_never_multiply_a_price_per_thousand(customer):
     assert customer.says("2 milheiros de tijolo", "muda pra 3000").quote == ()
 
@@ -175,7 +183,7 @@ def test_a_clerk_reads_settles_and_records_a_list(customer):
     assert assistant.price_lines(lines).total == Decimal(493)
     turn = assistant.record_quote(lines, ["martelo"])
     assert "Total parcial: R$ 493,00" in turn.reply
-    assert "Não encontrei" not in turn.reply
+    assert '3. "martelo": fora do total' in turn.reply
     assert assistant.records.offers.get(turn.ref).text == turn.reply
 
 
