@@ -26,6 +26,7 @@ from units.text import fold
 _LETTERED = re.compile(r"(\d+)([a-z]+)")
 _LOWEST_PRICE = CENTAVO / 2
 _NO_STOCK = Decimal(0)
+_NOTHING = Statement("")
 
 
 class _Description:
@@ -36,7 +37,7 @@ class _Description:
         self.folded = fold(text)
         self.pieces = cut(self.folded)
         self.heading = find_heading(self.pieces)
-        self.statements = [Statement("")] * len(self.pieces)
+        self.statements = [_NOTHING] * len(self.pieces)
         self.materials: list[Attribute] = []
         self.variety = self.brand = ""
         self.is_apart = False
@@ -58,7 +59,8 @@ class _Description:
             elif kind == "word":
                 read = word_statement(original, word, noun, link)
                 self.statements[at] = read.said
-                self._note(at, read, is_linked)
+                if read.may_be_brand or read.material or not self.variety:
+                    self._note(at, read, is_linked)
             elif kind in ("link", "stop"):
                 is_letter = len(word) == 1 and word not in "eao"
                 self.statements[at] = Statement(
@@ -123,7 +125,7 @@ class _Description:
                 kind, text = "figures", f"{lettered[1]} {unit}"
             elif kind == "figures" and touches and (unit := letters.get(self._word_at(at + 1))):
                 text = f"{text} {unit}"  # the D of 110X24D
-                self.statements[at + 1] = Statement("")
+                self.statements[at + 1] = _NOTHING
         if kind == "figures":
             self.statements[at] = figures_statement(text, self.family, self._label(at))
         else:

@@ -112,6 +112,7 @@ BRANDS = {
     for name, note in _BRAND_ROWS
     if (words := tuple(map(stem, split_words(name))))
 }
+BRAND_STARTS = frozenset(words[0] for words in BRANDS)
 
 
 class Abbreviation(NamedTuple):

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from catalog.lexicon import BRANDS, FIRST_WORD, LINKS, NOUNS, STOP_WORDS, sense, stem
+from catalog.lexicon import BRAND_STARTS, BRANDS, FIRST_WORD, LINKS, NOUNS, STOP_WORDS, sense, stem
 from catalog.varieties import COMPOUNDS, KINDS, WRAPPERS
 from units import grammar
 from units.figures import read_figures
@@ -66,6 +66,8 @@ def _narrower(noun: str, later: list[Piece]) -> list[str]:
 
 def _brand_length(pieces: list[Piece], at: int) -> int:
     first = stem(pieces[at][1])
+    if first not in BRAND_STARTS:
+        return 0
     if at + 1 < len(pieces) and (first, stem(pieces[at + 1][1])) in BRANDS:
         return 0 if first in NOUNS else 2
     return int((first,) in BRANDS and first not in NOUNS)
@@ -101,6 +103,8 @@ def find_heading(pieces: list[Piece]) -> Heading:
             continue
         meant = sense(text, FIRST_WORD)
         nouns = meant.nouns if len(text) > 3 else _nouns_of_initials(pieces, at)
+        if len(passed) > 1 and not meant.is_known:
+            nouns = ()  # so far into a name, a word that only begins like a noun is not its own
         if passed and any((passed[-1], noun) in COMPOUNDS for noun in nouns):
             return Heading(passed[-1], tuple(passed), first_at)  # a FIXA FIO is no fio
         if nouns and not (passed and pieces[at - 1][0] == "stop"):

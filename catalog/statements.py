@@ -7,7 +7,7 @@ from typing import NamedTuple
 from catalog import keys
 from catalog.families import Family
 from catalog.lexicon import (
-    BRANDS,
+    BRAND_STARTS,
     FIRST_WORD,
     NOUNS,
     SPELLINGS,
@@ -27,7 +27,6 @@ from units.figures import read_figures
 from units.registry import unit_named
 
 _SLASHED = [(a, b, stem_set(c)) for a, b, c in read_table("trade/slashed.tsv", 3)]
-_BRAND_STARTS = frozenset(words[0] for words in BRANDS)
 _NAMED_KINDS = {kind.value: kind for kind in Kind if kind is not Kind.PACK_COUNT}
 _RELABELLED = (None, Kind.SIZE, Kind.DIAMETER, Kind.THICKNESS)
 _LONGEST_SIZE = 5  # digits; a longer number is a maker's reference
@@ -93,7 +92,7 @@ def word_statement(original: str, word: str, noun: str, link: str) -> WordStatem
     return WordStatement(
         Statement(spelled, meant.certain, terms, sizes, tuple(attributes)),
         Attribute(Kind.MATERIAL, SPELLINGS.get(first, first)) if is_material else None,
-        first in _BRAND_STARTS and link != "for",
+        first in BRAND_STARTS and link != "for",
         any((noun, term) in APART for term in terms),
         meant.is_known and first in SPELLINGS and first not in COLOURS,
     )

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from itertools import chain, pairwise
 from math import log
 
-from catalog.lexicon import BRANDS, KNOWN_STEMS, SHORTEST_CUT, completions, sense
+from catalog.lexicon import BRAND_STARTS, BRANDS, KNOWN_STEMS, SHORTEST_CUT, completions, sense
 from catalog.product import Product
 from catalog.varieties import COLOURS
 from index.ladders import Ladders, Ranges
@@ -13,7 +13,7 @@ from index.rows import NO_ROWS, Rows, any_of
 
 _SHORTEST_START = 3
 # The words that make a row more or less the usual one of its kind.
-_TELLING = KNOWN_STEMS - COLOURS - {brand[0] for brand in BRANDS}
+_TELLING = KNOWN_STEMS - COLOURS - BRAND_STARTS
 
 
 def _in_static_rank(products: Sequence[Product]) -> list[Product]:

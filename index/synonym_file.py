@@ -81,6 +81,8 @@ def _sides(line: str) -> list[str]:
     """Return a line's cells, or none for a blank line or a comment."""
     if line.lstrip(f'"\xa0 {SEPARATORS}').startswith(("#", "sep=")):
         return []
+    if line.count("\t") == 1 and '"' not in line and "#" not in line:  # nearly every line
+        return [side for side in map(_tidy, line.split("\t")) if side]
     without_decimals = _DECIMAL_COMMA.sub("", line)
     separator = next((mark for mark in SEPARATORS if mark in without_decimals), None)
     if separator:
