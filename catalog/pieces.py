@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from catalog.lexicon import BRAND_STARTS, BRANDS, FIRST_WORD, LINKS, NOUNS, STOP_WORDS, sense, stem
+from catalog.misspellings import mistyped_nouns
 from catalog.varieties import COMPOUNDS, KINDS, WRAPPERS
 from units import grammar
 from units.figures import read_figures
@@ -103,7 +104,9 @@ def find_heading(pieces: list[Piece]) -> Heading:
             continue
         meant = sense(text, FIRST_WORD)
         nouns = meant.nouns if len(text) > 3 else _nouns_of_initials(pieces, at)
-        if len(passed) > 1 and not meant.is_known:
+        if not nouns and not passed and not meant.is_known:
+            nouns = mistyped_nouns(text)
+        elif len(passed) > 1 and not meant.is_known:
             nouns = ()  # so far into a name, a word that only begins like a noun is not its own
         if passed and any((passed[-1], noun) in COMPOUNDS for noun in nouns):
             return Heading(passed[-1], tuple(passed), first_at)  # a FIXA FIO is no fio

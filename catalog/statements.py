@@ -70,7 +70,8 @@ def noun_statement(original: str, word: str, noun: str) -> Statement:
     if word != noun and word in NOUNS:  # initials, like the PA of a parafuso
         return Statement(word.upper(), (), (noun,))
     meant = sense(word, FIRST_WORD)
-    return Statement(spell_word(original, word, FIRST_WORD, False), meant.certain, meant.possible)
+    terms = tuple(dict.fromkeys((*meant.possible, noun)))
+    return Statement(spell_word(original, word, FIRST_WORD, False), meant.certain, terms)
 
 
 @lru_cache(maxsize=_REMEMBERED)

@@ -11,7 +11,6 @@ from catalog.varieties import COLOURS
 from index.ladders import Ladders, Ranges
 from index.rows import NO_ROWS, Rows, any_of
 
-_SHORTEST_START = 3
 # The words that make a row more or less the usual one of its kind.
 _TELLING = KNOWN_STEMS - COLOURS - BRAND_STARTS
 
@@ -94,13 +93,16 @@ class Postings:
         rows = self._named.get(_name_key(text))
         return Rows(rows) if rows else NO_ROWS
 
-    def cut_short(self, word: str) -> Rows:
+    def cut_short(self, word: str, shortest: int = 3) -> Rows:
         """Return the rows with what may be the start of this word: PED for pedreiro."""
-        starts = (word[:length] for length in range(_SHORTEST_START, len(word) - 1))
+        starts = (word[:length] for length in range(shortest, len(word)))
         return any_of(
             self.words[start]
             for start in starts
-            if start in self.words and start not in KNOWN_STEMS and sense(start).certain == (start,)
+            if start in self.words
+            and start not in KNOWN_STEMS
+            and (start,) not in BRANDS
+            and sense(start).certain == (start,)
         )
 
     def merge(self, word: str, into: str) -> None:

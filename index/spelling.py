@@ -7,9 +7,10 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from catalog.lexicon import BRANDS, NOUNS, SPELLINGS, plain, stem
+from catalog.misspellings import SHORTEST_BY_SOUND, TRADE_SOUNDS
+from catalog.sounds import close_sound, remembered_sound, sound
 from index.portuguese import real_words
 from index.postings import Postings
-from index.sounds import close_sound, remembered_sound, sound
 
 SHORTEST_BY_EAR = 4
 # Below this, a loose vowel makes another real word: mula is not mola.
@@ -19,23 +20,11 @@ SHORTEST_FOR_TWO_SLIPS = 9
 SHORTEST_FOR_WRONG_START = 7
 
 
-def _trade_sounds() -> dict[str, set[str]]:
-    sounds = defaultdict(set)
-    for word in (*SPELLINGS, *(word for brand in BRANDS for word in brand)):
-        sounds[remembered_sound(word)].add(word)
-        if "ç" in (accented := SPELLINGS.get(word, "")):
-            sounds[remembered_sound(plain(accented.replace("ç", "ss")))].add(word)
-    return dict(sounds)
-
-
-_TRADE_SOUNDS = _trade_sounds()
-
-
 def mend_catalogue_spelling(postings: Postings) -> None:
     """File TARGETA under tarjeta too, since ERPs misspell as customers do."""
     for word in postings.unknown_words():
-        if len(word) >= SHORTEST_FOR_ONE_SLIP:
-            for right in _TRADE_SOUNDS.get(remembered_sound(word), ()):
+        if len(word) >= SHORTEST_BY_SOUND:
+            for right in TRADE_SOUNDS.get(remembered_sound(word), ()):
                 postings.merge(word, stem(right))
                 postings.merge(stem(right), word)
 
@@ -45,7 +34,7 @@ class Speller:
         self.real = real_words()
         self._rows = postings.words
         self._slang = frozenset(slang)
-        self._sounds = defaultdict(set, {key: set(words) for key, words in _TRADE_SOUNDS.items()})
+        self._sounds = defaultdict(set, {key: set(words) for key, words in TRADE_SOUNDS.items()})
         for word in (*postings.unknown_words(), *self._slang):
             if len(word) >= SHORTEST_BY_EAR and word.isalpha():
                 self._sounds[remembered_sound(word)].add(word)

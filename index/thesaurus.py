@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 
 from catalog.families import family_of
-from catalog.lexicon import KNOWN_STEMS, NOUNS, WITHOUT, sense
+from catalog.lexicon import BRANDS, KNOWN_STEMS, NOUNS, WITHOUT, sense
 from catalog.varieties import APART, COMPOUNDS, CONTRASTS, TRUE_KINDS, Contrast
 from index.items import Item, read_items
 from index.postings import Postings
@@ -17,6 +17,7 @@ from index.rows import NO_ROWS, Rows, any_of
 from index.synonym_file import Synonym
 
 Phrase = tuple[str, ...]
+_SHORTEST_CUT_BRAND = 4
 _ADJECTIVE = re.compile(r"(?:ico|ado|ido|ivo|oso|vel)$")
 
 
@@ -78,6 +79,8 @@ class Thesaurus:
         postings = self.postings
         own = anywhere = postings.words.get(word, NO_ROWS)
         heads = postings.heads.get(word, NO_ROWS)
+        if (word,) in BRANDS and word not in KNOWN_STEMS:  # makers come last, and get cut
+            own = anywhere = own | postings.cut_short(word, _SHORTEST_CUT_BRAND)
         for contrast in CONTRASTS.get(word, ()):
             if contrast.peers[0] == word:  # "de plástico" is confirmed by PVC
                 anywhere |= self._with_peers(contrast)

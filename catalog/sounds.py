@@ -7,7 +7,7 @@ _SPELLINGS = {
     "ch": "x", "sh": "x", "ph": "f", "lh": "li", "nh": "ni", "h": "", "ç": "s", "z": "s",
     "sce": "se", "sci": "si", "ce": "se", "ci": "si", "que": "ke", "qui": "ki", "q": "k", "c": "k",
     "gue": "ge", "gui": "gi", "ge": "je", "gi": "ji", "w": "v", "y": "i", "sj": "j", "sge": "je",
-    "xt": "st", "xp": "sp",
+    "xt": "st", "xp": "sp", "cao": "sao", "coes": "soes",
 }  # fmt: skip
 _SPELLING = re.compile("|".join(sorted(_SPELLINGS, key=len, reverse=True)))
 # Speech closes a syllable's l into u and its m into n, and drops the glide of ei and ou.
