@@ -1,6 +1,7 @@
 """Lets the event loop use the record without waiting on the disk."""
 
 import asyncio
+import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
@@ -11,6 +12,8 @@ from records.store import Records
 
 T = TypeVar("T")
 
+OVERDUE_SECONDS = 0.015
+
 
 class Committer:
     """Runs short jobs on one thread. Those that arrive together share a commit and its sync."""
@@ -20,15 +23,26 @@ class Committer:
         self._board = board
         self._thread = ThreadPoolExecutor(1, thread_name_prefix="commit")
         self._waiting: list[tuple[Callable[[], Any], asyncio.Future[Any]]] = []
+        self._unfinished: dict[asyncio.Future[Any], float] = {}
         self._draining: asyncio.Task[None] | None = None
 
     async def run(self, job: Callable[[], T]) -> T:
         """Return the job's result once it is committed. A job that fails writes nothing."""
         future: asyncio.Future[T] = asyncio.get_running_loop().create_future()
         self._waiting.append((job, future))
+        self._unfinished[future] = time.monotonic()
         if self._draining is None or self._draining.done():
             self._draining = asyncio.create_task(self._drain())
-        return await future
+        try:
+            return await future
+        finally:
+            del self._unfinished[future]
+
+    async def catch_up(self) -> None:
+        """Wait for the jobs that are overdue now, because Meta may be waiting for its 200."""
+        limit = time.monotonic() - OVERDUE_SECONDS
+        if overdue := [future for future, since in self._unfinished.items() if since < limit]:
+            await asyncio.wait(overdue)
 
     async def close(self) -> None:
         if self._draining:

@@ -17,7 +17,6 @@ from channels.metrics import Metrics
 from channels.monitoring import Monitoring
 from channels.reload import Reloader, Source
 from channels.settings import ServeSettings, VoiceSettings, WhatsAppSettings
-from channels.turn_threads import TurnThreads
 from channels.voice.transcribers import Transcriber
 from channels.whatsapp.channel import WhatsApp
 from channels.whatsapp.webhook import MAX_BODY_BYTES
@@ -104,9 +103,14 @@ async def running(setup: Setup) -> AsyncIterator[Service]:
 def _channel(setup: Setup, board: Board, metrics: Metrics) -> WhatsApp | None:
     if not setup.whatsapp.configured:
         return None
-    threads = TurnThreads(uses_model=setup.uses_model)
     return WhatsApp(
-        setup.assistant, setup.whatsapp, setup.voice, setup.transcriber, board, metrics, threads
+        setup.assistant,
+        setup.whatsapp,
+        setup.voice,
+        setup.transcriber,
+        board,
+        metrics,
+        setup.uses_model,
     )
 
 

@@ -1,7 +1,7 @@
 """The threads on which the assistant takes its turns."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from typing import TypeVar
 
@@ -14,13 +14,14 @@ HEAD_START_SECONDS = 0.015
 # Between turns the loop goes round this often, enough to take a request from socket to record.
 ROUNDS_BETWEEN_TURNS = 5
 # A model's turn mostly waits, and needs a thread for each conversation that is waiting.
-BUILT_IN_THREADS, MODEL_THREADS = 4, 128
+BUILT_IN_THREADS, MODEL_THREADS = 2, 128
 
 
 class TurnThreads:
-    def __init__(self, *, uses_model: bool) -> None:
+    def __init__(self, give_way: Callable[[], Awaitable[None]], *, uses_model: bool) -> None:
         count = MODEL_THREADS if uses_model else BUILT_IN_THREADS
         self._head_start = 0 if uses_model else HEAD_START_SECONDS
+        self._give_way = give_way
         self._pool = ThreadPoolExecutor(count, thread_name_prefix="turn")
         self._free = asyncio.Semaphore(count)
         self._starting = asyncio.Lock()
@@ -29,6 +30,7 @@ class TurnThreads:
         """Turns queue here and not in the pool, so a backlog of them cannot starve the loop."""
         async with self._free:
             async with self._starting:
+                await self._give_way()
                 for _ in range(ROUNDS_BETWEEN_TURNS):
                     await asyncio.sleep(0)
                 future = self._pool.submit(turn)

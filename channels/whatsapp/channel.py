@@ -41,7 +41,7 @@ class WhatsApp:
         transcriber: Transcriber | None,
         board: Board,
         metrics: Metrics,
-        turn_threads: TurnThreads,
+        uses_model: bool,
     ) -> None:
         self._loop = asyncio.get_running_loop()
         self._records = records = assistant.records
@@ -62,7 +62,7 @@ class WhatsApp:
             board,
             metrics,
             settings,
-            turn_threads,
+            TurnThreads(committer.catch_up, uses_model=uses_model),
             on_queued=self.courier.lanes.wake,
         )
         self.webhook = Webhook(settings, self._store, metrics)
