@@ -34,6 +34,7 @@ def _accented(table: str) -> dict[str, str]:
 
 _NOUN_SPELLINGS = _accented("nouns.tsv")
 _ABBREVIATION_ROWS = read_table("vocabulary/abbreviations.tsv", 3)
+_SHORT_FORMS = frozenset(plain(row[0]) for row in _ABBREVIATION_ROWS)
 _BRAND_ROWS = read_table("vocabulary/brands.tsv", 2)
 NOUNS = frozenset(_NOUN_SPELLINGS)
 SPELLINGS = {
@@ -52,7 +53,7 @@ _BRAND_WORDS = frozenset(word for row in _BRAND_ROWS for word in split_words(row
 
 
 def _singular(word: str) -> str:
-    if len(word) < 4 or word[-1] != "s" or word in NOUNS:
+    if len(word) < 4 or word[-1] != "s" or word in NOUNS or word in _SHORT_FORMS:
         return word
     guesses = [word[: -len(end)] + new for end, new in _PLURALS if word.endswith(end)]
     for guess in guesses:

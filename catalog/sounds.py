@@ -13,6 +13,8 @@ _SPELLING = re.compile("|".join(sorted(_SPELLINGS, key=len, reverse=True)))
 # Speech closes a syllable's l into u and its m into n, and drops the glide of ei and ou.
 _SLURS = (
     (re.compile(r"l(?![aeiou])"), "u"),
+    (re.compile(r"kam$"), "sao"),
+    (re.compile(r"am$"), "ao"),
     (re.compile(r"m(?![aeiou])"), "n"),
     (re.compile(r"(?<=e)i(?=[rxj])|(?<=o)u(?=.)|(?<=a)i(?=x)|(.)(?=\1)"), ""),
 )

@@ -80,7 +80,7 @@ class Parser:
             meaning, used = self._longest_phrase(items, at) or self._joined_pair(items, at)
             if meaning:
                 last = items[used[-1]]
-                terms += self._loosened(Term(meaning, item.start, last.end, item.link), last)
+                terms += self._loosened(Term(meaning, item.start, last.end, item.link), item, last)
                 stepped_over = [items[each] for each in range(at, used[-1]) if each not in used]
                 figures += [each for each in stepped_over if each.measure]
                 at = used[-1]
@@ -144,7 +144,7 @@ class Parser:
         both = either((whole,), [meaning, self._thesaurus.joined(pair, {})])
         return both._replace(is_noun=meaning.is_noun or first.key in NOUNS)
 
-    def _loosened(self, term: Term, last: Item) -> list[Term]:
+    def _loosened(self, term: Term, first: Item, last: Item) -> list[Term]:
         """Make a phrase's last word a mere qualifier, if rows often leave it out."""
         phrase = term.meaning
         noun, *rest = phrase.stems
@@ -160,7 +160,7 @@ class Parser:
         )
         qualifier = phrase._replace(stems=(rest[0],), synonyms=())
         return [
-            Term(wider, term.start, last.start, term.link),
+            Term(wider, first.start, first.end, term.link),
             Term(qualifier, last.start, last.end, "of"),
         ]
 

@@ -11,13 +11,13 @@ from catalog.varieties import COLOURS
 from index.ladders import Ladders, Ranges
 from index.rows import NO_ROWS, Rows, any_of
 
-# The words that make a row more or less the usual one of its kind.
-_TELLING = KNOWN_STEMS - COLOURS - BRAND_STARTS
+# The words that make a row more or less the usual one of its kind. Colours count as one.
+_TELLING = {word: "colour" if word in COLOURS else word for word in KNOWN_STEMS - BRAND_STARTS}
 
 
 def _in_static_rank(products: Sequence[Product]) -> list[Product]:
     """Put sellable rows first, and then those whose words are the most usual for their noun."""
-    qualities = [[(p.noun, word) for word in p.words if word in _TELLING] for p in products]
+    qualities = [[(p.noun, _TELLING[w]) for w in p.words if w in _TELLING] for p in products]
     seen = Counter(chain.from_iterable(qualities))
     nouns = Counter(product.noun for product in products)
     oddity = {pair: log(1 + nouns[pair[0]] / count) for pair, count in seen.items()}

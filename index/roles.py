@@ -8,6 +8,7 @@ from catalog.lexicon import (
     CONTAINERS,
     KNOWN_STEMS,
     SOLD_CONTAINERS,
+    UNDERSTOOD_WORDS,
     USUAL_WORDS,
     VAGUE_NOUNS,
 )
@@ -60,7 +61,7 @@ def _role(term: Term, product: Term) -> Role:
         return Role.BRAND if is_named else Role.QUALIFIER
     if len(stems) == 1 and stems[0][0] != "-" and not stems[0].isalpha():
         return Role.REQUIRED
-    if (*product.meaning.stems[:1], *stems) in COMPOUNDS and len(product.meaning.stems) == 1:
+    if (*product.meaning.stems, *stems) in COMPOUNDS and stems[-1] not in UNDERSTOOD_WORDS:
         return Role.REQUIRED
     return Role.PACKAGING if len(stems) == 1 and stems[0] in CONTAINERS else Role.QUALIFIER
 

@@ -9,7 +9,8 @@ from units.spoken import read_spoken
 from units.text import COMBINING, fold
 from units.tokens import Measure, Token, Word
 
-_SEPARATORS = re.compile(f"[-./ °{COMBINING}]")
+# Between digits a mark stays, since C6-3 is not C63.
+_SEPARATORS = re.compile(rf"[ °{COMBINING}]|(?<!\d)[-./]|[-./](?!\d)")
 _ROMAN = {"i": 1, "ii": 2, "ll": 2, "iii": 3, "lll": 3, "iv": 4, "v": 5}
 
 

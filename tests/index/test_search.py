@@ -48,6 +48,7 @@ ONLY = [
     ("extensão de 5", "ESTENSAO 5M", "EXTENSAO 3M"),
     ("lâmpada", "LAMPAA 9W", "LAMINA"),
     ("serrote tramontina", "SERROTE 18 TRAMONTIN", "SERROTE 18"),
+    ("disjuntor 63a", "DISJ C63", "DISJ ABC-C6-3"),
     ("tarjeta", "TARGETA 3", "TRINCHA 3"),
     ("inchada", "ENXADA 2,5", "ESCADA"),
     ("dobradissa", "DOBRADICA 3", "FECHADURA"),
