@@ -19,17 +19,45 @@ _PARTIAL_LIST = re.compile(r"\b\d de (\d+)(?=[:),])")
 _QUOTED = re.compile(r'(?<!\S)"([^"\n]+)"')  # an inch mark opens no quotation
 _LONG_WORD = re.compile(r"[a-z]{4,}")
 _LEAST_SHARE = 1 / 3
+_SENTENCE_START = re.compile(r"(?<=\n)|(?<=[.!?] )")
+_CLOSING = re.compile(r'[^\W\d].*(\?|diga "[^"]+"\.|válido até [\d/]+\.)')
 
 
 def omissions(draft: str, plain: str) -> tuple[Violation, ...]:
     """Return what the built-in reply, `plain`, tells the customer and the draft does not."""
-    left_out = [*_prices(draft, plain), *_caveats(draft, plain), *_substance(draft, plain)]
+    left_out = [*_points(draft, plain), *_substance(draft, plain)]
     return tuple(Violation(Fault.COMPLETENESS, "", f"leaves out {what}") for what in left_out)
 
 
+def with_closing(draft: str, plain: str) -> str:
+    """Add the closing sentences of `plain` to a draft that lacks nothing else.
+
+    A question, a hint or a quote's validity reads as well at the end, so it is worth no rewrite.
+    """
+    sentences = _SENTENCE_START.split(plain)
+    closing: list[str] = []
+    while sentences and (not (last := sentences[-1].strip()) or _CLOSING.fullmatch(last)):
+        closing.insert(0, sentences.pop().strip())
+    if not sentences or omissions(draft, "".join(sentences)):
+        return draft
+    lacking = "\n".join(sentence for sentence in closing if any(_points(draft, sentence)))
+    return f"{draft}\n\n{lacking}".rstrip()
+
+
 @cache
-def _known_caveats() -> dict[str, list[str]]:
-    return {name: split_list(ways) for name, ways in read_table("model/caveats.tsv", 2)}
+def _known_caveats() -> list[tuple[str, list[str], list[str]]]:
+    table = read_table("model/caveats.tsv", 3)
+    return [(name, split_list(ways), split_list(others)) for name, ways, others in table]
+
+
+def _points(draft: str, plain: str) -> Iterator[str]:
+    yield from _prices(draft, plain)
+    yield from _caveats(draft, plain)
+    for words in _QUOTED.findall(plain):
+        if not says(draft, [words]):
+            yield f'"{words}"'
+    if "?" in plain and "?" not in draft:
+        yield "the question"
 
 
 def _prices(draft: str, plain: str) -> Iterator[str]:
@@ -42,8 +70,8 @@ def _prices(draft: str, plain: str) -> Iterator[str]:
 
 
 def _caveats(draft: str, plain: str) -> Iterator[str]:
-    for name, ways in _known_caveats().items():
-        if says(plain, ways) and not says(draft, ways):
+    for name, ways, others in _known_caveats():
+        if says(plain, ways) and not says(draft, [*ways, *others]):
             yield f"that {name}"
     for total in _PARTIAL_LIST.findall(plain):
         if not re.search(rf"\b{total}\b", draft):
@@ -51,11 +79,6 @@ def _caveats(draft: str, plain: str) -> Iterator[str]:
 
 
 def _substance(draft: str, plain: str) -> Iterator[str]:
-    for words in _QUOTED.findall(plain):
-        if not says(draft, [words]):
-            yield f'"{words}"'
-    if "?" in plain and "?" not in draft:
-        yield "the question"
     needed = set(_LONG_WORD.findall(fold(plain)))
     kept = needed & set(_LONG_WORD.findall(fold(draft)))
     if not _MONEY.search(plain) and len(kept) < len(needed) * _LEAST_SHARE:

@@ -19,6 +19,7 @@ from agent.model.settings import ModelSettings
 from agent.requests import Request
 from agent.trace import Trace
 from guardrails.evidence import Evidence
+from guardrails.omissions import with_closing
 
 MOST_TOOL_CALLS = 8
 LONGEST_DRAFT = 4000  # characters; a WhatsApp message holds 4,096
@@ -95,7 +96,7 @@ class Exchange:
         draft = _plain_text(completion.text)
         if not draft or len(draft) > LONGEST_DRAFT:
             raise ModelError(f"the draft has {len(draft)} characters")
-        return draft
+        return with_closing(draft, plain)
 
     def _read(self, call: Function) -> Request | str:
         """Return the call's request, or what is wrong with its form."""

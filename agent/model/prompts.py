@@ -57,7 +57,8 @@ def writing(message: str, evidence: Evidence, plain: str, rejected: Rejected | N
     data = _json(customer=message, facts=evidence_fields(evidence))
     messages = [_contract("write"), _user(data, f"Base reply:\n{plain}", _TASK)]
     if rejected:
-        reasons = (f"- {v.text}: {v.reason}" for v in rejected.violations[:_MOST_REASONS])
+        faults = rejected.violations[:_MOST_REASONS]
+        reasons = (f"- {v.text or 'the reply'}: {v.reason}" for v in faults)
         messages += [
             {"role": "assistant", "content": rejected.draft},
             _user("That reply was discarded:", "\n".join(reasons), _TASK),

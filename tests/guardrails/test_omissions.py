@@ -1,6 +1,6 @@
 import pytest
 
-from guardrails.omissions import omissions
+from guardrails.omissions import omissions, with_closing
 
 LIST = "Aqui vão 2 de 23:\n1. Cal: R$ 9,90, em estoque\n2. Cola: R$ 1.250,00, sem estoque\nQual?"
 LACKING = "Essa informação não consta no sistema.\nBomba 2 cv: R$ 900,00."
@@ -29,7 +29,30 @@ def test_a_draft_may_not_leave_out_what_matters(plain, draft, reason):
         (LACKING, "A bomba 2 cv sai por R$ 900,00. O cadastro não informa a voltagem."),
         ('Luva 1/2" x 3/4": R$ 1.250,00.', "A luva de 1/2 por 3/4 custa 1250,00 reais."),
         (LIST, LIST),
+        (LACKING, "A bomba 2 cv custa R$ 900,00. A voltagem não está informada."),
+        ("Cal: R$ 9,90, estoque a confirmar.", "A cal sai a R$ 9,90. O estoque não consta."),
+        ("Cal: R$ 9,90, sem estoque.", "A cal custa R$ 9,90, mas está esgotada."),
     ],
 )
 def test_other_words_for_the_same_content_pass(plain, draft):
     assert omissions(draft, plain) == ()
+
+
+ALERT = "Quer que eu avise quando chegar?"
+SOLD_OUT = f"Cal: R$ 9,90, sem estoque no momento.\n\n{ALERT}"
+TERMS = 'Orçamento válido até 02/01/2027.\nPara comprar, diga "fechar".'
+
+
+@pytest.mark.parametrize(
+    ("plain", "draft", "added"),
+    [
+        (SOLD_OUT, "A cal, de R$ 9,90, está em falta.", ALERT),
+        (SOLD_OUT, "A cal, de R$ 9,90, está em falta. Algo mais?", ALERT),
+        (SOLD_OUT, "A cal, de R$ 9,90, está em falta. Posso avisar quando chegar?", ""),
+        (f"Total: R$ 99,00\n{TERMS}", "Dá R$ 99,00.", TERMS),
+        (SOLD_OUT, "Olá!", ""),
+        ("Quantas pessoas moram na casa?", "Olá!", ""),
+    ],
+)
+def test_a_draft_that_lacks_only_the_closing_gets_it(plain, draft, added):
+    assert with_closing(draft, plain) == f"{draft}\n\n{added}".strip()
