@@ -90,7 +90,8 @@ def _count_or_size(before: Piece, after: list[Piece], shelf: Shelf) -> Role:
     if before.key in _PLURAL_LEADS or after[0].role in _UNITS:
         return Role.QUANTITY
     leads = before.role not in TERMS and before.key not in _SIZE_LEADS
-    return Role.QUANTITY if leads and (noun or after[0].role is Role.COSTS) else Role.FIGURE
+    priced = after[0].role is Role.COSTS or (after[0].key == "por" and after[1].role is Role.MONEY)
+    return Role.QUANTITY if leads and (noun or priced) else Role.FIGURE
 
 
 def _type_clause(clause: Clause, heading: Piece, shelf: Shelf) -> None:

@@ -165,7 +165,8 @@ class Till:
         if several and (totals or added):
             yield sum(self._lines.values(), Decimal(0))
         if not totals and all(shelf.priced_at(amount.amount, rows) for rows in mention.branches):
-            yield amount.amount if mention.has(Role.ALL) else None  # "os dois custam R$ 8"
+            alike = mention.has(Role.ALL) and len([*shelf.each(mention.rows)]) > 1
+            yield amount.amount if alike else None  # "os dois custam R$ 8"
         if mention.has(Role.QUANTITY) or (several and totals):
             return
         count = self._counted.get(mention.rows) or self._reading.question.wanted
