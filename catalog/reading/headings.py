@@ -31,7 +31,11 @@ def _spelled_out() -> dict[str, str]:
 @lru_cache(maxsize=1024)
 def _words(heading: str) -> tuple[str, ...]:
     words = plain_words(_CAMEL_CASE.sub(" ", heading))
-    return tuple(_spelled_out().get(w, w) for w in words if w not in _roles()["filler"])
+    spelled = tuple(_spelled_out().get(w, w) for w in words if w not in _roles()["filler"])
+    # "R$ Unit." is a price and not the unit; "Estoque R$" is not a quantity.
+    return (
+        ("valor", *spelled) if "$" in heading and _roles()["price"].isdisjoint(spelled) else spelled
+    )
 
 
 def heading_key(heading: str) -> str:

@@ -11,7 +11,7 @@ from catalog.reading.columns import Table
 from catalog.reading.faults import CatalogError, Note, NoteKind
 from catalog.reading.numbers import Numbers, read_numbers
 from catalog.reading.settings import CatalogSettings, DecimalMark
-from catalog.reading.sheet import MAX_ROW_CHARS, Cell, Record
+from catalog.reading.sheet import MAX_ROW_CHARS, UNCALCULATED, Cell, Record
 from catalog.reading.text import plain_words
 from catalog.tables import read_table, split_list
 
@@ -21,7 +21,7 @@ _KEPT_AS_TEXT = re.compile(r"""="(.*)"|'(\d+)""")  # how exports protect leading
 _FORMATTED_NUMBER = re.compile(r"(\d+(?:[ .,\u202f]\d{3})*)(?:[.,]00?)?")
 _UNPRINTABLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x1f\x7f-\xa0\u2028\u2029]")
 _INVISIBLE = re.compile(r"[\xad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069]")
-_NULL = frozenset({"NULL", "null", "\\N", "#N/A", "#N/D", "#REF!"})
+_NULL = frozenset({"NULL", "null", "\\N", "#N/A", "#N/D", "#REF!", UNCALCULATED})
 
 
 class Line(NamedTuple):
@@ -128,6 +128,8 @@ def _not_a_product(entry: _Entry, table: Table) -> tuple[NoteKind, str] | None:
         return NoteKind.NOT_A_PRODUCT, "a total"
     if description == table.header.cells[table.positions["description"]]:
         return NoteKind.NOT_A_PRODUCT, "the header again"
+    if sku.endswith(":") or (sku and not any(map(str.isalnum, sku + description))):
+        return NoteKind.NOT_A_PRODUCT, "a title or a ruled line"
     if not sku:
         return (
             NoteKind.NO_CODE,
@@ -203,6 +205,9 @@ def _numbers(
     numbers = read_numbers(cells, setting=setting, place=place, chosen=chosen, fallback=fallback)
     bad = numbers.unreadable
     if len(bad) > 1 and len(bad) > sum(value is not None for value in numbers.values):
+        if cells[bad[0]] == UNCALCULATED:
+            remedy = "open the workbook in a spreadsheet and save it again"
+            raise CatalogError(f"{UNCALCULATED}; {remedy}", place=place(bad[0]))
         raise CatalogError(
             f"{str(cells[bad[0]])[:40]!r} is not a number, like most of its column",
             place=place(bad[0]),

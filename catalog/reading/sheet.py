@@ -11,6 +11,7 @@ MAX_ROWS = 500_000
 MAX_CELLS = 30_000_000
 MAX_ROW_CHARS = 2_000  # in the columns that are loaded
 HEADER_WITHIN = 100  # rows that are not empty
+UNCALCULATED = "a formula that was never calculated"  # stands in the cell
 
 # Only a workbook's numeric cells are Decimal: they have no decimal mark to decide.
 Cell = str | Decimal

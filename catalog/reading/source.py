@@ -43,7 +43,7 @@ def read_file(path: Path) -> tuple[bytes, datetime]:
 
 def read_sheets(data: bytes, options: CatalogSettings) -> list[Sheet]:
     if is_workbook(data):
-        sheets = read_workbook(data, options.sheet)
+        sheets = [_in_columns(sheet, options) for sheet in read_workbook(data, options.sheet)]
     else:
         sheets = [_text_sheet(decode(data, options.encoding), options)]
     if not any(sheet.records for sheet in sheets):
@@ -51,6 +51,15 @@ def read_sheets(data: bytes, options: CatalogSettings) -> list[Sheet]:
     if any(len(sheet.records) > MAX_ROWS for sheet in sheets):
         raise CatalogError(f"more rows than the limit of {MAX_ROWS:,}")
     return sheets
+
+
+def _in_columns(sheet: Sheet, options: CatalogSettings) -> Sheet:
+    """Split a CSV that Excel opened with the wrong separator, leaving each line in one cell."""
+    if not sheet.records or any(cell != "" for _, cells in sheet.records for cell in cells[1:]):
+        return sheet
+    lines = {line: " ".join(str(cells[0]).splitlines()) for line, cells in sheet.records}
+    text = "".join(f"{lines.get(line, '')}\n" for line in range(1, max(lines) + 1))
+    return Sheet(sheet.name, _text_sheet(text, options).records)
 
 
 def _text_sheet(text: str, options: CatalogSettings) -> Sheet:

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 
 from catalog.reading.archive import refuse_oversized
+from catalog.reading.displayed import as_displayed
 from catalog.reading.faults import CatalogError, IncompleteFileError
 from catalog.reading.sheet import Cell, Record, Sheet
 
@@ -27,6 +28,7 @@ def read_workbook(data: bytes, only: str | None) -> list[Sheet]:
     if data.startswith(_ZIP):
         try:
             refuse_oversized(data)
+            data = as_displayed(data)
         except (
             zipfile.BadZipFile,
             zlib.error,

@@ -104,3 +104,9 @@ def test_unknown_headings_are_mapped_by_setting(read, refusal):
 def test_a_mapped_heading_that_left_the_export_is_an_error(refusal):
     error = refusal(export_with("Preço"), columns={"price": "Preço balcão"})
     assert "no column is headed 'Preço balcão'" in error.cause
+
+
+def test_a_currency_sign_makes_a_heading_an_amount(read):
+    export = read("Ref.;Nome;Emb.;R$ Unit.;Estoque R$;Saldo\n1;CAL;SC;9,90;99,00;10\n")
+    found = [export.columns[field] for field in ("unit", "price", "stock")]
+    assert found == ["Emb.", "R$ Unit.", "Saldo"]

@@ -131,3 +131,9 @@ def test_real_exports():
     for name, cause in refused.items():
         with pytest.raises(CatalogError, match=cause):
             read_export(exports / f"{name}.csv")
+
+
+def test_ruled_lines_and_group_titles_are_not_products(read):
+    export = read("Código;Nome;Preço\n-----;-----;-----\nGrupo:;TINTAS;\n1;CAL;9,90\n")
+    assert [row.sku for row in export.rows] == ["1"]
+    assert [note.kind for note in export.notes] == [NoteKind.NOT_A_PRODUCT] * 2

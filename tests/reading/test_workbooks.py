@@ -10,7 +10,7 @@ from odf import opendocument, table, text
 
 from catalog.reading import archive
 from catalog.reading.faults import IncompleteFileError, NoteKind
-from tests.reading.exports import CELLS, HEADER, ROWS
+from tests.reading.exports import CELLS, CLEAN, HEADER, ROWS
 
 TABLE = [["Tabela de preços"], [], HEADER, *CELLS, [], ["Total", "", "", 1839.3, 2479.65]]
 
@@ -134,3 +134,27 @@ def test_a_zipped_csv_is_named(refusal):
     with zipfile.ZipFile(file, "w") as zipped:
         zipped.writestr("produtos.csv", "sku;description\n")
     assert "unpack it first" in refusal(file.getvalue()).cause
+
+
+def test_zeros_that_a_number_format_displays_are_kept(read):
+    book = openpyxl.Workbook()
+    for row in [["Código", "Nome", "Preço"], [71, "CAL", 9], ["8", "COLA", 5], [9, "LIXA", 2]]:
+        book.active.append(row)
+    for cell in ("A2", "A3", "C2"):
+        book.active[cell].number_format = "0000"
+    rows = read(saved(book)).rows
+    assert [(row.sku, row.price) for row in rows] == [("0071", 9), ("8", 5), ("9", 2)]
+
+
+def test_an_uncalculated_formula_is_not_taken_for_a_blank(read, refusal):
+    formulas = [[*row[:4], "=D2*2", row[5]] for row in CELLS]
+    assert "never calculated" in str(refusal(xlsx([HEADER, *formulas])))
+    export = read(xlsx([HEADER, formulas[0], *CELLS[1:]]))
+    assert export.rows[0].price is None
+    assert "never calculated" in export.notes[0].text
+
+
+def test_a_csv_that_excel_left_in_one_column_is_split(read):
+    export = read(xlsx([[], *([line] for line in CLEAN.splitlines()), ["Total;;;;9,99;"]]))
+    assert export.rows == ROWS
+    assert [note.line for note in export.notes] == [6]
