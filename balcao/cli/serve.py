@@ -6,6 +6,7 @@ import asyncio
 import gc
 import signal
 import sys
+from contextlib import nullcontext
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -14,6 +15,7 @@ import click
 from balcao.cli.options import with_shop_and_state
 from balcao.shop import Shop
 from channels.settings import ServeSettings
+from records.lease import lease
 
 if TYPE_CHECKING:
     from channels.service import Setup
@@ -38,7 +40,8 @@ def command(shop: Shop, **listen: str | int | None) -> None:
     start_logging()
     sys.setswitchinterval(_THREAD_SWITCH_SECONDS)
     gc.freeze()  # keeps the modules and the first catalogue out of the collector's pauses
-    asyncio.run(_serve(shop, setup))
+    with lease(shop.state_dir) if setup.whatsapp.configured else nullcontext():
+        asyncio.run(_serve(shop, setup))
 
 
 def service_setup(shop: Shop, serve: ServeSettings) -> Setup:
