@@ -65,6 +65,8 @@ def command(as_json: bool) -> None:
     """
     unreadable = []
     for number, line in enumerate(input_lines(), 1):
+        if not line.strip():
+            continue
         try:
             verdict = Draft.model_validate_json(line).verdict()
         except ValidationError as error:

@@ -42,3 +42,8 @@ def test_plain_output_gives_the_span_and_the_reason():
     assert run(draft("É blindada."), options=()).stdout == (
         "blocked\n  word: 'blindada': no row of this turn states it\n"
     )
+
+
+def test_a_blank_line_is_no_draft():
+    result = run("", draft("Oi!"), " ")
+    assert (result.exit_code, len(result.stdout.splitlines())) == (0, 1)
