@@ -53,6 +53,10 @@ class LazyGroup(click.Group):
         command: click.Command = import_module(f"balcao.cli.{COMMANDS[cmd_name].module}").command
         return command
 
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        # A list that opens with a bullet, "- 10 tijolos", is text and not an option.
+        return super().parse_args(ctx, [f" {a}" if a.startswith("- ") else a for a in args])
+
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Commands"):
             formatter.write_dl([(name, entry.summary) for name, entry in COMMANDS.items()])

@@ -84,3 +84,8 @@ def test_a_reader_that_leaves_early_is_no_error(folder):
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         process.stdout.close()
         assert (process.stderr.read(), process.wait()) == (b"", 0)
+
+
+def test_a_message_may_open_with_a_bullet(balcao):
+    result = balcao("ask", "- 2 sacos de cimento", "--json")
+    assert json.loads(result.stdout)["tools"]
