@@ -18,7 +18,12 @@ class QuoteEditor {
   views = new Map(); // by line id; a view outlives redraws, and so keeps its focus
   version = status.catalog?.version;
 
-  pasted = h("textarea", { required: true });
+  pasted = h("textarea", {
+    required: true,
+    onkeydown: ({ key, ctrlKey, metaKey }) => {
+      if (key === "Enter" && (ctrlKey || metaKey)) this.read.click();
+    },
+  });
   read = h("button", { type: "submit" }, "Ler a lista");
   phone = h("input", {
     type: "tel",

@@ -10,7 +10,7 @@ def test_a_pasted_list_is_settled_recorded_copied_and_printed(page, counter):
     page.get_by_label("Cole a lista").fill(
         "10 sacos de cimento\n5 areia\n4 joelho 25\n150 metros de cabo flexível 2,5\n2 trator"
     )
-    page.get_by_role("button", name="Ler a lista").click()
+    page.keyboard.press("Control+Enter")
     _, sand, elbow, cable, tractor = (page.locator(".line").nth(at) for at in range(5))
     expect(tractor).to_contain_text("Não encontrado")
     sand.get_by_label("Quantidade").fill("5")
