@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 _PORT = click.IntRange(0, 65535)
 # While a turn or a reload computes, the event loop waits this long for each of its system calls.
-_THREAD_SWITCH_SECONDS = 0.001
+_THREAD_SWITCH_SECONDS = 0.0005
 
 
 @click.command()
