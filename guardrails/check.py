@@ -31,7 +31,7 @@ _LONGEST_CLAUSE = 60  # pieces; nobody writes more without a comma
 def check(draft: str, question: str, evidence: Evidence) -> Verdict:
     """Return every span of the draft that neither the evidence nor harmless wording explains."""
     shelf, text = Shelf(evidence), plain(draft)
-    reading = Reading(draft, text, shelf, Question(question, shelf))
+    reading = Reading(draft, shelf, Question(question, shelf))
     clauses = read_clauses(read_pieces(text, find_literals(text.text, shelf), shelf))
     for clause in clauses:
         if len(clause.pieces) > _LONGEST_CLAUSE:

@@ -11,6 +11,7 @@ _COMPLEMENTS = frozenset({
     *FACTS, *RANKS, Role.OPTIONS, Role.OPTION_COUNT, Role.THESE, Role.LICENSED, Role.RECORD,
     Role.STOCK, Role.SOLD_BY, Role.PRICE, Role.SOLE, Role.OTHER,
 })  # fmt: skip
+_AFFIRMING = frozenset({Role.YES, Role.SOFT_YES, Role.HAVE, Role.COPULA, Role.TOTAL})
 _CLAIMS = (*TOPICS, Role.PROMISE, Role.ONLY, Role.SOLD_OUT, Role.HAVE, Role.IN_STOCK, *RANKS)
 
 
@@ -44,6 +45,8 @@ def _borne_out(reading: Reading, clause: Clause) -> bool:
 
 
 def check_affirmation(reading: Reading, clause: Clause) -> None:
+    if not clause.find(_AFFIRMING):
+        return
     question = reading.question
     yes, soft, verb = clause.find([Role.YES]), clause.find([Role.SOFT_YES]), _stranded_verb(clause)
     if soft and not yes and len(clause.telling) <= 2 and question.expects_yes_or_no:

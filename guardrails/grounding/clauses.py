@@ -2,24 +2,26 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from enum import Enum, auto
 
 from guardrails.grounding.pieces import Piece, Run
 from guardrails.grounding.plain import EMOJI, LINE, NOD, PARAGRAPH
+from guardrails.grounding.tags import Tag
 from guardrails.grounding.vocabulary import RANKS, TERMS, Role
 
 LINE_ENDS = (LINE, PARAGRAPH)
 _SENTENCE_ENDS = (".", "!", "?", EMOJI, NOD, *LINE_ENDS)
 _SEPARATORS = (Role.BREAK, Role.AND, Role.BUT, Role.THAN)
+_CUTTING = frozenset({*_SEPARATORS, Role.NOT, Role.BULLET})
+_OPENERS = frozenset({"com", "mais", "quanto", "que"})
 _REPORTING = (Role.INQUIRE, Role.CAN_INQUIRE, Role.SILENT)
 
 
-class Mode(Enum):
-    STATE = auto()
-    ASK = auto()  # a question, or an offer to find out
-    DENY = auto()  # "não achei X"
-    SILENT = auto()  # "o cadastro não informa X"
-    CONTRAST = auto()  # "não 110"
+class Mode(Tag):
+    STATE: "Mode"
+    ASK: "Mode"  # a question, or an offer to find out
+    DENY: "Mode"  # "não achei X"
+    SILENT: "Mode"  # "o cadastro não informa X"
+    CONTRAST: "Mode"  # "não 110"
 
 
 @dataclass(slots=True, eq=False)
@@ -40,11 +42,11 @@ class Clause(Run):
 
     @property
     def terms(self) -> list[Piece]:
-        return self.all(TERMS)
+        return [piece for piece in self.pieces if piece.role in TERMS]
 
     @property
     def stated_terms(self) -> list[Piece]:
-        return [term for term in self.all(TERMS) if term.rows and not term.echo]
+        return [p for p in self.pieces if p.rows and p.role in TERMS and not p.echo]
 
     @property
     def telling(self) -> list[Piece]:
@@ -61,7 +63,7 @@ def _opens_clause(last: Piece, piece: Piece, after: Piece) -> bool:
     """Whether a new subject or a new statement begins here with no mark before it."""
     if piece.role is Role.NOT:
         return last.role in (*TERMS, Role.MONEY) and after.role in (*TERMS, Role.OF)
-    if piece.key not in ("com", "mais", "quanto", "que"):
+    if piece.key not in _OPENERS:
         return False
     if piece.key == "que" and last.role in _REPORTING:
         return True  # "pode confirmar que é bivolt" states it
@@ -87,6 +89,9 @@ def _next_clause(last: Clause, mark: Piece) -> Clause:
 def cut_clauses(pieces: list[Piece]) -> Iterator[Clause]:
     clause, end = Clause("", 0, 0), Piece(Role.BREAK, LINE, 0, 0)
     for piece, after in zip(pieces, [*pieces[1:], end], strict=False):
+        if piece.role not in _CUTTING and piece.key not in _OPENERS:
+            clause.pieces.append(piece)
+            continue
         if piece.key == "nem" and not clause.pieces and not clause.opener:
             piece.role = Role.NOT_FOUND  # "Nem a cor nem o peso constam"
         if piece.role is Role.BUT and piece.key.endswith(" sim") and after.role is Role.BREAK:

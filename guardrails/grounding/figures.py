@@ -26,11 +26,7 @@ def _is_page(pieces: list[Piece], at: int, shelf: Shelf) -> bool:
     """Whether "5 de 23" stands here, with both figures those of a search."""
     if len(pieces) < at + 3 or pieces[at + 1].key not in ("de", "dos", "das"):
         return False
-    seen = shelf.evidence
-    pages = {(len(rows.hits) + n, rows.total) for rows in seen.searches for n in (0, rows.offset)}
-    pages |= {(len(line.options), line.total) for line in (seen.quote.open if seen.quote else ())}
-    shown, total = pieces[at].amount, pieces[at + 2].amount
-    return any(shown == count and total == matches for count, matches in pages)
+    return (pieces[at].amount, pieces[at + 2].amount) in shelf.pages
 
 
 def _is_price(pieces: list[Piece], at: int) -> bool:
@@ -97,6 +93,8 @@ def _count_or_size(before: Piece, after: list[Piece], shelf: Shelf) -> Role:
 def _type_clause(clause: Clause, heading: Piece, shelf: Shelf) -> None:
     pieces = [p for p in clause.pieces if p.role is not Role.FREE or p.key in ("um", "uma")]
     for at, piece in enumerate(pieces):
+        if piece.role is not Role.FIGURE and piece.key not in ("um", "uma"):
+            continue
         before = pieces[at - 1] if at else _NOTHING
         after = pieces[at + 1] if at + 1 < len(pieces) else _NOTHING
         if clause.mode is Mode.STATE and _says_one(piece, before, after):
@@ -118,7 +116,8 @@ def _type_clause(clause: Clause, heading: Piece, shelf: Shelf) -> None:
 def type_figures(clauses: list[Clause], shelf: Shelf) -> None:
     heading = _NOTHING
     for clause in clauses:
-        if clause.mode in (Mode.STATE, Mode.ASK):
+        counts = clause.has(Role.FIGURE) or clause.says("um", "uma")
+        if counts and clause.mode in (Mode.STATE, Mode.ASK):
             _type_clause(clause, heading, shelf)
         if clause.has(Role.SOLD_OUT):
             for place in clause.all([Role.IN_STOCK]):  # "zerado aqui no estoque"

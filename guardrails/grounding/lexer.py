@@ -1,6 +1,6 @@
 """Gives each piece of a text its role, and each word and figure the rows that state it."""
 
-from collections.abc import Iterator
+from operator import attrgetter
 
 from catalog.lexicon import NOUNS
 from guardrails.grounding.literals import Literals
@@ -8,10 +8,9 @@ from guardrails.grounding.pieces import Piece
 from guardrails.grounding.plain import NOD, Plain
 from guardrails.grounding.scanning import join, scan
 from guardrails.grounding.shelf import Shelf
-from guardrails.grounding.vocabulary import TOPICS, Role, vocabulary
+from guardrails.grounding.vocabulary import SCANNED, TOPICS, Role, vocabulary
 from units.registry import SPELLINGS
 
-_SCANNED = (Role.WORD, Role.FIGURE)
 _AFTER_MONEY = (("a", "mais"), ("a", "menos"))  # elsewhere: "a mais barata"
 _INFLECTED = (*TOPICS, Role.PROMISE, Role.RECORD, Role.PERSON)
 _YIELDING = (*TOPICS, Role.LABEL, Role.PERSON, Role.RECORD, Role.OPTIONS)
@@ -21,11 +20,11 @@ _CODE_REACH = 3  # pieces: "o código dele é 123"
 
 
 def _longest_entry(pieces: list[Piece], first: int) -> tuple[str, ...]:
-    entries, beginnings = vocabulary()
+    entries, beginnings, _ = vocabulary()
     longest: tuple[str, ...] = ()
     phrase: tuple[str, ...] = ()
     for at in range(first, len(pieces)):
-        if pieces[at].role not in _SCANNED:
+        if pieces[at].role not in SCANNED:
             break
         phrase += (pieces[at].key,)
         if phrase in entries:
@@ -60,21 +59,34 @@ def _read_unlisted(word: Piece, shelf: Shelf) -> None:
         word.role = singular.role
 
 
-def _assign_roles(pieces: list[Piece], shelf: Shelf) -> Iterator[Piece]:
-    entries, at = vocabulary().entries, 0
-    while at < len(pieces):
-        piece, phrase = pieces[at], _longest_entry(pieces, at)
-        if phrase:
-            role, label = entries[phrase]
+def _assign_roles(pieces: list[Piece], shelf: Shelf) -> list[Piece]:
+    entries, _, words = vocabulary()
+    assigned, resume = [], 0
+    for at, piece in enumerate(pieces):
+        if at < resume:
+            continue
+        if piece.key in words and (phrase := _longest_entry(pieces, at)):
+            (role, label), resume = entries[phrase], at + len(phrase)
             if len(phrase) > 1 or not _yields(role, pieces, at, shelf):
-                end = pieces[at + len(phrase) - 1].end
-                piece = Piece(role, " ".join(phrase), piece.start, end, label=label)
+                end = pieces[resume - 1].end
+                piece = Piece(role, " ".join(phrase), piece.start, end, 0, (), None, label)
         elif piece.role is Role.WORD:
             _read_unlisted(piece, shelf)
         elif piece.key == NOD and piece.start == 0:
-            yield Piece(Role.SOFT_YES, piece.key, piece.start, piece.end)
-        at += len(phrase) or 1
-        yield piece
+            assigned.append(Piece(Role.SOFT_YES, piece.key, piece.start, piece.end))
+        assigned.append(piece)
+    return assigned
+
+
+def _counts_a_page(pieces: list[Piece], at: int, shelf: Shelf) -> bool:
+    """Whether this is a figure of "5 de 23 opções" or "(3 de 12)", which describe no row."""
+    for first in (at, at - 2):
+        if first > 0 and first + 3 < len(pieces):
+            opener, shown, of, total, closer = pieces[first - 1 : first + 4]
+            framed = closer.role is Role.OPTIONS or opener.key + closer.key == "()"
+            if framed and of.key == "de" and (shown.amount, total.amount) in shelf.pages:
+                return True
+    return False
 
 
 def _weigh(pieces: list[Piece], at: int, shelf: Shelf) -> None:
@@ -86,15 +98,16 @@ def _weigh(pieces: list[Piece], at: int, shelf: Shelf) -> None:
         piece.rows = shelf.lacking(piece.key) if piece.negated else shelf.with_word(piece.key)
     else:
         counts = at + 1 < len(pieces) and pieces[at + 1].role in _COUNTED
-        if not (counts and piece.amount is not None and before[-1:] == [Role.BREAK]):
+        counts = counts and piece.amount is not None and before[-1:] == [Role.BREAK]
+        if not (counts or _counts_a_page(pieces, at, shelf)):
             piece.rows = shelf.with_figures(piece.measures)
 
 
 def read_pieces(text: Plain, literals: Literals, shelf: Shelf) -> list[Piece]:
     scanned = [*literals.pieces, *scan(text, literals.remainder(), shelf)]
-    scanned.sort(key=lambda piece: piece.start)
-    pieces = list(_assign_roles(join(scanned, shelf), shelf))
+    scanned.sort(key=attrgetter("start"))
+    pieces = _assign_roles(join(scanned, shelf), shelf)
     for at, piece in enumerate(pieces):
-        if piece.role in _SCANNED:
+        if piece.role in SCANNED:
             _weigh(pieces, at, shelf)
     return pieces

@@ -99,19 +99,36 @@ def house_clauses() -> list[HouseClause]:
     ]
 
 
+@cache
+def _clauses_by_word() -> dict[str, dict[str, list[int]]]:
+    """For a whole word, the telltales that hold it and their clauses. "" stands for no word."""
+    found: dict[str, dict[str, list[int]]] = {"": {}}
+    for place, clause in enumerate(house_clauses()):
+        word = max(clause.telltale.split(" ")[1:-1], key=len, default="")
+        found.setdefault(word, {}).setdefault(clause.telltale, []).append(place)
+    return found
+
+
+def _likely_clauses(text: str) -> list[HouseClause]:
+    by_word, clauses = _clauses_by_word(), house_clauses()
+    groups = (by_word[word].items() for word in by_word.keys() & ["", *text.split(" ")])
+    places = [at for group in groups for told, ats in group if told in text for at in ats]
+    return [clauses[at] for at in sorted(places)]
+
+
 def house_texts(text: str, shelf: Shelf) -> Iterator[tuple[str, RowSet]]:
     """Yield the house clauses that the evidence allows, and the rows that each is true of."""
     slots, about = _slots(shelf.evidence), _product_conditions(shelf)
-    for _, parts, conditions in (found for found in house_clauses() if found.telltale in text):
+    for _, parts, conditions in _likely_clauses(text):
         rows = ANY_ROW
         for condition in conditions:
             if condition in STATES:
                 rows &= ANY_ROW if STATES[condition](shelf.evidence) else 0
             else:
                 rows &= about.get(condition, 0)
-        choices = [slots.get(part, []) if at % 2 else [part] for at, part in enumerate(parts)]
-        for filled in product(*choices) if rows else ():
-            yield "".join(filled), rows
+        if rows:
+            choices = [slots.get(part, []) if at % 2 else [part] for at, part in enumerate(parts)]
+            yield from (("".join(filled), rows) for filled in product(*choices))
 
 
 def policy_texts(text: str, evidence: Evidence) -> Iterator[str]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from decimal import Decimal
+from functools import lru_cache
 
 from guardrails.grounding.licences import ANY_ROW, customer_texts, house_texts, policy_texts
 from guardrails.grounding.pieces import Piece
@@ -22,15 +23,26 @@ _BULLET = re.compile(
     r"|(?<=[!.] )1\. (?=\S)"  # a list that follows a greeting
 )
 _RUNS_ON = re.compile(r"[a-z\d][a-z\d]|\d[.,/]\d")
-_OFFERED = re.compile(r"\bqua(?:l|is)\b[^\n\f:.]{0,80}: ([^\n\f?]{1,600}?)(?:\?|\.(?![^\n\f]))")
-_CLOSING_QUOTE = re.compile(r'(?<![\w"])"[^"\n]{1,120}(")(?!")')
-# Where the ERP's unit can stand, whatever odd text it is.
-_UNIT_PLACES = (
-    r"(?:(?<=\bpor )|(?<=\d/)|(?<=\d / )|(?<=quant[oa]s )"
-    r"|(?<=unidade )|(?<=unidade: ))(?P<unit>{0})(?!\w)",
-    r"(?<=\d )(?P<unit>{0})(?= (?:x r\$|(?:em|no) estoque))",
-    r'(?<=["(])(?P<unit>{0})(?=[")])',
+_OFFERED = re.compile(
+    r"qua(?<!\wqua)(?:l|is)\b[^\n\f:.]{0,80}: ([^\n\f?]{1,600}?)(?:\?|\.(?![^\n\f]))"
 )
+_CLOSING_QUOTE = re.compile(r'"(?<![\w"]")[^"\n]{1,120}"(?!")')
+# Where the ERP's unit can stand, whatever odd text it is: what comes before it, and after.
+_UNIT_PLACES = [
+    (re.compile(before), re.compile(after))
+    for before, after in (
+        (r"(?<=\bpor )|(?<=\d/)|(?<=\d / )|(?<=quant[oa]s )|(?<=unidade )|(?<=unidade: )", ""),
+        (r"(?<=\d )", r" (?:x r\$|(?:em|no) estoque)"),
+        (r'(?<=["(])', r'[")]'),
+    )
+]
+_IN_A_FIGURE = re.compile(r"\d[.,/]\d")
+
+
+@lru_cache(maxsize=1024)
+def _unit_pattern(unit: str) -> re.Pattern[str]:
+    written = re.escape(unit)
+    return re.compile(rf'{written}(?<=[ /"(]{written})(?!\w)')
 
 
 class Literals:
@@ -46,21 +58,25 @@ class Literals:
         if self._taken.find(1, start, end) >= 0:
             return None
         self._taken[start:end] = b"\x01" * (end - start)
-        self.pieces.append(Piece(role, self.line[start:end], start, end, rows))
-        return self.pieces[-1]
+        piece = Piece(role, self.line[start:end], start, end, rows)
+        self.pieces.append(piece)
+        return piece
 
     def _cuts_a_word(self, at: int) -> bool:
-        around = (self.line[at - 1 : at + 2], self.line[max(at - 2, 0) : at + 1])
-        return at > 0 and bool(_RUNS_ON.match(around[0]) or re.fullmatch(r"\d[.,/]\d", around[1]))
+        line = self.line
+        return at > 0 and bool(
+            _RUNS_ON.match(line, at - 1) or _IN_A_FIGURE.match(line, max(at - 2, 0), at + 1)
+        )
 
     def take_all(self, texts: Iterable[tuple[str, Role, RowSet]]) -> None:
-        for text, role, rows in sorted(texts, key=lambda found: -len(found[0])):
-            start = self.line.find(text) if text else -1
+        present = [found for found in texts if found[0] and found[0] in self.line]
+        for text, role, rows in sorted(present, key=lambda found: -len(found[0])):
+            start = self.line.find(text)
             while start >= 0:
                 end = start + len(text)
                 # A one-word name is left to the vocabulary, unless it heads a listing.
                 lone = role is Role.NAME and text.isalpha()
-                heads = self.line.startswith((": ", " (cod"), end)
+                heads = lone and self.line.startswith((": ", " (cod"), end)
                 if not (self._cuts_a_word(start) or self._cuts_a_word(end) or (lone and not heads)):
                     self.take(role, start, end, rows)
                 start = self.line.find(text, start + 1)
@@ -71,10 +87,13 @@ class Literals:
                 piece.amount = Decimal(f"{match['whole'].replace('.', '')}.{match['part'] or 0}")
 
     def take_units(self, units: dict[str, RowSet]) -> None:
-        either = "|".join(map(re.escape, sorted(units, key=len, reverse=True)))
-        for place in _UNIT_PLACES if units else ():
-            for match in re.finditer(place.format(either), self.line):
-                self.take(Role.SOLD_BY, *match.span("unit"), units[match["unit"]])
+        line = self.line
+        spans = [found.span() for unit in units for found in _unit_pattern(unit).finditer(line)]
+        for start, end in sorted(spans, key=lambda span: (span[0], -span[1])):
+            for before, after in _UNIT_PLACES:
+                if before.match(line, start) and after.match(line, end):
+                    self.take(Role.SOLD_BY, start, end, units[line[start:end]])
+                    break
 
     def take_offered(self, options: set[str]) -> None:
         """Take the choices of a closing question, if all are values that the matches have."""
@@ -84,12 +103,12 @@ class Literals:
 
     def remainder(self) -> str:
         """Return the text with the taken spans blanked, and no closing quote to pass for inches."""
-        left = list(self.text)
-        for piece in self.pieces:
-            left[piece.start : piece.end] = BLANK * (piece.end - piece.start)
-        for match in _CLOSING_QUOTE.finditer("".join(left)):
-            left[match.start(1)] = BLANK
-        return "".join(left)
+        parts, position = [], 0
+        for start, end in sorted([(piece.start, piece.end) for piece in self.pieces]):
+            parts += [self.text[position:start], BLANK * (end - start)]
+            position = end
+        left = "".join(parts) + self.text[position:]
+        return _CLOSING_QUOTE.sub(lambda quoted: quoted[0][:-1] + BLANK, left)
 
 
 def _facet_options(shelf: Shelf) -> set[str]:

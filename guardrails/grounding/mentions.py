@@ -1,11 +1,11 @@
 """Groups clauses into mentions: runs of text that speak of one product, or of one set."""
 
 from dataclasses import dataclass, field
-from enum import Enum, auto
 
 from guardrails.grounding.clauses import Clause, Mode
 from guardrails.grounding.pieces import Piece, Run, common
 from guardrails.grounding.shelf import RowSet, Shelf, union
+from guardrails.grounding.tags import Tag
 from guardrails.grounding.vocabulary import FACTS, ORDINALS, RANKS, TERMS, VERBS, Role
 
 _CLAIMS = FACTS | RANKS | TERMS | {
@@ -15,16 +15,17 @@ _CLAIMS = FACTS | RANKS | TERMS | {
 }  # fmt: skip
 _OWN_ASPECTS = (Role.LABEL, Role.PRICE, Role.STOCK, Role.UNIT)
 _PICKING = frozenset({Role.OTHER, *ORDINALS, *RANKS})
+_SUBJECTS = TERMS | {Role.OTHER, *ORDINALS}
 _PRESENTING = (Role.ARTICLE, Role.HAVE, Role.FOUND, Role.QUANTITY)
 _SINGULAR = ("o", "a", "do", "da", "aquele", "aquela")
 _LONGEST_MENTION = 40  # clauses
 _LONGEST_VALUE = 2  # terms: "branco gelo"
 
 
-class Link(Enum):
-    NEW = auto()
-    SAME = auto()  # "Ela vem com...", "É digital": more on the last subject
-    SIBLING = auto()  # "de 20 mm e 25 mm": another value in the last one's place
+class Link(Tag):
+    NEW: "Link"
+    SAME: "Link"  # "Ela vem com...", "É digital": more on the last subject
+    SIBLING: "Link"  # "de 20 mm e 25 mm": another value in the last one's place
 
 
 @dataclass(slots=True, eq=False)
@@ -46,7 +47,10 @@ class Mention(Run):
         self.terms += clause.stated_terms
 
     def clause_of(self, piece: Piece) -> Clause:
-        return next(clause for clause in self.clauses if piece in clause.pieces)
+        for clause in self.clauses:
+            if piece in clause.pieces:
+                return clause
+        raise LookupError(f"{piece.key!r} is not in this mention")
 
     @property
     def first(self) -> Clause:
@@ -58,7 +62,7 @@ class Mention(Run):
 
     @property
     def rows(self) -> RowSet:
-        return union(self.branches)
+        return self.branches[0] if len(self.branches) == 1 else union(self.branches)
 
     @property
     def asks(self) -> bool:
@@ -92,6 +96,8 @@ def _refers_back(clause: Clause) -> bool:
 
 def _introduces(clause: Clause) -> bool:
     """Whether the clause begins with a subject of its own: "e o de 30 m", "tem a Pado"."""
+    if not clause.find(_SUBJECTS):
+        return False
     roles = [piece.role for piece in clause.lead]
     if any(role in ORDINALS or role is Role.OTHER for role in roles):
         return True
@@ -173,8 +179,7 @@ def _start(last: Mention, clause: Clause, after: Clause | None, shelf: Shelf) ->
 
 def _claims_something(clause: Clause) -> bool:
     if clause.mode is Mode.STATE:
-        bound = (piece.rows > 0 for piece in clause.all([Role.LICENSED]))
-        return clause.find(_CLAIMS) is not None or any(bound)
+        return bool(clause.find(_CLAIMS)) or any(p.rows > 0 for p in clause.all([Role.LICENSED]))
     if clause.mode is Mode.ASK:
         counts = clause.has(Role.MONEY, Role.STOCK_COUNT, Role.OPTION_COUNT, Role.QUANTITY)
         return counts or bool(clause.stated_terms)

@@ -8,12 +8,13 @@ from guardrails.grounding.vocabulary import FACTS, TERMS, TOPICS, VERBS, Role
 
 DENIALS = (Role.NOT_FOUND, Role.LACK)
 _ASKING = (Role.REFER, Role.ASK, Role.INQUIRE, Role.PERSON, Role.CAN_INQUIRE)
+_MODAL = frozenset({*_ASKING, *DENIALS, Role.SILENT, Role.NOT, Role.NONE})
 _STATING = (Role.COPULA, Role.COSTS, Role.HAVE)
 # Things that a record can be silent on.
 _ASPECTS = (*TOPICS, Role.PROMISE, Role.LABEL, Role.PRICE, Role.STOCK, Role.UNIT)
 _ABOUT_THE_RECORD = ("info", "dado", "especific", "detalhe", "isso")
 _LONGEST_FRONT = 20  # pieces
-_CONDITIONS = ("se", "caso", "querendo", "precisando", "qualquer coisa")
+_CONDITIONS = frozenset({"se", "caso", "querendo", "precisando", "qualquer coisa"})
 _IMPERSONAL = ("nao tem", "nao ha", "nao existe")
 
 
@@ -62,6 +63,8 @@ def _read_pronouns(clause: Clause) -> None:
 
 
 def _own_mode(clause: Clause) -> Mode:
+    if not (clause.in_question or clause.find(_MODAL)):
+        return Mode.STATE
     _read_pronouns(clause)
     if clause.has(Role.SILENT):
         return Mode.SILENT
@@ -122,7 +125,7 @@ def _take_front(settled: list[Clause], clause: Clause) -> None:
 
 def _settle(sentence: list[Clause]) -> list[Clause]:
     settled: list[Clause] = []
-    conditional = any(clause.says(*_CONDITIONS) for clause in sentence)
+    conditional = not _CONDITIONS.isdisjoint([p.key for clause in sentence for p in clause.pieces])
     for clause in sentence:
         clause.in_question, clause.conditional = sentence[-1].closer == "?", conditional
         clause.mode = _own_mode(clause)

@@ -26,8 +26,16 @@ def _times(product: Product, quantity: Decimal | None) -> Decimal | None:
 
 def _is_difference(mention: Mention, amount: Piece) -> bool:
     clause = mention.clause_of(amount)
+    if not clause.has(Role.CHEAPEST, Role.DEAREST, Role.DIFFERENCE):
+        return False
     compared = any(p.role in (Role.CHEAPEST, Role.DEAREST) for p in clause.after(amount)[:1])
     return compared or clause.has(Role.DIFFERENCE)
+
+
+def _is_instalments(mention: Mention, figure: Piece) -> bool:
+    """Whether "em 5x" or "5x de" stands here, which no 5 of the row bears out."""
+    after = [piece.key for piece in mention.clause_of(figure).after(figure)[:2]]
+    return after in (["x"], ["x", "de"])
 
 
 def _is_per_unit(mention: Mention, amount: Piece) -> bool:
@@ -49,6 +57,9 @@ class Till:
 
     def check(self, mention: Mention) -> None:
         amounts, quantity = mention.all([Role.MONEY]), mention.find([Role.QUANTITY])
+        for figure in mention.all([Role.FIGURE]):
+            if _is_instalments(mention, figure):
+                self._reading.reject(Fault.PROMISE, figure, "nothing allows instalments")
         for counted in mention.all([Role.QUANTITY]):
             self._check_quantity(mention, counted)
             if amounts and quantity and counted.amount != quantity.amount:
@@ -174,7 +185,7 @@ class Till:
             yield from (
                 _times(row, count) for row in shelf.each(mention.rows & shelf.counted_by(WHOLE))
             )
-        elif not several:
+        elif not several and not mention.has(Role.ALL):
             yield from (row.listed_price for row in shelf.each(mention.rows))
         if totals:
             yield from (line for rows, line in self._lines.items() if rows in self._counted)

@@ -23,12 +23,14 @@ _SUBSTITUTES = {
 }
 _MEASURE_SIGNS = "°º²³½¼¾⅛⅜⅝⅞″′´˚⌀⁄"
 _ORDINARY = re.compile(r"(?:[!-)+-^a-}à-öø-ÿ]| (?=[!-)+-^a-}à-öø-ÿ]))+")
+# A draft of these characters alone changes only in case, bullets and white space.
+_UNUSUAL = re.compile(rf"[^\n -)+-^a-}}À-ÿ•{_MEASURE_SIGNS}]")
+_GAP = re.compile(r"[ \n]{2,}")
 
 
 class Plain(NamedTuple):
     accented: str  # lower case, at the same length as `text`
     text: str  # folded
-    origins: list[int]  # where each character stands in the draft
 
 
 @lru_cache(maxsize=4096)
@@ -78,7 +80,8 @@ def _characters(draft: str, position: int, seen: list[str]) -> str:
     return _seen_as(character)
 
 
-def plain(draft: str) -> Plain:
+def traced(draft: str) -> tuple[str, list[int]]:
+    """Return the draft as it is seen, and where each of those characters stands in it."""
     seen: list[str] = []
     origins: list[int] = []
     position = 0
@@ -96,8 +99,19 @@ def plain(draft: str) -> Plain:
                 seen.append(character)
                 origins.append(position)
         position += 1
-    accented = "".join(seen)
-    return Plain(accented, fold(accented), origins)
+    return "".join(seen), origins
+
+
+def _one_gap(gap: re.Match[str]) -> str:
+    return (" ", LINE, PARAGRAPH)[min(gap[0].count(LINE), 2)]
+
+
+def plain(draft: str) -> Plain:
+    if _UNUSUAL.search(draft):
+        accented = traced(draft)[0]
+    else:
+        accented = _GAP.sub(_one_gap, draft.lower().lstrip().replace("•", "-"))
+    return Plain(accented, fold(accented))
 
 
 def on_one_line(text: str) -> str:

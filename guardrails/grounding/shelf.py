@@ -1,8 +1,8 @@
 """The turn's products, asked which of them a word, a figure or a price is true of."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from decimal import Decimal
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 
 from rapidfuzz import fuzz, process
 
@@ -42,6 +42,11 @@ def _counters() -> dict[str, set[str]]:
     return found
 
 
+@lru_cache(maxsize=1024)
+def _places(rows: RowSet) -> tuple[int, ...]:
+    return tuple(place for place in range(rows.bit_length()) if rows >> place & 1)
+
+
 class Shelf:
     def __init__(self, evidence: Evidence) -> None:
         self.evidence = evidence
@@ -51,7 +56,11 @@ class Shelf:
         self._figures: dict[str, RowSet] = {}
 
     def where(self, holds: Callable[[Product], object], among: RowSet = -1) -> RowSet:
-        return sum(1 << place for place in self._places(among) if holds(self.products[place]))
+        products, rows = self.products, 0
+        for place in _places(among & self.everything):
+            if holds(products[place]):
+                rows |= 1 << place
+        return rows
 
     def having(self, holds: Callable[[Traits], object], among: RowSet = -1) -> RowSet:
         return sum(1 << place for place in self._places(among) if holds(self._traits[place]))
@@ -62,12 +71,8 @@ class Shelf:
     def holding(self, products: Iterable[Product]) -> RowSet:
         return sum({self._bits[product.sku, product.description] for product in products})
 
-    def _places(self, rows: RowSet) -> Iterator[int]:
-        rows &= self.everything
-        while rows:
-            lowest = rows & -rows
-            yield lowest.bit_length() - 1
-            rows ^= lowest
+    def _places(self, rows: RowSet) -> tuple[int, ...]:
+        return _places(rows & self.everything)
 
     @cached_property
     def _bits(self) -> dict[tuple[str, str], RowSet]:
@@ -104,6 +109,14 @@ class Shelf:
         return self.holding(hit for rows in self.evidence.searches for hit in rows.hits)
 
     @cached_property
+    def pages(self) -> set[tuple[object, object]]:
+        """Each true "5 de 23": how many rows are shown, and how many match."""
+        seen = self.evidence
+        lines = seen.quote.open if seen.quote else ()
+        shown = [(len(r.hits) + n, r.total) for r in seen.searches for n in (0, r.offset)]
+        return {*shown, *((len(line.options), line.total) for line in lines)}
+
+    @cached_property
     def complete(self) -> bool:
         """Whether the rows at hand are all that matched."""
         return all(rows.complete for rows in self.evidence.searches)
@@ -126,7 +139,9 @@ class Shelf:
         return self.where(lambda product: stale or product.price is None)
 
     def priced_at(self, amount: Decimal | None, among: RowSet = -1) -> RowSet:
-        return self.where(lambda p: amount in (p.price, p.listed_price), among & ~self.unpriced)
+        return self.where(
+            lambda p: amount == p.price or amount == p.listed_price, among & ~self.unpriced
+        )
 
     def counted_by(self, word: str) -> RowSet:
         units = _counters().get(stem(word), ())

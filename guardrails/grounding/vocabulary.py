@@ -3,97 +3,98 @@
 import re
 import tomllib
 from collections.abc import Iterator
-from enum import StrEnum, auto
 from functools import cache
 from typing import NamedTuple
 
 from catalog.product import Kind
 from catalog.tables import DATA
+from guardrails.grounding.tags import Tag
 from units.registry import Dimension
 from units.text import fold
 
 
-class Role(StrEnum):
+class Role(Tag):
     """The first group is read off the draft; data/check/roles.toml words the rest."""
 
-    WORD = auto()  # outside the vocabulary, so a row has to account for it
-    FIGURE = auto()
-    MONEY = auto()
-    NAME = auto()  # a product's whole name
-    SKU = auto()
-    SOLD_BY = auto()  # the ERP's unit, verbatim
-    SAID = auto()  # the customer's words, in quotes
-    LICENSED = auto()  # a sentence of the shop's, whose evidence is present
-    LABEL = auto()
-    BREAK = auto()
-    BULLET = auto()
-    TIMES = auto()
-    COUNTER = auto()  # the customer's own "sacos", after a quantity
+    WORD: "Role"  # outside the vocabulary, so a row has to account for it
+    FIGURE: "Role"
+    MONEY: "Role"
+    NAME: "Role"  # a product's whole name
+    SKU: "Role"
+    SOLD_BY: "Role"  # the ERP's unit, verbatim
+    SAID: "Role"  # the customer's words, in quotes
+    LICENSED: "Role"  # a sentence of the shop's, whose evidence is present
+    LABEL: "Role"
+    BREAK: "Role"
+    BULLET: "Role"
+    TIMES: "Role"
+    COUNTER: "Role"  # the customer's own "sacos", after a quantity
     # What a figure turns out to be.
-    STOCK_COUNT = auto()
-    OPTION_COUNT = auto()
-    QUANTITY = auto()
+    STOCK_COUNT: "Role"
+    OPTION_COUNT: "Role"
+    QUANTITY: "Role"
 
-    FREE = auto()
-    ARTICLE = auto()
-    OF = auto()
-    WITH = auto()
-    WITHOUT = auto()
-    AND = auto()
-    BUT = auto()
-    THAN = auto()
-    ANAPHOR = auto()
-    THESE = auto()
-    ALL = auto()
-    OTHER = auto()
-    OPTIONS = auto()
-    FIRST = auto()
-    SECOND = auto()
-    THIRD = auto()
-    CODE = auto()
-    COPULA = auto()
-    COSTS = auto()
-    HAVE = auto()
-    FOUND = auto()
-    IN_STOCK = auto()
-    SOLD_OUT = auto()
-    STOCK_UNKNOWN = auto()
-    NO_PRICE = auto()
-    REMAIN = auto()
-    ENOUGH = auto()
-    SHORT = auto()
-    STOCK = auto()
-    PRICE = auto()
-    EACH = auto()
-    UNIT = auto()
-    TOTAL = auto()
-    PARTIAL = auto()
-    DIFFERENCE = auto()
-    CHEAPEST = auto()
-    DEAREST = auto()
-    STARTING = auto()
-    SMALLEST = auto()
-    LARGEST = auto()
-    ONLY = auto()
-    SOLE = auto()
-    YES = auto()
-    SOFT_YES = auto()
-    NOT = auto()
-    NONE = auto()
-    NOT_FOUND = auto()
-    LACK = auto()
-    SILENT = auto()
-    ASK = auto()
-    INQUIRE = auto()
-    PERSON = auto()
-    CAN_INQUIRE = auto()
-    REFER = auto()
-    RECORD = auto()
-    TOPIC = auto()
-    PERFORMS = auto()
-    PROMISE = auto()
+    FREE: "Role"
+    ARTICLE: "Role"
+    OF: "Role"
+    WITH: "Role"
+    WITHOUT: "Role"
+    AND: "Role"
+    BUT: "Role"
+    THAN: "Role"
+    ANAPHOR: "Role"
+    THESE: "Role"
+    ALL: "Role"
+    OTHER: "Role"
+    OPTIONS: "Role"
+    FIRST: "Role"
+    SECOND: "Role"
+    THIRD: "Role"
+    CODE: "Role"
+    COPULA: "Role"
+    COSTS: "Role"
+    HAVE: "Role"
+    FOUND: "Role"
+    IN_STOCK: "Role"
+    SOLD_OUT: "Role"
+    STOCK_UNKNOWN: "Role"
+    NO_PRICE: "Role"
+    REMAIN: "Role"
+    ENOUGH: "Role"
+    SHORT: "Role"
+    STOCK: "Role"
+    PRICE: "Role"
+    EACH: "Role"
+    UNIT: "Role"
+    TOTAL: "Role"
+    PARTIAL: "Role"
+    DIFFERENCE: "Role"
+    CHEAPEST: "Role"
+    DEAREST: "Role"
+    STARTING: "Role"
+    SMALLEST: "Role"
+    LARGEST: "Role"
+    ONLY: "Role"
+    SOLE: "Role"
+    YES: "Role"
+    SOFT_YES: "Role"
+    NOT: "Role"
+    NONE: "Role"
+    NOT_FOUND: "Role"
+    LACK: "Role"
+    SILENT: "Role"
+    ASK: "Role"
+    INQUIRE: "Role"
+    PERSON: "Role"
+    CAN_INQUIRE: "Role"
+    REFER: "Role"
+    RECORD: "Role"
+    TOPIC: "Role"
+    PERFORMS: "Role"
+    PROMISE: "Role"
 
 
+SCANNED = frozenset({Role.WORD, Role.FIGURE})
 TERMS = frozenset({Role.WORD, Role.FIGURE, Role.NAME, Role.SKU})
 VERBS = frozenset({Role.COPULA, Role.COSTS, Role.HAVE, Role.FOUND, Role.REMAIN})
 STOCK_FACTS = frozenset({Role.IN_STOCK, Role.SOLD_OUT, Role.STOCK_UNKNOWN, Role.STOCK_COUNT})
@@ -125,6 +126,7 @@ class Entry(NamedTuple):
 class Vocabulary(NamedTuple):
     entries: dict[tuple[str, ...], Entry]
     beginnings: frozenset[tuple[str, ...]]  # of the entries with several words
+    words: frozenset[str]  # of all the entries
 
 
 def key_of(word: str) -> str:
@@ -156,6 +158,6 @@ def vocabulary() -> Vocabulary:
         label = Label(frozenset(map(Dimension, dimensions)), frozenset(map(Kind, kinds)))
         entries |= dict.fromkeys(_phrases(listing), Entry(Role.LABEL, label))
     for name, listing in listings.items():
-        entries |= dict.fromkeys(_phrases(listing), Entry(Role(name)))
+        entries |= dict.fromkeys(_phrases(listing), Entry(Role.named(name)))
     beginnings = {phrase[:size] for phrase in entries for size in range(1, len(phrase))}
-    return Vocabulary(entries, frozenset(beginnings))
+    return Vocabulary(entries, frozenset(beginnings), frozenset().union(*entries))
