@@ -34,8 +34,8 @@ def _is_difference(mention: Mention, amount: Piece) -> bool:
 
 def _is_instalments(mention: Mention, figure: Piece) -> bool:
     """Whether "em 5x" or "5x de" stands here, which no 5 of the row bears out."""
-    after = [piece.key for piece in mention.clause_of(figure).after(figure)[:2]]
-    return after in (["x"], ["x", "de"])
+    pieces = mention.clause_of(figure).pieces
+    return [piece.key for piece in pieces if piece.start > figure.start][:2] in (["x"], ["x", "de"])
 
 
 def _is_per_unit(mention: Mention, amount: Piece) -> bool:
