@@ -135,7 +135,7 @@ class Matcher:
         preferences = []
         for term in terms:
             meaning = term.meaning
-            if meaning.synonyms and term.role is not Role.PACKAGING:
+            if meaning.as_typed is not meaning.anywhere and term.role is not Role.PACKAGING:
                 preferences.append(meaning.as_typed)
             if term.role is Role.PRODUCT:
                 phrases = (meaning.stems, *meaning.synonyms[:3])
