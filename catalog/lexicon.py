@@ -37,7 +37,7 @@ _ABBREVIATION_ROWS = read_table("vocabulary/abbreviations.tsv", 3)
 _SHORT_FORMS = frozenset(plain(row[0]) for row in _ABBREVIATION_ROWS)
 _BRAND_ROWS = read_table("vocabulary/brands.tsv", 2)
 NOUNS = frozenset(_NOUN_SPELLINGS)
-SPELLINGS = {
+SPELLINGS: dict[str, str] = {
     plain(word): word
     for text in (
         *(row[1] for row in _ABBREVIATION_ROWS),

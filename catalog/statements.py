@@ -136,7 +136,8 @@ def figures_statement(text: str, family: Family, label: str) -> Statement:
         pack = Attribute(Kind.PACK_COUNT, f"c/{first.figure}", count)
         return Statement(spelled, (), (), (keys.measure_key(count),), (pack,))
     sizes = read_sizes(measures, family)
-    attributes, terms = [], []
+    attributes = []
+    terms: list[str] = []
     for size in sizes:
         written = size.written
         if kind := _labelled(size, label, len(sizes) == 1):
@@ -147,7 +148,7 @@ def figures_statement(text: str, family: Family, label: str) -> Statement:
 
 
 def _implied_words() -> dict[str, list[tuple[str, str]]]:
-    by_noun = defaultdict(list)
+    by_noun: dict[str, list[tuple[str, str]]] = defaultdict(list)
     for word, entries in WORD_MEASURES.items():
         for entry in entries:
             for noun in entry.nouns if entry.is_soft else ():

@@ -22,7 +22,8 @@ from index.thesaurus import Thesaurus
 from index.words import Words, either
 from units.text import fold
 
-# Far more than any product needs; it bounds the work on a pasted page.
+# Far more than any product needs. A longer query matches nothing.
+MOST_CHARACTERS = 2000
 MOST_ITEMS = 40
 
 
@@ -37,7 +38,7 @@ class Parser:
         self.words = Words(thesaurus)
 
     def read(self, text: str, typing: bool = False) -> Query:
-        return self._read(read_items(text), text, typing)
+        return self._read(read_items(text) if len(text) <= MOST_CHARACTERS else [], text, typing)
 
     def read_plainer(self, query: Query) -> Query | None:
         """Read a caixinha as a caixa, where the rest of the query still says which one."""
