@@ -1,13 +1,12 @@
 """Turns an ERP row into a product with a readable name and typed attributes."""
 
-import re
 from collections.abc import Iterable
 from decimal import Decimal
 from functools import lru_cache
 
 from catalog.bulk import without_collections
 from catalog.families import family_of
-from catalog.lexicon import BRANDS, LINKS, OF_WORDS, sense, stem, stems_of
+from catalog.lexicon import BRANDS, LINKS, OF_WORDS, SET_NOUNS, sense, stem, stems_of
 from catalog.names import join_pieces
 from catalog.pieces import cut, find_heading
 from catalog.product import CENTAVO, Attribute, Kind, Product, Row, Terms
@@ -23,7 +22,6 @@ from catalog.statements import (
 from catalog.varieties import MATERIALS
 from units.text import fold
 
-_LETTERED = re.compile(r"(\d+)([a-z]+)")
 _LOWEST_PRICE = CENTAVO / 2
 _NO_STOCK = Decimal(0)
 _NOTHING = Statement("")
@@ -43,7 +41,7 @@ class _Description:
         self.is_apart = False
         self._read_words()
         noun, heads, _ = self.heading
-        kind = heads[1] if noun in ("kit", "jogo") and heads[1:] else noun
+        kind = heads[1] if noun in SET_NOUNS and heads[1:] else noun
         self.family = family_of(kind, (term for each in self.statements for term in each.terms))
         for at, piece in enumerate(self.pieces):
             if piece[0] not in ("word", "link", "stop"):
@@ -66,8 +64,10 @@ class _Description:
                 self.statements[at] = Statement(
                     original if is_letter or not at else original.lower()
                 )
-                link = LINKS[word] if kind == "link" else link or "of" * (word in OF_WORDS)
-                is_linked = is_linked or kind == "link"
+                if kind == "link":
+                    link, is_linked = LINKS[word], True
+                elif not link and word in OF_WORDS:
+                    link = "of"
                 continue
             link = ""
 
@@ -114,15 +114,16 @@ class _Description:
         after = self._word_at(at + 1)
         if len(after) < 3 or not (follows_with or after[-1] == "s") or (after,) in BRANDS:
             return False
-        return bool(sense(after).nouns) and (follows_with or stem(after) != after)
+        is_plural = stem(after) != after
+        is_few = len(self.pieces[at][1]) == 1  # 5 CORES, whatever the word
+        return (is_plural and is_few) or (bool(sense(after).nouns) and (follows_with or is_plural))
 
     def _read_figures(self, at: int) -> None:
         kind, text, start, end = self.pieces[at]
         if letters := self.family.letters:
-            lettered = _LETTERED.fullmatch(text) if kind == "reference" else None
             touches = at + 1 < len(self.pieces) and self.pieces[at + 1][2] == end
-            if lettered and (unit := letters.get(lettered[2])):
-                kind, text = "figures", f"{lettered[1]} {unit}"
+            if kind == "reference" and (measure := self.family.measure_in(text)):
+                kind, text = "figures", measure
             elif kind == "figures" and touches and (unit := letters.get(self._word_at(at + 1))):
                 text = f"{text} {unit}"  # the D of 110X24D
                 self.statements[at + 1] = _NOTHING
@@ -145,7 +146,7 @@ def _brand_statement(brand: str, is_from_column: bool) -> Statement:
 
 def describe(row: Row) -> Product:
     read = _Description(row.description)
-    name = join_pieces(row.description, read.pieces, [each[0] for each in read.statements])
+    name = join_pieces(row.description, read.pieces, [each.spelled for each in read.statements])
     if brand := row.brand.strip() or read.brand:
         read.statements.append(_brand_statement(brand, brand != read.brand))
     words: list[str] = []

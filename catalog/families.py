@@ -1,5 +1,6 @@
 """Product families, and the scales on which each writes its bare numbers."""
 
+import re
 import tomllib
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
@@ -13,6 +14,8 @@ from catalog.tables import DATA, split_list
 from units.registry import Unit, unit_named
 from units.scanner import tokenize
 from units.tokens import Measure
+
+_LETTERED = re.compile(r"(\d+)([a-z]+)")
 
 
 class Position(NamedTuple):
@@ -60,6 +63,12 @@ class Family:
         """Return the size that a code such as the S8 of a wall plug holds, if it is one."""
         number = code.lstrip(ascii_lowercase)
         return number if number.isdigit() and code.removesuffix(number) in self.prefixes else ""
+
+    def measure_in(self, code: str) -> str:
+        """Spell out a code such as the 24D of a saw, if its letters are a unit here."""
+        lettered = _LETTERED.fullmatch(code)
+        unit = lettered and self.letters.get(lettered[2])
+        return f"{lettered[1]} {unit}" if lettered and unit else ""
 
 
 UNLISTED = Family("unlisted")

@@ -90,6 +90,9 @@ def stem_set(cell: str) -> frozenset[str]:
 
 _CLASSES = {name: split_list(plain(words)) for name, words in read_table("trade/word_classes.tsv")}
 LETTERED_WORDS = frozenset(_CLASSES["lettered"])
+SET_NOUNS = frozenset(_CLASSES["set"])
+PACK_WORDS = tuple(_CLASSES["pack"])
+FEMININE_ENDINGS = tuple(_CLASSES["feminine"])
 OF_WORDS = frozenset(_CLASSES["of"])
 STOP_WORDS = OF_WORDS.union(_CLASSES["stop"])
 LINKS = {word: link for link in ("with", "without", "for") for word in _CLASSES[link]}

@@ -4,12 +4,11 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
-from catalog.lexicon import BRANDS, Sense, sense
+from catalog.lexicon import BRANDS, FEMININE_ENDINGS, Sense, sense
 from catalog.pieces import Piece
 from units.tokens import Measure
 
 _ADJECTIVE = re.compile(r"\w+(?:ad|id|ic|iv|os|nc|et|el|lh|nd|ng|rt|pl|is|sc|rn|en|di|rr?eg)o")
-_FEMININE = re.compile(r"(?:a|cao|sao|xao|niao|gem|dade|chave|colher|haste|rede|cal|grade|base)$")
 _VOWEL = re.compile("[aeiouy]")
 _LONGEST_ACRONYM = 3
 _NUMBER = re.compile(r"(0*)(\d[\d.,]*\d|\d)(?![.,]?\d)")
@@ -21,12 +20,8 @@ _LOOSE_ENDS = " -–*#@|,;:"
 
 def spell_word(original: str, word: str, context: str, agrees: bool) -> str:
     """Spell a word of a name. With `agrees`, a spelled-out adjective takes its noun's gender."""
-    return _spell(original, word, sense(word, context), agrees and _is_feminine(context))
-
-
-@lru_cache(maxsize=8192)
-def _is_feminine(noun: str) -> bool:
-    return bool(_FEMININE.search(noun))
+    feminine = agrees and context.endswith(FEMININE_ENDINGS)
+    return _spell(original, word, sense(word, context), feminine)
 
 
 @lru_cache(maxsize=131072)
@@ -41,7 +36,7 @@ def _spell(original: str, word: str, meant: Sense, feminine: bool) -> str:
     if feminine and is_adjective:
         spelled = spelled[:-1] + "a"
     is_whole = meant.spelled != word or (meant.is_known and len(meant.possible) == 1)
-    if not _VOWEL.search(word if spelled == word else "a"):
+    if spelled == word and not _VOWEL.search(word):
         return spelled.upper()
     if len(word) <= _LONGEST_ACRONYM and not is_whole and word not in meant.nouns:
         return spelled.upper()
@@ -62,11 +57,8 @@ def _spell_measure(text: str, measure: Measure) -> str:
     if text[measure.start : measure.end] == f"{figure}p":
         return f"{figure}P"  # pins on a plug, poles on a breaker
     spaced = unit.written_after(figure)
-    return (
-        spaced
-        if unit.singular or len(unit.symbol) > 3
-        else spaced.replace(" " + unit.symbol, unit.symbol)
-    )
+    is_word = unit.singular or len(unit.symbol) > _LONGEST_ACRONYM
+    return spaced if is_word else spaced.replace(" " + unit.symbol, unit.symbol)
 
 
 def spell_figures(text: str, measures: Sequence[Measure]) -> str:

@@ -12,6 +12,8 @@ from units.scanner import plain_word
 
 _FURTHEST_NOUN = 4
 _COUNTED_NOUNS = {Dimension.SOCKETS: "tomada", Dimension.KEYS: "interruptor"}
+# On a row, PRO is a product line.
+_WORD_KINDS = dict.fromkeys(STOP_WORDS, "stop") | dict.fromkeys(LINKS.keys() - {"pro"}, "link")
 
 # The grammar's group (or "link", "stop"), the folded text, and its span.
 Piece = tuple[str, str, int, int]
@@ -26,14 +28,7 @@ def cut(folded: str) -> list[Piece]:
             slashed = text + folded[end : end + 1]
             kind, text = ("link", slashed) if slashed in LINKS else ("word", plain_word(text))
         if kind == "word" or kind == "sign":
-            # On a row, PRO is a product line.
-            kind = (
-                "link"
-                if text in LINKS and text != "pro"
-                else "stop"
-                if text in STOP_WORDS
-                else "word"
-            )
+            kind = _WORD_KINDS.get(text, "word")
         elif kind != "figures" and kind != "link":
             text = plain_word(text)
         pieces.append((kind, text, start, end))
@@ -113,8 +108,8 @@ def find_heading(pieces: list[Piece]) -> Heading:
         if nouns and not (passed and pieces[at - 1][0] == "stop"):
             noun = nouns[0]
             narrower = _narrower(noun, pieces[at + 1 :]) if noun in KINDS else ()
-            own = stem(text)
-            return Heading(noun, (*nouns, *narrower, *passed, *[own] * (own not in NOUNS)), at)
+            as_written = () if (root := stem(text)) in NOUNS else (root,)
+            return Heading(noun, (*nouns, *narrower, *passed, *as_written), at)
         first_at = first_at if passed else at
         passed.append(meant.certain[0] if meant.certain else text)
     if not passed:

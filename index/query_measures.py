@@ -1,7 +1,5 @@
 """Reads a question's measures in the light of the product that it asks for."""
 
-import re
-
 from catalog.families import UNLISTED, Family, family_of
 from catalog.sizes import WORD_MEASURES, relettered, word_measure
 from index.items import Item
@@ -13,7 +11,6 @@ from units.text import fold
 from units.tokens import Measure
 
 _LONGEST_INCH_SIZE = 14  # beyond it, the POL of a screw is "polido"
-_LETTERED = re.compile(r"(\d+)([a-z]+)")
 _MM, _INCH = unit_named("mm"), unit_named("pol")
 
 
@@ -28,11 +25,8 @@ def family_asked(query: Query) -> Family:
     meaning = query.product.meaning
     phrases = (meaning.stems, *meaning.synonyms)
     # A phrase that only its synonyms find is slang, whose first word may be anything.
-    if (
-        meaning.stems[1:]
-        and meaning.synonyms
-        and not meaning.as_typed.intersect(meaning.as_product)
-    ):
+    is_phrase = len(meaning.stems) > 1
+    if is_phrase and meaning.synonyms and not meaning.as_typed.intersect(meaning.as_product):
         phrases = (*meaning.synonyms, meaning.stems)
     for phrase in phrases:
         family = family_of(phrase[0], (*phrase[1:], *words))
@@ -63,9 +57,9 @@ def _stated_by(word: str, noun: str, family: Family) -> tuple[Measure, ...]:
         return entry.measures if entry and not entry.is_soft else ()
     if family.prefixes and (number := family.number_in(word)):
         return read_figures(number)
-    lettered = family.letters and _LETTERED.fullmatch(word)
-    unit = lettered and family.letters.get(lettered[2])
-    return read_figures(f"{lettered[1]} {unit}") if lettered and unit else ()
+    if family.letters and (measure := family.measure_in(word)):
+        return read_figures(measure)
+    return ()
 
 
 def settle_measures(query: Query, items: list[Item], thesaurus: Thesaurus) -> list[Measure]:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from catalog import keys
 from catalog.families import UNLISTED, Family
+from catalog.lexicon import PACK_WORDS
 from catalog.product import Kind
 from catalog.sizes import Size, read_sizes
 from index.postings import Postings
@@ -21,9 +22,8 @@ _LOW_MAINS = (110, 115, 120, 127)
 _VOLT = unit_named("V")
 _HORSES = (Dimension.CV, Dimension.HP, Dimension.HORSE)
 _LARGEST_GAUGE = 24
-_PACK = re.compile(
-    r"\b(?:c/?|com|cx|pct|emb|fd|fardo|pacote|cartela|cart)[./ ]{0,3}$", re.IGNORECASE
-)
+_PACK = re.compile(rf"\b(?:{'|'.join(PACK_WORDS)})[./ ]{{0,3}}$", re.IGNORECASE)
+_PACK_REACH = max(map(len, PACK_WORDS)) + 3
 _SPOKEN_HALF = re.compile(r"mei[oa]", re.IGNORECASE)
 
 
@@ -87,7 +87,7 @@ def _wanted(
     return _Wanted(size, tuple(found), tuple(fallback), tuple(leading), stated, in_ranges)
 
 
-class Asked(NamedTuple):
+class _Asked(NamedTuple):
     """A measure without its span, in a form that is cheap to hash."""
 
     figure: str
@@ -99,20 +99,20 @@ class Asked(NamedTuple):
     may_be_pack: bool = False
 
 
-def _asked(measure: Measure, text: str) -> list[Asked]:
+def _asked(measure: Measure, text: str) -> list[_Asked]:
     unit = measure.unit.symbol if measure.unit else ""
     value = measure.value
     if measure.upper is not None:
         ends = zip(measure.figure.split(" a "), (value, measure.upper), strict=True)
-        return [Asked(figure, *end.as_integer_ratio(), unit, 0) for figure, end in ends]
+        return [_Asked(figure, *end.as_integer_ratio(), unit, 0) for figure, end in ends]
     top, below = value.as_integer_ratio()
     is_half = below == 2 and not unit and _SPOKEN_HALF.search(text, measure.start, measure.end)
-    is_pack = not unit and _PACK.search(text, max(0, measure.start - 10), measure.start)
-    return [Asked(measure.figure, top, below, unit, measure.place, bool(is_half), bool(is_pack))]
+    is_pack = not unit and _PACK.search(text, max(0, measure.start - _PACK_REACH), measure.start)
+    return [_Asked(measure.figure, top, below, unit, measure.place, bool(is_half), bool(is_pack))]
 
 
 @lru_cache(maxsize=8192)
-def _keys_for(asked: tuple[Asked, ...], family: Family) -> tuple[_Wanted, ...]:
+def _keys_for(asked: tuple[_Asked, ...], family: Family) -> tuple[_Wanted, ...]:
     measures = [
         Measure(Fraction(top, below), unit_named(unit) if unit else None, 0, 0, figure, place)
         for figure, top, below, unit, place, _, _ in asked
@@ -128,11 +128,8 @@ def _keys_for(asked: tuple[Asked, ...], family: Family) -> tuple[_Wanted, ...]:
         chain = chain if measure.place > 1 else []
         is_repeat = measure.figure in chain and size.kind not in (Kind.SECTION, Kind.LENGTH)
         chain.append(measure.figure)
-        wanted.append(
-            _wanted(
-                size, twin if each.is_spoken_half else None, family, is_repeat, each.may_be_pack
-            )
-        )
+        spoken = twin if each.is_spoken_half else None
+        wanted.append(_wanted(size, spoken, family, is_repeat, each.may_be_pack))
     return tuple(wanted)
 
 
