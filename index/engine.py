@@ -6,7 +6,7 @@ from copy import copy
 from typing import Literal
 
 from catalog.bulk import without_collections
-from catalog.lexicon import BRANDS, KNOWN_STEMS
+from catalog.lexicon import BRANDS, KNOWN_STEMS, SHORTEST_CUT
 from catalog.product import Catalog, Product
 from index.explaining import explain
 from index.facets import by_size, find_facets
@@ -73,9 +73,8 @@ class Index:
 
         offset = max(0, offset)
         if order is Order.RELEVANCE:
-            hits = [
-                products[row] for row in ranked(rows, match.preferences, offset + PAGE)[offset:]
-            ]
+            best = ranked(rows, match.preferences, offset + PAGE)
+            hits = [products[row] for row in best[offset:]]
         else:
             hits = self._in_order(match, order)[offset : offset + PAGE]
         unconfirmed = [query.phrase(term) for term in match.unconfirmed] if query else ()
@@ -99,9 +98,8 @@ class Index:
         if root in KNOWN_STEMS or meaning.stems in BRANDS:
             return "qualifier"
         is_slang = root in self._thesaurus.tree.following and not meaning.anywhere
-        return (
-            "noun" if is_slang or (root in self._postings.nouns and len(root) > 3) else "qualifier"
-        )
+        heads_a_row = root in self._postings.nouns and len(root) >= SHORTEST_CUT
+        return "noun" if is_slang or heads_a_row else "qualifier"
 
     def explain(self, text: str) -> list[str]:
         """Return how the text was read, and why each row of the first page matched."""

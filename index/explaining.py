@@ -17,7 +17,7 @@ def _term_line(query: Query, term: Term, match: Match) -> str:
 
 def _measure_line(query: Query, measure: Requirement) -> str:
     size = measure.size
-    typed = query.text[size.written.start : size.written.end]
+    typed = query.typed_measure(measure)
     readings = " or ".join(reading.text for reading in size.readings) or "a bare number"
     return f'measure "{typed}": {readings} ({size.kind or "no role"}), {len(measure.rows)} rows'
 

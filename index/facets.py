@@ -62,9 +62,8 @@ def find_facets(products: Sequence[Product]) -> tuple[Facet, ...]:
         _fold_bare_figures(options)
         if len(options) > 1 and kind not in _NEVER_ASKED:
             score = _telling(options, len(products)) * _WEIGHTS.get(kind, 1.0)
-            scored.append(
-                (score, Facet(kind, tuple(sorted(options.items(), key=lambda o: (-o[1], o[0])))))
-            )
+            commonest_first = sorted(options.items(), key=lambda option: (-option[1], option[0]))
+            scored.append((score, Facet(kind, tuple(commonest_first))))
     scored.sort(key=lambda each: -each[0])
     return tuple(facet for score, facet in scored if score > 0)
 

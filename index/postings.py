@@ -75,11 +75,7 @@ class Postings:
 
     def sized(self, keys: Iterable[str]) -> Rows:
         """Return the rows that have any of these size keys."""
-        rows = NO_ROWS
-        for key in keys:
-            if found := self.sizes.get(key):
-                rows = rows | found if rows else found
-        return rows
+        return any_of(filter(None, map(self.sizes.get, keys)))
 
     def with_code(self, code: str) -> Rows:
         """Return the rows with this code or barcode. Zeros matter only to tell two apart."""
@@ -112,8 +108,8 @@ class Postings:
                 table[into] = table[word] | table.get(into, NO_ROWS)
 
     def unknown_words(self) -> list[str]:
-        known = KNOWN_STEMS
-        return [w for w in self.words if w.isalpha() and w not in known and (w,) not in BRANDS]
+        words = filter(str.isalpha, self.words)
+        return [word for word in words if word not in KNOWN_STEMS and (word,) not in BRANDS]
 
     def _complete_cut_words(self) -> None:
         """Pair the words that the ERP cut short with those that it spells out elsewhere."""

@@ -57,6 +57,9 @@ class Query:
     def typed(self, term: Term) -> str:
         return self.text[term.start : term.end]
 
+    def typed_measure(self, measure: Requirement) -> str:
+        return self.text[measure.size.written.start : measure.size.written.end]
+
     def phrase(self, term: Term) -> str:
         """Return the term as typed, with the "sem" without which it would mean the opposite."""
         return f"sem {self.typed(term)}" if term.link == "without" else self.typed(term)

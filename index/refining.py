@@ -2,13 +2,19 @@
 
 from math import log
 
-from catalog.lexicon import BRANDS, FILLERS
+from catalog.lexicon import BRANDS, FILLERS, WITHOUT
 from catalog.sizes import Size
 from index.matching import Matcher
 from index.parser import Parser
 from index.query import Query, Role, Term
 
 Span = tuple[int, int]
+# Each span to remove from the question, with the span of the change that takes its place, if any.
+Edits = dict[Span, Span | None]
+
+_TENFOLD = log(10)
+_OTHER_KIND = 10  # puts a size of another kind behind any likely one of the same kind
+_PREPOSITIONS = FILLERS | {"sem"}
 
 
 def _unlikeness(old: Size, new: Size) -> float | None:
@@ -27,14 +33,13 @@ def _unlikeness(old: Size, new: Size) -> float | None:
     both = old.written.unit and new.written.unit and shared
     before, after = (s.written.amount if both else s.written.value for s in (old, new))
     ratio = abs(log(float(after + 1) / float(before + 1)))
-    if both and not same_kind and ratio > log(10):
+    if both and not same_kind and ratio > _TENFOLD:
         return None  # 6 m of length does not replace 25 mm of diameter
-    return ratio + 10 * (not same_kind)
+    return ratio if same_kind else ratio + _OTHER_KIND
 
 
-def _replaced_sizes(old: list[Size], new: list[Size]) -> dict[Span, Span | None]:
-    """Return the spans to remove, each with the span that takes its very place, if one must."""
-    replaced: dict[Span, Span | None] = {}
+def _replaced_sizes(old: list[Size], new: list[Size]) -> Edits:
+    replaced: Edits = {}
     chained = [size.written for size in old if size.written.place]
     if chained and any(size.written.place for size in new):
         replaced[chained[0].start, chained[-1].end] = None
@@ -54,8 +59,8 @@ def _gives_way(old: Term, new: Term, query: Query, matcher: Matcher) -> bool:
         return True
     if old.meaning.stems in BRANDS and new.meaning.stems in BRANDS:
         return True
-    denied = {stem.removeprefix("-") for stem in new.meaning.stems}
-    if denied == {stem.removeprefix("-") for stem in old.meaning.stems}:
+    denied = {stem.removeprefix(WITHOUT) for stem in new.meaning.stems}
+    if denied == {stem.removeprefix(WITHOUT) for stem in old.meaning.stems}:
         return True
     if any(not c.rivals.isdisjoint(old.meaning.stems) for c in matcher.contrasts(new, query)):
         return True
@@ -63,12 +68,8 @@ def _gives_way(old: Term, new: Term, query: Query, matcher: Matcher) -> bool:
     assert query.product
     with_new = query.product.meaning.as_product & new.meaning.anywhere
     is_used = query.product.meaning.as_product.intersect(old.meaning.anywhere)
-    return (
-        bool(with_new)
-        and is_used
-        and not with_new.intersect(old.meaning.anywhere)
-        and ((old.role is Role.BRAND) == (new.role is Role.BRAND))
-    )
+    never_meet = bool(with_new) and not with_new.intersect(old.meaning.anywhere)
+    return is_used and never_meet and (old.role is Role.BRAND) == (new.role is Role.BRAND)
 
 
 def _rival_of_compound(query: Query, new: list[Term], matcher: Matcher) -> Span | None:
@@ -108,19 +109,24 @@ def refine(previous: str, change: str, parser: Parser, matcher: Matcher) -> str:
         kept = [m.written for m in old if tail[0] <= m.written.start < tail[1]]
         if len(inside) == len(kept):
             edits = {span: new for span, new in edits.items() if span not in inside} | {tail: None}
-    offset = len(text) - len(change)
+    return _edited(previous, change, edits, len(text) - len(change))
+
+
+def _edited(previous: str, change: str, edits: Edits, offset: int) -> str:
+    """Apply the edits, and append what is left of the change, whose spans start at `offset`."""
     for (start, end), source in sorted(edits.items(), reverse=True):
-        filling = text[slice(*source)] if source else ""
-        previous = _trimmed(previous[:start], not filling) + filling + previous[end:]
         if source:
             left, right = source[0] - offset, source[1] - offset
+            previous = previous[:start] + change[left:right] + previous[end:]
             change = change[:left] + " " * (right - left) + change[right:]
-    return " ".join(f"{previous} {_trimmed(change + ' ', True)}".split())
+        else:
+            previous = _trimmed(previous[:start]) + previous[end:]
+    return " ".join(f"{previous} {_trimmed(change + ' ')}".split())
 
 
-def _trimmed(text: str, drop_preposition: bool) -> str:
+def _trimmed(text: str) -> str:
     """Drop the preposition that a removed word leaves hanging."""
     words = text.split()
-    if drop_preposition and words and text.endswith(" ") and words[-1].lower() in FILLERS | {"sem"}:
+    if words and text.endswith(" ") and words[-1].lower() in _PREPOSITIONS:
         return " ".join(words[:-1]) + " "
     return text

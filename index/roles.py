@@ -11,6 +11,7 @@ from catalog.lexicon import (
     UNDERSTOOD_WORDS,
     USUAL_WORDS,
     VAGUE_NOUNS,
+    WITHOUT,
 )
 from catalog.varieties import COLOURS, COMPOUNDS, MATERIALS, TRUE_KINDS, WRAPPERS
 from index.items import ASIDES
@@ -59,7 +60,7 @@ def _role(term: Term, product: Term) -> Role:
     if brand and term.link != "for" and stems[0] not in COLOURS and not term.meaning.is_noun:
         is_named = term.link == "of" and stems[0] not in USUAL_WORDS  # "da Coral"
         return Role.BRAND if is_named else Role.QUALIFIER
-    if len(stems) == 1 and stems[0][0] != "-" and not stems[0].isalpha():
+    if len(stems) == 1 and stems[0][0] != WITHOUT and not stems[0].isalpha():
         return Role.REQUIRED
     if (*product.meaning.stems, *stems) in COMPOUNDS and stems[-1] not in UNDERSTOOD_WORDS:
         return Role.REQUIRED
@@ -86,7 +87,7 @@ def _narrow(query: Query, product: Term) -> None:
         product.end = following.end
         del query.terms[at]
     elif (noun in VAGUE_NOUNS or _is_mere_word(product)) and following.role is not Role.BRAND:
-        is_plain = word in USUAL_WORDS or word in COLOURS or word in MATERIALS or word[0] == "-"
+        is_plain = word in USUAL_WORDS or word in COLOURS or word in MATERIALS or word[0] == WITHOUT
         is_use = following.link == "for" and not following.meaning.is_noun
         if not is_plain and not is_use and following.link != "with":
             following.role = Role.REQUIRED

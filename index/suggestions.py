@@ -15,6 +15,7 @@ from units.tokens import Measure
 MOST = 4
 _PER_SIZE = 2
 
+# Rows, why they are only near, and the part of the query that they do not confirm.
 Near = tuple[list[int], Reason, str]
 
 
@@ -55,9 +56,6 @@ class Suggester:
     def _best(self, match: Match) -> list[int]:
         return ranked(match.rows, match.preferences, MOST)
 
-    def _typed(self, query: Query, requirement: Requirement) -> str:
-        return query.text[requirement.size.written.start : requirement.size.written.end]
-
     def _widened(self, query: Query) -> list[Requirement]:
         """Return the measures with their equivalents allowed, or nothing if none has one."""
         widened = []
@@ -73,7 +71,7 @@ class Suggester:
             swapped = [
                 old for old, new in zip(query.measures, widened, strict=True) if old is not new
             ]
-            typed = " x ".join(self._typed(query, each) for each in swapped)
+            typed = " x ".join(query.typed_measure(each) for each in swapped)
             yield self._best(match), Reason.EQUIVALENT, typed
 
     def _without_brand(self, query: Query) -> Iterator[Near]:
@@ -86,11 +84,8 @@ class Suggester:
         measures = query.measures
         for at in reversed(range(len(measures))):
             match = self.matcher.match(query, query.terms, measures[:at] + measures[at + 1 :])
-            yield (
-                self._nearest(match, measures[at]),
-                Reason.OTHER_SIZE,
-                self._typed(query, measures[at]),
-            )
+            missing = measures[at]
+            yield self._nearest(match, missing), Reason.OTHER_SIZE, query.typed_measure(missing)
         if len(measures) > 1:
             match = self.matcher.match(query, query.terms, ())
             span = measures[0].size.written.start, measures[-1].size.written.end

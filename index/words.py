@@ -78,8 +78,11 @@ class Words:
     def undiminished(self, word: str) -> str:
         """Return the known word of which this is the diminutive, if there is one."""
         small = _DIMINUTIVE.fullmatch(word)
-        start = small[1] + "c" * bool(small[2]) if small else ""
-        wholes = (start + (small[3] or ""), start, start + "e") if small else ()
+        if small is None:
+            return ""
+        root, hard_c, gender = small.groups("")
+        start = root + "c" if hard_c else root  # plaquinha is a placa
+        wholes = (start + gender, start, start + "e")
         return next((stem(whole) for whole in wholes if whole in self.known), "")
 
     def completed(self, item: Item, text: str) -> Meaning:
