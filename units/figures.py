@@ -12,6 +12,8 @@ from units.tokens import Measure
 _MIXED = re.compile(r"(\d+)\D+(\d+)/(\d+)")
 _THOUSANDS = re.compile(grammar.THOUSANDS)
 _LOWEST_KELVIN = 1000
+_FINEST_MM_FRACTION = 8  # 13/16MM is two sizes
+_WIDEST_ALTERNATIVES = 12  # as a ratio of the larger to the smaller
 # A fraction of these is two alternatives: 3/4 DISJ holds three or four breakers.
 _NEVER_FRACTIONAL = (Dimension.BREAKERS, Dimension.CURRENT, Dimension.POLES, Dimension.POWER)
 # Paint is sold in tins of 3.240 L, but no tank holds 3240 L.
@@ -70,7 +72,9 @@ def _values(text: str, unit: Unit | None) -> list[tuple[Fraction, str]]:
 
 
 def _names_both(unit: Unit, below: int) -> bool:
-    return unit.dimension in _NEVER_FRACTIONAL or (unit.symbol == "mm" and below > 8)
+    return unit.dimension in _NEVER_FRACTIONAL or (
+        unit.symbol == "mm" and below > _FINEST_MM_FRACTION
+    )
 
 
 def _settle(unit: Unit | None, value: Fraction) -> Unit | None:
@@ -124,4 +128,4 @@ def read_figures(text: str) -> tuple[Measure, ...]:
 
 def _alike(first: Fraction, second: Fraction) -> bool:
     """220/6400W is volts and watts, while 127/220V is two voltages."""
-    return max(first, second) <= 12 * min(first, second)
+    return max(first, second) <= _WIDEST_ALTERNATIVES * min(first, second)

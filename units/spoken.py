@@ -28,6 +28,9 @@ _HALVES = ("meio", "meia")
 _DOZENS = ("duzia", "duzias")
 _ARTICLES = ("um", "uma")
 _HALF = Fraction(1, 2)
+_FINE_INCH_PARTS = (16, 32)  # said as plain numbers: "cinco dezesseis"
+_MOST_METRES = 6  # of a length that is said with its centimetres: "dois e quarenta"
+_AFTER_A_SIZE = ("", "por", "x", "de", "tem", "metros", "pra")
 _TRIGGERS = frozenset(
     (*CARDINALS, *_HALVES, *_PARTS, *_DOZENS, "mil", "por", "avos", "virgula", "ponto")
 )
@@ -107,7 +110,7 @@ class _Reader:
         below, end = _PARTS.get(name, 0), after + 1
         if name in CARDINALS:
             below, end = self.below_thousand(after, name)
-            below = below if below in (16, 32) else 0
+            below = below if below in _FINE_INCH_PARTS else 0
         if value % 2 and value < below:
             return _Number(value / below, end + (self.word(end) == "avos"), True)
         return number
@@ -134,7 +137,8 @@ class _Reader:
             value, after = self.below_thousand(at, name)
             part = self.divided(_Number(Fraction(value), after))
             metres = number.unit is None or number.unit.symbol == "m"
-            if metres and number.value < 7 and 10 <= part.value < 100 and self.closes(after):
+            centimetres = number.value <= _MOST_METRES and 10 <= part.value < 100
+            if metres and centimetres and self.closes(after):
                 part = _Number(part.value / 100, after)
         else:
             return number
@@ -144,7 +148,7 @@ class _Reader:
 
     def closes(self, at: int) -> bool:
         """Tell "telha de dois e quarenta" from "leva dois e quarenta tijolos"."""
-        return self.word(at) in ("", "por", "x", "de", "tem", "metros", "pra")
+        return self.word(at) in _AFTER_A_SIZE
 
     def measure(self, at: int) -> tuple[Token, int]:
         first = self.tokens[at]
