@@ -17,8 +17,6 @@ from catalog.reading.rows import read_rows
 from catalog.reading.settings import CatalogSettings
 from catalog.reading.source import read_file, read_sheets
 
-__all__ = ["CatalogError", "Export", "IncompleteFileError", "Loaded", "load_catalog", "read_export"]
-
 
 @dataclass(frozen=True, slots=True)
 class Export:

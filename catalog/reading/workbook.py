@@ -15,6 +15,7 @@ _ZIP = b"PK\x03\x04"
 _OLE = b"\xd0\xcf\x11\xe0"
 _ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
 _DAMAGED = "the workbook is cut short or damaged; export it again"
+_UNZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
 
 
 def is_workbook(data: bytes) -> bool:
@@ -29,14 +30,7 @@ def read_workbook(data: bytes, only: str | None) -> list[Sheet]:
         try:
             refuse_oversized(data)
             data = as_displayed(data)
-        except (
-            zipfile.BadZipFile,
-            zlib.error,
-            EOFError,
-            OSError,
-            RuntimeError,
-            ValueError,
-        ) as error:
+        except _UNZIP_ERRORS as error:
             raise IncompleteFileError(_DAMAGED) from error
     elif _ENCRYPTED in data:
         raise CatalogError("the workbook has a password; save it without one")
@@ -47,19 +41,14 @@ def read_workbook(data: bytes, only: str | None) -> list[Sheet]:
             raise CatalogError(
                 f"no sheet is named {only!r}", setting=f"catalog.sheet to one of {choices}"
             )
-        names = (
-            [only]
-            if only
-            else [
-                sheet.name
-                for sheet in book.sheets_metadata
-                if sheet.typ == SheetTypeEnum.WorkSheet
-                and sheet.visible == SheetVisibleEnum.Visible
-            ]
-        )
+        visible = [
+            sheet.name
+            for sheet in book.sheets_metadata
+            if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
+        ]
         return [
             _sheet(name, book.get_sheet_by_name(name).to_python(skip_empty_area=False))
-            for name in names
+            for name in ([only] if only else visible)
         ]
     except BaseException as error:
         # A Rust panic on a damaged file arrives as a class that cannot be imported.
