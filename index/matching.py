@@ -12,6 +12,9 @@ from index.postings import Postings
 from index.query import Query, Requirement, Role, Term
 from index.rows import NO_ROWS, Rows, any_of
 
+# The endings that make a verb's noun: aterrar and aterro, vedar and vedação.
+_DEEDS = ("o", "a", "e", "acao", "agem", "amento", "imento", "ura")
+
 
 class Match(NamedTuple):
     rows: Rows
@@ -96,7 +99,7 @@ class Matcher:
                 rows -= (rows & self._contradicting(term, query)) - confirming
         for term in sorted(soft, key=_most_telling_first):
             word = term.meaning.stems[0]
-            if confirmed := rows & term.meaning.anywhere or self._cut_short(rows, word):
+            if confirmed := rows & term.meaning.anywhere or self._in_another_form(rows, word):
                 rows = confirmed
             elif self._marks_a_variety(term, query, kind):
                 return NO_ROWS
@@ -104,9 +107,13 @@ class Matcher:
                 unconfirmed.append(term)
         return rows
 
-    def _cut_short(self, rows: Rows, word: str) -> Rows:
-        """Accept a word's bare start only where it could not be a rival's: VER is two colours."""
-        return NO_ROWS if word in COLOURS else rows & self.postings.cut_short(word)
+    def _in_another_form(self, rows: Rows, word: str) -> Rows:
+        """Accept a word's bare start or its verb's noun, but no colour's start: VER is two."""
+        if word in COLOURS:
+            return NO_ROWS
+        deeds = [word[:-2] + end for end in _DEEDS] if word.endswith(("ar", "ir")) else []
+        named = any_of(self.postings.words.get(deed, NO_ROWS) for deed in deeds)
+        return rows & (named | self.postings.cut_short(word))
 
     def _marks_a_variety(self, term: Term, query: Query, kind: Rows) -> bool:
         """Say whether this catalogue uses the word to tell one variety of the product from others.
@@ -138,6 +145,8 @@ class Matcher:
             if meaning.as_typed is not meaning.anywhere and term.role is not Role.PACKAGING:
                 preferences.append(meaning.as_typed)
             if term.role is Role.PRODUCT:
+                if written_whole := self.postings.compounds.get(" ".join(meaning.stems)):
+                    preferences.append(written_whole)  # COLA BRANCA before COLA SILICONE BR
                 phrases = (meaning.stems, *meaning.synonyms[:3])
                 preferences += [self.postings.nouns.get(each[0], NO_ROWS) for each in phrases]
         return preferences + [measure.stated for measure in measures if measure.stated]

@@ -7,7 +7,7 @@ from math import log
 
 from catalog.lexicon import BRAND_STARTS, BRANDS, KNOWN_STEMS, SHORTEST_CUT, completions, sense
 from catalog.product import Product
-from catalog.varieties import COLOURS
+from catalog.varieties import COLOURS, COMPOUNDS
 from index.ladders import Ladders, Ranges
 from index.rows import NO_ROWS, Rows, any_of
 
@@ -55,6 +55,9 @@ class Postings:
         self.nouns = _inverted((product.noun,) for product in ranked)
         self.sizes = _inverted(product.terms.sizes for product in ranked)
         self.aparts = _inverted((p.noun,) if p.terms.is_apart else () for p in ranked)
+        self.compounds = _inverted(
+            map(" ".join, COMPOUNDS.intersection(pairwise(p.words))) for p in ranked
+        )
         self.ranges = Ranges(self.sizes)
         self.ladders = Ladders(self.sizes)
         self.splits = {

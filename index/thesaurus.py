@@ -110,7 +110,8 @@ class Thesaurus:
         first, *rest = (known.get(word) or self.bare(word) for word in phrase)
         anywhere, product, typed = first.anywhere, first.as_product, first.as_typed
         if not first.is_noun:
-            product = postings.heads.get(phrase[0], NO_ROWS) or product
+            anywhere_if_word = product if phrase[0][1:] else NO_ROWS  # the T of 2P+T is no product
+            product = postings.heads.get(phrase[0], NO_ROWS) or anywhere_if_word
         if phrase[:2] in APART:
             product |= postings.heads.get(phrase[0], NO_ROWS)
         for word in rest:

@@ -60,7 +60,8 @@ FIGURES = rf"{NUMBER}{UNIT}?(?:{_LINK}){{0,{_LONGEST_CHAIN}}}"
 _ROMAN = r"(?:iv|v|iii|ii|i|lll|ll)"
 # Grades are written with and without a gap, in Roman and in Arabic figures.
 GRADE = (
-    rf"(?:(?:ac|cp)[-. ]?(?:{_ROMAN}|[1-5])|ca[-. ]?(?:25|50|60)|e-?(?:14|27|40)"
+    rf"cp[-. ]?{_ROMAN}(?=[efz]-?(?:32|40)\b|ari\b)"  # CPIIF32 is a CP II
+    rf"|(?:(?:ac|cp)[-. ]?(?:{_ROMAN}|[1-5])|ca[-. ]?(?:25|50|60)|e-?(?:14|27|40)"
     r"|(?:pff|cat|ip|rj|pu|nh|pn|sch)[-. ]?\d{1,2}e?)(?![a-z\d]|[.,/]\d)"
 )
 # Letters that only introduce a number: N43, M8X30, DN50, G120.
