@@ -65,8 +65,9 @@ class Unit:
         return figure + symbol if symbol in ('"', "°", "%") else f"{figure} {symbol}"
 
 
-# Symbol, definition, spellings. A spelling that ends in "!" counts only when it touches its
-# number, because it is also a word or a stray letter. Each dimension's base is named after it.
+# Symbol (or plural|singular), definition, spellings. A spelling that ends in "!" counts only when
+# it touches its number, because it is also a word or a stray letter. Each dimension's base is
+# named after it.
 _UNITS = (
     ("mm", "length", "mm milimetro milimetros mili milis"),
     ("cm", "10 * length", "cm cms centimetro centimetros"),
@@ -85,7 +86,7 @@ _UNITS = (
     ("kW", "1000 * power", "kw"),
     ("cv", "cv", "cv cvs"),
     ("hp", "hp", "hp"),
-    ("cavalos/cavalo", "horse", "cavalo cavalos"),
+    ("cavalos|cavalo", "horse", "cavalo cavalos"),
     ("V", "voltage", "v volt volts vts vca vac vcc vdc"),
     ("kV", "1000 * voltage", "kv"),
     ("A", "current", "a! amp amps amper amperes ampere ampers"),
@@ -111,20 +112,20 @@ _UNITS = (
     ("g/m²", "areal_mass", "g/m2"),
     ("R$", "money", "reais real"),
     ("%", "percent", "%"),
-    ("estágios/estágio", "stages", "est estag estagio estagios"),
-    ("fases/fase", "phases", "fase fases"),
-    ("polos/polo", "poles", "p! polo polos"),
-    ("degraus/degrau", "steps", "deg degr dgs degrau degraus"),
-    ("dentes/dente", "teeth", "dts dente dentes"),
-    ("furos/furo", "holes", "furo furos"),
-    ("vias/via", "ways", "vias"),
-    ("condutores/condutor", "conductors", "condutor condutores"),
-    ("disjuntores/disjuntor", "breakers", "disj disjuntores"),
-    ("tomadas/tomada", "sockets", "tom tomadas"),
-    ("teclas/tecla", "keys", "tec tecla teclas"),
-    ("folhas/folha", "leaves", "fl fls folhas"),
+    ("estágios|estágio", "stages", "est estag estagio estagios"),
+    ("fases|fase", "phases", "fase fases"),
+    ("polos|polo", "poles", "p! polo polos"),
+    ("degraus|degrau", "steps", "deg degr dgs degrau degraus"),
+    ("dentes|dente", "teeth", "dts dente dentes"),
+    ("furos|furo", "holes", "furo furos"),
+    ("vias|via", "ways", "vias"),
+    ("condutores|condutor", "conductors", "condutor condutores"),
+    ("disjuntores|disjuntor", "breakers", "disj disjuntores"),
+    ("tomadas|tomada", "sockets", "tom tomadas"),
+    ("teclas|tecla", "keys", "tec tecla teclas"),
+    ("folhas|folha", "leaves", "fl fls folhas"),
     ("de volta", "turns", "volta"),
-    ("peças/peça", "pieces", "pc pcs pca pecas un und unid unids unidades"),
+    ("peças|peça", "pieces", "pc pcs pca pecas un und unid unids unidades"),
 )
 _PHRASES = {
     "m²": ("metros quadrados", "metro quadrado", "metros quadrado"),
@@ -159,8 +160,7 @@ def _derive_units() -> dict[str, Unit]:
     for names, definition, spellings in _UNITS:
         quantity = REGISTRY.Quantity(definition)
         dimension = dimensions[quantity.dimensionality]
-        counted = names[:4] == names.partition("/")[2][:4]
-        symbol, singular = names.split("/") if counted else (names, "")
+        symbol, _, singular = names.partition("|")
         unit = Unit(symbol, dimension, Fraction(quantity.magnitude), singular)
         for spelling in (*spellings.split(), *_PHRASES.get(symbol, ())):
             spelled[spelling] = unit

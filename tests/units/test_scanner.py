@@ -34,6 +34,7 @@ SPELLINGS = {
     "8 a 12 mm": ["8 A 12 MM", "8-12mm"],
     "1/4 de volta": ["1/4V", "1/4 de volta"],
     "0,49 hp": ["0,49 HP"],
+    "4 vias": ["4 VIAS", "4vias", "quatro vias"],
     "6": ["meia dúzia", "seis"],
     "24": ["duas dúzias"],
     "R$ 1234,5": ["R$ 1.234,50", "1234,50 reais"],
