@@ -17,7 +17,7 @@ from channels.whatsapp import compose
 from guardrails.evidence import ProposalKind
 from records.approvals import Approval, Approvals, Decision
 from records.offers import Filter, Offer
-from records.outbox import Purpose, State
+from records.outbox import Purpose
 from records.switches import Switch
 
 if TYPE_CHECKING:
@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from channels.whatsapp.graph import Media
 
 HISTORY_TURNS = 50
+_PREVIEW_TURNS = 5  # searched for the customer's last words
 MAX_REPLY_CHARS = 4 * compose.MAX_TEXT
 ANY_STAFF = "staff"  # who has a conversation, when the login has no name
 
@@ -62,7 +63,6 @@ class Desk:
         link: Link | None = None,
     ) -> None:
         self.assistant = assistant
-        self.whatsapp = link is not None
         self._records = assistant.records
         self._board = board or Board()
         self._reloader = reloader
@@ -91,7 +91,7 @@ class Desk:
         lines = []
         for offer in reversed(self._latest(key, HISTORY_TURNS)):
             if offer.question:
-                has_media = self.whatsapp and "media_id" in offer.extra
+                has_media = self._link is not None and "media_id" in offer.extra
                 lines.append(Line("customer", offer.question, offer.at, offer.ref, "", has_media))
             if offer.text:
                 delivery = self.delivery(offer.ref)
@@ -99,12 +99,7 @@ class Desk:
         return lines
 
     def delivery(self, ref: str) -> str:
-        """Return how far a reply got, or nothing if it did not go through the outbox."""
-        if state := self._records.outbox.status_of(ref):
-            return state.value
-        held = self._records.held.get(ref)
-        outcomes = {Decision.PENDING: "held", Decision.REFUSED: State.DISCARDED.value}
-        return outcomes.get(held.decision, "") if held else ""
+        return self._records.delivery(ref)
 
     async def media(self, ref: str) -> Media:
         """Fetch what a customer attached. Meta keeps it for seven days, and we keep no copy."""
@@ -202,7 +197,6 @@ class Desk:
     def status(self) -> Status:
         catalog = self.assistant.index.catalog
         return Status(
-            self.whatsapp,
             self.paused,
             self.pilot,
             len(catalog.products),
@@ -239,7 +233,9 @@ class Desk:
             reason=reason,
             since=since,
             taken=bool(handoff and handoff.taken_by),
-            last_text=next((turn.question for turn in self._latest(key, 5) if turn.question), ""),
+            last_text=next(
+                (turn.question for turn in self._latest(key, _PREVIEW_TURNS) if turn.question), ""
+            ),
             on_whatsapp=customer is not None,
             window_closes_at=window.closes_at if window else None,
             window_open=customer is None or records.inbox.is_open(window),

@@ -45,7 +45,6 @@ class Line:
 
 @dataclass(frozen=True, slots=True)
 class Status:
-    whatsapp: bool
     paused: bool
     pilot: bool
     products: int

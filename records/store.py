@@ -15,10 +15,9 @@ from records.database import Clock, Database, RecordsError, utc_now
 from records.export import Statement
 from records.gaps import Gaps
 from records.handoffs import Handoffs
-from records.history import History
 from records.inbox import Inbox
 from records.offers import Offer, Offers
-from records.outbox import Outbox
+from records.outbox import Outbox, State
 from records.schema import prepare
 from records.settings import RecordsSettings
 from records.subject import Subject
@@ -28,7 +27,7 @@ from records.traces import Traces
 from records.verification import Verification, verify
 
 FILE_NAME = "records.sqlite3"
-_WITHHELD = {Decision.PENDING: "held", Decision.REFUSED: "discarded"}
+_WITHHELD = {Decision.PENDING: "held", Decision.REFUSED: State.DISCARDED.value}
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,7 +55,6 @@ class Records:
         self.db = db = Database(self.path, clock=clock, sync_to_disk=self.settings.sync_to_disk)
         self.offers = Offers(db)
         self.chain = self.offers.chain
-        self.history = History(self.offers)
         self.customers = Customers(db)
         self.contexts = Contexts(db)
         self.handoffs = Handoffs(db)
@@ -81,10 +79,14 @@ class Records:
         return self.db.transaction()
 
     def statement(self, offer: Offer) -> Statement:
-        customer = self.customers.get(offer.conversation)
-        held = self.held.get(offer.ref)
-        withheld = _WITHHELD.get(held.decision, "") if held else ""
-        return Statement(offer, customer, str(self.outbox.status_of(offer.ref) or withheld))
+        return Statement(offer, self.customers.get(offer.conversation), self.delivery(offer.ref))
+
+    def delivery(self, ref: str) -> str:
+        """Return how far a reply got, or nothing if it was neither queued nor held."""
+        if state := self.outbox.status_of(ref):
+            return state.value
+        held = self.held.get(ref)
+        return _WITHHELD.get(held.decision, "") if held else ""
 
     def verify(self, anchor: Link | None = None) -> Verification:
         with self.db.snapshot() as reader:

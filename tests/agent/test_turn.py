@@ -76,7 +76,7 @@ def test_a_hand_off_silences_the_assistant_until_it_lapses(visit, clock):
     customer = visit(handoff_minutes=30)
     silent = customer.says("quero falar com o vendedor", "tem serrote?")
     assert (silent.outcome, silent.reply) == ("handoff", "")
-    assert customer.assistant.records.history.of("ana")[-1].text == "tem serrote?"
+    assert customer.assistant.records.offers.get(silent.ref).question == "tem serrote?"
     clock.advance(minutes=31)
     assert customer.says("tem serrote?").shown == ("serr1",)
 

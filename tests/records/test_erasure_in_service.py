@@ -29,7 +29,7 @@ async def test_nothing_of_a_whatsapp_customer_stays(tmp_path, monkeypatch):
 
             assert [mark for mark in marks if mark.encode() in bytes_on_disk(rig.records)] == []
             assert rig.records.verify().ok
-            assert rig.records.history.of(rig.key(BETO))[0].text == "tem martelo?"
+            assert rig.desk.history(rig.key(BETO))[0].text == "tem martelo?"
             assert "42,50" in (await rig.ask("tem martelo?")).text
         finally:
             await rig.stop()

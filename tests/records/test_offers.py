@@ -69,17 +69,3 @@ def test_filters(records, clock):
     assert found(product=GLUE.sku) == found(since=clock.now - HOUR) == [second]
     assert found(product="%") == found(product="") == found(conversations=[]) == []
     assert found(product=PIPE.sku, conversations=["bia"]) == []
-
-
-def test_history_has_every_voice_in_order(records):
-    records.offers.append(offer(question="oi", text="Olá!"))
-    records.offers.append(offer("bia"))
-    records.offers.append(offer(question="alguém aí?", text=""))
-    records.offers.append(offer(question="", text="Pois não?", author="staff"))
-    assert [(message.author, message.text) for message in records.history.of("ana")] == [
-        ("customer", "oi"),
-        ("assistant", "Olá!"),
-        ("customer", "alguém aí?"),
-        ("staff", "Pois não?"),
-    ]
-    assert [message.text for message in records.history.of("ana", turns=1)] == ["Pois não?"]
