@@ -15,6 +15,12 @@ def to_centavos(amount: Decimal) -> Decimal:
     return amount.quantize(CENTAVO, ROUND_HALF_UP)
 
 
+def stock_json(stock: Decimal | None) -> int | float | None:
+    if stock is None:
+        return None
+    return int(stock) if stock % 1 == 0 else float(stock)
+
+
 @dataclass(frozen=True, slots=True)
 class Row:
     """The only columns that are ever loaded, so cost and supplier are out of reach."""
@@ -110,19 +116,23 @@ class Product:
     def stated(self, kind: Kind) -> tuple[Attribute, ...]:
         return tuple(attribute for attribute in self.attributes if attribute.kind is kind)
 
-    def as_json(self) -> dict[str, object]:
-        attributes: dict[str, list[str]] = {}
+    @property
+    def attribute_texts(self) -> dict[str, str]:
+        """What the name states, as one text for each kind."""
+        texts: dict[str, list[str]] = {}
         for attribute in self.attributes:
-            attributes.setdefault(attribute.kind.value, []).append(attribute.text)
-        stock = self.stock
+            texts.setdefault(attribute.kind.value, []).append(attribute.text)
+        return {kind: " / ".join(each) for kind, each in texts.items()}
+
+    def as_json(self) -> dict[str, object]:
         return {
             "sku": self.sku,
             "description": self.description,
             "name": self.name,
             "unit": self.unit,
             "price": None if self.price is None else format(self.price, "f"),
-            "stock": None if stock is None else int(stock) if stock % 1 == 0 else float(stock),
-            "attributes": {kind: " / ".join(texts) for kind, texts in attributes.items()},
+            "stock": stock_json(self.stock),
+            "attributes": self.attribute_texts,
         }
 
 

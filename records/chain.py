@@ -36,6 +36,11 @@ def digest(*parts: object) -> str:
     return sha256(encode(parts).encode()).hexdigest()
 
 
+def id_digest(message_id: str) -> str:
+    """Stand in for one of Meta's message ids, which encode the customer's number."""
+    return digest(message_id)[:32]
+
+
 def entry_hash(previous: str, seq: int, at: float, kind: str, ref: str | None, body: str) -> str:
     # The time is formatted here, so that the hash does not depend on how a library prints floats.
     return digest(previous, seq, f"{at:.6f}", kind, ref, body)

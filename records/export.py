@@ -8,6 +8,7 @@ from datetime import tzinfo
 from decimal import Decimal
 from typing import TextIO
 
+from catalog.product import stock_json
 from records.customers import Customer
 from records.offers import Offer
 from records.shown import Role, ShownProduct
@@ -48,7 +49,7 @@ class Statement:
         fields = asdict(self.offer)
         del fields["extra"]
         for product in fields["products"]:
-            product["stock"] = _number(product["stock"])
+            product["stock"] = stock_json(product["stock"])
         return fields | {
             "at": self.offer.at.astimezone(zone).isoformat(timespec="seconds"),
             "customer": self.who,
@@ -61,9 +62,8 @@ def neutral(text: str) -> str:
     """Return text that a spreadsheet shows and does not run."""
     visible = (char for char in text if unicodedata.category(char)[0] not in "CZ")
     first = unicodedata.normalize("NFKC", next(visible, ""))
-    return (
-        f"'{text}" if first.startswith(_FORMULA_STARTS) or text.startswith(("\t", "\r")) else text
-    )
+    would_run = first.startswith(_FORMULA_STARTS) or text.startswith(("\t", "\r"))
+    return f"'{text}" if would_run else text
 
 
 def write_csv(statements: Iterable[Statement], out: TextIO, zone: tzinfo | None) -> int:
@@ -111,7 +111,3 @@ def _cell(value: object) -> str:
     if isinstance(value, bool):
         return "yes" if value else ""
     return "" if value is None else neutral(str(value).replace("\0", ""))
-
-
-def _number(value: Decimal | None) -> int | float | None:
-    return None if value is None else int(value) if value % 1 == 0 else float(value)

@@ -60,7 +60,7 @@ class Handoffs(Subject):
         return [_handoff(row) for row in rows]
 
     def mark_alerted(self, conversation: str) -> bool:
-        """Return True once a hand-off, so that staff are told once."""
+        """Return True only the first time for a hand-off, so that staff are told once."""
         sql = "UPDATE handoffs SET alerted = 1 WHERE conversation = ? AND NOT alerted"
         return self.db.execute(sql, (conversation,)) > 0
 

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from enum import StrEnum
 from typing import ClassVar
 
-from records.chain import digest
+from records.chain import id_digest
 from records.database import moment
 from records.subject import Subject
 
@@ -74,9 +74,9 @@ class Inbox(Subject):
     PERSONAL: ClassVar = {"inbox": "sent_at", "windows": "at", "unanswered": "at"}
 
     def first_sight(self, message_id: str) -> bool:
-        """Return True once an id. Only its digest is kept, because an id encodes the number."""
+        """Return True only the first time that an id is seen."""
         sql = "INSERT INTO seen_messages VALUES (?, ?) ON CONFLICT DO NOTHING"
-        return self.db.execute(sql, (digest(message_id)[:32], self.db.now())) > 0
+        return self.db.execute(sql, (id_digest(message_id), self.db.now())) > 0
 
     def forget_old_ids(self) -> int:
         before = self.db.now() - REMEMBER_IDS.total_seconds()

@@ -9,7 +9,7 @@ from typing import Any, ClassVar
 
 import orjson
 
-from records.chain import digest
+from records.chain import id_digest
 from records.database import moment
 from records.subject import Subject, encode
 
@@ -64,7 +64,7 @@ class Outbound:
         """Whether a status is surely about the latest attempt, and not an earlier one."""
         if self.sent_digest is None:
             return self.attempts == 1
-        return self.sent_digest == _short(sent_id)
+        return self.sent_digest == id_digest(sent_id)
 
     @property
     def is_template(self) -> bool:
@@ -131,7 +131,7 @@ class Outbox(Subject):
 
     def find(self, tag: str, sent_id: str = "") -> Outbound | None:
         sql = "SELECT * FROM outbox WHERE tag = ? OR sent_id = ?"
-        row = self.db.row(sql, (tag, _short(sent_id)))
+        row = self.db.row(sql, (tag, id_digest(sent_id)))
         return _outbound(row) if row else None
 
     def start_sending(self, tag: str) -> None:
@@ -147,7 +147,7 @@ class Outbox(Subject):
         self.db.execute(
             "UPDATE outbox SET sent_id = ?, state = iif(state IN ('sending', 'unknown'),"
             " 'accepted', state) WHERE tag = ?",
-            (_short(sent_id), tag),
+            (id_digest(sent_id), tag),
         )
 
     def set_state(
@@ -179,7 +179,9 @@ class Outbox(Subject):
         """Record a status, and return False if it had been reported already."""
         values = (delivery.status, delivery.at.timestamp(), delivery.error_code)
         sql = "INSERT INTO deliveries VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING"
-        added = self.db.execute(sql, (message.ref, _short(sent_id), *values, message.conversation))
+        added = self.db.execute(
+            sql, (message.ref, id_digest(sent_id), *values, message.conversation)
+        )
         return added > 0
 
     def deliveries(self, ref: str) -> list[Delivery]:
@@ -190,10 +192,6 @@ class Outbox(Subject):
         """Return how far an offer got: as far as its slowest part. None if it was never queued."""
         rows = self.db.rows("SELECT state FROM outbox WHERE ref = ?", (ref,))
         return min((State(row[0]) for row in rows), key=_PROGRESS.__getitem__, default=None)
-
-
-def _short(sent_id: str) -> str:
-    return digest(sent_id)[:32]
 
 
 def _outbound(row: sqlite3.Row) -> Outbound:

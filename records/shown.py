@@ -3,10 +3,9 @@
 from dataclasses import dataclass, field
 from decimal import Decimal
 from enum import StrEnum
-from typing import TYPE_CHECKING
+from typing import Self
 
-if TYPE_CHECKING:
-    from catalog.product import Product
+from catalog.product import Product
 
 
 class Role(StrEnum):
@@ -27,12 +26,7 @@ class ShownProduct:
     role: Role = Role.SHOWN
 
     @classmethod
-    def of(cls, product: "Product", role: Role = Role.SHOWN) -> "ShownProduct":
-        kinds = dict.fromkeys(attribute.kind for attribute in product.attributes)
-        attributes = {
-            kind.value: " / ".join(attribute.text for attribute in product.stated(kind))
-            for kind in kinds
-        }
+    def of(cls, product: Product, role: Role = Role.SHOWN) -> Self:
         return cls(
             product.sku,
             product.name,
@@ -40,7 +34,7 @@ class ShownProduct:
             product.unit,
             product.price,
             None if product.stock is None else Decimal(format(product.stock.normalize(), "f")),
-            attributes,
+            product.attribute_texts,
             role,
         )
 
