@@ -1,18 +1,16 @@
 """The health check and the metrics page."""
 
 import asyncio
-import ipaddress
 from datetime import UTC, datetime
 
 from aiohttp import web
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
 from channels.board import Board, Fault
+from channels.counter.guards import is_loopback, is_proxied
 from channels.desk import Desk
 from channels.metrics import Metrics
 from records.database import RecordsError
-
-_PROXY_HEADERS = ("Forwarded", "X-Forwarded-For", "X-Real-IP")
 
 
 class Monitoring:
@@ -28,8 +26,7 @@ class Monitoring:
         return web.json_response({"status": "degraded" if self._board.alerts else "ok"})
 
     async def metrics(self, request: web.Request) -> web.Response:
-        proxied = any(header in request.headers for header in _PROXY_HEADERS)
-        if proxied or not request.remote or not ipaddress.ip_address(request.remote).is_loopback:
+        if is_proxied(request) or not is_loopback(request.remote or ""):
             raise web.HTTPForbidden(text="Metrics are served to this machine only.")
         body = await asyncio.to_thread(self._render)
         return web.Response(body=body, headers={"Content-Type": CONTENT_TYPE_LATEST})

@@ -6,7 +6,7 @@ from aiohttp import web
 
 from channels.counter.exchange import answer
 from channels.counter.guards import add_security_headers, errors_as_json, own_site_only
-from channels.counter.login import Login, LoginRequiredError
+from channels.counter.login import Login
 from channels.counter.screens.gaps import Gaps
 from channels.counter.screens.inbox import Inbox
 from channels.counter.screens.lookup import Lookup
@@ -18,8 +18,6 @@ from channels.counter.screens.teaching import Teaching
 from channels.counter.settings import CounterSettings
 from channels.counter.site import Site
 from channels.desk import Desk
-
-__all__ = ["LoginRequiredError", "counter_app"]
 
 STATIC = Path(__file__).with_name("static")
 LARGEST_BODY = 256 * 1024

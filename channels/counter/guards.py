@@ -34,6 +34,7 @@ _SECURITY_HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "X-Frame-Options": "DENY",
 }
+_PROXY_HEADERS = ("Forwarded", "X-Forwarded-For", "X-Real-IP")
 _HTTP_FAULTS = {
     404: "Este endereço não existe.",
     405: "Este endereço não aceita esse método.",
@@ -44,6 +45,10 @@ _HTTP_FAULTS = {
 def is_loopback(host: str) -> bool:
     address = _address(host)
     return address.is_loopback if address else host == "localhost"
+
+
+def is_proxied(request: web.Request) -> bool:
+    return any(name in request.headers for name in _PROXY_HEADERS)
 
 
 async def add_security_headers(request: web.Request, response: web.StreamResponse) -> None:

@@ -14,7 +14,7 @@ from aiohttp.typedefs import Handler
 from pydantic import ConfigDict, Field
 
 from channels.counter.exchange import Form, RefusalError, answer, read_body
-from channels.counter.guards import is_api, is_loopback
+from channels.counter.guards import is_api, is_loopback, is_proxied
 from channels.counter.passwords import LONGEST_NAME, PASSWORD_VARIABLE, StaffPasswords, login_name
 from channels.counter.settings import CounterSettings
 from channels.counter.site import Site
@@ -24,7 +24,6 @@ ATTEMPTS_IN_ALL = 50
 ATTEMPT_WINDOW_SECONDS = 300
 
 _OPEN_ROUTES = ("/api/login", "/api/session")
-_PROXY_HEADERS = ("Forwarded", "X-Forwarded-For")
 
 
 class LoginRequiredError(ValueError):
@@ -117,7 +116,7 @@ class Login:
     async def staff_only(self, request: web.Request, handler: Handler) -> web.StreamResponse:
         if is_api(request):
             # A tunnel aimed at the wrong port would otherwise publish a page that has no login.
-            if any(name in request.headers for name in _PROXY_HEADERS) and not self.required:
+            if is_proxied(request) and not self.required:
                 raise RefusalError(403, "Por um proxy, só com senha. Rode `balcao password`.")
             if request.path not in _OPEN_ROUTES and not self.admits(request):
                 raise RefusalError(401, "Entre com a senha da loja.")

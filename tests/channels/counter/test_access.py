@@ -5,13 +5,13 @@ import asyncio
 import pytest
 from aiohttp import WSServerHandshakeError
 
-from channels.counter.app import LoginRequiredError
 from channels.counter.exchange import RefusalError
 from channels.counter.login import (
     ATTEMPT_WINDOW_SECONDS,
     ATTEMPTS_IN_ALL,
     ATTEMPTS_PER_ADDRESS,
     Attempts,
+    LoginRequiredError,
 )
 from channels.counter.passwords import StaffPasswords
 from channels.counter.settings import CounterSettings
@@ -123,6 +123,7 @@ def test_attempts_are_capped_over_all_addresses_until_the_window_passes():
         ({"Origin": "null"}, 403),
         ({"Sec-Fetch-Site": "cross-site"}, 403),
         ({"X-Forwarded-For": "someone"}, 403),
+        ({"X-Real-IP": "someone"}, 403),
     ],
 )
 async def test_only_the_pages_own_site_may_act(client, counter, headers, status):
