@@ -71,7 +71,7 @@ class Gaps:
         writer = csv.writer(sheet, delimiter=";", quoting=csv.QUOTE_ALL)
         writer.writerow(_COLUMNS)
         for gap in self._gaps.top(period.kind, period.since, ROWS_IN_SHEET):
-            last = f"{gap.last_at.astimezone():%d/%m/%Y %H:%M}"
+            last = f"{gap.last_at.astimezone(self._assistant.rules.hours.zone):%d/%m/%Y %H:%M}"
             cells = (gap.subject, gap.count, gap.customers, last, gap.question, gap.ref)
             writer.writerow([_KINDS[gap.kind], *(neutral(str(cell)) for cell in cells)])
         return sheet.getvalue().encode("utf-8-sig")

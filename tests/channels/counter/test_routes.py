@@ -3,10 +3,13 @@
 import csv
 import io
 import json
+from datetime import timedelta
 
 import pytest
 from click.testing import CliRunner
 
+from agent.hours import OpeningHours
+from agent.shop_rules import ShopRules
 from balcao.cli.search import command as search_command
 from channels.whatsapp.graph import Media
 from records.gaps import GapKind
@@ -123,6 +126,14 @@ async def test_the_gaps_sheet_holds_no_formula(client, counter):
     sheet = (await (await client.get("/api/gaps.csv")).read()).decode("utf-8-sig")
     (row,) = csv.DictReader(io.StringIO(sheet), delimiter=";")
     assert (row["Pedido"], row["Última mensagem"]) == ("'=1+1", '\'@SUM(1);"x"')
+
+
+async def test_the_gaps_sheet_tells_the_shops_time_and_not_the_servers(client, counter):
+    counter.desk.assistant.rules = ShopRules(hours=OpeningHours(time_zone="America/Rio_Branco"))
+    counter.records.gaps.add(GapKind.NOT_CARRIED, "c", "tem trator?")
+    sheet = (await (await client.get("/api/gaps.csv")).read()).decode("utf-8-sig")
+    in_acre = counter.records.gaps.top()[0].last_at - timedelta(hours=5)
+    assert f"{in_acre:%d/%m/%Y %H:%M}" in sheet
 
 
 @pytest.mark.parametrize("means", ["trator", "cimento 25kg", "zuzubalo"])
