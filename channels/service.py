@@ -1,6 +1,7 @@
 """The running service: two ports, the channel behind one of them, and the periodic chores."""
 
 import asyncio
+import errno
 import logging
 import os
 from collections.abc import AsyncIterator, Awaitable, Callable
@@ -137,11 +138,17 @@ async def _listening(app: web.Application, host: str, port: int) -> AsyncIterato
         try:
             await web.TCPSite(runner, host, port, backlog=1024).start()
         except OSError as error:
-            cause = os.strerror(error.errno) if error.errno and error.errno > 0 else error.strerror
-            raise ServeError(f"Cannot listen on {host} port {port}: {cause}.") from None
+            raise ServeError(f"Cannot listen on {host} port {port}: {_cause(error)}.") from None
         yield f"http://{f'[{host}]' if ':' in host else host}:{runner.addresses[0][1]}"
     finally:
         await runner.cleanup()
+
+
+def _cause(error: OSError) -> str | None:
+    """Return the reason alone, without the address that asyncio adds to it."""
+    if error.errno == errno.EADDRINUSE:
+        return "Address already in use"  # on Windows, strerror knows no socket errors
+    return os.strerror(error.errno) if error.errno and error.errno > 0 else error.strerror
 
 
 async def _repeat(seconds: float, chore: Callable[[], Awaitable[None]], board: Board) -> None:

@@ -1,6 +1,7 @@
 """`balcao records`: find, export, verify, erase, age and back up the record."""
 
 import functools
+import io
 import re
 import sys
 from collections.abc import Iterable
@@ -102,6 +103,8 @@ def export(shop: Shop, wanted: Filter, output: Path | None, as_json: bool) -> No
     statements = map(shop.records.statement, shop.records.offers.every(wanted))
     write, zone = _write_json if as_json else write_csv, shop.settings.hours.zone
     if output is None:
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(newline="")  # Windows would add a second CR to each CSV row
         count = write(statements, sys.stdout, zone)
     else:
         # Excel needs the byte order mark to read accents.

@@ -1,4 +1,5 @@
 import csv
+import io
 import json
 from datetime import UTC, datetime
 
@@ -53,6 +54,14 @@ def two_offers(records, clock):
 def test_find(balcao, two_offers, args, expected):
     found = lines(balcao("records", "find", "--json", *args))
     assert [line["ref"] for line in found] == [two_offers[n].ref for n in expected]
+
+
+def test_a_piped_export_has_no_blank_rows_on_windows(records, two_offers, monkeypatch):
+    pipe = io.TextIOWrapper(io.BytesIO(), "utf-8", newline="\r\n", write_through=True)
+    monkeypatch.setattr("sys.stdout", pipe)
+    cli(["records", "export", "--state", str(records.path.parent)], standalone_mode=False)
+    rows = pipe.buffer.getvalue().splitlines()
+    assert len(rows) > 2 and all(rows)
 
 
 def test_find_by_reference_prints_what_settles_a_dispute(balcao, two_offers):
