@@ -180,9 +180,19 @@ CHECKS = (
     Check("wording", _wording, "Mend that entry, or remove it to get the shipped sentence."),
     Check("records", _records, "Make the state folder writable, or restore a backup."),
     Check("model", _model, ""),
-    Check("model", _model_server, "Check BALCAO_MODEL, OPENAI_BASE_URL and OPENAI_API_KEY.", True),
+    Check(
+        "model",
+        _model_server,
+        "Check BALCAO_MODEL, OPENAI_BASE_URL and OPENAI_API_KEY.",
+        online=True,
+    ),
     Check("whatsapp", _whatsapp, ""),
-    Check("whatsapp", _meta, "Check WHATSAPP_TOKEN, WHATSAPP_PHONE_ID and WHATSAPP_API_URL.", True),
+    Check(
+        "whatsapp",
+        _meta,
+        "Check WHATSAPP_TOKEN, WHATSAPP_PHONE_ID and WHATSAPP_API_URL.",
+        online=True,
+    ),
     Check("voice", _voice, "Mend [voice] in balcao.toml."),
     Check("login", _login, "Run `balcao password`."),
 )

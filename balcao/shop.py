@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import hashlib
 import os
-from collections.abc import Sequence
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
@@ -22,7 +21,6 @@ if TYPE_CHECKING:
     from agent.model.interpreter import ModelInterpreter
     from agent.shop_rules import ShopRules
     from agent.wording import Wording
-    from catalog.product import Catalog
     from index.engine import Index
     from records.store import Records
 
@@ -89,11 +87,6 @@ class Shop:
         paths = dict.fromkeys([self.own_synonyms_path, self.file(SYNONYMS_FILE), SHIPPED_SYNONYMS])
         return [pair for path in paths if path and path.exists() for pair in read_synonyms(path)]
 
-    def build_index(self, catalog: Catalog, synonyms: Sequence[Synonym] | None = None) -> Index:
-        from index.engine import Index
-
-        return Index(catalog, self.load_synonyms() if synonyms is None else synonyms)
-
     @cached_property
     def loaded(self) -> Loaded:
         """The export as first read."""
@@ -102,7 +95,9 @@ class Shop:
     @cached_property
     def index(self) -> Index:
         """The index as first built. After a reload, the current one is `assistant.index`."""
-        return self.build_index(self.loaded.catalog)
+        from index.engine import Index
+
+        return Index(self.loaded.catalog, self.load_synonyms())
 
     @cached_property
     def records(self) -> Records:

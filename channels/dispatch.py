@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import timedelta
+from enum import StrEnum
 
 from channels.whatsapp.compose import Content
 from records.outbox import Purpose
@@ -11,7 +12,7 @@ from records.switches import Switch
 CHANNEL = "whatsapp"
 
 
-class Reason:
+class Reason(StrEnum):
     """Why the channel puts a customer on the staff's list. The assistant has reasons of its own."""
 
     STAFF = "staff"

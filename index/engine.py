@@ -55,9 +55,6 @@ class Index:
     def product(self, sku: str) -> Product | None:
         return self._by_sku.get(sku)
 
-    def read(self, text: str) -> Query:
-        return self._parser.read(text)
-
     def search(
         self, text: str, *, order: Order = Order.RELEVANCE, offset: int = 0, typing: bool = False
     ) -> Result:

@@ -24,9 +24,8 @@ class GraphError(Exception):
 
 class RefusedError(GraphError):
     def __init__(self, status: int, code: int | None) -> None:
-        super().__init__(
-            f"Meta answered HTTP {status}" + f", error code {code}" * (code is not None)
-        )
+        detail = "" if code is None else f", error code {code}"
+        super().__init__(f"Meta answered HTTP {status}{detail}")
         self.status = status
         self.code = code
 
