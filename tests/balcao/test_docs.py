@@ -18,6 +18,17 @@ PAGES = {
     page.name: page.read_text(encoding="utf-8")
     for page in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 }
+# Of cases.toml, limits.toml, sizing.toml, wording.toml and families.toml.
+OTHER_FILES_SECTIONS = {
+    "case",
+    "derive",
+    "discount",
+    "delivery",
+    "free_delivery",
+    "rule",
+    "search",
+    "concrete_mixer",
+}
 
 
 def blocks(language):
@@ -37,8 +48,7 @@ def test_python_examples_run(code, tmp_path):
 @pytest.mark.parametrize("code", blocks("toml"))
 def test_settings_examples_are_valid(code):
     sections = tomllib.loads(code)
-    # Examples of the other TOML files have sections of their own.
-    Settings.model_validate({k: v for k, v in sections.items() if k in Settings.model_fields})
+    Settings.model_validate({k: v for k, v in sections.items() if k not in OTHER_FILES_SECTIONS})
 
 
 @pytest.mark.parametrize("name", COMMANDS)
