@@ -17,6 +17,7 @@ from guardrails.grounding.money import Till
 from guardrails.grounding.pieces import Piece
 from guardrails.grounding.plain import plain
 from guardrails.grounding.polarity import check_contrast, check_denial, check_silence
+from guardrails.grounding.premises import check_pointing, check_substitution
 from guardrails.grounding.question import Question
 from guardrails.grounding.reading import Reading
 from guardrails.grounding.shelf import RowSet, Shelf, union
@@ -58,6 +59,8 @@ def _check_claims(reading: Reading, clauses: list[Clause]) -> None:
             continue
         binder.bind(part, following.get(part.last))
         share_facts(mentions, part)
+        if not any(mention.terms for mention in mentions):
+            check_pointing(reading, part)
         till.check(part)
         check_facts(reading, part)
         binder.settle(part)
@@ -69,6 +72,7 @@ def _check_claims(reading: Reading, clauses: list[Clause]) -> None:
     extents.check()
     if all(clause.mode in (Mode.STATE, Mode.ASK) for clause in clauses):
         check_unnamed(reading, mentions)
+        check_substitution(reading, mentions)
     extents.check_pick(disclaimed=any(clause.mode is Mode.SILENT for clause in clauses))
 
 

@@ -14,12 +14,25 @@ def cue(name: str) -> tuple[str, ...]:
     return tuple(split_list(dict(read_table("shop_rules/cues.tsv", 2))[name]))
 
 
-@lru_cache(maxsize=4096)
-def _pattern(phrase: str) -> re.Pattern[str]:
+def _spelling(phrase: str) -> str:
     words = re.findall(r"[a-z]+\*?|[0-9]+", fold(phrase))
     pieces = (word[:-1] + "[a-z]*" if word[-1] == "*" else word + "(?:e?s)?" for word in words)
     # Words may be joined or hyphenated: "caixa d'água" also finds "caixa dagua".
-    return re.compile(r"(?<![a-z])" + (r"\W{0,3}".join(pieces) or "(?!)") + r"(?![a-z])")
+    return r"\W{0,3}".join(pieces) or "(?!)"
+
+
+def _whole(spelling: str) -> re.Pattern[str]:
+    return re.compile(rf"(?<![a-z])(?:{spelling})(?![a-z])")
+
+
+@lru_cache(maxsize=4096)
+def _pattern(phrase: str) -> re.Pattern[str]:
+    return _whole(_spelling(phrase))
+
+
+@lru_cache(maxsize=512)
+def _any_of(phrases: tuple[str, ...]) -> re.Pattern[str]:
+    return _whole("|".join(map(_spelling, phrases)) or "(?!)")
 
 
 def occurrences(text: str, phrases: Iterable[str]) -> Iterator[re.Match[str]]:
@@ -30,7 +43,7 @@ def occurrences(text: str, phrases: Iterable[str]) -> Iterator[re.Match[str]]:
 
 
 def says(text: str, phrases: Iterable[str]) -> bool:
-    return any(occurrences(text, phrases))
+    return _any_of(tuple(phrases)).search(fold(text)) is not None
 
 
 def ends_with(text: str, phrases: Iterable[str]) -> bool:

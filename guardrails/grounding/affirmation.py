@@ -26,6 +26,8 @@ def _stranded_verb(clause: Clause) -> Piece | None:
     if (verb.role is Role.TOTAL and verb.key != "dá") or any(p.role in TERMS for p in after):
         return None
     interrupted = clause.closer in (",", "(", "-", *LINE_ENDS) and clause.before(verb) and not after
+    if [piece.role for piece in clause.before(verb)] == [Role.ANAPHOR] and clause.closer == ",":
+        return verb  # "Ele é, mas..."
     return None if interrupted and verb.role is not Role.HAVE else verb
 
 

@@ -8,10 +8,14 @@ from guardrails.grounding.mentions import Link, Mention
 from guardrails.grounding.pieces import Piece, common
 from guardrails.grounding.reading import Reading
 from guardrails.grounding.shelf import RowSet, narrow, union
+from guardrails.grounding.traits import rivals_of
 from guardrails.grounding.vocabulary import FACTS, ORDINALS, RANKS, TOPICS, VERBS, Role
 from guardrails.verdict import Fault
 
 _LONGEST_GROUP = 16
+_SUBJECTS = (Role.WORD, Role.FIGURE, Role.OPTIONS, Role.OTHER)
+_PLURALS = ("os", "as", "nossos", "nossas")
+_LISTING = ("e", "ou", ",", ":")
 
 
 class Binder:
@@ -50,7 +54,7 @@ class Binder:
         mention.heads = heads(mention, following)
         if mention.heads and not mention.terms and not mention.has(Role.ANAPHOR):
             mention.link = Link.NEW
-        if mention.link is Link.NEW and self._adds_to_subject(mention):
+        if mention.link is Link.NEW and self._adds_to_subject(mention, following):
             mention.link = Link.SAME
         starts = self._starting_points(mention)
         mention.described = union(common(mention.terms, rows) or rows for rows in starts)
@@ -72,15 +76,24 @@ class Binder:
         named = mention.has(Role.NAME, Role.SKU, Role.OTHER, *RANKS, *ORDINALS)
         return named or any(self._shelf.identifies(term.key) for term in mention.terms)
 
-    def _adds_to_subject(self, mention: Mention) -> bool:
+    def _adds_to_subject(self, mention: Mention, following: Clause | None) -> bool:
         """Whether loose qualities, as in "Bivolt." or "Consta 200 W", follow a single product."""
         latest, first = self._latest, mention.first
         if not (mention.terms and latest and latest.names_a_product and latest.singular):
             return False
         next_sentence = first.line == latest.last.line and first.sentence != latest.last.sentence
-        if not next_sentence or mention.asks or mention.heads or mention.has(Role.MONEY, Role.HAVE):
+        if mention.asks or mention.heads or mention.has(Role.MONEY):
             return False
+        if _has_bare(mention):  # "tem rosca" describes it, and "tem branco" offers another
+            return not (self._identifies(mention) or _offers_a_variant(mention))
         roles = [piece.role for piece in first.lead]
+        fronted = roles == [Role.OF] and mention.last is first and first.closer == ","
+        if not next_sentence or mention.has(Role.HAVE):
+            return False
+        if first.pieces[0].key in ("para", "pra") and not (fronted or mention.find(VERBS)):
+            return True  # "Para porcelanato." gives it a use
+        if fronted and following and following.find(VERBS):
+            return False  # "Em 127 V, a opção é o Arno"
         presented = roles[-1:] == [Role.ARTICLE] or roles[-2:] == [Role.ARTICLE, Role.OF]
         presented |= (Role.COPULA, Role.ARTICLE) in pairwise(p.role for p in first.telling)
         plural = any(piece.key.endswith(("am", "s")) for piece in first.lead)
@@ -100,6 +113,12 @@ class Binder:
                 return [self._products[place].rows]
         if everyone := _said_of_all(mention):
             return self._shelf.singly(everyone)
+        if kind := _said_of_a_kind(mention):
+            return self._shelf.singly(narrow(kind, (t.rows for t in self._reading.question.terms)))
+        if _said_of_the_rest(mention):
+            spoken = union(m.rows for m in self._products) or union(self.subject)
+            if rest := narrow(scope & ~spoken, [self._shelf.family(spoken)]):
+                return self._shelf.singly(rest)
         if mention.link is not Link.SAME:
             return [(common(mention.shared, scope) or scope) & self._variants(mention)]
         if mention.has(Role.ALL):
@@ -113,7 +132,9 @@ class Binder:
     def _variants(self, mention: Mention) -> RowSet:
         """After a product, "tem em preto" and "prefere 220 V?" offer that product so."""
         lead = [piece.role for piece in mention.first.lead]
-        offers = mention.asks or lead[-2:] == [Role.HAVE, Role.OF]
+        offers = mention.asks or lead[-2:] == [Role.HAVE, Role.OF] or _has_bare(mention)
+        if mention.asks and mention.first.conditional and mention.last.closer == ",":
+            return -1  # "Se precisar de 127 V, tenho o Arno"
         if not (offers and mention.terms and self._products) or self._identifies(mention):
             return -1
         chooses = "ou" in (mention.first.opener, mention.last.closer)
@@ -145,6 +166,9 @@ class Binder:
             return rows
         latest = self._latest
         if mention.has(Role.OTHER):
+            paired = latest and mention.first.joined and latest.first.says("um", "uma")
+            if paired and self._reading.question.subject.bit_count() == 2:
+                rows = narrow(rows, [self._reading.question.subject])  # "um é X e o outro é Y"
             return narrow(rows, [~latest.rows]) if latest else rows
         if not mention.terms or mention.has(Role.NAME, Role.OPTION_COUNT, *RANKS, *ORDINALS):
             return rows
@@ -160,6 +184,25 @@ def _is_wondered(clause: Clause, term: Piece) -> bool:
     )
 
 
+def _has_bare(mention: Mention) -> bool:
+    """Whether it opens with "tem" and a word, with no article to bring in a product."""
+    return [piece.key for piece in mention.first.lead] == ["tem"]
+
+
+def _offers_a_variant(mention: Mention) -> bool:
+    return mention.says("tambem") or bool(rivals_of(mention.terms[0].key))
+
+
+def _said_of_the_rest(mention: Mention) -> bool:
+    """Whether this is "os outros são 220 V", which has to hold for each of them."""
+    if not mention.has(Role.OTHER) or mention.has(Role.MONEY) or mention.last.closer in _LISTING:
+        return False
+    lead = mention.first.lead
+    roles = [piece.role for piece in lead]
+    described = roles[:3] == [Role.ARTICLE, Role.OTHER, Role.COPULA] and lead[0].key.endswith("s")
+    return described and Role.ARTICLE not in roles[3:]
+
+
 def _describing_verb(mention: Mention) -> Piece | None:
     """Return the verb of "o ventilador é bivolt"; "o tripolar é o WEG" only identifies."""
     verb = mention.first.find([Role.COPULA, Role.HAVE])
@@ -167,7 +210,7 @@ def _describing_verb(mention: Mention) -> Piece | None:
         return None
     before, after = mention.first.before(verb), mention.first.after(verb)
     identifies = bool(after) and after[0].role is Role.ARTICLE
-    has_subject = any(piece.role in (Role.WORD, Role.FIGURE, Role.OPTIONS) for piece in before)
+    has_subject = any(piece.role in _SUBJECTS for piece in before)
     return verb if has_subject and not identifies else None
 
 
@@ -175,6 +218,20 @@ def _said_of_all(mention: Mention) -> RowSet:
     """Return the rows of "as curvas" in "as curvas são todas Krona"."""
     verb = mention.first.find(VERBS) if mention.first.has(Role.ALL) else None
     if verb is None or mention.has(Role.MONEY):
+        return 0
+    subject = [term for term in mention.terms if term.start < verb.start]
+    return common(subject, mention.scope) if subject else 0
+
+
+def _said_of_a_kind(mention: Mention) -> RowSet:
+    """Return the rows of "as curvas" in "as curvas são Krona", where no other value follows."""
+    first = mention.first
+    if first.pieces[0].key not in _PLURALS or mention.last.closer not in (".", "!", ""):
+        return 0
+    verb = first.find(VERBS)
+    if verb is None or verb.key not in ("sao", "custam", "saem") or len(mention.clauses) > 1:
+        return 0
+    if mention.has(Role.QUANTITY, Role.OPTION_COUNT, *RANKS) or len(mention.all([Role.MONEY])) > 1:
         return 0
     subject = [term for term in mention.terms if term.start < verb.start]
     return common(subject, mention.scope) if subject else 0

@@ -162,7 +162,8 @@ class Extents:
         field = self._field(at, own, covered) & (
             shelf.sold_out if mention.has(Role.SOLD_OUT) else -1
         )
-        if field & ~covered or not shelf.complete:
+        just_one = cue is clause.pieces[-1] and clause.says("um", "uma")  # "uma lixadeira só"
+        if field & ~covered or not shelf.complete or (just_one and field.bit_count() > 1):
             self._reading.reject(Fault.COMPLETENESS, cue, "other rows match too")
 
     def _check_count(self, at: int, cue: Piece) -> None:
@@ -192,6 +193,9 @@ class Extents:
             exists = mention.described.bit_count() > 1
         elif mention.terms:
             exists = bool(mention.described & ~earlier)
+        elif mention.has(Role.LABEL) and self._spoken:  # "outras cores" of the same product
+            line = shelf.family(self._spoken, same_brand=mention.has(Role.ANAPHOR))
+            exists = bool(line & ~self._spoken)
         else:
             exists = bool(shelf.everything & ~self._spoken)
         if not exists:

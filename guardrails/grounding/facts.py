@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from catalog.product import Kind, Product
+from guardrails.grounding.clauses import Clause, Mode
 from guardrails.grounding.mentions import Mention
 from guardrails.grounding.pieces import Piece
 from guardrails.grounding.reading import Reading
@@ -18,6 +19,9 @@ _VERBATIM = "the ERP's unit may only be repeated verbatim"
 
 def _check_unit(reading: Reading, mention: Mention, unit: Piece) -> None:
     reading.require(mention, unit, unit.rows, Fault.UNIT, "not this row's unit")
+    for word in mention.clause_of(unit).after(unit)[:1] if unit.key == "mil" else ():
+        if reading.shelf.with_noun(word.key):  # "por mil tijolos" reads the unit as a number
+            reading.reject(Fault.UNIT, word, _VERBATIM)
 
 
 def _check_unit_word(reading: Reading, mention: Mention, word: Piece) -> None:
@@ -57,6 +61,15 @@ def _check_label(reading: Reading, mention: Mention, label: Piece) -> None:
         value = values[0].measures[-1]
         fitting = reading.shelf.where(lambda row: _fits(row, label.label, value), mention.rows)
         reading.require(mention, label, fitting, Fault.ATTRIBUTE, "the figure is of another kind")
+    elif label.label.dimensions and not label.label.kinds and _stands_alone(clause, label):
+        stating = reading.shelf.having(lambda row: row.has_dimension(label.label.dimensions))
+        reading.require(mention, label, stating, Fault.ATTRIBUTE, "the record says nothing on this")
+
+
+def _stands_alone(clause: Clause, label: Piece) -> bool:
+    """Whether an attribute is claimed with no value: "tem mais vazão", "é de outra voltagem"."""
+    valued = clause.closer == ":" or any(piece.role is Role.WORD for piece in clause.after(label))
+    return clause.mode is Mode.STATE and not clause.in_question and not valued
 
 
 def _check_pack(reading: Reading, mention: Mention, figure: Piece) -> None:

@@ -10,7 +10,10 @@ from guardrails.grounding.vocabulary import TERMS, Role
 _NOTHING = Piece(Role.BREAK, "", 0, 0)
 _UNITS = (Role.EACH, Role.SOLD_BY, Role.UNIT)
 _STOCK_CUES = (Role.STOCK, Role.REMAIN)
-_PLURAL_LEADS = ("os", "as", "dos", "das", "pelos", "pelas", "nos", "nas", "entre")
+_COUNT_LEADS = (
+    "os", "as", "dos", "das", "pelos", "pelas", "nos", "nas", "entre", "levando", "pegando",
+    "multiplicando por",
+)  # fmt: skip
 _SIZE_LEADS = ("de", "do", "da", "em", "com", "o", "a")
 
 
@@ -27,6 +30,12 @@ def _is_page(pieces: list[Piece], at: int, shelf: Shelf) -> bool:
     if len(pieces) < at + 3 or pieces[at + 1].key not in ("de", "dos", "das"):
         return False
     return (pieces[at].amount, pieces[at + 2].amount) in shelf.pages
+
+
+def _is_pack(clause: Clause, figure: Piece) -> bool:
+    """Whether this is a row's C/100, repeated as it is written."""
+    at = clause.pieces.index(figure)
+    return bool(figure.rows) and at > 0 and clause.pieces[at - 1].key == "c"
 
 
 def _is_price(pieces: list[Piece], at: int) -> bool:
@@ -64,7 +73,8 @@ def _role_of(clause: Clause, pieces: list[Piece], at: int, heading: Piece, shelf
         return Role.OPTION_COUNT
     if Role.TIMES in (before.role, after[0].role, after[1].role):
         return Role.QUANTITY
-    if before.role in (Role.HAVE, Role.COPULA) and after[0] is _NOTHING and clause.closer == ":":
+    alone = after[0] is _NOTHING or (after[0].role is Role.OF and after[1].role is Role.RECORD)
+    if before.role in (Role.HAVE, Role.COPULA) and alone and clause.closer == ":":
         return Role.OPTION_COUNT  # "são duas:"
     if before.key in ("os", "as") and len(lead) > 1 and lead[-2].role is Role.HAVE:
         return Role.QUANTITY
@@ -83,7 +93,7 @@ def _count_or_size(before: Piece, after: list[Piece], shelf: Shelf) -> Role:
     if before.role in (Role.FOUND, Role.THESE):
         bare = after[0].role is not Role.WORD and before.key not in ("consta", "aparece")
         return Role.OPTION_COUNT if noun or bare else Role.FIGURE
-    if before.key in _PLURAL_LEADS or after[0].role in _UNITS:
+    if before.key in _COUNT_LEADS or after[0].role in _UNITS:
         return Role.QUANTITY
     leads = before.role not in TERMS and before.key not in _SIZE_LEADS
     priced = after[0].role is Role.COSTS or (after[0].key == "por" and after[1].role is Role.MONEY)
@@ -101,7 +111,7 @@ def _type_clause(clause: Clause, heading: Piece, shelf: Shelf) -> None:
             piece.role, piece.amount = Role.FIGURE, Decimal(1)
         elif at == 0 and piece.key in ("um", "uma") and after.rows and clause.has(Role.COSTS):
             piece.role, piece.amount = Role.QUANTITY, Decimal(1)
-        if piece.role is not Role.FIGURE or piece.amount is None:
+        if piece.role is not Role.FIGURE or piece.amount is None or _is_pack(clause, piece):
             continue
         if _is_page(pieces, at, shelf) and not after.measures:
             piece.role = pieces[at + 2].role = Role.FREE
@@ -122,5 +132,6 @@ def type_figures(clauses: list[Clause], shelf: Shelf) -> None:
         if clause.has(Role.SOLD_OUT):
             for place in clause.all([Role.IN_STOCK]):  # "zerado aqui no estoque"
                 place.role = Role.STOCK if place.key.endswith("no estoque") else place.role
-        labels = clause.closer == ":" and clause.pieces[-1].role is Role.STOCK
-        heading = clause.pieces[-1] if labels else _NOTHING
+        last = clause.pieces[-1]
+        labels = clause.closer == ":" and (last.role is Role.STOCK or last.key == "em estoque")
+        heading = last if labels else _NOTHING

@@ -41,6 +41,7 @@ def _yields(role: Role, pieces: list[Piece], at: int, shelf: Shelf) -> bool:
         return False
     around = pieces[max(at - 2, 0) : at + 3]
     others = any(p.role is Role.WORD and (p.key,) not in vocabulary().entries for p in around)
+    others = others or [p.key for p in pieces[max(at - 2, 0) : at]] in (["o", "de"], ["a", "de"])
     return (others or role in TOPICS) and bool(shelf.with_word(pieces[at].key))
 
 

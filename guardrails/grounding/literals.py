@@ -32,6 +32,7 @@ _UNIT_PLACES = [
     (re.compile(before), re.compile(after))
     for before, after in (
         (r"(?<=\bpor )|(?<=\d/)|(?<=\d / )|(?<=quant[oa]s )|(?<=unidade )|(?<=unidade: )", ""),
+        (r"(?<=venda: )|(?<=venda e )|(?<=unidade e )|(?<=unidade no sistema e )", ""),
         (r"(?<=\d )", r" (?:x r\$|(?:em|no) estoque)"),
         (r'(?<=["(])', r'[")]'),
     )

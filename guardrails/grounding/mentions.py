@@ -82,6 +82,7 @@ def _refers_back(clause: Clause) -> bool:
     lead, terms = clause.lead, clause.stated_terms
     roles = [piece.role for piece in lead]
     adds_one = roles[:2] == [Role.WITH, Role.ARTICLE] and clause.opener == ")"
+    adds_one |= roles[:2] == [Role.ANAPHOR, Role.LABEL] and Role.ARTICLE in roles  # "nessa cor, o"
     if adds_one or not _PICKING.isdisjoint(roles):
         return False
     if not terms:
@@ -137,7 +138,12 @@ def _shared_terms(last: Mention, clause: Clause, shelf: Shelf) -> list[Piece] | 
 def _repeats_a_fact(last: Mention, clause: Clause, following: Clause | None) -> bool:
     """Whether a second price or count begins here, and so a second product."""
     coming = [clause]
-    if following and following.sentence == clause.sentence and not following.terms:
+    ends_an_aside = clause.closer == ")" and following and following.joined
+    if (
+        following
+        and following.sentence == clause.sentence
+        and not (following.terms or ends_an_aside)
+    ):
         coming.append(following)
     repeated = (role for role in (Role.MONEY, Role.STOCK_COUNT) if last.has(role))
     return any(part.has(role) for role in repeated for part in coming)
@@ -167,6 +173,9 @@ def _start(last: Mention, clause: Clause, after: Clause | None, shelf: Shelf) ->
     if (last.terms or last.has(*ORDINALS, Role.MONEY)) and _introduces(clause):
         return Mention(Link.NEW, _fronted_terms(last, clause))
     terms = clause.stated_terms
+    if not terms and clause.joined and clause.has(Role.MONEY) and last.has(Role.MONEY):
+        labelled = after is not None and after.opener == "(" and after.stated_terms
+        return Mention(Link.NEW) if labelled else None  # "e de R$ 9 (branco)"
     if not terms or _refers_back(clause):
         return None
     if not last.terms:

@@ -3,6 +3,7 @@
 from itertools import groupby
 
 from guardrails.grounding.clauses import Clause, Mode, cut_clauses
+from guardrails.grounding.pairing import RESPECTIVELY, pair_prices
 from guardrails.grounding.pieces import Piece
 from guardrails.grounding.vocabulary import FACTS, TERMS, TOPICS, VERBS, Role
 
@@ -15,6 +16,7 @@ _ASPECTS = (*TOPICS, Role.PROMISE, Role.LABEL, Role.PRICE, Role.STOCK, Role.UNIT
 _ABOUT_THE_RECORD = ("info", "dado", "especific", "detalhe", "isso")
 _LONGEST_FRONT = 20  # pieces
 _CONDITIONS = frozenset({"se", "caso", "querendo", "precisando", "qualquer coisa"})
+_SUITING = ("serve", "atende", "resolve", "agrada", "agradou", "combina")
 _IMPERSONAL = ("nao tem", "nao ha", "nao existe")
 
 
@@ -60,6 +62,9 @@ def _read_pronouns(clause: Clause) -> None:
             none.role = Role.NOT_FOUND
     if clause.in_question and clause.pieces[0].key in ("serve", "atende"):
         clause.pieces[0].role = Role.ASK
+    elif clause.closer == "?" and not clause.terms:  # "Essa te atende?"
+        for verb in clause.all([Role.PERFORMS]):
+            verb.role = Role.ASK if verb.key in _SUITING else verb.role
 
 
 def _own_mode(clause: Clause) -> Mode:
@@ -93,7 +98,7 @@ def _goes_on(last: Clause, clause: Clause) -> bool:
     if clause.mode is Mode.ASK:
         return clause.joined and (clause.pieces[0].role is Role.INQUIRE or clause.opener == "ou")
     states = clause.has(*VERBS, Role.PERFORMS, Role.YES) and clause.opener not in ("ou", "nem")
-    if clause.mode is not Mode.STATE or states:
+    if clause.mode is not Mode.STATE or states or clause.pieces[0].role is Role.ONLY:
         return False
     if last.mode is Mode.ASK:
         return clause.joined or clause.opener in (",", ":")
@@ -108,7 +113,7 @@ def _fronts(clause: Clause, following: Clause) -> bool:
         return False
     opens = clause.inquiring or clause.pieces[0].role is Role.INQUIRE
     if following.mode not in (Mode.SILENT, Mode.DENY):
-        referred = following.has(Role.PERSON, Role.CAN_INQUIRE)
+        referred = following.has(Role.PERSON, Role.CAN_INQUIRE, Role.REFER)
         return opens and referred and clause.has(*_ASPECTS)
     return opens or not (clause.find((*VERBS, Role.YES, Role.SOFT_YES)) or following.terms)
 
@@ -125,7 +130,10 @@ def _take_front(settled: list[Clause], clause: Clause) -> None:
 
 def _settle(sentence: list[Clause]) -> list[Clause]:
     settled: list[Clause] = []
-    conditional = not _CONDITIONS.isdisjoint([p.key for clause in sentence for p in clause.pieces])
+    keys = [piece.key for clause in sentence for piece in clause.pieces]
+    if not RESPECTIVELY.isdisjoint(keys):
+        sentence = pair_prices(sentence)
+    conditional = not _CONDITIONS.isdisjoint(keys)
     for clause in sentence:
         clause.in_question, clause.conditional = sentence[-1].closer == "?", conditional
         clause.mode = _own_mode(clause)

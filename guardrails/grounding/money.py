@@ -56,6 +56,7 @@ class Till:
         self._differences: list[Piece] = []
 
     def check(self, mention: Mention) -> None:
+        self._read_stock_aside(mention)
         amounts, quantity = mention.all([Role.MONEY]), mention.find([Role.QUANTITY])
         for figure in mention.all([Role.FIGURE]):
             if _is_instalments(mention, figure):
@@ -79,6 +80,22 @@ class Till:
             if len(prices) == 1 and (price := prices.pop()):
                 self._lines.setdefault(mention.rows, price)
 
+    def _read_stock_aside(self, mention: Mention) -> None:
+        """In "R$ 9,90 (8 unidades)", a number that the customer did not ask for is the stock."""
+        for clause in mention.clauses[1:]:
+            count = clause.find([Role.QUANTITY])
+            if count is None or clause.opener == ":":
+                continue
+            roles = [piece.role for piece in clause.telling if piece.role is not Role.WITH]
+            alone = len(roles) == 2 and roles[1] in (Role.EACH, Role.SOLD_BY, Role.UNIT)
+            priced = any(piece.role is Role.MONEY for piece in mention.before(count))
+            if (
+                alone
+                and priced
+                and not (self._shelf.evidence.quote or self._reading.question.wanted)
+            ):
+                count.role = Role.STOCK_COUNT
+
     def _check_quantity(self, mention: Mention, quantity: Piece) -> None:
         reading, shelf, count = self._reading, self._shelf, quantity.amount
         if (quote := shelf.evidence.quote) and quote.priced:
@@ -88,6 +105,9 @@ class Till:
         if mention.has(Role.MONEY):
             self._check_counted_unit(mention, quantity)
         elif count not in reading.question.quantities:
+            if mention.asks and shelf.where(lambda row: row.stock == count, mention.rows):
+                quantity.role = Role.STOCK_COUNT  # "quer levar os 11?"
+                return
             quantity.role = Role.OPTION_COUNT  # "os 4 tubos"
             return
         clause = mention.clause_of(quantity)
@@ -137,6 +157,7 @@ class Till:
         summed = clause.has(Role.ALL) or any(p.role in _SUMS for p in mention.before(amount))
         multiplied = quantity and quantity.amount != 1 and not totalled
         unexplained = not priced and not quantity and clause.has(Role.COSTS, *_SUMS)
+        unexplained &= not clause.has(Role.EACH, Role.UNIT, Role.SOLD_BY)
         if unexplained or ((summed or multiplied) and not _is_per_unit(mention, amount)):
             self._sums.append((mention, amount))
             return
@@ -155,8 +176,10 @@ class Till:
     def _gaps(self) -> set[Decimal]:
         prices = set(self._lines.values())
         if len(prices) < 2:
-            asked = self._shelf.each(self._reading.question.subject)
+            question = self._reading.question
+            asked = self._shelf.each(question.subject)
             prices.update(price for row in asked if (price := row.listed_price))
+            prices.update(t.amount for t in question.terms if t.role is Role.MONEY and t.amount)
         compared = sorted(prices)[:_MOST_PRICES_COMPARED]
         return {high - low for low, high in combinations(compared, 2)}
 
@@ -173,8 +196,13 @@ class Till:
     def _possible_sums(self, mention: Mention, amount: Piece) -> Iterator[Decimal | None]:
         shelf, totals, several = self._shelf, mention.has(*_SUMS), len(self._lines) > 1
         added = mention.has(Role.ALL) or mention.first.opener in ("com", "mais", "e", "+")
-        if several and (totals or added):
+        order = self._reading.question.order
+        # With quantities asked for, the unit prices do not add up to the total.
+        if several and (totals or added) and (self._counted or all(n == 1 for n, _ in order)):
             yield sum(self._lines.values(), Decimal(0))
+        if len(order) > 1 and not mention.has(Role.QUANTITY):
+            yield from self._ordered(mention, order)
+            return
         if not totals and all(shelf.priced_at(amount.amount, rows) for rows in mention.branches):
             alike = mention.has(Role.ALL) and len([*shelf.each(mention.rows)]) > 1
             yield amount.amount if alike else None  # "os dois custam R$ 8"
@@ -189,6 +217,18 @@ class Till:
             yield from (row.listed_price for row in shelf.each(mention.rows))
         if totals:
             yield from (line for rows, line in self._lines.items() if rows in self._counted)
+
+    def _ordered(self, mention: Mention, order: list[tuple[Decimal, RowSet]]) -> Iterator[Decimal]:
+        """Yield the total of the question's own list, or of the line that is spoken of."""
+        shelf, lines = self._shelf, dict[RowSet, Decimal]()
+        for count, rows in order:
+            found = shelf.each(rows & shelf.counted_by(WHOLE))
+            if rows.bit_count() == 1 and found and (line := _times(found[0], count)):
+                lines[rows] = line
+        if mention.terms:
+            yield from (line for rows, line in lines.items() if rows & mention.rows)
+        elif len(lines) == len(order) and not self._counted:
+            yield sum(lines.values(), Decimal(0))
 
 
 def _is_each(mention: Mention, amount: Piece) -> bool:

@@ -1,14 +1,16 @@
 """Checks negatives: what is denied, contradicted, or said to be missing from the record."""
 
 from catalog.lexicon import BRANDS, stem
+from catalog.product import Kind
 from guardrails.grounding.clauses import Clause
 from guardrails.grounding.pieces import Piece, common
 from guardrails.grounding.question import contradicts
 from guardrails.grounding.reading import Reading
-from guardrails.grounding.shelf import RowSet, narrow
+from guardrails.grounding.shelf import RowSet, brand_of, narrow
 from guardrails.grounding.vocabulary import FACTS, TERMS, TOPICS, Role
 from guardrails.verdict import Fault
 
+_NAMED = ("cor", "marca")
 _NEGATABLE = (Role.WORD, Role.FIGURE, Role.MONEY)
 _PLAIN_NEGATION = (
     *_NEGATABLE, Role.NOT, Role.COPULA, Role.COSTS, Role.OF, Role.WITH, Role.ARTICLE, Role.ANAPHOR,
@@ -73,6 +75,8 @@ def _stating(reading: Reading, aspect: Piece) -> RowSet:
         return 0 if shelf.evidence.hide_stock_counts else ~shelf.stock_unknown
     if aspect.role is Role.PRICE:
         return ~shelf.unpriced
+    if aspect.key in _NAMED:
+        return shelf.where(brand_of if aspect.key == "marca" else lambda p: p.stated(Kind.COLOUR))
     if label.kinds or not label.dimensions:
         return 0
     return shelf.having(lambda traits: traits.has_dimension(label.dimensions))
@@ -83,7 +87,9 @@ def check_silence(reading: Reading, clause: Clause, subject: RowSet) -> RowSet:
     if not subject or clause.has(Role.PROMISE, *TOPICS, Role.SAID):
         return 0
     for aspect in clause.all((Role.STOCK, Role.IN_STOCK, Role.PRICE, Role.LABEL)):
-        if not subject & ~_stating(reading, aspect):
+        wondered = aspect.role is Role.PRICE and clause.says("se")  # "se o preço é do pacote"
+        absent = aspect.key in _NAMED and not clause.has(Role.SILENT)  # "essa marca não consta"
+        if not (wondered or absent) and not subject & ~_stating(reading, aspect):
             reading.reject(Fault.DENIAL, aspect, "the record does state this")
     return subject & reading.shelf.stock_unknown if clause.has(Role.STOCK, Role.IN_STOCK) else 0
 

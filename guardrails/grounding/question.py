@@ -41,7 +41,7 @@ class Question:
             after = pieces[at + 1] if at + 1 < len(pieces) else None
             if piece.role is Role.WORD and not piece.negated:
                 piece.rows = self._shelf.meant_by(piece.key)
-            elif piece.role is Role.FIGURE and self._counts(piece, after):
+            elif piece.role is Role.FIGURE and (self._counts(piece, after) or _adds(pieces, at)):
                 piece.role = Role.QUANTITY
             elif piece.amount is not None:
                 piece.rows |= self._shelf.priced_at(piece.amount) or self._in_codes(piece)
@@ -77,6 +77,18 @@ class Question:
         """The largest quantity asked for, or zero."""
         counted = (piece.amount for piece in self.pieces if piece.role is Role.QUANTITY)
         return max(filter(None, counted), default=Decimal(0))
+
+    @cached_property
+    def order(self) -> list[tuple[Decimal, RowSet]]:
+        """Each quantity asked for, with the rows that the words after it fit best."""
+        lines: list[tuple[Decimal, list[RowSet]]] = []
+        for piece in self.pieces:
+            if piece.role is Role.QUANTITY and piece.amount:
+                lines.append((piece.amount, []))
+            elif lines and piece.role in _DESCRIBING:
+                lines[-1][1].append(piece.rows)
+        everything = self._shelf.everything
+        return [(count, narrow(everything, terms + lines[0][1][:1])) for count, terms in lines]
 
     @cached_property
     def subject(self) -> RowSet:
@@ -128,7 +140,8 @@ class Question:
 
     @cached_property
     def expects_yes_or_no(self) -> bool:
-        if any(piece.key in _TAGS for piece in self.pieces[-3:]):
+        ending = [piece.key for piece in self.pieces[-3:]]
+        if any(key in _TAGS for key in ending) and "so" not in ending:  # "era só isso"
             return True
         if any(piece.key.startswith(_OPEN_QUESTIONS) for piece in self.pieces):
             return False
@@ -171,6 +184,18 @@ class Question:
         """Whether the subject's own record contradicts something that was asked."""
         wrong = [term for term in self.terms if not term.rows & self.subject]
         return any(contradicts(self._shelf, self.subject, term) for term in wrong)
+
+
+def _adds(pieces: list[Piece], at: int) -> bool:
+    """Whether this is the 2 of "6 rejuntes cinza e 2 do branco"."""
+    if not 0 < at < len(pieces) - 1 or pieces[at].amount is None:
+        return False
+    listed = pieces[at - 1].key in ("e", ",", "mais", "+") and pieces[at + 1].key in (
+        "do",
+        "da",
+        "de",
+    )
+    return listed and any(piece.role is Role.QUANTITY for piece in pieces[:at])
 
 
 def contradicts(shelf: Shelf, rows: RowSet, term: Piece) -> bool:

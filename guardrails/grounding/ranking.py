@@ -1,5 +1,6 @@
 """Compares products by price or by size."""
 
+from collections.abc import Collection
 from decimal import Decimal
 from fractions import Fraction
 
@@ -13,13 +14,22 @@ from units.registry import Dimension
 _LOWEST = (Role.CHEAPEST, Role.STARTING, Role.SMALLEST)
 _BY_SIZE = (Role.SMALLEST, Role.LARGEST)
 _POWERS = (Dimension.POWER, Dimension.CV, Dimension.HP)
+_EXTENTS = (None, Dimension.LENGTH, Dimension.INCH, Dimension.AREA)
+# What "mais leve" and its like compare. "Maior" and "menor" take any measure.
+_COMPARED: dict[tuple[str, ...], Collection[Dimension | None]] = {
+    ("potente", "frac"): _POWERS,
+    ("leve", "pesad"): (Dimension.MASS,),
+    ("fin", "gross", "curt", "comprid", "long", "larg", "estreit"): _EXTENTS,
+}
 
 
-def _sizes(product: Product, powers: bool) -> dict[tuple[Dimension | None, int], Fraction]:
-    """Return the row's figures, keyed so that like is compared with like."""
+def _sizes(product: Product, cue: Piece) -> dict[tuple[Dimension | None, int], Fraction]:
+    """Return the row's figures that the cue compares, keyed so that like meets like."""
+    adjective = cue.key.split()[-1]
+    compared = next((d for words, d in _COMPARED.items() if adjective.startswith(words)), None)
     sizes: dict[tuple[Dimension | None, int], Fraction] = {}
     for attribute in product.attributes:
-        if (measure := attribute.measure) and (not powers or dimension_of(measure) in _POWERS):
+        if (measure := attribute.measure) and (not compared or dimension_of(measure) in compared):
             place = sum(dimension is dimension_of(measure) for dimension, _ in sizes)
             sizes[dimension_of(measure), place] = measure.amount
     return sizes
@@ -32,9 +42,8 @@ def leads(product: Product, rivals: list[Product], cue: Piece) -> bool:
         price = product.listed_price
         others = (rival.listed_price for rival in rivals)
         return price is not None and price == best([price, *filter(None, others)])
-    powers = "potente" in cue.key
-    rival_sizes = [_sizes(rival, powers) for rival in rivals if rival is not product]
-    for key, mine in _sizes(product, powers).items():
+    rival_sizes = [_sizes(rival, cue) for rival in rivals if rival is not product]
+    for key, mine in _sizes(product, cue).items():
         theirs = [sizes[key] for sizes in rival_sizes if key in sizes]
         if any(size != mine for size in theirs):
             return best(mine, *theirs) == mine

@@ -22,7 +22,14 @@ def _check_count(reading: Reading, mention: Mention, piece: Piece) -> None:
     after = clause.after(piece)[:1]
     of_a_noun = any(following.role is Role.WORD for following in after)
     may_count_rows = of_a_noun or clause.says("com estoque")
-    if not stocked and may_count_rows and not clause.has(Role.REMAIN, Role.EACH):
+    as_many = mention.rows.bit_count() == count > 1
+    may_count_rows |= as_many and any(following.role is Role.OF for following in after)
+    introduces_rows = as_many and clause.closer == ":"
+    if (
+        (introduces_rows or not stocked)
+        and may_count_rows
+        and not clause.has(Role.REMAIN, Role.EACH)
+    ):
         piece.role = Role.OPTION_COUNT  # "temos três motobombas"
         mention.branches = [narrow(mention.described, [shelf.in_stock])]
         return
@@ -90,11 +97,30 @@ def _offer(mention: Mention) -> Piece | None:
     return None
 
 
+def _check_enough(reading: Reading, offer: Mention, have: Piece, mentions: list[Mention]) -> None:
+    """To "tem 20?", a "temos" with 11 in stock has to say how many there are."""
+    shelf = reading.shelf
+    for count, rows in reading.question.order:
+        asked = rows & offer.rows & shelf.in_stock & shelf.counted_by(WHOLE)
+        short = asked and not offer.rows & shelf.covering(count)
+        if short and not any(m.has(Role.STOCK_COUNT, Role.SHORT, Role.NAME) for m in mentions):
+            reading.reject(Fault.STOCK, have, "the stock is short of the quantity asked for")
+
+
+def _check_price_as_yes(reading: Reading, mentions: list[Mention], disclosed: RowSet) -> None:
+    """A price alone, in answer to "tem?", says yes."""
+    hidden = reading.shelf.sold_out & ~disclosed
+    priced = [mention for mention in mentions if mention.has(Role.MONEY)] if hidden else []
+    if len(priced) == 1 and not priced[0].rows & ~hidden and reading.question.has(Role.HAVE):
+        reading.reject(Fault.STOCK, priced[0].all([Role.MONEY])[0], _NO_STOCK)
+
+
 def check_offers(reading: Reading, mentions: list[Mention], disclosed: RowSet) -> None:
     """Hold "temos" to all that it introduces, unless the draft says that one is out of stock."""
     shelf = reading.shelf
     offers: dict[Mention | None, Piece | None] = {}
     last: Mention | None = None
+    _check_price_as_yes(reading, mentions, disclosed)
     for mention in mentions:
         have = _offer(mention) or offers.get(mention.heading)
         goes_on = last and last.first.sentence == mention.first.sentence and not mention.asks
@@ -104,5 +130,6 @@ def check_offers(reading: Reading, mentions: list[Mention], disclosed: RowSet) -
         if have:
             allowed = reading.question.on_offer() | disclosed
             reading.require(mention, have, allowed, Fault.STOCK, _NO_STOCK)
+            _check_enough(reading, mention, have, mentions)
         if not shelf.products and not mention.asks and (found := mention.find([Role.FOUND])):
             reading.reject(Fault.AFFIRMATION, found, "nothing was found in this turn")

@@ -23,6 +23,14 @@ def _contrasts() -> list[tuple[list[frozenset[str]], frozenset[str]]]:
     return [(list(map(stem_set, split_list(values))), stem_set(nouns)) for _, values, nouns in rows]
 
 
+@lru_cache(maxsize=4096)
+def rivals_of(word: str) -> frozenset[str]:
+    """Return the stems that exclude this word: the other colours, for a colour."""
+    root = stem(word)
+    groups = (values for values, _ in _contrasts() if any(root in value for value in values))
+    return frozenset(w for values in groups for value in values if root not in value for w in value)
+
+
 def dimension_of(measure: Measure) -> Dimension | None:
     return measure.unit.dimension if measure.unit else None
 
@@ -93,6 +101,8 @@ class Traits:
             volts = {m.value for m in self.measures if dimension_of(m) is Dimension.VOLTAGE}
             return len(volts) == 1
         root = stem(word)
+        if root in self.without:
+            return True
         groups = (values for values, nouns in _contrasts() if not nouns or self.noun in nouns)
         # "Plástico" and "PVC" are one value, so a row with either excludes neither.
         stated = [

@@ -13,11 +13,13 @@ _INQUIRY = (Role.INQUIRE, Role.CAN_INQUIRE)
 _OPENING = (Role.INQUIRE, Role.SILENT, Role.NOT_FOUND, Role.LACK)
 _PARTICIPLES = ("ado", "ada", "ido", "ida")
 _OFFERS = ("nosso", "nossa", "nossos", "nossas", "levar", "comprar", "temos", "tenho")
+_DEFINITE = ("o", "a", "do", "da")
+_WISHES = ("quer", "prefere", "vai querer")
 _REQUESTS = ("precisa", "procura", "procurando", "quis dizer", "quer dizer", "pediu", "se refere")
 _COMMITMENTS = ("vou", "vamos", "irei", "ja ", "estou", "te ", "reserv", "separ", "entregamos")
 _WONDERING = ("se", "qua", "onde", "quem", "pra que", "para que", "em que")
 _HANDING_OVER = ("passo", "chamo", "transfiro", "encaminho")
-_BOUNDS = ("mais de", "quase")
+_BOUNDS = ("mais de", "quase", "tem ate", "com ate", "de ate", "por ate")
 _INTERJECTIONS = ("isso", "mesmo", "mesma", "ok", "claro")
 
 
@@ -41,6 +43,8 @@ def _may_echo(clause: Clause, piece: Piece, before: Piece | None) -> bool:
         return _inquires(clause, piece) or not qualifies_a_row
     if clause.says(*_OFFERS):
         return False
+    if before and before.key in _DEFINITE and clause.says(*_WISHES) and not clause.says("que"):
+        return False  # "Quer o bivolt?" offers it
     if clause.says(*_REQUESTS):
         return True
     # A choice such as "127 ou 220?" offers what it names.
@@ -165,7 +169,7 @@ def _check_likeness(reading: Reading, clause: Clause) -> None:
     """In "e o Arno também", whatever was just said is claimed of another row."""
     likens = clause.pieces[-1].key == "tambem" or clause.pieces[0].key in ("como", "assim")
     if likens and clause.opener and clause.mode is Mode.STATE and not clause.has(*VERBS, *FACTS):
-        for term in clause.stated_terms[:1]:
+        for term in (clause.stated_terms or clause.all([Role.OTHER]))[:1]:
             reading.reject(Fault.COMPARISON, term, "say what holds for each row")
 
 
