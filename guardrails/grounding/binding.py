@@ -131,8 +131,11 @@ class Binder:
 
     def _variants(self, mention: Mention) -> RowSet:
         """After a product, "tem em preto" and "prefere 220 V?" offer that product so."""
+        if not (mention.asks or mention.has(Role.HAVE)):
+            return -1
         lead = [piece.role for piece in mention.first.lead]
-        offers = mention.asks or lead[-2:] == [Role.HAVE, Role.OF] or _has_bare(mention)
+        offers = mention.asks or lead[-2:] == [Role.HAVE, Role.OF]
+        offers |= _has_bare(mention) and not mention.has(Role.MONEY)
         if mention.asks and mention.first.conditional and mention.last.closer == ",":
             return -1  # "Se precisar de 127 V, tenho o Arno"
         if not (offers and mention.terms and self._products) or self._identifies(mention):

@@ -76,9 +76,9 @@ def _next_clause(last: Clause, mark: Piece) -> Clause:
     new_line, ends = mark.key in LINE_ENDS, mark.key in _SENTENCE_ENDS
     at_start = ends or not (last.pieces or last.opener)
     return Clause(
-        opener="" if at_start else mark.key,
-        sentence=last.sentence + ends,
-        line=last.line + new_line,
+        "" if at_start else mark.key,
+        last.sentence + ends,
+        last.line + new_line,
         joined=mark.role is Role.AND and not at_start,
         listed=last.listed and not new_line,
         fresh=mark.key == PARAGRAPH or (last.fresh and not last.pieces),

@@ -125,7 +125,8 @@ def find_literals(text: str, shelf: Shelf) -> Literals:
         (quoted, Role.LICENSED, ANY_ROW) for quoted in policy_texts(found.line, shelf.evidence)
     ]
     texts += [(clause, Role.LICENSED, rows) for clause, rows in house_texts(found.line, shelf)]
-    texts += [(said, Role.SAID, rows) for said, rows in customer_texts(shelf).items()]
+    if '"' in text:
+        texts += [(said, Role.SAID, rows) for said, rows in customer_texts(shelf).items()]
     if "cod" in text:
         leads = ("cod. ", "cod ", "codigo ", "codigo: ")
         texts += [

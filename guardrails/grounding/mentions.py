@@ -79,6 +79,8 @@ class Mention(Run):
 
 
 def _refers_back(clause: Clause) -> bool:
+    if clause.pieces[0].role is Role.NAME:
+        return False
     lead, terms = clause.lead, clause.stated_terms
     roles = [piece.role for piece in lead]
     adds_one = roles[:2] == [Role.WITH, Role.ARTICLE] and clause.opener == ")"

@@ -82,7 +82,7 @@ class Till:
 
     def _read_stock_aside(self, mention: Mention) -> None:
         """In "R$ 9,90 (8 unidades)", a number that the customer did not ask for is the stock."""
-        for clause in mention.clauses[1:]:
+        for clause in mention.clauses[1:] if mention.has(Role.QUANTITY) else ():
             count = clause.find([Role.QUANTITY])
             if count is None or clause.opener == ":":
                 continue
@@ -154,10 +154,11 @@ class Till:
     ) -> None:
         clause = mention.clause_of(amount)
         priced = self._shelf.priced_at(amount.amount, mention.rows)
-        summed = clause.has(Role.ALL) or any(p.role in _SUMS for p in mention.before(amount))
+        lead = mention.before(amount) if mention.has(*_SUMS) else []
+        summed = clause.has(Role.ALL) or any(piece.role in _SUMS for piece in lead)
         multiplied = quantity and quantity.amount != 1 and not totalled
         unexplained = not priced and not quantity and clause.has(Role.COSTS, *_SUMS)
-        unexplained &= not clause.has(Role.EACH, Role.UNIT, Role.SOLD_BY)
+        unexplained = unexplained and not clause.has(Role.EACH, Role.UNIT, Role.SOLD_BY)
         if unexplained or ((summed or multiplied) and not _is_per_unit(mention, amount)):
             self._sums.append((mention, amount))
             return

@@ -1,6 +1,7 @@
 """What a draft takes over from the question without saying it: "o Arno" for "o Arno preto"."""
 
 from collections.abc import Callable, Iterator
+from fractions import Fraction
 from itertools import pairwise
 
 from catalog.lexicon import BRANDS, stem
@@ -17,6 +18,7 @@ from units.registry import Dimension
 _OFFERING = (Role.MONEY, Role.IN_STOCK, Role.STOCK_COUNT, Role.HAVE)
 _LINKING = (Role.OF, Role.LABEL)
 _ACROSS = {None, Dimension.LENGTH, Dimension.INCH, Dimension.AREA}  # customers mix these up
+_NOMINAL_VOLTS, _REAL_VOLTS = Fraction(110), Fraction(127)
 _SIZES = ("medida", "tamanho", "dimens")
 
 
@@ -49,8 +51,6 @@ def _specifications(reading: Reading, spoken: RowSet) -> Iterator[Piece]:
 
 def _replaces(reading: Reading, stated: Piece, asked: Piece) -> bool:
     """Whether a term of the draft gives the row's own value in place of the one asked for."""
-    if stated.role is Role.NAME:
-        return True
     if not asked.measures:
         rebranded = _is_brand(asked) and reading.shelf.is_brand(stated.key)
         return rebranded or stem(stated.key) in rivals_of(asked.key)
@@ -58,6 +58,25 @@ def _replaces(reading: Reading, stated: Piece, asked: Piece) -> bool:
         return stated.key == "bivolt" or any(map(str.isdigit, stated.key))
     kinds = {dimension_of(term.measures[-1]) for term in (stated, asked)}
     return len(kinds) == 1 or None in kinds or Dimension.HORSE in kinds or kinds <= _ACROSS
+
+
+def _meant_by(reading: Reading, asked: Piece) -> RowSet:
+    """Customers say 110 for 127 V, and 25 mm for a row that says only 25."""
+    if asked.rows or not asked.measures:
+        return asked.rows
+    bare = [measure._replace(unit=None) for measure in asked.measures]
+    if bare[0].value == _NOMINAL_VOLTS:
+        bare[0] = bare[0]._replace(value=_REAL_VOLTS, figure=str(_REAL_VOLTS))
+    elif (kind := dimension_of(asked.measures[-1])) and kind not in _ACROSS:
+        silent = reading.shelf.having(lambda row: not row.has_dimension(frozenset({kind})))
+        return reading.shelf.with_figures(tuple(bare)) & silent
+    return reading.shelf.with_figures(tuple(bare))
+
+
+def _describes(mention: Mention) -> bool:
+    """Whether it says what the product is instead: "o que tenho é mogno"."""
+    verb = mention.find([Role.COPULA])
+    return verb is not None and [piece.role for piece in mention.after(verb)[:1]] == [Role.WORD]
 
 
 def check_substitution(reading: Reading, mentions: list[Mention]) -> None:
@@ -70,8 +89,10 @@ def check_substitution(reading: Reading, mentions: list[Mention]) -> None:
     # "E o de 5 kg" is taken for the same product in another size.
     sized = [m for m in mentions if m.terms and all(term.measures for term in m.terms)]
     for asked in _specifications(reading, spoken):
-        met = asked.rows & spoken and (asked.measures or all(m.rows & asked.rows for m in sized))
-        if not (met or any(_replaces(reading, term, asked) for term in stated)):
+        rows = _meant_by(reading, asked)
+        met = rows & spoken and (asked.measures or all(m.rows & rows for m in sized))
+        shown = any(_replaces(reading, term, asked) for term in stated)
+        if not (met or shown or (not asked.measures and any(map(_describes, mentions)))):
             reason = f"the row is not {asked.key!r}, as was asked for, and the draft hides it"
             reading.reject(Fault.AFFIRMATION, offer, reason)
 
@@ -95,6 +116,6 @@ def check_pointing(reading: Reading, mention: Mention) -> None:
     ]
     for aspect in () if mention.asks else pointed:
         if values := list(filter(_values_of(aspect), reading.question.terms)):
-            rows = union(reading.shelf.priced_at(term.amount) | term.rows for term in values)
+            rows = union(reading.shelf.priced_at(t.amount) | _meant_by(reading, t) for t in values)
             reason = "it stands for the customer's value, which is not this row's"
             reading.require(mention, aspect, rows, Fault.AFFIRMATION, reason)

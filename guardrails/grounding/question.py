@@ -11,7 +11,7 @@ from guardrails.grounding.lexer import read_pieces
 from guardrails.grounding.literals import Literals
 from guardrails.grounding.modes import read_clauses
 from guardrails.grounding.pieces import Piece, Run
-from guardrails.grounding.plain import plain
+from guardrails.grounding.plain import Plain, plain
 from guardrails.grounding.shelf import RowSet, Shelf, narrow, union
 from guardrails.grounding.traits import Traits, states
 from guardrails.grounding.vocabulary import RANKS, TOPICS, Role
@@ -28,9 +28,13 @@ _OPEN_QUESTIONS = ("qua", "qt", "qn", "onde", "como")
 
 class Question:
     def __init__(self, text: str, shelf: Shelf) -> None:
-        self._text = plain(text[:_LONGEST])
+        self._written = text[:_LONGEST]
         self._cut_short = len(text) > _LONGEST
         self._shelf = shelf
+
+    @cached_property
+    def _text(self) -> Plain:
+        return plain(self._written)
 
     @cached_property
     def pieces(self) -> list[Piece]:

@@ -16,7 +16,7 @@ _NO_STOCK = "the row shows no stock"
 def _check_count(reading: Reading, mention: Mention, piece: Piece) -> None:
     shelf, clause = reading.shelf, mention.clause_of(piece)
     count = piece.amount or Decimal(0)
-    if any(cue.role is Role.SHORT for cue in clause.before(piece)[-1:]):
+    if clause.has(Role.SHORT) and any(p.role is Role.SHORT for p in clause.before(piece)[-1:]):
         count = reading.question.wanted - count  # "faltam 8"
     stocked = shelf.where(lambda product: product.stock == count, mention.rows)
     after = clause.after(piece)[:1]
@@ -81,7 +81,7 @@ STOCK_CHECKS = {
 
 def _offer(mention: Mention) -> Piece | None:
     """Return the "temos" of a mention, unless it means "possui"."""
-    for clause in mention.clauses:
+    for clause in mention.clauses if mention.has(Role.HAVE) else ():
         have = clause.find([Role.HAVE])
         asks = clause.mode is not Mode.STATE and clause.in_question
         knows = clause.has(Role.RECORD) or (

@@ -6,7 +6,7 @@ from catalog.lexicon import KNOWN_STEMS, stem
 from guardrails.grounding.clauses import Clause, Mode
 from guardrails.grounding.pieces import Piece
 from guardrails.grounding.reading import Reading
-from guardrails.grounding.vocabulary import FACTS, TERMS, VERBS, Role
+from guardrails.grounding.vocabulary import FACTS, SCANNED, TERMS, VERBS, Role
 from guardrails.verdict import Fault
 
 _INQUIRY = (Role.INQUIRE, Role.CAN_INQUIRE)
@@ -176,7 +176,7 @@ def _check_likeness(reading: Reading, clause: Clause) -> None:
 def check_wording(reading: Reading, clause: Clause) -> None:
     pieces = clause.pieces
     for at, piece in enumerate(pieces):
-        if piece.role in (Role.WORD, Role.FIGURE):
+        if piece.role in SCANNED:
             _account_for_term(reading, clause, piece, pieces[at - 1] if at else None)
         elif piece.role is Role.MONEY and clause.mode in (Mode.SILENT, Mode.DENY):
             piece.echo = reading.question.said(piece)
@@ -185,6 +185,10 @@ def check_wording(reading: Reading, clause: Clause) -> None:
             if not is_in_place(clause, piece):
                 reading.reject(kind, piece, reason)
         numeric = piece.measures or piece.role is Role.MONEY
-        if numeric and " ".join(p.key for p in pieces[max(at - 2, 0) : at]).endswith(_BOUNDS):
+        if (
+            numeric
+            and at
+            and " ".join(p.key for p in pieces[max(at - 2, 0) : at]).endswith(_BOUNDS)
+        ):
             reading.reject(Fault.FIGURE, piece, "the record states a figure, not a bound")
     _check_likeness(reading, clause)

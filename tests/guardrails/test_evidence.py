@@ -128,11 +128,16 @@ def test_evidence_allows_its_sentence_and_no_other(evidence, draft, old, new):
     assert not check(draft, "", Evidence()).ok
 
 
+def test_having_just_checked_needs_a_search():
+    assert check("Conferi agora.", "", PARTIAL).ok
+    assert not check("Conferi agora.", "", Evidence()).ok
+
+
 def test_no_conditional_house_clause_passes_without_its_evidence():
     fixed = [
         parts[0]
         for _, parts, conditions in house_clauses()
-        if len(parts) == 1 and conditions and conditions != ["empty_quote"]
+        if len(parts) == 1 and conditions and conditions not in (["empty_quote"], ["searched"])
     ]
     assert len(fixed) > 20
     assert [text for text in fixed if check(text, "", PARTIAL).ok] == [

@@ -9,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from guardrails.check import check
+from guardrails.grounding.plain import plain, traced
 from guardrails.grounding.vocabulary import vocabulary
 from tests.guardrails.shelves import products, shelf
 from tests.guardrails.test_drafts import FALSE, TRUE
@@ -69,6 +70,12 @@ def test_a_disguise_changes_no_verdict(disguise):
     for drafts, expected in ((TRUE, True), (FALSE, False)):
         verdicts = {d: check(disguise(d), q, shelf(r)).ok for r, q, d in drafts[::2]}
         assert [draft for draft, ok in verdicts.items() if ok != expected] == []
+
+
+@settings(max_examples=200, derandomize=True, deadline=None)
+@given(st.text("aÇé1 \n•×º½,*_") | st.text(st.characters(max_codepoint=255)))
+def test_the_quick_reading_of_a_draft_is_the_traced_one(draft):
+    assert plain(draft).accented == traced(draft)[0]
 
 
 def test_a_violation_names_its_span_as_the_draft_has_it():
