@@ -78,8 +78,8 @@ class PolicyBook:
             section
             for section in self.sections
             if (heading := _content_words(section.title))
-            and not any(says(section.title, topic.marked_by) for topic in topics())
             and all(any(_same_root(mine, word) for word in words) for mine in heading)
+            and not any(says(section.title, topic.marked_by) for topic in topics())
         ]
 
     def _on(self, topic: Topic, words: set[str]) -> list[Policy]:
