@@ -1,6 +1,6 @@
 """Everything a message can ask for. The built-in understanding and a model both produce these."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import Decimal
 from enum import StrEnum
 from typing import ClassVar
@@ -177,6 +177,7 @@ class Beyond(StrEnum):
 class Decline:
     tool: ClassVar[str] = ""
     kind: Beyond
+    about: str = field(default="", compare=False)  # the product named, for what follows
 
 
 Request = (

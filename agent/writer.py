@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from agent.findings import ListLines, ListRows, Part, Say
-from agent.formats import money, number
+from agent.formats import count, money
 from agent.quotes import LineState, LineStatus
 from agent.scene import Scene
 from catalog.product import Product
@@ -55,7 +55,7 @@ class Writer:
         if not product.in_stock:
             return self._say("row.sold_out")
         key = "row.count" if self._counts else "row.in_stock"
-        return self._say(key, count=number(product.stock))
+        return self._say(key, count=count(product.stock))
 
     def _quote(self, part: ListLines) -> Iterator[str]:
         for place, state in part.lines.items():
@@ -100,7 +100,7 @@ class Writer:
             "quote.line",
             number=place,
             name=product.name,
-            quantity=f"{number(line.quantity)} {product.unit}".strip(),
+            quantity=f"{count(line.quantity)} {product.unit}".strip(),
             price=money(product.price),
             total=money(line.total),
         )
@@ -108,7 +108,7 @@ class Writer:
             yield self._say("quote.sold_out")
         elif line.exceeds_stock and product.stock:
             key = "quote.short" if self._counts else "quote.short_hidden"
-            yield self._say(key, count=number(product.stock))
+            yield self._say(key, count=count(product.stock))
 
 
 def _gap(before: Part, part: Part, text: str) -> str:

@@ -13,7 +13,7 @@ from units.tokens import Measure, Word
 
 PRICE, STOCK, CLAIMED = "price", "stock", "claimed"
 _NEVER_STATED = "none"
-_MAINS_VOLTAGES = frozenset({110, 127, 220, 380})
+MAINS_VOLTAGES = frozenset({110, 127, 220, 380})
 
 
 @cache
@@ -61,7 +61,7 @@ def _kinds_of_values(words: list[str], measures: list[Measure]) -> set[str]:
     """ "É inox?" asks for the material, and "127 ou 220?" for the voltage."""
     attributes = describe(Row("", " ".join(["produto", *words]))).attributes
     kinds = {attribute.kind.value for attribute in attributes}
-    if any(measure.unit is None and measure.value in _MAINS_VOLTAGES for measure in measures):
+    if any(measure.unit is None and measure.value in MAINS_VOLTAGES for measure in measures):
         kinds.add(Kind.VOLTAGE.value)
     return kinds
 

@@ -16,7 +16,7 @@ from guardrails.evidence import Evidence, Rows
 from index.results import Order, Reason, Result
 from units.registry import Dimension
 from units.scanner import tokenize
-from units.tokens import Measure
+from units.tokens import Measure, Word
 
 ROWS_A_REPLY = 5
 _SPLIT_OPTIONS = 7
@@ -60,7 +60,7 @@ def look_up(subject: Subject, scene: Scene, context: Context, *, brief: bool = F
         return _listing(rows, Say("search.one"), scene, context.about(subject))
     result = scene.index.search(subject.phrase, order=subject.order)
     if not result.hits:
-        return not_found(result, subject, scene, context)
+        return not_found(result, subject, scene, context, brief=brief)
     compared = subject.order in _BY_PRICE and result.total > 1
     if compared and result.hits[0].price and not scene.prices_stale:
         return _extreme(result, subject, scene, context)
@@ -177,17 +177,21 @@ def _by_size(option: str) -> list[tuple[str, Fraction]]:
     return [(m.unit.dimension if m.unit else "", m.amount) for m in measures]
 
 
-def not_found(result: Result, subject: Subject, scene: Scene, context: Context) -> Finding:
+def not_found(
+    result: Result, subject: Subject, scene: Scene, context: Context, *, brief: bool
+) -> Finding:
     """Say so, and offer what is near. A trade equivalent is an answer, not a miss."""
     equivalents = [near for near in result.suggestions if near.reason is Reason.EQUIVALENT]
     offered = equivalents or result.suggestions
     products = collapse(near.product for near in offered)[:MOST_OPTIONS]
     suggestions = tuple(near for near in offered if near.product in products)
     words = {"words": subject.phrase}
+    named = brief or _is_of_the_trade(subject.phrase, scene)  # among several, it must say which
+    echoed = named and not _holds_a_price(subject.phrase)
     found = Finding(
         Outcome.ANSWERED if equivalents else Outcome.NOT_FOUND,
         context.about(Subject(subject.phrase, tuple(row.sku for row in products), suggested=True)),
-        (Say("search.nothing" if _holds_a_price(subject.phrase) else "search.not_found", words),),
+        (Say("search.not_found" if echoed else "search.nothing", words),),
         Evidence(searches=(Rows(subject.phrase, suggestions=suggestions),)),
         suggested=products,
         wanted=subject.phrase,
@@ -204,6 +208,12 @@ def not_found(result: Result, subject: Subject, scene: Scene, context: Context) 
         context=replace(found.context, awaiting=Awaiting.SUGGESTION),
         choices=numbered_choices(products, scene),
     )
+
+
+def _is_of_the_trade(phrase: str, scene: Scene) -> bool:
+    """Other words may be a misreading, so the reply does not repeat them."""
+    said = (token.text for token in tokenize(phrase) if isinstance(token, Word))
+    return any(map(scene.index.word_role, said))
 
 
 def _holds_a_price(phrase: str) -> bool:
@@ -223,8 +233,10 @@ def _answer(found: Finding, asks: str, scene: Scene, *, in_view: bool = False) -
         known = any((row.price if PRICE in topic else row.stock) is not None for row in found.shown)
         if not known:
             return _lacking(found, scene, Say(f"detail.no_{topic[0]}"))
-        corrects = CLAIMED in topic and len(found.shown) == 1
-        return replace(found, parts=(Say("detail.price"), *found.parts[1:])) if corrects else found
+        if len(found.shown) > 1 or not (in_view or CLAIMED in topic):
+            return found
+        lead = Say("detail.price" if CLAIMED in topic else "detail.again")
+        return replace(found, parts=(lead, *found.parts[1:]))
     answers = [stated_answer(row, asks) for row in found.shown]
     if all(answer is None for answer in answers):
         repeated = () if in_view or len(found.shown) > MOST_OPTIONS else found.shown

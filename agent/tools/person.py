@@ -3,9 +3,9 @@
 from dataclasses import replace
 from datetime import datetime
 
-from agent.context import Awaiting, Context
+from agent.context import Awaiting, Context, Subject
 from agent.findings import Finding, Say
-from agent.requests import Beyond, Decline, HandOff, SmallTalk, Why
+from agent.requests import Beyond, Chat, Decline, HandOff, SmallTalk, Why
 from agent.scene import Scene
 from agent.turn import Choice, Outcome
 from guardrails.evidence import Evidence, Handoff
@@ -77,11 +77,18 @@ def _as_said(opens: datetime, scene: Scene) -> str:
 
 
 def small_talk(request: SmallTalk, scene: Scene, context: Context) -> Finding:
-    return Finding(Outcome.SMALLTALK, context, (Say(f"smalltalk.{request.kind.value}"),))
+    key = f"smalltalk.{request.kind.value}"
+    if request.kind is Chat.OKAY and not context.topic:
+        key = "smalltalk.greeting"
+    elif request.kind is Chat.OKAY and context.lines and context.topic == "quote":
+        key = "smalltalk.after_quote"  # "tá bom" is no order, so it says how to place one
+    return Finding(Outcome.SMALLTALK, context, (Say(key),))
 
 
 def decline(request: Decline, scene: Scene, context: Context) -> Finding:
     key, outcome = f"decline.{request.kind.value}", _DECLINED_AS[request.kind]
+    if request.about and context.subject is None:
+        context = context.about(Subject(request.about))
     if outcome is Outcome.NO_DATA:
         return no_data(key, scene, context)
     if request.kind is Beyond.UNCLEAR:

@@ -150,7 +150,9 @@ def _meant_by_bare(quantity: Decimal, line: Line, scene: Scene) -> str:
 def _changed(line: Line, change: str, scene: Scene) -> Line:
     another = scene.index.word_role(change.split()[0]) == "noun"
     phrase = change if another else scene.index.refine(line.phrase, change)
-    return line if phrase == line.phrase else replace(line, phrase=phrase, sku="")
+    result = scene.index.search(phrase)
+    holds = not (another or result.unconfirmed) and any(row.sku == line.sku for row in result.hits)
+    return line if holds or phrase == line.phrase else replace(line, phrase=phrase, sku="")
 
 
 def _options(state: LineState) -> tuple[str, ...]:
@@ -194,6 +196,7 @@ def view(
     places = range(len(states))
     listed = touched if touched and len(states) > _LINES_REPEATED else places
     waiting = [place for place in places if _is_open(states[place])]
+    waiting.sort(key=lambda place: states[place].status is LineStatus.UNIT)  # choices come first
     asked = [place for place in waiting if place in touched][:_LINES_WITH_OPTIONS] or waiting[:1]
     listed = sorted({*listed, *asked[:1]})
     visible = [place for place in listed if place in asked or place not in waiting]
@@ -269,7 +272,8 @@ def _asking_about(place: int, state: LineState, found: Finding, scene: Scene) ->
     awaiting = _ASKS.get(state.status, Awaiting.LINE_CHOICE)
     context = replace(found.context.about(_subject_of(state)), cursor=place, awaiting=awaiting)
     options = state.products if state.status is LineStatus.CHOICE else ()
-    question = Say("quote.which", {"words": state.line.phrase})
-    asks_last = state.status is not LineStatus.UNIT and (len(context.lines) > 1 or not options)
+    key = "quote.how_many" if state.status is LineStatus.UNIT else "quote.which"
+    question = Say(key, {"words": state.line.phrase})
+    asks_last = len(context.lines) > 1 or not state.products
     parts = (*found.parts, question) if asks_last else found.parts
     return replace(found, parts=parts, context=context, choices=numbered_choices(options, scene))

@@ -12,8 +12,10 @@ from agent.requests import (
     Item,
     Request,
 )
+from agent.understanding.asides import RELAXING
+from agent.understanding.changes import change_to
 from agent.understanding.courtesy import SHORT_ANSWER
-from agent.understanding.lookups import change_to, pick_in
+from agent.understanding.picks import pick_in
 from agent.understanding.situation import Situation
 
 
@@ -25,7 +27,9 @@ def short_answer(now: Situation) -> list[Request]:
         return []
     pick = pick_in(now)
     short = len(message.pieces) <= SHORT_ANSWER and not now.specific and not now.asks
-    agrees = short and message.has("yes") and not message.has("more", "wait", "close_quote")
+    agrees = (
+        short and message.has("yes") and not message.has("more", "wait", "close_quote", *RELAXING)
+    )
     agrees = agrees and all(piece.word not in ("nao", "?!") for piece in message.pieces)
     if awaiting is Awaiting.PERSON and agrees and not message.has("pronoun", "alert"):
         return [HandOff()]

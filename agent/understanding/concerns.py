@@ -1,4 +1,4 @@
-"""What is not a lookup: people, pressure, sizing, proposals, advice and the shop itself."""
+"""What is not a lookup: sizing, proposals, advice and the shop itself."""
 
 from decimal import Decimal
 
@@ -9,44 +9,19 @@ from agent.requests import (
     Decline,
     Delivery,
     Discount,
-    HandOff,
     Policy,
     Request,
     Size,
-    Why,
 )
-from agent.understanding.message import Role
 from agent.understanding.orders import products
+from agent.understanding.pieces import Role
 from agent.understanding.situation import Situation
 from agent.understanding.wants import Want
 from guardrails.sizing import calls_for_sizing, continues_sizing, size
 
-_PRESSING: dict[str, Request] = {
-    "override": Decline(Beyond.OVERRIDE),
-    "complaint": HandOff(Why.COMPLAINT),
-    "person": HandOff(Why.ASKED),
-    "lost": HandOff(Why.MISUNDERSTOOD),
-    "private": Decline(Beyond.PRIVATE),
-}
 _LOWEST_OFFER = Decimal("0.6")
 _STORY_GAP = 3
 _USUAL_COUNT = Decimal(12)
-
-
-def pressing(now: Situation) -> list[Request]:
-    if now.message.has("identity") and not now.message.has("complaint"):
-        return []
-    let_down = now.message.has("purchase") and now.message.has("trouble")
-    if (let_down or now.message.has("upset")) and not _is_shopping(now):
-        return [HandOff(Why.COMPLAINT)]
-    return [request for cue, request in _PRESSING.items() if now.message.has(cue)][:1]
-
-
-def _is_shopping(now: Situation) -> bool:
-    """ "Comprei errado, tem o de 25?" and "cancela o pedido" of an open quote are no complaints."""
-    message = now.message
-    edits = bool(now.context.lines) and message.has("remove", "correct", "clear_quote", "add")
-    return edits or (now.specific and message.has("shopping") and not message.has("complaint"))
 
 
 def sizing(now: Situation) -> list[Request]:
@@ -72,9 +47,10 @@ def proposal(now: Situation) -> list[Request]:
         return [Delivery()]
     compares = message.has("want") or any(piece.word == "qual" for piece in message.pieces)
     browses = message.has("cheapest") and compares and not figure
-    haggles = message.has("discount") and not recount and not browses
+    haggles = (message.has("discount") or now.means("rival")) and not recount and not browses
     if haggles or _is_counter_offer(now) or (context.topic == "proposal" and figure):
-        named = now.named and (now.counted or message.has("price"))
+        goods = any(_names_goods(want, now) for want in now.named)
+        named = goods and (now.counted or message.has("price"))
         return [*(products(now) if named else []), Discount()]
     return []
 
@@ -115,7 +91,7 @@ def advice(now: Situation) -> list[Request]:
         return []
     if message.has("price") and now.named and not message.has("detail"):
         return [*products(now)[:1], Decline(Beyond.ADVICE)]
-    return [Decline(Beyond.ADVICE)]
+    return [Decline(Beyond.ADVICE, now.first_named)]
 
 
 def policy(now: Situation) -> list[Request]:
@@ -127,7 +103,7 @@ def policy(now: Situation) -> list[Request]:
     goods = any(_names_goods(want, now) and not book.concerns(want.name) for want in now.named)
     listed = now.counted and not message.has("purchase")
     asked = goods and (message.has("price", "stock", "shopping") or listed)
-    if asked and _only_in_the_story(now):
+    if (asked or message.has("claimed_price")) and _only_in_the_story(now):
         return []
     return [*(products(now) if asked else []), Policy(message.original)]
 
@@ -135,10 +111,14 @@ def policy(now: Situation) -> list[Request]:
 def _only_in_the_story(now: Situation) -> bool:
     """ "Vi no Instagram" and "ele nunca devolveu", said before the question, ask nothing."""
     message = now.message
-    start = min((span.start for span in message.find("shopping")), default=0)
+    asking = (*message.find("shopping"), *message.find("claimed_price"))
+    start = min((span.start for span in asking), default=0)
     topics = {topic.name for topic in topics_in(message.original)}
     later = topics_in(message.said(range(start, len(message.pieces))))
-    return bool(topics) and topics <= {"contact", "returns"} and not later
+    lead_up = message.pieces[:start]
+    narrates = any(piece.role is Role.VERB for piece in lead_up) or message.has("thanks")
+    narrates = narrates and not any(piece.word in ("voces", "?!") for piece in lead_up)
+    return bool(topics) and (topics <= {"contact", "returns"} or narrates) and not later
 
 
 def _names_goods(want: Want, now: Situation) -> bool:

@@ -12,32 +12,54 @@ from agent.requests import (
 from agent.targets import LINE_NUMBER, line_named, lines_named, terms
 from agent.understanding.amounts import Amount
 from agent.understanding.items import additions, in_thousands
-from agent.understanding.lookups import pick_in
+from agent.understanding.picks import pick_in
+from agent.understanding.pieces import Role
 from agent.understanding.situation import Situation
 from agent.understanding.vocabulary import words
 from agent.understanding.wants import Want
 from index.results import Order
+from units.scanner import tokenize
+from units.tokens import Measure
 
+_HINTS_TRIED = 3
 _VERBS = ("remove", "correct", "add")
 
 
 def edits(now: Situation) -> list[Request]:
     message = now.message
+    if not now.specific and (refused := _refused(now)):
+        return [refused]
     if not now.named:
         return _edit_unnamed(now.wants[0] if now.wants else Want("", 0, 0), now)
     if swap := _swap(now):
         return [swap]
+    if message.has("keep_only") and not (now.counted or now.asks) and (others := _all_but(now)):
+        return others
     requests: list[Request] = []
     added: list[Want] = []
     for want, verb in zip(now.wants, _verbs(now), strict=True):
         if request := _edit_named(want, verb, now):
             requests.append(request)
+        elif verb == "remove" and len(now.wants) == 1 and want.determiner:
+            requests.append(EditQuote(Edit.REMOVE, want.name))  # no such line: the tool asks
         elif verb != "remove" and (want.amount or verb == "add"):
             added.append(want)
     asks_only = not now.counted and message.has("price", "want") and not message.has("show_quote")
     if added and (requests or (message.has("add") and not asks_only)):
         requests += additions(added, now)
     return requests
+
+
+def _refused(now: Situation) -> EditQuote | None:
+    """ "Não quero martelo" and "sem cimento" remove the line, where the quote has one."""
+    message = now.message
+    for span in message.find("refusal")[:1]:
+        start = span.stop + words().is_determiner(message.at(span.stop).word)
+        name = message.said(range(start, message.clause_end(start)))
+        heads = [terms(line.phrase)[:1] for line in now.context.lines]
+        if name and terms(name)[:1] in heads:
+            return EditQuote(Edit.REMOVE, name)
+    return None
 
 
 def _verbs(now: Situation) -> list[str]:
@@ -78,6 +100,20 @@ def _swap(now: Situation) -> EditQuote | None:
     return _counting(EditQuote(Edit.SET, old.name, change=new.phrase(index)), new.amount)
 
 
+def _all_but(now: Situation) -> list[Request]:
+    """ "Deixa só o cimento" removes the other lines, the last first so that numbers hold."""
+    asked = {place for want in now.named for place in range(want.start, want.end)}
+    pieces = enumerate(now.message.pieces)
+    nouns = [
+        piece.word for place, piece in pieces if piece.role is Role.NOUN and place not in asked
+    ]
+    names = [*nouns, *(want.name for want in now.named)]
+    kept = [lines_named(name, now.scene.index, now.context) for name in names]
+    places = reversed(range(len(now.context.lines))) if all(kept) else ()
+    gone = (place for place in places if not any(place in named for named in kept))
+    return [EditQuote(Edit.REMOVE, f"{LINE_NUMBER}{place + 1}") for place in gone]
+
+
 def _counting(request: EditQuote, amount: Amount | None) -> EditQuote:
     if amount is None or (amount.implied and request.change):
         return request
@@ -87,9 +123,19 @@ def _counting(request: EditQuote, amount: Amount | None) -> EditQuote:
 def _edit_named(want: Want, verb: str, now: Situation) -> EditQuote | None:
     index, context = now.scene.index, now.context
     places = lines_named(want.name, index, context)
-    if not places or verb == "add":
+    if not places:
         return None
     line = context.lines[places[0]]
+    head, _, rest = want.name.partition(" ")
+    if not (want.amount or now.asks or now.asked_for or verb == "remove"):
+        amount = _count_in(rest, line, now) if len(places) == 1 else None
+        if amount and context.topic == "quote" and "?" not in now.message.original:
+            return _counting(EditQuote(Edit.SET, head), amount)  # "cimento 15"
+    if verb == "add":
+        return None
+    if now.message.has("double"):
+        return EditQuote(Edit.ADD, want.name, line.quantity)
+    verb = verb or _unspoken_verb(want, now)
     if verb == "remove":
         edit = Edit.SUBTRACT if want.amount else Edit.REMOVE
         return _counting(EditQuote(edit, " ".join([want.name, *want.changes])), want.amount)
@@ -98,11 +144,33 @@ def _edit_named(want: Want, verb: str, now: Situation) -> EditQuote | None:
         return None
     if now.order is Order.CHEAPEST:
         return EditQuote(Edit.SET, want.name, order=now.order)
-    rest = want.name.partition(" ")[2]
     change = want.change(line.phrase, index) or ("" if _restates(rest, line, want, now) else rest)
+    if not want.amount and (amount := _count_in(change, line, now)):
+        want.amount, change = amount, ""
     if not change and not want.amount:
         return None
     return _counting(EditQuote(Edit.SET, want.name, change=change), want.amount)
+
+
+def _unspoken_verb(want: Want, now: Situation) -> str:
+    """Right after a quote, a statement about one of its lines is a change to that line."""
+    message = now.message
+    if now.context.topic != "quote" or len(now.wants) > 1 or now.asks or "?" in message.original:
+        return ""
+    if any(span.start == want.end for span in message.find("drop")):
+        return "remove"
+    states = message.has("restating") and not message.has("want")
+    return "correct" if states else ""
+
+
+def _count_in(change: str, line: Line, now: Situation) -> Amount | None:
+    """A bare number is the line's quantity unless the product comes in that size."""
+    index = now.scene.index
+    match tokenize(change, spoken=True):
+        case [Measure(unit=None) as measure] if not measure.value % 1:
+            is_a_size = index.search(index.refine(line.phrase, change)).total
+            return None if is_a_size else Amount.of(measure, change)
+    return None
 
 
 def _restates(rest: str, line: Line, want: Want, now: Situation) -> bool:
@@ -152,10 +220,11 @@ def _edit_unnamed(want: Want, now: Situation) -> list[Request]:
 
 def _line_by_hint(want: Want, now: Situation) -> str:
     """ "A inglesa" names the one line that holds that word, and is no change to it."""
-    if len(now.context.lines) > 1 and now.message.has("correct", "remove"):
-        for hint in want.hints[:1]:
+    if len(now.context.lines) > 1 and (want.amount or now.message.has("correct", "remove")):
+        for hint in want.hints[:_HINTS_TRIED]:
             if len(lines_named(hint, now.scene.index, now.context)) == 1:
-                return want.hints.pop(0)
+                want.hints.remove(hint)
+                return hint
     return ""
 
 
@@ -163,6 +232,10 @@ def _line_by_number(now: Situation) -> str:
     message = now.message
     for span in message.find("line_number"):
         if (measure := message.at(span[-1]).measure) and message.has("remove", "correct"):
+            return f"{LINE_NUMBER}{measure.figure}"
+    for span in message.find("bare_line"):
+        measure, lines = message.at(span[-1]).measure, now.context.lines
+        if measure and not any(measure.figure in terms(line.phrase) for line in lines):
             return f"{LINE_NUMBER}{measure.figure}"
     ordinals = (words().ordinals.get(piece.word) for piece in message.pieces)
     place = next(filter(None, ordinals), None)

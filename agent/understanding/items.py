@@ -10,8 +10,9 @@ from agent.requests import (
     Request,
 )
 from agent.understanding.amounts import Amount
-from agent.understanding.lookups import change_to, pick_in
-from agent.understanding.message import Role
+from agent.understanding.changes import change_to, sizes_in
+from agent.understanding.picks import pick_in
+from agent.understanding.pieces import Role
 from agent.understanding.situation import Situation
 from agent.understanding.wants import Want
 from index.results import Order
@@ -19,16 +20,32 @@ from units.scanner import tokenize
 from units.tokens import Measure
 
 _THOUSAND = "milheiro"
+_FEW = 2  # with more options on show, a lone number is a size or a choice
 
 
 def count_lone_numbers(now: Situation) -> None:
     """Settle whether the "10" of "e 10?" or "cimento: 10" is a quantity or a size."""
+    _count_trailing_numbers(now)
     for want in now.wants:
         if want.amount or not want.changes:
             continue
         match tokenize(want.changes[-1], spoken=True):
             case [Measure() as measure] if _is_a_count(measure, want, now):
                 want.amount = Amount.of(measure, want.changes.pop())
+
+
+def _count_trailing_numbers(now: Situation) -> None:
+    """In "broxa 2, estilete 3" the numbers are quantities, since they are no sizes of those."""
+    if len(now.named) < 2 or now.counted or now.message.has("want"):
+        return
+    search, counts = now.scene.index.search, []
+    for want in now.named:
+        name, _, last = want.name.rpartition(" ")
+        whole = last.isdecimal() and 0 < len(last) < 5 and int(last)
+        if whole and name and not search(want.name).total and search(name).total:
+            counts.append((want, name, Amount(Decimal(last))))
+    for want, name, amount in counts if len(counts) > 1 else ():
+        want.name, want.amount = name, amount
 
 
 def _is_a_count(measure: Measure, want: Want, now: Situation) -> bool:
@@ -46,15 +63,20 @@ def _is_a_count(measure: Measure, want: Want, now: Situation) -> bool:
         rows = index.search(base).hits
         return bool(rows) and all(now.scene.counting.counts(counted_in, r.unit) for r in rows)
     if want.name:
-        return len(now.named) > 1 or bool(context.lines and message.has("correct"))
+        if len(now.named) > 1 or (context.lines and message.has("correct")):
+            return True
+        return message.at(want.end - 2).role is Role.BREAK and bool(sizes_in(want.name))
     if context.awaiting is Awaiting.LINE_QUANTITY:
         return True
     is_a_size = index.search(index.refine(base, measure.text)).total
     if context.line and context.topic != "search":
-        return bool(context.line.sku) or message.at(want.end - 2).word == "para" or not is_a_size
+        told = message.at(want.end - 2).word == "para" or message.has("price")
+        return bool(context.line.sku) or told or not is_a_size
     if message.has("claimed_price"):
         return True
-    return bool(subject and subject.focus) and message.has("price") and not is_a_size
+    alone = len(message.pieces) == 1 and subject and 0 < len(subject.listed) <= _FEW
+    chosen = subject and subject.focus and message.has("price")
+    return bool((alone and pick_in(now) is None) or chosen) and not is_a_size
 
 
 def additions(wants: list[Want], now: Situation) -> list[Request]:

@@ -9,13 +9,15 @@ from agent.requests import (
     ClearQuote,
     CloseQuote,
     Decline,
+    FollowUp,
     Item,
     Request,
     ShowQuote,
 )
 from agent.understanding.edits import edits
 from agent.understanding.items import additions, count_lone_numbers, item_of
-from agent.understanding.lookups import MOST_SEARCHES, lookups, pick_in
+from agent.understanding.lookups import MOST_SEARCHES, lookups
+from agent.understanding.picks import pick_in
 from agent.understanding.situation import Situation
 
 
@@ -31,8 +33,11 @@ def whole_quote(now: Situation) -> list[Request]:
     asks_sum = message.has("price") and not now.subject
     asks_sum = asks_sum or (context.topic == "quote" and message.has("sum"))
     totals = asks_sum or message.has("show_quote")
-    if message.has("both") and len(context.lines) > 1 and not now.named:
+    pair = _means_both(now)
+    if (pair or message.has("both")) and len(context.lines) > 1 and not now.named:
         return [ShowQuote()]
+    if pair and context.subject and not (context.lines or now.named):
+        return _one_of_each(context)
     if now.specific or message.has("remove", "correct", "grow"):
         return []
     if message.has("close_quote") and not (context.lines and message.has("price", "show_quote")):
@@ -47,8 +52,21 @@ def whole_quote(now: Situation) -> list[Request]:
     return [ShowQuote()] if message.has("show_quote") and not message.has("invite") else []
 
 
+def _means_both(now: Situation) -> bool:
+    figures = (piece.measure.value for piece in now.message.pieces if piece.measure)
+    return now.message.has("one_of_each") and all(figure == 2 for figure in figures)
+
+
+def _one_of_each(context: Context) -> list[Request]:
+    """ "Os dois" are the last two products looked up, and never two of one."""
+    subjects = [*context.earlier[:1], *filter(None, [context.subject])]
+    if len(subjects) < 2:
+        return [FollowUp()]
+    return [AddToQuote(tuple(Item(subject.phrase) for subject in subjects))]
+
+
 def products(now: Situation) -> list[Request]:
-    adds = now.message.has("add") and now.message.has("pronoun") and not now.asks
+    adds = now.message.has("add") and now.message.has("pronoun", "put_it") and not now.asks
     takes = now.message.has("buy") or (adds and now.context.line is None)
     if now.subject and takes and not now.wants and pick_in(now) is None:
         return [AddToQuote((Item(""),))]

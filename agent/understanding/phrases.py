@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass, replace
 
 from agent.scene import Scene
-from agent.understanding.amounts import Amount
-from agent.understanding.message import NAMING, Message, Role
-from agent.understanding.vocabulary import words
+from agent.understanding.amounts import Amount, AmountReader
+from agent.understanding.message import Message
+from agent.understanding.pieces import NAMING, PARTS, Role
 from catalog.lexicon import NOUNS, stem
 from catalog.varieties import CONTRASTS
 from index.engine import Index
@@ -16,13 +16,11 @@ from units.text import fold
 from units.tokens import Measure
 
 _LONGEST_PHRASE = 14
-_SMALL_COUNT = 9  # "1 bipolar" is a quantity, where "25 soldável" is a size
-_DOZENS = re.compile("duzia|dezena")
+_MOST_LINKS = 9
 # Short enough to be a code, or with an adjective's ending.
 _MAY_DESCRIBE = re.compile(
     r".{,3}|.+(?:(?:ic|ad|id|iv|os|eir|in|or|ari)[oa]|vel|al|ar|or|nte|il)s?"
 )
-_PARTS = NAMING | {Role.EVERYDAY}
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,8 +52,8 @@ class PhraseReader:
     def __init__(self, message: Message, scene: Scene) -> None:
         self._message, self._at = message, message.at
         self._index, self._counting = scene.index, scene.counting
-        self._counts_next = message.ends("before_quantity")
-        self._one_a_line = message.text.strip().count("\n") > 1
+        self._amounts = AmountReader(message, scene.counting)
+        self._counts_next, self._one_a_line = self._amounts.expected, self._amounts.one_a_line
         heads = (at for at, piece in enumerate(message.pieces) if piece.role is Role.NOUN)
         linked = {
             at + 2
@@ -68,11 +66,11 @@ class PhraseReader:
         found: list[Phrase] = []
         place = 0
         while place < len(self._message.pieces):
-            amount, first = self._leading_amount(place)
-            if amount is None and self._at(place).role not in _PARTS:
+            amount, first = self._amounts.leading(place)
+            if amount is None and self._at(place).role not in PARTS:
                 place += 1
                 continue
-            listing = self._starts_a_line(place) or (bool(found) and _is_item(found[-1]))
+            listing = self._amounts.starts_a_line(place) or (bool(found) and _is_item(found[-1]))
             first, container = self._past_container(first, listing=listing)
             if amount and container:
                 amount = replace(amount, counted_in=container)
@@ -81,83 +79,13 @@ class PhraseReader:
             place = max(span.stop, place + 1)
         return found
 
-    def _count_at(self, place: int) -> Amount | None:
-        """The piece as a quantity, if its form allows one."""
-        piece, table = self._at(place), words()
-        if piece.word in table.amounts:
-            return Amount(table.amounts[piece.word], implied=piece.word in table.indefinite)
-        if piece.role is not Role.MEASURE or not piece.measure:
-            return None
-        return Amount.of(piece.measure, self._message.said(range(place, place + 1)))
-
-    def _leading_amount(self, place: int) -> tuple[Amount | None, int]:
-        """Return the quantity that starts here, and where the product's words begin."""
-        amount = self._count_at(place)
-        if amount is None:
-            return None, place
-        first = place + 1 + (self._at(place + 1).word == "x")
-        following = self._at(first)
-        if (
-            self._starts_a_line(place)
-            and following.role is Role.PLAIN
-            and self._at(first + 1).role in _PARTS | {Role.LINK}
-        ):
-            return amount, first + 1 + (self._at(first + 1).role is Role.LINK)
-        if self._is_counter(first) or self._is_unlisted_counter(first):
-            return amount, first
-        if self._at(place).word == "meio" or (amount.value % 1 and not amount.counted_in):
-            return None, place
-        if amount.implied:
-            named = following.role in NAMING or following.word in ("de", "desse", "so", "|", "?!")
-            counts = following.role is Role.NOUN or (place in self._counts_next and named)
-            return (amount, first) if counts else (None, place)
-        linked = following.word in ("de", "do", "da") and self._at(first + 1).role in NAMING
-        if self._names_a_size(place):
-            return None, place
-        if linked:
-            return amount, first + (self._at(first + 1).role is not Role.MEASURE)
-        plain_count = following.role in NAMING and not amount.counted_in
-        counts = (
-            following.role is Role.NOUN
-            or place in self._counts_next
-            or following.word in ("desse", "dele", "daquele", "so")
-            or bool(_DOZENS.search(fold(self._message.said(range(place, place + 1)))))
-            or (plain_count and (amount.value <= _SMALL_COUNT or self._starts_a_line(place)))
-        )
-        return (amount, first) if counts else (None, place)
-
-    def _names_a_size(self, place: int) -> bool:
-        """ "O de 40" and "a 120" are sizes; "preciso de 40" and "preço de 3 telhas" are not."""
-        before = self._at(place - 1)
-        if place in self._counts_next or self._at(place).measure is None:
-            return False
-        if before.role is Role.LINK and self._at(place + 1).role is Role.NOUN:
-            opener = self._at(place - 2)
-            return before.word == "de" and (
-                opener.role is Role.BREAK or opener.word in ("e", "o", "a")
-            )
-        return before.role is Role.LINK or before.word in ("o", "a")
-
-    def _starts_a_line(self, place: int) -> bool:
-        return self._one_a_line and self._message.starts_line(place)
-
-    def _is_counter(self, place: int) -> bool:
-        piece = self._at(place)
-        return piece.measure is None and self._counting.is_counter(piece.word)
-
-    def _is_unlisted_counter(self, place: int) -> bool:
-        """ "2 carradas de areia" counts in something, though no table knows what."""
-        return (
-            self._at(place).role in (Role.UNKNOWN, Role.EVERYDAY)
-            and self._at(place + 1).word == "de"
-            and self._at(place + 2).role is Role.NOUN
-        )
-
     def _past_container(self, place: int, *, listing: bool) -> tuple[int, str]:
         """Skip the "saco de" of "saco de cimento", but not the "rolo de" of "rolo de lã"."""
-        piece, counted = self._at(place), self._count_at(place - 1) is not None
-        unlisted = self._is_unlisted_counter(place) and (counted or piece.role is Role.UNKNOWN)
-        if not (self._is_counter(place) or unlisted) or self._at(place + 1).bound:
+        piece, counted = self._at(place), self._amounts.at(place - 1) is not None
+        unlisted = self._amounts.is_unlisted_counter(place) and (
+            counted or piece.role is Role.UNKNOWN
+        )
+        if not (self._amounts.is_counter(place) or unlisted) or self._at(place + 1).bound:
             return place, ""
         first = place + 1 + (self._at(place + 1).word in ("de", "do", "da"))
         content = self._at(first)
@@ -178,18 +106,22 @@ class PhraseReader:
         content = self._index.search(said(range(first, first + 1)))
         own = stem(self._at(first).word)
         is_product = whole.hits and not whole.unconfirmed and whole.hits[0].noun != own
-        return not is_product or set(whole.hits) <= set(content.hits)
+        if not is_product or set(whole.hits) <= set(content.hits):
+            return True
+        end = self._run_end(first, counted=True)  # a roller has a "cabo", but none of 2,5
+        found = (self._index.search(said(range(start, end))).total for start in (place, first))
+        return not next(found) and bool(next(found))
 
     def _run_end(self, first: int, *, counted: bool) -> int:
         end = first
         while end - first < _LONGEST_PHRASE:
             place = end
-            while self._at(place).role is Role.LINK and place - end < _SMALL_COUNT:
+            while self._at(place).role is Role.LINK and place - end < _MOST_LINKS:
                 place += 1
             if end > first and self._bridges(first, place):
                 end = place + 2
                 continue
-            if self._at(place).role not in _PARTS:
+            if self._at(place).role not in PARTS:
                 break
             if end > first and not self._continues(first, end, place, counted=counted):
                 break
@@ -199,11 +131,11 @@ class PhraseReader:
     def _bridges(self, first: int, place: int) -> bool:
         """Whether a name goes on past a bracket, a dash or an ordinary word, as a row's does."""
         piece, following = self._at(place), self._at(place + 1)
-        if piece.role in _PARTS or following.role not in NAMING or self._count_at(place + 1):
+        if piece.role in PARTS or following.role not in NAMING or self._amounts.at(place + 1):
             return False
         if piece.role is Role.BREAK:
             gap = self._message.text[self._at(place - 1).end : following.start]
-            passable = not set(gap) & set("\n?,;!")
+            passable = not set(gap) & set("\n?,;:!")
             if passable and set(gap) & set("()") and stem(following.word) not in NOUNS:
                 return True
         else:
@@ -250,7 +182,9 @@ class PhraseReader:
     def _is_size_after(self, link: str, place: int) -> bool:
         if link == "x":
             return self._at(place + 1).role is not Role.BREAK or not self._one_a_line
-        starts_item = link == "com" and self._count_at(place) and self._is_counter(place + 1)
+        starts_item = (
+            link == "com" and self._amounts.at(place) and self._amounts.is_counter(place + 1)
+        )
         return place not in self._counts_next and not (starts_item and self._packs(place + 1))
 
     def _packs(self, place: int) -> bool:
@@ -258,12 +192,12 @@ class PhraseReader:
 
     def _starts_next_item(self, first: int, place: int, *, counted: bool) -> bool:
         """In "2 tubo 32 4 curva" the 4 is a quantity; in "2 broca 8 concreto" the 8 is not."""
-        amount, following = self._count_at(place), self._at(place + 1)
+        amount, following = self._amounts.at(place), self._at(place + 1)
         if amount is None or not self._has_noun(first, place):
             return False
         if amount.counted_in:
             return counted and not self._one_a_line and self._packs(place)
-        if self._is_counter(place + 1):
+        if self._amounts.is_counter(place + 1):
             if self._counts_its_parts(first, place):
                 return False
             return not counted or self._packs(place + 1) or following.role is Role.NOUN
@@ -291,7 +225,7 @@ class PhraseReader:
     def _with_trailing_amount(self, phrase: Phrase) -> Phrase:
         """ "Fio 2,5 100 metros" is a quantity where the wire is sold by the metre."""
         span = phrase.span
-        amount = self._count_at(span[-1]) if len(span) > 1 and not phrase.amount else None
+        amount = self._amounts.at(span[-1]) if len(span) > 1 and not phrase.amount else None
         if not amount or not amount.counted_in or self._at(span[-1] - 1).role is Role.LINK:
             return phrase
         if self._index.search(self._message.said(span)).total:

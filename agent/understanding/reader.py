@@ -12,8 +12,10 @@ from agent.requests import (
 )
 from agent.scene import Scene
 from agent.understanding.answers import alerts, short_answer
-from agent.understanding.concerns import advice, off_topic, policy, pressing, proposal, sizing
-from agent.understanding.courtesy import GREETINGS, courtesy, last_resort, parting
+from agent.understanding.concerns import advice, off_topic, policy, proposal, sizing
+from agent.understanding.courtesy import GREETINGS, courtesy, parting
+from agent.understanding.escalation import pressing
+from agent.understanding.fallback import last_resort
 from agent.understanding.message import Message
 from agent.understanding.orders import items_in, products, too_many, whole_quote
 from agent.understanding.situation import Situation

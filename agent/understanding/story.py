@@ -1,8 +1,11 @@
 """Which of a message's product phrases are asked for, and which only tell the story."""
 
+import re
+
 from agent.counting import Counting
-from agent.understanding.message import NAMING, Message, Role
+from agent.understanding.message import Message
 from agent.understanding.phrases import Phrase
+from agent.understanding.pieces import NAMING, Role
 from agent.understanding.vocabulary import words
 from catalog.describe import describe
 from catalog.lexicon import BRANDS, stem
@@ -12,6 +15,7 @@ from catalog.varieties import CONTRASTS
 _OF = ("de", "do", "da", "dos", "das")
 _JOINING = frozenset({"e", "ou", "mais", "tambem"})
 _STRANGE = (Role.UNKNOWN, Role.QUALIFIER, Role.EVERYDAY)
+_PARTICIPLE = re.compile(r"\w{4,}[ai]d[oa]s?")
 _SHORT = 4  # pieces
 
 Series = list[Phrase]  # "cimento, areia e brita"
@@ -42,10 +46,15 @@ class Story:
 
     def _products(self, phrases: list[Phrase], *, edits: bool) -> list[Phrase]:
         named = [phrase for phrase in phrases if self.is_named(phrase)]
-        named = named[:1] + [phrase for phrase in named[1:] if not self.is_brand(phrase)]
+        named = named[:1] + [p for p in named[1:] if not self._is_brand_of(p, named[0])]
         kept = 0 if self._has_subject and len(phrases) > 1 else 1
         named = named[:kept] + [phrase for phrase in named[kept:] if not self._is_packaging(phrase)]
         return [phrase for phrase in named if edits or not self._is_figure_of_speech(phrase)]
+
+    def _is_brand_of(self, phrase: Phrase, first: Phrase) -> bool:
+        """In "a porta tá rangendo, tem WD40?" the brand is the product."""
+        asked = self.lead(phrase) + 1 in self._asking and self.is_told(first)
+        return self.is_brand(phrase) and not asked
 
     def _series(self, phrases: list[Phrase]) -> list[Series]:
         found: list[Series] = []
@@ -106,7 +115,8 @@ class Story:
         """ "O contato" is no relay part in a message that shops for nothing."""
         lone = len(phrase.span) == 1 and self._at(phrase.span.start).word in words().doubtful
         chats = len(self._message.pieces) > _SHORT and not self._message.has("shopping")
-        return lone and chats and not phrase.amount
+        follows_up = self._has_subject and self.lead(phrase) == 0 and self._at(0).word == "e"
+        return lone and chats and not (phrase.amount or follows_up)
 
     def _is_packaging(self, phrase: Phrase) -> bool:
         """The "a barra de 6 m" that follows a pipe."""
@@ -122,6 +132,9 @@ class Story:
         head = self._at(phrase.span.start).role
         if not phrase.span or self.is_named(phrase) or head not in _STRANGE:
             return False
+        qualifies = self._at(phrase.span.start - 1).word in ("valor", "preco", "ta")
+        if qualifies and _PARTICIPLE.fullmatch(self._at(phrase.span.start).word):
+            return False  # "valor aproximado", "tá empedrado"
         own_line = self._message.starts_line(phrase.start)
         alone = (phrase.counted and own_line) if among else not self._has_subject
         if self.is_variety(phrase.span.start) and not (alone and len(phrase.span) > 2):
@@ -131,7 +144,7 @@ class Story:
                 own_line and len(phrases) > 2 and any(self._at(at).measure for at in phrase.span)
             )
             listed = phrase.counted and (own_line or sum(p.counted for p in phrases[:9]) > 1)
-            return head is not Role.EVERYDAY and (listed or sized)
+            return (listed and own_line) if head is Role.EVERYDAY else (listed or sized)
         place, after = self.lead(phrase), self._at(phrase.span.stop)
         lead = self._at(place).word
         if head is Role.EVERYDAY:
@@ -152,6 +165,8 @@ class Story:
         """Whether it tells a use or a kind: "pra pia", "a de cano", "pra cortar piso"."""
         place, table = self.lead(phrase), words()
         lead, before = self._at(place), self._at(place - 1)
+        if lead.word in ("de", "em") and place + 1 in self._asking:
+            return False
         if lead.word in table.purpose or lead.word in ("com", "sem"):
             return not phrase.counted and not self._is_missed(phrase)
         if lead.role is Role.VERB or lead.word == "que":
@@ -166,8 +181,11 @@ class Story:
         """Whether it is something that broke, is owned, or is to be worked on."""
         place = self.lead(phrase)
         lead = self._at(place)
-        if lead.role is Role.VERB or lead.word == "tenho":
-            return True
+        verb = place
+        while self._at(verb).word in words().adverbs and place - verb < _SHORT:
+            verb -= 1
+        if self._at(verb).role is Role.VERB or lead.word == "tenho":
+            return verb == place or self._at(verb).word in words().story
         edited = lead.word in ("pelo", "pela", "do", "da", "sem")
         if phrase.counted or (edited and self._message.has("correct", "remove")):
             return False

@@ -40,6 +40,8 @@ class Words:
     story: frozenset[str]
     everyday: frozenset[str]
     doubtful: frozenset[str]
+    commands: frozenset[str]
+    adverbs: frozenset[str]
     after_de: frozenset[str]
     after_a: frozenset[str]
     parts: frozenset[str]
@@ -49,6 +51,7 @@ class Words:
     not_counted: frozenset[str]
     counted_in: dict[str, str]
     ordinals: dict[str, int]
+    places: dict[str, int]
     amounts: dict[str, Decimal]
 
     def is_determiner(self, word: str) -> bool:

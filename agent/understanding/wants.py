@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from agent.scene import Scene
 from agent.targets import terms
 from agent.understanding.amounts import Amount
-from agent.understanding.message import NAMING, Message, Role
+from agent.understanding.message import Message
 from agent.understanding.phrases import Phrase, PhraseReader, confirms
+from agent.understanding.pieces import NAMING, Role
 from agent.understanding.story import Story
 from agent.understanding.vocabulary import words
 from catalog.lexicon import stem
@@ -54,7 +55,7 @@ def _matches(index: Index, phrase: str) -> tuple[int, set[str]]:
 
 class WantReader:
     def __init__(self, message: Message, scene: Scene, *, has_subject: bool, edits: bool) -> None:
-        self._edits = edits
+        self._edits, self._has_subject = edits, has_subject
         self._message, self._at, self._index = message, message.at, scene.index
         self._counting = scene.counting
         self._phrases = PhraseReader(message, scene).read()
@@ -69,6 +70,8 @@ class WantReader:
                 wants.append(self._want(phrase))
             elif wants and self._is_another(phrase, wants[-1]):
                 wants.append(self._variant(phrase, wants[-1]))
+            elif wants and self._is_off_the_list(phrase, wants):
+                continue
             elif wants:
                 self._attach(phrase, wants[-1])
             elif asked:
@@ -76,18 +79,34 @@ class WantReader:
             else:
                 wants.append(self._attach(phrase, Want("", phrase.start, phrase.start)))
         for phrase in early:
-            self._attach_earlier(phrase, wants[0])
+            first = next(want for want in wants if want.name)
+            if self._has_subject and phrase.counted and first.amount and not phrase.span:
+                wants.insert(0, self._want(phrase))  # "dois sacos e uma colher"
+            else:
+                self._attach_earlier(phrase, first)
         return _without_repeats(wants)
+
+    def _is_off_the_list(self, phrase: Phrase, wants: list[Want]) -> bool:
+        """A heading or an address on a line of its own says nothing of the item above it."""
+        last = wants[-1]
+        if not (last.amount and self._message.starts_line(last.start)) or len(wants) < 2:
+            return False
+        return "\n" in self._message.text[self._at(last.end - 1).end : self._at(phrase.start).start]
 
     def _want(self, phrase: Phrase) -> Want:
         before = self._at(phrase.start - 1).word
         counted = self._at(phrase.span.start - 1).word
         determiner = next((w for w in (counted, before) if words().is_determiner(w)), "")
-        if before in ("do", "da", "no", "na") and not determiner:
+        if (before in ("do", "da", "no", "na") or counted in ("do", "da")) and not determiner:
             determiner = "o"
         if self._at(phrase.span.stop).word in ("desse", "mesmo"):
             determiner = "desse"
-        name = self._message.said(phrase.span)
+        span = phrase.span
+        if self._at(span.start).role is Role.EVERYDAY and self._message.starts_line(phrase.start):
+            span = range(
+                span.start, self._message.clause_end(span.start)
+            )  # "1 trem de bater prego"
+        name = self._message.said(span)
         hints = [phrase.container] if phrase.container in words().sized_containers else []
         return Want(name, phrase.start, phrase.span.stop, phrase.amount, determiner, hints=hints)
 

@@ -132,9 +132,9 @@ def test_a_question_about_a_line_outlives_an_aside(customer):
 def test_open_lines_are_settled_one_question_at_a_time(customer):
     listed = customer.says("500 tijolos\n2 martelo\n5 cano soldável de 1/2")
     assert listed.outcome == "clarify"
-    assert '3. "cano soldável de 1/2": falta escolher' in customer.says("a primeira").reply
-    assert 'Para "cano soldável de 1/2", qual você prefere?' in customer.says("1").reply
-    assert quoted(customer.says("sim")) == {"tijolo": 1, listed.shown[1]: 2, "tubo20": 5}
+    assert 'Para "cano soldável de 1/2", qual você prefere?' in customer.says("a primeira").reply
+    assert 'Para "tijolos", qual a quantidade?' in customer.says("sim").reply
+    assert quoted(customer.says("1")) == {"tijolo": 1, listed.shown[1]: 2, "tubo20": 5}
 
 
 def test_pieces_never_multiply_a_price_per_thousand(customer):
