@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterator, Sequence
 from copy import copy
+from functools import cache
 from typing import Literal
 
 from catalog.bulk import without_collections
 from catalog.lexicon import BRANDS, KNOWN_STEMS, SHORTEST_CUT
 from catalog.product import Catalog, Product
 from index.explaining import explain
-from index.facets import by_size, find_facets
+from index.facets import by_size, count_options, options_of
 from index.matching import Match, Matcher, ranked
 from index.parser import Parser
 from index.postings import Postings
@@ -32,6 +33,8 @@ class Index:
             self._postings = Postings(catalog.products)
             mend_catalogue_spelling(self._postings)
             self._by_sku = {product.sku: product for product in reversed(catalog.products)}
+            products = self._postings.products
+            self._options = cache(lambda row: options_of(products[row]))
             self._matcher = Matcher(self._postings)
             self._suggester = Suggester(self._matcher)
             self._learn(synonyms)
@@ -77,7 +80,7 @@ class Index:
         unconfirmed = [query.phrase(term) for term in match.unconfirmed] if query else ()
         return Result(
             text, len(rows), tuple(hits), (), tuple(unconfirmed), offset, order, every_match,
-            lambda: find_facets([products[row] for row in rows]),
+            lambda: count_options(list(map(self._options, rows))),
         )  # fmt: skip
 
     def refine(self, previous: str, change: str) -> str:

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from fractions import Fraction
+from itertools import chain
 from math import log
 
 from catalog.product import Attribute, Kind, Product
@@ -12,6 +13,8 @@ from index.results import Facet
 _WEIGHTS = {Kind.BRAND: 0.45, Kind.MATERIAL: 0.6, Kind.SIZE: 0.7, Kind.VARIETY: 1.1}
 _NEVER_ASKED = (Kind.OTHER, Kind.PACK_COUNT)
 _OPTIONS_ASKED = 8
+
+Options = tuple[tuple[Kind, str], ...]
 
 
 def _telling(options: Counter[str], total: int) -> float:
@@ -51,12 +54,19 @@ def _fold_bare_figures(options: Counter[str]) -> None:
             options[bare] += options.pop(text)
 
 
+def options_of(product: Product) -> Options:
+    values = _values(product).items()
+    return tuple(dict.fromkeys((kind, text) for kind, texts in values for text in texts))
+
+
 def find_facets(products: Sequence[Product]) -> tuple[Facet, ...]:
+    return count_options(list(map(options_of, products)))
+
+
+def count_options(products: Sequence[Options]) -> tuple[Facet, ...]:
     counts: dict[Kind, Counter[str]] = defaultdict(Counter)
-    for product in products:
-        for kind, texts in _values(product).items():
-            for text in set(texts):
-                counts[kind][text] += 1
+    for (kind, text), count in Counter(chain.from_iterable(products)).items():
+        counts[kind][text] = count
     scored = []
     for kind, options in counts.items():
         _fold_bare_figures(options)
