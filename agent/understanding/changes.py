@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from agent.context import Subject
 from agent.targets import terms
+from agent.understanding.asides import RELAXING
 from agent.understanding.phrases import confirms
 from agent.understanding.situation import Situation
 from agent.understanding.vocabulary import words
@@ -24,6 +25,8 @@ _BY_SIZE = (Order.LARGEST, Order.SMALLEST)
 def widened(subject: Subject, now: Situation) -> str:
     """The subject without its brand, colour or size, when others are asked for."""
     message, phrase = now.message, subject.phrase
+    if now.order not in _BY_SIZE and not message.has("no_preference", *RELAXING):
+        return ""
     whatever = subject.suggested and message.has("any_size", "no_preference")
     too_few = now.order in _BY_SIZE and (subject.suggested or len(subject.listed) < 2)
     tokens = tokenize(phrase, True)

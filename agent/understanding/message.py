@@ -34,22 +34,25 @@ class Message:
             self.text = written.sub(plain, self.text)
         self.pieces = _with_slang_money(cut(self.text, index))
         settle_roles(self.pieces, index)
-        self._line = " ".join(piece.word for piece in self.pieces)
+        self._line = "".join(f" {piece.word}" for piece in self.pieces)
         self._starts = [0, *accumulate(len(piece.word) + 1 for piece in self.pieces)]
         self._found: dict[str, list[range]] = {}
         self._ends: dict[str, set[int]] = {}
 
     def find(self, cue: str) -> list[range]:
         """Return the places of the pieces that each match of the cue covers."""
-        if cue not in self._found:
-            self._found[cue] = [
-                range(self._place(match.start()), self._place(match.end() - 1) + 1)
-                for match in cues()[cue].finditer(self._line)
-            ]
-        return self._found[cue]
+        found = self._found.get(cue)
+        if found is None:
+            found = self._found[cue] = []
+            pattern = cues()[cue]
+            match = pattern.search(self._line)  # most cues are absent, and this is the cheap way
+            while match:
+                found.append(range(self._place(match.start()), self._place(match.end() - 1) + 1))
+                match = pattern.search(self._line, match.end())
+        return found
 
     def has(self, *names: str) -> bool:
-        return any(self.find(cue) for cue in names)
+        return any(map(self.find, names))
 
     def ends(self, cue: str) -> set[int]:
         """Return the places that come right after the cue."""

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import lru_cache
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
@@ -59,7 +60,7 @@ def cut(text: str, index: Index) -> Iterator[Piece]:
         in_a_code = gap == "," and re.search(
             r"[^\W\d]\d+$", text[max(0, end - 12) : token.start - 1]
         )
-        if "?" in gap or (_PUNCTUATION.search(gap) and not in_a_code):
+        if "?" in gap or (gap != " " and _PUNCTUATION.search(gap) and not in_a_code):
             yield Piece(QUESTION if "?" in gap else BREAK, Role.BREAK, token.start, token.start)
         elif " + " in gap and not (isinstance(token, Word) and token.text == "t"):
             yield Piece("mais", Role.PLAIN, token.start, token.start)
@@ -79,7 +80,8 @@ def _tokens(text: str) -> Iterator[Token]:
     offset = 0
     for line in text.splitlines(keepends=True):
         for token in tokenize(line, spoken=True):
-            moved = token._replace(start=token.start + offset, end=token.end + offset)
+            start, end = token.start + offset, token.end + offset
+            moved = token._replace(start=start, end=end) if offset else token
             yield from _apart(moved, text)
         offset += len(line)
 
@@ -105,6 +107,8 @@ def _standard(token: Word, text: str, index: Index) -> tuple[str, ...]:
         return ("numero",)
     if word == "p" and text[token.end : token.end + 1] in ("", "\n", "?"):
         return (word,)  # a size, as in "luva tam p"
+    if word in known or _listed_role(word):
+        return known.get(word, (word,))
     if set(word) == {"k"} and len(word) > 1:
         return ("kkk",)
     if word.isalpha() and not (len(set(word)) == 1 < len(word) and index.word_role(word)):  # AAA
@@ -120,6 +124,7 @@ def _standard(token: Word, text: str, index: Index) -> tuple[str, ...]:
     return (word,)
 
 
+@lru_cache(maxsize=4096)
 def _listed_role(word: str) -> Role | None:
     table = words()
     if word in table.link:

@@ -66,14 +66,14 @@ class Situation:
         """Whether anything is named, counted or sized."""
         return any(want.name or want.changes for want in self.wants) or self.counted
 
-    @property
+    @cached_property
     def order(self) -> Order:
         message = self.message
         thrifty = message.has("budget") or (self.subject and message.has("no_preference"))
         usual = Order.CHEAPEST if thrifty else Order.RELEVANCE
         return next((order for order in _ORDERS if message.has(order.value)), usual)
 
-    @property
+    @cached_property
     def asks(self) -> str:
         """What is asked about the product, in words that the search tool knows."""
         if self.detail:

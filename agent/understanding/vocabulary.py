@@ -19,7 +19,7 @@ _SHORTHAND = {
     r" ~ ~ ~ ": r" (?:[^ |?]+ ){0,12}?",
     r" ~ ~ ": r" (?:[^ |?]+ ){0,8}?",
     r" ~ ": r" (?:[^ |?]+ ){0,4}?",
-    r"(?<!\[)\^": r"(?:^|(?<=[|!] ))",
+    r"(?<!\[)\^": r"(?:(?<=^ )|(?<=[|!] ))",
     r"\$": r"(?= [|?]|$)",
 }
 
@@ -55,8 +55,8 @@ class Words:
     amounts: dict[str, Decimal]
 
     def is_determiner(self, word: str) -> bool:
-        classes = (self.definite, self.indefinite, self.pointing, self.possessive)
-        return any(word in members for members in classes)
+        articles = word in self.definite or word in self.indefinite
+        return articles or word in self.pointing or word in self.possessive
 
 
 @cache
@@ -99,4 +99,5 @@ def _compile(patterns: list[str]) -> re.Pattern[str]:
     source = "|".join(f"(?:{pattern.strip()})" for pattern in patterns)
     for shorthand, meaning in _SHORTHAND.items():
         source = re.sub(shorthand, meaning, source)
-    return re.compile(rf"(?<!\S)(?:{source})(?!\S)")
+    # A match begins at the space before its first word: `re` finds a literal start much faster.
+    return re.compile(rf" (?:{source})(?!\S)")
