@@ -85,6 +85,22 @@ def _nouns_of_initials(pieces: list[Piece], at: int) -> tuple[str, ...]:
     return sense(text).nouns
 
 
+def _nouns_at(pieces: list[Piece], at: int, words_passed: int) -> tuple[str, ...]:
+    """Return the nouns that a word may be, so far into a name."""
+    text = pieces[at][1]
+    meant = sense(text, FIRST_WORD)
+    nouns = meant.nouns if len(text) > 3 else _nouns_of_initials(pieces, at)
+    if not meant.is_known and words_passed > 1:
+        return ()  # a late word that only begins like a noun is not the row's own
+    if not (nouns or meant.is_known or words_passed):
+        return mistyped_nouns(text)
+    if nouns[1:] and at + 1 < len(pieces):  # CH COMBINADA is a chave, and no chapa
+        following = sense(pieces[at + 1][1]).possible
+        bound = [noun for noun in nouns if any((noun, word) in COMPOUNDS for word in following)]
+        return tuple(bound) or nouns
+    return nouns
+
+
 def find_heading(pieces: list[Piece]) -> Heading:
     """Find the first noun of the trade, past a leading maker, code or adjective."""
     passed: list[str] = []
@@ -97,12 +113,7 @@ def find_heading(pieces: list[Piece]) -> Heading:
         if length := _brand_length(pieces, at):
             skip_to = at + length
             continue
-        meant = sense(text, FIRST_WORD)
-        nouns = meant.nouns if len(text) > 3 else _nouns_of_initials(pieces, at)
-        if not nouns and not passed and not meant.is_known:
-            nouns = mistyped_nouns(text)
-        elif len(passed) > 1 and not meant.is_known:
-            nouns = ()  # so far into a name, a word that only begins like a noun is not its own
+        meant, nouns = sense(text, FIRST_WORD), _nouns_at(pieces, at, len(passed))
         if passed and any((passed[-1], noun) in COMPOUNDS for noun in nouns):
             return Heading(passed[-1], tuple(passed), first_at)  # a FIXA FIO is no fio
         if nouns and not (passed and pieces[at - 1][0] == "stop"):

@@ -71,7 +71,8 @@ class Words:
         if root in self.known or word in ABBREVIATIONS or root in self._postings.splits:
             return item
         typed = text[item.start : item.end].lower()
-        right = self.undiminished(root) or self.speller.correct(word, typed)
+        plural = root + "s" if (root + "s",) in BRANDS else ""  # a maker, said in the singular
+        right = plural or self.undiminished(root) or self.speller.correct(word, typed)
         denial = item.key.removesuffix(root)
         return item._replace(key=denial + right, word=right) if right else item
 

@@ -52,6 +52,7 @@ ONLY = [
     ("areia de aterrar", "AREIA P/ATERRO", "AREIA FINA"),
     ("fita 5 m", "FITA 19X5M", "FITA 5 CORES 18X10M"),
     ("cimento cp2", "CIMENTO CPIIZ32", "CIMENTO CPIII"),
+    ("chapa", "CH DRYWALL 12,5MM", "CH COMBINADA 10MM"),
     ("tarjeta", "TARGETA 3", "TRINCHA 3"),
     ("inchada", "ENXADA 2,5", "ESCADA"),
     ("dobradissa", "DOBRADICA 3", "FECHADURA"),
