@@ -125,7 +125,8 @@ class Suggester:
                 rows &= measure.rows
             return list(rows[:MOST] if rows else ()), Reason.ACCESSORY, typed
         noun = meaning.stems[0]
-        is_kind = meaning.stems in COMPOUNDS and meaning.stems[:2] not in APART
+        keeps_noun = any(phrase[0] == noun for phrase in meaning.synonyms)
+        is_kind = (meaning.stems in COMPOUNDS or keeps_noun) and meaning.stems[:2] not in APART
         if not is_kind or noun in VAGUE_NOUNS:
             return [], Reason.OTHER_KIND, typed
         rows = self.postings.nouns.get(noun, NO_ROWS) - self.postings.aparts.get(noun, NO_ROWS)
