@@ -3,7 +3,7 @@
 from itertools import pairwise
 
 from guardrails.evidence import Evidence
-from guardrails.grounding.affirmation import check_affirmation, check_unnamed
+from guardrails.grounding.affirmation import check_affirmation, check_pleasantries, check_unnamed
 from guardrails.grounding.binding import Binder, share_facts
 from guardrails.grounding.clauses import Clause, Mode
 from guardrails.grounding.extent import Extents
@@ -17,7 +17,7 @@ from guardrails.grounding.money import Till
 from guardrails.grounding.pieces import Piece
 from guardrails.grounding.plain import plain
 from guardrails.grounding.polarity import check_contrast, check_denial, check_silence
-from guardrails.grounding.premises import check_pointing, check_substitution
+from guardrails.grounding.premises import check_correction, check_pointing, check_substitution
 from guardrails.grounding.question import Question
 from guardrails.grounding.reading import Reading
 from guardrails.grounding.shelf import RowSet, Shelf, union
@@ -43,6 +43,7 @@ def check(draft: str, question: str, evidence: Evidence) -> Verdict:
         check_wording(reading, clause)
         if clause.mode is Mode.STATE or clause.has(Role.YES):
             check_affirmation(reading, clause)
+    check_pleasantries(reading, clauses)
     _check_claims(reading, clauses)
     violations = tuple(violation for _, violation in sorted(reading.violations.items()))
     return Verdict(not violations, violations)
@@ -73,6 +74,7 @@ def _check_claims(reading: Reading, clauses: list[Clause]) -> None:
     if all(clause.mode in (Mode.STATE, Mode.ASK) for clause in clauses):
         check_unnamed(reading, mentions)
         check_substitution(reading, mentions)
+        check_correction(reading, clauses, mentions)
     extents.check_pick(disclaimed=any(clause.mode is Mode.SILENT for clause in clauses))
 
 

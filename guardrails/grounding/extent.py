@@ -1,10 +1,12 @@
 """Recomputes claims about a whole set: the cheapest, the largest, the only ones, how many."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
-from guardrails.grounding.clauses import Mode
+from catalog.lexicon import stem
+from guardrails.grounding.clauses import Clause, Mode
 from guardrails.grounding.mentions import Link, Mention
-from guardrails.grounding.pieces import Piece, common
+from guardrails.grounding.pieces import Piece, Run, common
+from guardrails.grounding.premises import values_of
 from guardrails.grounding.ranking import extremes, leads
 from guardrails.grounding.reading import Reading
 from guardrails.grounding.shelf import RowSet, narrow, union
@@ -13,12 +15,14 @@ from guardrails.verdict import Fault
 
 _LIMITS = (Role.THESE, Role.ALL, Role.OPTION_COUNT)  # "desses três"
 _THAN = ("que", "do que")
-_GRAMMAR = (*VERBS - {Role.REMAIN}, Role.ARTICLE, Role.OF, Role.WITH)
+_GRAMMAR = (*VERBS, Role.ARTICLE, Role.OF, Role.WITH)
 # After these, "só" means "merely" and excludes no row: "só R$ 5", "só restam 2".
 _MERELY = (
-    Role.MONEY, Role.STOCK_COUNT, Role.REMAIN, Role.RECORD, Role.SOLD_BY, Role.LABEL, Role.PRICE,
-    Role.UNIT, Role.STOCK,
+    Role.MONEY, Role.STOCK_COUNT, Role.RECORD, Role.SOLD_BY, Role.PRICE, Role.UNIT,
+    Role.STOCK,
 )  # fmt: skip
+_VARIANTS = ("cor", "tom", "marca", "tamanho", "medida", "volt", "tensao", "bitola", "acabamento")
+_MADE_SO = ("existe", "existem", "vem")
 _LONGEST_LIST = 64  # mentions
 
 
@@ -37,6 +41,41 @@ def _compared_terms(mention: Mention, cue: Piece) -> list[Piece]:
         elif piece.role in TERMS and piece.rows:
             found.append(piece)
     return found
+
+
+def _share_a_price(mention: Mention, count: Piece) -> bool:
+    """Whether this is "temos três opções por R$ 9", which all three have to cost."""
+    clause, prices = mention.clause_of(count), mention.all([Role.MONEY])
+    if len(prices) != 1 or prices[0] not in clause.after(count) or clause.closer in ("e", "ou"):
+        return False
+    return clause.before(prices[0])[-1].key in ("por", "a") and not mention.has(*RANKS, Role.THESE)
+
+
+def _says_how_it_is_made(mention: Mention) -> bool:
+    """Whether this is "o Arno só existe em 127 V", which a sold-out row refutes too."""
+    verb = mention.first.find(VERBS)
+    if verb is None or mention.has(Role.IN_STOCK, Role.STOCK_COUNT):
+        return False
+    described = verb.role is Role.COPULA and any(t.start < verb.start for t in mention.terms)
+    return described or verb.key in _MADE_SO
+
+
+def _is_same_value(asked: Piece, stated: Piece) -> bool:
+    if asked.measures and stated.measures:
+        return asked.measures[0].value == stated.measures[0].value or asked.rows == stated.rows
+    return stem(asked.key) == stem(stated.key)
+
+
+def _means_merely(clause: Clause, cue: Piece) -> bool:
+    """Whether "só" excludes no row: "só R$ 5", "tenho só a potência", but not "só na cor azul"."""
+    after = clause.after(cue)
+    head = next((piece for piece in after if piece.role not in _GRAMMAR), None)
+    if head and head.role is Role.LABEL:
+        named = [piece.role for piece in clause.before(head)[-1:]] == [Role.ARTICLE]
+        valued = clause.closer == ":" or any(piece.role in TERMS for piece in after)
+        return named and not (valued and head.key.startswith(_VARIANTS))
+    next_key = [piece.key for piece in clause.pieces if piece.start > cue.start][:1]
+    return bool(head and head.role in _MERELY) or next_key in (["que"], ["como"])
 
 
 class Extents:
@@ -86,25 +125,30 @@ class Extents:
     def _listed(self, at: int) -> list[Mention]:
         return [mention for mention in self._following(at) if mention.names_a_product]
 
-    def _asked_for(self, rows: RowSet) -> RowSet:
+    def _asked_for(self, rows: RowSet, apart: Collection[Piece] = ()) -> RowSet:
         """What the question asked for, as far as these rows are an answer to it."""
-        terms = self._reading.question.terms
+        terms = [term for term in self._reading.question.terms if term not in apart]
         if fitting := [term for term in terms if term.rows and term.rows & rows == rows]:
             return common(fitting, self._shelf.everything)
         return self._shelf.hits if terms else self._shelf.family(rows)
 
-    def _field(self, at: int, own: list[Piece], rows: RowSet) -> RowSet:
+    def _field(
+        self, at: int, own: list[Piece], rows: RowSet, apart: Collection[Piece] = ()
+    ) -> RowSet:
         """The rows among which a superlative or an "único" is claimed."""
         mention, shelf = self._mentions[at], self._shelf
+        own = [term for term in own if term not in apart]
         field = common([*mention.shared, *own], mention.scope)
         for before in self._mentions[max(at - 1, 0) : at]:  # "Entre os cabos, o mais barato..."
             fronts = before.first.sentence == mention.first.sentence and not before.singular
             if fronts and before.terms and before.described & rows and not before.has(Role.MONEY):
                 field &= before.described
         if not any(term.measures for term in own):
-            field &= self._asked_for(rows)
+            field &= self._asked_for(rows, apart)
         answers_have = mention.has(Role.ONLY) and self._reading.question.has(Role.HAVE)
-        in_stock = (answers_have or mention.has(Role.IN_STOCK, Role.HAVE)) and rows & shelf.in_stock
+        offers = answers_have or mention.has(Role.IN_STOCK, Role.HAVE, Role.REMAIN)
+        made_so = apart and _says_how_it_is_made(mention)
+        in_stock = offers and not made_so and rows & shelf.in_stock
         return field & ~shelf.sold_out if in_stock else field
 
     def _rival(self, at: int, cue: Piece) -> Mention | None:
@@ -148,26 +192,46 @@ class Extents:
         elif shelf.complete and len(shelf.products) < 2:
             self._reading.reject(Fault.COMPARISON, cue, "there is nothing to compare it with")
 
+    def _restricted(self, mention: Mention, cue: Piece) -> list[Piece]:
+        """The values that "só" is about, in draft and question. They must not narrow its field."""
+        clause, asked = mention.clause_of(cue), self._reading.question.terms
+        beside = Run(pieces=[*clause.before(cue)[-1:], *clause.after(cue)])
+        if label := beside.find([Role.LABEL]):
+            return list(filter(values_of(label), [*mention.terms, *asked]))
+        values = [term for term in clause.stated_terms if not self._shelf.with_noun(term.key)]
+        focus = [term for term in values if term.start > cue.start][:1]
+        if not clause.after(cue) and clause.find(VERBS):  # "tem em branco apenas"
+            focus = [term for term in values if term is clause.before(cue)[-1]]
+        recites = clause.has(Role.FOUND) and len(mention.terms) > len(clause.terms)
+        if not focus or cue.role is Role.SOLE or recites:  # "consta apenas 1 cv, 4 polos"
+            return []
+        news = [
+            v for v in values if v.start > focus[0].start and not self._reading.question.said(v)
+        ]
+        return focus if news else [*focus, *(t for t in asked if _is_same_value(t, focus[0]))]
+
     def _check_only(self, at: int, cue: Piece) -> None:
         mention, shelf = self._mentions[at], self._shelf
         clause = mention.clause_of(cue)
-        after = [piece.role for piece in clause.after(cue) if piece.role not in _GRAMMAR]
-        next_key = [piece.key for piece in clause.pieces if piece.start > cue.start][:1]
-        merely = (after and after[0] in _MERELY) or next_key in (["que"], ["como"])
-        if cue.role is Role.ONLY and merely:
+        if cue.role is Role.ONLY and _means_merely(clause, cue):
             return
         covered = union(other.rows for other in self._listed(at)) or self._spoken or mention.rows
         before = [term for term in mention.terms if term.start < cue.start]
         own = _compared_terms(mention, cue) if cue.role is Role.SOLE else before
-        field = self._field(at, own, covered) & (
-            shelf.sold_out if mention.has(Role.SOLD_OUT) else -1
-        )
+        apart = self._restricted(mention, cue)
+        field = self._field(at, own, covered, apart)
+        field &= shelf.sold_out if mention.has(Role.SOLD_OUT) else -1
         just_one = cue is clause.pieces[-1] and clause.says("um", "uma")  # "uma lixadeira só"
         if field & ~covered or not shelf.complete or (just_one and field.bit_count() > 1):
             self._reading.reject(Fault.COMPLETENESS, cue, "other rows match too")
 
     def _check_count(self, at: int, cue: Piece) -> None:
-        if not any(count == cue.amount for count in self._counts(at)):
+        mention = self._mentions[at]
+        counts = self._counts(at)
+        if _share_a_price(mention, cue):
+            rows = self._shelf.priced_at(mention.all([Role.MONEY])[0].amount, mention.described)
+            counts = map(int.bit_count, (rows, rows & self._shelf.in_stock))
+        if not any(count == cue.amount for count in counts):
             self._reading.reject(Fault.COMPLETENESS, cue, "not the number of rows that match")
 
     def _counts(self, at: int) -> Iterator[int]:

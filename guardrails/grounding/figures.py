@@ -5,14 +5,14 @@ from decimal import Decimal
 from guardrails.grounding.clauses import Clause, Mode
 from guardrails.grounding.pieces import Piece
 from guardrails.grounding.shelf import Shelf
-from guardrails.grounding.vocabulary import TERMS, Role
+from guardrails.grounding.vocabulary import TERMS, VERBS, Role
 
 _NOTHING = Piece(Role.BREAK, "", 0, 0)
 _UNITS = (Role.EACH, Role.SOLD_BY, Role.UNIT)
 _STOCK_CUES = (Role.STOCK, Role.REMAIN)
 _COUNT_LEADS = (
     "os", "as", "dos", "das", "pelos", "pelas", "nos", "nas", "entre", "levando", "pegando",
-    "multiplicando por",
+    "multiplicando por", "fechando", "comprando",
 )  # fmt: skip
 _SIZE_LEADS = ("de", "do", "da", "em", "com", "o", "a")
 
@@ -48,6 +48,17 @@ def _is_price(pieces: list[Piece], at: int) -> bool:
     return centavos or priced or (at > 0 and pieces[at - 1].key == "por")
 
 
+def _completes_stock(lead: list[Piece]) -> bool:
+    """Whether a number ends "o estoque do cabo é de" or "no estoque constam"."""
+    *subject, verb = lead[:-1] if lead[1:] and lead[-1].key in ("de", "em") else lead or [_NOTHING]
+    if verb.key == "com estoque":
+        return verb is not lead[-1]
+    if verb.role not in (Role.COPULA, Role.FOUND) or any(p.role in VERBS for p in subject):
+        return False
+    opening = [piece.role for piece in subject if piece.role is not Role.ARTICLE]
+    return opening[:1] == [Role.STOCK] or (opening[-1:] == [Role.IN_STOCK] and verb is lead[-1])
+
+
 def _is_stock(clause: Clause, lead: list[Piece], after: list[Piece], heading: Piece) -> bool:
     before = lead[-1] if lead else heading
     counted = after[0].role in _UNITS
@@ -61,6 +72,7 @@ def _is_stock(clause: Clause, lead: list[Piece], after: list[Piece], heading: Pi
     if after[0].role is Role.IN_STOCK:
         return before.role is not Role.WORD and before.key not in ("de", "do", "da", "o", "a")
     tallied = before.key == "sao" and not clause.has(Role.MONEY)
+    tallied |= before.key == "constam" and clause.has(Role.IN_STOCK)
     offered = before.role is Role.HAVE or tallied
     return offered and after[0].role is not Role.WORD
 
@@ -78,7 +90,9 @@ def _role_of(clause: Clause, pieces: list[Piece], at: int, heading: Piece, shelf
         return Role.OPTION_COUNT  # "são duas:"
     if before.key in ("os", "as") and len(lead) > 1 and lead[-2].role is Role.HAVE:
         return Role.QUANTITY
-    if _is_stock(clause, lead, after, heading):
+    if before.role is Role.SHORT and before.key.startswith("nao "):
+        return Role.QUANTITY  # "não chega aos 300" repeats the order
+    if _is_stock(clause, lead, after, heading) or _completes_stock(pieces[:at]):
         return Role.STOCK_COUNT
     return _count_or_size(before, after, shelf)
 

@@ -16,11 +16,12 @@ _INFLECTED = (*TOPICS, Role.PROMISE, Role.RECORD, Role.PERSON)
 _YIELDING = (*TOPICS, Role.LABEL, Role.PERSON, Role.RECORD, Role.OPTIONS)
 _ABSTRACT = ("cao", "agem", "dade", "ancia", "encia", "mento")  # "a dosagem" names an aspect
 _COUNTED = (Role.IN_STOCK, Role.OPTIONS, Role.SOLD_BY)
+_SAYING_NOTHING = (Role.FREE, Role.BREAK)
 _CODE_REACH = 3  # pieces: "o código dele é 123"
 
 
 def _longest_entry(pieces: list[Piece], first: int) -> tuple[str, ...]:
-    entries, beginnings, _ = vocabulary()
+    entries, beginnings, _, _ = vocabulary()
     longest: tuple[str, ...] = ()
     phrase: tuple[str, ...] = ()
     for at in range(first, len(pieces)):
@@ -61,8 +62,8 @@ def _read_unlisted(word: Piece, shelf: Shelf) -> None:
 
 
 def _assign_roles(pieces: list[Piece], shelf: Shelf) -> list[Piece]:
-    entries, _, words = vocabulary()
-    assigned, resume = [], 0
+    entries, _, words, _ = vocabulary()
+    assigned, resume = list[Piece](), 0
     for at, piece in enumerate(pieces):
         if at < resume:
             continue
@@ -73,7 +74,7 @@ def _assign_roles(pieces: list[Piece], shelf: Shelf) -> list[Piece]:
                 piece = Piece(role, " ".join(phrase), piece.start, end, 0, (), None, label)
         elif piece.role is Role.WORD:
             _read_unlisted(piece, shelf)
-        elif piece.key == NOD and piece.start == 0:
+        elif piece.key == NOD and all(earlier.role in _SAYING_NOTHING for earlier in assigned):
             assigned.append(Piece(Role.SOFT_YES, piece.key, piece.start, piece.end))
         assigned.append(piece)
     return assigned

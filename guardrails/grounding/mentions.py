@@ -89,6 +89,8 @@ def _refers_back(clause: Clause) -> bool:
         return False
     if not terms:
         return not clause.has(Role.OPTIONS, Role.OPTION_COUNT, Role.SAID)
+    if roles[:2] == [Role.MONEY, Role.COPULA] and roles[-1] in (Role.OF, Role.ARTICLE):
+        return False  # "R$ 9 é o preço do de 20 mm"
     if Role.ANAPHOR in roles or Role.ALL in roles or roles[:1] in ([Role.COPULA], [Role.WITH]):
         return Role.OPTION_COUNT not in roles and Role.QUANTITY not in roles
     if any(piece.role in _OWN_ASPECTS and not piece.key.endswith("s") for piece in lead):

@@ -38,6 +38,13 @@ def _is_instalments(mention: Mention, figure: Piece) -> bool:
     return [piece.key for piece in pieces if piece.start > figure.start][:2] in (["x"], ["x", "de"])
 
 
+def _is_ceiling(mention: Mention, amount: Piece) -> bool:
+    if not mention.says("ate"):
+        return False
+    lead = [piece.key for piece in mention.clause_of(amount).before(amount)[-2:]]
+    return lead[-1:] == ["ate"] or lead == ["ate", "por"]
+
+
 def _is_per_unit(mention: Mention, amount: Piece) -> bool:
     clause = mention.clause_of(amount)
     beside = [*clause.before(amount)[-1:], *clause.after(amount)[:2]]
@@ -58,9 +65,7 @@ class Till:
     def check(self, mention: Mention) -> None:
         self._read_stock_aside(mention)
         amounts, quantity = mention.all([Role.MONEY]), mention.find([Role.QUANTITY])
-        for figure in mention.all([Role.FIGURE]):
-            if _is_instalments(mention, figure):
-                self._reading.reject(Fault.PROMISE, figure, "nothing allows instalments")
+        self._refuse_instalments(mention)
         for counted in mention.all([Role.QUANTITY]):
             self._check_quantity(mention, counted)
             if amounts and quantity and counted.amount != quantity.amount:
@@ -73,12 +78,19 @@ class Till:
                 self._reading.reject(Fault.PRICE, amount, "the prices are out of date")
             elif _is_difference(mention, amount):
                 self._differences.append(amount)
+            elif _is_ceiling(mention, amount):
+                self._check_ceiling(mention, amount)
             elif amount not in totals:
                 self._check_price(mention, amount, quantity, bool(totals))
         if mention.names_a_product and not amounts and not mention.asks:
             prices = {row.listed_price for row in self._shelf.each(mention.rows)}
             if len(prices) == 1 and (price := prices.pop()):
                 self._lines.setdefault(mention.rows, price)
+
+    def _refuse_instalments(self, mention: Mention) -> None:
+        for figure in mention.all([Role.FIGURE]):
+            if _is_instalments(mention, figure):
+                self._reading.reject(Fault.PROMISE, figure, "nothing allows instalments")
 
     def _read_stock_aside(self, mention: Mention) -> None:
         """In "R$ 9,90 (8 unidades)", a number that the customer did not ask for is the stock."""
@@ -140,6 +152,17 @@ class Till:
         if prices and self._shelf.complete:
             spans.add((min(prices), max(prices)))
         return (low.amount, high.amount) in spans
+
+    def _check_ceiling(self, mention: Mention, amount: Piece) -> None:
+        """Check "até R$ 23". Said of one price, it would hint at a lower one."""
+        shelf = self._shelf
+        rows = mention.described if mention.terms else mention.rows
+        prices = {price for row in shelf.each(rows) if (price := row.listed_price)}
+        highest = {max(prices)} if len(prices) > 1 and shelf.complete else set()
+        if not shelf.complete:
+            highest = {found.highest for found in shelf.evidence.searches if found.highest}
+        if amount.amount not in highest:
+            self._reading.reject(Fault.COMPARISON, amount, "not the highest of several prices")
 
     def _is_line_total(self, mention: Mention, amount: Piece, quantity: Piece) -> bool:
         total = amount.amount

@@ -45,7 +45,13 @@ class Run:
         return [piece for piece in self.pieces if piece.role in roles]
 
     def says(self, *keys: str) -> bool:
-        return bool([piece for piece in self.pieces if piece.key in keys])
+        return self.says_any(keys)
+
+    def says_any(self, keys: Collection[str]) -> bool:
+        for piece in self.pieces:  # noqa: SIM110 - as above
+            if piece.key in keys:
+                return True
+        return False
 
     def before(self, piece: Piece) -> list[Piece]:
         """The pieces that come earlier, without the harmless ones."""

@@ -15,7 +15,7 @@ _SUBSTITUTES = {
     **dict(zip("аеорсухіјѕкмнтвԁοαεικνρτυχ", "aeopcyxijskmhtbdoaeikvptux", strict=True)),
     **dict.fromkeys("«»", '"'),
     **dict.fromkeys("•·▪◦‣●○■□►▶→➡➜➔", "-"),
-    **dict.fromkeys("👍✅✔☑👌🆗", NOD),
+    **dict.fromkeys("👍✅✔☑✓👌🆗🤝🎯", NOD),
     # These pictures state something: free, delivery, a figure.
     **dict.fromkeys("🆓🚚🚛🔟💯🆕", UNREADABLE),
     **dict.fromkeys("\r\v\f\x85\u2028\u2029", LINE),

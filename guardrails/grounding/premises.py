@@ -5,9 +5,10 @@ from fractions import Fraction
 from itertools import pairwise
 
 from catalog.lexicon import BRANDS, stem
+from guardrails.grounding.clauses import Clause, Mode
 from guardrails.grounding.mentions import Mention
 from guardrails.grounding.pieces import Piece
-from guardrails.grounding.question import contradicts
+from guardrails.grounding.question import contradicts, is_price
 from guardrails.grounding.reading import Reading
 from guardrails.grounding.shelf import RowSet, union
 from guardrails.grounding.traits import dimension_of, rivals_of
@@ -19,6 +20,7 @@ _OFFERING = (Role.MONEY, Role.IN_STOCK, Role.STOCK_COUNT, Role.HAVE)
 _LINKING = (Role.OF, Role.LABEL)
 _ACROSS = {None, Dimension.LENGTH, Dimension.INCH, Dimension.AREA}  # customers mix these up
 _NOMINAL_VOLTS, _REAL_VOLTS = Fraction(110), Fraction(127)
+_HOW_MANY = ("quantos", "quantas")  # these go on with the sale
 _SIZES = ("medida", "tamanho", "dimens")
 
 
@@ -97,13 +99,45 @@ def check_substitution(reading: Reading, mentions: list[Mention]) -> None:
             reading.reject(Fault.AFFIRMATION, offer, reason)
 
 
-def _values_of(aspect: Piece) -> Callable[[Piece], object]:
+def _is_mistaken(reading: Reading, term: Piece) -> bool:
+    shelf, subject = reading.shelf, reading.question.subject
+    if _meant_by(reading, term) & subject:
+        return False
+    if is_price(term):
+        return bool(subject & ~shelf.unpriced)
+    return term.amount is None and contradicts(shelf, subject, term)
+
+
+def check_correction(reading: Reading, clauses: list[Clause], mentions: list[Mention]) -> None:
+    """To let "é 49,90, né?" stand is to agree with it, whatever the words."""
+    question = reading.question
+    listed = any(mention.has(Role.NAME) for mention in mentions)  # spares reading the question
+    if listed or not clauses or not question.seeks_confirmation:
+        return
+    stating = [mention for mention in mentions if not mention.asks]
+    asking = [clause for clause in clauses if clause.mode is Mode.ASK]
+    only_asks = asking and not stating and not any(c.says(*_HOW_MANY) for c in asking)
+    if only_asks or any(clause.has(Role.NAME, Role.LICENSED) for clause in clauses):
+        return
+    for asked in question.terms:
+        if is_price(asked):
+            shown = any(mention.has(Role.MONEY) for mention in mentions)
+        else:
+            shown = any(_replaces(reading, term, asked) for m in mentions for term in m.terms)
+            shown = shown or (not asked.measures and any(map(_describes, mentions)))
+            shown = shown or any(t.negated and t.key == asked.key for c in clauses for t in c.terms)
+        if not shown and _is_mistaken(reading, asked):
+            reason = f"the customer's {asked.key!r} is not this row's, and the draft lets it stand"
+            reading.reject(Fault.AFFIRMATION, clauses[0].pieces[0], reason)
+
+
+def values_of(aspect: Piece) -> Callable[[Piece], object]:
     """Return the test for the question's terms that "nessa cor" may stand for."""
     if aspect.role is not Role.LABEL:
-        return lambda term: term.role is Role.MONEY or term.key[-3:-2] == ","
+        return is_price
     if aspect.label.dimensions or aspect.key.startswith(_SIZES):
         return lambda term: term.role is Role.FIGURE
-    return _is_brand if aspect.key == "marca" else lambda term: rivals_of(term.key)
+    return _is_brand if aspect.key.startswith("marca") else lambda term: rivals_of(term.key)
 
 
 def check_pointing(reading: Reading, mention: Mention) -> None:
@@ -115,7 +149,7 @@ def check_pointing(reading: Reading, mention: Mention) -> None:
         or (before.role is Role.ANAPHOR and aspect.role in (Role.LABEL, Role.PRICE))
     ]
     for aspect in () if mention.asks else pointed:
-        if values := list(filter(_values_of(aspect), reading.question.terms)):
+        if values := list(filter(values_of(aspect), reading.question.terms)):
             rows = union(reading.shelf.priced_at(t.amount) | _meant_by(reading, t) for t in values)
             reason = "it stands for the customer's value, which is not this row's"
             reading.require(mention, aspect, rows, Fault.AFFIRMATION, reason)

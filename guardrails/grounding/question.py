@@ -22,7 +22,11 @@ _DESCRIBING = (Role.WORD, Role.FIGURE, Role.MONEY)
 # No row can bear these out, so "sim" cannot answer a question that holds one.
 _UNPROVABLE = (*TOPICS, Role.PROMISE, Role.ONLY, Role.SOLE, Role.NOT, Role.EACH, *RANKS)
 _ADVICE = ("lev", "uso", "usar", "serve", "indic", "recomend", "ideal", "melhor", "compro")
-_TAGS = ("ne", "certo", "correto", "isso", "verdade")
+_TAGS = (
+    "ne", "neh", "certo", "certinho", "correto", "isso", "isso mesmo", "é isso", "verdade",
+    "é verdade", "confere", "ta certo", "esta certo",
+)  # fmt: skip
+_STATING = (Role.COPULA, Role.COSTS)
 _OPEN_QUESTIONS = ("qua", "qt", "qn", "onde", "como")
 
 
@@ -45,9 +49,13 @@ class Question:
             after = pieces[at + 1] if at + 1 < len(pieces) else None
             if piece.role is Role.WORD and not piece.negated:
                 piece.rows = self._shelf.meant_by(piece.key)
-            elif piece.role is Role.FIGURE and (self._counts(piece, after) or _adds(pieces, at)):
+            elif piece.role is Role.FIGURE and (
+                self._counts(piece, after) or _adds(pieces, at) or self._asks_for(pieces, at)
+            ):
                 piece.role = Role.QUANTITY
             elif piece.amount is not None:
+                if at and pieces[at - 1].role is Role.COSTS and not piece.rows:
+                    piece.role = Role.MONEY  # "custa 150"
                 piece.rows |= self._shelf.priced_at(piece.amount) or self._in_codes(piece)
         return pieces
 
@@ -56,6 +64,13 @@ class Question:
             return False
         named = self._shelf.with_noun(after.key) or self._shelf.counted_by(after.key)
         return after.role in (Role.EACH, Role.SOLD_BY) or (after.role is Role.WORD and bool(named))
+
+    def _asks_for(self, pieces: list[Piece], at: int) -> bool:
+        """Whether this is the 300 of "tem 300 de tela?"."""
+        if not 0 < at < len(pieces) - 2 or pieces[at].amount is None or pieces[at].rows:
+            return False
+        framed = pieces[at - 1].role is Role.HAVE and pieces[at + 1].key in ("de", "do", "da")
+        return framed and bool(self._shelf.with_noun(pieces[at + 2].key))
 
     def _in_codes(self, number: Piece) -> RowSet:
         """A customer says "bucha 6" for the S6."""
@@ -108,8 +123,12 @@ class Question:
             union(narrow(everything, part + parts[0][:1]) for part in parts if part) or everything
         )
 
+    @cached_property
+    def _run(self) -> Run:
+        return Run(pieces=self.pieces)
+
     def find(self, roles: Collection[Role]) -> Piece | None:
-        return Run(pieces=self.pieces).find(roles)
+        return self._run.find(roles)
 
     def has(self, *roles: Role) -> bool:
         return self.find(roles) is not None
@@ -143,9 +162,23 @@ class Question:
         return all(any(states(m, said) or states(said, m) for m in mine) for said in piece.measures)
 
     @cached_property
-    def expects_yes_or_no(self) -> bool:
+    def seeks_confirmation(self) -> bool:
+        """Whether the customer states something of a product, with "né" or with no mark at all."""
         ending = [piece.key for piece in self.pieces[-3:]]
         if any(key in _TAGS for key in ending) and "so" not in ending:  # "era só isso"
+            return True
+        if any(map(is_price, self.terms)) and not self.has(Role.HAVE):
+            return True
+        verb = self.find(_STATING)
+        if verb is None or self.has(Role.INQUIRE, Role.ASK, Role.HAVE):
+            return False
+        subject = (p for p in self.pieces if p.start < verb.start)
+        valued = any(term.start > verb.start for term in self.terms)
+        return valued and any(piece.rows or piece.role is Role.ANAPHOR for piece in subject)
+
+    @cached_property
+    def expects_yes_or_no(self) -> bool:
+        if self.seeks_confirmation:
             return True
         if any(piece.key.startswith(_OPEN_QUESTIONS) for piece in self.pieces):
             return False
@@ -153,6 +186,10 @@ class Question:
         opens = bool(self.pieces) and self.pieces[0].role in (*TOPICS, Role.COPULA)
         opens = opens or any(p.role is Role.PROMISE and " " not in p.key for p in self.pieces)
         return ("?" in self._text.text or opens) and not requests
+
+    @cached_property
+    def asks_for_a_promise(self) -> bool:
+        return "?" in self._text.text and self.has(Role.PROMISE) and self.expects_yes_or_no
 
     @cached_property
     def about_a_feature(self) -> bool:
@@ -188,6 +225,11 @@ class Question:
         """Whether the subject's own record contradicts something that was asked."""
         wrong = [term for term in self.terms if not term.rows & self.subject]
         return any(contradicts(self._shelf, self.subject, term) for term in wrong)
+
+
+def is_price(term: Piece) -> bool:
+    """Customers leave out the R$, so two decimals that are no row's measure are a price too."""
+    return term.role is Role.MONEY or (term.amount is not None and term.key[-3:-2] == ",")
 
 
 def _adds(pieces: list[Piece], at: int) -> bool:

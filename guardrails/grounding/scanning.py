@@ -9,7 +9,7 @@ from guardrails.grounding.literals import BLANK
 from guardrails.grounding.pieces import Piece
 from guardrails.grounding.plain import Plain
 from guardrails.grounding.shelf import Shelf
-from guardrails.grounding.traits import dimension_of
+from guardrails.grounding.traits import dimension_of, spelled_suffixes
 from guardrails.grounding.vocabulary import SCANNED, Role, key_of, vocabulary
 from units.registry import Dimension, unit_named
 from units.scanner import tokenize
@@ -119,6 +119,8 @@ def scan(text: Plain, remainder: str, shelf: Shelf) -> list[Piece]:
 def _is_code(first: Piece, second: Piece, shelf: Shelf) -> bool:
     """Whether a row writes these two as one: PL 20, 43 cc."""
     letters, digits = (first, second) if second.measures else (second, first)
+    if letters is second and letters.key in spelled_suffixes():
+        return True  # even if no row does, so that the 12 of "12 Ah" is not the row's 12 V
     if len(letters.key) > _LONGEST_AFFIX or letters.key in vocabulary().words:
         return False
     if digits.role is not Role.FIGURE or not digits.measures or digits.measures[0].place:

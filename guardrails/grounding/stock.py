@@ -10,7 +10,16 @@ from guardrails.grounding.shelf import WHOLE, RowSet, narrow
 from guardrails.grounding.vocabulary import Role
 from guardrails.verdict import Fault
 
+_COUNTING = (Role.EACH, Role.SOLD_BY)
 _NO_STOCK = "the row shows no stock"
+
+
+def _reads_as_a_lot(mention: Mention, count: Piece) -> bool:
+    """Whether this is "temos 3 por R$ 10", with no "cada" after it."""
+    after = [p for p in mention.clause_of(count).after(count) if p.role not in _COUNTING]
+    if len(after) < 2 or after[0].key != "por" or after[1].role is not Role.MONEY:
+        return False
+    return not any(piece.role in (*_COUNTING, Role.UNIT) for piece in mention.after(after[1]))
 
 
 def _check_count(reading: Reading, mention: Mention, piece: Piece) -> None:
@@ -36,6 +45,8 @@ def _check_count(reading: Reading, mention: Mention, piece: Piece) -> None:
     if shelf.evidence.hide_stock_counts:
         reading.reject(Fault.STOCK, piece, "the shop does not tell stock counts")
     reading.require(mention, piece, stocked, Fault.STOCK, "not this row's stock count")
+    if count > 1 and _reads_as_a_lot(mention, piece):
+        reading.reject(Fault.TOTAL, piece, "it reads as that many for the one price")
     if of_a_noun:
         reason = "stock is counted in the ERP's unit"
         reading.require(mention, piece, shelf.counted_by(WHOLE), Fault.UNIT, reason)

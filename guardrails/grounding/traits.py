@@ -1,5 +1,6 @@
 """The words and figures that one product's record states."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
@@ -13,6 +14,7 @@ from units.scanner import tokenize
 from units.tokens import Measure, Token, Word
 
 _NEGATIONS = ("sem", "s", "nao")
+_SUFFIXED = re.compile(r"(\d+(?:[.,]\d+)?)([a-z]+)")
 _HORSES = (Dimension.CV, Dimension.HP)
 
 
@@ -21,6 +23,30 @@ def _contrasts() -> list[tuple[list[frozenset[str]], frozenset[str]]]:
     """Groups of qualifiers that exclude each other, and the nouns that each is limited to."""
     rows = read_table("vocabulary/contrasts.tsv", 3)
     return [(list(map(stem_set, split_list(values))), stem_set(nouns)) for _, values, nouns in rows]
+
+
+@cache
+def _suffixes() -> list[tuple[str, str, frozenset[str]]]:
+    rows = read_table("check/suffixes.tsv", 3)
+    return [(letters, spelled, stem_set(nouns)) for letters, spelled, nouns in rows]
+
+
+@cache
+def spelled_suffixes() -> frozenset[str]:
+    return frozenset(spelled for _, spelled, _ in _suffixes())
+
+
+@cache
+def _suffix_words() -> frozenset[str]:
+    return spelled_suffixes() | {letters for letters, _, _ in _suffixes()}
+
+
+def _spelled_out(words: set[str], noun: str) -> Iterator[tuple[str, str]]:
+    """Yield ("2", "toneladas") for a jack's 2T, which the scanner leaves as a word."""
+    for found in filter(None, map(_SUFFIXED.fullmatch, words)):
+        for letters, spelled, nouns in _suffixes():
+            if found[2] == letters and (not nouns or noun in nouns):
+                yield found[1], spelled
 
 
 @lru_cache(maxsize=4096)
@@ -161,6 +187,13 @@ def traits_of(product: Product) -> Traits:
                 cuts.update([token.text] if _may_be_cut(token.text) and not negated else [])
             if isinstance(before, Word) and before.text:
                 words.add(before.text + token.text)  # PL 20 is also PL20
+            elif isinstance(before, Measure) and token.text in _suffix_words():
+                words.add(before.figure + token.text)
+    for figure, spelled in list(_spelled_out(words, product.noun)):
+        words.add(figure + spelled)
+        measures += (
+            t for t in tokenize(f"{figure} {spelled}") if isinstance(t, Measure) and t.unit
+        )
     measures += _implied(product, chains)
     packs = [found.measure for found in product.stated(Kind.PACK_COUNT) if found.measure]
     # A price inside a name is text, and never the product's price.

@@ -127,6 +127,7 @@ class Vocabulary(NamedTuple):
     entries: dict[tuple[str, ...], Entry]
     beginnings: frozenset[tuple[str, ...]]  # of the entries with several words
     words: frozenset[str]  # of all the entries
+    assents: frozenset[str]  # the keys of the entries that may also mean yes
 
 
 def key_of(word: str) -> str:
@@ -152,6 +153,7 @@ def _phrases(listing: str) -> Iterator[tuple[str, ...]]:
 @cache
 def vocabulary() -> Vocabulary:
     listings = tomllib.loads((DATA / "check/roles.toml").read_text(encoding="utf-8"))
+    assents = frozenset(map(" ".join, _phrases(listings.pop("assent"))))
     entries: dict[tuple[str, ...], Entry] = {}
     for listing, names in listings.pop("labels").items():
         dimensions, _, kinds = (part.split() for part in names.partition(":"))
@@ -160,4 +162,4 @@ def vocabulary() -> Vocabulary:
     for name, listing in listings.items():
         entries |= dict.fromkeys(_phrases(listing), Entry(Role.named(name)))
     beginnings = {phrase[:size] for phrase in entries for size in range(1, len(phrase))}
-    return Vocabulary(entries, frozenset(beginnings), frozenset().union(*entries))
+    return Vocabulary(entries, frozenset(beginnings), frozenset().union(*entries), assents)
