@@ -10,7 +10,7 @@ from catalog.product import Attribute, Kind, Product
 from index.results import Facet
 
 # How readily a customer can answer a question about it.
-_WEIGHTS = {Kind.BRAND: 0.45, Kind.MATERIAL: 0.6, Kind.SIZE: 0.7, Kind.VARIETY: 1.1}
+_WEIGHTS = {Kind.BRAND: 0.3, Kind.MATERIAL: 0.6, Kind.SIZE: 0.7, Kind.VARIETY: 1.1}
 _NEVER_ASKED = (Kind.OTHER, Kind.PACK_COUNT)
 _OPTIONS_ASKED = 8
 
