@@ -65,11 +65,11 @@ def states(mine: Measure, said: Measure) -> bool:
     """A bare figure may repeat any of the row's; one with a unit needs that dimension."""
     if said.upper != mine.upper:
         return False
-    if said.unit is None:
+    if said.unit is None or said.unit is mine.unit:  # converting fractions is slow
         return said.value == mine.value
     if dimension_of(said) is Dimension.HORSE and dimension_of(mine) in _HORSES:
         return said.value == mine.value
-    return said.equals(mine)
+    return dimension_of(said) is dimension_of(mine) and said.equals(mine)
 
 
 @dataclass(frozen=True, slots=True)
@@ -169,8 +169,23 @@ def _implied(product: Product, chains: list[tuple[Measure, ...]]) -> Iterator[Me
             yield first._replace(unit=second.unit)
 
 
-@lru_cache(maxsize=2048)
+@dataclass(slots=True)
+class _Key:
+    """A product hashed by its text alone, since hashing every measure's fraction is slow."""
+
+    product: Product
+
+    def __hash__(self) -> int:
+        return hash(self.product.description)
+
+
 def traits_of(product: Product) -> Traits:
+    return _read_traits(_Key(product))
+
+
+@lru_cache(maxsize=2048)
+def _read_traits(key: _Key) -> Traits:
+    product = key.product
     words, without = set(product.words), set[str]()
     cuts: set[str] = set()
     measures = [attribute.measure for attribute in product.attributes if attribute.measure]
