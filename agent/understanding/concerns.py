@@ -83,6 +83,7 @@ def off_topic(now: Situation) -> list[Request]:
 def advice(now: Situation) -> list[Request]:
     message = now.message
     spans = [*message.find("advice"), *message.find("which_for")]
+    spans = [span for span in spans if span.stop not in message.ends("acceptance")]
     asked_at = [want.start for want in now.named if want.start in message.ends("buying")]
     # What is said before "vocês têm X?" is the story, and no longer the question.
     advises = any(span.stop + _STORY_GAP > max(asked_at, default=0) for span in spans)

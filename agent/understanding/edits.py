@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from dataclasses import replace
+from decimal import Decimal
 
 from agent.context import Awaiting, Line
 from agent.requests import (
@@ -22,6 +23,7 @@ from units.scanner import tokenize
 from units.tokens import Measure
 
 _HINTS_TRIED = 3
+_POINTERS = ("ele", "dele", "esse", "desse")
 _VERBS = ("remove", "correct", "add")
 
 
@@ -31,7 +33,7 @@ def edits(now: Situation) -> list[Request]:
         return [refused]
     if not now.named:
         return _edit_unnamed(now.wants[0] if now.wants else Want("", 0, 0), now)
-    if swap := _swap(now):
+    if swap := _swap(now) or _swap_described(now):
         return [swap]
     if message.has("keep_only") and not (now.counted or now.asks) and (others := _all_but(now)):
         return others
@@ -100,6 +102,26 @@ def _swap(now: Situation) -> EditQuote | None:
     return _counting(EditQuote(Edit.SET, old.name, change=new.phrase(index)), new.amount)
 
 
+def _swap_described(now: Situation) -> EditQuote | None:
+    """ "No lugar do branco põe verniz": the line that goes is told by one word, or pointed at."""
+    message, index = now.message, now.scene.index
+    new = now.named[-1]
+    places = [span.stop for span in message.find("instead_of")]
+    places += [span[-1] for span in message.find("instead_of")]
+    if message.has("correct"):
+        places += [s.start - 1 for s in message.find("swap_for") if s.stop <= new.start]
+    for place in (place for place in places if not new.start <= place < new.end):
+        old = message.at(place)
+        told = old.role in (Role.QUALIFIER, Role.UNKNOWN)
+        if old.word in _POINTERS or (told and lines_named(old.word, index, now.context)):
+            changes = [change for change in new.changes if terms(old.word)[0] not in terms(change)]
+            phrase = " ".join([new.name, *changes])
+            return _counting(
+                EditQuote(Edit.SET, old.word if told else "", change=phrase), new.amount
+            )
+    return None
+
+
 def _all_but(now: Situation) -> list[Request]:
     """ "Deixa só o cimento" removes the other lines, the last first so that numbers hold."""
     asked = {place for want in now.named for place in range(want.start, want.end)}
@@ -133,6 +155,8 @@ def _edit_named(want: Want, verb: str, now: Situation) -> EditQuote | None:
             return _counting(EditQuote(Edit.SET, head), amount)  # "cimento 15"
     if verb == "add":
         return None
+    if len(now.named) == 1 and now.message.has("just_one") and "?" not in now.message.original:
+        return EditQuote(Edit.SET, want.name, Decimal(1))
     if now.message.has("double"):
         return EditQuote(Edit.ADD, want.name, line.quantity)
     verb = verb or _unspoken_verb(want, now)
@@ -212,10 +236,18 @@ def _edit_unnamed(want: Want, now: Situation) -> list[Request]:
     )
     if (change and not amends) or not (change or want.amount) or len(now.wants) > 1:
         return []
-    if want.amount and want.amount.implied and not message.has("grow", "correct"):
+    if want.amount and _is_an_article(want.amount, line, now):
         return []
     edit = Edit.ADD if message.has("grow") and not change else Edit.SET
     return [_counting(EditQuote(edit, target, change=change), want.amount)]
+
+
+def _is_an_article(amount: Amount, line: Line, now: Situation) -> bool:
+    """ "Um rolo" is a count when it is said of what is sold by the roll."""
+    row = now.scene.index.product(line.sku)
+    sold_so = row and amount.counted_in and now.scene.counting.counts(amount.counted_in, row.unit)
+    counts = sold_so and not now.message.has("question")
+    return amount.implied and not (counts or now.message.has("grow", "correct"))
 
 
 def _line_by_hint(want: Want, now: Situation) -> str:

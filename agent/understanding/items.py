@@ -17,7 +17,7 @@ from agent.understanding.situation import Situation
 from agent.understanding.wants import Want
 from index.results import Order
 from units.scanner import tokenize
-from units.tokens import Measure
+from units.tokens import Measure, Word
 
 _THOUSAND = "milheiro"
 _FEW = 2  # with more options on show, a lone number is a size or a choice
@@ -30,7 +30,9 @@ def count_lone_numbers(now: Situation) -> None:
         if want.amount or not want.changes:
             continue
         match tokenize(want.changes[-1], spoken=True):
-            case [Measure() as measure] if _is_a_count(measure, want, now):
+            case [Measure() as measure] | [Word(text="com"), Measure() as measure] if _is_a_count(
+                measure, want, now
+            ):
                 want.amount = Amount.of(measure, want.changes.pop())
 
 

@@ -6,6 +6,7 @@ from agent.context import Subject
 from agent.requests import FollowUp, Request, Search
 from agent.tools.details import MAINS_VOLTAGES
 from agent.understanding.changes import change_to, sizes_in, widened
+from agent.understanding.figures import is_near
 from agent.understanding.phrases import confirms
 from agent.understanding.picks import pick_in
 from agent.understanding.pieces import Role
@@ -30,6 +31,8 @@ def lookups(now: Situation) -> list[Request]:
             return [FollowUp(asks=CLAIMED_PRICE)]
         if now.detail and _is_a_part(want, now):
             return [FollowUp(asks=now.detail)]
+        if _may_be_a_part(want, subject, now):
+            return [FollowUp(asks=want.name.split()[0])]  # the rest would ask about the whole
         if (pick := pick_in(now)) is not None:
             return [FollowUp(pick=pick, asks=now.asks)]
         if (change := change_to(subject, want, now)) is not None:
@@ -59,12 +62,12 @@ def _recalls_a_price(subject: Subject, now: Situation) -> bool:
     message, index = now.message, now.scene.index
     row = index.product(subject.focus) if subject.focus and not now.named else None
     figures = [(at, piece.measure) for at, piece in enumerate(message.pieces) if piece.measure]
-    if row is None or row.price is None or len(figures) != 1:
+    if row is None or len(figures) != 1:
         return False
     at, figure = figures[0]
     if figure.unit or at < 2 or at not in message.ends("before_price"):
         return False
-    near = row.price / 4 <= figure.value <= row.price * 3 and figure.value not in MAINS_VOLTAGES
+    near = is_near(figure.value, row) and figure.value not in MAINS_VOLTAGES
     return near and not index.search(index.refine(subject.phrase, figure.text)).total
 
 
@@ -73,6 +76,16 @@ def _is_a_part(want: Want, now: Situation) -> bool:
     its = now.message.at(want.end).word == "dele" or now.message.has("included")
     name = fold(want.name)
     return bool(name) and (its or (name in words().parts and now.recall(want) == want.name))
+
+
+def _may_be_a_part(want: Want, subject: Subject, now: Situation) -> bool:
+    """ "Tem sola de borracha?" is about the boot on show, where no such thing is sold apart."""
+    message = now.message
+    if subject.suggested or want.start != 1 or message.at(0).word != "tem" or want.amount:
+        return False
+    own_name = any(piece.measure or piece.bound for piece in message.pieces)
+    is_part = message.at(1).word in words().parts and " " in want.name and not own_name
+    return is_part and not now.scene.index.search(want.name).total
 
 
 def _predicate(now: Situation) -> str:

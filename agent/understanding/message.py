@@ -34,6 +34,12 @@ class Message:
             self.text = written.sub(plain, self.text)
         self.pieces = _with_slang_money(cut(self.text, index))
         settle_roles(self.pieces, index)
+        self._line_up()
+        if fillers := {place for span in self.find("filler") for place in span}:
+            self.pieces = [piece for at, piece in enumerate(self.pieces) if at not in fillers]
+            self._line_up()
+
+    def _line_up(self) -> None:
         self._line = "".join(f" {piece.word}" for piece in self.pieces)
         self._starts = [0, *accumulate(len(piece.word) + 1 for piece in self.pieces)]
         self._found: dict[str, list[range]] = {}
@@ -50,6 +56,11 @@ class Message:
                 found.append(range(self._place(match.start()), self._place(match.end() - 1) + 1))
                 match = pattern.search(self._line, match.end())
         return found
+
+    def mark(self, cue: str, span: range) -> None:
+        """Record a cue that the conversation shows and no pattern can."""
+        self.find(cue).append(span)
+        self._ends.pop(cue, None)
 
     def has(self, *names: str) -> bool:
         return any(map(self.find, names))

@@ -30,13 +30,14 @@ def _bind_compounds(pieces: list[Piece]) -> None:
 
 
 def _bind_slang(pieces: list[Piece], index: Index) -> None:
-    """So is a name of the synonyms that begins with an ordinary word: "carro de mão"."""
+    """So is a name of the synonyms that holds an ordinary word: "carro de mão"."""
     for place, head in enumerate(pieces[:-1]):
-        ordinary = head.role in (Role.EVERYDAY, Role.VERB) or head.word == "numero"
-        if not ordinary or head.bound:
-            continue
         name = pieces[place : place + 2 + (pieces[place + 1].role is Role.LINK)]
-        if name[-1].measure or name[-1].role is Role.BREAK or not index.word_role(head.word):
+        if head.bound or name[-1].measure or name[-1].role is Role.BREAK:
+            continue
+        ordinary = head.role in (Role.EVERYDAY, Role.VERB) or head.word == "numero"
+        odd = head.role is Role.UNKNOWN or (head.role in NAMING and name[-1].role is Role.EVERYDAY)
+        if not (odd or (ordinary and index.word_role(head.word))):
             continue
         if (stem(head.word), stem(name[-1].word)) in _two_word_slang(index):
             _bind(name)

@@ -17,6 +17,7 @@ from agent.requests import (
 from agent.understanding.edits import edits
 from agent.understanding.items import additions, count_lone_numbers, item_of
 from agent.understanding.lookups import MOST_SEARCHES, lookups
+from agent.understanding.misses import is_stray
 from agent.understanding.picks import pick_in
 from agent.understanding.situation import Situation
 
@@ -24,6 +25,13 @@ from agent.understanding.situation import Situation
 def too_many(now: Situation) -> list[Request]:
     crowded = len(now.wants) > now.scene.settings.max_list_lines
     return [Decline(Beyond.TOO_LONG)] if crowded else []
+
+
+def total(now: Situation) -> list[Request]:
+    """With a quote open, talk of the sum or of what there is to pay shows it."""
+    message = now.message
+    reckons = now.context.lines and message.has("reckoning") and not now.specific
+    return [ShowQuote()] if reckons and not message.has("other_charge", "remove", "advice") else []
 
 
 def whole_quote(now: Situation) -> list[Request]:
@@ -70,7 +78,7 @@ def products(now: Situation) -> list[Request]:
     takes = now.message.has("buy") or (adds and now.context.line is None)
     if now.subject and takes and not now.wants and pick_in(now) is None:
         return [AddToQuote((Item(""),))]
-    return _orders(now) or lookups(now)
+    return _orders(now) or [found for found in lookups(now) if not is_stray(found, now)]
 
 
 def _orders(now: Situation) -> list[Request]:

@@ -17,7 +17,8 @@ from agent.understanding.courtesy import GREETINGS, courtesy, parting
 from agent.understanding.escalation import pressing
 from agent.understanding.fallback import last_resort
 from agent.understanding.message import Message
-from agent.understanding.orders import items_in, products, too_many, whole_quote
+from agent.understanding.misses import instead_of_a_miss
+from agent.understanding.orders import items_in, products, too_many, total, whole_quote
 from agent.understanding.situation import Situation
 
 
@@ -35,6 +36,7 @@ _RULES: tuple[Callable[[Situation], list[Request]], ...] = (
     sizing,
     proposal,
     off_topic,
+    total,
     advice,
     whole_quote,
     policy,
@@ -48,6 +50,7 @@ _RULES: tuple[Callable[[Situation], list[Request]], ...] = (
 def understand(text: str, scene: Scene, context: Context) -> Reading:
     now = Situation(Message(text, scene.index), scene, context)
     requests = next(found for rule in _RULES if (found := rule(now)))
+    requests = [instead_of_a_miss(request, now) for request in requests]
     greeted = [cue for cue in GREETINGS if now.message.has(cue)]
     leaving = requests[0] in (SmallTalk(Chat.THANKS), SmallTalk(Chat.BYE))
     midway = greeted == ["hello"] and context.topic and requests[0] != SmallTalk(Chat.GREETING)

@@ -7,6 +7,7 @@ from agent.context import Context, Subject
 from agent.scene import Scene
 from agent.targets import terms
 from agent.understanding.asides import mute_asides, mute_other_numbers
+from agent.understanding.figures import mark_claimed_prices, mark_new_quantity, restore_sizes
 from agent.understanding.message import Message
 from agent.understanding.questions import attribute_question
 from agent.understanding.vocabulary import words
@@ -42,6 +43,9 @@ class Situation:
     def wants(self) -> list[Want]:
         message = self.message
         mute_other_numbers(message, self.scene.counting)
+        mark_claimed_prices(message, self.scene, self.context, self.subject)
+        restore_sizes(message, self.scene, self.subject)
+        mark_new_quantity(message, self.scene, self.context)
         _ = self.detail
         mute_asides(message, self.scene.counting)
         known = self.subject is not None or bool(self.context.lines)
@@ -121,7 +125,7 @@ class Situation:
         """Whether the message talks about a product without shopping for it."""
         message = self.message
         if (
-            message.has("shopping")
+            message.has("shopping", "acceptance")
             or (self.context.lines and message.has("correct", "remove", "add"))
             or self.order is not Order.RELEVANCE
         ):

@@ -181,6 +181,12 @@ class Story:
         """Whether it is something that broke, is owned, or is to be worked on."""
         place = self.lead(phrase)
         lead = self._at(place)
+        if (
+            phrase.counted
+            and not phrase.span
+            and place + 1 in self._message.ends("before_quantity")
+        ):
+            return False  # "levando 2"
         verb = place
         while self._at(verb).word in words().adverbs and place - verb < _SHORT:
             verb -= 1
