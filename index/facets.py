@@ -1,18 +1,21 @@
 """Which attributes tell a set of matches apart, and how they sort by size."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from fractions import Fraction
 from itertools import chain
 from math import log
 
-from catalog.product import Attribute, Kind, Product
+from catalog.product import Kind, Product
 from index.results import Facet
+from units.tokens import Measure
 
 # How readily a customer can answer a question about it.
 _WEIGHTS = {Kind.BRAND: 0.3, Kind.MATERIAL: 0.6, Kind.SIZE: 0.7, Kind.VARIETY: 1.1}
 _NEVER_ASKED = (Kind.OTHER, Kind.PACK_COUNT)
 _OPTIONS_ASKED = 8
+_UNIT = re.compile(r'["°]$| \D+$')
 
 Options = tuple[tuple[Kind, str], ...]
 
@@ -38,7 +41,10 @@ def _values(product: Product) -> dict[Kind, list[str]]:
 
 
 def _bare(text: str) -> str:
-    return text.removesuffix('"').removesuffix("°").rsplit(" ", 1)[0] if text[0].isdigit() else text
+    """Return a measure's figures without their units: 3/16" x 6" is 3/16 x 6."""
+    if not text[0].isdigit():
+        return text
+    return " x ".join(_UNIT.sub("", part) for part in text.split(" x "))
 
 
 def has_option(product: Product, kind: Kind, option: str) -> bool:
@@ -78,8 +84,8 @@ def count_options(products: Sequence[Options]) -> tuple[Facet, ...]:
     return tuple(facet for score, facet in scored if score > 0)
 
 
-def _measured(product: Product, kind: Kind) -> Attribute | None:
-    return next((each for each in product.stated(kind) if each.measure), None)
+def _readings(product: Product, kind: Kind) -> list[Measure]:
+    return [found for each in product.stated(kind) if (found := each.reading or each.measure)]
 
 
 def by_size(products: Sequence[Product], largest_first: bool) -> list[Product]:
@@ -88,14 +94,14 @@ def by_size(products: Sequence[Product], largest_first: bool) -> list[Product]:
     Inches and millimetres are never compared: the commoner of the two is sorted first.
     """
     kinds = [facet.kind for facet in find_facets(products)]
-    kind = next((k for k in kinds if any(_measured(product, k) for product in products)), None)
-    groups: dict[str, list[tuple[Fraction, Product]]] = defaultdict(list)
+    kind = next((k for k in kinds if any(_readings(product, k) for product in products)), None)
+    groups: dict[str, list[tuple[list[Fraction], Product]]] = defaultdict(list)
     unmeasured = []
     for product in products:
-        attribute = _measured(product, kind) if kind else None
-        reading = attribute and (attribute.reading or attribute.measure)
-        if reading:
-            groups[reading.unit.dimension if reading.unit else ""].append((reading.amount, product))
+        if readings := _readings(product, kind) if kind else []:
+            unit = readings[0].unit
+            amounts = [reading.amount for reading in readings]  # 3/16 x 8 follows 3/16 x 6
+            groups[unit.dimension if unit else ""].append((amounts, product))
         else:
             unmeasured.append(product)
     return [

@@ -225,3 +225,11 @@ def test_explain_names_the_reading_and_the_reason():
     lines = index_of("TUBO 25MM", synonyms=[Synonym("cano", "tubo")]).explain("cano de 25")
     assert 'measure "25": 25 mm (diameter), 1 rows' in lines
     assert lines[-1] == "T0: has a synonym of cano, confirms 25"
+
+
+def test_one_size_written_three_ways_is_one_option_and_chains_sort_by_every_number():
+    index = index_of(
+        "CHAVE FENDA 1/8X4", 'CHAVE FENDA 1/8X4"', 'CHAVE FENDA 1/8"X4"', "CHAVE FENDA 1/8X6"
+    )
+    assert index.search("chave fenda").facets[0].options == (("1/8 x 4", 3), ("1/8 x 6", 1))
+    assert found(index, "chave fenda", order=Order.LARGEST)[0] == "CHAVE FENDA 1/8X6"
