@@ -14,6 +14,7 @@ _COUNT_LEADS = (
     "os", "as", "dos", "das", "pelos", "pelas", "nos", "nas", "entre", "levando", "pegando",
     "multiplicando por", "fechando", "comprando",
 )  # fmt: skip
+_SHOWING = ("mostra", "consta", "constam", "aparece", "aparecem", "indica", "registra", "informa")
 _SIZE_LEADS = ("de", "do", "da", "em", "com", "o", "a")
 
 
@@ -94,7 +95,15 @@ def _role_of(clause: Clause, pieces: list[Piece], at: int, heading: Piece, shelf
         return Role.QUANTITY  # "não chega aos 300" repeats the order
     if _is_stock(clause, lead, after, heading) or _completes_stock(pieces[:at]):
         return Role.STOCK_COUNT
+    if before.key in _SHOWING and _shows_stock(pieces[at], after[0], shelf):
+        return Role.STOCK_COUNT
     return _count_or_size(before, after, shelf)
+
+
+def _shows_stock(figure: Piece, after: Piece, shelf: Shelf) -> bool:
+    """Whether "mostra 63 da válvula" gives a row's stock. Binding then tells whose it must be."""
+    counts = after.role in _UNITS or after.key in ("do", "da") or shelf.identifies(after.key)
+    return counts and not figure.rows and bool(shelf.where(lambda row: row.stock == figure.amount))
 
 
 def _count_or_size(before: Piece, after: list[Piece], shelf: Shelf) -> Role:

@@ -8,6 +8,7 @@ from guardrails.grounding.pieces import Piece
 from guardrails.grounding.plain import NOD, Plain
 from guardrails.grounding.scanning import join, scan
 from guardrails.grounding.shelf import Shelf
+from guardrails.grounding.traits import MAKER
 from guardrails.grounding.vocabulary import SCANNED, TOPICS, Role, vocabulary
 from units.registry import SPELLINGS
 
@@ -17,6 +18,7 @@ _YIELDING = (*TOPICS, Role.LABEL, Role.PERSON, Role.RECORD, Role.OPTIONS)
 _ABSTRACT = ("cao", "agem", "dade", "ancia", "encia", "mento")  # "a dosagem" names an aspect
 _COUNTED = (Role.IN_STOCK, Role.OPTIONS, Role.SOLD_BY)
 _SAYING_NOTHING = (Role.FREE, Role.BREAK)
+_MEASURING = ("tem", "com", "de", "em", "mede", "medindo", "possui", "sao", "vem", "por", "x")
 _CODE_REACH = 3  # pieces: "o código dele é 123"
 
 
@@ -103,6 +105,8 @@ def _weigh(pieces: list[Piece], at: int, shelf: Shelf) -> None:
         counts = counts and piece.amount is not None and before[-1:] == [Role.BREAK]
         if not (counts or _counts_a_page(pieces, at, shelf)):
             piece.rows = shelf.with_figures(piece.measures)
+        if piece.key == MAKER and not (at and pieces[at - 1].key in _MEASURING):
+            piece.rows |= shelf.with_word(MAKER)
 
 
 def read_pieces(text: Plain, literals: Literals, shelf: Shelf) -> list[Piece]:

@@ -10,6 +10,8 @@ from guardrails.grounding.pieces import Piece
 from guardrails.grounding.plain import EMOJI, NOD, literal, on_one_line
 from guardrails.grounding.shelf import RowSet, Shelf
 from guardrails.grounding.vocabulary import Role
+from units.scanner import tokenize
+from units.tokens import Measure
 
 BLANK = "\x00"
 
@@ -35,8 +37,11 @@ _UNIT_PLACES = [
         (r"(?<=venda: )|(?<=venda e )|(?<=unidade e )|(?<=unidade no sistema e )", ""),
         (r"(?<=\d )", r" (?:x r\$|(?:em|no) estoque)"),
         (r'(?<=["(])', r'[")]'),
+        (r"(?<=,\d\d o )", ""),
     )
 ]
+# m² and m³ fold to the ERP's M2 and M3.
+_SQUARE_OR_CUBIC = re.compile(r"(?:(?P<figure>\d[\d.,]{0,15}) ?|(?<!\w))(?P<unit>m[23])(?!\w)")
 _IN_A_FIGURE = re.compile(r"\d[.,/]\d")
 
 
@@ -96,6 +101,14 @@ class Literals:
                     self.take(Role.SOLD_BY, start, end, units[line[start:end]])
                     break
 
+    def take_square_and_cubic(self, shelf: Shelf) -> None:
+        """Take m² and m³ as the unit of sale, except in a row's own measure."""
+        for match in _SQUARE_OR_CUBIC.finditer(self.line):
+            if rows := shelf.units.get(match["unit"]):
+                measures = tuple(t for t in tokenize(match[0]) if isinstance(t, Measure))
+                if not (match["figure"] and shelf.with_figures(measures)):
+                    self.take(Role.SOLD_BY, *match.span("unit"), rows)
+
     def take_offered(self, options: set[str]) -> None:
         """Take the choices of a closing question, if all are values that the matches have."""
         for match in _OFFERED.finditer(self.text) if options else ():
@@ -136,6 +149,8 @@ def find_literals(text: str, shelf: Shelf) -> Literals:
     found.take_all([*texts, *((name, Role.NAME, rows) for name, rows in shelf.names.items())])
     found.take_money()
     found.take_units(shelf.units)
+    if "m2" in shelf.units or "m3" in shelf.units:
+        found.take_square_and_cubic(shelf)
     for match in _BULLET.finditer(text):
         found.take(Role.BULLET, *match.span())
     return found

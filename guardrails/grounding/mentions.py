@@ -139,6 +139,17 @@ def _shared_terms(last: Mention, clause: Clause, shelf: Shelf) -> list[Piece] | 
     return [term for term in kept if not (rebranded and shelf.is_brand(term.key))]
 
 
+def _shared_across_asides(last: Mention, clause: Clause, shelf: Shelf) -> list[Piece] | None:
+    """In "cinza (18 L, R$ 9) e azul (4 L, R$ 3)", azul takes the place of cinza alone."""
+    aside = next((part for part in last.clauses if part.opener == "("), None)
+    if aside is None or not (clause.joined and clause.closer == "(" and last.has(Role.MONEY)):
+        return None
+    named = [term for term in (*last.shared, *last.terms) if term.start < aside.pieces[0].start]
+    if not named or shelf.identifies(named[-1].key) != shelf.identifies(clause.terms[0].key):
+        return None
+    return named[:-1]
+
+
 def _repeats_a_fact(last: Mention, clause: Clause, following: Clause | None) -> bool:
     """Whether a second price or count begins here, and so a second product."""
     coming = [clause]
@@ -186,6 +197,8 @@ def _start(last: Mention, clause: Clause, after: Clause | None, shelf: Shelf) ->
         return Mention(Link.NEW) if last.has(Role.OPTION_COUNT, Role.OPTIONS) else None
     clashes = not common([*last.shared, *last.terms, *terms])
     if clashes and (shared := _shared_terms(last, clause, shelf)) is not None:
+        return Mention(Link.SIBLING, shared)
+    if clashes and (shared := _shared_across_asides(last, clause, shelf)) is not None:
         return Mention(Link.SIBLING, shared)
     return Mention(Link.NEW) if _repeats_a_fact(last, clause, after) else None
 

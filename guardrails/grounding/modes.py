@@ -17,6 +17,7 @@ _ABOUT_THE_RECORD = ("info", "dado", "especific", "detalhe", "isso")
 _LONGEST_FRONT = 20  # pieces
 _CONDITIONS = frozenset({"se", "caso", "querendo", "precisando", "qualquer coisa"})
 _SUITING = ("serve", "atende", "resolve", "agrada", "agradou", "combina")
+_SEARCHED = frozenset({"procurei", "busquei", "pesquisei", "consultei"})
 _IMPERSONAL = ("nao tem", "nao ha", "nao existe")
 
 
@@ -107,6 +108,9 @@ def _goes_on(last: Clause, clause: Clause) -> bool:
 
 def _fronts(clause: Clause, following: Clause) -> bool:
     """Whether this is the topic of what follows: "Se é bivolt, o cadastro não diz"."""
+    if clause.says_any(_SEARCHED) and following.opener in ("mas", "porem", "e"):
+        unfound = following.mode is Mode.DENY and not following.has(*TERMS, Role.OTHER)
+        return unfound and bool(clause.terms) and not clause.has(*FACTS, *VERBS)
     if following.opener != "," or clause.mode not in (Mode.STATE, Mode.ASK) or clause.find(FACTS):
         return False
     if len(clause.pieces) > _LONGEST_FRONT:

@@ -38,6 +38,13 @@ def _is_instalments(mention: Mention, figure: Piece) -> bool:
     return [piece.key for piece in pieces if piece.start > figure.start][:2] in (["x"], ["x", "de"])
 
 
+def _is_contents(mention: Mention, quantity: Piece) -> bool:
+    """Whether this is "vem com 2 m²", which tells what a box holds and not what is bought."""
+    before, after = mention.before(quantity), mention.after(quantity)
+    held = len(before) > 1 and before[-1].role is Role.WITH
+    return held and any(unit.role is Role.SOLD_BY for unit in after[:1])
+
+
 def _is_ceiling(mention: Mention, amount: Piece) -> bool:
     if not mention.says("ate"):
         return False
@@ -61,11 +68,14 @@ class Till:
         self._counted: dict[RowSet, Decimal | None] = {}
         self._sums: list[tuple[Mention, Piece]] = []
         self._differences: list[Piece] = []
+        self._adding: set[int] = set()  # the sentences that say "juntos" or "somam"
 
     def check(self, mention: Mention) -> None:
         self._read_stock_aside(mention)
         amounts, quantity = mention.all([Role.MONEY]), mention.find([Role.QUANTITY])
         self._refuse_instalments(mention)
+        if mention.has(Role.TOTAL):
+            self._adding.add(mention.first.sentence)
         for counted in mention.all([Role.QUANTITY]):
             self._check_quantity(mention, counted)
             if amounts and quantity and counted.amount != quantity.amount:
@@ -110,6 +120,8 @@ class Till:
 
     def _check_quantity(self, mention: Mention, quantity: Piece) -> None:
         reading, shelf, count = self._reading, self._shelf, quantity.amount
+        if _is_contents(mention, quantity):
+            reading.reject(Fault.UNIT, quantity, "no row says how much it comes with")
         if (quote := shelf.evidence.quote) and quote.priced:
             lines = shelf.holding(line.product for line in quote.priced if line.quantity == count)
             reading.require(mention, quantity, lines, Fault.TOTAL, "not this line's quantity")
@@ -117,16 +129,26 @@ class Till:
         if mention.has(Role.MONEY):
             self._check_counted_unit(mention, quantity)
         elif count not in reading.question.quantities:
-            if mention.asks and shelf.where(lambda row: row.stock == count, mention.rows):
-                quantity.role = Role.STOCK_COUNT  # "quer levar os 11?"
-                return
-            quantity.role = Role.OPTION_COUNT  # "os 4 tubos"
+            quantity.role = self._role_of_unasked(mention, quantity)
             return
         clause = mention.clause_of(quantity)
         if clause.has(Role.HAVE, Role.IN_STOCK) and not clause.has(Role.SHORT):
             enough = shelf.covering(count or Decimal(0))
             reading.require(mention, quantity, enough, Fault.STOCK, "more than the stock")
         self._counted[mention.rows] = count
+
+    def _role_of_unasked(self, mention: Mention, count: Piece) -> Role:
+        """Tell what a number counts when it has no price and the customer did not ask for it."""
+        clause = mention.clause_of(count)
+        unit = [piece.role for piece in clause.after(count)[:1]]
+        if unit == [Role.SOLD_BY]:
+            repeated = mention.asks and self._reading.question.said(count)
+            return Role.QUANTITY if repeated else Role.STOCK_COUNT
+        stocked = self._shelf.where(lambda row: row.stock == count.amount, mention.rows)
+        offered = all(p.role in (Role.HAVE, Role.YES, Role.ONLY) for p in mention.before(count))
+        if stocked and (mention.asks or (offered and unit == [Role.EACH])):
+            return Role.STOCK_COUNT  # "quer levar os 11?"
+        return Role.OPTION_COUNT  # "os 4 tubos"
 
     def _check_counted_unit(self, mention: Mention, quantity: Piece) -> None:
         """500 bricks are not 500 times a price per MIL."""
@@ -179,6 +201,7 @@ class Till:
         priced = self._shelf.priced_at(amount.amount, mention.rows)
         lead = mention.before(amount) if mention.has(*_SUMS) else []
         summed = clause.has(Role.ALL) or any(piece.role in _SUMS for piece in lead)
+        summed |= totalled and clause.says("=") and mention.first.opener == "+"
         multiplied = quantity and quantity.amount != 1 and not totalled
         unexplained = not priced and not quantity and clause.has(Role.COSTS, *_SUMS)
         unexplained = unexplained and not clause.has(Role.EACH, Role.UNIT, Role.SOLD_BY)
@@ -224,6 +247,8 @@ class Till:
         # With quantities asked for, the unit prices do not add up to the total.
         if several and (totals or added) and (self._counted or all(n == 1 for n, _ in order)):
             yield sum(self._lines.values(), Decimal(0))
+        if all(count == 1 for count, _ in order):
+            yield self._sum_with(mention)
         if len(order) > 1 and not mention.has(Role.QUANTITY):
             yield from self._ordered(mention, order)
             return
@@ -241,6 +266,16 @@ class Till:
             yield from (row.listed_price for row in shelf.each(mention.rows))
         if totals:
             yield from (line for rows, line in self._lines.items() if rows in self._counted)
+
+    def _sum_with(self, mention: Mention) -> Decimal | None:
+        """Return the sum of "juntos, o A e o B saem por", where B has no price of its own."""
+        first, own = mention.first, mention.branches[0]
+        added = first.opener in ("e", "com", "mais", "+") and first.sentence in self._adding
+        if not (added and mention.terms and self._lines) or mention.has(Role.QUANTITY):
+            return None
+        prices = {row.listed_price for row in self._shelf.each(own)}
+        price = prices.pop() if len(prices) == 1 and own not in self._lines else None
+        return sum(self._lines.values(), price) if price else None
 
     def _ordered(self, mention: Mention, order: list[tuple[Decimal, RowSet]]) -> Iterator[Decimal]:
         """Yield the total of the question's own list, or of the line that is spoken of."""

@@ -34,6 +34,9 @@ def _check_count(reading: Reading, mention: Mention, piece: Piece) -> None:
     as_many = mention.rows.bit_count() == count > 1
     may_count_rows |= as_many and any(following.role is Role.OF for following in after)
     introduces_rows = as_many and clause.closer == ":"
+    # "Aparecem 4 registros" counts rows, even if one of them has 4 in stock.
+    shown = any(verb.role is Role.FOUND for verb in clause.before(piece)[-1:])
+    introduces_rows |= shown and mention.rows.bit_count() > 1 and not clause.has(Role.STOCK)
     if (
         (introduces_rows or not stocked)
         and may_count_rows

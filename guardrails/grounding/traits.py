@@ -13,6 +13,8 @@ from units.registry import Dimension, unit_named
 from units.scanner import tokenize
 from units.tokens import Measure, Token, Word
 
+MAKER = "3m"  # the one brand that is written like a measure
+
 _NEGATIONS = ("sem", "s", "nao")
 _SUFFIXED = re.compile(r"(\d+(?:[.,]\d+)?)([a-z]+)")
 _HORSES = (Dimension.CV, Dimension.HP)
@@ -149,6 +151,21 @@ def _chains(tokens: list[Token]) -> list[tuple[Measure, ...]]:
     return chains
 
 
+def _name_the_maker(tokens: list[Token], product: Product) -> list[Token]:
+    """Read 3M as a word where the catalogue took it for the maker, and not for a length."""
+    if MAKER.upper() not in product.name.split():
+        return tokens
+    length = tokenize(MAKER)[0]
+    if not isinstance(length, Measure):
+        return tokens
+    if any(found.measure and states(found.measure, length) for found in product.attributes):
+        return tokens
+    return [
+        Word(MAKER, t.start, t.end) if isinstance(t, Measure) and states(t, length) else t
+        for t in tokens
+    ]
+
+
 def _may_be_cut(word: str) -> bool:
     """Whether the word is neither a whole word, a listed abbreviation nor a brand."""
     unknown = not sense(word).is_known and (stem(word),) not in BRANDS
@@ -191,7 +208,7 @@ def _read_traits(key: _Key) -> Traits:
     measures = [attribute.measure for attribute in product.attributes if attribute.measure]
     chains: list[tuple[Measure, ...]] = []
     for text in (product.description, product.name, *(found.text for found in product.attributes)):
-        tokens = tokenize(text)
+        tokens = _name_the_maker(tokenize(text), product)
         measures += (token for token in tokens if isinstance(token, Measure))
         chains += _chains(tokens)
         for before, token in pairwise([Word("", 0, 0), *tokens]):
