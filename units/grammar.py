@@ -31,7 +31,7 @@ NUMBER = rf"(?:{MIXED}|{FRACTION}|{THOUSANDS}|{DECIMAL})"
 # A unit ends at a non-letter, or at the x that carries on a chain: 20CMX10M.
 _UNIT_END = rf"(?:(?![a-z{COMBINING}])|(?<![a-z])|(?=x ?\d))(?!(?<=[a-z][23])\d)"
 # After a gap, "a" is amperes only where it cannot begin a range or a phrase.
-_LOOSE_AMPERE = r"a(?= *(?:$|[,;/()?!.]|ate\b))"
+_LOOSE_AMPERE = r"a(?= *(?:$|[,;/()?!.])| (?:ate|e|ou|por|com|para|pra|em|custa|sai|esta|fica)\b)"
 # The label in "100 L=300" and the thread in "parafuso 5 M8" belong to the next number.
 _LOOSE_END = r"(?! ?=)(?!(?<= [a-z])[\d/'])"
 

@@ -31,6 +31,7 @@ class Dimension(StrEnum):
     FREQUENCY = "frequency"
     ROTATION = "rotation"
     CAPACITANCE = "capacitance"
+    MASS_FLOW = "mass_flow"
     LINEAR_MASS = "linear_mass"
     AREAL_MASS = "areal_mass"
     MONEY = "money"
@@ -107,6 +108,7 @@ _UNITS = (
     ("Hz", "frequency", "hz"),
     ("rpm", "rotation", "rpm"),
     ("µF", "capacitance", "uf"),
+    ("kg/h", "mass_flow", "kg/h"),
     ("kg/m", "linear_mass", "kg/m"),
     ("kg/m²", "1000 * areal_mass", "kg/m2"),
     ("g/m²", "areal_mass", "g/m2"),

@@ -23,7 +23,9 @@ def _says_one(piece: Piece, before: Piece, after: Piece) -> bool:
     if piece.key not in ("um", "uma"):
         return False
     alone = after is _NOTHING and before.role in (Role.HAVE, Role.ONLY, Role.COPULA)
-    return alone or before.role in _STOCK_CUES or after.role in (Role.IN_STOCK, *_UNITS)
+    counts_rows = before.role is Role.FOUND and after.role is Role.OPTIONS
+    counts_stock = before.role in _STOCK_CUES or after.role in (Role.IN_STOCK, *_UNITS)
+    return alone or counts_rows or counts_stock
 
 
 def _is_page(pieces: list[Piece], at: int, shelf: Shelf) -> bool:
