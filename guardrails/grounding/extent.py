@@ -227,17 +227,20 @@ class Extents:
 
     def _check_count(self, at: int, cue: Piece) -> None:
         mention = self._mentions[at]
-        counts = self._counts(at)
+        counts = self._counts(at, cue)
         if _share_a_price(mention, cue):
             rows = self._shelf.priced_at(mention.all([Role.MONEY])[0].amount, mention.described)
             counts = map(int.bit_count, (rows, rows & self._shelf.in_stock))
         if not any(count == cue.amount for count in counts):
             self._reading.reject(Fault.COMPLETENESS, cue, "not the number of rows that match")
 
-    def _counts(self, at: int) -> Iterator[int]:
+    def _counts(self, at: int, cue: Piece) -> Iterator[int]:
         """Yield each number that "achei três" could truthfully be."""
         mention, shelf = self._mentions[at], self._shelf
-        described = mention.described
+        described, clause = mention.described, mention.clause_of(cue)
+        if clause.closer == ":":  # what follows is the list itself, and narrows nothing
+            heading = [term for term in mention.terms if term.start <= clause.pieces[-1].start]
+            described = common(heading, shelf.everything)
         if not mention.terms or described in (shelf.everything, shelf.hits) or not shelf.complete:
             yield from (n for rows in shelf.evidence.searches for n in (rows.total, len(rows.hits)))
         for rows in (described, narrow(described, [self._reading.question.subject])):
