@@ -184,6 +184,8 @@ class Extents:
             field = self._field(at, own, rows)
         if field.bit_count() < 2:
             field = shelf.family(rows)
+        if field.bit_count() < 2 and not own:  # "o mais caro desses" is so among them all
+            field = shelf.hits | rows
         leaders = [row for row in shelf.each(rows) if leads(row, shelf.each(field), cue)]
         if not (limited or shelf.complete):
             leaders = [row for row in leaders if row.listed_price in extremes(shelf.evidence, cue)]
@@ -245,7 +247,8 @@ class Extents:
             yield from (n for rows in shelf.evidence.searches for n in (rows.total, len(rows.hits)))
         for rows in (described, narrow(described, [self._reading.question.subject])):
             yield from (rows.bit_count(), (rows & shelf.in_stock).bit_count())
-        if mention.has(Role.THESE, Role.OF):
+        beside = [*clause.before(cue)[-1:], *clause.after(cue)[:1]]
+        if mention.has(Role.THESE) or any(piece.role is Role.OF for piece in beside):
             yield self._spoken.bit_count()
         if len(listed := {other.rows for other in self._listed(at)}) > 1:
             yield from (len(listed), len(listed - {mention.rows}))

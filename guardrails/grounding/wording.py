@@ -1,8 +1,9 @@
 """The closed world itself: every word and figure of a clause has to be accounted for."""
 
 from collections.abc import Callable
+from itertools import pairwise
 
-from catalog.lexicon import KNOWN_STEMS, stem
+from catalog.lexicon import KNOWN_STEMS, LETTERED_WORDS, split_words, stem
 from guardrails.grounding.clauses import Clause, Mode
 from guardrails.grounding.pieces import Piece
 from guardrails.grounding.reading import Reading
@@ -173,6 +174,17 @@ def _check_likeness(reading: Reading, clause: Clause) -> None:
             reading.reject(Fault.COMPARISON, term, "say what holds for each row")
 
 
+def _check_lettered_kind(reading: Reading, clause: Clause) -> None:
+    """The last letter of "é classe A" is a claim, though it looks like an article."""
+    if len(clause.pieces) < 2 or clause.mode is not Mode.STATE:
+        return
+    label, letter = clause.pieces[-2:]
+    if label.key in LETTERED_WORDS and len(letter.key) == 1 and letter.key.isalpha():
+        named = (pairwise(split_words(row.description)) for row in reading.shelf.products)
+        if not any((label.key, letter.key) in pairs for pairs in named):
+            reading.reject(Fault.ATTRIBUTE, letter, "no row of this turn states it")
+
+
 def check_wording(reading: Reading, clause: Clause) -> None:
     pieces = clause.pieces
     for at, piece in enumerate(pieces):
@@ -192,3 +204,4 @@ def check_wording(reading: Reading, clause: Clause) -> None:
         ):
             reading.reject(Fault.FIGURE, piece, "the record states a figure, not a bound")
     _check_likeness(reading, clause)
+    _check_lettered_kind(reading, clause)
