@@ -8,7 +8,8 @@ from itertools import pairwise
 
 from catalog.lexicon import BRANDS, FIRST_WORD, SHORTEST_CUT, sense, stem, stem_set
 from catalog.product import Kind, Product
-from catalog.tables import read_table, split_list
+from catalog.tables import read_table
+from catalog.varieties import CONTRASTS
 from units.registry import Dimension, unit_named
 from units.scanner import tokenize
 from units.tokens import Measure, Token, Word
@@ -18,13 +19,6 @@ MAKER = "3m"  # the one brand that is written like a measure
 _NEGATIONS = ("sem", "s", "nao")
 _SUFFIXED = re.compile(r"(\d+(?:[.,]\d+)?)([a-z]+)")
 _HORSES = (Dimension.CV, Dimension.HP)
-
-
-@cache
-def _contrasts() -> list[tuple[list[frozenset[str]], frozenset[str]]]:
-    """Groups of qualifiers that exclude each other, and the nouns that each is limited to."""
-    rows = read_table("vocabulary/contrasts.tsv", 3)
-    return [(list(map(stem_set, split_list(values))), stem_set(nouns)) for _, values, nouns in rows]
 
 
 @cache
@@ -55,8 +49,7 @@ def _spelled_out(words: set[str], noun: str) -> Iterator[tuple[str, str]]:
 def rivals_of(word: str) -> frozenset[str]:
     """Return the stems that exclude this word: the other colours, for a colour."""
     root = stem(word)
-    groups = (values for values, _ in _contrasts() if any(root in value for value in values))
-    return frozenset(w for values in groups for value in values if root not in value for w in value)
+    return frozenset(rival for contrast in CONTRASTS.get(root, ()) for rival in contrast.rivals)
 
 
 def dimension_of(measure: Measure) -> Dimension | None:
@@ -131,14 +124,12 @@ class Traits:
         root = stem(word)
         if root in self.without:
             return True
-        groups = (values for values, nouns in _contrasts() if not nouns or self.noun in nouns)
         # "Plástico" and "PVC" are one value, so a row with either excludes neither.
-        stated = [
-            [v for v in values if v & self.words]
-            for values in groups
-            if any(root in v for v in values)
-        ]
-        return any(mine and not any(root in value for value in mine) for mine in stated)
+        return any(
+            self.words.isdisjoint(contrast.peers) and not self.words.isdisjoint(contrast.rivals)
+            for contrast in CONTRASTS.get(root, ())
+            if not contrast.nouns or self.noun in contrast.nouns
+        )
 
 
 def _chains(tokens: list[Token]) -> list[tuple[Measure, ...]]:
