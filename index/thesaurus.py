@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 
 from catalog.families import family_of
-from catalog.lexicon import BRANDS, KNOWN_STEMS, NOUNS, WITHOUT, sense
+from catalog.lexicon import BRANDS, KNOWN_STEMS, NOUNS, SHORTEST_CUT, WITHOUT, sense
 from catalog.varieties import APART, COMPOUNDS, CONTRASTS, TRUE_KINDS, Contrast
 from index.items import Item, read_items
 from index.postings import Postings
@@ -17,7 +17,6 @@ from index.rows import NO_ROWS, Rows, any_of
 from index.synonym_file import Synonym
 
 Phrase = tuple[str, ...]
-_SHORTEST_CUT_BRAND = 4
 _ADJECTIVE = re.compile(r"(?:ico|ado|ido|ivo|oso|vel)$")
 
 
@@ -49,15 +48,15 @@ class Thesaurus:
         for synonym in synonyms:
             by_phrase[_phrase(synonym.said)].append(synonym)
         # Single words go first, since phrases are made of them: "cano de esgoto".
-        self._plain = {
+        plain = {
             phrase[0]: self._with_synonyms(self.bare(phrase[0]), group, {})
             for phrase, group in by_phrase.items()
             if len(phrase) == 1
         }
-        self.words = dict(self._plain)
+        self.words = dict(plain)
         for phrase in (COMPOUNDS | by_phrase.keys()) - {()}:
-            typed = self.joined(phrase, self._plain) if phrase[1:] else self.bare(phrase[0])
-            meaning = self._with_synonyms(typed, by_phrase.get(phrase, []), self._plain)
+            typed = self.joined(phrase, plain) if phrase[1:] else self.bare(phrase[0])
+            meaning = self._with_synonyms(typed, by_phrase.get(phrase, []), plain)
             if phrase[1:]:
                 self._plant(phrase, meaning)
             else:
@@ -80,7 +79,7 @@ class Thesaurus:
         own = anywhere = postings.words.get(word, NO_ROWS)
         heads = postings.heads.get(word, NO_ROWS)
         if (word,) in BRANDS and word not in KNOWN_STEMS:  # makers come last, and get cut
-            own = anywhere = own | postings.cut_short(word, _SHORTEST_CUT_BRAND)
+            own = anywhere = own | postings.cut_short(word, SHORTEST_CUT)
         for contrast in CONTRASTS.get(word, ()):
             if contrast.peers[0] == word:  # "de plástico" is confirmed by PVC
                 anywhere |= self._with_peers(contrast)

@@ -36,15 +36,10 @@ class Words:
         self.speller = Speller(postings, thesaurus.slang)
         self.known = KNOWN_STEMS | thesaurus.slang | postings.words.keys() | _BRAND_WORDS
         self._findable = sorted(postings.words.keys() | thesaurus.words.keys())
-        # Most words of most questions are whole words of the trade that the catalogue has.
-        self._everyday = {
-            word: thesaurus.meaning(word)
-            for word in (KNOWN_STEMS & postings.words.keys()) | thesaurus.words.keys()
-        }
 
     def meaning(self, item: Item) -> Meaning:
         key, thesaurus = item.key, self._thesaurus
-        meaning = self._everyday.get(key) or thesaurus.meaning(key)
+        meaning = thesaurus.meaning(key)
         if key in KNOWN_STEMS or key in thesaurus.words:
             return meaning if meaning.anywhere else self._by_ear(meaning)
         wholes = (
