@@ -21,8 +21,7 @@ def stock_json(stock: Decimal | None) -> int | float | None:
     return int(stock) if stock % 1 == 0 else float(stock)
 
 
-@dataclass(frozen=True, slots=True)
-class Row:
+class Row(NamedTuple):
     """The only columns that are ever loaded, so cost and supplier are out of reach."""
 
     sku: str
@@ -89,8 +88,7 @@ class Terms(NamedTuple):
     sizes: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
-class Product:
+class Product(NamedTuple):
     sku: str
     description: str
     name: str
@@ -103,7 +101,7 @@ class Product:
     attributes: tuple[Attribute, ...]
     noun: str  # stem of the row's own noun: "tampa" for TAMPA P/CAIXA D AGUA
     words: tuple[str, ...]  # stems, with abbreviations spelled out, in the name's order
-    terms: Terms = field(default=Terms(), repr=False, compare=False)
+    terms: Terms = Terms()
 
     @property
     def listed_price(self) -> Decimal | None:

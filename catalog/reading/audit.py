@@ -1,7 +1,6 @@
 """Compares rows with each other and with common sense."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from decimal import Decimal
 
 from catalog.product import CENTAVO, to_centavos
@@ -25,9 +24,9 @@ def without_repeats(lines: Sequence[Line]) -> tuple[list[Line], list[Note]]:
             text += f", for another product; this one is {row.description}"
         else:
             if row.price != kept.price:
-                kept, text = replace(kept, price=None), f"{text}; prices differ, so none is quoted"
+                kept, text = kept._replace(price=None), f"{text}; prices differ, so none is quoted"
             if row.stock != kept.stock:
-                kept, text = replace(kept, stock=None), f"{text}; stocks differ, so it is unknown"
+                kept, text = kept._replace(stock=None), f"{text}; stocks differ, so it is unknown"
             first[row.sku] = Line(number, kept)
         notes.append(Note(line.number, NoteKind.REPEATED_CODE, row.sku, text, skipped=True))
     return list(first.values()), notes

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
+from catalog.bulk import without_collections
 from catalog.describe import describe_all
 from catalog.product import Catalog, Row
 from catalog.reading.alignment import aligned_records
@@ -37,6 +38,7 @@ class Loaded:
     terminated: bool = True  # whether the last line ends with a line break
 
 
+@without_collections()
 def load_catalog(
     path: Path, options: CatalogSettings | None = None, *, must_end_line: bool = False
 ) -> Loaded:

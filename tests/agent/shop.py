@@ -1,6 +1,6 @@
 """A small invented shop, and a customer who talks to it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 from functools import cache
@@ -61,7 +61,7 @@ def build_index(*changes):
         sku, description, unit, *figures = line.split("|")
         rows[sku] = Row(sku, description, unit, *(Decimal(f) if f else None for f in figures))
     for sku, name, value in changes:
-        rows[sku] = replace(rows[sku], **{name: Decimal(value)})
+        rows[sku] = rows[sku]._replace(**{name: Decimal(value)})
     return Index(Catalog(describe_all(list(rows.values())), "v1", FRIDAY_NOON), _synonyms())
 
 
