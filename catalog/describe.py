@@ -3,181 +3,196 @@
 from collections.abc import Iterable
 from decimal import Decimal
 from functools import lru_cache
+from itertools import chain
+from operator import attrgetter
 
 from catalog.bulk import without_collections
-from catalog.families import family_of
-from catalog.lexicon import BRANDS, LINKS, OF_WORDS, SET_NOUNS, sense, stem, stems_of
-from catalog.names import join_pieces
-from catalog.pieces import cut, find_heading
+from catalog.families import Family, family_of
+from catalog.heading import find_heading
+from catalog.lexicon import BRANDS, LINKS, OF_WORDS, SET_NOUNS, WORKING_NOUNS, sense, stems_of
+from catalog.names import tidy_name
+from catalog.pieces import Piece, cut
 from catalog.product import CENTAVO, Attribute, Kind, Product, Row, Terms
 from catalog.sizes import LABELS
 from catalog.statements import (
     IMPLIED_WORDS,
+    NOTHING,
     Statement,
     WordStatement,
     figures_statement,
     noun_statement,
     word_statement,
 )
-from catalog.varieties import MATERIALS
-from units.text import fold
+from catalog.varieties import APART_WORDS, MATERIALS
 
 _LOWEST_PRICE = CENTAVO / 2
 _NO_STOCK = Decimal(0)
-_NOTHING = Statement("")
+_TEXT, _TERMS = attrgetter("text"), attrgetter("terms")
 
 
 class _Description:
     """Reads each piece of a description in the light of its neighbours."""
 
     def __init__(self, text: str) -> None:
-        self.text = text
-        self.folded = fold(text)
-        self.pieces = cut(self.folded)
-        self.heading = find_heading(self.pieces)
-        self.statements = [_NOTHING] * len(self.pieces)
-        self.materials: list[Attribute] = []
+        self.pieces, self.gaps = cut(text)
+        self.noun, self.heads, self.noun_at = find_heading(self.pieces)
+        self.statements = [NOTHING] * len(self.pieces)
+        self.materials: tuple[Attribute, ...] = ()
         self.variety = self.brand = ""
         self.is_apart = False
-        self._read_words()
-        noun, heads, _ = self.heading
-        kind = heads[1] if noun in SET_NOUNS and heads[1:] else noun
-        self.family = family_of(kind, (term for each in self.statements for term in each.terms))
-        for at, piece in enumerate(self.pieces):
-            if piece[0] not in ("word", "link", "stop"):
-                self._read_figures(at)
+        if others := self._read_words():
+            kind = self.heads[1] if self.noun in SET_NOUNS and self.heads[1:] else self.noun
+            family = family_of(kind, chain.from_iterable(map(_TERMS, self.statements)))
+            for at in others:
+                self._read_figures(at, family)
 
-    def _read_words(self) -> None:
-        noun, _, noun_at = self.heading
+    def _read_words(self) -> list[int]:
+        """Read the words, which settle the family. Return where the figures and codes are."""
+        noun, noun_at, statements = self.noun, self.noun_at, self.statements
+        others = []
         link, is_linked = "", False
-        for at, (kind, word, start, end) in enumerate(self.pieces):
-            original = self.text[start:end]
+        for at, piece in enumerate(self.pieces[:-1]):
+            kind = piece.kind
             if kind == "word" and at == noun_at:
-                self.statements[at] = noun_statement(original, word, noun)
+                statements[at] = noun_statement(piece.written, piece.text, noun)
             elif kind == "word":
-                read = word_statement(original, word, noun, link)
-                self.statements[at] = read.said
-                if read.may_be_brand or read.material or not self.variety:
+                read = piece.usual
+                if link or not read:
+                    read = word_statement(piece.written, piece.text, noun, link)
+                statements[at] = read.said
+                if read.is_notable or (at > noun_at and not self.variety):
                     self._note(at, read, is_linked)
-            elif kind in ("link", "stop"):
-                is_letter = len(word) == 1 and word not in "eao"
-                self.statements[at] = Statement(
-                    original if is_letter or not at else original.lower()
-                )
+            elif kind == "link" or kind == "stop":
+                statements[at] = piece.said if at else Statement(piece.written)
                 if kind == "link":
-                    link, is_linked = LINKS[word], True
-                elif not link and word in OF_WORDS:
+                    link, is_linked = LINKS[piece.text], True
+                elif not link and piece.text in OF_WORDS:
                     link = "of"
                 continue
+            else:
+                others.append(at)
             link = ""
+        return others
 
     def _note(self, at: int, read: WordStatement, is_linked: bool) -> None:
-        past_noun = at - self.heading.at
         if read.may_be_brand and not self.brand:
-            self.brand = self._brand_at(at, read.said.certain[0])
-        if read.material and not is_linked and not self._names_a_part(at):
-            self.materials.append(read.material)
-        if past_noun > 0 and not self.variety:
-            self.is_apart = self.is_apart or (read.makes_apart and past_noun <= 2)
-            if read.is_variety and self.pieces[at - 1][0] != "figures":
-                self.variety = read.said.spelled.lower()
+            word = read.said.certain[0]
+            brand = BRANDS.get((word, self.pieces[at + 1].root)) or BRANDS.get((word,))
+            if brand and (not brand.is_also_word or at < self.noun_at):
+                self.brand = brand.name
+        if read.material and not is_linked and self._is_own_material(at):
+            self.materials += (read.material,)
+        if at > self.noun_at and not self.variety:
+            if self.noun in APART_WORDS and at - self.noun_at <= 2:
+                self.is_apart |= not APART_WORDS[self.noun].isdisjoint(read.said.terms)
+            if read.variety and self.pieces[at - 1].kind != "figures":
+                self.variety = read.variety
 
-    def _word_at(self, at: int) -> str:
-        return self.pieces[at][1] if at < len(self.pieces) else ""
+    def _is_own_material(self, at: int) -> bool:
+        """It is not on a BROCA MADEIRA, nor after another noun, as in MARTELO CABO MADEIRA."""
+        between = self.pieces[self.noun_at + 1 : at][-2:]
+        return self.noun not in WORKING_NOUNS and all(
+            MATERIALS.issuperset(sense(piece.text).nouns) for piece in between
+        )
 
-    def _names_a_part(self, at: int) -> bool:
-        """Say whether another noun came first, as in MARTELO CABO MADEIRA."""
-        between = self.pieces[self.heading.at + 1 : at][-2:]
-        return any(noun not in MATERIALS for piece in between for noun in sense(piece[1]).nouns)
-
-    def _brand_at(self, at: int, word: str) -> str:
-        brand = BRANDS.get((word, stem(self._word_at(at + 1)))) or BRANDS.get((word,))
-        return brand.name if brand and (not brand.is_also_word or at < self.heading.at) else ""
-
-    def _label(self, at: int) -> str:
+    def _label(self, at: int, text: str, family: Family) -> str:
         """Return what the words around a number say that it is."""
-        _, text, start, _ = self.pieces[at]
-        if text == "3m" and at < self.heading.at:
+        if text == "3m" and at < self.noun_at:
             return "reference"
         if not at:
             return ""
-        _, before, _, end = self.pieces[at - 1]
-        label = LABELS.get(before, "")
-        if len(before) == 1 and "=" in self.folded[end:start]:
+        before = self.pieces[at - 1].text
+        if len(before) == 1 and "=" in self.gaps[at]:
             return LABELS.get(before + "=", "")
-        if text.isdigit() and self._counts_parts(at, label == "pack_count"):
+        label = LABELS.get(before, "")
+        if text.isdigit() and _counts(text, self.pieces[at + 1], label == "pack_count"):
             return "parts"
-        return "" if label == "pack_count" and "cut" in self.family.traits else label
+        return "" if label == "pack_count" and "cut" in family.traits else label
 
-    def _counts_parts(self, at: int, follows_with: bool) -> bool:
-        """Say whether a number counts the next word, as in 4 BICOS and C/3 TRAVA."""
-        after = self._word_at(at + 1)
-        if len(after) < 3 or not (follows_with or after[-1] == "s") or (after,) in BRANDS:
-            return False
-        is_plural = stem(after) != after
-        is_few = len(self.pieces[at][1]) == 1  # 5 CORES, whatever the word
-        return (is_plural and is_few) or (bool(sense(after).nouns) and (follows_with or is_plural))
-
-    def _read_figures(self, at: int) -> None:
-        kind, text, start, end = self.pieces[at]
-        if letters := self.family.letters:
-            touches = at + 1 < len(self.pieces) and self.pieces[at + 1][2] == end
-            if kind == "reference" and (measure := self.family.measure_in(text)):
+    def _read_figures(self, at: int, family: Family) -> None:
+        piece = self.pieces[at]
+        kind, text = piece.kind, piece.text
+        if letters := family.letters:
+            following = self.pieces[at + 1].text
+            if kind == "reference" and (measure := family.measure_in(text)):
                 kind, text = "figures", measure
-            elif kind == "figures" and touches and (unit := letters.get(self._word_at(at + 1))):
-                text = f"{text} {unit}"  # the D of 110X24D
-                self.statements[at + 1] = _NOTHING
+            elif kind == "figures" and letters.get(following) and not self.gaps[at + 1]:
+                text = f"{text} {letters[following]}"  # the D of 110X24D
+                self.statements[at + 1] = NOTHING
         if kind == "figures":
-            self.statements[at] = figures_statement(text, self.family, self._label(at))
+            label = self._label(at, piece.text, family)
+            self.statements[at] = figures_statement(text, family, label)
+        elif family.prefixes and (number := family.number_in(text)):
+            self.statements[at] = piece.said._replace(
+                keys=figures_statement(number, family, "").keys
+            )
         else:
-            spelled = self.text[start:end].upper()
-            number = self.family.number_in(text) if self.family.prefixes else ""
-            grades = (Attribute(Kind.GRADE, spelled),) if kind == "grade" else ()
-            size = figures_statement(number, self.family, "").keys if number else ()
-            self.statements[at] = Statement(spelled, (text,), (text,), size, grades)
+            self.statements[at] = piece.said
+
+    def name(self, spellings: tuple[str, ...]) -> str:
+        """Put each piece's spelling in its place, keeping the punctuation between them."""
+        pieces, gaps = self.pieces, self.gaps
+        if gaps.count(" ") == len(gaps) - 2 and not gaps[0] and not gaps[-1]:
+            return tidy_name(" ".join(spellings))
+        parts: list[str] = []
+        last, last_spelled = pieces[-1], ""
+        for piece, gap, spelled in zip(pieces, gaps, spellings, strict=True):
+            if not gap:
+                gap = " " if len(piece.text) > 2 and len(last_spelled) > 2 else ""
+            elif gap[0] == "." and last.kind == "word" and len(last_spelled) > len(last.written):
+                gap = " " + gap[1:]  # the abbreviation's dot goes with it
+            parts += gap, spelled
+            last, last_spelled = piece, spelled
+        return tidy_name("".join(parts))
+
+
+def _counts(number: str, after: Piece, follows_with: bool) -> bool:
+    """Say whether a number counts the next word, as in 4 BICOS and C/3 TRAVA."""
+    word = after.text
+    if len(word) < 3 or not (follows_with or word[-1] == "s") or (word,) in BRANDS:
+        return False
+    is_plural = after.root != word
+    is_few = len(number) == 1  # 5 CORES, whatever the word
+    return (is_plural and is_few) or (bool(sense(word).nouns) and (follows_with or is_plural))
 
 
 @lru_cache(maxsize=8192)
 def _brand_statement(brand: str, is_from_column: bool) -> Statement:
     spelled = brand.title() if brand.isupper() and len(brand) > 3 else brand
     terms = stems_of(brand) if is_from_column else ()
-    return Statement(spelled, (), terms, (), (Attribute(Kind.BRAND, spelled),))
+    return Statement("", (), terms, (), (Attribute(Kind.BRAND, spelled),))
+
+
+def _each_once(attributes: tuple[Attribute, ...]) -> tuple[Attribute, ...]:
+    """Only a chain may repeat a value: 4x4."""
+    if len(set(map(_TEXT, attributes))) == len(attributes):
+        return attributes
+    return tuple({(a.kind, a.text, a.measure and a.measure.place): a for a in attributes}.values())
 
 
 def describe(row: Row) -> Product:
-    read = _Description(row.description)
-    name = join_pieces(row.description, read.pieces, [each.spelled for each in read.statements])
-    if brand := row.brand.strip() or read.brand:
-        read.statements.append(_brand_statement(brand, brand != read.brand))
-    words: list[str] = []
-    terms: list[str] = []
-    sizes: list[str] = []
-    attributes: list[Attribute] = []
-    for _, certain, possible, size_keys, stated in read.statements:
-        words += certain
-        terms += possible
-        sizes += size_keys
-        attributes += stated
-    noun, heads, _ = read.heading
-    if noun in IMPLIED_WORDS:
-        terms += [word for key, word in IMPLIED_WORDS[noun] if key in sizes]
-    # Only a chain may repeat a value: 4x4.
-    once = {(a.kind, a.text, a.measure and a.measure.place): a for a in attributes + read.materials}
-    price, stock = row.price, row.stock
+    sku, description, unit, price, stock, brand, category, barcode = row
+    read = _Description(description)
+    if brand := brand.strip() or read.brand:
+        read.statements[-1] = _brand_statement(brand, brand != read.brand)
+    spellings, certain, possible, size_keys, stated = zip(*read.statements, strict=True)
+    terms, sizes = sum(possible, ()), sum(size_keys, ())
+    if read.noun in IMPLIED_WORDS:
+        terms += tuple(word for key, word in IMPLIED_WORDS[read.noun] if key in sizes)
     return Product(
-        row.sku,
-        row.description,
-        name,
-        row.unit,
+        sku,
+        description,
+        read.name(spellings) or description,
+        unit,
         price if price is not None and price >= _LOWEST_PRICE else None,
-        _NO_STOCK if stock is not None and stock <= 0 else stock,
+        _NO_STOCK if stock is not None and stock <= _NO_STOCK else stock,
         brand,
-        row.category,
-        row.barcode,
-        tuple(once.values()),
-        noun,
-        tuple(words),
-        Terms(heads, read.is_apart, read.variety, tuple(terms), tuple(sizes)),
+        category,
+        barcode,
+        _each_once(sum(stated, ()) + read.materials),
+        read.noun,
+        sum(certain, ()),
+        Terms(read.heads, read.is_apart, read.variety, terms, sizes),
     )
 
 

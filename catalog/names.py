@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from catalog.lexicon import BRANDS, FEMININE_ENDINGS, Sense, sense
-from catalog.pieces import Piece
 from units.tokens import Measure
 
 _ADJECTIVE = re.compile(r"\w+(?:ad|id|ic|iv|os|nc|et|el|lh|nd|ng|rt|pl|is|sc|rn|en|di|rr?eg)o")
@@ -13,7 +12,7 @@ _VOWEL = re.compile("[aeiouy]")
 _LONGEST_ACRONYM = 3
 _NUMBER = re.compile(r"(0*)(\d[\d.,]*\d|\d)(?![.,]?\d)")
 _ELISION = re.compile(r"\b[Dd][ '´`’]{1,2}Á")
-_CRAMPED = re.compile(r"(?<=[^\W\d]{2})\.(?=\w)|(?<=[^\W\d]),(?=\w)")
+_CRAMPED = re.compile(r"[.,](?=\w)(?:(?<=[^\W\d]{2}\.)|(?<=[^\W\d],))")
 # Stray marks from the ERP, which a chat would take for formatting.
 _LOOSE_ENDS = " -–*#@|,;:"
 
@@ -24,6 +23,12 @@ def spell_word(original: str, word: str, context: str, agrees: bool) -> str:
     return _spell(original, word, sense(word, context), feminine)
 
 
+def takes_gender(word: str, meant: Sense) -> bool:
+    """Say whether a word is spelled out as an adjective."""
+    is_spelled_out = len(meant.spelled) > len(word) and not meant.nouns
+    return is_spelled_out and _ADJECTIVE.fullmatch(meant.spelled) is not None
+
+
 @lru_cache(maxsize=131072)
 def _spell(original: str, word: str, meant: Sense, feminine: bool) -> str:
     brand = BRANDS.get(meant.certain)
@@ -32,8 +37,7 @@ def _spell(original: str, word: str, meant: Sense, feminine: bool) -> str:
     spelled = meant.spelled
     if spelled == word and not original.isascii():
         spelled = original.lower()
-    is_adjective = len(spelled) > len(word) and _ADJECTIVE.fullmatch(spelled) and not meant.nouns
-    if feminine and is_adjective:
+    if feminine and takes_gender(word, meant):
         spelled = spelled[:-1] + "a"
     is_whole = meant.spelled != word or (meant.is_known and len(meant.possible) == 1)
     if spelled == word and not _VOWEL.search(word):
@@ -78,18 +82,10 @@ def spell_figures(text: str, measures: Sequence[Measure]) -> str:
     return (spelled + text[done:].upper()).replace("*", "")
 
 
-def join_pieces(original: str, pieces: Sequence[Piece], spellings: Sequence[str]) -> str:
-    """Put each piece's spelling in its place, keeping the punctuation between them."""
-    parts, done = [""], 0
-    for (kind, word, start, end), spelled in zip(pieces, spellings, strict=True):
-        runs_on = start == done and len(word) > 2 and len(parts[-1]) > 2
-        parts += " " if runs_on else original[done:start], spelled
-        done = end
-        if kind == "word" and len(spelled) > end - start and original[end : end + 1] == ".":
-            parts.append(" ")  # the abbreviation's dot goes with it
-            done += 1
-    name = "".join(parts) + original[done:]
+def tidy_name(name: str) -> str:
     if "." in name or "," in name:
         name = _CRAMPED.sub(lambda mark: mark[0] + " ", name)
     name = _ELISION.sub("d'Á", name) if "Água" in name else name
-    return " ".join(name.split()).strip(_LOOSE_ENDS) or original
+    if "  " in name or not name.isprintable():
+        name = " ".join(name.split())
+    return name.strip(_LOOSE_ENDS)

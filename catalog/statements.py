@@ -1,34 +1,36 @@
 """What one word, or one run of figures, states. Catalogues repeat both, so each is read once."""
 
 from collections import defaultdict
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
 from catalog import keys
 from catalog.families import Family
 from catalog.lexicon import (
+    ABBREVIATIONS,
     BRAND_STARTS,
     FIRST_WORD,
     NOUNS,
     SPELLINGS,
     WITHOUT,
-    WORKING_NOUNS,
     sense,
     split_words,
     stem_set,
     stems_of,
 )
-from catalog.names import spell_figures, spell_word
+from catalog.names import spell_figures, spell_word, takes_gender
 from catalog.product import Attribute, Kind
 from catalog.sizes import WORD_MEASURES, Size, kind_of, read_sizes, relettered, word_measure
 from catalog.tables import read_table
-from catalog.varieties import APART, COLOURS, MATERIALS
+from catalog.varieties import COLOURS, MATERIALS
 from units.figures import read_figures
 from units.registry import unit_named
 
 _SLASHED = [(a, b, stem_set(c)) for a, b, c in read_table("trade/slashed.tsv", 3)]
 _NAMED_KINDS = {kind.value: kind for kind in Kind if kind is not Kind.PACK_COUNT}
 _RELABELLED = (None, Kind.SIZE, Kind.DIAMETER, Kind.THICKNESS)
+_MEASURING = frozenset(WORD_MEASURES)
 _LONGEST_SIZE = 5  # digits; a longer number is a maker's reference
 _REMEMBERED = 131072
 
@@ -41,12 +43,16 @@ class Statement(NamedTuple):
     attributes: tuple[Attribute, ...] = ()
 
 
-class WordStatement(NamedTuple):
+NOTHING = Statement("")
+
+
+@dataclass(slots=True)
+class WordStatement:
     said: Statement
-    material: Attribute | None = None  # stated only if no other noun comes before it
+    material: Attribute | None = None  # stated only if it is the product's own
     may_be_brand: bool = False
-    makes_apart: bool = False
-    is_variety: bool = False
+    is_notable: bool = False  # for either of those
+    variety: str = ""  # if it is the first such word after the noun
 
 
 def _slashed(letter: str, noun: str) -> tuple[str, ...]:
@@ -84,18 +90,37 @@ def word_statement(original: str, word: str, noun: str, link: str) -> WordStatem
         return WordStatement(Statement(spelled, (), tuple(WITHOUT + term for term in terms)))
     first = meant.certain[0] if meant.certain else ""
     sizes: tuple[str, ...] = ()
-    if not WORD_MEASURES.keys().isdisjoint(terms):
+    if not _MEASURING.isdisjoint(terms):
         entries = filter(None, (word_measure(term, noun) for term in terms))
         sizes = tuple(keys.measure_key(each) for entry in entries for each in entry.measures)
     is_own = link in ("", "of")
     attributes = _attributes_of(first, noun) if is_own else []
-    is_material = is_own and first in MATERIALS and noun not in WORKING_NOUNS
+    is_material = is_own and first in MATERIALS
+    may_be_brand = first in BRAND_STARTS and link != "for"
+    is_variety = meant.is_known and first in SPELLINGS and first not in COLOURS
     return WordStatement(
         Statement(spelled, meant.certain, terms, sizes, tuple(attributes)),
         Attribute(Kind.MATERIAL, SPELLINGS.get(first, first)) if is_material else None,
-        first in BRAND_STARTS and link != "for",
-        any((noun, term) in APART for term in terms),
-        meant.is_known and first in SPELLINGS and first not in COLOURS,
+        may_be_brand,
+        may_be_brand or is_material,
+        spelled.lower() if is_variety else "",
+    )
+
+
+def usual_statement(original: str, word: str) -> WordStatement | None:
+    """Read a word that follows no link, unless its meaning or gender depends on the row's noun."""
+    meant = sense(word)
+    if word in ABBREVIATIONS and (
+        ABBREVIATIONS[word].keys() - {"", FIRST_WORD} or takes_gender(word, meant)
+    ):
+        return None
+    return word_statement(original, word, "", "") if _MEASURING.isdisjoint(meant.possible) else None
+
+
+def code_statement(original: str, code: str, is_grade: bool) -> Statement:
+    spelled, terms = original.upper(), (code,)
+    return Statement(
+        spelled, terms, terms, (), (Attribute(Kind.GRADE, spelled),) if is_grade else ()
     )
 
 

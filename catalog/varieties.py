@@ -53,3 +53,6 @@ _COMPOUND_ROWS = read_table("vocabulary/compounds.tsv", 2)
 COMPOUNDS = frozenset(stems_of(phrase) for phrase, _ in _COMPOUND_ROWS)
 # A porta cadeado is no porta.
 APART = frozenset(stems_of(phrase)[:2] for phrase, note in _COMPOUND_ROWS if note == "apart")
+APART_WORDS = {
+    noun: {w for pair in APART if pair[0] == noun for w in pair[1:]} for noun, *_ in APART
+}

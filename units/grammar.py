@@ -25,7 +25,8 @@ MIXED = rf"(?:\d{{1,2}}[.,]|(?:1[0-2]|\d)(?:-| {{1,2}}| e )){_PROPER}|\d{{0,2}} 
 FRACTION = rf"\d{{0,2}}[13579]/{_BELOW}"
 # 1.000 is a thousand; 0.810 and 1.10 are decimals.
 THOUSANDS = r"[1-9]\d{0,2}(?:\.\d{3}){1,3}(?:,\d{1,6})?(?!\d)"
-DECIMAL = r"\d{1,12}(?:[.,]\d{1,6})?(?!\d)"
+LONGEST_NUMBER = 12
+DECIMAL = rf"\d{{1,{LONGEST_NUMBER}}}(?:[.,]\d{{1,6}})?(?!\d)"
 NUMBER = rf"(?:{MIXED}|{FRACTION}|{THOUSANDS}|{DECIMAL})"
 
 # A unit ends at a non-letter, or at the x that carries on a chain: 20CMX10M.
@@ -83,6 +84,7 @@ REFERENCE = (
 # No word is longer, and the bound keeps the caches of words small.
 WORD = rf"[a-z][a-z{COMBINING}]{{0,39}}"
 
+PIECE_START = rf"[a-z\d{GLYPH[1:-1]}]"
 PIECE = re.compile(
     # Most pieces are plain words, so they leave by the first door.
     rf"(?P<word>[a-z]{{4,40}}+(?![-\d{COMBINING}])(?<!\bacii)(?<!\baciii)(?<!\bcpii)"
@@ -92,5 +94,7 @@ PIECE = re.compile(
     rf"|(?P<short>{WORD}))"
     rf"|(?=\d|{GLYPH})(?:(?P<reference>{REFERENCE})|(?P<figures>{FIGURES})|(?P<digits>\d+))"
 )
+# The same pieces without their kinds, which is faster to split by.
+ANY_PIECE = re.sub(r"\(\?P<\w+>", "(?:", PIECE.pattern)
 FIGURE = re.compile(rf"(?P<joint>{JOINT})?(?P<number>{NUMBER})(?P<unit>{UNIT})?")
 ROMAN_GRADE = re.compile(rf"(ac|cp)({_ROMAN})")

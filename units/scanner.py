@@ -16,8 +16,8 @@ _ROMAN = {"i": 1, "ii": 2, "ll": 2, "iii": 3, "lll": 3, "iv": 4, "v": 5}
 
 def plain_word(piece: str) -> str:
     """Return a word, code or grade in its one spelling: `ac-iii` is `ac3`."""
-    joined = _SEPARATORS.sub("", piece)
-    roman = grammar.ROMAN_GRADE.fullmatch(joined)
+    joined = piece if piece.isalnum() else _SEPARATORS.sub("", piece)
+    roman = joined.startswith(("ac", "cp")) and grammar.ROMAN_GRADE.fullmatch(joined)
     return f"{roman[1]}{_ROMAN[roman[2]]}" if roman else joined
 
 

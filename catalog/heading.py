@@ -1,0 +1,121 @@
+"""Finds what a row is, as opposed to what it mentions."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from catalog.lexicon import BRAND_STARTS, BRANDS, FIRST_WORD, LINKS, NOUNS, STOP_WORDS, sense
+from catalog.misspellings import mistyped_nouns
+from catalog.pieces import Piece
+from catalog.varieties import COMPOUNDS, KINDS, WRAPPERS
+from units.figures import read_figures
+from units.registry import Dimension
+
+_FURTHEST_NOUN = 4
+_LONGEST_INITIALS = 2
+_COUNTED_NOUNS = {Dimension.SOCKETS: "tomada", Dimension.KEYS: "interruptor"}
+_MAKERS = BRAND_STARTS - NOUNS
+
+
+class Heading(NamedTuple):
+    noun: str
+    heads: tuple[str, ...]  # every word that may be asked for as the product
+    at: int
+
+
+@lru_cache(maxsize=32768)
+def _nouns_after(noun: str, word: str) -> tuple[str, ...]:
+    return sense(word, noun).nouns
+
+
+def _narrower(noun: str, later: list[Piece]) -> list[str]:
+    """Return the nouns that this one only introduces: the esmalte of TINTA ESMALTE."""
+    wraps, kinds = noun in WRAPPERS, KINDS[noun]
+    found: list[str] = []
+    for piece in later:
+        if piece.kind == "word":
+            if nouns := _nouns_after(noun, piece.text):
+                found += nouns if wraps and not found else filter(kinds.__contains__, nouns)
+        elif piece.kind == "link" and not (wraps and LINKS[piece.text] == "with"):
+            break
+        elif wraps and piece.kind == "figures":
+            unit = read_figures(piece.text)[-1].unit
+            if unit and unit.dimension in _COUNTED_NOUNS:
+                found.append(_COUNTED_NOUNS[unit.dimension])
+    return found
+
+
+def _nouns_of_initials(pieces: list[Piece], at: int) -> tuple[str, ...]:
+    """Settle a short word: PA SX 8X40 is a parafuso, while PA DE BICO is a shovel."""
+    text = pieces[at].text
+    nouns = sense(text, FIRST_WORD).nouns
+    if at or nouns == sense(text).nouns:
+        return sense(text).nouns
+    figures = [read_figures(piece.text)[0] for piece in pieces if piece.kind == "figures"]
+    following = pieces[1].text
+    is_shorthand = len(following) == 2 and following not in STOP_WORDS and following.isalpha()
+    is_threaded = any(piece.text in ("m", "ma") for piece in pieces)
+    if is_shorthand or is_threaded or any(each.place or each.is_fraction for each in figures):
+        return tuple(noun for noun in nouns if noun != text)
+    return sense(text).nouns
+
+
+def _nouns_at(pieces: list[Piece], at: int, words_passed: int) -> tuple[str, ...]:
+    """Return the nouns that a word may be, so far into a name."""
+    text = pieces[at].text
+    meant = sense(text, FIRST_WORD)
+    nouns = meant.nouns if len(text) > _LONGEST_INITIALS else _nouns_of_initials(pieces, at)
+    if not meant.is_known and words_passed > 1:
+        return ()  # a late word that only begins like a noun is not the row's own
+    if not (nouns or meant.is_known or words_passed):
+        return mistyped_nouns(text)
+    if nouns[1:]:  # CH COMBINADA is a chave, and no chapa
+        following = sense(pieces[at + 1].text).possible
+        bound = [noun for noun in nouns if any((noun, word) in COMPOUNDS for word in following)]
+        return tuple(bound) or nouns
+    return nouns
+
+
+@lru_cache(maxsize=8192)
+def _plain_heading(piece: Piece, at: int) -> Heading | None:
+    """Return the heading that a row's first word makes, if no later word can change it."""
+    nouns = sense(piece.text, FIRST_WORD).nouns
+    if len(nouns) != 1 or len(piece.text) <= _LONGEST_INITIALS or nouns[0] in KINDS:
+        return None
+    return Heading(nouns[0], nouns if piece.root in NOUNS else (*nouns, piece.root), at)
+
+
+def _heading_at(pieces: list[Piece], at: int, passed: list[str], first_at: int) -> Heading | None:
+    nouns = _nouns_at(pieces, at, len(passed))
+    if not nouns:
+        return None
+    if passed and any((passed[-1], noun) in COMPOUNDS for noun in nouns):
+        return Heading(passed[-1], tuple(passed), first_at)  # a FIXA FIO is no fio
+    if passed and pieces[at - 1].kind == "stop":
+        return None
+    noun, root = nouns[0], pieces[at].root
+    narrower = _narrower(noun, pieces[at + 1 :]) if noun in KINDS else ()
+    as_written = () if root in NOUNS else (root,)
+    return Heading(noun, (*nouns, *narrower, *passed, *as_written), at)
+
+
+def find_heading(pieces: list[Piece]) -> Heading:
+    """Find the first noun of the trade, past a leading maker, code or adjective."""
+    passed: list[str] = []
+    first_at, skip_to = 0, 0
+    for at, piece in enumerate(pieces):
+        if passed and (piece.kind == "link" or len(passed) == _FURTHEST_NOUN):
+            break
+        if piece.kind != "word" or at < skip_to:
+            continue
+        if piece.root in _MAKERS:
+            if (piece.root, pieces[at + 1].root) in BRANDS:
+                skip_to = at + 2
+            if at < skip_to or (piece.root,) in BRANDS:
+                continue
+        plain = None if passed else _plain_heading(piece, at)
+        if heading := plain or _heading_at(pieces, at, passed, first_at):
+            return heading
+        first_at = first_at if passed else at
+        passed += sense(piece.text, FIRST_WORD).certain[:1] or (piece.text,)
+    noun = passed[0] if passed else next((p.root for p in pieces if p.kind == "word"), "")
+    return Heading(noun, (noun,), first_at)
