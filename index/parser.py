@@ -1,6 +1,7 @@
 """Reads a question into terms and measures, each resolved to the rows that confirm it."""
 
 from catalog.families import UNLISTED
+from catalog.heading import find_heading
 from catalog.keys import FIGURE
 from catalog.lexicon import (
     ABBREVIATIONS,
@@ -11,7 +12,7 @@ from catalog.lexicon import (
     VAGUE_NOUNS,
     stem,
 )
-from catalog.pieces import cut, find_heading
+from catalog.pieces import cut
 from index.items import ASIDES, Item, read_items
 from index.query import Meaning, Query, Term
 from index.query_measures import family_asked, settle_measures
@@ -20,7 +21,6 @@ from index.roles import assign_roles
 from index.rows import NO_ROWS
 from index.thesaurus import Thesaurus
 from index.words import Words, either
-from units.text import fold
 
 # Far more than any product needs. A longer query matches nothing.
 MOST_CHARACTERS = 2000
@@ -57,7 +57,7 @@ class Parser:
             return query
         if items[1:] and FIRST_WORD in ABBREVIATIONS.get(items[0].word, ()):
             # Staff type a row's own initials, which are read as the rows are.
-            heading = find_heading(cut(fold(text)))
+            heading = find_heading(cut(text)[0])
             items[0] = items[0] if heading.at else items[0]._replace(key=heading.noun)
         unfinished = items[-1] if typing and items[-1].word and items[-1].end == len(text) else None
         for at, item in enumerate(items):
@@ -105,10 +105,10 @@ class Parser:
             if following := branch.following.get(item.key):
                 branch = following
                 used.append(position)
-                best = (branch.meaning, used.copy()) if branch.meaning else best
+                best = (branch.phrase, used.copy()) if branch.phrase else best
             elif not (item.measure or _is_purpose_verb(item)):
                 break
-        return best
+        return best and (self._thesaurus.listed(best[0]), best[1])
 
     def _joined_pair(self, items: list[Item], at: int) -> tuple[Meaning | None, list[int]]:
         """Match two items that the catalogue or the trade writes as one: "auto brocante"."""
@@ -133,7 +133,7 @@ class Parser:
     def _word(self, first: Item, second: Item) -> Meaning | None:
         pair = first.key, second.key
         if pair in BRANDS:
-            return self._thesaurus.joined(pair, {})
+            return self._thesaurus.joined(pair, self._thesaurus.bare)
         whole = stem(first.word + second.word)
         if whole not in self.words.known:
             may_be_split = not second.link and first.key not in NOUNS and second.key not in NOUNS
@@ -142,7 +142,7 @@ class Parser:
         if whole == first.key:
             return None
         meaning = self._thesaurus.meaning(whole)
-        both = either((whole,), [meaning, self._thesaurus.joined(pair, {})])
+        both = either((whole,), [meaning, self._thesaurus.joined(pair, self._thesaurus.bare)])
         return both._replace(is_noun=meaning.is_noun or first.key in NOUNS)
 
     def _loosened(self, term: Term, first: Item, last: Item) -> list[Term]:

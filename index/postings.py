@@ -1,80 +1,99 @@
 """The inverted index: for each word and size, the rows that have it."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from itertools import chain, pairwise
-from math import log
+from itertools import pairwise
+from operator import attrgetter
 
-from catalog.lexicon import BRAND_STARTS, BRANDS, KNOWN_STEMS, SHORTEST_CUT, completions, sense
+from catalog.lexicon import BRANDS, KNOWN_STEMS, SHORTEST_CUT, completions, sense
 from catalog.product import Product
 from catalog.varieties import COLOURS, COMPOUNDS
 from index.ladders import Ladders, Ranges
+from index.rank import static_order
 from index.rows import NO_ROWS, Rows, any_of
 
-# The words that make a row more or less the usual one of its kind. Colours count as one.
-_TELLING = {word: "colour" if word in COLOURS else word for word in KNOWN_STEMS - BRAND_STARTS}
+
+def _bitmaps(lists: dict[str, list[int]]) -> dict[str, Rows]:
+    return {key: Rows(rows, optimize=False) for key, rows in lists.items()}
 
 
-def _in_static_rank(products: Sequence[Product]) -> list[Product]:
-    """Put sellable rows first, and then those whose words are the most usual for their noun."""
-    qualities = [[(p.noun, _TELLING[w]) for w in p.words if w in _TELLING] for p in products]
-    seen = Counter(chain.from_iterable(qualities))
-    nouns = Counter(product.noun for product in products)
-    oddity = {pair: log(1 + nouns[pair[0]] / count) for pair, count in seen.items()}
-    ranks = [
-        (p.price is None, p.stock == 0, p.stock is None, sum(map(oddity.__getitem__, own)), at)
-        for at, (p, own) in enumerate(zip(products, qualities, strict=True))
-    ]
-    return [products[rank[-1]] for rank in sorted(ranks)]
-
-
-def _inverted(entries: Iterable[Iterable[str]]) -> dict[str, Rows]:
+def _inverted(numbers: Iterable[int], entries: Iterable[Iterable[str]]) -> dict[str, Rows]:
     lists = defaultdict(list)
-    for row, entry in enumerate(entries):
+    for row, entry in zip(numbers, entries, strict=True):
         for key in entry:
             lists[key].append(row)
-    return {key: Rows(rows, optimize=False) for key, rows in lists.items()}
+    return _bitmaps(lists)
 
 
 def _name_key(name: str) -> str:
     return " ".join(name.lower().split())
 
 
-def _without_zeros(code: str) -> str:
-    return code.lstrip("0") or "0"
+def _code_key(code: str) -> str:
+    return code.casefold().lstrip("0") or "0"
+
+
+class _Register:
+    """Rows by keys that seldom repeat, so that a list for each would be a waste."""
+
+    def __init__(self, numbers: list[int], keys: list[str]) -> None:
+        self._last = last = dict(zip(keys, numbers, strict=True))
+        self._earlier: dict[str, list[int]] = {}
+        for row, key in zip(numbers, keys, strict=True) if len(last) < len(keys) else ():
+            if last[key] != row:
+                self._earlier.setdefault(key, []).append(row)
+
+    def rows(self, key: str) -> list[int]:
+        return [self._last[key], *self._earlier.get(key, ())] if key in self._last else []
 
 
 class Postings:
     """Rows are numbered in static rank order, so a bitmap's order is already a ranking."""
 
     def __init__(self, products: Sequence[Product]) -> None:
-        self.products = ranked = _in_static_rank(products)
-        self.everything = Rows(range(len(ranked)))
-        self.words = _inverted(product.terms.words for product in ranked)
-        self.heads = _inverted(product.terms.heads for product in ranked)
-        self.nouns = _inverted((product.noun,) for product in ranked)
-        self.sizes = _inverted(product.terms.sizes for product in ranked)
-        self.aparts = _inverted((p.noun,) if p.terms.is_apart else () for p in ranked)
-        self.compounds = _inverted(
-            map(" ".join, COMPOUNDS.intersection(pairwise(p.words))) for p in ranked
-        )
+        order = static_order(products)
+        self.products = [products[at] for at in order]
+        self.everything = Rows(range(len(order)))
+        # The products are walked as they lie in memory, which is much quicker than by rank.
+        numbers = sorted(range(len(order)), key=order.__getitem__)
+        terms = [product.terms for product in products]
+        self.words = _inverted(numbers, map(attrgetter("words"), terms))
+        self.heads = _inverted(numbers, map(attrgetter("heads"), terms))
+        self.sizes = _inverted(numbers, map(attrgetter("sizes"), terms))
         self.ranges = Ranges(self.sizes)
         self.ladders = Ladders(self.sizes)
-        self.splits = {
-            first + second: (first, second)
-            for first, second in {pair for p in ranked for pair in pairwise(p.words)}
-            if len(first) > 1 and len(second) > 1
-        }
-        self._codes: dict[str, list[int]] = defaultdict(list)
-        for row, product in enumerate(ranked):
-            for code in {product.sku, product.barcode} - {""}:
-                self._codes[_without_zeros(code.casefold())].append(row)
-        self._named: dict[str, list[int]] = defaultdict(list)
-        for row, product in enumerate(ranked):
-            for name in {_name_key(product.name), _name_key(product.description)}:
-                self._named[name].append(row)
-        self._settle_colours()
+        self._read_wording(numbers, products)
+        self._register(numbers, products)
         self._complete_cut_words()
+
+    def _read_wording(self, numbers: list[int], products: Sequence[Product]) -> None:
+        """Index the nouns, and what depends on the order or the certainty of a row's words."""
+        nouns, aparts, compounds, colours = (defaultdict[str, list[int]](list) for _ in range(4))
+        pairs: set[tuple[str, str]] = set()
+        for row, product in zip(numbers, products, strict=True):
+            words = product.words
+            nouns[product.noun].append(row)
+            if product.terms.is_apart:
+                aparts[product.noun].append(row)
+            for pair in pairwise(words):
+                pairs.add(pair)
+                if pair in COMPOUNDS:
+                    compounds[" ".join(pair)].append(row)
+            for colour in COLOURS.intersection(words):
+                colours[colour].append(row)
+        self.nouns, self.aparts, self.compounds = map(_bitmaps, (nouns, aparts, compounds))
+        self.splits = {a + b: (a, b) for a, b in pairs if len(a) > 1 and len(b) > 1}
+        self._settle_colours(_bitmaps(colours))
+
+    def _register(self, numbers: list[int], products: Sequence[Product]) -> None:
+        barcoded = [at for at, product in enumerate(products) if product.barcode]
+        codes = [product.sku for product in products] + [products[at].barcode for at in barcoded]
+        self._codes = _Register(
+            numbers + [numbers[at] for at in barcoded], [*map(_code_key, codes)]
+        )
+        names = [product.name.lower() for product in products]  # their spaces are tidy
+        descriptions = [_name_key(product.description) for product in products]
+        self._named = _Register(numbers * 2, names + descriptions)
 
     def sized(self, keys: Iterable[str]) -> Rows:
         """Return the rows that have any of these size keys."""
@@ -82,14 +101,15 @@ class Postings:
 
     def with_code(self, code: str) -> Rows:
         """Return the rows with this code or barcode. Zeros matter only to tell two apart."""
-        code = code.casefold()
-        rows = self._codes.get(_without_zeros(code), ())
-        exact = [row for row in rows if self.products[row].sku.casefold() == code]
+        rows = self._codes.rows(_code_key(code))
+        if not rows:
+            return NO_ROWS
+        exact = [row for row in rows if self.products[row].sku.casefold() == code.casefold()]
         return Rows(exact or rows)
 
     def with_name(self, text: str) -> Rows:
         """Return the rows whose whole name or description is this text."""
-        rows = self._named.get(_name_key(text))
+        rows = self._named.rows(_name_key(text))
         return Rows(rows) if rows else NO_ROWS
 
     def cut_short(self, word: str, shortest: int = 3) -> Rows:
@@ -122,9 +142,8 @@ class Postings:
                 for whole in completions(word, unknown)[1:]:
                     self.merge(word, whole)
 
-    def _settle_colours(self) -> None:
+    def _settle_colours(self, stated: dict[str, Rows]) -> None:
         """BR may be branco, but not in ESMALTE BR PRETO."""
-        stated = _inverted(COLOURS.intersection(product.words) for product in self.products)
         coloured = any_of(stated.values())
         for colour in COLOURS & self.words.keys():
             self.words[colour] = (self.words[colour] - coloured) | stated.get(colour, NO_ROWS)

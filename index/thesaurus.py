@@ -1,10 +1,10 @@
-"""Resolves words, compounds and synonyms to rows, once, when the index is built."""
+"""Resolves words, compounds and synonyms to rows, each when it is first asked for."""
 
 import re
-from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import chain
 
 from catalog.families import family_of
 from catalog.lexicon import BRANDS, KNOWN_STEMS, NOUNS, SHORTEST_CUT, WITHOUT, sense
@@ -17,6 +17,7 @@ from index.rows import NO_ROWS, Rows, any_of
 from index.synonym_file import Synonym
 
 Phrase = tuple[str, ...]
+Reader = Callable[[str], Meaning]
 _ADJECTIVE = re.compile(r"(?:ico|ado|ido|ivo|oso|vel)$")
 
 
@@ -24,7 +25,7 @@ _ADJECTIVE = re.compile(r"(?:ico|ado|ido|ivo|oso|vel)$")
 class Branch:
     """A node of the tree of known phrases."""
 
-    meaning: Meaning | None = None
+    phrase: Phrase = ()  # empty where none ends
     following: dict[str, "Branch"] = field(default_factory=dict)
 
 
@@ -40,39 +41,48 @@ def _phrase(text: str) -> Phrase:
 class Thesaurus:
     def __init__(self, postings: Postings, synonyms: Sequence[Synonym]) -> None:
         self.postings = postings
-        self.tree = Branch()
-        self.words: dict[str, Meaning] = {}
-        self._trade_words = {word: self._look_up(word) for word in KNOWN_STEMS}
-        self._cuts = {word: postings.cut_short(word) for word in KNOWN_STEMS}
-        by_phrase: dict[Phrase, list[Synonym]] = defaultdict(list)
+        self._synonyms: dict[Phrase, list[Synonym]] = {}
         for synonym in synonyms:
-            by_phrase[_phrase(synonym.said)].append(synonym)
-        # Single words go first, since phrases are made of them: "cano de esgoto".
-        plain = {
-            phrase[0]: self._with_synonyms(self.bare(phrase[0]), group, {})
-            for phrase, group in by_phrase.items()
-            if len(phrase) == 1
-        }
-        self.words = dict(plain)
-        for phrase in (COMPOUNDS | by_phrase.keys()) - {()}:
-            typed = self.joined(phrase, plain) if phrase[1:] else self.bare(phrase[0])
-            meaning = self._with_synonyms(typed, by_phrase.get(phrase, []), plain)
+            self._synonyms.setdefault(_phrase(synonym.said), []).append(synonym)
+        phrases = COMPOUNDS | self._synonyms.keys()
+        self.words = frozenset(phrase[0] for phrase in phrases if len(phrase) == 1)
+        self.slang = frozenset(chain.from_iterable(self._synonyms))
+        self.tree = Branch()
+        for phrase in phrases:
             if phrase[1:]:
-                self._plant(phrase, meaning)
-            else:
-                self.words[phrase[0]] = meaning
-        self.slang = frozenset(word for phrase in by_phrase for word in phrase)
+                self._plant(phrase)
+        # Only listed words and phrases are kept, so no stream of questions can grow these.
+        self._bare: dict[str, Meaning] = {}
+        self._resolved: dict[Phrase, Meaning] = {}
+        self._cuts = lru_cache(maxsize=8192)(postings.cut_short)
 
     def finds(self, text: str) -> Rows:
         """Return the rows that a synonym with this right side would find."""
-        return self._right_side(text, {}).anywhere
+        return self._right_side(text, self.bare).anywhere
 
     def meaning(self, word: str) -> Meaning:
-        return self.words.get(word) or self.bare(word)
+        return self.listed((word,)) if word in self.words else self.bare(word)
+
+    def listed(self, phrase: Phrase) -> Meaning:
+        """Return what a compound, or the left side of a synonym, finds."""
+        meaning = self._resolved.get(phrase)
+        if meaning is None:
+            typed = self.joined(phrase, self._in_phrase) if phrase[1:] else self.bare(phrase[0])
+            meaning = self._resolved[phrase] = self._with_synonyms(typed, self._in_phrase)
+        return meaning
 
     def bare(self, word: str) -> Meaning:
         """Return what a stem finds without synonyms."""
-        return self._trade_words.get(word) or self._look_up(word)
+        meaning = self._bare.get(word)
+        if meaning is None:
+            meaning = self._look_up(word)
+            if word in KNOWN_STEMS or word in self.postings.words:
+                self._bare[word] = meaning
+        return meaning
+
+    def _in_phrase(self, word: str) -> Meaning:
+        """Phrases are made of slang too, as "cano de esgoto" is, but only one level deep."""
+        return self._with_synonyms(self.bare(word), self.bare)
 
     def _look_up(self, word: str) -> Meaning:
         postings = self.postings
@@ -103,10 +113,10 @@ class Thesaurus:
         rows &= self.postings.words.get(word, NO_ROWS)
         return Meaning((word,), rows, rows, rows, False)
 
-    def joined(self, phrase: Phrase, known: dict[str, Meaning]) -> Meaning:
+    def joined(self, phrase: Phrase, read: Reader) -> Meaning:
         """Return the rows that have every word of a phrase."""
         postings = self.postings
-        first, *rest = (known.get(word) or self.bare(word) for word in phrase)
+        first, *rest = map(read, phrase)
         anywhere, product, typed = first.anywhere, first.as_product, first.as_typed
         if not first.is_noun:
             anywhere_if_word = product if phrase[0][1:] else NO_ROWS  # the T of 2P+T is no product
@@ -129,12 +139,10 @@ class Thesaurus:
 
     def _with_cuts(self, word: Meaning) -> Rows:
         """In a known phrase, a word's bare start is enough: COLHER PED."""
-        cut = self._cuts.get(word.stems[0])
-        if cut is None:
-            cut = self.postings.cut_short(word.stems[0])
+        cut = self._cuts(word.stems[0])
         return word.anywhere | cut if cut else word.anywhere
 
-    def _right_side(self, text: str, known: dict[str, Meaning]) -> Meaning:
+    def _right_side(self, text: str, read: Reader) -> Meaning:
         items = _items(text)
         words = tuple(item.key for item in items if not item.measure)
         measures = [item.measure for item in items if item.measure]
@@ -142,7 +150,7 @@ class Thesaurus:
             everything = self.postings.everything if measures else NO_ROWS
             meaning = Meaning((), everything, everything, NO_ROWS, False)
         else:
-            meaning = self.joined(words, known) if words[1:] else self.bare(words[0])
+            meaning = self.joined(words, read) if words[1:] else self.bare(words[0])
         if not measures:
             return meaning
         family = family_of(words[0] if words else "", words)
@@ -151,12 +159,11 @@ class Thesaurus:
             meaning = meaning._replace(anywhere=anywhere, as_product=product)
         return meaning
 
-    def _with_synonyms(
-        self, typed: Meaning, synonyms: list[Synonym], known: dict[str, Meaning]
-    ) -> Meaning:
+    def _with_synonyms(self, typed: Meaning, read: Reader) -> Meaning:
+        synonyms = self._synonyms.get(typed.stems)
         if not synonyms:
             return typed
-        others = [self._right_side(synonym.means, known) for synonym in synonyms]
+        others = [self._right_side(synonym.means, read) for synonym in synonyms]
         is_noun = typed.is_noun or any(other.is_noun for other in others)
         product = typed.as_product
         if is_noun and not typed.is_noun and len(typed.stems) == 1:
@@ -188,8 +195,10 @@ class Thesaurus:
         ]
         return typed.anywhere & any_of(nouns)
 
-    def _plant(self, phrase: Phrase, meaning: Meaning) -> None:
+    def _plant(self, phrase: Phrase) -> None:
         branch = self.tree
         for word in phrase:
-            branch = branch.following.setdefault(word, Branch())
-        branch.meaning = meaning
+            if word not in branch.following:
+                branch.following[word] = Branch()
+            branch = branch.following[word]
+        branch.phrase = phrase

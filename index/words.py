@@ -35,7 +35,7 @@ class Words:
         self._postings = postings = thesaurus.postings
         self.speller = Speller(postings, thesaurus.slang)
         self.known = KNOWN_STEMS | thesaurus.slang | postings.words.keys() | _BRAND_WORDS
-        self._findable = sorted(postings.words.keys() | thesaurus.words.keys())
+        self._findable = sorted(postings.words.keys() | thesaurus.words)
 
     def meaning(self, item: Item) -> Meaning:
         key, thesaurus = item.key, self._thesaurus
