@@ -5,8 +5,9 @@ import tomllib
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from functools import cached_property
 from string import ascii_lowercase
-from typing import Any, NamedTuple
+from typing import Any
 
 from catalog.lexicon import stems_of
 from catalog.product import Kind
@@ -18,9 +19,10 @@ from units.tokens import Measure
 _LETTERED = re.compile(r"(\d+)([a-z]+)")
 
 
-class Position(NamedTuple):
+@dataclass(slots=True)
+class Position:
     place: int
-    after_inch: bool = False
+    after_inch: bool
 
 
 _WHERE: dict[str, Callable[[Position], bool]] = {
@@ -37,7 +39,8 @@ _WHERE: dict[str, Callable[[Position], bool]] = {
 }
 
 
-class Scale(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Scale:
     kind: Kind
     unit: Unit | None
     ranges: tuple[tuple[float, float], ...]  # floats only choose a scale, and never match a size
@@ -58,6 +61,11 @@ class Family:
     letters: dict[str, str] = field(default_factory=dict)
     equal: tuple[tuple[Measure, Measure], ...] = ()
     prefixes: tuple[str, ...] = ()
+
+    @cached_property
+    def largest(self) -> float:
+        """No scale explains a bare number above this."""
+        return max((high for scale in self.scales for _, high in scale.ranges), default=0)
 
     def number_in(self, code: str) -> str:
         """Return the size that a code such as the S8 of a wall plug holds, if it is one."""
@@ -88,7 +96,7 @@ def _equal(line: str) -> tuple[Measure, Measure]:
     left, right = (token for token in tokenize(line) if isinstance(token, Measure))
     if right.unit:
         return left, right
-    return left._replace(unit=unit_named("pol")), right._replace(unit=unit_named("mm"))
+    return left.in_unit(unit_named("pol")), right.in_unit(unit_named("mm"))
 
 
 def _read_families() -> dict[str, dict[str, Family]]:
@@ -120,7 +128,6 @@ def family_of(noun: str, words: Iterable[str]) -> Family:
     if not choices:
         return UNLISTED
     if len(choices) > 1 or "" not in choices:
-        for word in words:
-            if word in choices:
-                return choices[word]
+        for word in filter(choices.__contains__, words):
+            return choices[word]
     return choices.get("", UNLISTED)

@@ -13,15 +13,17 @@ FIGURE = "#"  # the number as written, whatever its unit
 TWICE = "2"  # the row has this size twice, as in 4X4
 RANGE = "~"
 TWO_ENDS = "two ends"
+_NO_FIGURE = (Kind.PACK_COUNT, Kind.OTHER)
 
 
 def measure_key(measure: Measure) -> str:
-    assert measure.unit
+    unit = measure.unit
+    assert unit
     # The same as measure.amount, at a fifth of the cost of multiplying two Fractions.
     top, below = measure.value.as_integer_ratio()
-    scale, part = measure.unit.factor.as_integer_ratio()
+    scale, part = unit.ratio
     common = gcd(top * scale, below * part)
-    return f"{measure.unit.dimension}:{top * scale // common}/{below * part // common}"
+    return f"{unit.dimension!s}:{top * scale // common}/{below * part // common}"
 
 
 def range_key(measure: Measure) -> str:
@@ -44,8 +46,8 @@ def row_keys(size: Size, by_place: bool) -> list[str]:
         bare = (FIGURE,) if size.readings else (FIGURE, UNEXPLAINED)
         figures = [mark + figure for figure in written.figure.split(" a ") for mark in bare]
         return [*map(range_key, size.readings), *map(measure_key, ends), *figures]
-    keys = [measure_key(reading) for reading in size.readings]
-    if size.kind not in (Kind.PACK_COUNT, Kind.OTHER):
+    keys = list(map(measure_key, size.readings))
+    if size.kind not in _NO_FIGURE:
         keys.append(FIGURE + written.figure)
     if not size.readings:
         keys.append(UNEXPLAINED + written.figure)

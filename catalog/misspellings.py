@@ -1,7 +1,7 @@
 """ERPs misspell as customers do: which words of the trade an unknown one may be."""
 
 from collections import defaultdict
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
@@ -11,7 +11,6 @@ from catalog.sounds import remembered_sound
 
 SHORTEST_BY_SOUND = 5
 _SHORTEST_WITH_SLIP = 6
-_SORTED_NOUNS = sorted(NOUNS)
 
 
 def _trade_sounds() -> dict[str, set[str]]:
@@ -26,6 +25,11 @@ def _trade_sounds() -> dict[str, set[str]]:
 TRADE_SOUNDS = _trade_sounds()
 
 
+@cache
+def _nouns_as_long(length: int) -> list[str]:
+    return sorted(noun for noun in NOUNS if 0 <= len(noun) - length <= 1)
+
+
 @lru_cache(maxsize=16384)
 def mistyped_nouns(word: str) -> tuple[str, ...]:
     """Return the nouns that a row's unknown first word may be: LUV, ESTENSAO, LAMPAA."""
@@ -37,7 +41,7 @@ def mistyped_nouns(word: str) -> tuple[str, ...]:
         return tuple(sorted(heard))
     if len(word) < _SHORTEST_WITH_SLIP:
         return ()
-    near = process.extract(word, _SORTED_NOUNS, scorer=OSA.distance, score_cutoff=1)
+    near = process.extract(word, _nouns_as_long(len(word)), scorer=OSA.distance, score_cutoff=1)
     # A changed letter may make another word or a maker's name; a dropped one seldom does.
     return tuple(
         noun for noun, _, _ in near if len(noun) > len(word) or sorted(noun) == sorted(word)

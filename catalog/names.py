@@ -51,9 +51,8 @@ def _spell(original: str, word: str, meant: Sense, feminine: bool) -> str:
 
 
 def _spell_measure(text: str, measure: Measure) -> str:
-    number = _NUMBER.match(text, measure.start)
     figure = measure.figure
-    if number and "," in figure and measure.upper is None:
+    if "," in figure and measure.upper is None and (number := _NUMBER.match(text, measure.start)):
         figure = number[2].replace(".", ",")  # 2,40 keeps its zero
     unit = measure.unit
     if unit is None:
@@ -76,7 +75,7 @@ def spell_figures(text: str, measures: Sequence[Measure]) -> str:
         if following and following.start == measure.start:
             spelled, done = spelled + text[done : measure.start] + measure.figure + "/", measure.end
             continue
-        shown = measure._replace(unit=None) if shares_unit else measure
+        shown = measure.in_unit(None) if shares_unit else measure
         spelled += text[done : measure.start] + _spell_measure(text, shown)
         done = measure.end
     return (spelled + text[done:].upper()).replace("*", "")

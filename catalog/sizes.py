@@ -1,7 +1,8 @@
 """Gives each figure of a name or question its meaning within a product family."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from functools import cache
 from typing import NamedTuple
 
 from catalog.families import Family, Position, Scale
@@ -85,6 +86,7 @@ def word_measure(word: str, noun: str) -> WordMeasure | None:
     return None
 
 
+@cache
 def kind_of(unit: Unit) -> Kind:
     if unit.symbol == "mm²":
         return Kind.SECTION
@@ -93,7 +95,7 @@ def kind_of(unit: Unit) -> Kind:
 
 def relettered(measure: Measure, text: str, family: Family) -> Measure:
     """Read the unit as this family abbreviates it: 90G on an elbow is an angle."""
-    if measure.unit is None:
+    if measure.unit is None or not (family.letters or measure.unit.singular):
         return measure
     letters = _LETTERS.search(text, measure.start, measure.end)
     name = letters and family.letters.get(letters[0], _USUAL_LETTERS.get(letters[0]))
@@ -102,34 +104,38 @@ def relettered(measure: Measure, text: str, family: Family) -> Measure:
     if letters is None or name is None:
         return measure
     if name:
-        return measure._replace(unit=unit_named(name))
+        return measure.in_unit(unit_named(name))
     return measure._replace(unit=None, end=len(text[: letters.start()].rstrip()))
 
 
 def _suits(scale: Scale, measure: Measure, value: float, position: Position) -> bool:
-    inches = scale.unit is not None and scale.unit.dimension is Dimension.INCH
-    if measure.is_fraction != (scale.where == "fraction") and not inches:
+    if scale.unit is _INCH:
+        finest = 64 if measure.is_fraction else 2
+        return scale.holds(max(value, 1), position) and not finest % measure.value.denominator
+    if not scale.holds(value, position) or measure.is_fraction != (scale.where == "fraction"):
         return False
-    if scale.unit and (scale.unit.singular or inches):
-        finest = 1 if scale.unit.singular else 64 if measure.is_fraction else 2
-        if finest % measure.value.denominator:
-            return False
-    return scale.holds(max(value, 1) if inches else value, position)
+    return not (scale.unit and scale.unit.singular) or measure.value.denominator == 1
+
+
+@cache
+def _scales_like(unit: Unit, family: Family) -> list[tuple[Scale, float]]:
+    """Return the scales that may tell a span's role, each with its unit's factor."""
+    spans = family.scales if kind_of(unit) is Kind.SIZE else ()
+    alike = [
+        (s, float(s.unit.factor)) for s in spans if s.unit and s.unit.dimension is unit.dimension
+    ]
+    # A scale in the very unit is the better witness: 6 m is a length, 6 mm a diameter.
+    return sorted(alike, key=lambda each: each[0].unit != unit)
 
 
 def _written_out(measure: Measure, unit: Unit, family: Family, position: Position) -> Size:
     if "square" in family.traits and unit == _MM:
-        return Size(measure, Kind.SECTION, (measure, measure._replace(unit=_MM2)))
-    kind = kind_of(unit)
-    if kind is Kind.SIZE:
-        alike = [s for s in family.scales if s.unit and s.unit.dimension is unit.dimension]
-        # A scale in the very unit is the better witness: 6 m is a length, 6 mm a diameter.
-        for scale in sorted(alike, key=lambda scale: scale.unit != unit):
-            assert scale.unit
-            value = measure.approximately / float(scale.unit.factor)
-            if scale.holds(max(value, 1) if unit == _INCH else value, position):
-                return Size(measure, scale.kind, (measure,))
-    return Size(measure, kind, (measure,))
+        return Size(measure, Kind.SECTION, (measure, measure.in_unit(_MM2)))
+    for scale, factor in _scales_like(unit, family):
+        value = measure.approximately / factor
+        if scale.holds(max(value, 1) if unit is _INCH else value, position):
+            return Size(measure, scale.kind, (measure,))
+    return Size(measure, kind_of(unit), (measure,))
 
 
 def _lent(measure: Measure, unit: Unit | None) -> bool:
@@ -145,13 +151,16 @@ def _bare(measure: Measure, family: Family, position: Position, last: Unit | Non
     value = measure.approximately
     scales = [scale for scale in family.scales if _suits(scale, measure, value, position)]
     if _lent(measure, last):
-        lent = measure._replace(unit=last)
+        lent = measure.in_unit(last)
         sure = [scale for scale in scales if scale.unit == last]
         if sure or not scales:
             return Size(measure, sure[0].kind if sure else Kind.SIZE, (lent,))
     if not scales:
-        inch = (measure._replace(unit=_INCH),) if measure.is_fraction else ()
+        inch = (measure.in_unit(_INCH),) if measure.is_fraction else ()
         return Size(measure, Kind.SIZE if inch or measure.place else None, inch)
+    if len(scales) == 1:
+        unit = scales[0].unit
+        return Size(measure, scales[0].kind, (measure.in_unit(unit),) if unit else ())
     # One number is never both inches and millimetres: the first scale settles which.
     spans = [s.unit.dimension for s in scales if s.unit and s.unit.dimension in _SPANS]
     scales = [
@@ -162,31 +171,26 @@ def _bare(measure: Measure, family: Family, position: Position, last: Unit | Non
     if scales[0].kind in (Kind.ANGLE, Kind.VOLTAGE, Kind.COLOUR_TEMPERATURE, Kind.COUNT):
         scales = scales[:1]
     kinds = {scale.kind for scale in scales}
-    readings = tuple(measure._replace(unit=scale.unit) for scale in scales if scale.unit)
+    readings = tuple(measure.in_unit(scale.unit) for scale in scales if scale.unit)
     return Size(measure, kinds.pop() if len(kinds) == 1 else Kind.SIZE, readings)
 
 
-def _chains(measures: Iterable[Measure]) -> list[list[Measure]]:
-    chains: list[list[Measure]] = []
-    for measure in measures:
-        if chains and measure.place > 1:
-            chains[-1].append(measure)
-        else:
-            chains.append([measure])
-    return chains
+def _last_unit(measures: Sequence[Measure], at: int) -> Unit | None:
+    """Return the unit that ends the chain which this measure is in."""
+    while at + 1 < len(measures) and measures[at + 1].place > 1:
+        at += 1
+    return measures[at].unit
 
 
 def read_sizes(measures: Sequence[Measure], family: Family) -> list[Size]:
     """Return what each measure means on a product of this family."""
     sizes: list[Size] = []
-    for chain in _chains(measures):
-        after_inch = False
-        for measure in chain:
-            position = Position(measure.place, after_inch)
-            if measure.unit:
-                size = _written_out(measure, measure.unit, family, position)
-            else:
-                size = _bare(measure, family, position, chain[-1].unit)
-            after_inch = any(reading.unit == _INCH for reading in size.readings)
-            sizes.append(size)
+    for at, measure in enumerate(measures):
+        is_later = measure.place > 1 and at > 0
+        after_inch = is_later and any(each.unit is _INCH for each in sizes[-1].readings)
+        position = Position(measure.place, after_inch)
+        if measure.unit:
+            sizes.append(_written_out(measure, measure.unit, family, position))
+        else:
+            sizes.append(_bare(measure, family, position, _last_unit(measures, at)))
     return sizes

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from catalog import keys
@@ -31,8 +31,10 @@ _SLASHED = [(a, b, stem_set(c)) for a, b, c in read_table("trade/slashed.tsv", 3
 _NAMED_KINDS = {kind.value: kind for kind in Kind if kind is not Kind.PACK_COUNT}
 _RELABELLED = (None, Kind.SIZE, Kind.DIAMETER, Kind.THICKNESS)
 _MEASURING = frozenset(WORD_MEASURES)
+_KEYED = frozenset({"ordered", "ends"})  # the traits that add keys
 _LONGEST_SIZE = 5  # digits; a longer number is a maker's reference
 _REMEMBERED = 131072
+_counted_words = cache(stems_of)
 
 
 class Statement(NamedTuple):
@@ -153,11 +155,19 @@ def figures_statement(text: str, family: Family, label: str) -> Statement:
         return Statement(text.upper(), (), tuple(split_words(text)))
     if label == "parts" or (text.isdigit() and len(text) > _LONGEST_SIZE):
         return Statement(text, (), (), (keys.FIGURE + str(int(text)),))
+    if (
+        not label
+        and text.isdigit()
+        and int(text) > family.largest
+        and _KEYED.isdisjoint(family.traits)
+    ):
+        figure = str(int(text))  # most are makers' references, and there is nothing to weigh
+        return Statement(text, (), (), (keys.FIGURE + figure, keys.UNEXPLAINED + figure))
     measures = [relettered(measure, text, family) for measure in read_figures(text)]
     spelled = spell_figures(text, measures)
     first = measures[0]
     if label == "pack_count" and len(measures) == 1 and not first.unit and first.figure.isdigit():
-        count = first._replace(unit=unit_named("pecas"))
+        count = first.in_unit(unit_named("pecas"))
         pack = Attribute(Kind.PACK_COUNT, f"c/{first.figure}", count)
         return Statement(spelled, (), (), (keys.measure_key(count),), (pack,))
     sizes = read_sizes(measures, family)
@@ -165,10 +175,10 @@ def figures_statement(text: str, family: Family, label: str) -> Statement:
     terms: list[str] = []
     for size in sizes:
         written = size.written
-        if kind := _labelled(size, label, len(sizes) == 1):
+        if kind := _labelled(size, label, len(sizes) == 1) if label else size.kind:
             attributes.append(Attribute(kind, written.text, written, *size.readings[:1]))
         if written.unit and written.unit.singular:
-            terms += stems_of(written.unit.singular)
+            terms += _counted_words(written.unit.singular)
     return Statement(spelled, (), tuple(terms), tuple(_size_keys(sizes, family)), tuple(attributes))
 
 

@@ -38,11 +38,10 @@ def family_asked(query: Query) -> Family:
 def _as_meant(item: Item, measure: Measure, query: Query) -> Measure:
     unit = measure.unit
     if unit is None:
-        return measure._replace(unit=_MM) if item.label == "m" else measure  # the thread M8
+        return measure.in_unit(_MM) if item.label == "m" else measure  # the thread M8
     if unit is _INCH and measure.value <= _LONGEST_INCH_SIZE:
         return measure
-    is_doubtful = query.family.letters or unit.singular
-    return relettered(measure, fold(query.text), query.family) if is_doubtful else measure
+    return relettered(measure, fold(query.text), query.family)
 
 
 def _is_maker(item: Item, measure: Measure, query: Query) -> bool:

@@ -41,7 +41,7 @@ class _Wanted(NamedTuple):
 def _aliases(reading: Measure) -> list[Measure]:
     assert reading.unit
     if reading.unit.dimension in _HORSES:
-        return [reading._replace(unit=unit_named(name)) for name in ("cv", "hp")]
+        return [reading.in_unit(unit_named(name)) for name in ("cv", "hp")]
     if reading.unit.dimension is Dimension.VOLTAGE and reading.approximately in _LOW_MAINS:
         return [Measure(Fraction(volts), _VOLT, 0, 0, str(volts)) for volts in _LOW_MAINS]
     return [reading]
@@ -69,7 +69,7 @@ def _wanted(
         if not readings:
             found, fallback = fallback, []
         if may_be_pack:
-            found.append(keys.measure_key(measure._replace(unit=unit_named("pecas"))))
+            found.append(keys.measure_key(measure.in_unit(unit_named("pecas"))))
     elif family is UNLISTED and measure.unit.dimension is Dimension.LENGTH:
         found.append(keys.UNEXPLAINED + measure.figure)
     leading = []

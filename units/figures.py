@@ -4,6 +4,7 @@ import re
 import unicodedata
 from fractions import Fraction
 from functools import lru_cache
+from string import ascii_lowercase
 
 from units import grammar
 from units.registry import SPELLINGS, Dimension, Unit, unit_named
@@ -11,6 +12,7 @@ from units.tokens import Measure
 
 _MIXED = re.compile(r"(\d+)\D+(\d+)/(\d+)")
 _THOUSANDS = re.compile(grammar.THOUSANDS)
+_KELVIN, _VOLT = unit_named("K"), unit_named("V")
 _LOWEST_KELVIN = 1000
 _FINEST_MM_FRACTION = 8  # 13/16MM is two sizes
 _WIDEST_ALTERNATIVES = 12  # as a ratio of the larger to the smaller
@@ -23,12 +25,13 @@ _ODD_TINS = ("3.600", "3.200", "2.700", "3.150", "14.400", "16.200")
 
 def written(value: Fraction, as_fraction: bool = False) -> str:
     """Return a number as a Brazilian reader writes it."""
-    whole, rest = divmod(value, 1)
+    top, below = value.as_integer_ratio()
+    whole, rest = divmod(top, below)
     if not rest:
         return str(whole)
-    if as_fraction or 10**6 % value.denominator:
-        return f"{whole}.{rest}" if whole else str(rest)
-    return f"{whole},{int(rest * 10**6):06d}".rstrip("0")
+    if as_fraction or 10**6 % below:
+        return f"{whole}.{rest}/{below}" if whole else f"{rest}/{below}"
+    return f"{whole},{rest * 10**6 // below:06d}".rstrip("0")
 
 
 def _fraction(text: str) -> Fraction | None:
@@ -53,20 +56,24 @@ def read_decimal(text: str, unit: Unit | None = None) -> Fraction:
         tin = text in _ODD_TINS or not _ROUND_THOUSANDS.fullmatch(text)
         if not (small_packs and tin):
             text = text.replace(".", "")
-    return Fraction(text.replace(",", "."))
+    whole, _, decimals = text.replace(",", ".").partition(".")
+    return Fraction(int(whole + decimals), 10 ** len(decimals))
+
+
+@lru_cache(maxsize=16384)
+def _whole(digits: str) -> tuple[Fraction, str]:
+    return Fraction(int(digits)), digits.lstrip("0") or "0"
 
 
 @lru_cache(maxsize=16384)
 def _values(text: str, unit: Unit | None) -> list[tuple[Fraction, str]]:
-    if text.isdigit():
-        return [(Fraction(int(text)), str(int(text)))]
     if "/" not in text and text[-1].isascii():
         value = read_decimal(text, unit)
         return [(value, written(value))]
     fraction = _fraction(text)
     plain = re.fullmatch(r"(\d+)/(\d+)", text)
     if plain and (fraction is None or (unit and _names_both(unit, int(plain[2])))):
-        return [(Fraction(int(part)), str(int(part))) for part in plain.groups()]
+        return list(map(_whole, plain.groups()))
     assert fraction is not None
     return [(fraction, written(fraction, as_fraction=True))]
 
@@ -79,9 +86,9 @@ def _names_both(unit: Unit, below: int) -> bool:
 
 def _settle(unit: Unit | None, value: Fraction) -> Unit | None:
     """Tell apart the units that share a letter."""
-    if unit and unit.dimension is Dimension.KELVIN and value < _LOWEST_KELVIN:
+    if unit is _KELVIN and value < _LOWEST_KELVIN:
         return unit_named("kg")
-    if unit and unit.symbol == "V" and value.numerator == 1 and value.denominator in (2, 4):
+    if unit is _VOLT and value.numerator == 1 and value.denominator in (2, 4):
         return unit_named("volta")
     return unit
 
@@ -100,26 +107,32 @@ def _share_unit(measures: list[Measure], unit: Unit) -> None:
             break
         if earlier.place != measures[-1].place:
             break
-        measures[at] = earlier._replace(unit=unit)
+        measures[at] = earlier.in_unit(unit)
 
 
 @lru_cache(maxsize=65536)
 def read_figures(text: str) -> tuple[Measure, ...]:
     """Return the measures of one match of `grammar.FIGURES`, with spans inside that text."""
+    digits = text.rstrip(ascii_lowercase)
+    if digits.isdigit():  # as most are: 25, 25mm
+        value, figure = _whole(digits)
+        unit = SPELLINGS.get(text[len(digits) :])
+        return (Measure(value, _settle(unit, value), 0, len(text), figure),)
     measures: list[Measure] = []
     chained = "x" in text
     place = 1 if chained else 0
     for match in grammar.FIGURE.finditer(text):
-        joint = (match["joint"] or "").strip(" *")
+        before, number, spelling = match.groups("")
+        joint = before.strip(" *")
         place += joint == "x"
-        unit = SPELLINGS[match["unit"].strip(" *,")] if match["unit"] else None
-        for value, figure in _values(match["number"], unit):
-            span = match.start("number"), match.end()
-            measure = Measure(value, _settle(unit, value), *span, figure, place)
+        unit = SPELLINGS[spelling.strip(" *,")] if spelling else None
+        start, end = match.start("number"), match.end()
+        for value, figure in [_whole(number)] if number.isdigit() else _values(number, unit):
+            measure = Measure(value, _settle(unit, value), start, end, figure, place)
             if joint in ("a", "ate", "-") and measures and _spans_range(measures[-1], measure):
                 low = measures.pop()
                 figure = f"{low.figure} a {figure}"
-                measure = Measure(low.value, unit, low.start, span[1], figure, place, value)
+                measure = Measure(low.value, unit, low.start, end, figure, place, value)
             elif joint == "/" and unit and measures and _alike(measures[-1].value, value):
                 _share_unit(measures, unit)
             measures.append(measure)
@@ -128,4 +141,5 @@ def read_figures(text: str) -> tuple[Measure, ...]:
 
 def _alike(first: Fraction, second: Fraction) -> bool:
     """220/6400W is volts and watts, while 127/220V is two voltages."""
-    return max(first, second) <= _WIDEST_ALTERNATIVES * min(first, second)
+    low, high = sorted((first.numerator * second.denominator, second.numerator * first.denominator))
+    return high <= _WIDEST_ALTERNATIVES * low

@@ -1,6 +1,6 @@
 """The units of the trade, on a small pint registry in which the inch is no length."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from fractions import Fraction
 
@@ -58,9 +58,13 @@ class Unit:
     dimension: Dimension
     factor: Fraction  # to the dimension's base unit
     singular: str = ""
+    ratio: tuple[int, int] = field(init=False, repr=False)  # the factor again, cheaper to read
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "ratio", self.factor.as_integer_ratio())
 
     def written_after(self, figure: str) -> str:
-        if self.dimension is Dimension.MONEY:
+        if self.symbol == "R$":
             return f"R$ {figure}"
         symbol = self.singular if self.singular and figure == "1" else self.symbol
         return figure + symbol if symbol in ('"', "°", "%") else f"{figure} {symbol}"

@@ -34,8 +34,12 @@ class Measure(NamedTuple):
     def approximately(self) -> float:
         """The amount as a float, for ordering only: it is many times cheaper."""
         top, below = self.value.as_integer_ratio()
-        scale, part = self.unit.factor.as_integer_ratio() if self.unit else (1, 1)
+        scale, part = self.unit.ratio if self.unit else (1, 1)
         return top * scale / (below * part)
+
+    def in_unit(self, unit: Unit | None) -> "Measure":
+        value, _, start, end, figure, place, upper = self
+        return Measure(value, unit, start, end, figure, place, upper)
 
     @property
     def is_fraction(self) -> bool:
