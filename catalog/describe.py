@@ -1,17 +1,16 @@
 """Turns an ERP row into a product with a readable name and typed attributes."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from decimal import Decimal
 from functools import lru_cache
-from itertools import chain
+from itertools import chain, starmap
 from operator import attrgetter
 
 from catalog.bulk import without_collections
 from catalog.families import Family, family_of
 from catalog.heading import find_heading
 from catalog.lexicon import BRANDS, LINKS, OF_WORDS, SET_NOUNS, WORKING_NOUNS, sense, stems_of
-from catalog.names import tidy_name
-from catalog.pieces import Piece, cut
+from catalog.pieces import Piece, cut, join_pieces
 from catalog.product import CENTAVO, Attribute, Kind, Product, Row, Terms
 from catalog.sizes import LABELS
 from catalog.statements import (
@@ -27,14 +26,17 @@ from catalog.varieties import APART_WORDS, MATERIALS
 
 _LOWEST_PRICE = CENTAVO / 2
 _NO_STOCK = Decimal(0)
+_NO_KEYS: tuple[str, ...] = ()
+_NO_ATTRIBUTES: tuple[Attribute, ...] = ()
+_BATCH = 256
 _TEXT, _TERMS = attrgetter("text"), attrgetter("terms")
 
 
 class _Description:
     """Reads each piece of a description in the light of its neighbours."""
 
-    def __init__(self, text: str) -> None:
-        self.pieces, self.gaps = cut(text)
+    def __init__(self, pieces: list[Piece], gaps: list[str]) -> None:
+        self.pieces, self.gaps = pieces, gaps
         self.noun, self.heads, self.noun_at = find_heading(self.pieces)
         self.statements = [NOTHING] * len(self.pieces)
         self.materials: tuple[Attribute, ...] = ()
@@ -43,8 +45,7 @@ class _Description:
         if others := self._read_words():
             kind = self.heads[1] if self.noun in SET_NOUNS and self.heads[1:] else self.noun
             family = family_of(kind, chain.from_iterable(map(_TERMS, self.statements)))
-            for at in others:
-                self._read_figures(at, family)
+            self._read_figures(others, family)
 
     def _read_words(self) -> list[int]:
         """Read the words, which settle the family. Return where the figures and codes are."""
@@ -70,6 +71,7 @@ class _Description:
                     link = "of"
                 continue
             else:
+                statements[at] = piece.said
                 others.append(at)
             link = ""
         return others
@@ -109,41 +111,29 @@ class _Description:
             return "parts"
         return "" if label == "pack_count" and "cut" in family.traits else label
 
-    def _read_figures(self, at: int, family: Family) -> None:
-        piece = self.pieces[at]
-        kind, text = piece.kind, piece.text
-        if letters := family.letters:
-            following = self.pieces[at + 1].text
-            if kind == "reference" and (measure := family.measure_in(text)):
-                kind, text = "figures", measure
-            elif kind == "figures" and letters.get(following) and not self.gaps[at + 1]:
-                text = f"{text} {letters[following]}"  # the D of 110X24D
-                self.statements[at + 1] = NOTHING
-        if kind == "figures":
-            label = self._label(at, piece.text, family)
-            self.statements[at] = figures_statement(text, family, label)
-        elif family.prefixes and (number := family.number_in(text)):
-            self.statements[at] = piece.said._replace(
-                keys=figures_statement(number, family, "").keys
-            )
-        else:
-            self.statements[at] = piece.said
+    def _read_figures(self, places: list[int], family: Family) -> None:
+        reads_codes = family.letters or family.prefixes
+        for at in places:
+            piece = self.pieces[at]
+            text = piece.text if piece.kind == "figures" else ""
+            if reads_codes:
+                text = self._read_code(at, family) or text
+            if text:
+                label = self._label(at, piece.text, family)
+                self.statements[at] = figures_statement(text, family, label)
 
-    def name(self, spellings: tuple[str, ...]) -> str:
-        """Put each piece's spelling in its place, keeping the punctuation between them."""
-        pieces, gaps = self.pieces, self.gaps
-        if gaps.count(" ") == len(gaps) - 2 and not gaps[0] and not gaps[-1]:
-            return tidy_name(" ".join(spellings))
-        parts: list[str] = []
-        last, last_spelled = pieces[-1], ""
-        for piece, gap, spelled in zip(pieces, gaps, spellings, strict=True):
-            if not gap:
-                gap = " " if len(piece.text) > 2 and len(last_spelled) > 2 else ""
-            elif gap[0] == "." and last.kind == "word" and len(last_spelled) > len(last.written):
-                gap = " " + gap[1:]  # the abbreviation's dot goes with it
-            parts += gap, spelled
-            last, last_spelled = piece, spelled
-        return tidy_name("".join(parts))
+    def _read_code(self, at: int, family: Family) -> str:
+        """Read the letters that this family puts by a size. Return any figures that they spell."""
+        piece = self.pieces[at]
+        if piece.kind == "figures":
+            unit = "" if self.gaps[at + 1] else family.letters.get(self.pieces[at + 1].text)
+            if unit:
+                self.statements[at + 1] = NOTHING
+            return f"{piece.text} {unit}" if unit else ""  # the D of 110X24D
+        if number := family.number_in(piece.text):
+            sizes = figures_statement(number, family, "").keys
+            self.statements[at] = piece.said._replace(keys=sizes)
+        return family.measure_in(piece.text) if piece.kind == "reference" else ""
 
 
 def _counts(number: str, after: Piece, follows_with: bool) -> bool:
@@ -170,32 +160,50 @@ def _each_once(attributes: tuple[Attribute, ...]) -> tuple[Attribute, ...]:
     return tuple({(a.kind, a.text, a.measure and a.measure.place): a for a in attributes}.values())
 
 
-def describe(row: Row) -> Product:
+def _product(row: Row, read: _Description) -> Product:
     sku, description, unit, price, stock, brand, category, barcode = row
-    read = _Description(description)
     if brand := brand.strip() or read.brand:
         read.statements[-1] = _brand_statement(brand, brand != read.brand)
-    spellings, certain, possible, size_keys, stated = zip(*read.statements, strict=True)
-    terms, sizes = sum(possible, ()), sum(size_keys, ())
-    if read.noun in IMPLIED_WORDS:
-        terms += tuple(word for key, word in IMPLIED_WORDS[read.noun] if key in sizes)
+    spellings = []
+    words = terms = sizes = _NO_KEYS
+    attributes = _NO_ATTRIBUTES
+    for spelled, certain, possible, size_keys, stated in read.statements:
+        spellings.append(spelled)
+        words += certain
+        terms += possible
+        sizes += size_keys
+        attributes += stated
+    for key, word in IMPLIED_WORDS.get(read.noun, ()):
+        if key in sizes:
+            terms += (word,)
+    attributes += read.materials
     return Product(
         sku,
         description,
-        read.name(spellings) or description,
+        join_pieces(read.pieces, read.gaps, spellings) or description,
         unit,
         price if price is not None and price >= _LOWEST_PRICE else None,
         _NO_STOCK if stock is not None and stock <= _NO_STOCK else stock,
         brand,
         category,
         barcode,
-        _each_once(sum(stated, ()) + read.materials),
+        _each_once(attributes) if attributes[1:] else attributes,
         read.noun,
-        sum(certain, ()),
+        words,
         Terms(read.heads, read.is_apart, read.variety, terms, sizes),
     )
 
 
-def describe_all(rows: Iterable[Row]) -> tuple[Product, ...]:
+def describe(row: Row) -> Product:
+    return _product(row, _Description(*cut(row.description)))
+
+
+def describe_all(rows: Sequence[Row]) -> tuple[Product, ...]:
+    """Describe many rows. Each step takes a batch of them while its code is in the CPU's cache."""
+    products: list[Product] = []
     with without_collections():
-        return tuple(map(describe, rows))
+        for start in range(0, len(rows), _BATCH):
+            batch = rows[start : start + _BATCH]
+            cuts = [cut(row.description) for row in batch]
+            products += map(_product, batch, list(starmap(_Description, cuts)))
+    return tuple(products)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from catalog.lexicon import LINKS, STOP_WORDS, stem
+from catalog.names import tidy_name
 from catalog.statements import NOTHING, Statement, WordStatement, code_statement, usual_statement
 from units import grammar
 from units.memo import Memo
@@ -14,7 +15,7 @@ from units.text import fold
 # On a row, PRO is a product line.
 _WORD_KINDS = dict.fromkeys(STOP_WORDS, "stop") | dict.fromkeys(LINKS.keys() - {"pro"}, "link")
 _SLASHED_LINKS = "|".join(link for link in LINKS if link.endswith("/"))
-_SPLITTER = re.compile(f"(?={grammar.PIECE_START})({_SLASHED_LINKS}|{grammar.ANY_PIECE})")
+_SPLITTER = re.compile(f"(?={grammar.PIECE_START})({_SLASHED_LINKS}|{grammar.ANY_PIECE})", re.ASCII)
 _REMEMBERED = 65536
 
 
@@ -35,7 +36,8 @@ END = Piece("end", "", "", "")
 
 def _made(kind: str, text: str, written: str) -> Piece:
     if kind == "word":
-        return Piece(kind, text, written, stem(text), NOTHING, usual_statement(written, text))
+        root, usual = stem(text), usual_statement(written, text)
+        return Piece(kind, text, written, root, NOTHING, usual)
     if kind == "figures":
         return Piece(kind, text, written, text)
     if kind in ("link", "stop"):
@@ -52,7 +54,7 @@ def _piece(matched: str) -> Piece:
         return Piece("figures", matched, matched, matched)
     alone = grammar.PIECE.fullmatch(matched)
     # What only its neighbours made a piece, such as the N° of N°8, is a word.
-    kind, text = alone.lastgroup if alone and alone.lastgroup else "word", matched
+    kind, text = (alone and alone.lastgroup) or "word", matched
     if kind not in ("word", "figures"):
         text = plain_word(matched)
     if kind in ("word", "short"):
@@ -86,3 +88,16 @@ def cut(description: str) -> tuple[list[Piece], list[str]]:
         _as_written(description, pieces, gaps)
     pieces.append(END)
     return pieces, gaps
+
+
+def join_pieces(pieces: list[Piece], gaps: list[str], spellings: list[str]) -> str:
+    """Put each piece's spelling in its place, keeping the punctuation between them."""
+    parts = gaps * 2
+    parts[::2], parts[1::2] = gaps, spellings
+    for at in range(1, len(gaps)) if "" in gaps[1:-1] or "." in "".join(gaps) else ():
+        gap, last, last_spelled = gaps[at], pieces[at - 1], spellings[at - 1]
+        if not gap and len(pieces[at].text) > 2 and len(last_spelled) > 2:
+            parts[2 * at] = " "
+        elif gap[:1] == "." and last.kind == "word" and len(last_spelled) > len(last.written):
+            parts[2 * at] = " " + gap[1:]  # the abbreviation's dot goes with it
+    return tidy_name("".join(parts))

@@ -59,11 +59,13 @@ _LINK = rf"{TIMES}{NUMBER}{_CHAIN_UNIT}?|(?:{BOTH}|{THROUGH}){NUMBER}{UNIT}?"
 FIGURES = rf"{NUMBER}{UNIT}?(?:{_LINK}){{0,{_LONGEST_CHAIN}}}"
 
 _ROMAN = r"(?:iv|v|iii|ii|i|lll|ll)"
+_NUMBERED_GRADES = "pff|cat|ip|rj|pu|nh|pn|sch"
+_GRADE_START = f"ac|cp|ca|{_NUMBERED_GRADES}"
 # Grades are written with and without a gap, in Roman and in Arabic figures.
 GRADE = (
     rf"cp[-. ]?{_ROMAN}(?=[efz]-?(?:32|40)\b|ari\b)"  # CPIIF32 is a CP II
     rf"|(?:(?:ac|cp)[-. ]?(?:{_ROMAN}|[1-5])|ca[-. ]?(?:25|50|60)|e-?(?:14|27|40)"
-    r"|(?:pff|cat|ip|rj|pu|nh|pn|sch)[-. ]?\d{1,2}e?)(?![a-z\d]|[.,/]\d)"
+    rf"|(?:{_NUMBERED_GRADES})[-. ]?\d{{1,2}}e?)(?![a-z\d]|[.,/]\d)"
 )
 # Letters that only introduce a number: N43, M8X30, DN50, G120.
 _NUMBER_SIGN = r"(?:n[or°]?|dn|gr?|m|x)(?=\d{1,3}(?:[.,/]\d+)?(?:x|mm|(?![a-z\d-])))"
@@ -92,9 +94,11 @@ PIECE = re.compile(
     rf"|(?P<money>r\$ {{0,2}}(?:{THOUSANDS}|{DECIMAL}))"
     rf"|(?=[a-z])(?:(?P<grade>{GRADE})|(?P<sign>{_NUMBER_SIGN}|{_RUN_ON})|(?P<code>{CODE})"
     rf"|(?P<short>{WORD}))"
-    rf"|(?=\d|{GLYPH})(?:(?P<reference>{REFERENCE})|(?P<figures>{FIGURES})|(?P<digits>\d+))"
+    rf"|(?=\d|{GLYPH})(?:(?P<reference>{REFERENCE})|(?P<figures>{FIGURES})|(?P<digits>\d+))",
+    re.ASCII,
 )
-# The same pieces without their kinds, which is faster to split by.
-ANY_PIECE = re.sub(r"\(\?P<\w+>", "(?:", PIECE.pattern)
-FIGURE = re.compile(rf"(?P<joint>{JOINT})?(?P<number>{NUMBER})(?P<unit>{UNIT})?")
+# The same pieces without their kinds, and with the plainest first: it is faster to split by.
+_PLAINEST = rf"(?:[a-z]{{4,40}}+|(?!{_GRADE_START})[a-z]{{1,3}}+)(?= |$)|\d++$|"
+ANY_PIECE = _PLAINEST + re.sub(r"\(\?P<\w+>", "(?:", PIECE.pattern)
+FIGURE = re.compile(rf"(?P<joint>{JOINT})?(?P<number>{NUMBER})(?P<unit>{UNIT})?", re.ASCII)
 ROMAN_GRADE = re.compile(rf"(ac|cp)({_ROMAN})")
