@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from decimal import Decimal
 from functools import lru_cache
-from itertools import chain, starmap
+from itertools import chain
 from operator import attrgetter
 
 from catalog.bulk import without_collections
 from catalog.families import Family, family_of
-from catalog.heading import find_heading
+from catalog.heading import Heading, find_heading
 from catalog.lexicon import BRANDS, LINKS, OF_WORDS, SET_NOUNS, WORKING_NOUNS, sense, stems_of
 from catalog.pieces import Piece, cut, join_pieces
 from catalog.product import CENTAVO, Attribute, Kind, Product, Row, Terms
@@ -28,24 +28,21 @@ _LOWEST_PRICE = CENTAVO / 2
 _NO_STOCK = Decimal(0)
 _NO_KEYS: tuple[str, ...] = ()
 _NO_ATTRIBUTES: tuple[Attribute, ...] = ()
-_BATCH = 256
+_BATCH = 2048
 _TEXT, _TERMS = attrgetter("text"), attrgetter("terms")
 
 
 class _Description:
     """Reads each piece of a description in the light of its neighbours."""
 
-    def __init__(self, pieces: list[Piece], gaps: list[str]) -> None:
+    def __init__(self, pieces: list[Piece], gaps: list[str], heading: Heading) -> None:
         self.pieces, self.gaps = pieces, gaps
-        self.noun, self.heads, self.noun_at = find_heading(self.pieces)
+        self.noun, self.heads, self.noun_at = heading
         self.statements = [NOTHING] * len(self.pieces)
         self.materials: tuple[Attribute, ...] = ()
         self.variety = self.brand = ""
         self.is_apart = False
-        if others := self._read_words():
-            kind = self.heads[1] if self.noun in SET_NOUNS and self.heads[1:] else self.noun
-            family = family_of(kind, chain.from_iterable(map(_TERMS, self.statements)))
-            self._read_figures(others, family)
+        self._figures_at = self._read_words()
 
     def _read_words(self) -> list[int]:
         """Read the words, which settle the family. Return where the figures and codes are."""
@@ -111,9 +108,11 @@ class _Description:
             return "parts"
         return "" if label == "pack_count" and "cut" in family.traits else label
 
-    def _read_figures(self, places: list[int], family: Family) -> None:
+    def read_figures(self) -> None:
+        kind = self.heads[1] if self.noun in SET_NOUNS and self.heads[1:] else self.noun
+        family = family_of(kind, chain.from_iterable(map(_TERMS, self.statements)))
         reads_codes = family.letters or family.prefixes
-        for at in places:
+        for at in self._figures_at:
             piece = self.pieces[at]
             text = piece.text if piece.kind == "figures" else ""
             if reads_codes:
@@ -194,16 +193,21 @@ def _product(row: Row, read: _Description) -> Product:
     )
 
 
+def _describe_batch(rows: Sequence[Row]) -> list[Product]:
+    """Take each step over all the rows, while its code and tables are in the processor's cache."""
+    cuts = [cut(row.description) for row in rows]
+    headings = [find_heading(pieces) for pieces, _ in cuts]
+    reads = [_Description(*each, heading) for each, heading in zip(cuts, headings, strict=True)]
+    for read in reads:
+        read.read_figures()
+    return list(map(_product, rows, reads))
+
+
 def describe(row: Row) -> Product:
-    return _product(row, _Description(*cut(row.description)))
+    return _describe_batch([row])[0]
 
 
 def describe_all(rows: Sequence[Row]) -> tuple[Product, ...]:
-    """Describe many rows. Each step takes a batch of them while its code is in the CPU's cache."""
-    products: list[Product] = []
+    batches = (rows[start : start + _BATCH] for start in range(0, len(rows), _BATCH))
     with without_collections():
-        for start in range(0, len(rows), _BATCH):
-            batch = rows[start : start + _BATCH]
-            cuts = [cut(row.description) for row in batch]
-            products += map(_product, batch, list(starmap(_Description, cuts)))
-    return tuple(products)
+        return tuple(chain.from_iterable(map(_describe_batch, batches)))

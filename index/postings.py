@@ -12,6 +12,8 @@ from index.ladders import Ladders, Ranges
 from index.rank import static_order
 from index.rows import NO_ROWS, Rows, any_of
 
+_LISTED = KNOWN_STEMS.union(brand[0] for brand in BRANDS if len(brand) == 1)
+
 
 def _bitmaps(lists: dict[str, list[int]]) -> dict[str, Rows]:
     return {key: Rows(rows, optimize=False) for key, rows in lists.items()}
@@ -131,8 +133,7 @@ class Postings:
                 table[into] = table[word] | table.get(into, NO_ROWS)
 
     def unknown_words(self) -> list[str]:
-        words = filter(str.isalpha, self.words)
-        return [word for word in words if word not in KNOWN_STEMS and (word,) not in BRANDS]
+        return [word for word in filter(str.isalpha, self.words) if word not in _LISTED]
 
     def _complete_cut_words(self) -> None:
         """Pair the words that the ERP cut short with those that it spells out elsewhere."""

@@ -99,8 +99,6 @@ def _no_products(table: Table, notes: Sequence[Note]) -> CatalogError:
 
 
 def _version(rows: Sequence[Row]) -> str:
-    text = "\n".join(
-        f"{r.sku}\t{r.description}\t{r.unit}\t{r.price!s}\t{r.stock!s}\t{r.brand}\t{r.category}\t{r.barcode}"
-        for r in rows
-    )
+    line = "\t".join(["%s"] * len(Row._fields))
+    text = "\n".join([line % row for row in rows])
     return hashlib.sha256(text.encode()).hexdigest()[:12]

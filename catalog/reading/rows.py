@@ -1,7 +1,7 @@
 """Turns a table's records into rows, leaving out those that must never be offered."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from itertools import repeat
 from typing import NamedTuple
@@ -84,8 +84,8 @@ def _entries(table: Table, records: Sequence[Record]) -> Iterator[_Entry]:
             return [""] * len(records)
         return [row[at] if at < len(row) else "" for _, row in records]
 
-    def texts(field: str) -> Iterator[str]:
-        return map(_text, cells(field)) if field in table.positions else repeat("", len(records))
+    def texts(field: str) -> Iterable[str]:
+        return _texts(cells(field)) if field in table.positions else repeat("", len(records))
 
     columns = (
         (record.line for record in records),
@@ -96,6 +96,13 @@ def _entries(table: Table, records: Sequence[Record]) -> Iterator[_Entry]:
         *map(cells, ("price", "stock")),
     )
     return map(_Entry._make, zip(*columns, strict=True))
+
+
+def _texts(cells: list[Cell]) -> Iterable[str]:
+    """Tidy a column. Nearly always, no cell needs more than its spaces stripped."""
+    stripped = [cell.strip() for cell in cells if isinstance(cell, str)]
+    is_clean = len(stripped) == len(cells) and "".join(stripped).isprintable()
+    return stripped if is_clean and _NULL.isdisjoint(stripped) else map(_text, cells)
 
 
 def _text(cell: Cell) -> str:
@@ -128,7 +135,11 @@ def _not_a_product(entry: _Entry, table: Table) -> tuple[NoteKind, str] | None:
         return NoteKind.NOT_A_PRODUCT, "a total"
     if description == table.header.cells[table.positions["description"]]:
         return NoteKind.NOT_A_PRODUCT, "the header again"
-    if sku.endswith(":") or (sku and not any(map(str.isalnum, sku + description))):
+    if (
+        sku
+        and not sku[-1].isalnum()
+        and (sku[-1] == ":" or not any(map(str.isalnum, sku + description)))
+    ):
         return NoteKind.NOT_A_PRODUCT, "a title or a ruled line"
     if not sku:
         return (
