@@ -1,6 +1,8 @@
 """The command line. Each command is a module that exposes `command`, imported when it runs."""
 
+import atexit
 import errno
+import gc
 import io
 import os
 import sys
@@ -10,6 +12,7 @@ from typing import Any, NamedTuple
 import click
 
 from balcao.errors import explain
+from catalog.bulk import without_collections
 
 
 class Entry(NamedTuple):
@@ -50,7 +53,9 @@ class LazyGroup(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
-        command: click.Command = import_module(f"balcao.cli.{COMMANDS[cmd_name].module}").command
+        with without_collections():
+            module = import_module(f"balcao.cli.{COMMANDS[cmd_name].module}")
+        command: click.Command = module.command
         return command
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
@@ -92,5 +97,6 @@ def main() -> None:
     for stream, encoding in (sys.stdin, "utf-8-sig"), (sys.stdout, "utf-8"), (sys.stderr, "utf-8"):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding=encoding, errors="replace")
+    atexit.register(gc.freeze)  # or Python's last act is a slow search of the index for garbage
     # Otherwise Windows would expand the ? and * of a question as file patterns.
     cli(prog_name="balcao", windows_expand_args=False)
