@@ -1,6 +1,7 @@
 """Finds the rows that answer a query, with set operations alone."""
 
 from collections.abc import Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from catalog import keys
@@ -97,7 +98,7 @@ class Matcher:
             confirming = term.meaning.anywhere
             if not rows.issubset(confirming):
                 rows -= (rows & self._contradicting(term, query)) - confirming
-        for term in sorted(soft, key=_most_telling_first):
+        for term in sorted(soft, key=_most_telling_first) if soft[1:] else soft:
             word = term.meaning.stems[0]
             if confirmed := rows & term.meaning.anywhere or self._in_another_form(rows, word):
                 rows = confirmed
@@ -145,21 +146,23 @@ class Matcher:
             if meaning.as_typed is not meaning.anywhere and term.role is not Role.PACKAGING:
                 preferences.append(meaning.as_typed)
             if term.role is Role.PRODUCT:
-                if written_whole := self.postings.compounds.get(" ".join(meaning.stems)):
+                if written_whole := self.postings.compounds.get(meaning.stems):
                     preferences.append(written_whole)  # COLA BRANCA before COLA SILICONE BR
-                phrases = (meaning.stems, *meaning.synonyms[:3])
-                preferences += [self.postings.nouns.get(each[0], NO_ROWS) for each in phrases]
-        return preferences + [measure.stated for measure in measures if measure.stated]
+                for phrase in (meaning.stems, *meaning.synonyms[:3]):
+                    preferences.append(self.postings.nouns.get(phrase[0], NO_ROWS))
+        for measure in measures:
+            if measure.stated:
+                preferences.append(measure.stated)
+        return preferences
 
 
 def ranked(rows: Rows, preferences: Sequence[Rows], count: int) -> list[int]:
     """Return the best `count` rows, tier by tier, in static order within a tier."""
     for at, preferred in enumerate(preferences):
-        inside = rows.intersection_cardinality(preferred)
-        if 0 < inside < len(rows):
+        if rows.intersect(preferred) and not rows.issubset(preferred):
             weaker = preferences[at + 1 :]
             best = ranked(rows & preferred, weaker, count)
-            return (
-                best + ranked(rows - preferred, weaker, count - inside) if inside < count else best
-            )
-    return list(rows if len(rows) <= count else rows[:count])
+            if len(best) < count:
+                best += ranked(rows - preferred, weaker, count - len(best))
+            return best
+    return list(islice(rows, count))

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from operator import attrgetter
+from typing import TypeVar
 
 from catalog.lexicon import BRANDS, KNOWN_STEMS, SHORTEST_CUT, completions, sense
 from catalog.product import Product
@@ -12,10 +13,11 @@ from index.ladders import Ladders, Ranges
 from index.rank import static_order
 from index.rows import NO_ROWS, Rows, any_of
 
+_Key = TypeVar("_Key")
 _LISTED = KNOWN_STEMS.union(brand[0] for brand in BRANDS if len(brand) == 1)
 
 
-def _bitmaps(lists: dict[str, list[int]]) -> dict[str, Rows]:
+def _bitmaps(lists: dict[_Key, list[int]]) -> dict[_Key, Rows]:
     return {key: Rows(rows, optimize=False) for key, rows in lists.items()}
 
 
@@ -70,7 +72,8 @@ class Postings:
 
     def _read_wording(self, numbers: list[int], products: Sequence[Product]) -> None:
         """Index the nouns, and what depends on the order or the certainty of a row's words."""
-        nouns, aparts, compounds, colours = (defaultdict[str, list[int]](list) for _ in range(4))
+        nouns, aparts, colours = (defaultdict[str, list[int]](list) for _ in range(3))
+        compounds: dict[tuple[str, ...], list[int]] = defaultdict(list)
         pairs: set[tuple[str, str]] = set()
         for row, product in zip(numbers, products, strict=True):
             words = product.words
@@ -80,10 +83,11 @@ class Postings:
             for pair in pairwise(words):
                 pairs.add(pair)
                 if pair in COMPOUNDS:
-                    compounds[" ".join(pair)].append(row)
+                    compounds[pair].append(row)
             for colour in COLOURS.intersection(words):
                 colours[colour].append(row)
-        self.nouns, self.aparts, self.compounds = map(_bitmaps, (nouns, aparts, compounds))
+        self.nouns, self.aparts = _bitmaps(nouns), _bitmaps(aparts)
+        self.compounds = _bitmaps(compounds)
         self.splits = {a + b: (a, b) for a, b in pairs if len(a) > 1 and len(b) > 1}
         self._settle_colours(_bitmaps(colours))
 

@@ -14,12 +14,13 @@ from catalog.sizes import Size, read_sizes
 from index.postings import Postings
 from index.query import Requirement
 from units.figures import written
-from units.registry import Dimension, unit_named
+from units.registry import Dimension, Unit, unit_named
 from units.tokens import Measure
 
 # One mains voltage goes by all these names.
 _LOW_MAINS = (110, 115, 120, 127)
 _VOLT = unit_named("V")
+_LOW_VOLTAGES = [Measure(Fraction(volts), _VOLT, 0, 0, str(volts)) for volts in _LOW_MAINS]
 _HORSES = (Dimension.CV, Dimension.HP, Dimension.HORSE)
 _LARGEST_GAUGE = 24
 _PACK = re.compile(rf"\b(?:{'|'.join(PACK_WORDS)})[./ ]{{0,3}}$", re.IGNORECASE)
@@ -42,8 +43,8 @@ def _aliases(reading: Measure) -> list[Measure]:
     assert reading.unit
     if reading.unit.dimension in _HORSES:
         return [reading.in_unit(unit_named(name)) for name in ("cv", "hp")]
-    if reading.unit.dimension is Dimension.VOLTAGE and reading.approximately in _LOW_MAINS:
-        return [Measure(Fraction(volts), _VOLT, 0, 0, str(volts)) for volts in _LOW_MAINS]
+    if reading.unit.dimension is _VOLT.dimension and reading.approximately in _LOW_MAINS:
+        return _LOW_VOLTAGES
     return [reading]
 
 
@@ -87,49 +88,43 @@ def _wanted(
     return _Wanted(size, tuple(found), tuple(fallback), tuple(leading), stated, in_ranges)
 
 
-class _Asked(NamedTuple):
-    """A measure without its span, in a form that is cheap to hash."""
-
-    figure: str
-    top: int
-    below: int
-    unit: str
-    place: int
-    is_spoken_half: bool = False
-    may_be_pack: bool = False
+# A measure without its span, in a form that is cheap to make and to hash: its figure, numerator,
+# denominator, unit and place, whether it is a spoken half, and whether it may count a pack.
+_Asked = tuple[str, int, int, Unit | None, int, bool, bool]
 
 
 def _asked(measure: Measure, text: str) -> list[_Asked]:
-    unit = measure.unit.symbol if measure.unit else ""
-    value = measure.value
-    if measure.upper is not None:
-        ends = zip(measure.figure.split(" a "), (value, measure.upper), strict=True)
-        return [_Asked(figure, *end.as_integer_ratio(), unit, 0) for figure, end in ends]
+    value, unit, start, end, figure, place, upper = measure
+    if upper is not None:
+        ends = zip(figure.split(" a "), (value, upper), strict=True)
+        return [(said, *each.as_integer_ratio(), unit, 0, False, False) for said, each in ends]
     top, below = value.as_integer_ratio()
-    is_half = below == 2 and not unit and _SPOKEN_HALF.search(text, measure.start, measure.end)
-    is_pack = not unit and _PACK.search(text, max(0, measure.start - _PACK_REACH), measure.start)
-    return [_Asked(measure.figure, top, below, unit, measure.place, bool(is_half), bool(is_pack))]
+    is_half = below == 2 and not unit and _SPOKEN_HALF.search(text, start, end)
+    is_pack = not unit and _PACK.search(text, max(0, start - _PACK_REACH), start)
+    return [(figure, top, below, unit, place, bool(is_half), bool(is_pack))]
 
 
 @lru_cache(maxsize=8192)
 def _keys_for(asked: tuple[_Asked, ...], family: Family) -> tuple[_Wanted, ...]:
     measures = [
-        Measure(Fraction(top, below), unit_named(unit) if unit else None, 0, 0, figure, place)
+        Measure(Fraction(top, below), unit, 0, 0, figure, place)
         for figure, top, below, unit, place, _, _ in asked
     ]
+    halves = [is_half for *_, is_half, _ in asked]
     sizes = twins = read_sizes(measures, family)
-    if any(each.is_spoken_half for each in asked):
-        said = [_twin(m) if a.is_spoken_half else m for m, a in zip(measures, asked, strict=True)]
+    if any(halves):
+        said = [_twin(m) if is_half else m for m, is_half in zip(measures, halves, strict=True)]
         twins = read_sizes(said, family)
     wanted = []
     chain: list[str] = []
-    for each, size, twin in zip(asked, sizes, twins, strict=True):
+    for at, size in enumerate(sizes):
         measure = size.written
         chain = chain if measure.place > 1 else []
         is_repeat = measure.figure in chain and size.kind not in (Kind.SECTION, Kind.LENGTH)
         chain.append(measure.figure)
-        spoken = twin if each.is_spoken_half else None
-        wanted.append(_wanted(size, spoken, family, is_repeat, each.may_be_pack))
+        wanted.append(
+            _wanted(size, twins[at] if halves[at] else None, family, is_repeat, asked[at][-1])
+        )
     return tuple(wanted)
 
 
@@ -143,12 +138,12 @@ def require(
             spans.append(measure)
             asked.append(each)
     requirements = []
-    for measure, wanted in zip(spans, _keys_for(tuple(asked), family), strict=True):
-        rows = postings.sized(wanted.keys)
+    for at, wanted in enumerate(_keys_for(tuple(asked), family)):
+        measure, rows = spans[at], postings.sized(wanted.keys)
         for dimension, point in wanted.points:
             if inside := postings.ranges.around(dimension, point):
                 rows |= inside
-        likeliest = postings.sized(wanted.leading) or None
+        likeliest = (postings.sized(wanted.leading) or None) if wanted.leading else None
         if wanted.fallback:
             likeliest = likeliest or rows
             rows |= postings.sized(wanted.fallback)

@@ -1,7 +1,8 @@
 """Corrects a word that neither the trade nor the catalogue knows."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from string import ascii_lowercase
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
@@ -29,6 +30,16 @@ def mend_catalogue_spelling(postings: Postings) -> None:
                 postings.merge(stem(right), word)
 
 
+def _other_starts(key: str) -> Iterator[str]:
+    """Yield the keys that one slip at the first letter would have turned into this one."""
+    rest = key[1:]
+    yield rest
+    yield rest[:1] + key[:1] + rest[1:]
+    for letter in ascii_lowercase:
+        yield letter + key
+        yield letter + rest
+
+
 class Speller:
     def __init__(self, postings: Postings, slang: Iterable[str]) -> None:
         self.real = real_words()
@@ -38,10 +49,10 @@ class Speller:
         for word in (*postings.unknown_words(), *self._slang):
             if len(word) >= SHORTEST_BY_EAR and word.isalpha():
                 self._sounds[remembered_sound(word)].add(word)
-        self._keys = sorted(filter(None, self._sounds))
-        self._by_start: dict[str, list[str]] = defaultdict(list)
-        for key in self._keys:
-            self._by_start[key[0]].append(key)
+        # By first letter and length, since no other key is within a slip or two.
+        self._shelves: dict[tuple[str, int], list[str]] = defaultdict(list)
+        for key in filter(None, self._sounds):
+            self._shelves[key[0], len(key)].append(key)
 
     def by_ear(self, word: str) -> list[str]:
         """Return the other words that are said exactly as this one."""
@@ -72,9 +83,12 @@ class Speller:
 
     def _slips(self, word: str, key: str) -> list[str]:
         slips = 2 if len(word) >= SHORTEST_FOR_TWO_SLIPS else 1
-        near = self._near(key, self._by_start.get(key[:1], []), slips)
+        alike: list[str] = []
+        for length in range(len(key) - slips, len(key) + slips + 1):
+            alike += self._shelves.get((key[:1], length), ())
+        near = self._near(key, alike, slips)
         if not near and len(word) >= SHORTEST_FOR_WRONG_START:
-            near = self._near(key, self._keys, 1)
+            near = [each for each in _other_starts(key) if each in self._sounds]
         found = [each for key in near for each in self._sounds[key]]
         if len(word) < SHORTEST_FOR_ONE_SLIP:  # only a dropped letter: "prgo"
             return [each for each in found if len(each) == len(word) + 1 and each in NOUNS]
@@ -82,7 +96,7 @@ class Speller:
 
     @staticmethod
     def _near(key: str, keys: list[str], slips: int) -> list[str]:
-        found = process.extract(key, keys, scorer=OSA.distance, score_cutoff=slips, limit=8)
+        found = process.extract(key, keys, scorer=OSA.distance, score_cutoff=slips, limit=None)
         return [each for each, distance, _ in found if distance == found[0][1]]
 
     def _likeliest(self, word: str, candidates: Iterable[str]) -> str | None:

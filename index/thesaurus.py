@@ -1,4 +1,4 @@
-"""Resolves words, compounds and synonyms to rows, each when it is first asked for."""
+"""Resolves words, compounds and synonyms to rows, each of them once."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -55,6 +55,11 @@ class Thesaurus:
         self._bare: dict[str, Meaning] = {}
         self._resolved: dict[Phrase, Meaning] = {}
         self._cuts = lru_cache(maxsize=8192)(postings.cut_short)
+        # What the rows spell out is what gets asked for. The rest can wait for its first use.
+        for word in KNOWN_STEMS.intersection(postings.words):
+            self.meaning(word)
+        for compound in postings.compounds:
+            self.listed(compound)
 
     def finds(self, text: str) -> Rows:
         """Return the rows that a synonym with this right side would find."""

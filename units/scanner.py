@@ -28,15 +28,17 @@ def tokenize(text: str, spoken: bool = False) -> list[Token]:
     for match in grammar.PIECE.finditer(folded):
         kind, piece = match.lastgroup, match[0]
         start, end = match.span()
-        if kind == "figures":
-            tokens += [
-                Measure(value, unit, start + left, start + right, figure, place, upper)
-                for value, unit, left, right, figure, place, upper in read_figures(piece)
-            ]
+        if kind == "word":
+            tokens.append(Word(piece, start, end))
+        elif kind == "figures":
+            for value, unit, left, right, figure, place, upper in read_figures(piece):
+                tokens.append(
+                    Measure(value, unit, start + left, start + right, figure, place, upper)
+                )
         elif kind == "money":
             value = read_decimal(piece[2:].strip())
             tokens.append(Measure(value, unit_named("R$"), start, end, written(value)))
         else:
-            plain = kind == "word" or (kind == "short" and piece.isalpha())
+            plain = kind == "short" and piece.isalpha()
             tokens.append(Word(piece if plain else plain_word(piece), start, end))
     return read_spoken(tokens, folded) if spoken else tokens

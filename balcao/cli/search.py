@@ -1,5 +1,6 @@
 """`balcao search`: the rows that answer a query."""
 
+import gc
 from time import perf_counter
 
 import click
@@ -57,6 +58,7 @@ def _print_result(result: Result, took_ms: float) -> None:
 def command(shop: Shop, as_json: bool, query: str, sort: str, page: int, explain: bool) -> None:
     """Find products. With - as QUERY, read one query a line."""
     index, order = shop.index, Order(sort)
+    gc.freeze()  # keeps the index out of the collector's pauses
     for text in input_lines() if query == "-" else [query]:
         started = perf_counter()
         result = index.search(text, order=order, offset=(page - 1) * PAGE)
