@@ -7,9 +7,19 @@ from itertools import chain
 from operator import attrgetter
 
 from catalog.bulk import without_collections
-from catalog.families import Family, family_of
-from catalog.heading import Heading, find_heading
-from catalog.lexicon import BRANDS, LINKS, OF_WORDS, SET_NOUNS, WORKING_NOUNS, sense, stems_of
+from catalog.families import UNLISTED, Family, family_of
+from catalog.guesses import is_guess, settled
+from catalog.heading import Heading, find_heading, with_other_names
+from catalog.lexicon import (
+    BRANDS,
+    LINKS,
+    NOUNS,
+    OF_WORDS,
+    SET_NOUNS,
+    WORKING_NOUNS,
+    sense,
+    stems_of,
+)
 from catalog.pieces import Piece, cut, join_pieces
 from catalog.product import CENTAVO, Attribute, Kind, Product, Row, Terms
 from catalog.sizes import LABELS
@@ -37,6 +47,8 @@ class _Description:
 
     def __init__(self, pieces: list[Piece], gaps: list[str], heading: Heading) -> None:
         self.pieces, self.gaps = pieces, gaps
+        if gaps[heading.at + 1 :] and "/" in gaps[heading.at + 1]:
+            heading = with_other_names(heading, pieces, gaps)
         self.noun, self.heads, self.noun_at = heading
         self.statements = [NOTHING] * len(self.pieces)
         self.materials: tuple[Attribute, ...] = ()
@@ -104,14 +116,26 @@ class _Description:
         if len(before) == 1 and "=" in self.gaps[at]:
             return LABELS.get(before + "=", "")
         label = LABELS.get(before, "")
-        if text.isdigit() and _counts(text, self.pieces[at + 1], label == "pack_count"):
+        after = self.pieces[at + 1]
+        if label == "pack_count" and after.root == self.noun:
+            return label  # PCT 100 LIXAS
+        if text.isdigit() and _counts(text, after, label == "pack_count"):
             return "parts"
         return "" if label == "pack_count" and "cut" in family.traits else label
 
-    def read_figures(self) -> None:
+    def _family(self) -> Family:
         kind = self.heads[1] if self.noun in SET_NOUNS and self.heads[1:] else self.noun
         family = family_of(kind, chain.from_iterable(map(_TERMS, self.statements)))
+        if family is UNLISTED:  # CONTRA PINO is a contrapino
+            return family_of(kind + self.pieces[self.noun_at + 1].root, ())
+        return family
+
+    def read_figures(self) -> None:
+        if not self._figures_at:
+            return
+        family = self._family()
         reads_codes = family.letters or family.prefixes
+        guesses = []
         for at in self._figures_at:
             piece = self.pieces[at]
             text = piece.text if piece.kind == "figures" else ""
@@ -119,7 +143,11 @@ class _Description:
                 text = self._read_code(at, family) or text
             if text:
                 label = self._label(at, piece.text, family)
-                self.statements[at] = figures_statement(text, family, label)
+                said = self.statements[at] = figures_statement(text, family, label)
+                if not label and is_guess(said):
+                    guesses.append(at)
+        for at in guesses if self._figures_at[1:] else ():
+            self.statements[at] = settled(at, self.statements, self.pieces, self.gaps, family)
 
     def _read_code(self, at: int, family: Family) -> str:
         """Read the letters that this family puts by a size. Return any figures that they spell."""
@@ -172,9 +200,12 @@ def _product(row: Row, read: _Description) -> Product:
         terms += possible
         sizes += size_keys
         attributes += stated
+    heads = read.heads
     for key, word in IMPLIED_WORDS.get(read.noun, ()):
-        if key in sizes:
+        if key in sizes and word not in NOUNS:
             terms += (word,)
+        elif key in sizes and len(heads) == 1 and not read.is_apart:  # FERRO 3/8 is a vergalhão
+            terms, heads = (*terms, word), (*heads, word)
     attributes += read.materials
     return Product(
         sku,
@@ -189,7 +220,7 @@ def _product(row: Row, read: _Description) -> Product:
         _each_once(attributes) if attributes[1:] else attributes,
         read.noun,
         words,
-        Terms(read.heads, read.is_apart, read.variety, terms, sizes),
+        Terms(heads, read.is_apart, read.variety, terms, sizes),
     )
 
 

@@ -84,15 +84,25 @@ def _plain_heading(piece: Piece, at: int) -> Heading | None:
     return Heading(nouns[0], nouns if piece.root in NOUNS else (*nouns, piece.root), at)
 
 
+def with_other_names(heading: Heading, pieces: list[Piece], gaps: list[str]) -> Heading:
+    """Add the nouns that follow a row's own after slashes: CRUZETA / ESPACADOR."""
+    noun, heads, at = heading
+    following = at + 1
+    while gaps[following:] and gaps[following].strip() == "/" and pieces[following].root in NOUNS:
+        heads += () if pieces[following].root in heads else (pieces[following].root,)
+        following += 1
+    return Heading(noun, heads, at)
+
+
 def _heading_at(pieces: list[Piece], at: int, passed: list[str], first_at: int) -> Heading | None:
     nouns = _nouns_at(pieces, at, len(passed))
     if not nouns:
         return None
     if passed and any((passed[-1], noun) in COMPOUNDS for noun in nouns):
         return Heading(passed[-1], tuple(passed), first_at)  # a FIXA FIO is no fio
-    if passed and pieces[at - 1].kind == "stop":
-        return None
     noun, root = nouns[0], pieces[at].root
+    if passed and pieces[at - 1].kind == "stop" and noun not in KINDS.get(passed[-1], ()):
+        return None
     narrower = _narrower(noun, pieces[at + 1 :]) if noun in KINDS else ()
     as_written = () if root in NOUNS else (root,)
     return Heading(noun, (*nouns, *narrower, *passed, *as_written), at)

@@ -17,6 +17,7 @@ _MM, _MM2, _INCH = unit_named("mm"), unit_named("mm2"), unit_named("pol")
 _SPANS = (Dimension.LENGTH, Dimension.INCH)
 _LARGEST_BARE_INCH = 12
 _MOST_POLES = 6
+_UNMISTAKABLE = (Kind.ANGLE, Kind.VOLTAGE, Kind.COLOUR_TEMPERATURE, Kind.COUNT, Kind.GRADE)
 _LETTERS = re.compile(r"[a-z]+$")
 # Outside the families that list it, EST is "estreita" or "estrutural" more often than stages.
 _USUAL_LETTERS = {"est": ""}
@@ -168,7 +169,7 @@ def _bare(measure: Measure, family: Family, position: Position, last: Unit | Non
         for s in scales
         if not s.unit or s.unit.dimension not in _SPANS or s.unit.dimension is spans[0]
     ]
-    if scales[0].kind in (Kind.ANGLE, Kind.VOLTAGE, Kind.COLOUR_TEMPERATURE, Kind.COUNT):
+    if scales[0].kind in _UNMISTAKABLE:
         scales = scales[:1]
     kinds = {scale.kind for scale in scales}
     readings = tuple(measure.in_unit(scale.unit) for scale in scales if scale.unit)

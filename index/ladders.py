@@ -18,14 +18,14 @@ def _number(ratio: str) -> float:
 
 
 class Ranges:
-    """The rows that state a range, such as 100-240V."""
+    """The rows that state a range, such as 100-240V. A set of 6 A 32MM may skip sizes."""
 
-    def __init__(self, sizes: dict[str, Rows]) -> None:
+    def __init__(self, sizes: dict[str, Rows], sets: Rows) -> None:
         found = defaultdict(list)
         for key, rows in sizes.items():
             if key.startswith(keys.RANGE):
                 dimension, low, high = key[1:].split(":")
-                found[dimension].append((_number(low), _number(high), rows))
+                found[dimension].append((_number(low), _number(high), rows - sets))
         self._steps: dict[str, tuple[list[float], list[Rows]]] = {}
         for dimension, ranges in found.items():
             ends = sorted({end for low, high, _ in ranges for end in (low, high)})

@@ -5,7 +5,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from catalog import keys
-from catalog.lexicon import BRANDS, USUAL_WORDS, WITHOUT
+from catalog.lexicon import BRANDS, SOLD_CONTAINERS, USUAL_WORDS, WITHOUT
 from catalog.product import Kind
 from catalog.varieties import COLOURS, CONTRASTS, MATERIALS, Contrast
 from index.items import ASIDES
@@ -27,6 +27,13 @@ def _most_telling_first(term: Term) -> tuple[bool, bool, int]:
     word = term.meaning.stems[0]
     is_usual = word in USUAL_WORDS or word in MATERIALS
     return is_usual, word not in CONTRASTS, len(term.meaning.anywhere)
+
+
+def _may_describe(packaging: Term, query: Query) -> bool:
+    """A galão is a size, and the words of "verde folha" and "tomada em barra" hold nothing."""
+    meaning, product = packaging.meaning, query.product
+    is_late = product is not None and packaging.start > product.start
+    return meaning.anywhere != meaning.as_typed or (is_late and meaning.stems[0] in SOLD_CONTAINERS)
 
 
 class Matcher:
@@ -67,13 +74,15 @@ class Matcher:
     def match(self, query: Query, terms: Sequence[Term], measures: Sequence[Requirement]) -> Match:
         """Match these parts of the query: all of them, or fewer to find what is near."""
         rows = self.postings.everything
-        soft = []
+        soft, packagings = [], []
         for term in terms:
             if term.role is Role.PRODUCT:
                 rows &= term.meaning.as_product
             elif term.role is Role.QUALIFIER:
                 soft.append(term)
-            elif term.role is not Role.PACKAGING:
+            elif term.role is Role.PACKAGING:
+                packagings.append(term)
+            else:
                 rows &= term.meaning.anywhere
         kind = rows
         for measure in measures:
@@ -84,11 +93,12 @@ class Matcher:
         if soft:
             rows = self._qualify(query, rows, kind, soft, unconfirmed)
         for term in terms:
-            if term.role is Role.PACKAGING and term.meaning.anywhere != term.meaning.as_typed:
-                rows = rows & term.meaning.anywhere or rows  # a galão is a size
-            elif term.meaning.synonyms and term.meaning.stems in BRANDS:
+            if term.meaning.synonyms and term.meaning.stems in BRANDS:
                 rows = rows & term.meaning.as_typed or rows  # a brand used as a noun
         rows = self._likeliest(query, rows, measures)
+        for term in packagings:
+            if _may_describe(term, query):
+                rows = rows & term.meaning.anywhere or rows
         return Match(rows, unconfirmed, self._preferences(terms, measures) if len(rows) > 1 else ())
 
     def _qualify(

@@ -8,6 +8,7 @@ from catalog.lexicon import (
     BRANDS,
     FIRST_WORD,
     NOUNS,
+    SHORTEST_CUT,
     UNDERSTOOD_WORDS,
     VAGUE_NOUNS,
     stem,
@@ -29,6 +30,24 @@ MOST_ITEMS = 40
 
 def _is_purpose_verb(item: Item) -> bool:
     return item.link in ("for", "of") and item.word.endswith(("ar", "er", "ir"))
+
+
+def _as_first_word(item: Item, text: str) -> list[Item]:
+    """Read an opening as the rows' are read: PA is a parafuso, and Decora a kind of tinta."""
+    heading = find_heading(cut(text)[0])
+    if heading.at or heading.noun == item.key:
+        return [item]
+    noun = item._replace(key=heading.noun)
+    is_shorthand = len(item.word) < SHORTEST_CUT or heading.noun.startswith(item.word)
+    return [noun] if is_shorthand else [noun, item]
+
+
+def _is_quantity(first: Item, second: Item) -> bool:
+    """Say whether a question opens with how many are wanted: "duas luvas de cem"."""
+    count = first.measure
+    if not count or count.unit or count.place or not count.figure.isdigit() or second.link:
+        return False
+    return second.key in NOUNS and second.word != second.key and second.word.endswith("s")
 
 
 class Parser:
@@ -56,9 +75,9 @@ class Parser:
         if not 0 < len(items) <= MOST_ITEMS:
             return query
         if items[1:] and FIRST_WORD in ABBREVIATIONS.get(items[0].word, ()):
-            # Staff type a row's own initials, which are read as the rows are.
-            heading = find_heading(cut(text)[0])
-            items[0] = items[0] if heading.at else items[0]._replace(key=heading.noun)
+            items[:1] = _as_first_word(items[0], text)
+        if items[1:] and _is_quantity(*items[:2]):
+            del items[0]
         unfinished = items[-1] if typing and items[-1].word and items[-1].end == len(text) else None
         for at, item in enumerate(items):
             if item.word and item.key not in self.words.known and item is not unfinished:

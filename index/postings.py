@@ -6,7 +6,7 @@ from itertools import pairwise
 from operator import attrgetter
 from typing import TypeVar
 
-from catalog.lexicon import BRANDS, KNOWN_STEMS, SHORTEST_CUT, completions, sense
+from catalog.lexicon import BRANDS, KNOWN_STEMS, SET_NOUNS, SHORTEST_CUT, completions, sense
 from catalog.product import Product
 from catalog.varieties import COLOURS, COMPOUNDS
 from index.ladders import Ladders, Ranges
@@ -64,9 +64,11 @@ class Postings:
         self.words = _inverted(numbers, map(attrgetter("words"), terms))
         self.heads = _inverted(numbers, map(attrgetter("heads"), terms))
         self.sizes = _inverted(numbers, map(attrgetter("sizes"), terms))
-        self.ranges = Ranges(self.sizes)
-        self.ladders = Ladders(self.sizes)
         self._read_wording(numbers, products)
+        self.ranges = Ranges(
+            self.sizes, any_of(self.nouns.get(noun, NO_ROWS) for noun in SET_NOUNS)
+        )
+        self.ladders = Ladders(self.sizes)
         self._register(numbers, products)
         self._complete_cut_words()
 

@@ -19,6 +19,7 @@ SHORTEST_LOOSE_REAL_WORD = 6
 SHORTEST_FOR_ONE_SLIP = 5
 SHORTEST_FOR_TWO_SLIPS = 9
 SHORTEST_FOR_WRONG_START = 7
+_LETTERS_SPELLED_BY_EAR = 2
 
 
 def mend_catalogue_spelling(postings: Postings) -> None:
@@ -92,7 +93,9 @@ class Speller:
         found = [each for key in near for each in self._sounds[key]]
         if len(word) < SHORTEST_FOR_ONE_SLIP:  # only a dropped letter: "prgo"
             return [each for each in found if len(each) == len(word) + 1 and each in NOUNS]
-        return [each for each in found if len(each) >= SHORTEST_BY_EAR]
+        # Sounds are loose enough to make a canopla of quíntupla.
+        most = slips + _LETTERS_SPELLED_BY_EAR
+        return [w for w in found if len(w) >= SHORTEST_BY_EAR and OSA.distance(word, w) <= most]
 
     @staticmethod
     def _near(key: str, keys: list[str], slips: int) -> list[str]:

@@ -1,13 +1,15 @@
 """Resolves words, compounds and synonyms to rows, each of them once."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import chain
 
 from catalog.families import family_of
-from catalog.lexicon import BRANDS, KNOWN_STEMS, NOUNS, SHORTEST_CUT, WITHOUT, sense
+from catalog.keys import FIGURE
+from catalog.lexicon import BRAND_STARTS, BRANDS, KNOWN_STEMS, NOUNS, SHORTEST_CUT, WITHOUT, sense
 from catalog.varieties import APART, COMPOUNDS, CONTRASTS, TRUE_KINDS, Contrast
 from index.items import Item, read_items
 from index.postings import Postings
@@ -19,6 +21,9 @@ from index.synonym_file import Synonym
 Phrase = tuple[str, ...]
 Reader = Callable[[str], Meaning]
 _ADJECTIVE = re.compile(r"(?:ico|ado|ido|ivo|oso|vel)$")
+_LETTERS_AND_NUMBER = re.compile(r"([a-z]+)0*(\d+)")
+_MAKER_STARTS = Counter(word[:3] for word in BRAND_STARTS)
+_WORD_STARTS = frozenset(word[:3] for word in KNOWN_STEMS)
 
 
 @dataclass(slots=True)
@@ -36,6 +41,13 @@ def _items(text: str) -> tuple[Item, ...]:
 
 def _phrase(text: str) -> Phrase:
     return tuple(item.key for item in _items(text))
+
+
+def _shortest_cut(maker: str) -> int:
+    """Three letters are enough where they begin no other maker, and no word of the trade."""
+    start = maker[:3]
+    is_alone = _MAKER_STARTS[start] == 1 and start not in _WORD_STARTS
+    return len(start) if is_alone else SHORTEST_CUT
 
 
 class Thesaurus:
@@ -94,7 +106,10 @@ class Thesaurus:
         own = anywhere = postings.words.get(word, NO_ROWS)
         heads = postings.heads.get(word, NO_ROWS)
         if (word,) in BRANDS and word not in KNOWN_STEMS:  # makers come last, and get cut
-            own = anywhere = own | postings.cut_short(word, SHORTEST_CUT)
+            own = anywhere = own | postings.cut_short(word, _shortest_cut(word))
+        if not own and (code := _LETTERS_AND_NUMBER.fullmatch(word)):  # "i-280" is I - 280
+            number = postings.sizes.get(FIGURE + code[2], NO_ROWS)
+            own = anywhere = number & postings.words.get(code[1], NO_ROWS)
         for contrast in CONTRASTS.get(word, ()):
             if contrast.peers[0] == word:  # "de plástico" is confirmed by PVC
                 anywhere |= self._with_peers(contrast)

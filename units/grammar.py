@@ -21,7 +21,7 @@ GLYPH = "[½¼¾⅛⅜⅝⅞]"
 _BELOW = r"(?:16|32|64|[2348])(?!\d|[.,]\d)"
 _PROPER = r"(?:1/[23]|[13]/4|[1357]/8|1?[13579]/16|[123]?[13579]/(?:32|64))(?!\d|[.,]\d)"
 # A gap joins only what the trade really writes as mixed: "25 3/4" is two sizes.
-MIXED = rf"(?:\d{{1,2}}[.,]|(?:1[0-2]|\d)(?:-| {{1,2}}| e )){_PROPER}|\d{{0,2}} ?{GLYPH}"
+MIXED = rf"(?:\d{{1,2}}(?:\. ?|,)|(?:1[0-2]|\d)(?:-| {{1,2}}| e )){_PROPER}|\d{{0,2}} ?{GLYPH}"
 FRACTION = rf"\d{{0,2}}[13579]/{_BELOW}"
 # 1.000 is a thousand; 0.810 and 1.10 are decimals.
 THOUSANDS = r"[1-9]\d{0,2}(?:\.\d{3}){1,3}(?:,\d{1,6})?(?!\d)"
@@ -33,14 +33,16 @@ NUMBER = rf"(?:{MIXED}|{FRACTION}|{THOUSANDS}|{DECIMAL})"
 _UNIT_END = rf"(?:(?![a-z{COMBINING}])|(?<![a-z])|(?=x ?\d))(?!(?<=[a-z][23])\d)"
 # After a gap, "a" is amperes only where it cannot begin a range or a phrase.
 _LOOSE_AMPERE = r"a(?= *(?:$|[,;/()?!.])| (?:ate|e|ou|por|com|para|pra|em|custa|sai|esta|fica)\b)"
-# The label in "100 L=300" and the thread in "parafuso 5 M8" belong to the next number.
-_LOOSE_END = r"(?! ?=)(?!(?<= [a-z])[\d/'])"
+# The labels in "100 L=300" and "7 FURO 15MM" and the thread in "5 M8" belong to the next number.
+_LOOSE_END = r"(?! ?=)(?!(?<= [a-z])[\d/'])(?!(?<=[2-9] furo) ?\d)"
+# A fraction counts no pieces: 1/2 PC is half an inch, sold by the piece.
+_NO_COUNT = r"(?!(?<=/[248]) {1,2}(?:p[ce]|un|tom))"
 
 
 def _unit(after_gap: Iterable[str]) -> str:
     return (
         rf"(?:[*,]?{_either(SPELLINGS)}{_UNIT_END}"
-        rf"|\*? {{1,2}}(?:{_either(after_gap)}{_UNIT_END}{_LOOSE_END}|{_LOOSE_AMPERE})"
+        rf"|{_NO_COUNT}\*? {{1,2}}(?:{_either(after_gap)}{_UNIT_END}{_LOOSE_END}|{_LOOSE_AMPERE})"
         r"|(?:mm|ml|kg|cm)(?=[a-z]{3}))"  # run into the next word: 1,5MMPRETO
     )
 
@@ -72,7 +74,7 @@ _NUMBER_SIGN = r"(?:n[or°]?|dn|gr?|m|x)(?=\d{1,3}(?:[.,/]\d+)?(?:x|mm|(?![a-z\d
 # A word that ran into a plain measure: P3.2L, LONA3X3, 2P+T10A.
 _RUN_ON = (
     r"[a-z]{1,30}(?=-?(?:\d+(?:[.,]\d+)? ?(?:mm2?|cm|ml|kg|lts?|l|mts?|pcs?)\b"
-    r"|\d+[.,]\d+[a-z]\b)|(?<=[a-z]{3})\d+x\d|(?<=\+t)\d)"
+    r"|\d+[.,]\d+[a-z]\b)|(?<=[a-z]{3})\d+x\d|\d\d+x\d\d+[a-z]{0,2}\b|(?<=\+t)\d)"
 )
 _CODE_TAIL = r"[a-z\d]{0,30}(?:[-./](?=[a-z]{0,3}\d)[a-z\d]{1,30}){0,4}"
 CODE = rf"(?:[a-z]{{1,3}}-|[a-z]{{1,30}})\d{_CODE_TAIL}"

@@ -57,6 +57,30 @@ ONLY = [
     ("inchada", "ENXADA 2,5", "ESCADA"),
     ("dobradissa", "DOBRADICA 3", "FECHADURA"),
     ("martleo", "MARTELO 27", "MARRETA"),
+    ("lâmpada 30w", "LAMP BULBO 30", "LAMP PAR 30 75W"),
+    ("fio de 4", "FIO FLEX 4MM2", "FIO CLASSE 4 OU 5 SECAO 10MM2"),
+    ("tomada 10a", "TOMADA 10 OU 20A", "TOMADA LINHA 10 BR 20A"),
+    ("luva 50 x 40", "LUVA RED 50 40MM", "LUVA 50MM"),
+    ("rolo 23 cm", "ROLO LA 10MM 23", "ROLO LA 15CM 23"),
+    ("parafuso 8,8 mm", "PARAFUSO 8,8X40", "PARAFUSO 8.8 M10X40"),
+    ("porca de 2 polegadas", "PORCA UNC 2", "PORCA M2"),
+    ("esguicho 3/4", "ESGUICHO 3/4 PC", "ESGUICHO 1/2 PC"),
+    ("rebolo 6 polegadas", "REBOLO 6 FURO12MM", "REBOLO 8 FURO12MM"),
+    ("serrote 9 1/2", "SERROTE 9. 1/2", "SERROTE 9"),
+    ("serra circular 36 dentes", "SERRA CIRC 10X36X30", "SERRA CIRC 10X60X30"),
+    ("vitrô 60x60", "VITRO A60X60L", "VITRO A80X80L"),
+    ("contrapino 1/4 x 3 polegadas", "CONTRA PINO 1/4 X 3", "CONTRA PINO 1/4 X 2"),
+    ("rolamento z-62", "ROLAMENTO Z - 62", "ROLAMENTO Z - 63"),
+    ("três joelhos de 32", "JOELHO 32MM", "JOELHO 25MM"),
+    ("tinta verde folha", "TINTA VERDE FOLHA", "TINTA VERDE NILO"),
+    ("toque fosco", "TOQUE FOSCO 18L", "TINTA FOSCO 18L"),
+    ("massa", "MASSA CORRIDA", "FOLHA DE LIXA MASSA 120"),
+    ("ralo", "GRELHA / RALO 10CM", "GRELHA P/RALO 10CM"),
+    ("soquete 17mm", "SOQUETE 17MM", "JOGO SOQUETE 8 A 32MM"),
+    ("vergalhão 5/16", "FERRO 5/16 12M", "FERRO CHATO 5/16", "LIXA FERRO 5/16"),
+    ("lixa 50", "LIXA G50", "LIXA G80 PCT 50 LIXAS"),
+    ("lâmpada par 20", "LAMP PAR 20 50W", "LAMP PAR 30 75W"),
+    ("verniz suvinil", "VERNIZ SUV.TRIPLO", "VERNIZ TRIPLO"),
 ]
 
 
@@ -101,7 +125,13 @@ def test_equivalents_depend_on_the_family():
 
 @pytest.mark.parametrize(
     ("query", "row"),
-    [("telha", "TELA"), ("semana", "SEMENTE"), ("sabado", "SABAO"), ("monta", "MONTANTE")],
+    [
+        ("telha", "TELA"),
+        ("semana", "SEMENTE"),
+        ("sabado", "SABAO"),
+        ("monta", "MONTANTE"),
+        ("quintuplas", "CANOPLA"),
+    ],
 )
 def test_a_real_word_is_not_corrected_to_a_look_alike(query, row):
     assert found(index_of(row), query) == []
