@@ -12,6 +12,7 @@ from catalog.guesses import is_guess, settled
 from catalog.heading import Heading, find_heading, with_other_names
 from catalog.lexicon import (
     BRANDS,
+    LETTERED_WORDS,
     LINKS,
     NOUNS,
     OF_WORDS,
@@ -73,7 +74,7 @@ class _Description:
                 if read.is_notable or (at > noun_at and not self.variety):
                     self._note(at, read, is_linked)
             elif kind == "link" or kind == "stop":
-                statements[at] = piece.said if at else Statement(piece.written)
+                statements[at] = self._small_word(at)
                 if kind == "link":
                     link, is_linked = LINKS[piece.text], True
                 elif not link and piece.text in OF_WORDS:
@@ -84,6 +85,13 @@ class _Description:
                 others.append(at)
             link = ""
         return others
+
+    def _small_word(self, at: int) -> Statement:
+        piece = self.pieces[at]
+        if len(piece.text) == 1 and self.pieces[at - 1].text in LETTERED_WORDS:  # TIPO E
+            is_name = self.pieces[at + 1].kind != "word" or self.gaps[at + 1].strip()
+            return Statement(piece.written, (), (piece.text,)) if is_name else piece.said
+        return piece.said if at else Statement(piece.written)
 
     def _note(self, at: int, read: WordStatement, is_linked: bool) -> None:
         if read.may_be_brand and not self.brand:

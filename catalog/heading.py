@@ -102,7 +102,7 @@ def _heading_at(pieces: list[Piece], at: int, passed: list[str], first_at: int) 
         return Heading(passed[-1], tuple(passed), first_at)  # a FIXA FIO is no fio
     noun, root = nouns[0], pieces[at].root
     if passed and pieces[at - 1].kind == "stop" and noun not in KINDS.get(passed[-1], ()):
-        return None
+        return Heading(passed[0], (passed[0],), first_at)  # a BORDA DE PAPEL is no papel
     narrower = _narrower(noun, pieces[at + 1 :]) if noun in KINDS else ()
     as_written = () if root in NOUNS else (root,)
     return Heading(noun, (*nouns, *narrower, *passed, *as_written), at)

@@ -35,7 +35,7 @@ def _accented(table: str) -> dict[str, str]:
 _NOUN_SPELLINGS = _accented("nouns.tsv")
 _ABBREVIATION_ROWS = read_table("vocabulary/abbreviations.tsv", 3)
 _SHORT_FORMS = frozenset(plain(row[0]) for row in _ABBREVIATION_ROWS)
-_BRAND_ROWS = read_table("vocabulary/brands.tsv", 2)
+_BRAND_ROWS = read_table("vocabulary/brands.tsv", 3)
 NOUNS = frozenset(_NOUN_SPELLINGS)
 SPELLINGS: dict[str, str] = {
     plain(word): word
@@ -109,11 +109,12 @@ _SORTED_WORDS = sorted(SPELLINGS)
 class Brand(NamedTuple):
     name: str
     is_also_word: bool  # Coral is a maker and a colour
+    makes: frozenset[str]  # but a tinta Coral is the maker's
 
 
 BRANDS = {
-    words: Brand(name, bool(note) or (len(words) == 1 and words[0] in KNOWN_STEMS))
-    for name, note in _BRAND_ROWS
+    words: Brand(name, bool(note) or (len(words) == 1 and words[0] in KNOWN_STEMS), stem_set(makes))
+    for name, note, makes in _BRAND_ROWS
     if (words := tuple(map(stem, split_words(name))))
 }
 BRAND_STARTS = frozenset(words[0] for words in BRANDS)
@@ -140,6 +141,13 @@ def _read_abbreviations() -> dict[str, dict[str, Abbreviation]]:
 
 
 ABBREVIATIONS = _read_abbreviations()
+# The makers, and the product lines that open a row in place of its noun: OSMOCOLOR IMBUIA.
+TRADE_NAMES = frozenset(BRANDS).union(
+    (short,)
+    for short, entries in ABBREVIATIONS.items()
+    if FIRST_WORD in entries and short in NOUNS and len(short) > SHORTEST_CUT
+    if not entries[FIRST_WORD].meanings[0].startswith(short)
+)
 
 
 def completions(start: str, words: list[str] = _SORTED_WORDS) -> list[str]:

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 _SPELLINGS = {
-    "ch": "x", "sh": "x", "ph": "f", "lh": "li", "nh": "ni", "h": "", "ç": "s", "z": "s",
+    "ch": "x", "sh": "x", "ph": "f", "lh": "li", "ll": "l", "nh": "ni", "h": "", "ç": "s", "z": "s",
     "sce": "se", "sci": "si", "ce": "se", "ci": "si", "que": "ke", "qui": "ki", "q": "k", "c": "k",
     "gue": "ge", "gui": "gi", "ge": "je", "gi": "ji", "w": "v", "y": "i", "sj": "j", "sge": "je",
     "xt": "st", "xp": "sp", "cao": "sao", "coes": "soes",

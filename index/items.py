@@ -5,6 +5,7 @@ from typing import NamedTuple
 from catalog.lexicon import (
     ABBREVIATIONS,
     BRANDS,
+    FILLERS,
     KNOWN_STEMS,
     LETTERED_WORDS,
     LINKS,
@@ -61,7 +62,7 @@ def read_items(text: str) -> list[Item]:
         word = token.text
         if linked := LINKS.get(word) or (len(word) == 1 and _slashed(tokens, at, text)):
             link = linked
-        elif word in STOP_WORDS:
+        elif word in STOP_WORDS and not (len(word) == 1 and _is_type_letter(tokens, at)):
             link = link or ("of" if word in OF_WORDS else "")
             link = "brand" if word == "marca" else link
         elif word in LABELS and _introduces(tokens, at):
@@ -82,6 +83,13 @@ def _slashed(tokens: list[Word | Measure], at: int, text: str) -> str:
     is_name = is_initial or (at > 0 and tokens[at - 1].text in LETTERED_WORDS)
     has_slash = text[token.end : token.end + 1] == "/"
     return LINKS.get(token.text + "/", "") if has_slash or not is_name else ""
+
+
+def _is_type_letter(tokens: list[Word | Measure], at: int) -> bool:
+    """Tell the a of "base a 18 L" from the one of "base a óleo"."""
+    following = tokens[at + 1] if at + 1 < len(tokens) else None
+    is_last = type(following) is not Word or following.text in FILLERS
+    return is_last and at > 0 and tokens[at - 1].text in LETTERED_WORDS
 
 
 def _introduces(tokens: list[Word | Measure], at: int) -> bool:

@@ -5,7 +5,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from catalog import keys
-from catalog.lexicon import BRANDS, SOLD_CONTAINERS, USUAL_WORDS, WITHOUT
+from catalog.lexicon import SOLD_CONTAINERS, TRADE_NAMES, USUAL_WORDS, WITHOUT
 from catalog.product import Kind
 from catalog.varieties import COLOURS, CONTRASTS, MATERIALS, Contrast
 from index.items import ASIDES
@@ -93,7 +93,7 @@ class Matcher:
         if soft:
             rows = self._qualify(query, rows, kind, soft, unconfirmed)
         for term in terms:
-            if term.meaning.synonyms and term.meaning.stems in BRANDS:
+            if term.meaning.synonyms and term.meaning.stems in TRADE_NAMES:
                 rows = rows & term.meaning.as_typed or rows  # a brand used as a noun
         rows = self._likeliest(query, rows, measures)
         for term in packagings:

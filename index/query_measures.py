@@ -61,6 +61,14 @@ def _stated_by(word: str, noun: str, family: Family) -> tuple[Measure, ...]:
     return ()
 
 
+def _is_model(term: Term, family: Family) -> bool:
+    """Tell the CR30 that rows have, which is one maker's padlock, from an S8, which is a size."""
+    code = term.meaning.stems[0]
+    return code[:2].isalpha() and bool(
+        family.prefixes and family.number_in(code) and term.meaning.anywhere
+    )
+
+
 def settle_measures(query: Query, items: list[Item], thesaurus: Thesaurus) -> list[Measure]:
     """Return the query's measures. Terms that are measures leave it, and a 3M joins it."""
     family, measures = query.family, []
@@ -73,6 +81,8 @@ def settle_measures(query: Query, items: list[Item], thesaurus: Thesaurus) -> li
     noun = query.product.meaning.stems[0] if query.product else ""
     for term in query.terms.copy():
         if term is query.product or term.meaning.stems[1:]:
+            continue
+        if _is_model(term, family):
             continue
         if stated := _stated_by(term.meaning.stems[0], noun, family):
             query.terms.remove(term)

@@ -55,7 +55,8 @@ def _find_product(terms: list[Term]) -> Term:
 def _role(term: Term, product: Term) -> Role:
     stems = term.meaning.stems
     brand = BRANDS.get(stems)
-    if term.link == "brand" or (brand and not brand.is_also_word and term.link != "for"):
+    is_brand = brand and (not brand.is_also_word or product.meaning.stems[0] in brand.makes)
+    if term.link == "brand" or (is_brand and term.link != "for"):
         return Role.BRAND
     if brand and term.link != "for" and stems[0] not in COLOURS and not term.meaning.is_noun:
         is_named = term.link == "of" and stems[0] not in USUAL_WORDS  # "da Coral"

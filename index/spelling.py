@@ -1,7 +1,7 @@
 """Corrects a word that neither the trade nor the catalogue knows."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from string import ascii_lowercase
 
 from rapidfuzz import process
@@ -102,12 +102,18 @@ class Speller:
         found = process.extract(key, keys, scorer=OSA.distance, score_cutoff=slips, limit=None)
         return [each for each, distance, _ in found if distance == found[0][1]]
 
-    def _likeliest(self, word: str, candidates: Iterable[str]) -> str | None:
-        def doubt(candidate: str) -> tuple[int, bool, int, str]:
+    def _likeliest(self, word: str, candidates: Collection[str]) -> str | None:
+        if len(candidates) < 2:
+            return next(map(stem, candidates), None)
+        said, letters = close_sound(word), sorted(word)
+
+        def doubt(candidate: str) -> tuple[int, bool, bool, int, str]:
             rows = len(self._rows.get(stem(candidate), ()))
             is_listed = candidate in SPELLINGS or candidate in self._slang or (candidate,) in BRANDS
             findable = rows or candidate in self._slang
-            return (OSA.distance(word, candidate) + (not findable), not is_listed, -rows, candidate)
+            is_homophone = close_sound(candidate) == said  # "fexo" is fecho, and not fixo
+            slips = 1 if is_homophone else OSA.distance(word, candidate)
+            is_lookalike = not is_homophone and sorted(candidate) != letters
+            return (slips + (not findable), not is_listed, is_lookalike, -rows, candidate)
 
-        best = min(candidates, key=doubt, default=None)
-        return None if best is None else stem(best)
+        return stem(min(candidates, key=doubt))

@@ -9,7 +9,16 @@ from itertools import chain
 
 from catalog.families import family_of
 from catalog.keys import FIGURE
-from catalog.lexicon import BRAND_STARTS, BRANDS, KNOWN_STEMS, NOUNS, SHORTEST_CUT, WITHOUT, sense
+from catalog.lexicon import (
+    BRAND_STARTS,
+    BRANDS,
+    KNOWN_STEMS,
+    NOUNS,
+    SHORTEST_CUT,
+    TRADE_NAMES,
+    WITHOUT,
+    sense,
+)
 from catalog.varieties import APART, COMPOUNDS, CONTRASTS, TRUE_KINDS, Contrast
 from index.items import Item, read_items
 from index.postings import Postings
@@ -189,6 +198,8 @@ class Thesaurus:
         if is_noun and not typed.is_noun and len(typed.stems) == 1:
             # A paint called Bailarina is no serra copo.
             product = self.postings.heads.get(typed.stems[0], NO_ROWS) or self._named(typed, others)
+        if typed.is_noun and typed.stems in TRADE_NAMES:  # COLA CASCOREZ is a cascorez
+            product |= self._named(typed, others)
         return Meaning(
             typed.stems,
             any_of([typed.anywhere, *(other.anywhere for other in others)]),

@@ -48,6 +48,7 @@ class Dimension(StrEnum):
     SOCKETS = "sockets"
     KEYS = "keys"
     LEAVES = "leaves"
+    SETTINGS = "settings"
     TURNS = "turns"
     PIECES = "pieces"
 
@@ -130,6 +131,7 @@ _UNITS = (
     ("tomadas|tomada", "sockets", "tom tomadas"),
     ("teclas|tecla", "keys", "tec tecla teclas"),
     ("folhas|folha", "leaves", "fl fls folhas"),
+    ("temperaturas|temperatura", "settings", "temp temperaturas"),
     ("de volta", "turns", "volta"),
     ("peças|peça", "pieces", "pc pcs pca pecas un und unid unids unidades"),
 )

@@ -27,7 +27,7 @@ def test_word_lists_hold_one_lower_case_word_a_line(name):
 @pytest.mark.parametrize(("name", "mark"), [("brands", "word"), ("compounds", "apart")])
 def test_marked_lists_use_only_their_mark(name, mark):
     rows = table(name, 2)
-    assert {cell for _, cell in rows} == {"", mark}
+    assert {row[1] for row in rows} == {"", mark}
     assert repeated(fold(entry) for entry, _ in rows) == []
 
 

@@ -80,6 +80,15 @@ ONLY = [
     ("vergalhão 5/16", "FERRO 5/16 12M", "FERRO CHATO 5/16", "LIXA FERRO 5/16"),
     ("lixa 50", "LIXA G50", "LIXA G80 PCT 50 LIXAS"),
     ("lâmpada par 20", "LAMP PAR 20 50W", "LAMP PAR 30 75W"),
+    ("ducha 4 temperaturas", "DUCHA 4T 6800W", "DUCHA 3T 5400W"),
+    ("terminal 2 furos", "TERMINAL 50MM 2F", "TERMINAL 50MM 1F"),
+    ("parafuso de bacia 8", "PARAF P/BACIA B08", "PARAF P/BACIA B10"),
+    ("cadeado de 45", "CADEADO CR45", "CADEADO CR40"),
+    ("cadeado cr45", "CADEADO CR45", "CADEADO 45MM"),
+    ("esmalte base a", "ESMALTE BASE A 3,2L", "ESMALTE BASE B 3,2L", "ESMALTE BASE A OLEO"),
+    ("cola", "COLA BRANCA", "FRISOLA DE PAPEL COL INFANTIL"),
+    ("fexo", "FECHO REDONDO", "FIXO 10", "FIXO 12"),
+    ("chave alen", "CHAVE ALLEN 5MM", "CHAVE FENDA"),
     ("verniz suvinil", "VERNIZ SUV.TRIPLO", "VERNIZ TRIPLO"),
 ]
 
@@ -101,6 +110,7 @@ def test_a_cut_word_is_completed_from_the_catalogue_itself():
         ("luva soldável 3/4", "LUVA SOLD 25MM", Reason.EQUIVALENT),
         ("vergalhão 3/8", "VERGALHAO 10MM", Reason.EQUIVALENT),
         ("serrote tramontina", "SERROTE VONDER", Reason.OTHER_BRAND),
+        ("ducha corona", "DUCHA FAME", Reason.OTHER_BRAND),
         ("rejunte preto", "REJUNTE BRANCO", Reason.OTHER_KIND),
         ("ventilador de teto", "VENTILADOR 40CM", Reason.OTHER_KIND),
         ("furadeira", "MANDRIL P/FURADEIRA", Reason.ACCESSORY),
@@ -149,6 +159,12 @@ def test_a_written_unit_outranks_a_bare_number():
 def test_slang_is_applied_also_when_misspelt():
     index = index_of("SERRA COPO 32MM", "SERRA MARMORE", synonyms=shipped())
     assert found(index, "bailarina") == found(index, "bailarna") == ["SERRA COPO 32MM"]
+
+
+def test_a_trade_name_finds_its_own_rows_before_others_of_the_kind():
+    index = index_of("COLA BRANCA 1KG", "COLA CASCOREZ 1KG", "COLA BRANCA 5KG", synonyms=shipped())
+    assert found(index, "cascorez 1 kg") == ["COLA CASCOREZ 1KG"]
+    assert found(index, "cascorez 5 kg") == ["COLA BRANCA 5KG"]
 
 
 def test_the_word_typed_outranks_its_synonym():
