@@ -66,8 +66,8 @@ def _nouns_at(pieces: list[Piece], at: int, words_passed: int) -> tuple[str, ...
     nouns = meant.nouns if len(text) > _LONGEST_INITIALS else _nouns_of_initials(pieces, at)
     if not meant.is_known and words_passed > 1:
         return ()  # a late word that only begins like a noun is not the row's own
-    if not (nouns or meant.is_known or words_passed):
-        return mistyped_nouns(text)
+    if not (nouns or meant.is_known):
+        return mistyped_nouns(text, is_first=not words_passed)
     if nouns[1:]:  # CH COMBINADA is a chave, and no chapa
         following = sense(pieces[at + 1].text).possible
         bound = [noun for noun in nouns if any((noun, word) in COMPOUNDS for word in following)]

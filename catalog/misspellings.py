@@ -11,6 +11,8 @@ from catalog.sounds import remembered_sound
 
 SHORTEST_BY_SOUND = 5
 _SHORTEST_WITH_SLIP = 6
+_SHORTEST_WITH_ADDED_LETTER = 8
+_SHORTEST_WITH_TWO_DROPPED = 11
 
 
 def _trade_sounds() -> dict[str, set[str]]:
@@ -27,22 +29,35 @@ TRADE_SOUNDS = _trade_sounds()
 
 @cache
 def _nouns_as_long(length: int) -> list[str]:
-    return sorted(noun for noun in NOUNS if 0 <= len(noun) - length <= 1)
+    return sorted(noun for noun in NOUNS if -1 <= len(noun) - length <= 2)
+
+
+def _is_safe_slip(word: str, noun: str, slips: int) -> bool:
+    """A changed letter may make another word or a maker's name; a dropped one seldom does."""
+    if len(noun) >= len(word):
+        return len(noun) - len(word) == slips or (slips == 1 and sorted(noun) == sorted(word))
+    is_inside = word[0] == noun[0] and word[-2:] == noun[-2:]  # as in REAJUNTE
+    return slips == 1 and is_inside and len(word) >= _SHORTEST_WITH_ADDED_LETTER
+
+
+def _slipped_nouns(word: str) -> tuple[str, ...]:
+    slips = 2 if len(word) >= _SHORTEST_WITH_TWO_DROPPED else 1
+    near = process.extract(word, _nouns_as_long(len(word)), scorer=OSA.distance, score_cutoff=slips)
+    return tuple(noun for noun, distance, _ in near if _is_safe_slip(word, noun, distance))
 
 
 @lru_cache(maxsize=16384)
-def mistyped_nouns(word: str) -> tuple[str, ...]:
-    """Return the nouns that a row's unknown first word may be: LUV, ESTENSAO, LAMPAA."""
+def mistyped_nouns(word: str, *, is_first: bool) -> tuple[str, ...]:
+    """Return the nouns that an unknown word may be: LUV, ESTENSAO, LAMPAA.
+
+    After a first word that may be a maker's name, only a slip in a long word is safe to mend.
+    """
+    if not is_first:
+        return _slipped_nouns(word) if len(word) >= _SHORTEST_WITH_ADDED_LETTER else ()
     if len(word) == 3:
         return tuple(word + vowel for vowel in "aeo" if word + vowel in NOUNS)
     if len(word) < SHORTEST_BY_SOUND:
         return ()
     if heard := NOUNS.intersection(TRADE_SOUNDS.get(remembered_sound(word), ())):
         return tuple(sorted(heard))
-    if len(word) < _SHORTEST_WITH_SLIP:
-        return ()
-    near = process.extract(word, _nouns_as_long(len(word)), scorer=OSA.distance, score_cutoff=1)
-    # A changed letter may make another word or a maker's name; a dropped one seldom does.
-    return tuple(
-        noun for noun, _, _ in near if len(noun) > len(word) or sorted(noun) == sorted(word)
-    )
+    return _slipped_nouns(word) if len(word) >= _SHORTEST_WITH_SLIP else ()

@@ -71,10 +71,11 @@ GRADE = (
 )
 # Letters that only introduce a number: N43, M8X30, DN50, G120.
 _NUMBER_SIGN = r"(?:n[or°]?|dn|gr?|m|x)(?=\d{1,3}(?:[.,/]\d+)?(?:x|mm|(?![a-z\d-])))"
-# A word that ran into a plain measure: P3.2L, LONA3X3, 2P+T10A.
+# A word that ran into a plain measure: P3.2L, LONA3X3, 2P+T10A, ROSCAVEL3/4.
 _RUN_ON = (
     r"[a-z]{1,30}(?=-?(?:\d+(?:[.,]\d+)? ?(?:mm2?|cm|ml|kg|lts?|l|mts?|pcs?)\b"
-    r"|\d+[.,]\d+[a-z]\b)|(?<=[a-z]{3})\d+x\d|\d\d+x\d\d+[a-z]{0,2}\b|(?<=\+t)\d)"
+    r"|\d+[.,]\d+[a-z]\b)|(?<=[a-z]{3})\d+x\d|\d\d+x\d\d+[a-z]{0,2}\b|(?<=\+t)\d"
+    r"|(?<=[a-z]{5})\d(?:\"|''|/[248]\b))"
 )
 _CODE_TAIL = r"[a-z\d]{0,30}(?:[-./](?=[a-z]{0,3}\d)[a-z\d]{1,30}){0,4}"
 CODE = rf"(?:[a-z]{{1,3}}-|[a-z]{{1,30}})\d{_CODE_TAIL}"

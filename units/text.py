@@ -12,7 +12,7 @@ _KEPT = {
     **dict.fromkeys("Øø⌀", " "),
     **{glyph: glyph for glyph in "½¼¾⅛⅜⅝⅞"},
     "×": "x",
-    "⁄": "/",
+    **dict.fromkeys("⁄\\", "/"),
 }
 _REMEMBERED_BELOW = 0x3000
 
@@ -39,5 +39,5 @@ _FOLDING = _Folding({ord(symbol): kept for symbol, kept in _KEPT.items()})
 def fold(text: str) -> str:
     """Return the text in lower case and without accents, at the same length."""
     if text.isascii():
-        return text.lower().replace("`", "'")
+        return text.lower().replace("`", "'").replace("\\", "/")
     return text.translate(_FOLDING)

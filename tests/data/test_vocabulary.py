@@ -28,7 +28,7 @@ def test_word_lists_hold_one_lower_case_word_a_line(name):
 def test_marked_lists_use_only_their_mark(name, mark):
     rows = table(name, 2)
     assert {row[1] for row in rows} == {"", mark}
-    assert repeated(fold(entry) for entry, _ in rows) == []
+    assert repeated(fold(row[0]) for row in rows) == []
 
 
 def test_an_abbreviation_has_one_line_for_each_context():

@@ -89,6 +89,11 @@ ONLY = [
     ("cola", "COLA BRANCA", "FRISOLA DE PAPEL COL INFANTIL"),
     ("fexo", "FECHO REDONDO", "FIXO 10", "FIXO 12"),
     ("chave alen", "CHAVE ALLEN 5MM", "CHAVE FENDA"),
+    ("broca 3/16", "BROCA 3\\16", "BROCA 3MM"),
+    ("luva 3/4", "LUVA ROSCAVEL3/4", "LUVA ROSCAVEL1/2"),
+    ("esmalte 3,6 litros", "ESMALTE AZUL 3600", "ESMALTE AZUL 900"),
+    ("esguicho", "ZUMBRA ESGUINCHO 1/2", "MANGUEIRA"),
+    ("desempenadeira", "DESEMPADEIRA LISA", "DESEMPENO"),
     ("verniz suvinil", "VERNIZ SUV.TRIPLO", "VERNIZ TRIPLO"),
 ]
 
