@@ -3,13 +3,17 @@
 A LAMP PAR 38 80W has 80 watts and not 38, and CABO FLEX 90 4X4MM2 no section of 90.
 """
 
+import re
+
 from catalog.families import Family
 from catalog.keys import FIGURE, UNEXPLAINED
+from catalog.lexicon import NUMBERED_WORDS
 from catalog.pieces import Piece
 from catalog.product import Attribute, Kind
 from catalog.statements import Statement
 
 _ALTERNATIVES = ("ou", "e")
+_UNROUND = re.compile(r"\d\d[1-46-9]|\d{4,}(?<!00)")
 _ALWAYS_SEVERAL = (Kind.VOLTAGE, Kind.COUNT)
 
 
@@ -39,16 +43,19 @@ def _shares_unit(pieces: list[Piece], gaps: list[str], at: int, other: int, is_p
     return other == at + 1 and (is_pair or gaps[other].strip() in ("-", "/"))
 
 
-def _mere_figures(guess: Statement, family: Family) -> tuple[str, ...]:
-    """Return the keys by which a bare number still finds it. "Fio de 4" must not find CLASSE 4."""
-    marks = (FIGURE,) if "strict" in family.traits else (FIGURE, UNEXPLAINED)
-    return tuple(mark + key[1:] for key in guess.keys if key[0] == FIGURE for mark in marks)
+def _as_designation(guess: Statement, before: Piece) -> Statement:
+    """Keep it findable by the word before it, as PAR 38, and alone if it looks like no size."""
+    figures = [key[1:] for key in guess.keys if key[0] == FIGURE]
+    name = (before.text + figures[0],) if before.text in NUMBERED_WORDS and figures else ()
+    unround = filter(_UNROUND.fullmatch, figures)
+    keys = tuple(mark + figure for figure in unround for mark in (FIGURE, UNEXPLAINED))
+    return Statement(guess.spelled, (), name, keys)
 
 
 def settled(
     at: int, statements: list[Statement], pieces: list[Piece], gaps: list[str], family: Family
 ) -> Statement:
-    """Return the guess at this place, or only its figures if the rest of the row overrules it."""
+    """Return the guess at this place, or a mere designation if the rest of the row overrules it."""
     own = statements[at]
     for other, statement in enumerate(statements):
         for stated in statement.attributes:
@@ -56,5 +63,5 @@ def settled(
                 is_pair = "ends" in family.traits or stated.kind is Kind.SIZE
                 if _shares_unit(pieces, gaps, at, other, is_pair):
                     return own
-                return Statement(own.spelled, keys=_mere_figures(own, family))
+                return _as_designation(own, pieces[at - 1])
     return own

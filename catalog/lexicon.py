@@ -90,6 +90,7 @@ def stem_set(cell: str) -> frozenset[str]:
 
 _CLASSES = {name: split_list(plain(words)) for name, words in read_table("trade/word_classes.tsv")}
 LETTERED_WORDS = frozenset(_CLASSES["lettered"])
+NUMBERED_WORDS = frozenset(_CLASSES["numbered"])
 SET_NOUNS = frozenset(_CLASSES["set"])
 PACK_WORDS = tuple(_CLASSES["pack"])
 FEMININE_ENDINGS = tuple(_CLASSES["feminine"])
@@ -101,6 +102,7 @@ CONTAINERS, SOLD_CONTAINERS, BULK_GOODS, VAGUE_NOUNS, USUAL_WORDS, WORKING_NOUNS
     frozenset(map(stem, _CLASSES[name]))
     for name in ("container", "goods", "bulk", "vague", "usual", "works_on")
 )
+COUNTED_WORDS = frozenset(map(stem, _CLASSES["counted"]))
 UNDERSTOOD_WORDS = frozenset(map(stem, _CLASSES["understood"]))
 KNOWN_STEMS = frozenset(map(stem, SPELLINGS))
 _SORTED_WORDS = sorted(SPELLINGS)

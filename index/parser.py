@@ -8,6 +8,7 @@ from catalog.lexicon import (
     BRANDS,
     FIRST_WORD,
     NOUNS,
+    NUMBERED_WORDS,
     SHORTEST_CUT,
     UNDERSTOOD_WORDS,
     VAGUE_NOUNS,
@@ -140,7 +141,8 @@ class Parser:
     def _code(self, word: Item, number: Item) -> Meaning | None:
         """Match "par 30" with PAR30 and with PAR 30."""
         whole = word.word + number.key
-        if whole not in self._postings.words or word.key in NOUNS or number.link:
+        is_product = word.key in NOUNS and word.key not in NUMBERED_WORDS
+        if whole not in self._postings.words or is_product or number.link:
             return None
         if not number.measure or number.measure.unit or number.measure.place:
             return None

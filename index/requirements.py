@@ -115,6 +115,8 @@ def _keys_for(asked: tuple[_Asked, ...], family: Family) -> tuple[_Wanted, ...]:
     if any(halves):
         said = [_twin(m) if is_half else m for m, is_half in zip(measures, halves, strict=True)]
         twins = read_sizes(said, family)
+    if "bore" in family.traits and len(sizes) == 1 and not any(halves):
+        sizes = [sizes[0]._replace(readings=sizes[0].readings[:1])]
     wanted = []
     chain: list[str] = []
     for at, size in enumerate(sizes):

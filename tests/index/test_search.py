@@ -80,6 +80,11 @@ ONLY = [
     ("vergalhão 5/16", "FERRO 5/16 12M", "FERRO CHATO 5/16", "LIXA FERRO 5/16"),
     ("lixa 50", "LIXA G50", "LIXA G80 PCT 50 LIXAS"),
     ("lâmpada par 20", "LAMP PAR 20 50W", "LAMP PAR 30 75W"),
+    ("trincha de 3", "TRINCHA 3", 'TRINCHA 1" 395/3'),
+    ("resistência 3065", "RESIST 3065 6800W", "RESIST 3055 6800W"),
+    ("conduíte de 50", "CONDUITE 50MM 25M", "CONDUITE 20MM 50M"),
+    ("extensão 3 m", "EXTENSAO 2X0,75X3M", "EXTENSAO 3X0,75X5M"),
+    ("mangueira 2 m", "MANGUEIRA 1/2 2M", "MANGUEIRA 1/2X2,0 R/50M"),
     ("ducha 4 temperaturas", "DUCHA 4T 6800W", "DUCHA 3T 5400W"),
     ("terminal 2 furos", "TERMINAL 50MM 2F", "TERMINAL 50MM 1F"),
     ("parafuso de bacia 8", "PARAF P/BACIA B08", "PARAF P/BACIA B10"),
@@ -94,6 +99,7 @@ ONLY = [
     ("esmalte 3,6 litros", "ESMALTE AZUL 3600", "ESMALTE AZUL 900"),
     ("esguicho", "ZUMBRA ESGUINCHO 1/2", "MANGUEIRA"),
     ("desempenadeira", "DESEMPADEIRA LISA", "DESEMPENO"),
+    ("luminária 60w", "LUMINARIA 60W", "LUMINARIA 60 LEDS"),
     ("verniz suvinil", "VERNIZ SUV.TRIPLO", "VERNIZ TRIPLO"),
 ]
 

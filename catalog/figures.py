@@ -1,0 +1,84 @@
+"""Reads the figures of a description, in the light of its family and the words around them."""
+
+from itertools import chain
+from operator import attrgetter
+
+from catalog.description import Description
+from catalog.families import UNLISTED, Family, family_of
+from catalog.guesses import is_guess, settled
+from catalog.lexicon import BRANDS, COUNTED_WORDS, SET_NOUNS, sense
+from catalog.pieces import Piece
+from catalog.sizes import LABELS
+from catalog.statements import NOTHING, figures_statement
+
+_TERMS = attrgetter("terms")
+
+
+def _counts(number: str, after: Piece, follows_with: bool) -> bool:
+    """Say whether a number counts the next word, as in 4 BICOS and C/3 TRAVA."""
+    word = after.text
+    if len(word) < 3 or not (follows_with or word[-1] == "s") or (word,) in BRANDS:
+        return False
+    is_plural = after.root != word
+    is_count = len(number) == 1 or after.root in COUNTED_WORDS  # 5 RODAS, whatever the word
+    return (is_plural and is_count) or (bool(sense(word).nouns) and (follows_with or is_plural))
+
+
+def _label(read: Description, at: int, text: str, family: Family) -> str:
+    """Return what the words around a number say that it is."""
+    if text == "3m" and at < read.noun_at:
+        return "reference"
+    if not at:
+        return ""
+    before = read.pieces[at - 1].text
+    if len(before) == 1 and "=" in read.gaps[at]:
+        return LABELS.get(before + "=", "")
+    label = LABELS.get(before, "")
+    after = read.pieces[at + 1]
+    if label == "pack_count" and after.root == read.noun:
+        return label  # PCT 100 LIXAS
+    if text.isdigit() and _counts(text, after, label == "pack_count"):
+        return "parts"
+    return "" if label == "pack_count" and "cut" in family.traits else label
+
+
+def _family(read: Description) -> Family:
+    kind = read.heads[1] if read.noun in SET_NOUNS and read.heads[1:] else read.noun
+    family = family_of(kind, chain.from_iterable(map(_TERMS, read.statements)))
+    if family is UNLISTED:  # CONTRA PINO is a contrapino
+        return family_of(kind + read.pieces[read.noun_at + 1].root, ())
+    return family
+
+
+def _read_code(read: Description, at: int, family: Family) -> str:
+    """Read the letters that this family puts by a size. Return any figures that they spell."""
+    piece = read.pieces[at]
+    if piece.kind == "figures":
+        unit = "" if read.gaps[at + 1] else family.letters.get(read.pieces[at + 1].text)
+        if unit:
+            read.statements[at + 1] = NOTHING
+        return f"{piece.text} {unit}" if unit else ""  # the D of 110X24D
+    if number := family.number_in(piece.text):
+        sizes = figures_statement(number, family, "").keys
+        read.statements[at] = piece.said._replace(keys=sizes)
+    return family.measure_in(piece.text) if piece.kind == "reference" else ""
+
+
+def state_figures(read: Description) -> None:
+    if not read.figures_at:
+        return
+    family = _family(read)
+    reads_codes = family.letters or family.prefixes
+    guesses = []
+    for at in read.figures_at:
+        piece = read.pieces[at]
+        text = piece.text if piece.kind == "figures" else ""
+        if reads_codes:
+            text = _read_code(read, at, family) or text
+        if text:
+            label = _label(read, at, piece.text, family)
+            said = read.statements[at] = figures_statement(text, family, label)
+            if not label and is_guess(said):
+                guesses.append(at)
+    for at in guesses if read.figures_at[1:] else ():
+        read.statements[at] = settled(at, read.statements, read.pieces, read.gaps, family)
