@@ -1,22 +1,19 @@
 """Compares quality and speed with three peers, and shows growth: `python -m bench.compare`."""
 
 import csv
-import gc
-import multiprocessing
 import shutil
 import tempfile
 from collections import defaultdict
 from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
-from time import perf_counter
 from typing import Any
 
 import click
 import orjson
-import psutil
 
 from balcao.shop import Shop
+from bench.loading import loads
 from bench.peers import Fts5, Meilisearch, Tantivy, meilisearch_server
 from bench.workload import DEFAULT_CATALOG, percentile, queries, time_each
 from index.engine import Index
@@ -24,6 +21,7 @@ from index.engine import Index
 Finder = Callable[[str], list[str]]
 _QUERIES = 5000
 _GROWTH = 10
+_LOADS = 9
 
 
 def _engines(index: Index, port: int | None) -> dict[str, Finder]:
@@ -74,24 +72,21 @@ def _speed(catalog: Path, port: int | None) -> None:
         )
 
 
-def _load_alone(catalog: Path) -> str:
-    started = perf_counter()
-    index = Shop.open(catalog=catalog).index
-    seconds = perf_counter() - started
-    gc.collect()
-    megabytes = psutil.Process().memory_info().rss / 1e6
-    texts = queries(index.catalog.products, index.synonyms, _QUERIES)
-    times = time_each({"": index.search}, texts)[""]
-    return (
-        f"  {len(index.catalog.products):7} rows  load {seconds:.2f} s  process {megabytes:.0f} MB"
-        f"  p50 {percentile(times, 50):.3f} ms  p99 {percentile(times, 99):.3f} ms"
+def _print_load(catalog: Path) -> None:
+    runs = loads(catalog, _LOADS, _QUERIES)
+    middle = runs[len(runs) // 2]
+    p50, p99 = (percentile(middle.search_times, share) for share in (50, 99))
+    click.echo(
+        f"  {middle.rows:7} rows  load {middle.seconds:.2f} s"
+        f" ({runs[0].seconds:.2f} to {runs[-1].seconds:.2f}; tantivy {middle.tantivy_seconds:.2f})"
+        f"  process {middle.megabytes:.0f} MB  p50 {p50:.3f} ms  p99 {p99:.3f} ms"
     )
 
 
 def _growth(catalog: Path) -> None:
     """Repeat each row with a reference of its own, so that the vocabulary grows too."""
     products = Shop.open(catalog=catalog).loaded.catalog.products
-    click.echo("Growth, each size in a new process")
+    click.echo(f"Growth: the median of {_LOADS} loads, each in a new process")
     with tempfile.TemporaryDirectory() as folder:
         larger = Path(folder) / "larger.csv"
         with larger.open("w", encoding="utf-8", newline="") as file:
@@ -109,8 +104,7 @@ def _growth(catalog: Path) -> None:
                 for at, p in enumerate(products)
             )
         for path in (catalog, larger):
-            with multiprocessing.get_context("spawn").Pool(1) as pool:
-                click.echo(pool.apply(_load_alone, [path]))
+            _print_load(path)
 
 
 @click.command()

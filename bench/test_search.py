@@ -5,11 +5,14 @@ from itertools import cycle
 import pytest
 
 from balcao.shop import Shop
+from bench.loading import loads
 from bench.peers import Tantivy
 from bench.workload import DEFAULT_CATALOG, percentile, queries, time_each
 
 # The target is twice tantivy's median. Only a clear loss fails, so that noise does not.
 CLEAR_LOSS = 3
+# About 12 is usual: tantivy is given the rows already read, and only splits them into words.
+CLEAR_LOSS_IN_LOADING = 20
 
 
 @pytest.fixture(scope="module")
@@ -39,6 +42,15 @@ def test_the_median_is_no_clear_loss_to_tantivy(engines, texts, capsys):
             print(f"{name:8} p50 {percentile(each, 50):.3f} ms  p99 {percentile(each, 99):.3f} ms")
         print(f"balcao's median is {ratio:.2f} times tantivy's")
     assert ratio < CLEAR_LOSS
+
+
+def test_loading_is_no_clear_loss_to_tantivy(capsys):
+    runs = loads(DEFAULT_CATALOG, 5)
+    ratio = min(run.seconds / run.tantivy_seconds for run in runs)
+    with capsys.disabled():
+        print(f"\n{runs[0].rows} rows load in {ours:.2f} s at best, {runs[0].megabytes:.0f} MB")
+        print(f"that is {ratio:.1f} times tantivy's indexing")
+    assert ratio < CLEAR_LOSS_IN_LOADING
 
 
 @pytest.mark.parametrize("name", ["balcao", "tantivy"])

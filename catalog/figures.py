@@ -69,7 +69,7 @@ def state_figures(read: Description) -> None:
         return
     family = _family(read)
     reads_codes = family.letters or family.prefixes
-    guesses = []
+    guesses, has_rivals = [], len(read.figures_at) > 1
     for at in read.figures_at:
         piece = read.pieces[at]
         text = piece.text if piece.kind == "figures" else ""
@@ -78,7 +78,7 @@ def state_figures(read: Description) -> None:
         if text:
             label = _label(read, at, piece.text, family)
             said = read.statements[at] = figures_statement(text, family, label)
-            if not label and is_guess(said):
+            if has_rivals and not label and is_guess(said):
                 guesses.append(at)
-    for at in guesses if read.figures_at[1:] else ():
+    for at in guesses:
         read.statements[at] = settled(at, read.statements, read.pieces, read.gaps, family)

@@ -76,12 +76,11 @@ def _nouns_at(pieces: list[Piece], at: int, words_passed: int) -> tuple[str, ...
 
 
 @lru_cache(maxsize=8192)
-def _plain_heading(piece: Piece, at: int) -> Heading | None:
-    """Return the heading that a row's first word makes, if no later word can change it."""
-    nouns = sense(piece.text, FIRST_WORD).nouns
-    if len(nouns) != 1 or len(piece.text) <= _LONGEST_INITIALS or nouns[0] in KINDS:
-        return None
-    return Heading(nouns[0], nouns if piece.root in NOUNS else (*nouns, piece.root), at)
+def _sure_nouns(piece: Piece) -> tuple[str, ...]:
+    """Return a known word's noun, if it has one alone and no neighbour can change it."""
+    meant = sense(piece.text, FIRST_WORD)
+    is_sure = meant.is_known and len(meant.nouns) == 1 and len(piece.text) > _LONGEST_INITIALS
+    return meant.nouns if is_sure else ()
 
 
 def with_other_names(heading: Heading, pieces: list[Piece], gaps: list[str]) -> Heading:
@@ -95,7 +94,7 @@ def with_other_names(heading: Heading, pieces: list[Piece], gaps: list[str]) -> 
 
 
 def _heading_at(pieces: list[Piece], at: int, passed: list[str], first_at: int) -> Heading | None:
-    nouns = _nouns_at(pieces, at, len(passed))
+    nouns = _sure_nouns(pieces[at]) or _nouns_at(pieces, at, len(passed))
     if not nouns:
         return None
     if passed and any((passed[-1], noun) in COMPOUNDS for noun in nouns):
@@ -122,8 +121,7 @@ def find_heading(pieces: list[Piece]) -> Heading:
                 skip_to = at + 2
             if at < skip_to or (piece.root,) in BRANDS:
                 continue
-        plain = None if passed else _plain_heading(piece, at)
-        if heading := plain or _heading_at(pieces, at, passed, first_at):
+        if heading := _heading_at(pieces, at, passed, first_at):
             return heading
         first_at = first_at if passed else at
         passed += sense(piece.text, FIRST_WORD).certain[:1] or (piece.text,)

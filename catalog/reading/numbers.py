@@ -128,7 +128,7 @@ def _spell_plain(whole: str, mark: str, fraction: str) -> Spelling:
 
 def _decimal(whole: str, fraction: str) -> Decimal:
     # Two decimals at least and no idle zeros, so that equal numbers are written alike.
-    return Decimal(f"{whole}.{fraction.rstrip('0'):0<2}")
+    return Decimal(f"{whole}.{fraction.rstrip('0').ljust(2, '0')}")
 
 
 def _value(grammar: re.Pattern[str], sign: str, text: str) -> Decimal | None:
