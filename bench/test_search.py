@@ -48,7 +48,8 @@ def test_loading_is_no_clear_loss_to_tantivy(capsys):
     runs = loads(DEFAULT_CATALOG, 5)
     ratio = min(run.seconds / run.tantivy_seconds for run in runs)
     with capsys.disabled():
-        print(f"\n{runs[0].rows} rows load in {ours:.2f} s at best, {runs[0].megabytes:.0f} MB")
+        best = runs[0]
+        print(f"\n{best.rows} rows load in {best.seconds:.2f} s at best, {best.megabytes:.0f} MB")
         print(f"that is {ratio:.1f} times tantivy's indexing")
     assert ratio < CLEAR_LOSS_IN_LOADING
 
