@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left
 from collections import defaultdict
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from catalog.tables import read_table, split_list
@@ -183,6 +184,12 @@ def _spelling(word: str) -> str:
     return accented[:shared] + word[shared:] if word[:shared] == root[:shared] else word
 
 
+def _denials_marked(stems: tuple[str, ...]) -> tuple[str, ...]:
+    """Return the terms of "rosca sem fim" as a question has them."""
+    pairs = pairwise(("", *stems))
+    return tuple(WITHOUT + word if last == "sem" else word for last, word in pairs if word != "sem")
+
+
 def sense(word: str, context: str = "") -> Sense:
     """Read a folded word. `context` is the row's noun, or FIRST_WORD."""
     return _sense(word, context if context in ABBREVIATIONS.get(word, ()) else "")
@@ -196,7 +203,7 @@ def _sense(word: str, context: str) -> Sense:
     is_known = root in KNOWN_STEMS
     phrases: list[tuple[str, ...]] = []
     if entry:
-        phrases = [stems_of(meaning) for meaning in entry.meanings]
+        phrases = [_denials_marked(stems_of(meaning)) for meaning in entry.meanings]
         if entry.is_certain:
             nouns = tuple(first for first in phrases[0][:1] if first in NOUNS)
             return Sense(phrases[0], (*phrases[0], root), nouns, entry.meanings[0], True)

@@ -32,7 +32,7 @@ def _nouns_as_long(length: int) -> list[str]:
     return sorted(noun for noun in NOUNS if -1 <= len(noun) - length <= 2)
 
 
-def _is_safe_slip(word: str, noun: str, slips: int) -> bool:
+def is_safe_slip(word: str, noun: str, slips: int) -> bool:
     """A changed letter may make another word or a maker's name; a dropped one seldom does."""
     if len(noun) >= len(word):
         return len(noun) - len(word) == slips or (slips == 1 and sorted(noun) == sorted(word))
@@ -43,7 +43,7 @@ def _is_safe_slip(word: str, noun: str, slips: int) -> bool:
 def _slipped_nouns(word: str) -> tuple[str, ...]:
     slips = 2 if len(word) >= _SHORTEST_WITH_TWO_DROPPED else 1
     near = process.extract(word, _nouns_as_long(len(word)), scorer=OSA.distance, score_cutoff=slips)
-    return tuple(noun for noun, distance, _ in near if _is_safe_slip(word, noun, distance))
+    return tuple(noun for noun, distance, _ in near if is_safe_slip(word, noun, distance))
 
 
 @lru_cache(maxsize=16384)

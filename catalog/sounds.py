@@ -4,10 +4,10 @@ import re
 from functools import lru_cache
 
 _SPELLINGS = {
-    "ch": "x", "sh": "x", "ph": "f", "lh": "li", "ll": "l", "nh": "ni", "h": "", "ç": "s", "z": "s",
+    "ch": "x", "sch": "x", "sh": "x", "ph": "f", "lh": "li", "ll": "l", "nh": "ni", "h": "",
     "sce": "se", "sci": "si", "ce": "se", "ci": "si", "que": "ke", "qui": "ki", "q": "k", "c": "k",
     "gue": "ge", "gui": "gi", "ge": "je", "gi": "ji", "w": "v", "y": "i", "sj": "j", "sge": "je",
-    "xt": "st", "xp": "sp", "cao": "sao", "coes": "soes",
+    "xt": "st", "xp": "sp", "cao": "sao", "coes": "soes", "ç": "s", "z": "s",
 }  # fmt: skip
 _SPELLING = re.compile("|".join(sorted(_SPELLINGS, key=len, reverse=True)))
 # Speech closes a syllable's l into u and its m into n, and drops the glide of ei and ou.

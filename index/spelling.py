@@ -1,15 +1,15 @@
 """Corrects a word that neither the trade nor the catalogue knows."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
-from string import ascii_lowercase
+from collections.abc import Collection, Iterable
+from itertools import chain
 
-from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from catalog.lexicon import BRANDS, NOUNS, SPELLINGS, plain, stem
-from catalog.misspellings import SHORTEST_BY_SOUND, TRADE_SOUNDS
+from catalog.lexicon import BRANDS, NOUNS, SPELLINGS, completions, plain, stem
+from catalog.misspellings import SHORTEST_BY_SOUND, TRADE_SOUNDS, is_safe_slip
 from catalog.sounds import close_sound, remembered_sound, sound
+from index.neighbours import Neighbours
 from index.portuguese import real_words
 from index.postings import Postings
 
@@ -19,7 +19,9 @@ SHORTEST_LOOSE_REAL_WORD = 6
 SHORTEST_FOR_ONE_SLIP = 5
 SHORTEST_FOR_TWO_SLIPS = 9
 SHORTEST_FOR_WRONG_START = 7
+SHORTEST_MENDED_ON_ROWS = 7
 _LETTERS_SPELLED_BY_EAR = 2
+_TRADE_WORDS = Neighbours(SPELLINGS)
 
 
 def mend_catalogue_spelling(postings: Postings) -> None:
@@ -29,16 +31,16 @@ def mend_catalogue_spelling(postings: Postings) -> None:
             for right in TRADE_SOUNDS.get(remembered_sound(word), ()):
                 postings.merge(word, stem(right))
                 postings.merge(stem(right), word)
+        for right in _meant_on_row(word):
+            postings.merge(word, stem(right))
 
 
-def _other_starts(key: str) -> Iterator[str]:
-    """Yield the keys that one slip at the first letter would have turned into this one."""
-    rest = key[1:]
-    yield rest
-    yield rest[:1] + key[:1] + rest[1:]
-    for letter in ascii_lowercase:
-        yield letter + key
-        yield letter + rest
+def _meant_on_row(word: str) -> list[str]:
+    """Return the trade's words of which a row's unknown word is a slip: DESCAGA, CONRRUGADO."""
+    if len(word) < SHORTEST_MENDED_ON_ROWS or completions(word):
+        return []
+    near = [each for each in _TRADE_WORDS.nearest(word, 1) if is_safe_slip(word, each, 1)]
+    return near if len(near) == 1 and word not in real_words() else []
 
 
 class Speller:
@@ -50,10 +52,8 @@ class Speller:
         for word in (*postings.unknown_words(), *self._slang):
             if len(word) >= SHORTEST_BY_EAR and word.isalpha():
                 self._sounds[remembered_sound(word)].add(word)
-        # By first letter and length, since no other key is within a slip or two.
-        self._shelves: dict[tuple[str, int], list[str]] = defaultdict(list)
-        for key in filter(None, self._sounds):
-            self._shelves[key[0], len(key)].append(key)
+        self._keys = Neighbours(self._sounds)
+        self._spellings = Neighbours(chain.from_iterable(self._sounds.values()))
 
     def by_ear(self, word: str) -> list[str]:
         """Return the other words that are said exactly as this one."""
@@ -74,33 +74,32 @@ class Speller:
         if is_loanword and typed not in self.real:
             return word[:-1]  # led is said "lede"
         key = sound(plain(typed.replace("ç", "ss")) if "ç" in typed else word)
+        if len(key) < 2:  # laughter: kkkk
+            return None
         alike = self._sounds.get(key) or self._sounds.get(key.removesuffix("s"))
         if alike and len(word) >= SHORTEST_LOOSE_REAL_WORD and not NOUNS.isdisjoint(alike):
             return self._likeliest(word, alike)
         candidates = alike or self._slips(word, key)
+        if alike and len(word) >= SHORTEST_FOR_ONE_SLIP:
+            candidates = alike.union(self._spellings.nearest(word, 1))
         if candidates and typed in self.real:
             candidates = set(self.by_ear(word))
         return self._likeliest(word, candidates)
 
     def _slips(self, word: str, key: str) -> list[str]:
+        """Try a slip of the finger, and then one in a word that was also spelled by ear."""
+        found = self._spellings.nearest(word, 1) + self._spellings.with_start_swapped(word)
         slips = 2 if len(word) >= SHORTEST_FOR_TWO_SLIPS else 1
-        alike: list[str] = []
-        for length in range(len(key) - slips, len(key) + slips + 1):
-            alike += self._shelves.get((key[:1], length), ())
-        near = self._near(key, alike, slips)
-        if not near and len(word) >= SHORTEST_FOR_WRONG_START:
-            near = [each for each in _other_starts(key) if each in self._sounds]
-        found = [each for key in near for each in self._sounds[key]]
+        if not found:
+            near = self._keys.nearest(key, slips)
+            if not near and len(word) >= SHORTEST_FOR_WRONG_START:
+                near = self._keys.with_another_start(key)
+            found = [each for key in near for each in self._sounds[key]]
         if len(word) < SHORTEST_FOR_ONE_SLIP:  # only a dropped letter: "prgo"
             return [each for each in found if len(each) == len(word) + 1 and each in NOUNS]
         # Sounds are loose enough to make a canopla of quíntupla.
         most = slips + _LETTERS_SPELLED_BY_EAR
         return [w for w in found if len(w) >= SHORTEST_BY_EAR and OSA.distance(word, w) <= most]
-
-    @staticmethod
-    def _near(key: str, keys: list[str], slips: int) -> list[str]:
-        found = process.extract(key, keys, scorer=OSA.distance, score_cutoff=slips, limit=None)
-        return [each for each, distance, _ in found if distance == found[0][1]]
 
     def _likeliest(self, word: str, candidates: Collection[str]) -> str | None:
         if len(candidates) < 2:
@@ -113,7 +112,8 @@ class Speller:
             findable = rows or candidate in self._slang
             is_homophone = close_sound(candidate) == said  # "fexo" is fecho, and not fixo
             slips = 1 if is_homophone else OSA.distance(word, candidate)
-            is_lookalike = not is_homophone and sorted(candidate) != letters
-            return (slips + (not findable), not is_listed, is_lookalike, -rows, candidate)
+            # Letters are dropped and swapped more often than added or changed.
+            is_usual = is_homophone or len(candidate) > len(word) or sorted(candidate) == letters
+            return (slips + (not findable), not is_listed, not is_usual, -rows, candidate)
 
         return stem(min(candidates, key=doubt))

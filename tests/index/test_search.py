@@ -100,6 +100,12 @@ ONLY = [
     ("esguicho", "ZUMBRA ESGUINCHO 1/2", "MANGUEIRA"),
     ("desempenadeira", "DESEMPADEIRA LISA", "DESEMPENO"),
     ("luminária 60w", "LUMINARIA 60W", "LUMINARIA 60 LEDS"),
+    ("joeho", "JOELHO 25", "JOGO"),
+    ("machdo", "MACHADO 3,5", "MACHO M6", "MACHO M8"),
+    ("ocrda", "CORDA 10MM", "ORLA"),
+    ("furadeira bosh", "FURADEIRA BOSCH", "FURADEIRA SKIL"),
+    ("tubo de descarga", "TUBO DESCAGA", "TUBO ESG"),
+    ("abraçadeira rosca sem fim", "ABRAC RSF 1/2", "ABRAC TIPO U 1/2"),
     ("verniz suvinil", "VERNIZ SUV.TRIPLO", "VERNIZ TRIPLO"),
 ]
 
@@ -108,6 +114,22 @@ ONLY = [
 def test_finds_only_the_right_row(case):
     query, right, *wrong = case
     assert found(index_of(*wrong, right), query) == [right]
+
+
+def test_nearly_every_dropped_or_swapped_letter_is_mended():
+    nouns = ["joelho", "espelho", "refletor", "porcelanato", "silicone", "capacete", "chumbador"]
+    index = index_of(*(noun.upper() for noun in nouns))
+    slips = [
+        (noun, typed)
+        for noun in nouns
+        for at in range(1, len(noun) - 1)
+        for typed in (
+            noun[:at] + noun[at + 1 :],
+            noun[:at] + noun[at + 1] + noun[at] + noun[at + 2 :],
+        )
+    ]
+    missed = [typed for noun, typed in slips if found(index, typed) != [noun.upper()]]
+    assert len(missed) <= len(slips) // 30, missed
 
 
 def test_a_cut_word_is_completed_from_the_catalogue_itself():
@@ -152,6 +174,7 @@ def test_equivalents_depend_on_the_family():
         ("sabado", "SABAO"),
         ("monta", "MONTANTE"),
         ("quintuplas", "CANOPLA"),
+        ("kkkk", "PRATELEIRA KQKQ"),
     ],
 )
 def test_a_real_word_is_not_corrected_to_a_look_alike(query, row):
