@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from catalog.lexicon import LINKS, STOP_WORDS, stem
+from catalog.memo import Memo
 from catalog.names import tidy_name
 from catalog.statements import NOTHING, Statement, WordStatement, code_statement, usual_statement
 from units import grammar
-from units.memo import Memo
 from units.scanner import plain_word
 from units.text import fold
 

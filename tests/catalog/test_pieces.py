@@ -8,11 +8,11 @@ from hypothesis import strategies as st
 
 from catalog.bulk import without_collections
 from catalog.describe import describe, describe_all
+from catalog.memo import Memo
 from catalog.pieces import cut
 from catalog.product import Row
 from tests.index.shelf import index_of, shipped
 from units import grammar
-from units.memo import Memo
 from units.text import fold
 
 PARTS = [
