@@ -36,15 +36,13 @@ END = Piece("end", "", "", "")
 
 def _made(kind: str, text: str, written: str) -> Piece:
     if kind == "word":
-        root, usual = stem(text), usual_statement(written, text)
-        return Piece(kind, text, written, root, NOTHING, usual)
+        return Piece(kind, text, written, stem(text), NOTHING, usual_statement(written, text))
     if kind == "figures":
         return Piece(kind, text, written, text)
     if kind in ("link", "stop"):
         is_letter = len(text) == 1 and text not in "eao"
-        return Piece(
-            kind, text, written, text, Statement(written if is_letter else written.lower())
-        )
+        said = Statement(written if is_letter else written.lower())
+        return Piece(kind, text, written, text, said)
     return Piece(kind, text, written, text, code_statement(written, text, kind == "grade"))
 
 
@@ -82,6 +80,8 @@ def _as_written(description: str, pieces: list[Piece], gaps: list[str]) -> None:
 def cut(description: str) -> tuple[list[Piece], list[str]]:
     """Return the pieces, then END, and the punctuation or space before each of them."""
     folded = fold(description)
+    if ". " in folded:
+        folded = grammar.GAPPED_DOT.sub(" ", folded)
     parts = _SPLITTER.split(folded)
     pieces, gaps = [*map(_pieces, parts[1::2])], parts[::2]
     if description != folded.upper():

@@ -21,7 +21,9 @@ GLYPH = "[½¼¾⅛⅜⅝⅞]"
 _BELOW = r"(?:16|32|64|[2348])(?!\d|[.,]\d)"
 _PROPER = r"(?:1/[23]|[13]/4|[1357]/8|1?[13579]/16|[123]?[13579]/(?:32|64))(?!\d|[.,]\d)"
 # A gap joins only what the trade really writes as mixed: "25 3/4" is two sizes.
-MIXED = rf"(?:\d{{1,2}}(?:\. ?|,)|(?:1[0-2]|\d)(?:-| {{1,2}}| e )){_PROPER}|\d{{0,2}} ?{GLYPH}"
+MIXED = rf"(?:\d{{1,2}}[.,]|(?:1[0-2]|\d)(?:-| {{1,2}}| e )){_PROPER}|\d{{0,2}} ?{GLYPH}"
+# On a row, "1. 1/2" is one size. In a message, the full stop ends a sentence or numbers a list.
+GAPPED_DOT = re.compile(rf"(?<=\d)\.(?= {_PROPER})")
 FRACTION = rf"\d{{0,2}}[13579]/{_BELOW}"
 # 1.000 is a thousand; 0.810 and 1.10 are decimals.
 THOUSANDS = r"[1-9]\d{0,2}(?:\.\d{3}){1,3}(?:,\d{1,6})?(?!\d)"

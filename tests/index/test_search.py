@@ -106,6 +106,7 @@ ONLY = [
     ("furadeira bosh", "FURADEIRA BOSCH", "FURADEIRA SKIL"),
     ("tubo de descarga", "TUBO DESCAGA", "TUBO ESG"),
     ("abraçadeira rosca sem fim", "ABRAC RSF 1/2", "ABRAC TIPO U 1/2"),
+    ("niple 1/2", "NIPLE 1/2", "NIPLE 1. 1/2"),
     ("verniz suvinil", "VERNIZ SUV.TRIPLO", "VERNIZ TRIPLO"),
 ]
 
