@@ -10,16 +10,10 @@ from catalog.bulk import without_collections
 from catalog.description import Description
 from catalog.figures import state_figures
 from catalog.heading import find_heading
-from catalog.lexicon import (
-    NOUNS,
-    stems_of,
-)
+from catalog.lexicon import NOUNS, stems_of
 from catalog.pieces import cut, join_pieces
 from catalog.product import CENTAVO, Attribute, Kind, Product, Row, Terms
-from catalog.statements import (
-    IMPLIED_WORDS,
-    Statement,
-)
+from catalog.statements import IMPLIED_WORDS, Statement
 
 _LOWEST_PRICE = CENTAVO / 2
 _NO_STOCK = Decimal(0)
@@ -83,7 +77,7 @@ def _product(row: Row, read: Description) -> Product:
 def _describe_batch(rows: Sequence[Row]) -> list[Product]:
     """Take each step over all the rows, while its code and tables are in the processor's cache."""
     cuts = [cut(row.description) for row in rows]
-    headings = [find_heading(pieces) for pieces, _ in cuts]
+    headings = [find_heading(*each) for each in cuts]
     reads = [Description(*each, heading) for each, heading in zip(cuts, headings, strict=True)]
     for read in reads:
         state_figures(read)

@@ -1,6 +1,6 @@
 """Reads the words of a description, each in the light of its neighbours."""
 
-from catalog.heading import Heading, with_other_names
+from catalog.heading import Heading
 from catalog.lexicon import BRANDS, LETTERED_WORDS, LINKS, OF_WORDS, WORKING_NOUNS, sense
 from catalog.pieces import Piece
 from catalog.product import Attribute
@@ -13,8 +13,6 @@ class Description:
 
     def __init__(self, pieces: list[Piece], gaps: list[str], heading: Heading) -> None:
         self.pieces, self.gaps = pieces, gaps
-        if gaps[heading.at + 1 :] and "/" in gaps[heading.at + 1]:
-            heading = with_other_names(heading, pieces, gaps)
         self.noun, self.heads, self.noun_at = heading
         self.statements = [NOTHING] * len(self.pieces)
         self.materials: tuple[Attribute, ...] = ()
@@ -36,7 +34,7 @@ class Description:
                 if link or not read:
                     read = word_statement(piece.written, piece.text, noun, link)
                 statements[at] = read.said
-                if read.is_notable or (at > noun_at and not self.variety):
+                if read.may_be_brand or read.material or (at > noun_at and not self.variety):
                     self._note(at, read, is_linked)
             elif kind == "link" or kind == "stop":
                 statements[at] = self._small_word(at)

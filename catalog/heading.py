@@ -22,18 +22,13 @@ class Heading(NamedTuple):
     at: int
 
 
-@lru_cache(maxsize=32768)
-def _nouns_after(noun: str, word: str) -> tuple[str, ...]:
-    return sense(word, noun).nouns
-
-
 def _narrower(noun: str, later: list[Piece]) -> list[str]:
     """Return the nouns that this one only introduces: the esmalte of TINTA ESMALTE."""
     wraps, kinds = noun in WRAPPERS, KINDS[noun]
     found: list[str] = []
     for piece in later:
         if piece.kind == "word":
-            if nouns := _nouns_after(noun, piece.text):
+            if nouns := sense(piece.text, noun).nouns:
                 found += nouns if wraps and not found else filter(kinds.__contains__, nouns)
         elif piece.kind == "link" and not (wraps and LINKS[piece.text] == "with"):
             break
@@ -83,14 +78,14 @@ def _sure_nouns(piece: Piece) -> tuple[str, ...]:
     return meant.nouns if is_sure else ()
 
 
-def with_other_names(heading: Heading, pieces: list[Piece], gaps: list[str]) -> Heading:
+def _with_other_names(heading: Heading, pieces: list[Piece], gaps: list[str]) -> Heading:
     """Add the nouns that follow a row's own after slashes: CRUZETA / ESPACADOR."""
     noun, heads, at = heading
     following = at + 1
     while gaps[following:] and gaps[following].strip() == "/" and pieces[following].root in NOUNS:
         heads += () if pieces[following].root in heads else (pieces[following].root,)
         following += 1
-    return Heading(noun, heads, at)
+    return Heading(noun, heads, at) if following > at + 1 else heading
 
 
 def _heading_at(pieces: list[Piece], at: int, passed: list[str], first_at: int) -> Heading | None:
@@ -107,7 +102,7 @@ def _heading_at(pieces: list[Piece], at: int, passed: list[str], first_at: int) 
     return Heading(noun, (*nouns, *narrower, *passed, *as_written), at)
 
 
-def find_heading(pieces: list[Piece]) -> Heading:
+def _first_noun(pieces: list[Piece]) -> Heading:
     """Find the first noun of the trade, past a leading maker, code or adjective."""
     passed: list[str] = []
     first_at, skip_to = 0, 0
@@ -127,3 +122,7 @@ def find_heading(pieces: list[Piece]) -> Heading:
         passed += sense(piece.text, FIRST_WORD).certain[:1] or (piece.text,)
     noun = passed[0] if passed else next((p.root for p in pieces if p.kind == "word"), "")
     return Heading(noun, (noun,), first_at)
+
+
+def find_heading(pieces: list[Piece], gaps: list[str]) -> Heading:
+    return _with_other_names(_first_noun(pieces), pieces, gaps)

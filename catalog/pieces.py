@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from catalog.lexicon import LINKS, STOP_WORDS, stem
-from catalog.memo import Memo
 from catalog.names import tidy_name
 from catalog.statements import NOTHING, Statement, WordStatement, code_statement, usual_statement
 from units import grammar
@@ -46,6 +45,7 @@ def _made(kind: str, text: str, written: str) -> Piece:
     return Piece(kind, text, written, text, code_statement(written, text, kind == "grade"))
 
 
+@lru_cache(maxsize=_REMEMBERED)
 def _piece(matched: str) -> Piece:
     """Make the piece that this folded text is when it is written in capitals."""
     if matched.isdigit() and len(matched) <= grammar.LONGEST_NUMBER:
@@ -60,7 +60,6 @@ def _piece(matched: str) -> Piece:
     return _made(kind, text, matched.upper())
 
 
-_pieces = Memo(_piece, _REMEMBERED).__getitem__
 _rewritten = lru_cache(maxsize=_REMEMBERED)(_made)
 
 
@@ -83,7 +82,7 @@ def cut(description: str) -> tuple[list[Piece], list[str]]:
     if ". " in folded:
         folded = grammar.GAPPED_DOT.sub(" ", folded)
     parts = _SPLITTER.split(folded)
-    pieces, gaps = [*map(_pieces, parts[1::2])], parts[::2]
+    pieces, gaps = [*map(_piece, parts[1::2])], parts[::2]
     if description != folded.upper():
         _as_written(description, pieces, gaps)
     pieces.append(END)

@@ -159,9 +159,6 @@ def _bare(measure: Measure, family: Family, position: Position, last: Unit | Non
     if not scales:
         inch = (measure.in_unit(_INCH),) if measure.is_fraction else ()
         return Size(measure, Kind.SIZE if inch or measure.place else None, inch)
-    if len(scales) == 1:
-        unit = scales[0].unit
-        return Size(measure, scales[0].kind, (measure.in_unit(unit),) if unit else ())
     # One number is never both inches and millimetres: the first scale settles which.
     spans = [s.unit.dimension for s in scales if s.unit and s.unit.dimension in _SPANS]
     scales = [

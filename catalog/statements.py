@@ -53,7 +53,6 @@ class WordStatement:
     said: Statement
     material: Attribute | None = None  # stated only if it is the product's own
     may_be_brand: bool = False
-    is_notable: bool = False  # for either of those
     variety: str = ""  # if it is the first such word after the noun
 
 
@@ -98,13 +97,11 @@ def word_statement(original: str, word: str, noun: str, link: str) -> WordStatem
     is_own = link in ("", "of")
     attributes = _attributes_of(first, noun) if is_own else []
     is_material = is_own and first in MATERIALS
-    may_be_brand = first in BRAND_STARTS and link != "for"
     is_variety = meant.is_known and first in SPELLINGS and first not in COLOURS
     return WordStatement(
         Statement(spelled, meant.certain, terms, sizes, tuple(attributes)),
         Attribute(Kind.MATERIAL, SPELLINGS.get(first, first)) if is_material else None,
-        may_be_brand,
-        may_be_brand or is_material,
+        first in BRAND_STARTS and link != "for",
         spelled.lower() if is_variety else "",
     )
 

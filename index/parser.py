@@ -35,7 +35,7 @@ def _is_purpose_verb(item: Item) -> bool:
 
 def _as_first_word(item: Item, text: str) -> list[Item]:
     """Read an opening as the rows' are read: PA is a parafuso, and Decora a kind of tinta."""
-    heading = find_heading(cut(text)[0])
+    heading = find_heading(*cut(text))
     if heading.at or heading.noun == item.key:
         return [item]
     noun = item._replace(key=heading.noun)

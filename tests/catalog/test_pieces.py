@@ -3,14 +3,16 @@
 import gc
 import weakref
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from catalog.bulk import without_collections
 from catalog.describe import describe, describe_all
-from catalog.memo import Memo
+from catalog.families import family_of
 from catalog.pieces import cut
 from catalog.product import Row
+from catalog.statements import figures_statement
 from tests.index.shelf import index_of, shipped
 from units import grammar
 from units.text import fold
@@ -55,10 +57,12 @@ def test_a_row_reads_the_same_alone_and_among_thousands():
     assert describe_all(rows) == tuple(map(describe, rows))
 
 
-def test_a_full_memo_starts_afresh():
-    memo = Memo(str.upper, 2)
-    assert [memo[letter] for letter in "abca"] == list("ABCA")
-    assert len(memo) == 2
+@pytest.mark.parametrize("noun", ["zimbro", "luva", "parafuso", "fio", "lampada", "prego"])
+def test_a_number_beyond_every_scale_gets_the_keys_of_the_long_way(noun):
+    family = family_of(noun, ())
+    for text in ("7", "0250", "1727", "98765"):
+        labelled = figures_statement(text, family, "number")  # a label rules the short cut out
+        assert figures_statement(text, family, "").keys == labelled.keys
 
 
 def test_a_load_leaves_the_collector_as_it_was():
