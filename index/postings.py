@@ -126,10 +126,7 @@ class Postings:
         return any_of(
             self.words[start]
             for start in starts
-            if start in self.words
-            and start not in KNOWN_STEMS
-            and (start,) not in BRANDS
-            and sense(start).certain == (start,)
+            if start in self.words and start not in _LISTED and sense(start).certain == (start,)
         )
 
     def merge(self, word: str, into: str) -> None:

@@ -80,9 +80,7 @@ def settle_measures(query: Query, items: list[Item], thesaurus: Thesaurus) -> li
             measures.append(_as_meant(item, item.measure, query))
     noun = query.product.meaning.stems[0] if query.product else ""
     for term in query.terms.copy():
-        if term is query.product or term.meaning.stems[1:]:
-            continue
-        if _is_model(term, family):
+        if term is query.product or term.meaning.stems[1:] or _is_model(term, family):
             continue
         if stated := _stated_by(term.meaning.stems[0], noun, family):
             query.terms.remove(term)

@@ -31,9 +31,8 @@ def static_order(products: Sequence[Product]) -> list[int]:
     rows = Counter(product.noun for product in products)
     oddity = {noun: _oddities(own, rows[noun]).get for noun, own in words.items()}
     zeros = repeat(0.0)
-    oddities = [sum(map(oddity[p.noun], p.words, zeros)) for p in products]
-    lacks = [
-        (p.price is None) * 3 + (0 if p.stock else 1 if p.stock is None else 2) for p in products
+    ranks = [
+        (p.price is None, p.stock == 0, p.stock is None, sum(map(oddity[p.noun], p.words, zeros)))
+        for p in products
     ]
-    # Two stable sorts of plain numbers are quicker than one of tuples.
-    return sorted(sorted(range(len(products)), key=oddities.__getitem__), key=lacks.__getitem__)
+    return sorted(range(len(products)), key=ranks.__getitem__)

@@ -88,20 +88,27 @@ def _wanted(
     return _Wanted(size, tuple(found), tuple(fallback), tuple(leading), stated, in_ranges)
 
 
-# A measure without its span, in a form that is cheap to make and to hash: its figure, numerator,
-# denominator, unit and place, whether it is a spoken half, and whether it may count a pack.
-_Asked = tuple[str, int, int, Unit | None, int, bool, bool]
+class _Asked(NamedTuple):
+    """A measure without its span, in a form that is cheap to hash."""
+
+    figure: str
+    top: int
+    below: int
+    unit: Unit | None
+    place: int
+    is_spoken_half: bool = False
+    may_be_pack: bool = False
 
 
 def _asked(measure: Measure, text: str) -> list[_Asked]:
     value, unit, start, end, figure, place, upper = measure
     if upper is not None:
         ends = zip(figure.split(" a "), (value, upper), strict=True)
-        return [(said, *each.as_integer_ratio(), unit, 0, False, False) for said, each in ends]
+        return [_Asked(said, *each.as_integer_ratio(), unit, 0) for said, each in ends]
     top, below = value.as_integer_ratio()
     is_half = below == 2 and not unit and _SPOKEN_HALF.search(text, start, end)
     is_pack = not unit and _PACK.search(text, max(0, start - _PACK_REACH), start)
-    return [(figure, top, below, unit, place, bool(is_half), bool(is_pack))]
+    return [_Asked(figure, top, below, unit, place, bool(is_half), bool(is_pack))]
 
 
 @lru_cache(maxsize=8192)
@@ -110,23 +117,21 @@ def _keys_for(asked: tuple[_Asked, ...], family: Family) -> tuple[_Wanted, ...]:
         Measure(Fraction(top, below), unit, 0, 0, figure, place)
         for figure, top, below, unit, place, _, _ in asked
     ]
-    halves = [is_half for *_, is_half, _ in asked]
     sizes = twins = read_sizes(measures, family)
-    if any(halves):
-        said = [_twin(m) if is_half else m for m, is_half in zip(measures, halves, strict=True)]
+    if any(each.is_spoken_half for each in asked):
+        said = [_twin(m) if a.is_spoken_half else m for m, a in zip(measures, asked, strict=True)]
         twins = read_sizes(said, family)
-    if "bore" in family.traits and len(sizes) == 1 and not any(halves):
+    elif "bore" in family.traits and len(sizes) == 1:
         sizes = [sizes[0]._replace(readings=sizes[0].readings[:1])]
     wanted = []
     chain: list[str] = []
-    for at, size in enumerate(sizes):
+    for each, size, twin in zip(asked, sizes, twins, strict=True):
         measure = size.written
         chain = chain if measure.place > 1 else []
         is_repeat = measure.figure in chain and size.kind not in (Kind.SECTION, Kind.LENGTH)
         chain.append(measure.figure)
-        wanted.append(
-            _wanted(size, twins[at] if halves[at] else None, family, is_repeat, asked[at][-1])
-        )
+        spoken = twin if each.is_spoken_half else None
+        wanted.append(_wanted(size, spoken, family, is_repeat, each.may_be_pack))
     return tuple(wanted)
 
 

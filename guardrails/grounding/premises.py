@@ -66,7 +66,7 @@ def _meant_by(reading: Reading, asked: Piece) -> RowSet:
     """Customers say 110 for 127 V, and 25 mm for a row that says only 25."""
     if asked.rows or not asked.measures:
         return asked.rows
-    bare = [measure._replace(unit=None) for measure in asked.measures]
+    bare = [measure.in_unit(None) for measure in asked.measures]
     if bare[0].value == _NOMINAL_VOLTS:
         bare[0] = bare[0]._replace(value=_REAL_VOLTS, figure=str(_REAL_VOLTS))
     elif (kind := dimension_of(asked.measures[-1])) and kind not in _ACROSS:

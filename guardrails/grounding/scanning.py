@@ -138,7 +138,7 @@ def _absorb(last: Piece, piece: Piece, after: Piece, shelf: Shelf) -> bool:
         rated = shelf.having(lambda traits: traits.has_dimension(frozenset({Dimension.CURRENT})))
         if not rated or after.role is Role.MONEY:
             return False
-        last.measures, last.amount = (last.measures[0]._replace(unit=unit_named("A")),), None
+        last.measures, last.amount = (last.measures[0].in_unit(unit_named("A")),), None
     elif piece.measures and last.role is Role.WORD and _is_code(last, piece, shelf):
         last.key += piece.key
     elif last.amount is not None and piece.role is Role.WORD and _is_code(last, piece, shelf):

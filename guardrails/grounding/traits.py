@@ -167,14 +167,14 @@ def _implied(product: Product, chains: list[tuple[Measure, ...]]) -> Iterator[Me
     """Yield bare figures with the unit that the name leaves no doubt about."""
     for angle in product.stated(Kind.ANGLE):
         if angle.measure:
-            yield angle.measure._replace(unit=unit_named("°"))
+            yield angle.measure.in_unit(unit_named("°"))
     counts = [found.measure.value for found in product.stated(Kind.COUNT) if found.measure]
     for first, second in (chain for chain in chains if len(chain) == 2):
         sides = first.unit is None and dimension_of(second) is Dimension.LENGTH
         # In 20X50M the 20 is millimetres, and in 2X1,5MM the 2 counts wires.
         doubtful = "/" in first.figure or first.value in counts
         if sides and not doubtful and (second.unit != unit_named("m") or first.value < 10):
-            yield first._replace(unit=second.unit)
+            yield first.in_unit(second.unit)
 
 
 @dataclass(slots=True)
