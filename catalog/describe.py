@@ -38,7 +38,7 @@ def _each_once(attributes: tuple[Attribute, ...]) -> tuple[Attribute, ...]:
 
 
 def _product(row: Row, read: Description) -> Product:
-    sku, description, unit, price, stock, brand, category, barcode = row
+    sku, description, unit, price, stock, brand, category, barcode, sales = row
     if brand := brand.strip() or read.brand:
         read.statements[-1] = _brand_statement(brand, brand != read.brand)
     spellings = []
@@ -71,6 +71,7 @@ def _product(row: Row, read: Description) -> Product:
         read.noun,
         words,
         Terms(heads, read.is_apart, read.variety, terms, sizes),
+        sales,
     )
 
 

@@ -32,6 +32,7 @@ class Row(NamedTuple):
     brand: str = ""
     category: str = ""
     barcode: str = ""
+    sales: Decimal | None = None  # higher sells more
 
 
 class Kind(StrEnum):
@@ -102,6 +103,7 @@ class Product(NamedTuple):
     noun: str  # stem of the row's own noun: "tampa" for TAMPA P/CAIXA D AGUA
     words: tuple[str, ...]  # stems, with abbreviations spelled out, in the name's order
     terms: Terms = Terms()
+    sales: Decimal | None = None  # higher sells more; only for choosing, and never shown
 
     @property
     def listed_price(self) -> Decimal | None:

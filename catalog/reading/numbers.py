@@ -14,6 +14,7 @@ from catalog.reading.sheet import Cell
 
 _LARGEST = Decimal(10) ** 12
 _STRAY_SHARE = 0.05  # of cells typed with the other mark, above which the column is undecided
+_ABC_CLASSES = {"A": Decimal(3), "B": Decimal(2), "C": Decimal(1), "D": Decimal(0)}
 
 _PLAIN = re.compile(r"(\d{1,12})(?:([.,])(\d{1,20}))?", re.ASCII)
 _CURRENCY = re.compile(r"r\$|brl|reais|^'", re.I)
@@ -86,6 +87,19 @@ def read_numbers(
     bad = {cell for cell, value in values.items() if value is None and not spellings[cell].blank}
     unreadable = [at for at, cell in enumerate(cells) if cell in bad] if bad else []
     return Numbers([values[cell] for cell in cells], unreadable, mark)
+
+
+def read_sales(cells: Sequence[Cell], mark: DecimalMark | None) -> list[Decimal | None]:
+    """Read quantities sold or ABC classes. They only order products, so no cell is an error."""
+
+    def value(cell: Cell) -> Decimal | None:
+        if (grade := str(cell).strip().upper().rpartition(" ")[2]) in _ABC_CLASSES:
+            return _ABC_CLASSES[grade]
+        spelling = _spell(cell)
+        return spelling.point if (spelling.proves or mark) == "point" else spelling.comma
+
+    values = {cell: value(cell) for cell in set(cells)}
+    return [values[cell] for cell in cells]
 
 
 def _both_readings(spelling: Spelling) -> str:

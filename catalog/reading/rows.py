@@ -9,7 +9,7 @@ from typing import NamedTuple
 from catalog.product import Row
 from catalog.reading.columns import Table
 from catalog.reading.faults import CatalogError, Note, NoteKind
-from catalog.reading.numbers import Numbers, read_numbers
+from catalog.reading.numbers import Numbers, read_numbers, read_sales
 from catalog.reading.settings import CatalogSettings, DecimalMark
 from catalog.reading.sheet import MAX_ROW_CHARS, UNCALCULATED, Cell, Record
 from catalog.reading.text import plain_words
@@ -43,6 +43,7 @@ class _Entry(NamedTuple):
     inactive: str
     price: Cell
     stock: Cell
+    sales: Cell
 
 
 def read_rows(
@@ -65,14 +66,15 @@ def read_rows(
         text = f"{str(entries[at].stock)[:40]!r} is not a quantity, so the stock is unknown"
         notes.append(Note(entries[at].line, NoteKind.BAD_STOCK, entries[at].sku, text))
     lines = []
-    for entry, price, stock in zip(entries, prices.values, stocks.values, strict=True):
+    sales = read_sales([entry.sales for entry in entries], stocks.mark or prices.mark)
+    for entry, price, stock, sold in zip(entries, prices.values, stocks.values, sales, strict=True):
         line, sku, description, unit, brand, category, barcode = entry[:7]
         if barcode and _SCIENTIFIC.fullmatch(barcode):
             text = f"the barcode {barcode} lost digits in a spreadsheet, and is ignored"
             notes.append(Note(line, NoteKind.DAMAGED_BARCODE, sku, text))
             barcode = ""
         lines.append(
-            Line(line, Row(sku, description, unit, price, stock, brand, category, barcode))
+            Line(line, Row(sku, description, unit, price, stock, brand, category, barcode, sold))
         )
     return lines, notes
 
@@ -93,7 +95,7 @@ def _entries(table: Table, records: Sequence[Record]) -> Iterator[_Entry]:
         *map(texts, ("description", "unit", "brand", "category")),
         (barcode and _barcode(barcode) for barcode in texts("barcode")),
         *map(texts, ("active", "inactive")),
-        *map(cells, ("price", "stock")),
+        *map(cells, ("price", "stock", "sales")),
     )
     return map(_Entry._make, zip(*columns, strict=True))
 

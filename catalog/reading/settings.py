@@ -20,6 +20,9 @@ class ColumnNames(BaseModel):
     brand: str | None = Field(default=None, description="The brand.")
     category: str | None = Field(default=None, description="The category.")
     barcode: str | None = Field(default=None, description="The barcode.")
+    sales: str | None = Field(
+        default=None, description="The quantity sold, or the ABC class. Never shown."
+    )
     active: str | None = Field(default=None, description="Whether the product is on sale.")
     inactive: str | None = Field(default=None, description="Whether the product is withdrawn.")
 

@@ -110,3 +110,16 @@ def test_a_currency_sign_makes_a_heading_an_amount(read):
     export = read("Ref.;Nome;Emb.;R$ Unit.;Estoque R$;Saldo\n1;CAL;SC;9,90;99,00;10\n")
     found = [export.columns[field] for field in ("unit", "price", "stock")]
     assert found == ["Emb.", "R$ Unit.", "Saldo"]
+
+
+@pytest.mark.parametrize(
+    ("heading", "cells", "sales"),
+    [
+        ("Qtd. vendida", ["1.200", "3,5", "", "muito"], [1200, 3.5, None, None]),
+        ("Curva ABC", ["A", "b", "Classe C", "-"], [3, 2, 1, None]),
+    ],
+)
+def test_sales_are_read_from_a_quantity_or_a_class(read, heading, cells, sales):
+    lines = [f"{at};LUVA {at};2,50;{cell}\n" for at, cell in enumerate(cells)]
+    rows = read(f"Código;Descrição;Preço;{heading}\n{''.join(lines)}").rows
+    assert [(row.price, row.sales) for row in rows] == [(2.5, sold) for sold in sales]
