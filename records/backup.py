@@ -1,28 +1,18 @@
 """Copies the record while a server is writing to it."""
 
-import secrets
 import sqlite3
 from contextlib import closing
 from pathlib import Path
 
 from records.database import Database, RecordsError
+from records.files import new_file
 from records.verification import Verification, verify
 
 
 def back_up(db: Database, target: Path) -> Verification:
     """Write one self-contained file, and return the check of that copy."""
-    if target.exists():
-        raise RecordsError(f"{target} already exists. A backup never overwrites a file.")
-    partial = target.with_name(f"{target.name}.{secrets.token_hex(4)}.partial")
-    target.parent.mkdir(parents=True, exist_ok=True)
-    partial.touch(mode=0o600)
-    try:
-        with db.snapshot() as reader:
-            verification = _copy(reader, partial)
-        partial.replace(target)
-    finally:
-        partial.unlink(missing_ok=True)
-    return verification
+    with new_file(target) as partial, db.snapshot() as reader:
+        return _copy(reader, partial)
 
 
 def _copy(reader: sqlite3.Connection, path: Path) -> Verification:

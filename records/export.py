@@ -1,6 +1,7 @@
 """Offers as JSON objects and as spreadsheet rows."""
 
 import csv
+import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass
@@ -14,6 +15,8 @@ from records.offers import Offer
 from records.shown import Role, ShownProduct
 
 _FORMULA_STARTS = ("=", "+", "-", "@")
+# A reader set to another separator takes our quotes for text, and starts a cell after any of these.
+_CELL_BREAK = re.compile(r"(?<=[,;\t\r\n])")
 _OFFER_COLUMNS = (
     "ref",
     "at",
@@ -59,16 +62,19 @@ class Statement:
 
 
 def neutral(text: str) -> str:
-    """Return text that a spreadsheet shows and does not run."""
-    visible = (char for char in text if unicodedata.category(char)[0] not in "CZ")
-    first = unicodedata.normalize("NFKC", next(visible, ""))
-    would_run = first.startswith(_FORMULA_STARTS) or text.startswith(("\t", "\r"))
-    return f"'{text}" if would_run else text
+    """Return text that a spreadsheet shows and does not run, wherever it splits the line."""
+    first, *others = _CELL_BREAK.split(text)
+    lead = "'" if _would_run(first) or text.startswith(("\t", "\r")) else ""
+    return lead + first + "".join(f"'{part}" if _would_run(part) else part for part in others)
+
+
+def _would_run(cell: str) -> bool:
+    visible = (char for char in cell if char != '"' and unicodedata.category(char)[0] not in "CZ")
+    return unicodedata.normalize("NFKC", next(visible, "")).startswith(_FORMULA_STARTS)
 
 
 def write_csv(statements: Iterable[Statement], out: TextIO, zone: tzinfo | None) -> int:
     """Write a row for each product of each offer, as a Brazilian Excel reads it."""
-    # Every cell is quoted, so that a reader set to another separator cannot start one mid-text.
     writer = csv.DictWriter(out, COLUMNS, delimiter=";", quoting=csv.QUOTE_ALL)
     writer.writeheader()
     count = 0
