@@ -18,12 +18,11 @@ from channels.metrics import Metrics
 from channels.monitoring import Monitoring
 from channels.reload import Reloader, Source
 from channels.settings import ServeSettings, VoiceSettings, WhatsAppSettings
+from channels.upkeep import Upkeep
 from channels.voice.transcribers import Transcriber
 from channels.whatsapp.channel import WhatsApp
 from channels.whatsapp.webhook import MAX_BODY_BYTES
 from records.database import RecordsError
-from records.store import Records
-from records.switches import Switch
 
 log = logging.getLogger(__name__)
 
@@ -89,10 +88,13 @@ async def running(setup: Setup) -> AsyncIterator[Service]:
             if channel:
                 await channel.tell_of_stock()
 
+        upkeep = Upkeep(assistant.records, board)
+        stack.callback(upkeep.stop)
         chores: list[tuple[float, Callable[[], Awaitable[None]]]] = [
             (serve.reload_seconds, follow_catalog),
-            (TIDY_SECONDS, partial(asyncio.to_thread, _tidy, assistant.records)),
-            (PROBE_SECONDS, partial(asyncio.to_thread, _probe_records, assistant.records, board)),
+            (TIDY_SECONDS, partial(asyncio.to_thread, upkeep.tidy)),
+            (PROBE_SECONDS, partial(asyncio.to_thread, upkeep.probe)),
+            (PROBE_SECONDS, partial(asyncio.to_thread, upkeep.rewrite_if_quiet)),
         ]
         if channel:
             chores.append((TEND_SECONDS, channel.tend))
@@ -160,17 +162,3 @@ async def _repeat(seconds: float, chore: Callable[[], Awaitable[None]], board: B
         except Exception:
             log.exception("A periodic chore failed")
         await asyncio.sleep(seconds)
-
-
-def _probe_records(records: Records, board: Board) -> None:
-    """Notice that the record works again when no waiting message is there to prove it."""
-    if board.has(Fault.RECORDS) and not records.inbox.count():
-        with records.transaction():
-            records.switches.set(Switch.PAUSE, records.switches.is_on(Switch.PAUSE))
-        board.clear(Fault.RECORDS)
-
-
-def _tidy(records: Records) -> None:
-    records.apply_retention(scrub=False)
-    records.inbox.forget_old_ids()
-    records.handoffs.release_expired()

@@ -7,6 +7,7 @@ says nothing once the salt is erased with them.
 from dataclasses import dataclass
 from enum import StrEnum
 from hashlib import sha256
+from itertools import takewhile
 
 from records.subject import Subject, encode
 
@@ -78,15 +79,11 @@ class Chain(Subject):
             self.db.execute("UPDATE chain_ends SET head = ?, hash = ?", (seq, link.hash))
         return link
 
-    def last_before(self, before: float) -> Link | None:
-        """Return the end of the unbroken run of oldest entries that all predate `before`."""
-        row = self.db.row(
-            "SELECT seq, hash FROM entries WHERE seq < coalesce("
-            " (SELECT min(seq) FROM entries WHERE at >= ?), (SELECT head + 1 FROM chain_ends))"
-            " ORDER BY seq DESC LIMIT 1",
-            (before,),
-        )
-        return None if row is None else Link(*row)
+    def last_before(self, before: float, limit: int) -> Link | None:
+        """Return the end of the run of up to `limit` oldest entries that all predate `before`."""
+        rows = self.db.rows("SELECT seq, hash, at FROM entries ORDER BY seq LIMIT ?", (limit,))
+        old = list(takewhile(lambda row: row["at"] < before, rows))
+        return Link(old[-1]["seq"], old[-1]["hash"]) if old else None
 
     def cut(self, last: Link) -> None:
         """Drop the entries up to `last`, and note in the chain where it now starts."""

@@ -1,5 +1,6 @@
 """What the assistant remembers of a conversation between turns."""
 
+from collections.abc import Iterator
 from datetime import timedelta
 from typing import ClassVar
 
@@ -11,6 +12,7 @@ class Contexts(Subject):
     CREATE TABLE contexts (
         conversation TEXT PRIMARY KEY, body TEXT NOT NULL, at REAL NOT NULL, until REAL NOT NULL
     );
+    CREATE INDEX contexts_until ON contexts (until);
     """
     PERSONAL: ClassVar = {"contexts": "at"}
 
@@ -29,5 +31,5 @@ class Contexts(Subject):
             (conversation, body, now, now + lifetime.total_seconds()),
         )
 
-    def drop_expired(self) -> int:
-        return self.db.execute("DELETE FROM contexts WHERE until <= ?", (self.db.now(),))
+    def drop_expired(self) -> Iterator[int]:
+        return self._delete_older("contexts", "until", self.db.now())

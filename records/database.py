@@ -3,6 +3,7 @@
 import os
 import sqlite3
 import threading
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime
@@ -10,6 +11,9 @@ from pathlib import Path
 from typing import Any
 
 BUSY_SECONDS = 30.0
+OLDEST_SQLITE = (3, 35)  # the first with RETURNING
+# Another process polls for the lock, so it must be free most of the time to be found free.
+REST_PER_STEP, LONGEST_REST_SECONDS = 4, 0.1
 
 Clock = Callable[[], datetime]
 Values = Sequence[object]
@@ -33,8 +37,17 @@ def storable(text: str) -> str:
     return text if text.isascii() else text.encode("utf-8", "replace").decode("utf-8")
 
 
+def _storable(values: Values) -> Values:
+    return [storable(value) if isinstance(value, str) else value for value in values]
+
+
 class Database:
     def __init__(self, path: Path, *, clock: Clock = utc_now, sync_to_disk: bool = True) -> None:
+        if sqlite3.sqlite_version_info < OLDEST_SQLITE:
+            raise RecordsError(
+                f"The record needs SQLite {'.'.join(map(str, OLDEST_SQLITE))} or later, and this "
+                f"Python has {sqlite3.sqlite_version}. Install a newer build of Python."
+            )
         self.path = path
         self.clock = clock
         self._lock = threading.RLock()
@@ -122,23 +135,48 @@ class Database:
             os.fsync(log.fileno())
 
     @contextmanager
+    def connection(self) -> Iterator[sqlite3.Connection]:
+        """Yield a connection of its own, for slow work that other threads must not wait for."""
+        with self._explained(), closing(self._connect()) as own:
+            yield own
+
+    @contextmanager
     def snapshot(self) -> Iterator[sqlite3.Connection]:
-        """Yield a steady view on a connection of its own, so a long read stalls no writer."""
-        with self._explained(), closing(self._connect()) as reader:
+        """Yield a steady view of what is committed."""
+        with self.connection() as reader:
             reader.execute("PRAGMA query_only = ON")
             reader.execute("BEGIN")
             yield reader
 
-    def scrub(self) -> None:
-        """Rewrite the file and empty its log, so that no deleted byte stays in either."""
-        unfinished = "The rows are deleted, but their bytes may remain until you run this again."
-        try:
-            self.execute("VACUUM")
-            busy = self.value("PRAGMA wal_checkpoint(TRUNCATE)")
-        except RecordsError as error:
-            raise RecordsError(f"{unfinished} {error}") from error
-        if busy:
-            raise RecordsError(f"{unfinished} A long read, such as an export, is under way.")
+    def search(self, sql: str, values: Values = ()) -> list[sqlite3.Row]:
+        """Like `rows`, for a query that may be slow. It does not see an open transaction."""
+        with self.snapshot() as reader:
+            return reader.execute(sql, _storable(values)).fetchall()
+
+    def paced(self, steps: Iterator[int], stop: threading.Event | None = None) -> int:
+        """Commit each step of a long job apart, resting in between. Return the steps' sum."""
+        total, stop = 0, stop or threading.Event()
+        with self.connection() as own:
+            while not stop.is_set():
+                with self.unsynced(), self.transaction():
+                    started = time.monotonic()
+                    count = next(steps, None)
+                if count is None:
+                    break
+                total += count
+                took = time.monotonic() - started
+                if count:
+                    # Otherwise a turn's commit would find the log full, and copy it under the lock.
+                    own.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchall()
+                stop.wait(min(took * REST_PER_STEP, LONGEST_REST_SECONDS))
+        self.sync()
+        return total
+
+    def size(self) -> int:
+        """In bytes."""
+        return int(
+            self.value("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size")
+        )
 
     def close(self) -> None:
         with self._lock:
@@ -161,8 +199,7 @@ class Database:
             raise sqlite3.OperationalError("the transaction was rolled back by an earlier error")
         if not self._depth:
             self._choose_sync()
-        clean = [storable(value) if isinstance(value, str) else value for value in values]
-        return self._connection.execute(sql, clean)
+        return self._connection.execute(sql, _storable(values))
 
     def _choose_sync(self) -> None:
         wanted = self._sync_to_disk and not getattr(self._thread, "unsynced", False)

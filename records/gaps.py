@@ -62,7 +62,7 @@ class Gaps(Subject):
         )
 
     def counts(self, since: datetime | None = None) -> dict[GapKind, int]:
-        rows = self.db.rows(
+        rows = self.db.search(
             "SELECT kind, count(*) FROM gaps WHERE at >= ? GROUP BY kind",
             (since.timestamp() if since else 0,),
         )
@@ -73,7 +73,7 @@ class Gaps(Subject):
     ) -> list[Gap]:
         """Return the most frequent gaps first."""
         # Beside max(), SQLite takes the plain columns from the row that holds the maximum.
-        rows = self.db.rows(
+        rows = self.db.search(
             "SELECT kind, subject, question, count(*) AS times, count(DISTINCT conversation),"
             " max(at) AS latest, ref FROM gaps WHERE kind = coalesce(?, kind) AND at >= ?"
             " GROUP BY kind, topic ORDER BY times DESC, latest DESC LIMIT ?",

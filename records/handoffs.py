@@ -65,7 +65,7 @@ class Handoffs(Subject):
         return self.db.execute(sql, (conversation,)) > 0
 
     def release(self, conversation: str) -> bool:
-        return self.erase(conversation) > 0
+        return sum(self.erase(conversation)) > 0
 
     def release_expired(self) -> list[str]:
         rows = self.db.rows(

@@ -1,6 +1,6 @@
 """WhatsApp messages that wait for their turn, and what is kept of those that had it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import astuple, dataclass
 from datetime import datetime, timedelta
 from enum import StrEnum
@@ -63,6 +63,7 @@ class Inbox(Subject):
     );
     CREATE INDEX inbox_conversation ON inbox (conversation, sent_at, seq);
     CREATE TABLE seen_messages (digest TEXT PRIMARY KEY, at REAL NOT NULL) WITHOUT ROWID;
+    CREATE INDEX seen_messages_at ON seen_messages (at);
     CREATE TABLE windows (
         conversation TEXT PRIMARY KEY, address TEXT NOT NULL, at REAL NOT NULL
     ) WITHOUT ROWID;
@@ -78,9 +79,9 @@ class Inbox(Subject):
         sql = "INSERT INTO seen_messages VALUES (?, ?) ON CONFLICT DO NOTHING"
         return self.db.execute(sql, (id_digest(message_id), self.db.now())) > 0
 
-    def forget_old_ids(self) -> int:
+    def forget_old_ids(self) -> Iterator[int]:
         before = self.db.now() - REMEMBER_IDS.total_seconds()
-        return self.db.execute("DELETE FROM seen_messages WHERE at < ?", (before,))
+        return self._delete_older("seen_messages", "at", before)
 
     def add(self, conversation: str, message: Inbound) -> None:
         self.db.execute(
@@ -163,6 +164,10 @@ class Inbox(Subject):
         return self._unanswered(
             "UPDATE unanswered SET alerted = 1 WHERE NOT alerted RETURNING conversation, reason, at"
         )
+
+    def alert_again(self) -> None:
+        """Count staff as not told of anyone who is still waiting."""
+        self.db.execute("UPDATE unanswered SET alerted = 0")
 
     def _unanswered(self, sql: str) -> list[Unanswered]:
         found = (Unanswered(row[0], row[1], moment(row[2])) for row in self.db.rows(sql))

@@ -15,7 +15,7 @@ from unidecode import unidecode
 from records.chain import Chain, EntryKind, Erasure, digest
 from records.database import Database, RecordsError, moment
 from records.shown import QuoteRecord, ShownProduct
-from records.subject import Subject, decode, encode
+from records.subject import STEP_ROWS, Subject, decode, encode
 
 # No digits, so a reference never reads as a figure; no vowels, so it never spells a word.
 REF_LETTERS = "BCDGHJMNQRSTVWXZ"
@@ -93,6 +93,8 @@ class Offers(Subject):
         sku TEXT NOT NULL, name TEXT NOT NULL, PRIMARY KEY (sku, name)
     ) WITHOUT ROWID;
     CREATE TABLE offer_messages (message TEXT PRIMARY KEY, seq INTEGER NOT NULL) WITHOUT ROWID;
+    CREATE INDEX offer_messages_seq ON offer_messages (seq);
+    CREATE INDEX offer_products_sku ON offer_products (sku, seq);
     """
 
     def __init__(self, db: Database) -> None:
@@ -152,7 +154,9 @@ class Offers(Subject):
         """Return the newest matches first."""
         where, values = _conditions(wanted)
         sql = f"{_SELECT} WHERE {where} ORDER BY seq DESC LIMIT ?"
-        return [_offer(row) for row in self.db.rows(sql, (*values, limit))]
+        is_narrow = wanted.ref is not None or wanted.conversations is not None
+        read = self.db.rows if is_narrow and wanted.product is None else self.db.search
+        return [_offer(row) for row in read(sql, (*values, limit))]
 
     def every(self, wanted: Filter) -> Iterator[Offer]:
         """Yield every match, oldest first, without stalling a running server."""
@@ -171,25 +175,37 @@ class Offers(Subject):
             )
             return dict(rows.fetchall())
 
-    def erase(self, conversation: str) -> int:
-        return self._erase_words("conversation = ?", conversation)
+    def erase(self, conversation: str) -> Iterator[int]:
+        sql = f"SELECT seq FROM offer_words WHERE conversation = ? ORDER BY seq LIMIT {STEP_ROWS}"
+        while rows := self.db.rows(sql, (conversation,)):
+            yield self._erase_words([seq for (seq,) in rows])
 
-    def expire(self, before: float) -> int:
-        return self._erase_words("seq IN (SELECT seq FROM entries WHERE at < ?)", before)
+    def expire(self, before: float) -> Iterator[int]:
+        # Found now, and so before the first step takes the lock.
+        rows = self.db.search(
+            "SELECT seq FROM entries WHERE at < ? AND seq IN (SELECT seq FROM offer_words)",
+            (before,),
+        )
+        return (
+            self._erase_words([seq for (seq,) in rows[start : start + STEP_ROWS]])
+            for start in range(0, len(rows), STEP_ROWS)
+        )
 
-    def drop_before(self, before: float) -> int:
-        """Remove the oldest offers altogether, and return their count."""
-        with self.db.transaction():
-            last = self.chain.last_before(before)
-            if last is None:
-                return 0
+    def drop_before(self, before: float) -> Iterator[int]:
+        """Remove the oldest offers altogether."""
+        while last := self.chain.last_before(before, STEP_ROWS):
             count: int = self.db.value(
                 "SELECT count(*) FROM entries WHERE kind = 'offer' AND seq <= ?", (last.seq,)
             )
             for table in ("offer_words", "offer_products", "offer_messages"):
                 self.db.execute(f"DELETE FROM {table} WHERE seq <= ?", (last.seq,))
             self.chain.cut(last)
-        return count
+            yield count
+
+    def latest_at(self) -> float:
+        """Return when the last offer was made, or zero."""
+        sql = "SELECT at FROM entries WHERE kind = 'offer' ORDER BY seq DESC LIMIT 1"
+        return float(self.db.value(sql) or 0)
 
     def _index(self, seq: int, terms: Terms) -> None:
         names = {line.sku: line.name for line in terms.quote.lines} if terms.quote else {}
@@ -202,13 +218,12 @@ class Offers(Subject):
                 "INSERT OR IGNORE INTO product_names VALUES (?, ?)", (sku, _plain(name))
             )
 
-    def _erase_words(self, where: str, value: object) -> int:
-        chosen = f"SELECT seq FROM offer_words WHERE {where}"
+    def _erase_words(self, chosen: Sequence[int]) -> int:
+        among = f"seq IN ({', '.join('?' * len(chosen))})"
         with self.db.transaction():
-            entries = tuple(row[0] for row in self.db.rows(chosen, (value,)))
-            if entries:
-                self.db.execute(f"DELETE FROM offer_messages WHERE seq IN ({chosen})", (value,))
-                self.db.execute(f"DELETE FROM offer_words WHERE {where}", (value,))
+            self.db.execute(f"DELETE FROM offer_messages WHERE {among}", chosen)
+            rows = self.db.rows(f"DELETE FROM offer_words WHERE {among} RETURNING seq", chosen)
+            if entries := tuple(sorted(seq for (seq,) in rows)):
                 self.chain.append(EntryKind.ERASURE, Erasure(entries), self.db.now())
         return len(entries)
 
@@ -226,7 +241,8 @@ def _conditions(wanted: Filter) -> tuple[str, list[object]]:
         conditions.append(("ref IN (?, ?)", (wanted.ref, normal_ref(wanted.ref))))
     if wanted.conversations is not None:
         marks = ", ".join("?" * len(wanted.conversations))
-        conditions.append((f"conversation IN ({marks})", wanted.conversations))
+        theirs = f"SELECT seq FROM offer_words WHERE conversation IN ({marks})"
+        conditions.append((f"seq IN ({theirs})", wanted.conversations))
     if wanted.product is not None:
         conditions.append(_about(wanted.product))
     if wanted.since:
@@ -242,7 +258,7 @@ def _about(product: str) -> tuple[str, Sequence[object]]:
     words = [f" {word}" for word in _plain(product).split()]
     by_name = " AND ".join(["instr(name, ?)"] * len(words)) or "0"
     sql = (
-        "seq IN (SELECT seq FROM offer_products WHERE sku = ? OR sku IN ("
+        "seq IN (SELECT seq FROM offer_products WHERE sku IN (SELECT ? UNION"
         f" SELECT sku FROM product_names WHERE {by_name}"
         " AND NOT EXISTS (SELECT 1 FROM product_names WHERE sku = ?)))"
     )

@@ -13,6 +13,8 @@ from records.chain import id_digest
 from records.database import moment
 from records.subject import Subject, encode
 
+CUSTOMERS_ALERT = "alert-"  # how the reference begins, of a staff alert that names customers
+
 
 class Purpose(StrEnum):
     REPLY = "reply"  # the assistant's, withdrawn if a person steps in first
@@ -129,6 +131,13 @@ class Outbox(Subject):
     def count(self) -> int:
         return int(self.db.value("SELECT count(*) FROM outbox WHERE state = 'queued'"))
 
+    def count_unsent(self, since: datetime) -> int:
+        sql = (
+            "SELECT count(DISTINCT ref) FROM outbox"
+            " WHERE state IN ('failed', 'unknown') AND purpose != 'alert' AND at >= ?"
+        )
+        return int(self.db.search(sql, (since.timestamp(),))[0][0])
+
     def find(self, tag: str, sent_id: str = "") -> Outbound | None:
         sql = "SELECT * FROM outbox WHERE tag = ? OR sent_id = ?"
         row = self.db.row(sql, (tag, id_digest(sent_id)))
@@ -170,10 +179,21 @@ class Outbox(Subject):
         sql = "SELECT 1 FROM outbox WHERE state = 'unknown' AND conversation = ?"
         return self.db.row(sql, (conversation,)) is not None
 
-    def drop_alerts(self, seconds: float) -> None:
-        """A staff alert names customers, so it must not stay where their erasure would miss it."""
-        sql = "DELETE FROM outbox WHERE purpose = 'alert' AND state != 'queued' AND at < ?"
-        self.db.execute(sql, (self.db.now() - seconds,))
+    def drop_settled_alerts(self, seconds: float) -> None:
+        """A staff alert names customers, so it stays only while it may have to be sent again."""
+        self.db.execute(
+            "DELETE FROM outbox WHERE purpose = 'alert' AND state NOT IN ('queued', 'sending')"
+            " AND due < ?",
+            (self.db.now() - seconds,),
+        )
+
+    def drop_alerts_of_customers(self) -> bool:
+        """Delete every alert that names customers. Return whether one had yet to go out."""
+        rows = self.db.rows(
+            "DELETE FROM outbox WHERE purpose = 'alert' AND instr(ref, ?) = 1 RETURNING state",
+            (CUSTOMERS_ALERT,),
+        )
+        return any(state in (State.QUEUED, State.SENDING) for (state,) in rows)
 
     def add_delivery(self, message: Outbound, sent_id: str, delivery: Delivery) -> bool:
         """Record a status, and return False if it had been reported already."""

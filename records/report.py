@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import date, datetime
 
 from records.gaps import Gap, GapKind
+from records.mishaps import Mishap
 from records.store import Records
 from records.traces import SavedTrace
 
@@ -34,6 +35,9 @@ class Report:
     gaps: dict[GapKind, GapSummary]
     blocked_drafts: Tally
     wrong_tool: Tally
+    model_failures: Tally
+    failed_transcriptions: int
+    unsent: int  # messages to customers that failed, or that Meta never confirmed
     tokens: int
     tokens_by_day: dict[date, int]
 
@@ -52,6 +56,9 @@ def build_report(records: Records, since: datetime, top: int) -> Report:
         },
         blocked_drafts=_tally([(trace, trace.blocked_drafts) for trace in notable], top),
         wrong_tool=_tally([(trace, int(trace.wrong_tool)) for trace in notable], top),
+        model_failures=_tally([(trace, int(trace.model_failed)) for trace in notable], top),
+        failed_transcriptions=records.mishaps.count(Mishap.TRANSCRIPTION, since),
+        unsent=records.outbox.count_unsent(since),
         tokens=sum(tokens.values()),
         tokens_by_day=tokens,
     )

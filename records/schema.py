@@ -11,11 +11,27 @@ WAL_ATTEMPTS = 50
 
 # Script n takes a file from version n to n + 1. A new file gets the subjects' own SCHEMA, so a
 # change to a table goes in both places.
-MIGRATIONS: tuple[str, ...] = ()
+MIGRATIONS: tuple[str, ...] = (
+    """
+    CREATE INDEX offer_messages_seq ON offer_messages (seq);
+    CREATE INDEX offer_products_sku ON offer_products (sku, seq);
+    CREATE INDEX contexts_until ON contexts (until);
+    CREATE INDEX seen_messages_at ON seen_messages (at);
+    CREATE TABLE mishaps (kind TEXT NOT NULL, at REAL NOT NULL);
+    """,
+)
 
 
-def prepare(db: Database, schema: str, migrations: Sequence[str] = MIGRATIONS) -> None:
-    """Leave the file at the current version. A file that is refused is not changed."""
+def prepare(
+    db: Database,
+    schema: str,
+    migrations: Sequence[str] = MIGRATIONS,
+    indexed: Sequence[tuple[str, str]] = (),
+) -> None:
+    """Leave the file at the current version. A file that is refused is not changed.
+
+    `indexed` lists the tables and columns that get an index, unless the scripts gave them one.
+    """
     current = len(migrations) + 1
     if _version(db, current) != current:
         with db.transaction():
@@ -24,6 +40,8 @@ def prepare(db: Database, schema: str, migrations: Sequence[str] = MIGRATIONS) -
             for script in migrations[version - 1 :] if version else [schema]:
                 for statement in _statements(script):
                     db.execute(statement)
+            for table, column in indexed:
+                _index(db, table, column)
             db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
             db.execute(f"PRAGMA user_version = {current}")
     _use_wal(db)
@@ -42,6 +60,15 @@ def _version(db: Database, current: int) -> int:
             f"{current}). Upgrade Balcão."
         )
     return int(version)
+
+
+def _index(db: Database, table: str, column: str) -> None:
+    if not db.value(
+        "SELECT 1 FROM pragma_index_list(?) AS list, pragma_index_info(list.name) AS part"
+        " WHERE NOT list.partial AND part.seqno = 0 AND part.name = ?",
+        (table, column),
+    ):
+        db.execute(f"CREATE INDEX {table}_by_{column} ON {table} ({column})")
 
 
 def _use_wal(db: Database) -> None:

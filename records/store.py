@@ -3,9 +3,13 @@
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from datetime import timedelta
+from functools import partial
+from itertools import chain
 from pathlib import Path
+from threading import Event
 from typing import Self
 
+from records import scrubbing
 from records.alerts import StockAlerts
 from records.approvals import Decision, HeldReplies, Proposals
 from records.chain import Link
@@ -16,17 +20,19 @@ from records.export import Statement
 from records.gaps import Gaps
 from records.handoffs import Handoffs
 from records.inbox import Inbox
+from records.mishaps import Mishaps
 from records.offers import Offer, Offers
 from records.outbox import Outbox, State
 from records.schema import prepare
 from records.settings import RecordsSettings
 from records.subject import Subject
-from records.switches import Switches
+from records.switches import Switch, Switches
 from records.tokens import Tokens
 from records.traces import Traces
 from records.verification import Verification, verify
 
 FILE_NAME = "records.sqlite3"
+QUICK_REWRITE_BYTES = 4 * 2**20
 _WITHHELD = {Decision.PENDING: "held", Decision.REFUSED: State.DISCARDED.value}
 
 
@@ -65,11 +71,18 @@ class Records:
         self.traces = Traces(db)
         self.gaps = Gaps(db)
         self.tokens = Tokens(db)
+        self.mishaps = Mishaps(db)
         self.inbox = Inbox(db)
         self.outbox = Outbox(db)
         self._subjects = [part for part in vars(self).values() if isinstance(part, Subject)]
+        indexed = [
+            (table, column)
+            for subject in self._subjects
+            for table, dated in subject.PERSONAL.items()
+            for column in ("conversation", dated)
+        ]
         try:
-            prepare(db, "\n".join(subject.SCHEMA for subject in self._subjects))
+            prepare(db, "\n".join(subject.SCHEMA for subject in self._subjects), indexed=indexed)
         except RecordsError:
             db.close()
             raise
@@ -95,33 +108,65 @@ class Records:
     def erase(self, who: str) -> Removed:
         """Erase the identity and words of a phone number, user id or conversation."""
         offers = others = 0
+        conversations = self.customers.conversations(who)
+        # The identity goes last, so that an erasure which was cut short can be run again.
+        subjects = [part for part in self._beside_offers() if part is not self.customers]
+        for conversation in conversations:
+            offers += self.db.paced(self.offers.erase(conversation))
+            others += self.db.paced(
+                chain.from_iterable(part.erase(conversation) for part in subjects)
+            )
         with self.transaction():
-            for conversation in self.customers.conversations(who):
-                offers += self.offers.erase(conversation)
-                others += sum(subject.erase(conversation) for subject in self._beside_offers())
-            # Alerts sent to staff name customers, but are filed under the staff's own numbers.
-            self.outbox.drop_alerts(0)
-        self.db.scrub()
-        return Removed(offers_erased=offers, other_rows=others)
+            for conversation in conversations:  # again, for what they wrote meanwhile
+                offers += sum(self.offers.erase(conversation))
+                others += sum(sum(part.erase(conversation)) for part in self._beside_offers())
+            removed = Removed(offers_erased=offers, other_rows=others)
+            if removed:
+                self.switches.set(Switch.REWRITE, True)
+                # Alerts name customers, but are filed under the staff's own numbers.
+                if self.outbox.drop_alerts_of_customers():
+                    self.inbox.alert_again()
+        self.scrub()
+        return removed
 
     def apply_retention(
-        self, settings: RecordsSettings | None = None, *, scrub: bool = True
+        self, settings: RecordsSettings | None = None, *, stop: Event | None = None
     ) -> Removed:
-        """Delete what is older than the owner's periods. Scrubbing rewrites the whole file."""
-        periods = settings or self.settings
+        """Delete what is older than the owner's periods, in steps between which others write."""
+        periods, paced = settings or self.settings, partial(self.db.paced, stop=stop)
         days = [days for days in (periods.keep_words_days, periods.keep_offers_days) if days]
         erased = dropped = 0
-        with self.transaction():
-            others = self.contexts.drop_expired()
-            if periods.keep_offers_days:
-                dropped = self.offers.drop_before(self._days_ago(periods.keep_offers_days))
-            if days:
-                before = self._days_ago(min(days))
-                erased = self.offers.expire(before)
-                others += sum(subject.expire(before) for subject in self._beside_offers())
-        if scrub and days:
-            self.db.scrub()
+        paced(self.inbox.forget_old_ids())
+        others = paced(self.contexts.drop_expired())
+        if periods.keep_offers_days:
+            dropped = paced(self.offers.drop_before(self._days_ago(periods.keep_offers_days)))
+        if days:
+            before = self._days_ago(min(days))
+            erased = paced(self.offers.expire(before))
+            others += paced(
+                chain.from_iterable(part.expire(before) for part in self._beside_offers())
+            )
         return Removed(erased, dropped, others)
+
+    @property
+    def rewrite_owed(self) -> bool:
+        return self.switches.is_on(Switch.REWRITE)
+
+    def scrub(self) -> None:
+        """Take deleted bytes off the disk. A large file's rewrite is left for a quiet time."""
+        try:
+            if self.rewrite_owed and self.db.size() <= QUICK_REWRITE_BYTES:
+                self.rewrite()
+            else:
+                scrubbing.empty_log(self.db)
+        except RecordsError as error:
+            left = "The rows are deleted, but their bytes may remain until you run this again."
+            raise RecordsError(f"{left} {error}") from error
+
+    def rewrite(self) -> None:
+        """Write the file anew, which holds up every other writer."""
+        scrubbing.rewrite(self.db)
+        self.switches.set(Switch.REWRITE, False)
 
     def close(self) -> None:
         self.db.close()

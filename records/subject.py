@@ -1,7 +1,7 @@
 """What every subject of the record shares: its tables, and how they are erased and aged."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import fields, is_dataclass
 from decimal import Decimal
 from functools import cache
@@ -14,29 +14,43 @@ from records.database import Database, storable
 
 T = TypeVar("T")
 
+STEP_ROWS = 32  # deleted in one transaction, for which a webhook may have to wait
+
 
 class Subject:
+    """Erasure and expiry yield a count of rows after each step, to be run by `Database.paced`."""
+
     SCHEMA: ClassVar[str] = ""
     # Tables that hold a customer's identity or words, each with the column that dates a row.
-    # They all have a `conversation` column.
+    # They all have a `conversation` column. A table listed here is indexed, erased and aged.
     PERSONAL: ClassVar[Mapping[str, str]] = {}
 
     def __init__(self, db: Database) -> None:
         self.db = db
 
-    def erase(self, conversation: str) -> int:
-        """Delete what this subject holds of one conversation, and return the count of rows."""
-        return sum(
-            self.db.execute(f"DELETE FROM {table} WHERE conversation = ?", (conversation,))
-            for table in self.PERSONAL
-        )
+    def erase(self, conversation: str) -> Iterator[int]:
+        """Delete what this subject holds of one conversation."""
+        for table, dated in self.PERSONAL.items():
+            # The plus keeps SQLite on the conversation's index.
+            yield from self._delete(table, f"+{dated}", "conversation = ?", conversation)
 
-    def expire(self, before: float) -> int:
-        """Delete the personal rows that are older than `before`, and return their count."""
-        return sum(
-            self.db.execute(f"DELETE FROM {table} WHERE {column} < ?", (before,))
-            for table, column in self.PERSONAL.items()
+    def expire(self, before: float) -> Iterator[int]:
+        """Delete the personal rows that are older than `before`."""
+        for table, dated in self.PERSONAL.items():
+            yield from self._delete_older(table, dated, before)
+
+    def _delete_older(self, table: str, dated: str, before: float) -> Iterator[int]:
+        return self._delete(table, dated, f"{dated} < ?", before)
+
+    def _delete(self, table: str, dated: str, where: str, value: object) -> Iterator[int]:
+        """Delete the oldest first. A step ends at a date, since not every table has a rowid."""
+        edge = (
+            f"SELECT max(at) FROM (SELECT {dated} AS at FROM {table} WHERE {where}"
+            f" ORDER BY {dated} LIMIT {STEP_ROWS})"
         )
+        while (last := self.db.value(edge, (value,))) is not None:
+            sql = f"DELETE FROM {table} WHERE {dated} <= ? AND {where}"
+            yield self.db.execute(sql, (last, value))
 
 
 def encode(value: object) -> str:

@@ -8,6 +8,7 @@ from records.subject import Subject
 class Switch(StrEnum):
     PAUSE = "pause"
     PILOT = "pilot"
+    REWRITE = "rewrite"  # on from an erasure until the file has been rewritten
 
 
 class Switches(Subject):

@@ -22,6 +22,10 @@ class SavedTrace:
     wrong_tool: bool = False  # the model chose another tool than the question called for
     took_ms: float = 0.0
 
+    @property
+    def model_failed(self) -> bool:
+        return any(step.get("step") == "model_failed" for step in self.steps)
+
 
 class Traces(Subject):
     SCHEMA = """
@@ -34,7 +38,7 @@ class Traces(Subject):
     PERSONAL: ClassVar = {"traces": "at"}
 
     def add(self, trace: SavedTrace) -> None:
-        notable = bool(trace.blocked_drafts) or trace.wrong_tool
+        notable = bool(trace.blocked_drafts) or trace.wrong_tool or trace.model_failed
         self.db.execute(
             "INSERT INTO traces VALUES (?, ?, ?, ?, ?)",
             (trace.ref, trace.conversation, self.db.now(), notable, encode(trace)),
@@ -45,7 +49,7 @@ class Traces(Subject):
         return None if body is None else decode(SavedTrace, body)
 
     def notable(self, since: datetime) -> Iterator[SavedTrace]:
-        """Yield the turns with a blocked draft or a wrong tool, newest first."""
+        """Yield the turns with a blocked draft, a wrong tool or a failed model, newest first."""
         with self.db.snapshot() as reader:
             sql = "SELECT body FROM traces WHERE notable AND at >= ? ORDER BY at DESC"
             for (body,) in reader.execute(sql, (since.timestamp(),)):

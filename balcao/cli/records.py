@@ -18,10 +18,12 @@ from balcao.shop import Shop
 from records.backup import back_up
 from records.chain import Link
 from records.export import Statement, write_csv
+from records.files import new_file
 from records.offers import Filter
 from records.settings import LONGEST_DAYS, RecordsSettings
 from records.store import FILE_NAME, Records
 from records.subject import encode
+from records.switches import Switch
 from records.verification import Verification
 
 DAY = click.DateTime(["%Y-%m-%d", "%d/%m/%Y"])
@@ -108,7 +110,8 @@ def export(shop: Shop, wanted: Filter, output: Path | None, as_json: bool) -> No
         count = write(statements, sys.stdout, zone)
     else:
         # Excel needs the byte order mark to read accents.
-        with output.open("x", encoding="utf-8" if as_json else "utf-8-sig", newline="") as out:
+        encoding = "utf-8" if as_json else "utf-8-sig"
+        with new_file(output) as partial, partial.open("w", encoding=encoding, newline="") as out:
             count = write(statements, out, zone)
     click.echo(f"Offers exported: {count}.", err=True)
 
@@ -143,6 +146,7 @@ def erase(shop: Shop, customer: str, yes: bool, as_json: bool) -> None:
         print_json(removed)
     else:
         show(f"Turns erased: {removed.offers_erased}. Earlier backups and exports still hold them.")
+    _tell_of_rewrite(records)
 
 
 @command.command()
@@ -160,11 +164,29 @@ def retention(shop: Shop, words_days: int | None, offers_days: int | None, as_js
         raise click.UsageError(
             "No period is set. Give one here, or under [records] in balcao.toml."
         )
-    removed = existing_records(shop).apply_retention(periods)
+    records = existing_records(shop)
+    removed = records.apply_retention(periods)
+    if removed:
+        records.switches.set(Switch.REWRITE, True)
+    records.scrub()
     if as_json:
         print_json(removed)
     else:
         show(f"Turns erased: {removed.offers_erased}. Offers removed: {removed.offers_dropped}.")
+    _tell_of_rewrite(records)
+
+
+@command.command()
+@with_shop_and_state
+@json_option
+def rewrite(shop: Shop, as_json: bool) -> None:
+    """Write the file anew, with no trace of deleted rows. A running server waits meanwhile."""
+    records = existing_records(shop)
+    records.rewrite()
+    if as_json:
+        print_json({"bytes": records.db.size()})
+    else:
+        show(f"Rewrote {records.path}.")
 
 
 @command.command()
@@ -179,6 +201,15 @@ def backup(shop: Shop, target: Path, as_json: bool) -> None:
     if not as_json:
         show(f"Wrote {target}.")
     _print_verification(verification, as_json, file=target)
+
+
+def _tell_of_rewrite(records: Records) -> None:
+    if records.rewrite_owed:
+        click.echo(
+            "A stray copy may stay in unused space until the file is rewritten. `balcao serve` "
+            "does that after half an hour without a message; `balcao records rewrite` does it now.",
+            err=True,
+        )
 
 
 def _print_verification(verification: Verification, as_json: bool, **more: object) -> None:

@@ -28,7 +28,7 @@ _HEADINGS = {
 @click.option("--top", type=click.IntRange(1, 10_000), default=10, show_default=True)
 @json_option
 def command(shop: Shop, days: int, top: int, as_json: bool) -> None:
-    """Show the gaps by kind, blocked drafts, wrong tools and tokens."""
+    """Show the gaps by kind, blocked drafts, wrong tools, failures and tokens."""
     zone = shop.settings.hours.zone
     first_day = datetime.now(zone).date() - timedelta(days=days - 1)
     report = build_report(shop.records, datetime.combine(first_day, time(), zone), top)
@@ -50,6 +50,9 @@ def _lines(report: Report) -> Iterator[str]:
             yield f"{gap.count:>7}  {_brief(gap.subject)}{wording}  {gap.ref}"
     yield from _tally_lines("Blocked drafts", report.blocked_drafts)
     yield from _tally_lines("Turns in which the model used the wrong tool", report.wrong_tool)
+    yield from _tally_lines("Turns in which the model failed", report.model_failures)
+    yield f"\nVoice notes that could not be transcribed: {report.failed_transcriptions}"
+    yield f"Messages that failed or were never confirmed: {report.unsent}"
     yield f"\nTokens: {report.tokens}"
     for day, tokens in report.tokens_by_day.items():
         yield f"  {day}  {tokens}"

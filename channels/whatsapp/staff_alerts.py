@@ -44,7 +44,7 @@ class StaffAlerts:
             if alert.kind not in _UNSENDABLE and not self._faults.wait(alert.kind):
                 self._faults.spend(alert.kind)
                 self._tell(alert.text)
-        records.outbox.drop_alerts(KEEP_SECONDS)
+        records.outbox.drop_settled_alerts(KEEP_SECONDS)
 
     def _tell(self, text: str) -> None:
         settings = self._settings

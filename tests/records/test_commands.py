@@ -1,4 +1,5 @@
 import csv
+import errno
 import io
 import json
 from datetime import UTC, datetime
@@ -112,9 +113,7 @@ def test_a_message_cannot_repaint_the_terminal(balcao, records):
     assert text.count("\n  assistant ") == 1
 
 
-@pytest.mark.parametrize(
-    "text", ["=1+1", "+55", "-2", "@A1", "\t1", " =1", "\n=1", "\u200b=1", "＝1"]
-)
+@pytest.mark.parametrize("text", ["=1+1", "+55", "-2", "@A1", "\t1", " =1", "\u200b=1", "＝1"])
 def test_formulas_are_neutralised(text):
     assert neutral(text) == f"'{text}"
 
@@ -189,3 +188,34 @@ def test_trace_and_report(balcao, records, clock):
     assert (report["blocked_drafts"]["count"], report["wrong_tool"]["count"]) == (2, 1)
     assert [gap["count"] for gap in report["gaps"].values()] == [1, 0, 0, 0]
     assert f'1  manta  "tem manta?"  {ref}' in balcao("report").stdout
+
+
+@pytest.mark.parametrize("separator", ",;\t")
+@pytest.mark.parametrize("name", ["a,=1+1", "a;=1+1", "a\t@x", 'a,"=1+1', "a\n=1+1", "a, +1"])
+def test_no_cell_is_a_formula_wherever_the_export_is_split(balcao, records, name, separator):
+    customer = records.customers.identify(phone="5531988776655", name=name)
+    records.offers.append(offer(customer.conversation))
+    rows = balcao("records", "export").stdout.splitlines()
+    cells = [cell.lstrip(' "') for row in rows for cell in row.split(separator)]
+    assert [cell for cell in cells if cell.startswith(tuple("=+-@"))] == []
+
+
+def test_an_export_that_fills_the_disk_leaves_no_file(balcao, two_offers, tmp_path, monkeypatch):
+    def fill_the_disk(statements, out, zone):
+        out.write("ref;at")
+        out.flush()
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr("balcao.cli.records.write_csv", fill_the_disk)
+    result = balcao("records", "export", "-o", tmp_path / "out" / "offers.csv")
+    assert (result.exit_code, list((tmp_path / "out").iterdir())) == (1, [])
+    assert "offers.csv: No space left" in result.stderr
+
+
+def test_a_large_file_is_rewritten_only_when_asked(balcao, records, two_offers, monkeypatch):
+    monkeypatch.setattr("records.store.QUICK_REWRITE_BYTES", 0)
+    erased = balcao("records", "erase", "5531988776655", "--yes")
+    assert "balcao records rewrite" in erased.stderr
+    assert records.rewrite_owed
+    assert balcao("records", "rewrite").exit_code == 0
+    assert not records.rewrite_owed

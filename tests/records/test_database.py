@@ -19,8 +19,8 @@ FIRST = "CREATE TABLE notes (text TEXT); INSERT INTO notes VALUES ('a;b');"
 ADD_COLUMN = "ALTER TABLE notes ADD size INTEGER; UPDATE notes SET size = length(text);"
 
 
-def test_a_new_file_is_version_one_in_wal_mode(records):
-    assert records.db.value("PRAGMA user_version") == 1
+def test_a_new_file_is_version_two_in_wal_mode(records):
+    assert records.db.value("PRAGMA user_version") == 2
     assert records.db.value("PRAGMA journal_mode") == "wal"
 
 
@@ -40,6 +40,12 @@ def test_a_failed_migration_changes_nothing(tmp_path):
             prepare(db, FIRST, (ADD_COLUMN, "DROP TABLE absent;"))
         assert tuple(db.row("SELECT * FROM notes")) == ("a;b",)
         assert db.value("PRAGMA user_version") == 1
+
+
+def test_an_sqlite_that_is_too_old_is_named(tmp_path, monkeypatch):
+    monkeypatch.setattr("sqlite3.sqlite_version_info", (3, 34, 1))
+    with pytest.raises(RecordsError, match=r"needs SQLite 3\.35"):
+        Records(tmp_path)
 
 
 def run_sql(path, sql):

@@ -36,9 +36,9 @@ def test_a_conversation_named_by_its_number_is_erased_in_either_spelling(records
     assert b"88776655" not in bytes_on_disk(records)
 
 
-def test_an_erasure_that_a_reader_holds_up_says_so_and_can_be_finished(records):
+def test_an_erasure_that_a_reader_holds_up_says_so_and_can_be_finished(records, monkeypatch):
     busy_turn(records, "ana", "acacias")
-    records.db.value("PRAGMA busy_timeout = 10")
+    monkeypatch.setattr("records.scrubbing.LOG_PATIENCE_SECONDS", 0)
     with records.db.snapshot() as reader:
         reader.execute("SELECT * FROM entries").fetchall()
         with pytest.raises(RecordsError, match="run this again"):
@@ -83,6 +83,7 @@ def test_retention_erases_words_first_and_offers_later(records, clock):
     recent = busy_turn(records, "bia", "ipes")
 
     removed = records.apply_retention(RecordsSettings(keep_words_days=90, keep_offers_days=365))
+    records.scrub()
 
     assert (removed.offers_dropped, removed.offers_erased) == (1, 1)
     assert records.offers.get(oldest.ref) is None
