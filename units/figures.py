@@ -12,7 +12,8 @@ from units.tokens import Measure
 
 _MIXED = re.compile(r"(\d+)\D+(\d+)/(\d+)")
 _THOUSANDS = re.compile(grammar.THOUSANDS)
-_KELVIN, _VOLT = unit_named("K"), unit_named("V")
+_INCH_MARK = re.compile(grammar.INCH_MARK)
+_KELVIN, _VOLT, _INCH = unit_named("K"), unit_named("V"), unit_named("pol")
 _LOWEST_KELVIN = 1000
 _FINEST_MM_FRACTION = 8  # 13/16MM is two sizes
 _WIDEST_ALTERNATIVES = 12  # as a ratio of the larger to the smaller
@@ -37,7 +38,7 @@ def written(value: Fraction, as_fraction: bool = False) -> str:
 def _fraction(text: str) -> Fraction | None:
     if not text[-1].isascii():
         part = Fraction(unicodedata.numeric(text[-1]))
-        return int(text[:-1].strip() or 0) + part
+        return int(re.sub(r"\D", "", text) or 0) + part
     if mixed := _MIXED.fullmatch(text):
         return int(mixed[1]) + Fraction(int(mixed[2]), int(mixed[3]))
     top, below = text.split("/")
@@ -126,6 +127,7 @@ def read_figures(text: str) -> tuple[Measure, ...]:
         joint = before.strip(" *")
         place += joint == "x"
         unit = SPELLINGS[spelling.strip(" *,")] if spelling else None
+        unit = unit or (_INCH if _INCH_MARK.search(number) else None)
         start, end = match.start("number"), match.end()
         for value, figure in [_whole(number)] if number.isdigit() else _values(number, unit):
             measure = Measure(value, _settle(unit, value), start, end, figure, place)

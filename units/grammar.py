@@ -21,7 +21,15 @@ GLYPH = "[½¼¾⅛⅜⅝⅞]"
 _BELOW = r"(?:16|32|64|[2348])(?!\d|[.,]\d)"
 _PROPER = r"(?:1/[23]|[13]/4|[1357]/8|1?[13579]/16|[123]?[13579]/(?:32|64))(?!\d|[.,]\d)"
 # A gap joins only what the trade really writes as mixed: "25 3/4" is two sizes.
-MIXED = rf"(?:\d{{1,2}}[.,]|(?:1[0-2]|\d)(?:-| {{1,2}}| e )){_PROPER}|\d{{0,2}} ?{GLYPH}"
+_GAPPED = r"\d{1,2}[.,]|(?:1[0-2]|\d)(?:[-+_]| {1,2}| e | [.])"
+# The inch mark may follow the whole part: 1"1/2. But 1" 3/4" lists the bores that a box takes,
+# and the 1/4 of 1" 1/4 VOLTA is a turn.
+INCH_MARK = r"(?:\"|''?| ?pol(?:egadas?)?)"
+_MARKED = (
+    rf"(?:1[0-2]|\d){INCH_MARK}(?!(?<=[\"']) 3/4[\"'])(?:[-.]| {{0,2}}|(?<=[a-z]) e )"
+    r"(?!1/[24] ?(?:v\b|(?:de )?volta|cv|hp))"
+)
+MIXED = rf"(?:{_GAPPED}|{_MARKED}){_PROPER}|(?:{_MARKED}|\d{{0,2}} ?){GLYPH}"
 # On a row, "1. 1/2" is one size. In a message, the full stop ends a sentence or numbers a list.
 GAPPED_DOT = re.compile(rf"(?<=\d)\.(?= {_PROPER})")
 FRACTION = rf"\d{{0,2}}[13579]/{_BELOW}"
@@ -35,8 +43,9 @@ NUMBER = rf"(?:{MIXED}|{FRACTION}|{THOUSANDS}|{DECIMAL})"
 _UNIT_END = rf"(?:(?![a-z{COMBINING}])|(?<![a-z])|(?=x ?\d))(?!(?<=[a-z][23])\d)"
 # After a gap, "a" is amperes only where it cannot begin a range or a phrase.
 _LOOSE_AMPERE = r"a(?= *(?:$|[,;/()?!.])| (?:ate|e|ou|por|com|para|pra|em|custa|sai|esta|fica)\b)"
-# The labels in "100 L=300" and "7 FURO 15MM" and the thread in "5 M8" belong to the next number.
-_LOOSE_END = r"(?! ?=)(?!(?<= [a-z])[\d/'])(?!(?<=[2-9] furo) ?\d)"
+# The labels of "100 L=300", "7 FURO 15MM" and "M12 GRAU 8", and the M of "5 M8", are the next
+# number's.
+_LOOSE_END = r"(?! ?=)(?!(?<= [a-z])[\d/'])(?!(?:(?<=[2-9] furo)|(?<= grau)) ?\d)"
 # A fraction counts no pieces: 1/2 PC is half an inch, sold by the piece.
 _NO_COUNT = r"(?!(?<=/[248]) {1,2}(?:p[ce]|un|tom))"
 
@@ -75,9 +84,9 @@ GRADE = (
 _NUMBER_SIGN = r"(?:n[or°]?|dn|gr?|m|x)(?=\d{1,3}(?:[.,/]\d+)?(?:x|mm|(?![a-z\d-])))"
 # A word that ran into a plain measure: P3.2L, LONA3X3, 2P+T10A, ROSCAVEL3/4.
 _RUN_ON = (
-    r"[a-z]{1,30}(?=-?(?:\d+(?:[.,]\d+)? ?(?:mm2?|cm|ml|kg|lts?|l|mts?|pcs?)\b"
-    r"|\d+[.,]\d+[a-z]\b)|(?<=[a-z]{3})\d+x\d|\d\d+x\d\d+[a-z]{0,2}\b|(?<=\+t)\d"
-    r"|(?<=[a-z]{5})\d(?:\"|''|/[248]\b))"
+    r"[a-z]{1,30}(?=-?(?:\d+(?:[.,]\d+)? ?(?:mm2?|cm|ml|kg|lts?|l|mts?|pcs?)(?:\b|x\d)"
+    r"|\d+[.,]\d+(?:[a-z]\b|x\d))|\d\d+x\d\d+[a-z]{0,2}\b|(?<=\+t)\d"
+    r"|(?<=[a-z]{3})(?:\d+x\d|\d(?:\"|''|(?:[. ]\d)?/(?:[248]|16)(?:\b|x\d))))"
 )
 _CODE_TAIL = r"[a-z\d]{0,30}(?:[-./](?=[a-z]{0,3}\d)[a-z\d]{1,30}){0,4}"
 CODE = rf"(?:[a-z]{{1,3}}-|[a-z]{{1,30}})\d{_CODE_TAIL}"
