@@ -1,11 +1,13 @@
 """What a search returns."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
+from typing import NamedTuple
 
 from catalog.product import Kind, Product
+from index.query import Query, Term
 
 PAGE = 8
 
@@ -41,6 +43,15 @@ class Facet:
 
     kind: Kind
     options: tuple[tuple[str, int], ...]
+
+
+class Matches(NamedTuple):
+    """A query's matches beyond the first page, best first, for choosing among them."""
+
+    query: Query | None  # None when the text is a code or a row's whole name
+    products: Sequence[Product]
+    total: int
+    unconfirmed: Sequence[Term]
 
 
 @dataclass(frozen=True)

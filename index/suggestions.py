@@ -49,9 +49,12 @@ class Suggester:
 
     def has_better_equivalent(self, query: Query, match: Match) -> bool:
         """Say whether the trade's other name for the size confirms what the matches do not."""
+        better = self.with_equivalents(query)
+        return bool(better.rows) and len(better.unconfirmed) < len(match.unconfirmed)
+
+    def with_equivalents(self, query: Query) -> Match:
         widened = self._widened(query)
-        better = widened and self.matcher.match(query, query.terms, widened)
-        return bool(better and better.rows and len(better.unconfirmed) < len(match.unconfirmed))
+        return self.matcher.match(query, query.terms, widened) if widened else Match(NO_ROWS)
 
     def _best(self, match: Match) -> list[int]:
         return ranked(match.rows, match.preferences, MOST)
