@@ -1,0 +1,137 @@
+"""Turns a customer's quantity into the ERP's. Pieces are never multiplied by a pack's price."""
+
+from decimal import ROUND_CEILING, Decimal
+from typing import NamedTuple
+
+from catalog.product import Kind, Product
+from sales.counting import BARE, HOLDER, PACK, PIECE, Counting, measure_named, nature, word_key
+from sales.customs import Custom
+from sales.lines import Conversion
+from sales.picks import Holds
+from units.registry import unit_named
+
+_PIECE_WORDS = (BARE, "unidade", "peca")
+_PACK_WORDS = ("pacote", "caixa", "cartela", "saco", "saquinho", "rolo")
+_PIECES_IN = {"milheiro": 1000, "cento": 100, "duzia": 12}
+_CONTENTS = {"kg": Kind.MASS, "L": Kind.VOLUME}
+# Nothing costs less than this a piece, so a lower price cannot be for the whole count.
+_CHEAPEST_PIECE = Decimal("0.01")
+# With no count in its name, a row is taken for a pack only when so many are wanted so dearly.
+_MANY, _FAR_DEARER = 20, 4
+
+
+class Counted(NamedTuple):
+    quantity: Decimal
+    conversion: Conversion | None = None
+
+
+def _pack_count(product: Product) -> int:
+    counts = (each.measure.value for each in product.stated(Kind.PACK_COUNT) if each.measure)
+    return int(max(counts, default=0))
+
+
+def _may_be_pack(product: Product, custom: Custom, quantity: Decimal) -> bool:
+    """Say whether the price of something small may be for many of it."""
+    if custom.dearest_piece is None or product.price is None:
+        return False
+    count = _pack_count(product)
+    if count > 1 and nature(product.unit) == HOLDER:
+        return product.price >= min(count * _CHEAPEST_PIECE, custom.dearest_piece)
+    if count > 1:
+        return product.price > custom.dearest_piece
+    return quantity >= _MANY and product.price > custom.dearest_piece * _FAR_DEARER
+
+
+def _contents(product: Product, symbol: str) -> list[Decimal]:
+    """Return what the name says that the product weighs or holds, in kg or L."""
+    unit = unit_named(symbol)
+    measures = (each.reading or each.measure for each in product.stated(_CONTENTS[symbol]))
+    amounts = (each.amount / unit.factor for each in measures if each and each.unit)
+    return [Decimal(amount.numerator) / amount.denominator for amount in amounts]
+
+
+def _converted(amount: Decimal, holds: Holds) -> Counted:
+    exact = amount / holds.amount
+    whole = exact.to_integral_value(ROUND_CEILING)
+    return Counted(Decimal(int(whole)), Conversion(holds.amount, holds.of, whole != exact))
+
+
+def _by_declaration(quantity: Decimal, word: str, unit: str, holds: Holds) -> Counted | None:
+    if holds.of:
+        is_meant = measure_named(word) == holds.of or measure_named(word) == holds.of[0] == "m"
+        return _converted(quantity, holds) if is_meant else None
+    if word not in _PIECE_WORDS and word not in _PIECES_IN:
+        return None
+    pieces = quantity * _PIECES_IN.get(word, 1)
+    if nature(unit) == PACK and Counting().counts("milheiro", unit):  # bricks come loose
+        return Counted(pieces / holds.amount, Conversion(holds.amount))
+    return _converted(pieces, holds)
+
+
+def _as_size(quantity: Decimal, symbol: str, product: Product) -> Counted | None:
+    """Five kilos are five packs of one kilo or one pack of five. Any other pack is a question."""
+    contents = _contents(product, symbol) if symbol in _CONTENTS else []
+    if len(contents) != 1 or contents[0] not in (1, quantity):
+        return None
+    counted = _converted(quantity, Holds(contents[0], symbol))
+    return None if quantity % contents[0] else counted
+
+
+def _is_one_thing(word: str, product: Product, custom: Custom, counting: Counting) -> bool:
+    """Say whether the word and the unit both mean one of the product, though the table differs."""
+    sold_as = nature(product.unit)
+    if sold_as == PACK:  # a CX of CAIXA 4X2, a PCT of REJUNTE 1KG
+        is_whole = counting.counts(product.noun, product.unit) or _is_filled(product, custom)
+        return word in _PIECE_WORDS and is_whole and not _pack_count(product)
+    if word == "par":
+        return sold_as == PIECE and custom.comes_in_pairs
+    return sold_as in (PIECE, HOLDER) and word in _PACK_WORDS and _is_filled(product, custom)
+
+
+def _is_filled(product: Product, custom: Custom) -> bool:
+    return not custom.dearest_piece and any(map(product.stated, _CONTENTS.values()))
+
+
+def _in_pieces_or_packs(quantity: Decimal, word: str, product: Product, custom: Custom) -> bool:
+    """For small things sold by a unit that may be either: do the word and the price agree?"""
+    if word in _PIECE_WORDS:
+        return not _may_be_pack(product, custom, quantity)
+    assert custom.dearest_piece
+    return (product.price or 0) > custom.dearest_piece or _may_be_pack(product, custom, quantity)
+
+
+def count(
+    quantity: Decimal,
+    said: str,
+    product: Product,
+    custom: Custom,
+    counting: Counting,
+    holds: Holds | None,
+) -> Counted | None:
+    """Return the quantity in the product's own unit, or None if that takes a question."""
+    word, unit, sold_as = word_key(said), product.unit, nature(product.unit)
+    if said and said == unit:
+        return Counted(quantity)
+    if holds is None and (pieces := counting.pieces_in(unit)):
+        holds = Holds(pieces)
+    if holds and (declared := _by_declaration(quantity, word, unit, holds)):
+        return declared
+    counts = counting.counts(said, unit)
+    if counting.is_own(unit) or sold_as not in (PIECE, HOLDER, PACK):
+        is_only_one = not sold_as and not word and quantity == 1
+        return Counted(quantity) if counts or is_only_one else None
+    if sold_as == PACK and counts:
+        return Counted(quantity)
+    if word in _PIECES_IN:
+        quantity, word = quantity * _PIECES_IN[word], BARE
+        counts = counting.counts(word, unit)
+    if sold_as != PACK and (symbol := measure_named(word)):
+        return _as_size(quantity, symbol, product)
+    if custom.dearest_piece and sold_as != PACK and word in _PIECE_WORDS + _PACK_WORDS:
+        is_named = counts and sold_as == HOLDER and word in _PACK_WORDS
+        counts = is_named or _in_pieces_or_packs(quantity, word, product, custom)
+    elif not counts:
+        if symbol := measure_named(word):
+            return _as_size(quantity, symbol, product)
+        counts = _is_one_thing(word, product, custom, counting)
+    return Counted(Decimal(int(quantity))) if counts and quantity % 1 == 0 else None

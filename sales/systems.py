@@ -1,0 +1,75 @@
+"""Reads a pipe or a fitting with the rest of its list: an elbow among sewer pipes is for sewage."""
+
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from catalog.product import Kind
+from catalog.tables import read_table
+from sales.marks import Mark, any_mark, read_mark, size_key
+from sales.shortlist import Candidate, Shortlist, having, lacking
+
+
+class System(NamedTuple):
+    name: str
+    words: Mark
+    owns: Mark
+    shares: Mark
+    usually: Mark
+
+
+class _Clues(NamedTuple):
+    bores: frozenset[str] = frozenset()
+    named: System | None = None
+    owner: System | None = None
+    possible: tuple[System, ...] = ()
+
+
+@cache
+def _systems() -> tuple[System, ...]:
+    rows = read_table("sales/systems.tsv", 5)
+    return tuple(System(name, *map(read_mark, cells)) for name, *cells in rows)
+
+
+def rows_of(rows: Sequence[Candidate], system: System) -> list[Candidate]:
+    """Return the rows that name this system, or else those that name no other."""
+    rivals = [each.words for each in _systems() if each is not system]
+    plain = lacking(rows, any_mark(rivals))
+    return having(plain, system.words) or having(rows, system.words) or plain
+
+
+@lru_cache(maxsize=512)
+def _clues(found: Shortlist) -> _Clues:
+    custom, query = found.custom, found.query
+    if query is None or not (custom.is_piped or custom.system):
+        return _Clues()
+    sizes = [each.size for each in query.measures if each.size.kind is Kind.DIAMETER]
+    bores = frozenset(size_key(size.readings[0]) for size in sizes[:1] if size.readings)
+    systems = _systems()
+    named = (s for s in systems if s.name == custom.system or s.words.among(found.asked))
+    owner = next((s for s in systems if s.owns.among(bores)), None)
+    possible = tuple(s for s in systems if s.shares.among(bores) or not bores)
+    return _Clues(bores, next(named, None), owner, possible)
+
+
+def _settle(at: int, clues: Sequence[_Clues], found: Shortlist) -> tuple[System, ...]:
+    own = clues[at]
+    if own.named or not found.custom.is_piped:
+        return ()
+    nearest = [clues[i] for i in sorted(range(len(clues)), key=lambda i: (abs(i - at), i))]
+    for other in nearest:
+        if other.named and other.bores & own.bores and having(found.rows, other.named.words):
+            return (other.named,)
+    if own.owner:
+        return (own.owner,)
+    around = [system for other in nearest if (system := other.named or other.owner) in own.possible]
+    usual = [system for system in own.possible if system.usually.among(own.bores)]
+    stocked = [system for system in own.possible if having(found.rows, system.words)]
+    ordered = [s for s in usual if s in around] + around + [s for s in usual if s in stocked]
+    return (ordered[0],) if ordered and ordered[0] else tuple(stocked)
+
+
+def systems_of(shortlists: Sequence[Shortlist]) -> list[tuple[System, ...]]:
+    """Return each line's system: none if it needs none, and several if the list does not say."""
+    clues = list(map(_clues, shortlists))
+    return [_settle(at, clues, found) for at, found in enumerate(shortlists)]
