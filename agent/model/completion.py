@@ -2,14 +2,26 @@
 
 import json
 import re
-from typing import Self
+from collections.abc import Sequence
+from typing import Any, Self
 
-from pydantic import BaseModel, Field, JsonValue, ValidationError, field_validator
+from pydantic import BaseModel, ConfigDict, Field, JsonValue, ValidationError, field_validator
 
 from agent.interpreter import ModelError
 
 _THINKING = re.compile(r"\A.*</think>|<think>.*\Z", re.DOTALL)
 _CUT_SHORT = ("length", "content_filter")
+# Fields of an answer that we set ourselves, or that some server refuses to be sent back.
+_NOT_SENT_BACK = (
+    "id",
+    "index",
+    "type",
+    "role",
+    "annotations",
+    "audio",
+    "function_call",
+    "reasoning",
+)
 
 
 class Function(BaseModel):
@@ -22,12 +34,31 @@ class Function(BaseModel):
         """Some servers send the object itself."""
         return arguments if isinstance(arguments, str) else json.dumps(arguments or {})
 
+    @property
+    def replayed(self) -> dict[str, str]:
+        """Ollama rejects a history whose arguments are not a JSON object."""
+        try:
+            whole = isinstance(json.loads(self.arguments), dict)
+        except (ValueError, RecursionError):
+            whole = False
+        return {"name": self.name, "arguments": self.arguments if whole else "{}"}
 
-class ToolCall(BaseModel):
+
+class Extensible(BaseModel):
+    model_config = ConfigDict(extra="allow")
+
+    @property
+    def extras(self) -> dict[str, Any]:
+        """The server's own fields. Gemini refuses a history that lacks its thought signature."""
+        fields = (self.model_extra or {}).items()
+        return {name: value for name, value in fields if value and name not in _NOT_SENT_BACK}
+
+
+class ToolCall(Extensible):
     function: Function
 
 
-class Message(BaseModel):
+class Message(Extensible):
     content: str | None = None
     refusal: str | None = None
     tool_calls: list[ToolCall] | None = None
@@ -63,6 +94,16 @@ class Completion(BaseModel):
     def calls(self) -> list[Function]:
         """The list decides, since `finish_reason` may deny calls or announce absent ones."""
         return [call.function for call in self.choices[0].message.tool_calls or ()]
+
+    def as_history(self, ids: Sequence[str]) -> dict[str, Any]:
+        """Return the assistant's message to send back, with these ids for its tool calls."""
+        message = self.choices[0].message
+        calls = [
+            call.extras | {"id": call_id, "type": "function", "function": call.function.replayed}
+            for call_id, call in zip(ids, message.tool_calls or (), strict=True)
+        ]
+        own = {"tool_calls": calls} if calls else {}
+        return message.extras | {"role": "assistant", "content": self.text} | own
 
     @property
     def tokens(self) -> int:

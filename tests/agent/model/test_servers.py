@@ -6,6 +6,7 @@ import pytest
 from click.testing import CliRunner
 from pydantic import ValidationError
 
+from agent.model.completion import Completion
 from agent.model.interpreter import STALLS_BEFORE_REST
 from agent.model.settings import ModelSettings
 from agent.model.trial import Label, load_questions
@@ -87,6 +88,22 @@ def test_calls_are_read_from_the_list_however_it_is_labelled(model, server, unde
     assert model.ask(QUESTION).startswith("Olá! ")
     assert not model.noted("requests_overruled")
     assert all(step["tokens"] > 0 for step in model.noted("model"))
+
+
+def test_a_thought_signature_is_kept_to_be_sent_back():
+    signed = {"extra_content": {"google": {"thought_signature": "c2ln"}}}
+    calls = [SEARCH | signed | {"index": 0}, call("search", '{"query": "cim')]
+    message = {"role": "assistant", "annotations": [1], "tool_calls": calls} | signed
+    completion = Completion.parse(json.dumps({"choices": [{"message": message}]}).encode())
+    broken = {"name": "search", "arguments": "{}"}
+    assert completion.as_history(["a", "b"]) == signed | {
+        "role": "assistant",
+        "content": "",
+        "tool_calls": [
+            {"id": "a", "type": "function", "function": SEARCH["function"]} | signed,
+            {"id": "b", "type": "function", "function": broken},
+        ],
+    }
 
 
 def test_calls_announced_but_absent_are_no_calls(model, server):
