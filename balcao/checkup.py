@@ -147,6 +147,24 @@ def _meta(shop: Shop) -> Findings:
         yield Finding(Level.OK, f"Meta knows the number: {describe_number(shop.settings.whatsapp)}")
 
 
+def _subscription(shop: Shop) -> Findings:
+    settings = shop.settings.whatsapp
+    if not settings.configured:
+        return
+    if not settings.account_id:
+        remedy = "Set whatsapp.account_id. Without a subscription, no webhook comes."
+        yield Finding(Level.WARNING, "the app's subscription was not checked", remedy)
+        return
+    from channels.whatsapp.graph import subscription
+
+    found = subscription(settings)
+    if not found.apps or (found.own_app and found.own_app not in found.apps):
+        remedy = f"POST {settings.api_url}/{settings.account_id}/subscribed_apps, with the token."
+        yield Finding(Level.FAULT, "the app is not subscribed, so no webhook comes", remedy)
+    else:
+        yield Finding(Level.OK, f"webhooks go to: {', '.join(found.apps.values())}")
+
+
 def _voice(shop: Shop) -> Findings:
     from channels.voice.transcribers import transcriber_for
 
@@ -193,6 +211,7 @@ CHECKS = (
         "Check WHATSAPP_TOKEN, WHATSAPP_PHONE_ID and WHATSAPP_API_URL.",
         online=True,
     ),
+    Check("whatsapp", _subscription, "Check whatsapp.account_id.", online=True),
     Check("voice", _voice, "Mend [voice] in balcao.toml."),
     Check("login", _login, "Run `balcao password`."),
 )

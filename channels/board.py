@@ -26,6 +26,10 @@ class Fault(StrEnum):
     WHATSAPP_UNREACHABLE = "whatsapp_unreachable"
     WHATSAPP_ACCOUNT = "whatsapp_account"
     WHATSAPP_TEMPLATE = "whatsapp_template"
+    WHATSAPP_SENDS = "whatsapp_sends"
+    WHATSAPP_DELIVERY = "whatsapp_delivery"
+    STAFF_ALERTS = "staff_alerts"
+    MODEL = "model"
     VOICE = "voice"
 
 

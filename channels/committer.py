@@ -52,7 +52,8 @@ class Committer:
     async def _drain(self) -> None:
         loop = asyncio.get_running_loop()
         while self._waiting:
-            taken, self._waiting = self._waiting, []
+            taken = [(job, future) for job, future in self._waiting if not future.cancelled()]
+            self._waiting = []
             jobs = [job for job, _ in taken]
             results = await loop.run_in_executor(self._thread, self._commit, jobs)
             for (_, future), result in zip(taken, results, strict=True):

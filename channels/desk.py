@@ -16,6 +16,7 @@ from channels.views import Conversation, Held, Line, Status
 from channels.whatsapp import compose
 from guardrails.evidence import ProposalKind
 from records.approvals import Approval, Approvals, Decision
+from records.inbox import WINDOW
 from records.offers import Filter, Offer
 from records.outbox import Purpose
 from records.switches import Switch
@@ -144,6 +145,24 @@ class Desk:
             self._take(key, staff)
         self._sent(key)
         return ref
+
+    def unsent(self, key: str) -> set[str]:
+        """Return the references of the last day's messages that failed or were never confirmed."""
+        return self._records.outbox.unsent(key, self._records.db.now() - WINDOW.total_seconds())
+
+    def resend(self, ref: str) -> None:
+        """Send such a message again as it was recorded. The assistant keeps the conversation."""
+        records = self._records
+        with records.transaction():
+            offer = records.offers.get(ref)
+            if offer is None or offer.ref not in self.unsent(key := offer.conversation):
+                raise DeskError("not_unsent", "That message has gone out, or is over a day old.")
+            self._require_window(key)
+            records.outbox.send_again(offer.ref)
+            if not self.unsent(key):
+                records.inbox.unflag(key, Reason.UNDELIVERED)
+                records.inbox.unflag(key, Reason.UNCONFIRMED)
+        self._sent(key)
 
     def approve(self, held_id: str, staff: str = "") -> None:
         with self._records.transaction():

@@ -14,6 +14,7 @@ class Metrics:
         self.turns = self._counter("turns", "WhatsApp turns, by outcome.", "outcome")
         self.sends = self._counter("sends", "Attempts to send, by result.", "result")
         self.voice_notes = self._counter("voice_notes", "Voice notes, by result.", "result")
+        self.model_turns = self._counter("model_turns", "Turns with a model, by result.", "result")
         self.reloads = self._counter("reloads", "Catalogue reloads, by result.", "result")
         self.webhook_seconds = self._histogram("webhook_seconds", "Time to answer a webhook.")
         self.turn_seconds = self._histogram("turn_seconds", "Time to write and record a reply.")

@@ -14,7 +14,9 @@ from aiohttp import web
 from agent.assistant import Assistant
 from channels.board import Board, Fault
 from channels.desk import Desk
+from channels.fault_hook import FaultHook
 from channels.metrics import Metrics
+from channels.model_watch import ModelWatch
 from channels.monitoring import Monitoring
 from channels.reload import Reloader, Source
 from channels.settings import ServeSettings, VoiceSettings, WhatsAppSettings
@@ -46,6 +48,7 @@ class Setup:
     voice: VoiceSettings
     transcriber: Transcriber | None = None
     uses_model: bool = False
+    shop_name: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,6 +101,11 @@ async def running(setup: Setup) -> AsyncIterator[Service]:
         ]
         if channel:
             chores.append((TEND_SECONDS, channel.tend))
+        if setup.uses_model:
+            watch = ModelWatch(assistant.records, board, metrics)
+            chores.append((TEND_SECONDS, partial(asyncio.to_thread, watch.look)))
+        if fault_url := serve.fault_url.get_secret_value():
+            chores.append((TEND_SECONDS, FaultHook(fault_url, setup.shop_name, board).tell))
         for seconds, chore in chores:
             stack.callback(asyncio.create_task(_repeat(seconds, chore, board)).cancel)
         yield Service(desk, channel, page_url, f"{webhook_url}/webhook")

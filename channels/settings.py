@@ -32,6 +32,11 @@ def _phone(number: str) -> str:
     return digits
 
 
+def _secret_url(url: SecretStr) -> SecretStr:
+    _base_url(url.get_secret_value())
+    return url
+
+
 BaseUrl = Annotated[str, AfterValidator(_base_url)]
 Phone = Annotated[str, AfterValidator(_phone)]
 
@@ -60,6 +65,9 @@ class ServeSettings(BaseModel):
         le=1,
         description="An export that loses more than this share of its products is refused.",
     )
+    fault_url: Annotated[SecretStr, AfterValidator(_secret_url)] = Field(
+        default=SecretStr(""), description="Each fault, and its end, is posted here as JSON."
+    )
 
 
 class WhatsAppSettings(BaseModel):
@@ -73,6 +81,9 @@ class WhatsAppSettings(BaseModel):
         default=SecretStr(""), description="The phrase that you also type into Meta's webhook form."
     )
     phone_id: str = Field(default="", description="Meta's id of the number, not the number itself.")
+    account_id: str = Field(
+        default="", description="The WhatsApp Business Account's id, for `balcao doctor` to check."
+    )
     api_url: BaseUrl = Field(
         default="https://graph.facebook.com/v26.0",
         min_length=1,
@@ -96,6 +107,13 @@ class WhatsAppSettings(BaseModel):
         default=120,
         gt=0,
         description="How long a send of unknown fate waits for Meta's status before staff see it.",
+    )
+    resend_silent: bool = Field(
+        default=False,
+        description="Instead, repeat it once if later sends did get statuses. This can double it.",
+    )
+    automatic_messages: tuple[str, ...] = Field(
+        default=(), description="The Business app's greeting and away texts, which mute nothing."
     )
     late_minutes: float = Field(
         default=60, gt=0, description="A message older than this is answered with an apology."

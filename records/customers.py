@@ -31,6 +31,15 @@ def phone_key(phone: str) -> str:
     return mobile[1] + mobile[2] if mobile else digits
 
 
+def other_spelling(phone: str) -> str:
+    """Return a Brazilian mobile with the ninth digit added or taken out, and others unchanged."""
+    digits = phone.removeprefix("+")
+    if (short := phone_key(digits)) != digits and digits.isdecimal():
+        return short
+    long = f"{digits[:4]}9{digits[4:]}"
+    return long if _BRAZILIAN_MOBILE.fullmatch(long) else phone
+
+
 def spellings(typed: str) -> set[str]:
     """Return the forms in which a number may be stored. Staff leave the country code out."""
     if not _PHONE.fullmatch(typed):

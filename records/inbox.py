@@ -21,6 +21,7 @@ class Form(StrEnum):
     AUDIO = "audio"
     ATTACHMENT = "attachment"  # for a person's eyes: a photo, a document, an order, a place
     UNREADABLE = "unreadable"
+    UNAVAILABLE = "unavailable"  # stands in for a message that Meta may yet deliver
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,6 +79,10 @@ class Inbox(Subject):
         """Return True only the first time that an id is seen."""
         sql = "INSERT INTO seen_messages VALUES (?, ?) ON CONFLICT DO NOTHING"
         return self.db.execute(sql, (id_digest(message_id), self.db.now())) > 0
+
+    def has_seen(self, message_id: str) -> bool:
+        sql = "SELECT 1 FROM seen_messages WHERE digest = ?"
+        return self.db.row(sql, (id_digest(message_id),)) is not None
 
     def forget_old_ids(self) -> Iterator[int]:
         before = self.db.now() - REMEMBER_IDS.total_seconds()

@@ -29,7 +29,7 @@ class State(StrEnum):
     FAILED = "failed"
     DISCARDED = "discarded"
     QUEUED = "queued"
-    UNKNOWN = "unknown"  # Meta may or may not have it, so it is never sent again
+    UNKNOWN = "unknown"  # Meta may or may not have it, so only a person may send it again
     SENDING = "sending"
     ACCEPTED = "accepted"
     SENT = "sent"
@@ -46,7 +46,7 @@ _PROGRESS = {state: rank for rank, state in enumerate(State)}
 
 @dataclass(frozen=True, slots=True)
 class Outbound:
-    tag: str  # the offer's reference and the part's number; Meta repeats it in every status
+    tag: str  # the offer's reference and the part's number
     ref: str
     conversation: str
     purpose: Purpose
@@ -57,15 +57,20 @@ class Outbound:
     queued_at: float
     due_at: float
     sent_digest: str | None  # of the id that Meta gave to the latest attempt
+    error_code: int | None  # of the latest refusal
 
     @property
     def in_flight(self) -> bool:
         return State.UNKNOWN.progress <= self.state.progress <= State.SENT.progress
 
-    def latest_attempt_is(self, sent_id: str) -> bool:
+    def label(self, attempt: int) -> str:
+        """Name one attempt. Meta repeats the label in that attempt's statuses."""
+        return self.tag if attempt == 1 else f"{self.tag}#{attempt}"
+
+    def latest_attempt_is(self, label: str, sent_id: str) -> bool:
         """Whether a status is surely about the latest attempt, and not an earlier one."""
         if self.sent_digest is None:
-            return self.attempts == 1
+            return label == self.label(self.attempts)
         return self.sent_digest == id_digest(sent_id)
 
     @property
@@ -138,9 +143,10 @@ class Outbox(Subject):
         )
         return int(self.db.search(sql, (since.timestamp(),))[0][0])
 
-    def find(self, tag: str, sent_id: str = "") -> Outbound | None:
+    def find(self, label: str, sent_id: str = "") -> Outbound | None:
+        """Return the message with this tag, attempt's label, or id of Meta's."""
         sql = "SELECT * FROM outbox WHERE tag = ? OR sent_id = ?"
-        row = self.db.row(sql, (tag, id_digest(sent_id)))
+        row = self.db.row(sql, (label.partition("#")[0], id_digest(sent_id)))
         return _outbound(row) if row else None
 
     def start_sending(self, tag: str) -> None:
@@ -174,6 +180,22 @@ class Outbox(Subject):
             (self.db.now() - seconds,),
         )
         return [_outbound(row) for row in rows]
+
+    def send_again(self, ref: str) -> bool:
+        """Queue, in a person's name, the parts that failed or were never confirmed."""
+        sql = (
+            "UPDATE outbox SET state = 'queued', purpose = 'staff', due = 0"
+            " WHERE ref = ? AND state IN ('failed', 'unknown')"
+        )
+        return self.db.execute(sql, (ref,)) > 0
+
+    def unsent(self, conversation: str, since: float) -> set[str]:
+        """Return the references with a part that failed or was never confirmed."""
+        sql = (
+            "SELECT ref FROM outbox"
+            " WHERE conversation = ? AND state IN ('failed', 'unknown') AND +at > ?"
+        )
+        return {ref for (ref,) in self.db.rows(sql, (conversation, since))}
 
     def has_unknown(self, conversation: str) -> bool:
         sql = "SELECT 1 FROM outbox WHERE state = 'unknown' AND conversation = ?"
@@ -227,4 +249,5 @@ def _outbound(row: sqlite3.Row) -> Outbound:
         row["at"],
         row["due"],
         row["sent_id"],
+        row["error_code"],
     )

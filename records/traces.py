@@ -24,7 +24,12 @@ class SavedTrace:
 
     @property
     def model_failed(self) -> bool:
-        return any(step.get("step") == "model_failed" for step in self.steps)
+        return bool(self.model_error)
+
+    @property
+    def model_error(self) -> str:
+        failures = (step for step in self.steps if step.get("step") == "model_failed")
+        return next((str(step.get("error") or "unknown") for step in failures), "")
 
 
 class Traces(Subject):
@@ -47,6 +52,11 @@ class Traces(Subject):
     def get(self, ref: str) -> SavedTrace | None:
         body = self.db.value("SELECT body FROM traces WHERE ref IN (?, ?)", (ref, normal_ref(ref)))
         return None if body is None else decode(SavedTrace, body)
+
+    def after(self, at: float) -> list[tuple[float, SavedTrace]]:
+        """Return the later traces, each with its time, oldest first."""
+        rows = self.db.rows("SELECT at, body FROM traces WHERE at > ? ORDER BY at", (at,))
+        return [(when, decode(SavedTrace, body)) for when, body in rows]
 
     def notable(self, since: datetime) -> Iterator[SavedTrace]:
         """Yield the turns with a blocked draft, a wrong tool or a failed model, newest first."""

@@ -77,6 +77,7 @@ def service_setup(shop: Shop, serve: ServeSettings) -> Setup:
         settings.voice,
         transcriber_for(settings.voice, settings.model),
         uses_model=bool(settings.model.name),
+        shop_name=shop.name,
     )
 
 

@@ -11,14 +11,16 @@ from catalog.tables import read_table
 from channels.board import Board, Fault
 from channels.metrics import Metrics
 from channels.settings import VoiceSettings
+from channels.streak import Streak
 from channels.voice.ogg import measure
-from channels.voice.transcribers import TooLongError, Transcriber, TranscriptionError
+from channels.voice.transcribers import FormatError, TooLongError, Transcriber, TranscriptionError
 from channels.whatsapp.graph import GraphError, Media, TooLargeError
 from units.text import fold
 
 log = logging.getLogger(__name__)
 
 MAX_NOTES_AT_ONCE = 8  # each may hold megabytes
+_FAILED = "failed"
 _PHANTOMS = tuple(fold(row[0]) for row in read_table("channel/phantoms.tsv"))
 _SOUND_CAPTION = re.compile(r"\[[^\[\]]*\]|\([^()]*\)")  # "[Música]"
 
@@ -53,35 +55,46 @@ class Listener:
         settings: VoiceSettings,
         board: Board,
         metrics: Metrics,
+        on_failure: Callable[[], Awaitable[None]],
     ) -> None:
         self._download = download
         self._transcriber = transcriber
         self._settings = settings
         self._board = board
         self._metrics = metrics
+        self._on_failure = on_failure
+        self._streak = Streak(board, Fault.VOICE)
         self._slots = asyncio.Semaphore(MAX_NOTES_AT_ONCE)
 
     async def hear(self, media_id: str) -> Heard:
-        heard = await self._hear(media_id)
-        self._metrics.voice_notes.labels(heard.problem or "heard").inc()
+        heard, result = await self._hear(media_id)
+        self._metrics.voice_notes.labels(result or heard.problem or "heard").inc()
+        if result == _FAILED:
+            await self._on_failure()
         return heard
 
-    async def _hear(self, media_id: str) -> Heard:
+    async def _hear(self, media_id: str) -> tuple[Heard, str]:
+        """Also return the result to count, where the customer is not told the real one."""
+        unheard = Heard(problem=Problem.UNHEARD)
         if self._transcriber is None:
-            return Heard(problem=Problem.NO_VOICE)
+            return Heard(problem=Problem.NO_VOICE), ""
         try:
             async with asyncio.timeout(self._settings.timeout_seconds), self._slots:
-                if text := await self._transcribe(self._transcriber, media_id):
-                    return Heard(text)
+                text = await self._transcribe(self._transcriber, media_id)
+            return Heard(text) if text else unheard, ""
         except (TooLargeError, TooLongError):
-            return Heard(problem=Problem.TOO_LONG)
-        except GraphError as error:
-            log.warning("A voice note could not be fetched: %s", error)
-        except TranscriptionError as error:
-            self._board.report(Fault.VOICE, str(error))
-        except Exception as error:  # a timeout, or whatever the speech library raises
-            self._board.report(Fault.VOICE, f"transcription failed with {type(error).__name__}")
-        return Heard(problem=Problem.UNHEARD)
+            return Heard(problem=Problem.TOO_LONG), ""
+        except FormatError:
+            return unheard, "format"
+        except GraphError as error:  # one file may simply have expired
+            cause = f"a voice note could not be fetched: {error}"
+            self._streak.failed(cause)
+        except Exception as error:  # also a timeout, or whatever the speech library raises
+            own = isinstance(error, TranscriptionError)
+            cause = str(error) if own else f"transcription failed with {type(error).__name__}"
+            self._board.report(Fault.VOICE, cause)
+        log.warning("A voice note was not transcribed: %s", cause)
+        return unheard, _FAILED
 
     async def _transcribe(self, transcriber: Transcriber, media_id: str) -> str:
         audio = await self._download(media_id, int(self._settings.max_megabytes * 2**20))
@@ -91,5 +104,5 @@ class Listener:
         if not audio.data or (recording and recording.silent):
             return ""
         transcript = await transcriber.transcribe(audio)
-        self._board.clear(Fault.VOICE)
+        self._streak.worked()
         return spoken_words(transcript)

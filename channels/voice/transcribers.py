@@ -17,7 +17,9 @@ LANGUAGE = "pt"
 OPENAI_URL = "https://api.openai.com/v1"
 NO_SPEECH = 0.6  # Whisper's own threshold for "this stretch holds no speech"
 # Servers judge a file by its name, and refuse ".opus" while they take the same bytes as ".ogg".
-_EXTENSIONS = {"mpeg": "mp3", "mp4": "m4a", "aac": "m4a", "wav": "wav", "amr": "amr"}
+_EXTENSIONS = {"mpeg": "mp3", "mp4": "m4a", "aac": "m4a", "wav": "wav"}
+# WhatsApp carries AMR and bare AAC, and OpenAI's endpoint takes neither under any name.
+_REFUSED_BEGINNINGS = (b"#!AMR", b"\xff\xf0", b"\xff\xf1", b"\xff\xf8", b"\xff\xf9", b"ADIF")
 
 
 class VoiceSetupError(Exception):
@@ -32,6 +34,10 @@ class TooLongError(TranscriptionError):
     pass
 
 
+class FormatError(TranscriptionError):
+    """This file cannot be transcribed, though nothing is wrong with the transcriber."""
+
+
 class Transcriber(Protocol):
     async def transcribe(self, audio: Media) -> str:
         """Return the words, or nothing for silence."""
@@ -44,6 +50,8 @@ class ServerTranscriber:
         self._headers = {"Authorization": f"Bearer {api_key}"} if api_key else {}
 
     async def transcribe(self, audio: Media) -> str:
+        if audio.data.startswith(_REFUSED_BEGINNINGS) or "amr" in audio.mime_type:
+            raise FormatError
         try:
             async with aiohttp.request(
                 "POST", self._url, data=self._form(audio), headers=self._headers
@@ -60,7 +68,8 @@ class ServerTranscriber:
     def _form(self, audio: Media) -> aiohttp.FormData:
         subtype = audio.mime_type.partition(";")[0].strip().removeprefix("audio/")
         subtype = subtype if subtype in _EXTENSIONS else "ogg"
-        form = aiohttp.FormData({"model": self._model, "language": LANGUAGE})
+        hint = "languages[]" if "gpt-transcribe" in self._model.lower() else "language"
+        form = aiohttp.FormData({"model": self._model, hint: LANGUAGE})
         if "whisper" in self._model.lower():  # the others have no verbose form
             form.add_field("response_format", "verbose_json")
         name = f"note.{_EXTENSIONS.get(subtype, subtype)}"

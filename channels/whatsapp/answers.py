@@ -17,6 +17,7 @@ from records.offers import Offer
 log = logging.getLogger(__name__)
 
 SILENT = "received"  # the outcome of a message that is on record with no reply
+UNAVAILABLE_SECONDS = 15  # the wait for a message's content, before asking for it again
 # A new reply neither makes up for one that went missing, nor approves one that is held.
 _STILL_FLAGGED = (Reason.UNCONFIRMED, Reason.UNDELIVERED, Reason.PILOT)
 
@@ -57,7 +58,12 @@ class Answers:
 
     def _plan(self, conversation: str) -> Batch | None:
         records = self._records
-        pending = records.inbox.pending(conversation, FLOOD)
+        given_up_before = records.db.now() - UNAVAILABLE_SECONDS
+        pending = [
+            message
+            for message in records.inbox.pending(conversation, FLOOD)
+            if message.form is not Form.UNAVAILABLE or message.sent_at < given_up_before
+        ]
         if not pending:
             return None
         # Messages that came after a crash must not pass for answered with the earlier ones.
@@ -112,7 +118,7 @@ class Answers:
             return self._notice(conversation, batch, "channel.flood")
         forms = {message.form for message in batch.messages}
         remarks = [f"channel.{note.problem}" for note in heard.values() if note.problem]
-        if Form.UNREADABLE in forms:
+        if forms & {Form.UNREADABLE, Form.UNAVAILABLE}:
             remarks.append("channel.unreadable")
         if not text and Form.ATTACHMENT in forms:
             return self._notice(conversation, batch, "channel.attachment", offer_person=True)

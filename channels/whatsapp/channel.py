@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from agent.assistant import Assistant
-from channels.board import Board
+from channels.board import Board, Fault
 from channels.committer import Committer
 from channels.metrics import Metrics
 from channels.settings import VoiceSettings, WhatsAppSettings
@@ -14,6 +14,7 @@ from channels.turn_threads import TurnThreads
 from channels.voice.listener import Listener
 from channels.voice.transcribers import Transcriber
 from channels.whatsapp.answers import Answers
+from channels.whatsapp.automatic import AutomaticMessages
 from channels.whatsapp.courier import Courier
 from channels.whatsapp.fates import Fates
 from channels.whatsapp.graph import Graph, GraphError, Media
@@ -23,10 +24,13 @@ from channels.whatsapp.staff_alerts import StaffAlerts
 from channels.whatsapp.stock_alerts import StockAlerts
 from channels.whatsapp.updates import Update
 from channels.whatsapp.webhook import Webhook
+from records.database import RecordsError
+from records.mishaps import Mishap
 
 log = logging.getLogger(__name__)
 
 TURN_GRACE_SECONDS = 10
+STORE_SECONDS = 3  # then Meta is asked to send the webhook again
 MAX_ATTACHMENT_BYTES = 100 * 2**20  # the most that WhatsApp carries
 
 
@@ -50,14 +54,20 @@ class WhatsApp:
         self._metrics = metrics
         self._graph = graph = Graph(settings)
         self._committer = committer = Committer(records, board)
-        self._fates = Fates(records, board, settings.retry_seconds)
-        self._intake = Intake(records, self._fates, board, assistant.settings.handoff_minutes)
+        self._fates = Fates(records, board, settings)
+        self._intake = Intake(
+            records,
+            self._fates,
+            board,
+            assistant.settings.handoff_minutes,
+            AutomaticMessages(settings.automatic_messages),
+        )
         self._staff_alerts = StaffAlerts(records, board, settings)
         self._stock_alerts = StockAlerts(assistant, board, settings)
         self.courier = Courier(records, committer, graph, self._fates, board, metrics)
         self.responder = Responder(
             Answers(assistant, settings.late_minutes),
-            Listener(graph.download, transcriber, voice, board, metrics),
+            Listener(graph.download, transcriber, voice, board, metrics, self._note_unheard),
             graph,
             board,
             metrics,
@@ -96,12 +106,22 @@ class WhatsApp:
         await self._graph.aclose()
 
     def _tend(self) -> tuple[list[str], list[str]]:
-        self._fates.flag_unconfirmed(self._settings.confirm_seconds)
+        self._fates.flag_unconfirmed()
         self._staff_alerts.queue()
         return self._records.inbox.conversations(), self._records.outbox.conversations()
 
+    async def _note_unheard(self) -> None:
+        await self._committer.run(partial(self._records.mishaps.add, Mishap.TRANSCRIPTION))
+
     async def _store(self, updates: Sequence[Update]) -> None:
-        taken = await self._committer.run(partial(self._intake.store, updates))
+        try:
+            # If it is stored after all, `tend` finds it, and Meta's second post is a duplicate.
+            async with asyncio.timeout(STORE_SECONDS):
+                taken = await self._committer.run(partial(self._intake.store, updates))
+        except TimeoutError:
+            cause = f"{self._records.path} is locked by another program, or its disk is too slow"
+            self._board.report(Fault.RECORDS, cause)
+            raise RecordsError(cause) from None
         for kind, count in taken.counts.items():
             self._metrics.updates.labels(kind).inc(count)
         for conversation, unread_id in taken.to_answer.items():

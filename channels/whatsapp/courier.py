@@ -2,18 +2,21 @@
 
 import asyncio
 import logging
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from channels.allowance import Allowance
-from channels.board import Board, Fault
+from channels.board import Board
 from channels.committer import Committer
 from channels.dispatch import Reason
 from channels.lanes import Lanes
 from channels.metrics import Metrics
 from channels.whatsapp.fates import Fates
 from channels.whatsapp.graph import Graph, GraphError, RefusedError, UnreachableError
-from channels.whatsapp.remedies import UNREACHABLE, WINDOW_CLOSED, remedy_for
+from channels.whatsapp.holding import Holding
+from channels.whatsapp.remedies import NOT_ON_TEST_LIST, UNREACHABLE, WINDOW_CLOSED, remedy_for
+from records.customers import other_spelling
+from records.database import RecordsError
 from records.inbox import WINDOW
 from records.outbox import Outbound, Purpose, State
 from records.store import Records
@@ -28,7 +31,7 @@ MAX_SENDS_AT_ONCE = 64
 
 @dataclass(frozen=True, slots=True)
 class Claim:
-    message: Outbound
+    message: Outbound  # with this attempt counted
     address: str
     more: bool
 
@@ -52,6 +55,8 @@ class Courier:
         self._board = board
         self._metrics = metrics
         self._slots = asyncio.Semaphore(MAX_SENDS_AT_ONCE)
+        self._holding = Holding(records.path.parent)
+        self._recover()
 
     async def _step(self, conversation: str) -> bool:
         claim: Claim | float | None = self.allowance.wait(conversation)
@@ -84,6 +89,10 @@ class Courier:
             self._metrics.sends.labels("expired").inc()
             self._fates.give_up(message, None if message.is_template else WINDOW_CLOSED)
             return 0.0
+        if message.error_code == NOT_ON_TEST_LIST:
+            address = other_spelling(address)
+        message = replace(message, attempts=message.attempts + 1)
+        self._holding.hold(message.label(message.attempts))
         outbox.start_sending(message.tag)
         return Claim(message, address, len(queued) > 1)
 
@@ -114,23 +123,34 @@ class Courier:
         return window.address if window and (message.is_template or inbox.is_open(window)) else None
 
     async def _send(self, claim: Claim) -> bool:
-        tag, code = claim.message.tag, None
+        message, code = claim.message, None
+        label = message.label(message.attempts)
+        let_go = partial(self._holding.let_go, label)
         try:
-            sent_id = await self._graph.send(claim.address, claim.message.content, tag)
+            sent_id = await self._graph.send(claim.address, message.content, label, let_go)
         except RefusedError as error:
             remedy, code = remedy_for(error.code, error.status), error.code
         except GraphError as error:
             remedy = UNREACHABLE if isinstance(error, UnreachableError) else None
         else:
-            await self._committer.run(partial(self._records.outbox.accept, tag, sent_id))
+            await self._committer.run(partial(self._records.outbox.accept, message.tag, sent_id))
             self._metrics.sends.labels("accepted").inc()
-            self._board.clear(Fault.WHATSAPP_ACCESS, Fault.WHATSAPP_UNREACHABLE)
-            if claim.message.is_template:
-                self._board.clear(Fault.WHATSAPP_TEMPLATE)
+            self._fates.health.accepted(message)
             return True
         self._metrics.sends.labels(remedy.name if remedy else "unknown").inc()
         if remedy:
-            await self._committer.run(partial(self._fates.refused, tag, remedy, code))
+            await self._committer.run(partial(self._fates.refused, message.tag, remedy, code))
+            let_go()
         else:
-            log.warning("Send %s got no clear answer, and waits for Meta's status", tag)
+            log.warning("Send %s got no clear answer, and waits for Meta's status", message.tag)
+            self._fates.health.failed(message, None, None)
         return False
+
+    def _recover(self) -> None:
+        """Run before any send, so that what is held can only be an earlier process's."""
+        try:
+            if labels := self._holding.take_left_over():
+                with self._records.transaction():
+                    self._fates.never_left(labels)
+        except (OSError, RecordsError) as error:
+            log.warning("Sends that were cut off are left to staff: %s", error)

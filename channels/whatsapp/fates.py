@@ -2,10 +2,20 @@
 
 import logging
 import random
+from collections.abc import Iterable
 
 from channels.board import Board
 from channels.dispatch import CHANNEL, Reason
-from channels.whatsapp.remedies import GIVE_UP, WINDOW_CLOSED, Remedy, remedy_for
+from channels.settings import WhatsAppSettings
+from channels.whatsapp.health import SendHealth
+from channels.whatsapp.remedies import (
+    GIVE_UP,
+    INSIST,
+    UNEXPLAINED,
+    WINDOW_CLOSED,
+    Remedy,
+    remedy_for,
+)
 from channels.whatsapp.updates import StatusReport
 from records.database import moment
 from records.outbox import Delivery, Outbound, Purpose, State
@@ -24,24 +34,36 @@ _STATES = {
 class Fates:
     """Every method runs inside a transaction."""
 
-    def __init__(self, records: Records, board: Board, retry_seconds: float) -> None:
+    def __init__(self, records: Records, board: Board, settings: WhatsAppSettings) -> None:
+        self.health = SendHealth(board)
         self._records = records
         self._board = board
-        self._retry_seconds = retry_seconds
+        self._settings = settings
+        self._heard_of_until = 0.0  # when the latest send that has a status left
 
-    def refused(self, tag: str, remedy: Remedy, code: int | None) -> None:
+    def refused(
+        self, tag: str, remedy: Remedy, code: int | None, *, by_status: bool = False
+    ) -> None:
         message = self._records.outbox.find(tag)
         if message is None or not message.in_flight:
             return
         log.warning("Send %s: %s, code %s, try %d", tag, remedy.name, code, message.attempts)
-        if remedy.fault:
-            self._board.report(remedy.fault, f"a send failed: {remedy.name}, error code {code}")
+        self.health.failed(message, remedy, code, by_status=by_status)
+        # An accepted alert is billed, so one that fails only afterwards is not insisted on.
+        if message.purpose is Purpose.ALERT and remedy in (GIVE_UP, UNEXPLAINED) and not by_status:
+            remedy = INSIST
         if message.attempts >= remedy.tries:
             self.give_up(message, code)
-            return
-        # The jitter keeps lanes that were throttled together from coming back together.
-        wait = remedy.wait(message.attempts) * self._retry_seconds * random.uniform(1, 1.25)
-        self._records.outbox.set_state(tag, State.QUEUED, code, wait)
+        else:
+            self._retry(message, remedy, code)
+
+    def never_left(self, labels: Iterable[str]) -> None:
+        """Queue again the attempts that were marked as sending, and cut off before they left."""
+        for label in labels:
+            message = self._records.outbox.find(label)
+            if message and message.state is State.SENDING and message.latest_attempt_is(label, ""):
+                log.info("Send %s was cut off before it left, and is queued again", message.tag)
+                self._records.outbox.set_state(message.tag, State.QUEUED, message.error_code)
 
     def give_up(self, message: Outbound, code: int | None = None) -> None:
         records, conversation = self._records, message.conversation
@@ -66,22 +88,44 @@ class Fates:
         delivery = Delivery(report.status, moment(report.at), report.error_code)
         if message is None or not outbox.add_delivery(message, report.sent_id, delivery):
             return None
-        current = message.in_flight and message.latest_attempt_is(report.sent_id)
+        current = message.in_flight and message.latest_attempt_is(report.tag, report.sent_id)
+        if current and message.state.progress <= State.ACCEPTED.progress:
+            self._heard_of_until = max(self._heard_of_until, message.due_at)
         if report.status == "failed" and current:
-            self.refused(message.tag, remedy_for(report.error_code) or GIVE_UP, report.error_code)
+            code = report.error_code
+            self.refused(message.tag, remedy_for(code) or GIVE_UP, code, by_status=True)
+            self._unflag_if_settled(message)
             return message.conversation
         state = _STATES.get(report.status)
         # "sent" can arrive after "failed", but "delivered" is proof whenever it comes.
         if state and state.progress > message.state.progress and (current or state != State.SENT):
             outbox.set_state(message.tag, state)
-            if message.state is State.UNKNOWN and not outbox.has_unknown(message.conversation):
-                self._records.inbox.unflag(message.conversation, Reason.UNCONFIRMED)
+            if message.state in (State.SENDING, State.UNKNOWN):
+                self.health.accepted(message)
+            if state is not State.SENT:
+                self.health.delivered(message)
+            self._unflag_if_settled(message)
         return None
 
-    def flag_unconfirmed(self, seconds: float) -> None:
+    def flag_unconfirmed(self) -> None:
         """Leave to staff the sends of unknown fate, since sending again could double them."""
-        for message in self._records.outbox.give_up_waiting(seconds):
-            log.warning("Send %s was never confirmed, and is left to staff", message.tag)
-            if message.purpose is not Purpose.ALERT:
+        for message in self._records.outbox.give_up_waiting(self._settings.confirm_seconds):
+            passed_over = message.attempts == 1 and message.due_at < self._heard_of_until
+            if message.purpose is Purpose.ALERT or (passed_over and self._settings.resend_silent):
+                log.warning("Send %s was never confirmed, and is queued again", message.tag)
+                self._retry(message, INSIST, None)
+            else:
+                log.warning("Send %s was never confirmed, and is left to staff", message.tag)
                 self._records.inbox.flag(message.conversation, Reason.UNCONFIRMED)
                 self._board.changed()
+
+    def _retry(self, message: Outbound, remedy: Remedy, code: int | None) -> None:
+        # The jitter keeps lanes that were throttled together from coming back together.
+        wait = remedy.wait(message.attempts) * self._settings.retry_seconds
+        self._records.outbox.set_state(
+            message.tag, State.QUEUED, code, wait * random.uniform(1, 1.25)
+        )
+
+    def _unflag_if_settled(self, was: Outbound) -> None:
+        if was.state is State.UNKNOWN and not self._records.outbox.has_unknown(was.conversation):
+            self._records.inbox.unflag(was.conversation, Reason.UNCONFIRMED)

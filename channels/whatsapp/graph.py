@@ -1,8 +1,10 @@
 """A thin client for the few calls that we make to Meta's Graph API."""
 
 import asyncio
-from contextlib import aclosing
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import aclosing, suppress
 from dataclasses import dataclass
+from typing import TypeVar
 from urllib.parse import quote
 
 import aiohttp
@@ -12,6 +14,9 @@ from yarl import URL
 from channels.settings import WhatsAppSettings
 from channels.whatsapp.compose import Content
 from channels.whatsapp.loose import Loose
+from channels.whatsapp.remedies import NUMBER_GONE
+
+T = TypeVar("T")
 
 MEDIA_DOMAINS = (".fbsbx.com", ".fbcdn.net", ".whatsapp.net")
 MAX_REDIRECTS = 3
@@ -31,7 +36,7 @@ class RefusedError(GraphError):
 
 
 class UnreachableError(GraphError):
-    """No connection was made, so nothing was sent."""
+    """The request's body never left, so nothing was sent."""
 
 
 class TooLargeError(GraphError):
@@ -42,6 +47,12 @@ class TooLargeError(GraphError):
 class Media:
     data: bytes
     mime_type: str
+
+
+@dataclass(frozen=True, slots=True)
+class Subscription:
+    apps: dict[str, str]  # the name of each app that gets the account's webhooks, by id
+    own_app: str  # the id of the token's app; empty if Meta did not say
 
 
 def may_receive_token(url: URL, api_url: URL) -> bool:
@@ -71,11 +82,15 @@ class Graph:
     async def aclose(self) -> None:
         await self._session.close()
 
-    async def send(self, address: str, content: Content, tag: str) -> str:
-        """Return Meta's id of the accepted message."""
-        # A user id is a country code, a dot and more. A phone number has no dot.
-        recipient = {"recipient" if "." in address else "to": address}
-        answer = await self._post_message({**recipient, **content, "biz_opaque_callback_data": tag})
+    async def send(
+        self, address: str, content: Content, label: str, leaving: Callable[[], None]
+    ) -> str:
+        """Return Meta's id of the accepted message. `leaving` is called just before it goes."""
+        # A user id is a country code, a dot and more. Without a plus, Meta may take a phone number
+        # for a national one.
+        recipient = {"recipient": address} if "." in address else {"to": f"+{address.lstrip('+')}"}
+        message = {**recipient, **content, "biz_opaque_callback_data": label}
+        answer = await self._post_message(message, leaving)
         sent_id = answer["messages"].first["id"].text
         if not sent_id:
             raise GraphError("Meta's answer names no message")
@@ -88,6 +103,14 @@ class Graph:
     async def describe_number(self) -> str:
         answer = await self._call(f"{self._number}?fields=verified_name,display_phone_number")
         return f"{answer['verified_name'].text} {answer['display_phone_number'].text}".strip()
+
+    async def subscription(self, account_id: str) -> Subscription:
+        answer = await self._call(f"{self._api}/{quote(account_id, safe='')}/subscribed_apps")
+        apps = [item["whatsapp_business_api_data"] for item in answer["data"].each]
+        own_app = ""
+        with suppress(RefusedError):
+            own_app = (await self._call(f"{self._api}/app"))["id"].text
+        return Subscription({app["id"].text: app["name"].text for app in apps}, own_app)
 
     async def download(self, media_id: str, max_bytes: int) -> Media:
         try:
@@ -120,27 +143,51 @@ class Graph:
                 url = url.join(URL(response.headers["Location"], encoded=True))
         raise GraphError("the download was redirected too often")
 
-    async def _post_message(self, body: Content) -> Loose:
-        data = orjson.dumps({"messaging_product": "whatsapp", **body})
-        return await self._call(f"{self._number}/messages", data)
+    async def _post_message(
+        self, message: Content, leaving: Callable[[], None] = lambda: None
+    ) -> Loose:
+        data = orjson.dumps({"messaging_product": "whatsapp", **message})
+        headers = {"Content-Type": "application/json", "Content-Length": str(len(data))}
+        left = over = False
 
-    async def _call(self, url: str, data: bytes | None = None) -> Loose:
+        async def body() -> AsyncIterator[bytes]:
+            nonlocal left
+            if not over:
+                leaving()
+                left = True
+                yield data
+
+        try:
+            return await self._call(f"{self._number}/messages", body(), headers)
+        except GraphError as error:
+            if left or isinstance(error, RefusedError):
+                raise
+            raise UnreachableError(str(error)) from None
+        finally:
+            over = True
+
+    async def _call(
+        self,
+        url: str,
+        body: AsyncIterator[bytes] | None = None,
+        headers: dict[str, str] | None = None,
+    ) -> Loose:
         try:
             async with self._session.request(
-                "GET" if data is None else "POST",
-                url,
-                data=data,
-                headers=None if data is None else {"Content-Type": "application/json"},
-                allow_redirects=False,
+                "POST" if body else "GET", url, data=body, headers=headers, allow_redirects=False
             ) as response:
                 answer = Loose.parse(await response.read())
-        except (aiohttp.ClientConnectorError, aiohttp.ConnectionTimeoutError) as error:
-            raise UnreachableError(f"cannot reach {self._api}: {type(error).__name__}") from None
         except (aiohttp.ClientError, TimeoutError) as error:
             raise GraphError(f"no answer from {self._api}: {type(error).__name__}") from None
         if response.status != 200 or answer["error"]:
-            raise RefusedError(response.status, answer["error"]["code"].whole)
+            raise RefusedError(response.status, _error_code(answer["error"]))
         return answer
+
+
+def _error_code(error: Loose) -> int | None:
+    """Graph words an unknown or deleted phone id as an invalid parameter, with a subcode."""
+    code = error["code"].whole
+    return NUMBER_GONE if (code, error["error_subcode"].whole) == (100, NUMBER_GONE) else code
 
 
 async def _read_at_most(response: aiohttp.ClientResponse, max_bytes: int) -> bytes:
@@ -154,9 +201,14 @@ async def _read_at_most(response: aiohttp.ClientResponse, max_bytes: int) -> byt
 
 def describe_number(settings: WhatsAppSettings) -> str:
     """Ask Meta whose number this is, which tries the token and the phone id. It blocks."""
+    return asyncio.run(_ask(settings, Graph.describe_number))
 
-    async def ask() -> str:
-        async with aclosing(Graph(settings)) as graph:
-            return await graph.describe_number()
 
-    return asyncio.run(ask())
+def subscription(settings: WhatsAppSettings) -> Subscription:
+    """Ask Meta which apps get the webhooks of `account_id`. It blocks."""
+    return asyncio.run(_ask(settings, lambda graph: graph.subscription(settings.account_id)))
+
+
+async def _ask(settings: WhatsAppSettings, question: Callable[[Graph], Awaitable[T]]) -> T:
+    async with aclosing(Graph(settings)) as graph:
+        return await question(graph)

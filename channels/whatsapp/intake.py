@@ -7,6 +7,7 @@ from datetime import timedelta
 
 from channels.board import Board, Fault
 from channels.dispatch import CHANNEL, is_quiet, take_over
+from channels.whatsapp.automatic import AutomaticMessages
 from channels.whatsapp.fates import Fates
 from channels.whatsapp.updates import (
     AccountNews,
@@ -19,6 +20,7 @@ from channels.whatsapp.updates import (
     StatusReport,
     Tap,
     Update,
+    stand_in_id,
 )
 from records.offers import Filter, Offer
 from records.store import Records
@@ -39,11 +41,17 @@ class Taken:
 
 class Intake:
     def __init__(
-        self, records: Records, fates: Fates, board: Board, handoff_minutes: float
+        self,
+        records: Records,
+        fates: Fates,
+        board: Board,
+        handoff_minutes: float,
+        automatic: AutomaticMessages,
     ) -> None:
         self._records = records
         self._fates = fates
         self._board = board
+        self._automatic = automatic
         self._handoff = timedelta(minutes=handoff_minutes)
 
     def store(self, updates: Sequence[Update]) -> Taken:
@@ -55,6 +63,8 @@ class Intake:
 
     def _store(self, update: Update, taken: Taken) -> str:
         inbox = self._records.inbox
+        if isinstance(update, Received) and update.stands_for and inbox.has_seen(update.stands_for):
+            return "duplicate"
         if isinstance(update, Received | Echo | NumberChange) and not inbox.first_sight(update.id):
             return "duplicate"
         match update:
@@ -66,8 +76,7 @@ class Intake:
                     taken.to_send.add(requeued)
                 return "status"
             case Echo():
-                self._echo(update)
-                return "echo"
+                return self._echo(update)
             case NumberChange():
                 self._change_number(update)
                 return "number_change"
@@ -85,6 +94,7 @@ class Intake:
 
     def _receive(self, received: Received, taken: Taken) -> None:
         records, conversation = self._records, self._identify(received.sender)
+        records.inbox.remove(conversation, [stand_in_id(received.id)])
         if received.withdraws:
             records.inbox.remove(conversation, [received.withdraws])
         else:  # whether an edit or a deletion opens the window is not documented
@@ -94,7 +104,7 @@ class Intake:
                 message = replace(message, text=words)
             records.inbox.add(conversation, message)
             unseen = is_quiet(records, conversation) or records.switches.is_on(Switch.PILOT)
-            taken.to_answer[conversation] = "" if unseen else received.id
+            taken.to_answer[conversation] = "" if unseen or received.stands_for else received.id
 
     def _restated(self, conversation: str, tap: Tap) -> str:
         """Spell out a tap on an earlier list, where "opção 2" would pick from the latest one."""
@@ -107,7 +117,7 @@ class Intake:
         noun = nouns.pop() if len(nouns) == 1 else ""
         return tap.label if tap.label.startswith(noun) else f"{noun} {tap.label}"
 
-    def _echo(self, echo: Echo) -> None:
+    def _echo(self, echo: Echo) -> str:
         records, conversation = self._records, self._identify(echo.customer)
         records.offers.append(
             Offer(
@@ -118,9 +128,12 @@ class Intake:
                 author="staff",
             )
         )
+        if self._automatic.includes(echo, conversation, records.inbox.window(conversation)):
+            return "automatic_echo"
         remaining = self._handoff - timedelta(seconds=records.db.now() - echo.sent_at)
         if remaining > timedelta(0):
             take_over(records, conversation, remaining, BUSINESS_APP)
+        return "echo"
 
     def _change_number(self, change: NumberChange) -> None:
         conversation, after = self._identify(change.before), change.after

@@ -1,6 +1,7 @@
 """Finds every update in a webhook's body. It never raises, and never drops an item unnamed."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 from channels.whatsapp.loose import Loose
 from channels.whatsapp.messages import read_message, read_tap
@@ -14,7 +15,9 @@ from channels.whatsapp.updates import (
     Received,
     StatusReport,
     Update,
+    stand_in_id,
 )
+from records.inbox import Form
 
 _BAD_NEWS = (
     "ACCOUNT_DELETED",
@@ -22,11 +25,13 @@ _BAD_NEWS = (
     "ACCOUNT_RESTRICTION",
     "ACCOUNT_VIOLATION",
     "DISABLE",
+    "PARTNER_REMOVED",
     "SCHEDULE_FOR_DISABLE",
 )
 _GOOD_NEWS = ("ACCOUNT_RECONNECTED", "REINSTATE")
 _NUMBER_CHANGES = ("user_changed_number", "user_changed_user_id")
-_NEEDS_NO_ANSWER = ("sticker", "revoke")
+_NEEDS_NO_ANSWER = ("sticker", "revoke", "request_welcome")
+_UNAVAILABLE = 131060
 
 
 def read_updates(body: Loose, phone_id: str, now: float) -> list[Update]:
@@ -80,6 +85,10 @@ class _Change:
             return Ignored("reaction")
         if kind == "system":
             return _number_change(item["system"], message_id, sender)
+        if item["errors"].first["code"].whole == _UNAVAILABLE:
+            stand_in = read_message(item, stand_in_id(message_id), sent_at)
+            stand_in = replace(stand_in, form=Form.UNAVAILABLE)
+            return Received(sender, stand_in.id, sent_at, stand_in, stands_for=message_id)
         content = item["edit"]["message"] if kind == "edit" else item
         message = None if kind in _NEEDS_NO_ANSWER else read_message(content, message_id, sent_at)
         withdraws = item[kind]["original_message_id"].text

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from channels.board import Fault
 
 WINDOW_CLOSED = 131047
+NOT_ON_TEST_LIST = 131030
+NUMBER_GONE = 33
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,13 +35,24 @@ NEEDS_OPERATOR = Remedy(
 )
 BAD_TEMPLATE = Remedy("bad_template", fault=Fault.WHATSAPP_TEMPLATE)
 GIVE_UP = Remedy("refused")
+UNDELIVERABLE = Remedy("undeliverable")
+# A test number's list has the phone as it was typed, and Meta may give it without the ninth digit.
+OTHER_SPELLING = Remedy("not_on_test_list", tries=2, first=0)
+# Nobody can be told that an alert to staff was lost, so one outlasts any outage.
+INSIST = Remedy("insisting", tries=math.inf, first=4, longest=120)
 
 _CODES = {
     THROTTLED: (4, 80007, 130429),
     PAIR_LIMIT: (131056,),
     TEMPORARY: (2, 131016, 133004, 131057),
     UNEXPLAINED: (1, 131000),
-    NEEDS_OPERATOR: (0, 190, 3, 10, *range(200, 300), 131005, 368, 131031, 130497, 131042, 131048),
+    NEEDS_OPERATOR: (
+        *(0, 190, 3, 10, *range(200, 300), 131005),  # token and permissions
+        *(368, 131031, 130497, 131042, 131048),  # restrictions and payment
+        *(NUMBER_GONE, 133010, 131045, 131037),  # the number's registration and name
+    ),
+    UNDELIVERABLE: (131026, 131049, 131050, 130472),
+    OTHER_SPELLING: (NOT_ON_TEST_LIST,),
     BAD_TEMPLATE: (132000, 132001, 132005, 132007, 132012, 132015, 132016),
 }
 _BY_CODE = {code: remedy for remedy, codes in _CODES.items() for code in codes}

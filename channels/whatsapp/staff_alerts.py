@@ -9,7 +9,7 @@ from channels.staff_words import for_staff
 from channels.whatsapp import compose
 from channels.whatsapp.courier import PAIR_SECONDS
 from records.inbox import Unanswered
-from records.outbox import Purpose
+from records.outbox import CUSTOMERS_ALERT, Purpose
 from records.store import Records
 
 NAMED_CUSTOMERS = 4
@@ -17,7 +17,12 @@ MAX_NAME_CHARS = 40
 REPEAT_FAULT_SECONDS = 12 * 3600
 KEEP_SECONDS = 600  # long enough for Meta to report that an alert failed
 # While one of these stands, an alert about it could not be sent.
-_UNSENDABLE = (Fault.RECORDS, Fault.WHATSAPP_ACCESS, Fault.WHATSAPP_UNREACHABLE)
+_UNSENDABLE = (
+    Fault.RECORDS,
+    Fault.WHATSAPP_ACCESS,
+    Fault.WHATSAPP_UNREACHABLE,
+    Fault.WHATSAPP_SENDS,
+)
 
 
 class StaffAlerts:
@@ -39,18 +44,18 @@ class StaffAlerts:
                 records.inbox.flag(conversation, handoff.reason)
         if not self._customers.wait("") and (waiting := records.inbox.claim_unalerted()):
             self._customers.spend("")
-            self._tell(self._describe(waiting))
+            self._tell(CUSTOMERS_ALERT, self._describe(waiting))
         for alert in self._board.alerts:
             if alert.kind not in _UNSENDABLE and not self._faults.wait(alert.kind):
                 self._faults.spend(alert.kind)
-                self._tell(alert.text)
+                self._tell("fault-", alert.text)
         records.outbox.drop_settled_alerts(KEEP_SECONDS)
 
-    def _tell(self, text: str) -> None:
+    def _tell(self, prefix: str, text: str) -> None:
         settings = self._settings
         content = compose.template(settings.staff_template, settings.template_language, text)
         for phone in settings.staff_phones:
-            ref = f"alert-{secrets.token_hex(6)}"
+            ref = prefix + secrets.token_hex(6)
             self._records.outbox.add(ref, f"+{phone}", Purpose.ALERT, [content])
 
     def _describe(self, waiting: list[Unanswered]) -> str:

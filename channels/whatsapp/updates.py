@@ -32,6 +32,12 @@ class Received:
     message: Inbound | None  # None when there is nothing to answer, as for a sticker
     withdraws: str = ""  # the id of the message that this one edits or deletes
     tap: Tap | None = None
+    stands_for: str = ""  # the id of a message that Meta announced without its content
+
+
+def stand_in_id(message_id: str) -> str:
+    """The content may follow under the same id, and must not then pass for a duplicate."""
+    return f"{message_id}:unavailable"
 
 
 @dataclass(frozen=True, slots=True)

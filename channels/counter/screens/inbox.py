@@ -19,6 +19,7 @@ from records.offers import Filter
 _REFUSALS = {
     "window_closed": (409, "A janela de 24 horas fechou. O cliente precisa escrever de novo."),
     "decided": (409, "Outra pessoa já decidiu isso."),
+    "not_unsent": (409, "Essa mensagem já foi enviada, ou tem mais de 24 horas."),
     "unknown": (404, "Essa conversa não existe mais."),
     "media_unavailable": (404, "O anexo não está disponível. O WhatsApp o guarda por sete dias."),
 }
@@ -53,6 +54,7 @@ class Inbox:
             act("/api/conversation/take", Chosen, lambda it, by: desk.take_over(it.id, by)),
             act("/api/conversation/release", Chosen, lambda it, _: desk.release(it.id)),
             act("/api/conversation/reply", Reply, lambda it, by: desk.reply(it.id, it.text, by)),
+            act("/api/conversation/resend", Chosen, lambda it, _: desk.resend(it.id)),
             act("/api/proposal", Decision, lambda it, by: desk.decide(it.id, it.approved, by)),
             act("/api/held", Decision, self._decide_held),
         ]
@@ -88,6 +90,7 @@ class Inbox:
         latest = offers.find(Filter(conversations=[chosen.id]), HISTORY_TURNS)
         return _conversation_json(conversation) | {
             "history": self._desk.history(chosen.id),
+            "unsent": sorted(self._desk.unsent(chosen.id)),
             "quote": next((offer.quote for offer in latest if offer.quote), None),
         }
 

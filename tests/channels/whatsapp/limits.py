@@ -71,7 +71,7 @@ def check_content(body):
 def check_send(body):
     require(("to" in body) != ("recipient" in body), "exactly one of to and recipient")
     if "to" in body:
-        require(re.fullmatch(r"\+?\d{8,15}", body["to"]), "to is not a phone number")
+        require(re.fullmatch(r"\+\d{8,15}", body["to"]), "to is not a phone number with its plus")
     else:
         require(re.fullmatch(r"[A-Z]{2}\.[\w.]{1,128}", body["recipient"]), "not a user id")
     fits(body.get("biz_opaque_callback_data", "none"), 512, "callback data")

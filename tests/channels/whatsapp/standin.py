@@ -16,6 +16,7 @@ from aiohttp import web
 from tests.channels.whatsapp.limits import InvalidError, check_send, require
 
 TOKEN, SECRET, VERIFY, PHONE_ID = "token-s3cret", "app-s3cret", "verify-s3cret", "1000200030004"
+ACCOUNT_ID, APP_ID = "5000600070008", "900"
 PASSWORD = "counter-s3cret-phrase"
 DAY = 24 * 3600
 _ids = itertools.count(1)
@@ -47,9 +48,9 @@ def signature(raw, secret=SECRET):
     return "sha256=" + hmac.new(secret.encode(), raw, hashlib.sha256).hexdigest()
 
 
-def refusal(code, status=400):
+def refusal(code, status=400, **more):
     error = {"code": code, "message": "Refused for 5511987654321", "type": "OAuthException"}
-    return web.json_response({"error": error}, status=status)
+    return web.json_response({"error": error | more}, status=status)
 
 
 @dataclass(frozen=True)
@@ -72,7 +73,9 @@ class Sent:
 
 
 class Meta:
-    """`faults[address]` scripts the next sends: an error code, ("http", n), "hang" or "drop"."""
+    """`faults[address]` scripts the next sends: an error code, the arguments of `refusal`,
+    ("http", n), "hang" or "drop". `outage` is the fault of every other send.
+    """
 
     def __init__(self):
         self.sent = []
@@ -80,6 +83,8 @@ class Meta:
         self.violations = []
         self.attempts = defaultdict(list)
         self.faults = defaultdict(deque)
+        self.outage = None
+        self.subscribed = []
         self.windows = {}
         self.media = {}
         self.media_url = None
@@ -94,6 +99,7 @@ class Meta:
         app = web.Application(client_max_size=2**25)
         app.router.add_post(f"/v26.0/{PHONE_ID}/messages", self._messages)
         app.router.add_get("/v26.0/{id}", self._about)
+        app.router.add_get(f"/v26.0/{ACCOUNT_ID}/subscribed_apps", self._subscribed_apps)
         app.router.add_get("/files/{id}", self._file)
         app.router.add_post("/v1/audio/transcriptions", self._transcribe)
         self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.05)
@@ -119,7 +125,7 @@ class Meta:
         }
 
     def to(self, address):
-        return [sent for sent in self.sent if sent.to == address]
+        return [sent for sent in self.sent if sent.to == address.removeprefix("+")]
 
     async def post(self, body, headers=None):
         raw = body if isinstance(body, bytes) else orjson.dumps(body)
@@ -141,7 +147,10 @@ class Meta:
         return await self.post(envelope([change(statuses=[item])]))
 
     async def _messages(self, request):
-        body = orjson.loads(await request.read())
+        try:
+            body = orjson.loads(await request.read())
+        except ConnectionError:  # the sender was killed after the headers
+            return web.Response(status=400)
         try:
             require(request.headers.get("Authorization") == f"Bearer {TOKEN}", "token")
             require(request.content_type == "application/json", "content type")
@@ -150,7 +159,7 @@ class Meta:
                 self.marks.append((body["message_id"], "typing_indicator" in body))
                 return web.json_response({"success": True})
             check_send(body)
-            address = body.get("to") or body["recipient"]
+            address = body.get("to", "").removeprefix("+") or body["recipient"]
             self.attempts[address].append(time.monotonic())
             return await self._send(request, address, body)
         except InvalidError as error:
@@ -158,9 +167,11 @@ class Meta:
             return refusal(100)
 
     async def _send(self, request, address, body):
-        fault = self.faults[address].popleft() if self.faults.get(address) else None
+        fault = self.faults[address].popleft() if self.faults.get(address) else self.outage
         if isinstance(fault, int):
             return refusal(fault)
+        if isinstance(fault, dict):
+            return refusal(**fault)
         if isinstance(fault, tuple):
             return web.Response(status=fault[1], text="<html>upstream</html>")
         is_open = time.time() - self.windows.get(address, 0) < DAY
@@ -183,10 +194,16 @@ class Meta:
             return refusal(190, 401)
         if key == PHONE_ID:
             return web.json_response({"verified_name": "Loja", "display_phone_number": "+55 11 0"})
+        if key == "app":
+            return web.json_response({"id": APP_ID})
         if key not in self.media:
             return refusal(100)
         url = self.media_url or f"{self.url}/files/{key}"
         return web.json_response({"url": url, "mime_type": "audio/ogg; codecs=opus", "id": key})
+
+    async def _subscribed_apps(self, _):
+        apps = [{"id": app, "name": f"App {app}"} for app in self.subscribed]
+        return web.json_response({"data": [{"whatsapp_business_api_data": app} for app in apps]})
 
     async def _file(self, request):
         if self.expired_urls:

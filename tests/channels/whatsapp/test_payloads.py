@@ -10,6 +10,8 @@ from pathlib import Path
 import pytest
 
 from channels.board import Board
+from channels.settings import WhatsAppSettings
+from channels.whatsapp.automatic import AutomaticMessages
 from channels.whatsapp.fates import Fates
 from channels.whatsapp.intake import Intake
 from channels.whatsapp.loose import Loose
@@ -60,7 +62,9 @@ def damaged(rng, number):
 def test_damage_to_one_item_never_costs_the_rest_of_its_batch(tmp_path):
     rng, board = random.Random(6), Board()
     with Records(tmp_path) as records, records.transaction():
-        intake = Intake(records, Fates(records, board, 1), board, 60)
+        intake = Intake(
+            records, Fates(records, board, WhatsAppSettings()), board, 60, AutomaticMessages(())
+        )
         for number in range(600):
             witness = WITNESS | {"id": f"witness{number}"}
             raw = json.dumps(envelope(damaged(rng, number), [change(messages=[witness])])).encode()

@@ -11,6 +11,7 @@ import { badge, button, empty, loaderFor, notice, toast, working } from "../part
 const WINDOW_CLOSED =
   "A janela de 24 horas fechou: o WhatsApp só deixa responder quando o cliente escrever de novo. " +
   "Se for urgente, ligue para ele.";
+const MAY_REPEAT = "Se a primeira chegou, o cliente recebe duas.";
 const NEAR_THE_END_PIXELS = 80;
 
 export function customerName({ id, name, phone: digits }) {
@@ -101,7 +102,7 @@ export class ConversationPane {
     );
     redraw(
       messages,
-      sent.map((line) => bubble(line)),
+      sent.map((line) => this.message(line, conversation.unsent, closed)),
     );
     redraw(
       this.decisions,
@@ -147,6 +148,24 @@ export class ConversationPane {
     if (!quote) return;
     const title = `Último orçamento${quote.partial ? " (parcial)" : ""}: `;
     redraw(this.quote, h("summary", title, h("b", money(quote.total))), quoteTable(quote));
+  }
+
+  message(line, unsent, closed) {
+    const element = bubble(line);
+    if (line.author === "customer" || !unsent.includes(line.ref)) return element;
+    const resend = async () => {
+      await this.act("conversation/resend", { id: line.ref });
+      toast("A mensagem voltou para a fila de envio.");
+    };
+    const options = { disabled: closed, "data-focus": `resend:${line.ref}` };
+    element.append(
+      h(
+        "div.tools.resend",
+        button("", [icon("send"), "Reenviar"], resend, options),
+        line.delivery === "unknown" && h("span.small", MAY_REPEAT),
+      ),
+    );
+    return element;
   }
 
   heldReply({ id, text }, closed) {
