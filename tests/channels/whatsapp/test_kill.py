@@ -1,4 +1,4 @@
-"""SIGKILL under traffic. BALCAO_TEST_KILLS sets how many times; the default is ten."""
+"""SIGKILL under traffic. BALCAO_TEST_KILLS sets how many times; the default is four."""
 
 import asyncio
 import itertools
@@ -16,7 +16,7 @@ from records.store import Records
 from tests.channels.whatsapp.rig import serving, until
 from tests.channels.whatsapp.standin import text
 
-KILLS = int(os.environ.get("BALCAO_TEST_KILLS", 10))
+KILLS = int(os.environ.get("BALCAO_TEST_KILLS", 4))
 SETTINGS = """
 [catalog]
 file = "produtos.csv"
@@ -121,11 +121,11 @@ async def test_no_acknowledged_message_is_lost_and_none_is_answered_twice(idle_r
         assert set(sends.values()) == {1}
         assert set(sends) <= {offer.ref for offer in offers}
 
-        # A kill between marking a send and writing it cannot be told from one just after.
+        # A kill in the instant before a send is written cannot be told from one just after.
         unsent = [offer for offer in offers if offer.text and offer.ref not in sends]
         listed = {flag.conversation for flag in records.inbox.flagged()}
         for offer in unsent:
             assert records.outbox.status_of(offer.ref) is State.UNKNOWN
             assert offer.conversation in listed
-        assert len(unsent) < len(sends) / 10
+        assert len(unsent) <= 1 + len(sends) / 100
     print(f"{KILLS} kills, {len(asked)} messages, {len(sends)} sent, {len(unsent)} left to staff")

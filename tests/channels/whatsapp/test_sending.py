@@ -1,5 +1,6 @@
 import asyncio
 import socket
+import time
 
 import pytest
 
@@ -149,3 +150,13 @@ async def test_a_long_message_goes_in_parts_with_nothing_lost(rig):
     await rig.settle()
     assert len(rig.meta.sent) == 4
     assert "\n".join(sent.text for sent in rig.meta.sent[1:]).splitlines() == lines
+
+
+@pytest.mark.parametrize(
+    ("given", "listed"), [("553188776655", "5531988776655"), ("5531988776655", "553188776655")]
+)
+async def test_a_test_number_is_tried_with_the_other_ninth_digit(rig, given, listed):
+    rig.meta.faults[given].append(131030)
+    rig.meta.windows[listed] = time.time()
+    [reply] = await rig.send(text(given, "martelo"))
+    assert reply.body["to"] == f"+{listed}"

@@ -3,18 +3,20 @@
 import asyncio
 import json
 import logging
+import re
 import socket
 import sys
 from contextlib import closing
 
 import pytest
 
+from balcao.checkup import examine
 from balcao.settings import read_settings
 from channels.logs import DiscreetFormatter
 from channels.service import ServeError
 from channels.whatsapp.graph import RefusedError, describe_number
 from tests.channels.whatsapp.rig import ANA, serving, until
-from tests.channels.whatsapp.standin import VERIFY, signature, text
+from tests.channels.whatsapp.standin import ACCOUNT_ID, APP_ID, VERIFY, signature, text
 
 
 async def test_with_no_set_up_the_demo_page_runs_and_the_webhook_takes_nothing(idle_rig):
@@ -90,3 +92,20 @@ async def test_the_token_can_be_tried_against_the_number(meta):
     bad = read_settings(None, meta.environment | {"WHATSAPP_TOKEN": "expired"}).whatsapp
     with pytest.raises(RefusedError, match="190"):
         await asyncio.to_thread(describe_number, bad)
+
+
+@pytest.mark.parametrize(
+    ("account_id", "apps", "level"),
+    [
+        ("", [], "warning"),
+        (ACCOUNT_ID, [], "fault"),
+        (ACCOUNT_ID, ["1"], "fault"),
+        (ACCOUNT_ID, ["1", APP_ID], "ok"),
+    ],
+)
+async def test_the_doctor_checks_that_this_app_is_subscribed(idle_rig, account_id, apps, level):
+    await idle_rig.start(whatsapp={"account_id": account_id})
+    idle_rig.meta.subscribed = apps
+    findings = await asyncio.to_thread(list, examine(idle_rig.shop, online=True))
+    [found] = [finding for _, finding in findings if re.search("subscri|webhooks go", finding.text)]
+    assert found.level == level

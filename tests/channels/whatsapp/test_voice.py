@@ -52,6 +52,15 @@ async def test_the_reply_shows_what_was_heard(listening):
     assert (upload["file"], upload["language"], upload["key"]) == (("note.ogg", ogg(3)), "pt", None)
 
 
+async def test_the_newer_model_is_given_languages(idle_rig):
+    rig, meta = idle_rig, idle_rig.meta
+    await rig.start(voice={"model": "gpt-transcribe", "base_url": f"{meta.url}/v1"})
+    meta.transcripts.append("tem martelo?")
+    await rig.send(note(meta, ogg(3)))
+    [upload] = meta.uploads
+    assert (upload["languages[]"], "language" in upload) == ("pt", False)
+
+
 async def test_a_note_and_a_text_make_one_turn(listening):
     listening.meta.transcripts.append("tem martelo?")
     [reply] = await listening.send(text(ANA, "bom dia"), note(listening.meta, ogg(3)))
@@ -85,13 +94,15 @@ async def test_silence_and_failures_ask_the_customer_to_type(listening, answer):
         (ogg(181), "audio_too_long"),
         (b"x" * (2**20 + 1), "audio_too_long"),
         (ogg(5, 150), "unheard"),
+        (b"#!AMR\n" + b"x" * 99, "unheard"),
+        (b"\xff\xf1" + b"x" * 99, "unheard"),
     ],
-    ids=["long", "large", "digital silence"],
+    ids=["long", "large", "digital silence", "AMR", "bare AAC"],
 )
 async def test_some_notes_never_reach_the_transcriber(listening, audio, key):
     [reply] = await listening.send(note(listening.meta, audio))
     assert listening.says(f"channel.{key}") in reply.text
-    assert listening.meta.uploads == []
+    assert (listening.meta.uploads, listening.faults()) == ([], [])
 
 
 async def test_with_no_transcriber_the_customer_is_asked_to_type(rig):

@@ -1,5 +1,7 @@
 from playwright.sync_api import expect
 
+from records.outbox import State
+
 COUNT_NOTES = """
 window.notes = 0;
 const start = OscillatorNode.prototype.start;
@@ -79,3 +81,15 @@ def test_pause_and_pilot(page, counter):
     page.get_by_label("Pausar o assistente").click()
     expect(page.locator(".warnings")).to_contain_text("Assistente pausado")
     assert counter.desk.paused
+
+
+def test_a_reply_that_did_not_go_is_resent(page, counter):
+    conversation, turn = counter.customer_writes("tem cimento?")
+    counter.records.outbox.set_state(f"{turn.ref}/1", State.UNKNOWN)
+    counter.records.inbox.flag(conversation, "unconfirmed")
+    page.goto("/#conversas")
+    press(page, "Dona Zefa")
+    expect(page.get_by_text("o cliente recebe duas")).to_be_visible()
+    press(page, "Reenviar")
+    expect(page.get_by_label("Histórico")).to_contain_text("Na fila de envio")
+    expect(page.get_by_role("button", name="Reenviar")).to_have_count(0)

@@ -1,0 +1,79 @@
+"""A send of doubtful fate goes again only on evidence that it never arrived."""
+
+import time
+
+import pytest
+
+from channels.whatsapp.holding import Holding
+from records.outbox import Purpose
+from tests.channels.whatsapp.rig import ANA, BETO, until
+from tests.channels.whatsapp.standin import Sent, text
+from tests.channels.whatsapp.test_handoff import let_pass
+
+HELLO = {"type": "text", "text": {"body": "olá"}}
+
+
+async def restart_amid_a_send(rig, meanwhile):
+    """Leave on record what a process that was killed after its claim leaves."""
+    await rig.ask("martelo")
+    key, holding = rig.key(), Holding(rig.shop.state_dir)
+    with rig.records.transaction():
+        rig.records.outbox.add("BCDGHJ", key, Purpose.REPLY, [HELLO])
+        holding.hold("BCDGHJ/1")
+        rig.records.outbox.start_sending("BCDGHJ/1")
+    await rig.stop()
+    meanwhile(holding)
+    await rig.start(whatsapp={"confirm_seconds": 0.001})
+    await rig.settle()
+    return [sent.text for sent in rig.meta.sent[1:]]
+
+
+async def test_a_send_cut_before_its_body_left_goes_after_the_restart(rig):
+    assert await restart_amid_a_send(rig, lambda _: None) == ["olá"]
+    assert list((rig.shop.state_dir / "holding").iterdir()) == []
+
+
+async def test_a_send_cut_after_its_body_left_is_left_to_staff(rig):
+    assert await restart_amid_a_send(rig, lambda holding: holding.let_go("BCDGHJ/1")) == []
+    assert rig.reasons() == ["unconfirmed"]
+
+
+async def test_after_a_power_cut_a_held_send_is_left_to_staff(rig, monkeypatch):
+    def reboot(_):
+        monkeypatch.setattr("channels.whatsapp.holding._booted_at", lambda: round(time.time()))
+
+    assert await restart_amid_a_send(rig, reboot) == []
+    assert rig.reasons() == ["unconfirmed"]
+
+
+async def test_only_the_failure_of_the_doubtful_attempt_itself_sends_it_again(idle_rig):
+    rig = idle_rig
+    await rig.start(whatsapp={"confirm_seconds": 0.001})
+    rig.meta.faults[ANA] += [131016, "drop"]
+    second = await rig.ask("martelo")
+    await until(rig.reasons)
+    first = Sent("wamid.first", ANA, {"biz_opaque_callback_data": f"{second.ref}/1"}, 0)
+    for attempt, sends in (first, 1), (second, 2):
+        await rig.meta.report(attempt, "failed", 131016)
+        await rig.settle()
+        assert len(rig.meta.sent) == sends
+    assert rig.reasons() == []
+
+
+@pytest.mark.parametrize(
+    ("resend_silent", "later_status", "sends"),
+    [(False, True, 0), (True, False, 0), (True, True, 1)],
+)
+async def test_silence_amid_other_statuses_is_evidence_only_if_the_shop_says_so(
+    idle_rig, resend_silent, later_status, sends
+):
+    rig = idle_rig
+    await rig.start(whatsapp={"resend_silent": resend_silent})
+    rig.meta.faults[ANA].append(("http", 502))
+    await rig.send(text(ANA, "martelo"))
+    later = await rig.ask("martelo", BETO)
+    if later_status:
+        await rig.meta.report(later, "sent")
+    let_pass(rig, minutes=3)
+    await rig.settle()
+    assert (len(rig.meta.to(ANA)), rig.reasons()) == (sends, [] if sends else ["unconfirmed"])
