@@ -8,10 +8,11 @@ from operator import attrgetter
 
 from catalog.bulk import without_collections
 from catalog.description import Description
-from catalog.figures import state_figures
-from catalog.heading import find_heading
+from catalog.figures import coded_keys, state_figures
+from catalog.heading import UNWRITTEN, find_heading
 from catalog.lexicon import NOUNS, stems_of
 from catalog.pieces import cut, join_pieces
+from catalog.pins import PINS, layout
 from catalog.product import CENTAVO, Attribute, Kind, Product, Row, Terms
 from catalog.statements import IMPLIED_WORDS, Statement
 
@@ -42,7 +43,8 @@ def _product(row: Row, read: Description) -> Product:
     if brand := brand.strip() or read.brand:
         read.statements[-1] = _brand_statement(brand, brand != read.brand)
     spellings = []
-    words = terms = sizes = _NO_KEYS
+    words = _NO_KEYS
+    terms, sizes = (read.noun,) if read.noun_at == UNWRITTEN else _NO_KEYS, _NO_KEYS
     attributes = _NO_ATTRIBUTES
     for spelled, certain, possible, size_keys, stated in read.statements:
         spellings.append(spelled)
@@ -50,6 +52,10 @@ def _product(row: Row, read: Description) -> Product:
         terms += possible
         sizes += size_keys
         attributes += stated
+    if "+" in description:
+        terms += tuple(map(layout, PINS.finditer(description.lower())))
+    if read.family.coded:
+        sizes += coded_keys(description, read.family, attributes)
     heads = read.heads
     for key, word in IMPLIED_WORDS.get(read.noun, ()):
         if key in sizes and word not in NOUNS:

@@ -1,5 +1,6 @@
 """Reads the words of a description, each in the light of its neighbours."""
 
+from catalog.families import UNLISTED
 from catalog.heading import Heading
 from catalog.lexicon import BRANDS, LETTERED_WORDS, LINKS, OF_WORDS, WORKING_NOUNS, sense
 from catalog.pieces import Piece
@@ -18,6 +19,7 @@ class Description:
         self.materials: tuple[Attribute, ...] = ()
         self.variety = self.brand = ""
         self.is_apart = False
+        self.family = UNLISTED  # until the figures are read
         self.figures_at = self._read_words()
 
     def _read_words(self) -> list[int]:

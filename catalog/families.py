@@ -61,6 +61,7 @@ class Family:
     letters: dict[str, str] = field(default_factory=dict)
     equal: tuple[tuple[Measure, Measure], ...] = ()
     prefixes: tuple[str, ...] = ()
+    coded: tuple[tuple[re.Pattern[str], str], ...] = ()
 
     @cached_property
     def largest(self) -> float:
@@ -113,6 +114,7 @@ def _read_families() -> dict[str, dict[str, Family]]:
             entry.get("letters", {}),
             tuple(map(_equal, entry.get("equal", ()))),
             tuple(entry.get("prefixes", ())),
+            tuple((re.compile(code), sizes) for code, sizes in entry.get("coded", ())),
         )
         for phrase in split_list(entry["nouns"]):
             noun, second = (*stems_of(phrase), "")[:2]

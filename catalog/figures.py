@@ -1,5 +1,6 @@
 """Reads the figures of a description, in the light of its family and the words around them."""
 
+from collections.abc import Iterable
 from itertools import chain
 from operator import attrgetter
 
@@ -8,8 +9,11 @@ from catalog.families import UNLISTED, Family, family_of
 from catalog.guesses import is_guess, settled
 from catalog.lexicon import BRANDS, COUNTED_WORDS, SET_NOUNS, sense
 from catalog.pieces import Piece
+from catalog.product import Attribute, Kind
 from catalog.sizes import LABELS
-from catalog.statements import NOTHING, figures_statement
+from catalog.statements import NOTHING, Statement, figures_statement
+from units.registry import Dimension
+from units.text import fold
 
 _TERMS = attrgetter("terms")
 
@@ -64,10 +68,32 @@ def _read_code(read: Description, at: int, family: Family) -> str:
     return family.measure_in(piece.text) if piece.kind == "reference" else ""
 
 
+def _after_its_unit(text: str, unit: str, family: Family) -> Statement:
+    """Read the 8 of FUROS 8."""
+    if not text.isdigit():
+        return figures_statement(text, family, "")
+    return figures_statement(f"{text} {unit}", family, "")._replace(spelled=text)
+
+
+def _measured(attributes: Iterable[Attribute]) -> set[tuple[Kind, Dimension]]:
+    return {(kind, m.unit.dimension) for kind, _, m, _ in attributes if m and m.unit}
+
+
+def coded_keys(description: str, family: Family, stated: Iterable[Attribute]) -> tuple[str, ...]:
+    """Return the sizes inside makers' codes and shorthand, unless the row writes others out."""
+    folded = fold(description)
+    for pattern, sizes in family.coded:
+        if code := pattern.search(folded):
+            written = _measured(stated)
+            coded = (figures_statement(size, family, "") for size in code.expand(sizes).split())
+            return tuple(c.keys[0] for c in coded if written.isdisjoint(_measured(c.attributes)))
+    return ()
+
+
 def state_figures(read: Description) -> None:
     if not read.figures_at:
         return
-    family = _family(read)
+    family = read.family = _family(read)
     reads_codes = family.letters or family.prefixes
     guesses, has_rivals = [], len(read.figures_at) > 1
     for at in read.figures_at:
@@ -77,6 +103,9 @@ def state_figures(read: Description) -> None:
             text = _read_code(read, at, family) or text
         if text:
             label = _label(read, at, piece.text, family)
+            if label == "unit":
+                read.statements[at] = _after_its_unit(text, read.pieces[at - 1].text, family)
+                continue
             said = read.statements[at] = figures_statement(text, family, label)
             if has_rivals and not label and is_guess(said):
                 guesses.append(at)

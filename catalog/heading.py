@@ -3,9 +3,20 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from catalog.lexicon import BRAND_STARTS, BRANDS, FIRST_WORD, LINKS, NOUNS, STOP_WORDS, sense
+from catalog.lexicon import (
+    BRAND_STARTS,
+    BRANDED_CONTAINERS,
+    BRANDS,
+    FIRST_WORD,
+    LINKS,
+    NOUNS,
+    STOP_WORDS,
+    sense,
+    stem_set,
+)
 from catalog.misspellings import mistyped_nouns
 from catalog.pieces import Piece
+from catalog.tables import read_table
 from catalog.varieties import COMPOUNDS, KINDS, WRAPPERS
 from units.figures import read_figures
 from units.registry import Dimension
@@ -14,6 +25,13 @@ _FURTHEST_NOUN = 4
 _LONGEST_INITIALS = 2
 _COUNTED_NOUNS = {Dimension.SOCKETS: "tomada", Dimension.KEYS: "interruptor"}
 _MAKERS = BRAND_STARTS - NOUNS
+_SWITCH_MODULES = ("1s", "2s", "3s")
+_MISNAMED = [
+    (stem_set(nouns), Dimension(dimension), noun, bool(any_size))
+    for nouns, dimension, noun, any_size in read_table("trade/misnamed.tsv", 4)
+]
+_MISNAMING = frozenset(noun for nouns, *_ in _MISNAMED for noun in nouns)
+UNWRITTEN = -1  # the place of a noun that the row leaves out
 
 
 class Heading(NamedTuple):
@@ -36,6 +54,8 @@ def _narrower(noun: str, later: list[Piece]) -> list[str]:
             unit = read_figures(piece.text)[-1].unit
             if unit and unit.dimension in _COUNTED_NOUNS:
                 found.append(_COUNTED_NOUNS[unit.dimension])
+        elif wraps and piece.text in _SWITCH_MODULES:
+            found.append(_COUNTED_NOUNS[Dimension.KEYS])
     return found
 
 
@@ -45,6 +65,8 @@ def _nouns_of_initials(pieces: list[Piece], at: int) -> tuple[str, ...]:
     nouns = sense(text, FIRST_WORD).nouns
     if at or nouns == sense(text).nouns:
         return sense(text).nouns
+    if len(text) == 1 and pieces[1].kind != "code":
+        return nouns  # T SOLD 25 can only be a tê
     figures = [read_figures(piece.text)[0] for piece in pieces if piece.kind == "figures"]
     following = pieces[1].text
     is_shorthand = len(following) == 2 and following not in STOP_WORDS and following.isalpha()
@@ -102,10 +124,15 @@ def _heading_at(pieces: list[Piece], at: int, passed: list[str], first_at: int) 
     return Heading(noun, (*nouns, *narrower, *passed, *as_written), at)
 
 
+def _made_by(maker: str) -> tuple[str, ...]:
+    """Return what a row is when it names only its maker, as VEDACIT 18L does."""
+    return sense(maker, FIRST_WORD).nouns
+
+
 def _first_noun(pieces: list[Piece]) -> Heading:
     """Find the first noun of the trade, past a leading maker, code or adjective."""
     passed: list[str] = []
-    first_at, skip_to = 0, 0
+    first_at, skip_to, maker = 0, 0, ""
     for at, piece in enumerate(pieces):
         if passed and (piece.kind == "link" or len(passed) == _FURTHEST_NOUN):
             break
@@ -115,14 +142,31 @@ def _first_noun(pieces: list[Piece]) -> Heading:
             if (piece.root, pieces[at + 1].root) in BRANDS:
                 skip_to = at + 2
             if at < skip_to or (piece.root,) in BRANDS:
+                maker = piece.root
                 continue
         if heading := _heading_at(pieces, at, passed, first_at):
+            if maker and heading.noun in BRANDED_CONTAINERS:  # SIKA 1 LATA 18L
+                return heading._replace(heads=(*heading.heads, maker, *_made_by(maker)))
             return heading
         first_at = first_at if passed else at
         passed += sense(piece.text, FIRST_WORD).certain[:1] or (piece.text,)
     noun = passed[0] if passed else next((p.root for p in pieces if p.kind == "word"), "")
-    return Heading(noun, (noun,), first_at)
+    return Heading(noun, (noun,) if passed else (noun, *_made_by(noun)), first_at)
+
+
+def _by_its_measure(heading: Heading, pieces: list[Piece]) -> Heading:
+    """A PORCELANATO INTERNO 20KG is the mortar for it."""
+    measures = [m for piece in pieces if piece.kind == "figures" for m in read_figures(piece.text)]
+    dimensions = {measure.unit.dimension for measure in measures if measure.unit}
+    has_size = any(measure.place or measure.is_fraction for measure in measures)
+    has_size |= not dimensions.isdisjoint((Dimension.LENGTH, Dimension.AREA))
+    own = {heading.noun, *sense(pieces[heading.at].text).nouns}
+    for nouns, dimension, noun, any_size in _MISNAMED:
+        if dimension in dimensions and (any_size or not has_size) and not nouns.isdisjoint(own):
+            return Heading(noun, (noun,), UNWRITTEN)
+    return heading
 
 
 def find_heading(pieces: list[Piece], gaps: list[str]) -> Heading:
-    return _with_other_names(_first_noun(pieces), pieces, gaps)
+    heading = _with_other_names(_first_noun(pieces), pieces, gaps)
+    return heading if _MISNAMING.isdisjoint(heading.heads) else _by_its_measure(heading, pieces)

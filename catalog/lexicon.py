@@ -103,6 +103,8 @@ CONTAINERS, SOLD_CONTAINERS, BULK_GOODS, VAGUE_NOUNS, USUAL_WORDS, WORKING_NOUNS
     frozenset(map(stem, _CLASSES[name]))
     for name in ("container", "goods", "bulk", "vague", "usual", "works_on")
 )
+TRAILING_NOUNS = frozenset(map(stem, _CLASSES["trailing"]))
+BRANDED_CONTAINERS = frozenset(map(stem, _CLASSES["branded"]))
 COUNTED_WORDS = frozenset(map(stem, _CLASSES["counted"]))
 UNDERSTOOD_WORDS = frozenset(map(stem, _CLASSES["understood"]))
 KNOWN_STEMS = frozenset(map(stem, SPELLINGS))

@@ -151,7 +151,8 @@ def figures_statement(text: str, family: Family, label: str) -> Statement:
     if label == "reference" or (text == "3m" and "brand_3m" in family.traits):
         return Statement(text.upper(), (), tuple(split_words(text)))
     if label == "parts" or (text.isdigit() and len(text) > _LONGEST_SIZE):
-        return Statement(text, (), (), (keys.FIGURE + str(int(text)),))
+        in_phrase = (text,) if label else ()  # so that "3 pinos" finds it
+        return Statement(text, (), in_phrase, (keys.FIGURE + str(int(text)),))
     if (
         not label
         and text.isdigit()

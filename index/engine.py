@@ -18,6 +18,7 @@ from index.query import Query
 from index.refining import refine
 from index.results import PAGE, Matches, Order, Result
 from index.rows import NO_ROWS
+from index.second_reading import SecondReader
 from index.spelling import mend_catalogue_spelling
 from index.suggestions import Suggester
 from index.synonym_file import Synonym
@@ -43,6 +44,7 @@ class Index:
         self.synonyms = tuple(synonyms)
         self._thesaurus = Thesaurus(self._postings, self.synonyms)
         self._parser = Parser(self._thesaurus)
+        self._second_reader = SecondReader(self._parser, self._matcher)
 
     def with_synonyms(self, synonyms: Sequence[Synonym]) -> "Index":
         """Return an index of the same catalogue with these synonyms instead."""
@@ -136,10 +138,8 @@ class Index:
             return None, Match(named)
         if match.unconfirmed and self._suggester.has_better_equivalent(query, match):
             return query, Match(NO_ROWS)
-        if not match.rows and (plainer := self._parser.read_plainer(query)):
-            again = self._matcher.match(plainer, plainer.terms, plainer.measures)
-            if again.rows and not again.unconfirmed:
-                return plainer, again
+        if not match.rows and (again := self._second_reader.read(query)):
+            return again
         return query, match
 
     def _in_order(self, match: Match, order: Order) -> list[Product]:

@@ -16,10 +16,12 @@ from catalog.lexicon import (
     stem,
     stems_of,
 )
+from catalog.pins import PINS, layout
 from catalog.sizes import LABELS
 from index.portuguese import real_words
 from units.scanner import tokenize
-from units.tokens import Measure, Word
+from units.text import fold
+from units.tokens import Measure, Token, Word
 
 # Staff type shorthand too, and customers write "dagua".
 _SHORTHAND = {
@@ -49,6 +51,8 @@ def read_items(text: str) -> list[Item]:
     items: list[Item] = []
     link, label = "", ""
     tokens = tokenize(text, spoken=True)
+    if "+" in text or " mais t" in text:
+        tokens = _with_pins(tokens, text)
     for at, token in enumerate(tokens):
         start, end = token.start, token.end
         if type(token) is Measure:
@@ -75,7 +79,17 @@ def read_items(text: str) -> list[Item]:
     return items
 
 
-def _slashed(tokens: list[Word | Measure], at: int, text: str) -> str:
+def _with_pins(tokens: list[Token], text: str) -> list[Token]:
+    """Make one word of 3P+N+T."""
+    for pins in PINS.finditer(fold(text)):
+        start, end = pins.span()
+        before = [token for token in tokens if token.start < start]
+        after = [token for token in tokens if token.start >= end]
+        tokens = [*before, Word(layout(pins), start, end), *after]
+    return tokens
+
+
+def _slashed(tokens: list[Token], at: int, text: str) -> str:
     """Tell the c of "c/ tampa" and "c tampa" from the one of "curva c"."""
     token = tokens[at]
     following = tokens[at + 1] if at + 1 < len(tokens) else None
@@ -85,17 +99,20 @@ def _slashed(tokens: list[Word | Measure], at: int, text: str) -> str:
     return LINKS.get(token.text + "/", "") if has_slash or not is_name else ""
 
 
-def _is_type_letter(tokens: list[Word | Measure], at: int) -> bool:
+def _is_type_letter(tokens: list[Token], at: int) -> bool:
     """Tell the a of "base a 18 L" from the one of "base a óleo"."""
     following = tokens[at + 1] if at + 1 < len(tokens) else None
     is_last = type(following) is not Word or following.text in FILLERS
     return is_last and at > 0 and tokens[at - 1].text in LETTERED_WORDS
 
 
-def _introduces(tokens: list[Word | Measure], at: int) -> bool:
+def _introduces(tokens: list[Token], at: int) -> bool:
     """Say whether a label stands beside a number, as in "espessura de 8" or "8 de espessura"."""
     word = tokens[at].text
     if LABELS[word] == "pack_count":
         return False
+    if LABELS[word] == "unit":
+        following = tokens[at + 1] if at + 1 < len(tokens) else None
+        return type(following) is Measure and not (following.unit or following.place)
     near = tokens[at + 1 : at + 3] if len(word) < 3 else tokens[max(0, at - 2) : at + 3]
     return any(type(token) is Measure for token in near)

@@ -55,6 +55,10 @@ class Ladders:
             for name, rungs in self._rungs.items()
         }
 
+    def stating(self, dimension: str) -> Rows:
+        """Return the rows that have any size of this dimension."""
+        return any_of(self._flights.get(dimension, ()))
+
     def outwards(self, dimension: str, amount: float, among: Rows) -> Iterator[Rows]:
         """Yield the rows of each size that `among` has, the nearest by ratio first."""
         rungs = self._rungs.get(dimension)

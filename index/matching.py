@@ -6,12 +6,14 @@ from typing import NamedTuple
 
 from catalog import keys
 from catalog.lexicon import SOLD_CONTAINERS, TRADE_NAMES, USUAL_WORDS, WITHOUT
+from catalog.pins import LAYOUTS
 from catalog.product import Kind
 from catalog.varieties import COLOURS, CONTRASTS, MATERIALS, Contrast
 from index.items import ASIDES
 from index.postings import Postings
 from index.query import Query, Requirement, Role, Term
 from index.rows import NO_ROWS, Rows, any_of
+from units.registry import Dimension
 
 # The endings that make a verb's noun: aterrar and aterro, vedar and vedação.
 _DEEDS = ("o", "a", "e", "acao", "agem", "amento", "imento", "ura")
@@ -64,6 +66,8 @@ class Matcher:
         word, words = term.meaning.stems[0], self.postings.words
         if word.startswith(WITHOUT):
             return words.get(word[1:], NO_ROWS) | self._threaded(word)
+        if word in LAYOUTS:
+            return self.postings.ladders.stating(Dimension.POLES)
         rivals = [self._rivals[contrast] for contrast in self.contrasts(term, query)]
         return any_of([words.get(WITHOUT + word, NO_ROWS), *rivals])
 
@@ -93,7 +97,7 @@ class Matcher:
         if soft:
             rows = self._qualify(query, rows, kind, soft, unconfirmed)
         for term in terms:
-            if term.meaning.synonyms and term.meaning.stems in TRADE_NAMES:
+            if term.meaning.synonyms and term.meaning.stems[:1] in TRADE_NAMES:
                 rows = rows & term.meaning.as_typed or rows  # a brand used as a noun
         rows = self._likeliest(query, rows, measures)
         for term in packagings:
@@ -156,9 +160,9 @@ class Matcher:
             if meaning.as_typed is not meaning.anywhere and term.role is not Role.PACKAGING:
                 preferences.append(meaning.as_typed)
             if term.role is Role.PRODUCT:
-                if written_whole := self.postings.compounds.get(meaning.stems):
-                    preferences.append(written_whole)  # COLA BRANCA before COLA SILICONE BR
                 for phrase in (meaning.stems, *meaning.synonyms[:3]):
+                    if written_whole := self.postings.compounds.get(phrase):
+                        preferences.append(written_whole)  # COLA BRANCA before COLA SILICONE BR
                     preferences.append(self.postings.nouns.get(phrase[0], NO_ROWS))
         for measure in measures:
             if measure.stated:

@@ -52,10 +52,15 @@ def _is_quantity(first: Item, second: Item) -> bool:
 
 
 class Parser:
-    def __init__(self, thesaurus: Thesaurus) -> None:
+    def __init__(self, thesaurus: Thesaurus, words: Words | None = None) -> None:
         self._thesaurus = thesaurus
         self._postings = thesaurus.postings
-        self.words = Words(thesaurus)
+        self.words = words or Words(thesaurus)
+
+    def presuming(self) -> "Parser":
+        """Return a parser that takes a plain row to be of its product's usual kind."""
+        thesaurus = self._thesaurus.presuming()
+        return Parser(thesaurus, self.words.through(thesaurus))
 
     def read(self, text: str, typing: bool = False) -> Query:
         return self._read(read_items(text) if len(text) <= MOST_CHARACTERS else [], text, typing)
@@ -142,7 +147,9 @@ class Parser:
         """Match "par 30" with PAR30 and with PAR 30."""
         whole = word.word + number.key
         is_product = word.key in NOUNS and word.key not in NUMBERED_WORDS
-        if whole not in self._postings.words or is_product or number.link:
+        if is_product or number.link:
+            return None
+        if whole not in self._postings.words and not self._postings.inside_codes(whole):
             return None
         if not number.measure or number.measure.unit or number.measure.place:
             return None

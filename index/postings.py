@@ -1,7 +1,9 @@
 """The inverted index: for each word and size, the rows that have it."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from itertools import pairwise
 from operator import attrgetter
 from typing import TypeVar
@@ -14,6 +16,8 @@ from index.rank import static_order
 from index.rows import NO_ROWS, Rows, any_of
 
 _Key = TypeVar("_Key")
+_CODE_START = re.compile(r"([a-z]*)(\d+)")
+_SHORTEST_CODE_PART = 3
 _LISTED = KNOWN_STEMS.union(brand[0] for brand in BRANDS if len(brand) == 1)
 
 
@@ -71,6 +75,7 @@ class Postings:
         self.ladders = Ladders(self.sizes)
         self._register(numbers, products)
         self._complete_cut_words()
+        self.mended: dict[str, str] = {}  # the rows' misspellings, and what they stand for
 
     def _read_wording(self, numbers: list[int], products: Sequence[Product]) -> None:
         """Index the nouns, and what depends on the order or the certainty of a row's words."""
@@ -119,6 +124,25 @@ class Postings:
         """Return the rows whose whole name or description is this text."""
         rows = self._named.rows(_name_key(text))
         return Rows(rows) if rows else NO_ROWS
+
+    def inside_codes(self, part: str) -> Rows:
+        """Return the rows with a code of which this is the series, the model or the number."""
+        if len(part) < _SHORTEST_CODE_PART:
+            return NO_ROWS
+        return any_of(map(self.words.__getitem__, self._code_parts.get(part, ())))
+
+    @cached_property
+    def _code_parts(self) -> dict[str, list[str]]:
+        """GSB550RE is asked for as gsb, gsb550 or 550. The 100 of C100 is more likely a pack."""
+        codes = defaultdict(list)
+        for start in filter(None, map(_CODE_START.match, self.words)):
+            letters, digits = start.groups()
+            codes[letters].append(start.string)
+            if letters[1:] or _SHORTEST_CODE_PART < len(digits) < len(start.string):
+                codes[digits].append(start.string)
+            if letters and start.string[start.end() :][:1].isalpha():
+                codes[start[0]].append(start.string)
+        return dict(codes)
 
     def cut_short(self, word: str, shortest: int = 3) -> Rows:
         """Return the rows with what may be the start of this word: PED for pedreiro."""

@@ -1,7 +1,7 @@
 """Reads a question's measures in the light of the product that it asks for."""
 
 from catalog.families import UNLISTED, Family, family_of
-from catalog.sizes import WORD_MEASURES, relettered, word_measure
+from catalog.sizes import LABELS, WORD_MEASURES, relettered, word_measure
 from index.items import Item
 from index.query import Query, Role, Term
 from index.thesaurus import Thesaurus
@@ -37,6 +37,8 @@ def family_asked(query: Query) -> Family:
 
 def _as_meant(item: Item, measure: Measure, query: Query) -> Measure:
     unit = measure.unit
+    if unit is None and LABELS.get(item.label) == "unit":  # furos 8
+        return measure.in_unit(unit_named(item.label))
     if unit is None:
         return measure.in_unit(_MM) if item.label == "m" else measure  # the thread M8
     if unit is _INCH and measure.value <= _LONGEST_INCH_SIZE:

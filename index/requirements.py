@@ -154,6 +154,8 @@ def require(
         if wanted.fallback:
             likeliest = likeliest or rows
             rows |= postings.sized(wanted.fallback)
+        if not wanted.size.readings and (coded := postings.inside_codes(measure.figure)):
+            likeliest, rows = likeliest or rows, rows | coded  # the 2032 of a CR2032
         if measure.upper is not None and measure.unit:  # that very range, before wider ones
             likeliest = postings.sizes.get(keys.range_key(measure))
         size = Size(measure, wanted.size.kind, wanted.size.readings)

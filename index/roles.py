@@ -3,11 +3,13 @@
 from itertools import takewhile
 
 from catalog.lexicon import (
+    BRANDED_CONTAINERS,
     BRANDS,
     BULK_GOODS,
     CONTAINERS,
     KNOWN_STEMS,
     SOLD_CONTAINERS,
+    TRAILING_NOUNS,
     UNDERSTOOD_WORDS,
     USUAL_WORDS,
     VAGUE_NOUNS,
@@ -27,6 +29,8 @@ def _is_container(term: Term, following: Term) -> bool:
         return False
     if own.stems[0] in WRAPPERS and own.stems[0] in VAGUE_NOUNS:
         return False  # a jogo de brocas is not one drill bit
+    if own.stems[0] in BRANDED_CONTAINERS and held.stems in BRANDS:
+        return True
     is_material = held.stems[0] in _MAKINGS and own.is_noun and len(held.stems) == 1
     if not held.is_noun or is_material:
         return not own.is_noun and bool(held.anywhere)
@@ -62,7 +66,7 @@ def _role(term: Term, product: Term) -> Role:
         is_named = term.link == "of" and stems[0] not in USUAL_WORDS  # "da Coral"
         return Role.BRAND if is_named else Role.QUALIFIER
     if len(stems) == 1 and stems[0][0] != WITHOUT and not stems[0].isalpha():
-        return Role.REQUIRED
+        return Role.QUALIFIER if stems[0] in USUAL_WORDS else Role.REQUIRED
     if (*product.meaning.stems, *stems) in COMPOUNDS and stems[-1] not in UNDERSTOOD_WORDS:
         return Role.REQUIRED
     return Role.PACKAGING if len(stems) == 1 and stems[0] in CONTAINERS else Role.QUALIFIER
@@ -80,6 +84,10 @@ def _narrow(query: Query, product: Term) -> None:
         return
     noun, following = product.meaning.stems[0], query.terms[at]
     word = following.meaning.stems[0]
+    if noun in TRAILING_NOUNS and following.meaning.is_noun and following.link != "with":
+        own = product.meaning
+        rows = own.as_product | (own.anywhere & following.meaning.as_product)
+        product.meaning = own._replace(as_product=rows)
     if word in TRUE_KINDS.get(noun, ()) and following.link not in ASIDES:
         # "Tinta esmalte" is an esmalte, whether or not the row says tinta.
         own, narrow = product.meaning, following.meaning

@@ -19,7 +19,8 @@ SHORTEST_LOOSE_REAL_WORD = 6
 SHORTEST_FOR_ONE_SLIP = 5
 SHORTEST_FOR_TWO_SLIPS = 9
 SHORTEST_FOR_WRONG_START = 7
-SHORTEST_MENDED_ON_ROWS = 7
+SHORTEST_MENDED_ON_ROWS = 6
+SHORTEST_WITH_CHANGED_LETTER = 8
 _LETTERS_SPELLED_BY_EAR = 2
 _TRADE_WORDS = Neighbours(SPELLINGS)
 
@@ -27,19 +28,23 @@ _TRADE_WORDS = Neighbours(SPELLINGS)
 def mend_catalogue_spelling(postings: Postings) -> None:
     """File TARGETA under tarjeta too, since ERPs misspell as customers do."""
     for word in postings.unknown_words():
-        if len(word) >= SHORTEST_BY_SOUND:
-            for right in TRADE_SOUNDS.get(remembered_sound(word), ()):
-                postings.merge(word, stem(right))
-                postings.merge(stem(right), word)
-        for right in _meant_on_row(word):
-            postings.merge(word, stem(right))
+        heard = TRADE_SOUNDS.get(remembered_sound(word)) if len(word) >= SHORTEST_BY_SOUND else None
+        meant = {stem(right) for right in heard or _meant_on_row(word)}
+        for right in meant:
+            postings.merge(word, right)
+            if heard:
+                postings.merge(right, word)
+        if len(meant) == 1 and len(word) >= SHORTEST_MENDED_ON_ROWS:
+            postings.mended[word] = right
 
 
 def _meant_on_row(word: str) -> list[str]:
     """Return the trade's words of which a row's unknown word is a slip: DESCAGA, CONRRUGADO."""
     if len(word) < SHORTEST_MENDED_ON_ROWS or completions(word):
         return []
-    near = [each for each in _TRADE_WORDS.nearest(word, 1) if is_safe_slip(word, each, 1)]
+    near = _TRADE_WORDS.nearest(word, 1)
+    if len(word) < SHORTEST_WITH_CHANGED_LETTER:
+        near = [each for each in near if is_safe_slip(word, each, 1)]
     return near if len(near) == 1 and word not in real_words() else []
 
 

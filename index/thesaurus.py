@@ -3,12 +3,13 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
+from copy import copy
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import chain
 
 from catalog.families import family_of
-from catalog.keys import FIGURE
+from catalog.keys import FIGURE, UNEXPLAINED
 from catalog.lexicon import (
     BRAND_STARTS,
     BRANDS,
@@ -26,6 +27,7 @@ from index.query import Meaning
 from index.requirements import require
 from index.rows import NO_ROWS, Rows, any_of
 from index.synonym_file import Synonym
+from index.unsaid import Unsaid
 
 Phrase = tuple[str, ...]
 Reader = Callable[[str], Meaning]
@@ -75,12 +77,20 @@ class Thesaurus:
         # Only listed words and phrases are kept, so no stream of questions can grow these.
         self._bare: dict[str, Meaning] = {}
         self._resolved: dict[Phrase, Meaning] = {}
+        self._unsaid = Unsaid(postings)
+        self._unwritten = self._unsaid.implied
         self._cuts = lru_cache(maxsize=8192)(postings.cut_short)
         # What the rows spell out is what gets asked for. The rest can wait for its first use.
         for word in KNOWN_STEMS.intersection(postings.words):
             self.meaning(word)
         for compound in postings.compounds:
             self.listed(compound)
+
+    def presuming(self) -> "Thesaurus":
+        """Return a thesaurus in which a plain row is taken to be of its product's usual kind."""
+        other = copy(self)
+        other._bare, other._resolved, other._unwritten = {}, {}, self._unsaid.likely
+        return other
 
     def finds(self, text: str) -> Rows:
         """Return the rows that a synonym with this right side would find."""
@@ -117,8 +127,15 @@ class Thesaurus:
         if (word,) in BRANDS and word not in KNOWN_STEMS:  # makers come last, and get cut
             own = anywhere = own | postings.cut_short(word, _shortest_cut(word))
         if not own and (code := _LETTERS_AND_NUMBER.fullmatch(word)):  # "i-280" is I - 280
-            number = postings.sizes.get(FIGURE + code[2], NO_ROWS)
-            own = anywhere = number & postings.words.get(code[1], NO_ROWS)
+            letters = postings.words.get(code[1], NO_ROWS)
+            bare, written = (postings.sized([mark + code[2]]) for mark in (UNEXPLAINED, FIGURE))
+            own = anywhere = letters & bare or letters & written
+        if word.isdigit():  # the 1 of "sika 1"
+            own = anywhere = own | postings.sized([UNEXPLAINED + word])
+        elif word not in KNOWN_STEMS and (coded := postings.inside_codes(word)):
+            own = anywhere = own | coded
+        if unwritten := self._unwritten(word):
+            anywhere, heads = anywhere | unwritten, heads | self._unsaid.products(word)
         for contrast in CONTRASTS.get(word, ()):
             if contrast.peers[0] == word:  # "de plástico" is confirmed by PVC
                 anywhere |= self._with_peers(contrast)

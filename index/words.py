@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left
+from copy import copy
 
 from catalog.lexicon import ABBREVIATIONS, BRANDS, KNOWN_STEMS, SHORTEST_CUT, WITHOUT, sense, stem
 from index.items import Item, read_items
@@ -34,8 +35,15 @@ class Words:
         self._thesaurus = thesaurus
         self._postings = postings = thesaurus.postings
         self.speller = Speller(postings, thesaurus.slang)
-        self.known = KNOWN_STEMS | thesaurus.slang | postings.words.keys() | _BRAND_WORDS
+        spelled_right = postings.words.keys() - postings.mended.keys()
+        self.known = KNOWN_STEMS | thesaurus.slang | spelled_right | _BRAND_WORDS
         self._findable = sorted(postings.words.keys() | thesaurus.words)
+
+    def through(self, thesaurus: Thesaurus) -> "Words":
+        """Return the same words, looked up in another thesaurus of the same catalogue."""
+        other = copy(self)
+        other._thesaurus = thesaurus
+        return other
 
     def meaning(self, item: Item) -> Meaning:
         key, thesaurus = item.key, self._thesaurus
@@ -67,7 +75,8 @@ class Words:
             return item
         typed = text[item.start : item.end].lower()
         plural = root + "s" if (root + "s",) in BRANDS else ""  # a maker, said in the singular
-        right = plural or self.undiminished(root) or self.speller.correct(word, typed)
+        right = plural or self._postings.mended.get(root)
+        right = right or self.undiminished(root) or self.speller.correct(word, typed)
         denial = item.key.removesuffix(root)
         return item._replace(key=denial + right, word=right) if right else item
 

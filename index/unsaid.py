@@ -1,0 +1,132 @@
+"""What rows leave unsaid: what their words imply, and what a plain row most likely is."""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+from catalog.keys import measure_key
+from catalog.lexicon import (
+    BRAND_STARTS,
+    CONTAINERS,
+    KNOWN_STEMS,
+    USUAL_WORDS,
+    meanings,
+    plain,
+    stem_set,
+    stems_of,
+)
+from catalog.pins import LAYOUTS
+from catalog.product import Product
+from catalog.tables import read_table, split_list
+from catalog.varieties import COLOURS, COMPOUNDS, CONTRASTS
+from index.postings import Postings
+from index.rows import NO_ROWS, Rows, any_of
+from units.figures import read_figures
+from units.registry import Dimension
+
+_NO_KIND = COLOURS | CONTAINERS | USUAL_WORDS
+
+
+class Implication(NamedTuple):
+    said: tuple[tuple[str, ...], ...]  # any of these phrases
+    nouns: frozenset[str]  # empty for any product
+    is_product: bool
+
+
+class Omission(NamedTuple):
+    nouns: frozenset[str]
+    sizes: tuple[str, ...]  # empty for any size
+    plain_words: frozenset[str]
+
+
+def _implications() -> dict[str, list[Implication]]:
+    table = defaultdict(list)
+    for said, implied, nouns, product in read_table("trade/implied.tsv", 4):
+        phrases = tuple(map(stems_of, split_list(said)))
+        for word in stem_set(f"{implied} {product}"):
+            table[word].append(Implication(phrases, stem_set(nouns), word in stem_set(product)))
+    return dict(table)
+
+
+def _omissions() -> dict[str, list[Omission]]:
+    table = defaultdict(list)
+    for nouns, omitted, others, sizes in read_table("trade/omitted.tsv", 4):
+        words = {word for cell in split_list(omitted) for word in _as_asked(cell)}
+        keys = tuple(measure_key(read_figures(plain(size))[0]) for size in split_list(sizes))
+        entry = Omission(stem_set(nouns), keys, stem_set(f"{nouns} {omitted} {others}"))
+        for word in words:
+            table[word].append(entry)
+    return dict(table)
+
+
+def _as_asked(cell: str) -> tuple[str, ...]:
+    return (cell,) if "+" in cell else stems_of(cell)
+
+
+_IMPLICATIONS, _OMISSIONS = _implications(), _omissions()
+OMITTING_NOUNS = frozenset(
+    noun for entries in _OMISSIONS.values() for entry in entries for noun in entry.nouns
+)
+
+
+def _is_plain(product: Product, omission: Omission) -> bool:
+    """Say whether a row names no kind of its product, other than the usual one."""
+    for word in product.words:
+        meant = KNOWN_STEMS.intersection(meanings(word))
+        if not meant or word in BRAND_STARTS or not omission.plain_words.isdisjoint(meant):
+            continue
+        if word in COLOURS and not COLOURS.isdisjoint(omission.plain_words):
+            return False
+        if _NO_KIND.isdisjoint(meant) or (product.noun, word) in COMPOUNDS:
+            return False
+    return True
+
+
+class Unsaid:
+    """Each word is worked out when it is first asked for, so a load pays nothing."""
+
+    def __init__(self, postings: Postings) -> None:
+        self._postings = postings
+        self._plain: dict[Omission, Rows] = {}
+
+    def implied(self, word: str) -> Rows:
+        """Return the rows that say something of which this word is true."""
+        entries = _IMPLICATIONS.get(word)
+        return self._of_no_other_colour(word, any_of(map(self._saying, entries or ())))
+
+    def products(self, noun: str) -> Rows:
+        """Return the rows that are this product under another noun."""
+        return any_of(self._saying(each) for each in _IMPLICATIONS.get(noun, ()) if each.is_product)
+
+    def likely(self, word: str) -> Rows:
+        """Return those, and the plain rows of the products whose usual kind this word names."""
+        plain_rows = any_of(map(self._plain_rows, _OMISSIONS.get(word, ())))
+        if word in LAYOUTS:
+            plain_rows -= self._postings.ladders.stating(Dimension.POLES)
+        return self.implied(word) | plain_rows
+
+    def _headed(self, nouns: frozenset[str]) -> Rows:
+        heads, aparts = self._postings.heads, self._postings.aparts
+        return any_of(heads[noun] - aparts.get(noun, NO_ROWS) for noun in nouns if noun in heads)
+
+    def _saying(self, entry: Implication) -> Rows:
+        words = self._postings.words
+        rows = any_of(
+            words[phrase[0]].intersection(*(words.get(word, NO_ROWS) for word in phrase))
+            for phrase in entry.said
+            if phrase[0] in words
+        )
+        return rows & self._headed(entry.nouns) if rows and entry.nouns else rows
+
+    def _plain_rows(self, omission: Omission) -> Rows:
+        if omission not in self._plain:
+            rows, products = self._headed(omission.nouns), self._postings.products
+            if omission.sizes:
+                rows &= self._postings.sized(omission.sizes)
+            self._plain[omission] = Rows([at for at in rows if _is_plain(products[at], omission)])
+        return self._plain[omission]
+
+    def _of_no_other_colour(self, word: str, rows: Rows) -> Rows:
+        if not rows or word not in COLOURS:
+            return rows
+        words = self._postings.words
+        return rows - any_of(words.get(rival, NO_ROWS) for rival in CONTRASTS[word][0].rivals)

@@ -1,0 +1,87 @@
+"""Rows that are terser, or otherwise worded, than the question."""
+
+import pytest
+
+from tests.index.shelf import found, index_of, shipped
+
+# The query, the one row that it must find, and rows that it must not.
+ONLY = [
+    ("niple 1/2", "NIPLE 1/2", 'NIPLE 1"1/2', 'NIPLE 2" 1/2'),
+    ('niple 2"1/2', "NIPLE 2.1/2", "NIPLE 1/2", 'NIPLE 2"'),
+    ("disjuntor bipolar 25", "DISJUNTOR BI 25 AMP", "DISJUNTOR UNI 25 AMP"),
+    ("disjuntor monofásico 25", "DISJUNTOR UNI 25AMP", "DISJUNTOR TRI 25AMP"),
+    ("disjuntor tripolar 50a", "DISJ MDW-C50-3", "DISJ MDW-C50", "DISJ MDW-C32-3"),
+    ("disjuntor 16a", "DISJ SD62C16", "DISJ SD62C16 10A"),
+    ("disjuntor ezc", "DISJ EZC100N", "DISJ 16A"),
+    ("bateria 2025", "BATERIA CR2025", "BATERIA CR2016"),
+    ("furadeira gsb 450", "FURADEIRA GSB450RE", "FURADEIRA GSB750RE"),
+    ("treliça h12", "TRELICA TG12M 6M", "TRELICA TG8L 12M"),
+    ("interruptor 3 teclas", "INTERRUPTOR 3 SECOES", "INTERRUPTOR 2 SECOES"),
+    ("tijolo de nove furos", "TIJOLO FUROS 9", "TIJOLO FUROS 6", "TIJOLO 9X19X19"),
+    ("escada degraus 5", "ESCADA 5 DEGRAUS", "ESCADA 5M"),
+    ("cabo pp 4 vias 1,5", "CABO PP 4X1,5", "CABO PP 2X1,5"),
+    ("plugue 3p+t 16a", "PLUGUE 3P+T 16A", "PLUGUE 3P+N+T 16A", "PLUGUE 3P 16A"),
+    ("plugue 3p + n + t", "PLUGUE 3P+T+N 16A", "PLUGUE 3P+T 16A"),
+    ("tomada 2p+t 20a", "TOMADA 20A", "TOMADA 2P 20A", "TOMADA 3P+T 20A"),
+    ("T 32", "TE SOLD 32MM", "TOMADA 2P+T 32A"),
+    ("tê de 40", "T ESGOTO 40", "LUVA 40"),
+    ("porcelanato", "PORCELANATO 80X80 CX 28KG", "PORCELANATO EXTERNO CINZA 20KG"),
+    ("argamassa", "PORCELANATO EXTERNO CINZA 20KG", "PORCELANATO 80X80 CX 28KG"),
+    ("tinta de piso", "CORAL PISO AZUL 18L", "PISO AZUL 45X45"),
+    ("base de registro de pressão 1/2", "REGISTRO PRESSAO BASE 1/2", "REGISTRO PRESSAO 1/2"),
+    ("jogo de chave allen", "CHAVE ALLEN JG 8PC", "CHAVE ALLEN 8MM"),
+    ("argamassa c2", "ARGAMASSA ACII", "ARGAMASSA ACIII"),
+    ("tinta coral", "CORALAR BRANCO 18L", "TINTA BRANCO 18L"),
+    ("galão de hammerite", "ESM HAMMERITE AZUL 2,4L", "ESM SINT AZUL 3,6L"),
+    ("disco de corte pra porcelanato", "DISCO DIAMANTADO TURBO", "DISCO CORTE INOX"),
+    ("eletrocalha", "CALHA PERFURADA 100X50", "CALHA PLATIBANDA"),
+    ("bomba sapo", "BOMBA VIBRATORIA 900", "BOMBA PERIFERICA"),
+    ("fita isolante", "FITA ISOLAMTE", "FITA CREPE"),
+]
+# The query, the plain row that answers it, what that leaves unconfirmed, and rows of other kinds.
+PLAIN = [
+    ("cal hidratada", "CAL 15KG", ("hidratada",), "CAL VIRGEM 15KG"),
+    ("cano marrom de 32", "CANO PVC 32MM", ("marrom",), "CANO PPR 32MM", "CANO BRANCO 32MM"),
+    ("cimento comum", "CIMENTO 25KG", ("comum",), "CIMENTO BRANCO 25KG"),
+    ("linha de pedreiro", "LINHA 50M", ("pedreiro",), "LINHA PESCA 50M"),
+    ("caixa d'água 310", "CAIXA 310 LITROS", ("água",), "CAIXA TERMICA 310 LITROS"),
+    ("joelho 90 de 32", "JOELHO SOLD 32MM", ("90",), "JOELHO 45 SOLD 32MM", "JOELHO SOLD 20MM"),
+    ("tela pra pomar 2m", "TELA NYLON 2M", ("pomar",), "TELA NYLON 1M"),
+]
+
+
+@pytest.mark.parametrize("case", ONLY, ids=lambda case: case[0])
+def test_finds_only_the_right_row(case):
+    query, right, *wrong = case
+    assert found(index_of(*wrong, right, synonyms=shipped()), query) == [right]
+
+
+@pytest.mark.parametrize("case", PLAIN, ids=lambda case: case[0])
+def test_a_plain_row_answers_for_the_usual_kind_and_says_so(case):
+    query, right, unconfirmed, *wrong = case
+    result = index_of(*wrong, right, synonyms=shipped()).search(query)
+    assert ([hit.description for hit in result.hits], result.unconfirmed) == ([right], unconfirmed)
+
+
+def test_a_plain_row_gives_way_to_one_that_confirms():
+    assert found(index_of("CAL 15KG", "CAL HIDRATADA"), "cal hidratada") == ["CAL HIDRATADA"]
+
+
+@pytest.mark.parametrize(
+    ("query", "row"),
+    [
+        ("joelho 45 de 32", "JOELHO 32MM"),
+        ("joelho 90", "JOELHO 32MM"),
+        ("cimento cp2", "CIMENTO 50KG"),
+        ("cal virgem", "CAL 20KG"),
+        ("tubo soldável 100", "TUBO 100MM"),
+        ("suporte pra tv", "SUPORTE PRATELEIRA"),
+    ],
+)
+def test_a_plain_row_answers_for_no_other_kind(query, row):
+    assert found(index_of(row, synonyms=shipped()), query) == []
+
+
+def test_a_misspelling_that_a_row_shares_still_finds_the_others():
+    assert len(found(index_of("TUBO CORUGADO", "TUBO CORRUGADO", "TUBO"), "tubo corugado")) == 2
+    assert len(found(index_of("DIJUNTOR 10A", "DISJUNTOR 20A"), "dijuntor")) == 2
