@@ -8,7 +8,7 @@ from functools import cache, cached_property
 from typing import Any
 
 from catalog.lexicon import stem, stem_set, stems_of
-from catalog.product import Kind
+from catalog.product import Kind, Product
 from catalog.tables import DATA, split_list
 from sales.counting import word_key
 from sales.marks import Mark, any_mark, read_mark, read_marks
@@ -33,10 +33,15 @@ class Unasked:
         self._marks = read_marks(cell)
         self._all = any_mark(self._marks)
 
+    def unasked(self, asked: frozenset[str]) -> list[Mark]:
+        return [mark for mark in self._marks if not mark.among(asked)]
+
+    def asked(self, asked: frozenset[str]) -> list[Mark]:
+        return [mark for mark in self._marks if mark.among(asked)] if self._all.among(asked) else []
+
     def given(self, asked: frozenset[str]) -> Mark:
-        if not self._all.among(asked):
-            return self._all
-        return any_mark(mark for mark in self._marks if not mark.among(asked))
+        """Return one mark for all those that were not asked for."""
+        return any_mark(self.unasked(asked)) if self._all.among(asked) else self._all
 
 
 class Custom:
@@ -48,6 +53,8 @@ class Custom:
         self.has_equal_ends: bool = entry.get("equal_ends", False)
         self.is_piped: bool = entry.get("piped", False)
         self.comes_in_pairs: bool = entry.get("pairs", False)
+        self.among_pipes: str = entry.get("among_pipes", "")
+        self.else_try: str = entry.get("else_try", "")
         self.system: str = entry.get("system", "")
         self.dearest_piece = Decimal(str(entry["loose"])) if entry.get("loose") else None
 
@@ -85,6 +92,10 @@ class Custom:
     @cached_property
     def must(self) -> frozenset[str]:
         return stem_set(self._cell("must"))
+
+    @cached_property
+    def strict(self) -> frozenset[str]:
+        return stem_set(self._cell("strict"))
 
     @cached_property
     def means(self) -> dict[str, Mark]:
@@ -129,3 +140,7 @@ def custom_of(nouns: Iterable[str], words: frozenset[str]) -> Custom:
             if len(others) > most and others <= words:
                 best, most = custom, len(others)
     return best
+
+
+def custom_for(product: Product) -> Custom:
+    return custom_of((product.noun, *product.terms.heads), frozenset(product.words))

@@ -1,17 +1,23 @@
-"""Finds what a line leaves unsaid that a clerk would not guess."""
+"""How rows differ, and which of those differences a clerk would ask about and not guess."""
 
 from collections.abc import Sequence
 
 from catalog.product import Attribute, Kind, Product
 from catalog.varieties import COLOURS
+from index.query import Role
 from sales.customs import TOPICS, Topic
-from sales.shortlist import Candidate, Shortlist
+from sales.lines import MOST_OPTIONS
+from sales.shortlist import Rows, Shortlist, having
 
 # For a product that the table does not list, these always matter.
 _MUST_FIT = ((Kind.DIAMETER, Kind.SECTION), (Kind.CURRENT,), (Kind.VOLTAGE,), (Kind.POWER,))
 # And these matter when the dearest row costs so many times the cheapest.
 _MAY_MATTER, _WIDE_SPREAD = tuple(TOPICS.values()), 3
+# What else there is, in the order in which a customer would want to hear of it.
+_DIFFERENCES = ((Kind.BRAND,), TOPICS["content"], (Kind.LENGTH,), (Kind.COLOUR,), TOPICS["size"])
 _ROWS_COMPARED = 60
+_ROWS_DESCRIBED = 12
+_MOST_VALUES = 8
 
 Value = tuple[tuple[float, str], ...]  # sorts by size
 
@@ -22,23 +28,31 @@ def _amount(attribute: Attribute) -> tuple[float, str]:
 
 
 def value_of(product: Product, topic: Topic) -> Value:
+    if topic[0] is Kind.VARIETY:
+        return ((0, product.terms.variety),) if product.terms.variety else ()
     return tuple([_amount(each) for each in product.attributes if each.kind in topic])
 
 
-def text_of(product: Product, topic: Topic) -> str:
+def _text(product: Product, topic: Topic) -> str:
+    if topic[0] is Kind.VARIETY:
+        return product.terms.variety
     stated = [each for each in product.attributes if each.kind in topic]
     is_chain = any(each.measure and each.measure.place for each in stated)
     return (" x " if is_chain else " / ").join(each.text for each in stated)
 
 
-def _is_given(found: Shortlist, topic: Topic) -> bool:
-    assert found.query
-    if Kind.COLOUR in topic:
-        return not COLOURS.isdisjoint(found.asked) or len(found.query.terms) > 1
-    return any(size.kind in topic or not size.readings for size, *_ in found.query.measures)
+def _is_settled(found: Shortlist, rows: Rows, topic: Topic) -> bool:
+    query = found.query
+    assert query
+    if topic[0] is Kind.COLOUR:
+        has_usual = any(having(rows, mark) for mark in found.custom.usual)
+        return has_usual or not COLOURS.isdisjoint(found.asked)
+    if topic[0] is Kind.VARIETY:
+        return any(t.role is not Role.PRODUCT or t.meaning.stems[1:] for t in query.terms)
+    return any(size.kind in topic or not size.readings for size, *_ in query.measures)
 
 
-def _topics(found: Shortlist, rows: Sequence[Candidate]) -> Sequence[Topic]:
+def _topics(found: Shortlist, rows: Rows) -> Sequence[Topic]:
     assert found.query
     if found.custom.is_listed:
         return found.custom.ask
@@ -49,14 +63,40 @@ def _topics(found: Shortlist, rows: Sequence[Candidate]) -> Sequence[Topic]:
     return _MUST_FIT + _MAY_MATTER if is_wide else _MUST_FIT
 
 
-def find_gap(found: Shortlist, rows: Sequence[Candidate], settled: Topic = ()) -> Topic:
+def find_gap(found: Shortlist, rows: Rows) -> Topic:
     """Return the first thing that matters, is not said, and differs among these rows."""
     if found.query is None or len(rows) < 2:
         return ()
-    rows = rows[:_ROWS_COMPARED]
     for topic in _topics(found, rows):
-        if topic != settled and not _is_given(found, topic):
-            values = {value_of(row.product, topic) for row in rows}
+        if not _is_settled(found, rows, topic):
+            values = {value_of(row.product, topic) for row in rows[:_ROWS_COMPARED]}
             if len(values - {()}) > 1:
                 return topic
     return ()
+
+
+def choices(rows: Rows, topic: Topic) -> tuple[tuple[Product, ...], tuple[str, ...]]:
+    """Return the first rows that differ in the topic, and its values from the smallest up."""
+    first: dict[Value, Product] = {}
+    for row in rows:
+        if value := value_of(row.product, topic):
+            first.setdefault(value, row.product)
+            if len(first) == _MOST_VALUES:
+                break
+    texts = dict.fromkeys(_text(first[value], topic) for value in sorted(first))
+    return tuple(first.values())[:MOST_OPTIONS], tuple(texts)
+
+
+def alternatives(chosen: Product, rows: Rows) -> tuple[str, ...]:
+    """Return what the other rows have that the chosen one has not, as they write it."""
+    texts: dict[str, None] = {}
+    others = [row.product for row in rows[:_ROWS_DESCRIBED] if row.product is not chosen]
+    for topic in _DIFFERENCES if others else ():
+        seen = {value_of(chosen, topic), ()}
+        for product in others:
+            if (value := value_of(product, topic)) not in seen:
+                seen.add(value)
+                texts[_text(product, topic)] = None
+                if len(texts) == MOST_OPTIONS:
+                    return tuple(texts)
+    return tuple(texts)

@@ -1,7 +1,7 @@
 """Finds the prices that are absurd beside their siblings', as when a comma was left out."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from functools import cached_property
 from itertools import pairwise
@@ -9,9 +9,13 @@ from typing import NamedTuple
 
 from catalog.product import Catalog, Product
 from sales.counting import HOLDER, PIECE, nature
+from sales.quantities import pack_count
 
 # A misplaced comma is a hundredfold. Real ranges are as wide, but they climb in smaller steps.
-_LEAP = 60
+_LEAP_AMONG_TWINS = 60
+# Rows that share only their noun may be very different things.
+_LEAP_AMONG_NAMESAKES = 1000
+_EVERYDAY_PRICE = 10
 
 
 class Outlier(NamedTuple):
@@ -24,24 +28,44 @@ def _price(product: Product) -> Decimal:
     return product.price
 
 
-def _kind(product: Product) -> tuple[str, str]:
-    sold_as = nature(product.unit)
-    return product.terms.variety, PIECE if sold_as in (PIECE, HOLDER) else product.unit
+def _are_twins(one: Product, other: Product) -> bool:
+    mine, theirs = set(one.words), set(other.words)
+    return 2 * len(mine & theirs) >= max(len(mine), len(theirs))
 
 
-def _among(namesakes: Sequence[Product]) -> dict[str, Outlier]:
+def _leaps(siblings: Sequence[Product], least: int) -> Iterator[Outlier]:
+    """Yield the fewer rows beyond a leap; of equal halves, those further from an everyday price."""
+    if _price(siblings[-1]) < least * _price(siblings[0]):
+        return
+    for below, (lower, higher) in enumerate(pairwise(siblings), 1):
+        low, high = _price(lower), _price(higher)
+        if high < least * low or high < 10 * low * pack_count(higher):
+            continue
+        above = len(siblings) - below
+        is_high = above < below or (above == below and high * low >= _EVERYDAY_PRICE**2)
+        are_twins = _are_twins(lower, higher)
+        if is_high and (are_twins or high >= _LEAP_AMONG_NAMESAKES * low):
+            yield from (Outlier(product, lower) for product in siblings[below:])
+        elif not is_high and are_twins:
+            yield from (Outlier(product, higher) for product in siblings[:below])
+
+
+def _sold_as(unit: str) -> str:
+    is_one = nature(unit) == PIECE or (nature(unit) == HOLDER and not unit.upper().startswith("R"))
+    return PIECE if is_one else unit
+
+
+def _among(namesakes: list[Product]) -> dict[str, Outlier]:
+    namesakes = sorted(namesakes, key=_price)
+    if not namesakes or _price(namesakes[-1]) < _LEAP_AMONG_TWINS * _price(namesakes[0]):
+        return {}
     kinds = defaultdict(list)
     for product in namesakes:
-        kinds[_kind(product)].append(product)
-    found = {}
+        kinds[product.terms.variety, _sold_as(product.unit)].append(product)
+    found = list(_leaps(namesakes, _LEAP_AMONG_NAMESAKES))
     for siblings in kinds.values():
-        siblings.sort(key=_price)
-        for at, (lower, higher) in enumerate(pairwise(siblings), 1):
-            if _price(higher) >= _LEAP * _price(lower):
-                is_high = 2 * at >= len(siblings)
-                for product in siblings[at:] if is_high else siblings[:at]:
-                    found[product.sku] = Outlier(product, lower if is_high else higher)
-    return found
+        found += _leaps(siblings, _LEAP_AMONG_TWINS)
+    return {each.product.sku: each for each in found}
 
 
 class Outliers:
@@ -62,7 +86,7 @@ class Outliers:
     def of(self, product: Product) -> Outlier | None:
         found = self._found.get(product.noun)
         if found is None:
-            found = self._found[product.noun] = _among(self._by_noun.get(product.noun, ()))
+            found = self._found[product.noun] = _among(self._by_noun.get(product.noun, []))
         return found.get(product.sku)
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from catalog.product import Kind, Product
 from sales.counting import BARE, HOLDER, PACK, PIECE, Counting, measure_named, nature, word_key
-from sales.customs import Custom
+from sales.customs import Custom, custom_for
 from sales.lines import Conversion
 from sales.picks import Holds
 from units.registry import unit_named
@@ -17,7 +17,7 @@ _CONTENTS = {"kg": Kind.MASS, "L": Kind.VOLUME}
 # Nothing costs less than this a piece, so a lower price cannot be for the whole count.
 _CHEAPEST_PIECE = Decimal("0.01")
 # With no count in its name, a row is taken for a pack only when so many are wanted so dearly.
-_MANY, _FAR_DEARER = 20, 4
+_MANY, _FAR_DEARER = 10, 4
 
 
 class Counted(NamedTuple):
@@ -25,7 +25,7 @@ class Counted(NamedTuple):
     conversion: Conversion | None = None
 
 
-def _pack_count(product: Product) -> int:
+def pack_count(product: Product) -> int:
     counts = (each.measure.value for each in product.stated(Kind.PACK_COUNT) if each.measure)
     return int(max(counts, default=0))
 
@@ -34,12 +34,13 @@ def _may_be_pack(product: Product, custom: Custom, quantity: Decimal) -> bool:
     """Say whether the price of something small may be for many of it."""
     if custom.dearest_piece is None or product.price is None:
         return False
-    count = _pack_count(product)
+    count = pack_count(product)
     if count > 1 and nature(product.unit) == HOLDER:
         return product.price >= min(count * _CHEAPEST_PIECE, custom.dearest_piece)
     if count > 1:
         return product.price > custom.dearest_piece
-    return quantity >= _MANY and product.price > custom.dearest_piece * _FAR_DEARER
+    far = 1 if nature(product.unit) == HOLDER else _FAR_DEARER
+    return quantity >= _MANY and product.price > custom.dearest_piece * far
 
 
 def _contents(product: Product, symbol: str) -> list[Decimal]:
@@ -82,10 +83,17 @@ def _is_one_thing(word: str, product: Product, custom: Custom, counting: Countin
     sold_as = nature(product.unit)
     if sold_as == PACK:  # a CX of CAIXA 4X2, a PCT of REJUNTE 1KG
         is_whole = counting.counts(product.noun, product.unit) or _is_filled(product, custom)
-        return word in _PIECE_WORDS and is_whole and not _pack_count(product)
+        return word in _PIECE_WORDS and is_whole and not pack_count(product)
     if word == "par":
-        return sold_as == PIECE and custom.comes_in_pairs
+        return sold_as == PIECE and custom_for(product).comes_in_pairs
     return sold_as in (PIECE, HOLDER) and word in _PACK_WORDS and _is_filled(product, custom)
+
+
+def _is_packed_by_unit(word: str, product: Product, custom: Custom) -> bool:
+    """Three packs of 1 kg are 3 KG, but three nails are not."""
+    symbol = nature(product.unit)
+    is_pack = word in _PACK_WORDS or (word in _PIECE_WORDS and not custom.dearest_piece)
+    return is_pack and symbol in _CONTENTS and _contents(product, symbol) == [1]
 
 
 def _is_filled(product: Product, custom: Custom) -> bool:
@@ -112,6 +120,8 @@ def count(
     word, unit, sold_as = word_key(said), product.unit, nature(product.unit)
     if said and said == unit:
         return Counted(quantity)
+    if word == product.noun and custom.dearest_piece:
+        word = said = BARE  # the sacos of "20 sacos de entulho" are pieces
     if holds is None and (pieces := counting.pieces_in(unit)):
         holds = Holds(pieces)
     if holds and (declared := _by_declaration(quantity, word, unit, holds)):
@@ -119,9 +129,10 @@ def count(
     counts = counting.counts(said, unit)
     if counting.is_own(unit) or sold_as not in (PIECE, HOLDER, PACK):
         is_only_one = not sold_as and not word and quantity == 1
-        return Counted(quantity) if counts or is_only_one else None
+        is_packed = not counting.is_own(unit) and _is_packed_by_unit(word, product, custom)
+        return Counted(quantity) if counts or is_only_one or is_packed else None
     if sold_as == PACK and counts:
-        return Counted(quantity)
+        return Counted(quantity) if word in _PIECES_IN or quantity % 1 == 0 else None
     if word in _PIECES_IN:
         quantity, word = quantity * _PIECES_IN[word], BARE
         counts = counting.counts(word, unit)

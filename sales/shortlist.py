@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from catalog import keys
-from catalog.lexicon import CONTAINERS, meanings
+from catalog.lexicon import CONTAINERS, TRADE_NAMES, meanings
 from catalog.product import Kind, Product
 from index.engine import Index
-from index.query import Query, Term
+from index.query import Query, Role, Term
 from index.results import Matches
-from sales.customs import Custom, custom_of
+from sales.customs import Custom, custom_for, custom_of
 from sales.marks import Mark, any_mark, read_mark, said_by, size_key
 
 # Search gives the plainest rows first, so the usual one is seldom further down than this.
@@ -23,48 +23,67 @@ class Candidate(NamedTuple):
     is_equivalent: bool = False
 
 
+Rows = Sequence[Candidate]
+
+
 @dataclass(frozen=True, eq=False)
 class Shortlist:
     query: Query | None
     custom: Custom
-    asked: frozenset[str]  # the customer's words and sizes, and their synonyms
+    typed: frozenset[str]  # the customer's words and sizes
+    asked: frozenset[str]  # the same, and their synonyms
+    wanted: Sequence[Mark]  # the unusual traits that were asked for
     rare: Mark
-    rows: Sequence[Candidate]  # in search's order
-    others: Sequence[Candidate]  # they match the words, but are another product
+    rows: Rows  # in search's order
+    others: Rows  # they match the words, but are another product
     unconfirmed: tuple[str, ...]
     is_doubtful: bool  # one of the unconfirmed words makes another product
     beyond: int = 0  # the matches that were not looked at
 
 
-def having(rows: Sequence[Candidate], mark: Mark) -> list[Candidate]:
+def having(rows: Rows, mark: Mark) -> list[Candidate]:
     return [row for row in rows if mark.on(row.product, row.said)]
 
 
-def lacking(rows: Sequence[Candidate], mark: Mark) -> list[Candidate]:
+def lacking(rows: Rows, mark: Mark) -> list[Candidate]:
     return [row for row in rows if not mark.on(row.product, row.said)]
 
 
-def _asked(query: Query | None) -> frozenset[str]:
+def _typed(query: Query | None) -> frozenset[str]:
     if query is None:
         return frozenset()
-    said: set[str] = set()
-    for term in query.terms:
-        said.update(term.meaning.stems, *term.meaning.synonyms, *map(meanings, term.meaning.stems))
+    said = {word for term in query.terms for word in term.meaning.stems}
     for size, *_ in query.measures:
         said.update(map(size_key, (size.written, *size.readings)))
     return frozenset(said)
 
 
-def custom_for(product: Product) -> Custom:
-    return custom_of((product.noun, *product.terms.heads), frozenset(product.words))
+def _asked(found: Matches, typed: frozenset[str]) -> frozenset[str]:
+    """Add the synonyms. The product's own count only as far as every match has them, because
+    "tinta" finds an esmalte without asking for one."""
+    said = set(typed)
+    for term in found.query.terms if found.query else ():
+        meaning = term.meaning
+        others = set[str]().union(*meaning.synonyms, *map(meanings, meaning.stems)) - said
+        if term.role is Role.PRODUCT:
+            others = {w for w in others if all(w in p.terms.words for p in found.products)}
+        said |= others
+    return frozenset(said)
 
 
-def _custom(query: Query | None, first: Product, asked: frozenset[str]) -> Custom:
-    if query is None or query.product is None:
+def _custom(found: Matches, typed: frozenset[str], asked: frozenset[str]) -> Custom:
+    if not found.products:
+        return custom_of((), asked)
+    first = found.products[0]
+    if found.query is None or found.query.product is None:
         return custom_for(first)
-    typed = frozenset(word for term in query.terms for word in term.meaning.stems)
-    nouns = (query.product.meaning.stems[0], first.noun, *first.terms.heads)
-    return custom_of(nouns, typed | asked.intersection(first.terms.words))
+    meaning, nouns = found.query.product.meaning, (first.noun, *first.terms.heads)
+    noun = meaning.stems[0]
+    if meaning.stems in TRADE_NAMES or any(noun in p.terms.heads for p in found.products):
+        return custom_of((noun, *nouns), typed | asked.intersection(first.terms.words))
+    # A word that no row uses may have an entry for its other sense: a cruzeta is also a fitting.
+    meant = asked.union(*meaning.synonyms).intersection(first.terms.words)
+    return custom_of((*nouns, noun), typed | meant)
 
 
 def _is_telling(term: Term, custom: Custom) -> bool:
@@ -82,26 +101,21 @@ def _never(query: Query | None, custom: Custom, asked: frozenset[str], is_equiva
     if query is None:
         return Mark()  # a code, or a row's whole name
     marks = [custom.never.given(asked)]
-    if is_equivalent:
+    bores = [each.size for each in query.measures if each.size.kind is Kind.DIAMETER]
+    is_threaded = len({size.written.is_fraction for size in bores}) > 1  # as 25 x 1/2 is
+    if is_equivalent and not is_threaded:
         marks.append(custom.never_equivalent.given(asked))
-    if custom.has_equal_ends and sum(m.size.kind is Kind.DIAMETER for m in query.measures) == 1:
+    if custom.has_equal_ends and len(bores) == 1:
         marks.append(Mark(frozenset([keys.TWO_ENDS])))
     return any_mark(marks) if marks[1:] else marks[0]
-
-
-def _is_surely(mark: Mark, row: Candidate) -> bool:
-    """A guess at an abbreviation is not enough to call a row another product."""
-    product = row.product
-    return mark.on(product, row.said) and mark.on(
-        product, frozenset(product.words + product.terms.sizes)
-    )
 
 
 def _sift(
     found: Matches, without: Iterable[str], exact: Sequence[Product] | None = None
 ) -> Shortlist:
-    query, asked = found.query, _asked(found.query)
-    custom = _custom(query, found.products[0], asked) if found.products else custom_of((), asked)
+    query, typed = found.query, _typed(found.query)
+    asked = _asked(found, typed)
+    custom = _custom(found, typed, asked)
     rows = [Candidate(p, said_by(p), exact is not None and p not in exact) for p in found.products]
     for unwanted in without:
         rows = lacking(rows, read_mark(unwanted))
@@ -109,12 +123,14 @@ def _sift(
     fitting: list[Candidate] = []
     others: list[Candidate] = []
     for row in rows:
-        (others if _is_surely(never, row) else fitting).append(row)
+        (others if never.on(row.product, row.said) else fitting).append(row)
     return Shortlist(
         query,
         custom,
+        typed,
         asked,
-        any_mark([custom.rare.given(asked), never]),
+        (*custom.never.asked(typed), *custom.rare.asked(typed)),
+        custom.rare.given(asked),
         fitting,
         others,
         tuple(map(query.phrase, found.unconfirmed)) if query else (),

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from catalog.product import Kind
 from catalog.tables import read_table
 from sales.marks import Mark, any_mark, read_mark, size_key
-from sales.shortlist import Candidate, Shortlist, having, lacking
+from sales.shortlist import Candidate, Rows, Shortlist, having
 
 
 class System(NamedTuple):
@@ -16,6 +16,13 @@ class System(NamedTuple):
     owns: Mark
     shares: Mark
     usually: Mark
+
+
+class Setting(NamedTuple):
+    """What the rest of the list says about a line."""
+
+    systems: tuple[System, ...] = ()  # none if it needs none, and several if the list does not say
+    word: str = ""  # what goes without saying: a plumber's cola is for PVC
 
 
 class _Clues(NamedTuple):
@@ -31,11 +38,16 @@ def _systems() -> tuple[System, ...]:
     return tuple(System(name, *map(read_mark, cells)) for name, *cells in rows)
 
 
-def rows_of(rows: Sequence[Candidate], system: System) -> list[Candidate]:
-    """Return the rows that name this system, or else those that name no other."""
-    rivals = [each.words for each in _systems() if each is not system]
-    plain = lacking(rows, any_mark(rivals))
-    return having(plain, system.words) or having(rows, system.words) or plain
+@cache
+def _rivals(system: System) -> Mark:
+    return any_mark(each.words for each in _systems() if each is not system)
+
+
+def rows_of(rows: Rows, system: System) -> list[Candidate]:
+    """Return the rows that name this system. If it has sizes of its own, silence will do too."""
+    rivals, may_be_silent = _rivals(system), bool(system.owns.single)
+    named = having(rows, system.words)
+    return [row for row in rows if not rivals.among(row.said)] or named if may_be_silent else named
 
 
 @lru_cache(maxsize=512)
@@ -69,7 +81,15 @@ def _settle(at: int, clues: Sequence[_Clues], found: Shortlist) -> tuple[System,
     return (ordered[0],) if ordered and ordered[0] else tuple(stocked)
 
 
-def systems_of(shortlists: Sequence[Shortlist]) -> list[tuple[System, ...]]:
-    """Return each line's system: none if it needs none, and several if the list does not say."""
+def settings_of(shortlists: Sequence[Shortlist]) -> list[Setting]:
     clues = list(map(_clues, shortlists))
-    return [_settle(at, clues, found) for at, found in enumerate(shortlists)]
+    has_pipes = any(found.custom.is_piped for found in shortlists)
+    return [
+        Setting(_settle(at, clues, found), _lacking_word(found) if has_pipes else "")
+        for at, found in enumerate(shortlists)
+    ]
+
+
+def _lacking_word(found: Shortlist) -> str:
+    is_bare = found.query and [len(term.meaning.stems) for term in found.query.terms] == [1]
+    return found.custom.among_pipes if is_bare else ""
