@@ -8,7 +8,7 @@ from balcao.cli.catalog import summary
 from balcao.settings import SETTINGS_FILE, SettingsError, settings_from
 from balcao.settings_template import render_settings
 from catalog.reading.faults import CatalogError
-from catalog.reading.load import load_catalog
+from catalog.reading.load import Loaded, read_export
 from catalog.tables import DATA
 
 STARTER = DATA / "starter"
@@ -40,14 +40,15 @@ def command(export: Path, assignments: tuple[str, ...]) -> None:
         )
     values = dict(map(_assignment, assignments)) | {"catalog.file": _as_setting(export)}
     try:
-        loaded = load_catalog(export, settings_from(values, "--set").catalog)
+        read = read_export(export, settings_from(values, "--set").catalog)
     except CatalogError as error:
         remedy = f" Add --set NAME=VALUE to set {error.setting}." if error.setting else ""
         raise click.ClickException(f"{error.fault}{remedy} Nothing was created.") from error
     # The mapping is written down, so that a column added to the export later cannot change it.
-    mapping = {f"catalog.columns.{field}": heading for field, heading in loaded.columns.items()}
+    columns = read.columns if read.is_uniform else {}
+    mapping = {f"catalog.columns.{field}": heading for field, heading in columns.items()}
     _create_files(render_settings(values | mapping))
-    click.echo("\n".join(["", str(export), *summary(loaded), NEXT_STEPS]))
+    click.echo("\n".join(["", str(export), *summary(Loaded.of(read)), NEXT_STEPS]))
 
 
 def _assignment(text: str) -> tuple[str, str]:

@@ -5,9 +5,9 @@ One stray separator moves every later cell, which would put a cost or a stock un
 
 from collections import Counter
 
-from catalog.reading.columns import Table
-from catalog.reading.faults import CatalogError, IncompleteFileError, Note, NoteKind
+from catalog.reading.faults import UNFINISHED, CatalogError, IncompleteFileError, Note, NoteKind
 from catalog.reading.sheet import Record
+from catalog.reading.table import Table
 
 _UNIFORM_SHARE = 0.9  # above it, the export does not drop empty cells at the end of a line
 _MOST_SHIFTED = 0.5
@@ -16,8 +16,8 @@ _MOST_SHIFTED = 0.5
 def aligned_records(table: Table) -> tuple[list[Record], list[Note]]:
     if table.sheet.name or not table.records:
         return table.records, []  # a workbook's cells cannot shift
-    headed = max(at for at, cell in enumerate(table.header.cells, 1) if cell)
     width = len(table.header.cells)
+    headed = max((at for at, cell in enumerate(table.header.cells, 1) if cell), default=width)
     widths = Counter(len(cells) for _, cells in table.records if len(cells) > 1)
     usual, count = max(
         widths.items(), key=lambda item: (item[1], item[0] == width), default=(width, 0)
@@ -39,7 +39,11 @@ def aligned_records(table: Table) -> tuple[list[Record], list[Note]]:
             records.append(record)
     if len(notes) > _MOST_SHIFTED * len(table.records):
         cause = f"most lines do not fit the header: this one {notes[0].text}"
-        raise CatalogError(cause, place=table.sheet.place(notes[0].line))
+        raise CatalogError(
+            cause,
+            "a maioria das linhas não tem as mesmas colunas dos títulos; exporte em XLSX",
+            place=table.sheet.place(notes[0].line),
+        )
     return records, notes
 
 
@@ -54,5 +58,6 @@ def _refuse_cut_ending(table: Table, headed: int) -> None:
         raise IncompleteFileError(
             f"the file stops after {len(last.cells)} of this row's {headed} cells, so it is cut "
             "short or still being written; export it again",
+            UNFINISHED,
             place=table.sheet.place(last.line),
         )

@@ -6,7 +6,7 @@ import zipfile
 from typing import NamedTuple
 
 from catalog.reading.faults import CatalogError
-from catalog.reading.sheet import MAX_CELLS, MAX_UNPACKED_BYTES
+from catalog.reading.sheet import MAX_CELLS, MAX_UNPACKED_BYTES, column_position
 
 _XLSX_COLUMN = re.compile(rb"""\sr=["']([A-Za-z]{1,7})\d""")
 _XLSX_ROW = re.compile(rb"""\sr=["'][A-Za-z]{0,7}(\d{1,12})""")
@@ -29,7 +29,10 @@ def refuse_oversized(data: bytes) -> None:
         listing = archive.infolist()
         _refuse_past_unpacked_limit(sum(part.file_size for part in listing))
         if not any(part.filename.startswith(("xl/", "content.xml")) for part in listing):
-            raise CatalogError("this is a ZIP archive, not a workbook; unpack it first")
+            raise CatalogError(
+                "this is a ZIP archive, not a workbook; unpack it first",
+                "isto é um ZIP, e não uma planilha; descompacte-o antes",
+            )
         # A part that is longer than it declares fails its checksum here.
         parts = [(part.filename, archive.open(part).read(part.file_size + 1)) for part in listing]
     strings = next((xml for name, xml in parts if name.lower().endswith("sharedstrings.xml")), b"")
@@ -42,7 +45,8 @@ def refuse_oversized(data: bytes) -> None:
         rows, columns, _ = max(extents, key=lambda extent: extent.rows * extent.columns)
         raise CatalogError(
             f"the workbook spans {rows:,} rows by {columns:,} columns, past the limit "
-            f"of {MAX_CELLS:,} cells; delete stray cells far from the table"
+            f"of {MAX_CELLS:,} cells; delete stray cells far from the table",
+            "a planilha tem células demais; apague as que ficaram soltas, longe da tabela",
         )
     _refuse_past_unpacked_limit(sum(extent.text_bytes for extent in extents))
 
@@ -51,7 +55,8 @@ def _refuse_past_unpacked_limit(size: int) -> None:
     if size > MAX_UNPACKED_BYTES:
         raise CatalogError(
             f"the workbook unpacks to more than the limit of "
-            f"{MAX_UNPACKED_BYTES // 1_000_000} MB; export fewer columns, or CSV"
+            f"{MAX_UNPACKED_BYTES // 1_000_000} MB; export fewer columns, or CSV",
+            "a planilha é grande demais; exporte menos colunas, ou em CSV",
         )
 
 
@@ -60,13 +65,10 @@ def _xlsx_extent(xml: bytes, string_lengths: list[int]) -> _Extent:
         return _Extent()
     rows = max((int(found[1]) for found in _XLSX_ROW.finditer(xml)), default=0)
     letters = {found[1].upper() for found in _XLSX_COLUMN.finditer(xml)}
+    columns = max((column_position(each.decode()) + 1 for each in letters), default=0)
     uses = (int(found[1]) for found in _XLSX_STRING_USE.finditer(xml))
     text_bytes = sum(string_lengths[use] for use in uses if use < len(string_lengths))
-    return _Extent(rows, max(map(_column_number, letters), default=0), text_bytes)
-
-
-def _column_number(letters: bytes) -> int:
-    return sum((letter - ord("@")) * 26**place for place, letter in enumerate(reversed(letters)))
+    return _Extent(rows, columns, text_bytes)
 
 
 def _ods_extent(xml: bytes) -> _Extent:

@@ -16,10 +16,10 @@ def without_repeats(lines: Sequence[Line]) -> tuple[list[Line], list[Note]]:
     notes = []
     for line in lines:
         row = line.row
-        number, kept = first.setdefault(row.sku, line)
-        if number == line.number:
+        earlier = first.setdefault(row.sku, line)
+        if earlier is line:
             continue
-        text = f"the code is already on line {number}"
+        kept, text = earlier.row, f"the code is already on {earlier.place}"
         if _name_key(row.description) != _name_key(kept.description):
             text += f", for another product; this one is {row.description}"
         else:
@@ -27,32 +27,31 @@ def without_repeats(lines: Sequence[Line]) -> tuple[list[Line], list[Note]]:
                 kept, text = kept._replace(price=None), f"{text}; prices differ, so none is quoted"
             if row.stock != kept.stock:
                 kept, text = kept._replace(stock=None), f"{text}; stocks differ, so it is unknown"
-            first[row.sku] = Line(number, kept)
-        notes.append(Note(line.number, NoteKind.REPEATED_CODE, row.sku, text, skipped=True))
+            first[row.sku] = earlier._replace(row=kept)
+        notes.append(line.note(NoteKind.REPEATED_CODE, text, skipped=True))
     return list(first.values()), notes
 
 
 def doubts(lines: Sequence[Line]) -> Iterator[Note]:
     """Yield a note for each loaded row that looks wrong."""
-    named: dict[str, tuple[int, Decimal]] = {}
-    for number, row in lines:
+    named: dict[str, tuple[Line, Decimal]] = {}
+    for line in lines:
+        row = line.row
         if row.stock is not None and row.stock < 0:
             text = f"a stock of {row.stock.normalize():f} counts as none"
-            yield Note(number, NoteKind.NEGATIVE_STOCK, row.sku, text)
+            yield line.note(NoteKind.NEGATIVE_STOCK, text)
         if not (price := row.price):
             continue
         if price < 0:
-            yield Note(
-                number, NoteKind.BAD_PRICE, row.sku, f"{price:f} is negative, so none is quoted"
-            )
+            yield line.note(NoteKind.BAD_PRICE, f"{price:f} is negative, so none is quoted")
             continue
         if price < _ROUNDS_TO_TWO_CENTAVOS:
             fate = "is quoted as one centavo" if to_centavos(price) == CENTAVO else "is no price"
-            yield Note(number, NoteKind.TINY_PRICE, row.sku, f"{price:f} {fate}: {row.description}")
-        other, other_price = named.setdefault(_name_key(row.description), (number, price))
-        if other != number and to_centavos(other_price) != to_centavos(price):
-            text = f"{price:f} here and {other_price:f} on line {other}: {row.description}"
-            yield Note(number, NoteKind.SAME_NAME, row.sku, text)
+            yield line.note(NoteKind.TINY_PRICE, f"{price:f} {fate}: {row.description}")
+        other, other_price = named.setdefault(_name_key(row.description), (line, price))
+        if other is not line and to_centavos(other_price) != to_centavos(price):
+            text = f"{price:f} here and {other_price:f} on {other.place}: {row.description}"
+            yield line.note(NoteKind.SAME_NAME, text)
 
 
 def _name_key(description: str) -> str:

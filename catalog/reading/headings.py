@@ -61,6 +61,13 @@ def is_secret(heading: str) -> bool:
     )
 
 
+def may_describe(heading: str) -> bool:
+    """Whether a heading that no table knows reads like "Descrição longa do produto"."""
+    known = any(heading_key(heading) in g for groups in known_headings().values() for g in groups)
+    first = _words(heading)[:1]
+    return not known and not is_secret(heading) and not _roles()["describes"].isdisjoint(first)
+
+
 def price_heading(heading: str) -> PriceHeading | None:
     """Return how surely the heading names the sale price, or None if it does not."""
     roles, words = _roles(), set(_words(heading))

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import NamedTuple
 
-from catalog.reading.faults import CatalogError
+from catalog.reading.faults import CatalogError, Place
 from catalog.reading.settings import DecimalMark
 from catalog.reading.sheet import Cell
 
@@ -53,7 +53,7 @@ def read_numbers(
     cells: Sequence[Cell],
     *,
     setting: str,
-    place: Callable[[int], str],
+    place: Callable[[int], Place],
     chosen: DecimalMark | None,
     fallback: DecimalMark | None = None,
 ) -> Numbers:
@@ -69,7 +69,13 @@ def read_numbers(
 
     def refuse(cell: Cell, cause: str) -> CatalogError:
         remedy = f'{setting} to "comma" (1.234,50) or "point" (1,234.50)'
-        return CatalogError(cause, place=place(cells.index(cell)), setting=remedy)
+        doubt = f"não dá para saber se os decimais de “{cell}” vêm depois da vírgula ou do ponto"
+        return CatalogError(
+            cause,
+            f"{doubt}; escolha o separador decimal",
+            place=place(cells.index(cell)),
+            setting=remedy,
+        )
 
     (major, most), (minor, fewest) = sorted(((m, votes[m]) for m in _GRAMMARS), key=lambda v: -v[1])
     if chosen == minor and most > fewest:

@@ -1,14 +1,21 @@
 """The `[catalog]` section of balcao.toml."""
 
 from typing import Literal
+from urllib.parse import urlsplit
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 DecimalMark = Literal["comma", "point"]
+BLING = "bling"
+
+
+def is_web_address(text: str) -> bool:
+    parts = urlsplit(text)
+    return parts.scheme in ("http", "https") and bool(parts.hostname)
 
 
 class ColumnNames(BaseModel):
-    """Headings in the export. Unset: found by name. Empty: not loaded."""
+    """Headings in the export, or column letters. Unset: found by name. Empty: not loaded."""
 
     model_config = ConfigDict(frozen=True, extra="forbid")
 
@@ -25,14 +32,22 @@ class ColumnNames(BaseModel):
     )
     active: str | None = Field(default=None, description="Whether the product is on sale.")
     inactive: str | None = Field(default=None, description="Whether the product is withdrawn.")
+    published: str | None = Field(default=None, description="Whether a web shop has published it.")
+    parent: str | None = Field(default=None, description="The code of a variation's parent.")
 
 
 class CatalogSettings(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", coerce_numbers_to_str=True)
 
     file: str = Field(default="", description="The ERP export, relative to the shop's folder.")
+    source: str = Field(
+        default="", description='Where to fetch the catalogue instead: "bling", or a URL.'
+    )
+    sync_minutes: float = Field(
+        default=15, gt=0, description="How often `balcao serve` fetches from that source."
+    )
     sheet: str | None = Field(
-        default=None, description="The workbook's sheet, when more than one lists products."
+        default=None, description="The only sheet to load. Unset: all that list products."
     )
     encoding: str | None = Field(
         default=None, description='A text file\'s encoding, such as "cp850". Unset: detected.'
@@ -46,6 +61,15 @@ class CatalogSettings(BaseModel):
     )
     blocked: tuple[str, ...] = Field(default=(), description="Codes that are never offered.")
     columns: ColumnNames = ColumnNames()
+
+    @field_validator("source")
+    @classmethod
+    def _known_source(cls, source: str) -> str:
+        if (source := source.strip()).lower() in ("", BLING):
+            return source.lower()
+        if not is_web_address(source):
+            raise ValueError('must be "bling", or an address that starts with https:// or http://')
+        return source
 
     @field_validator("encoding")
     @classmethod

@@ -5,7 +5,7 @@ import re
 import unicodedata
 from contextlib import suppress
 
-from catalog.reading.faults import CatalogError, IncompleteFileError
+from catalog.reading.faults import UNFINISHED, CatalogError, IncompleteFileError, Place
 
 # UTF-32 first: its little-endian mark begins like UTF-16's.
 _MARKS = {
@@ -31,9 +31,14 @@ def decode(data: bytes, encoding: str | None = None) -> str:
     encoding = encoding or _wide_encoding(data)
     text = _decode_as(data, encoding) if encoding else _decode_narrow(data)
     if text.endswith("\0"):
-        raise IncompleteFileError("the file ends in empty bytes, so it was not written to its end")
+        raise IncompleteFileError(
+            "the file ends in empty bytes, so it was not written to its end", UNFINISHED
+        )
     if _BINARY.search(text, 0, 4096):
-        raise CatalogError("this is not a text file or a workbook: export CSV, XLSX, XLS or ODS")
+        raise CatalogError(
+            "this is not a text file or a workbook: export CSV, XLSX, XLS or ODS",
+            "isto não é um arquivo de texto nem uma planilha; exporte em CSV, XLSX, XLS ou ODS",
+        )
     if any(sign in text for sign in _TWICE_ENCODED):
         text = _NON_ASCII.sub(_undo_second_encoding, text)
     text = text.replace("\ufeff", "").rstrip("\x1a")  # DOS ends a file with Ctrl-Z
@@ -65,9 +70,14 @@ def _decode_as(data: bytes, encoding: str) -> str:
         line = data[: error.start].decode(encoding, "replace").count("\n") + 1
         if "truncated" in error.reason or "end of data" in error.reason:
             cause = "the file stops in the middle of a character"
-            raise IncompleteFileError(cause, place=f"line {line}") from None
+            raise IncompleteFileError(cause, UNFINISHED, place=Place(line=line)) from None
         setting = "catalog.encoding to the file's encoding"
-        raise CatalogError(f"not valid {encoding}", place=f"line {line}", setting=setting) from None
+        raise CatalogError(
+            f"not valid {encoding}",
+            f"o texto não está em {encoding}; salve o arquivo como CSV UTF-8",
+            place=Place(line=line),
+            setting=setting,
+        ) from None
 
 
 def _decode_narrow(data: bytes) -> str:

@@ -8,7 +8,8 @@ from decimal import Decimal
 
 from catalog.reading.archive import refuse_oversized
 from catalog.reading.displayed import as_displayed
-from catalog.reading.faults import CatalogError, IncompleteFileError
+from catalog.reading.faults import UNFINISHED, CatalogError, IncompleteFileError
+from catalog.reading.hidden import hidden_lines
 from catalog.reading.sheet import Cell, Record, Sheet
 
 _ZIP = b"PK\x03\x04"
@@ -26,20 +27,27 @@ def read_workbook(data: bytes, only: str | None) -> list[Sheet]:
     """Return the sheet named `only`, or else every visible one."""
     from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
+    hidden: dict[str, list[range]] = {}
     if data.startswith(_ZIP):
         try:
             refuse_oversized(data)
+            hidden = hidden_lines(data)
             data = as_displayed(data)
         except _UNZIP_ERRORS as error:
-            raise IncompleteFileError(_DAMAGED) from error
+            raise IncompleteFileError(_DAMAGED, UNFINISHED) from error
     elif _ENCRYPTED in data:
-        raise CatalogError("the workbook has a password; save it without one")
+        raise CatalogError(
+            "the workbook has a password; save it without one",
+            "a planilha tem senha; salve-a sem senha",
+        )
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         if only and only not in book.sheet_names:
             choices = ", ".join(map(repr, book.sheet_names))
             raise CatalogError(
-                f"no sheet is named {only!r}", setting=f"catalog.sheet to one of {choices}"
+                f"no sheet is named {only!r}",
+                f"não há aba chamada “{only}”; escolha outra",
+                setting=f"catalog.sheet to one of {choices}",
             )
         visible = [
             sheet.name
@@ -47,19 +55,25 @@ def read_workbook(data: bytes, only: str | None) -> list[Sheet]:
             if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
         ]
         return [
-            _sheet(name, book.get_sheet_by_name(name).to_python(skip_empty_area=False))
+            _sheet(
+                name,
+                book.get_sheet_by_name(name).to_python(skip_empty_area=False),
+                hidden.get(name, []),
+            )
             for name in ([only] if only else visible)
         ]
     except BaseException as error:
         # A Rust panic on a damaged file arrives as a class that cannot be imported.
         if isinstance(error, CalamineError | OSError) or type(error).__name__ == "PanicException":
-            raise IncompleteFileError(_DAMAGED) from error
+            raise IncompleteFileError(_DAMAGED, UNFINISHED) from error
         raise
 
 
-def _sheet(name: str, rows: Sequence[Sequence[object]]) -> Sheet:
+def _sheet(name: str, rows: Sequence[Sequence[object]], hidden: Sequence[range]) -> Sheet:
     records = (Record(line, [_cell(value) for value in row]) for line, row in enumerate(rows, 1))
-    return Sheet(name, [record for record in records if any(c != "" for c in record.cells)])
+    filled = [record for record in records if any(cell != "" for cell in record.cells)]
+    lines = (line for run in hidden for line in range(run.start, min(run.stop, len(rows) + 1)))
+    return Sheet(name, filled, hidden=frozenset(lines))
 
 
 def _cell(value: object) -> Cell:
