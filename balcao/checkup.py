@@ -16,7 +16,7 @@ from index.synonym_file import read_synonyms
 
 _OLD_EXPORT_HOURS = 72
 _MOST_LISTED = 10
-_NOTHING_TO_MEND = {NoteKind.INACTIVE, NoteKind.BLOCKED, NoteKind.NOT_A_PRODUCT}
+_NOTHING_TO_MEND = {NoteKind.INACTIVE, NoteKind.BLOCKED, NoteKind.NOT_A_PRODUCT, NoteKind.PARENT}
 
 
 class Level(StrEnum):
@@ -35,7 +35,14 @@ Findings = Iterator[Finding]
 
 
 def _catalogue(shop: Shop) -> Findings:
-    catalog, notes = shop.loaded.catalog, shop.loaded.notes
+    catalog, notes, review = shop.loaded.catalog, shop.loaded.notes, shop.review
+    if review.error:
+        yield Finding(Level.FAULT, str(review.error), "Until then the last good catalogue is used.")
+    remedy = "`balcao sync` shows what changed, and how to accept it."
+    if review.held:
+        yield Finding(Level.FAULT, f"the export is held: {review.hold}", remedy)
+    if review.unconfirmed:
+        yield Finding(Level.WARNING, f"prices to confirm: {len(review.unconfirmed):,}", remedy)
     priced = sum(product.price is not None for product in catalog.products)
     yield Finding(Level.OK, f"{len(catalog.products):,} products, {priced:,} with a price")
     if not priced:

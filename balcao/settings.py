@@ -16,6 +16,7 @@ from agent.settings import AssistantSettings
 from catalog.reading.faults import CatalogError
 from catalog.reading.settings import CatalogSettings
 from catalog.reading.text import decode
+from catalog.sources.bling.settings import VARIABLES, BlingSettings
 from channels.counter.settings import CounterSettings
 from channels.settings import CREDENTIALS, ServeSettings, VoiceSettings, WhatsAppSettings
 from records.settings import RecordsSettings
@@ -32,6 +33,7 @@ ENVIRONMENT = {
     "BALCAO_VOICE_MODEL": ("voice", "model"),
     "WHATSAPP_API_URL": ("whatsapp", "api_url"),
     **{variable: ("whatsapp", key) for key, variable in CREDENTIALS.items()},
+    **{variable: ("bling", key) for key, variable in VARIABLES.items()},
 }
 
 
@@ -50,6 +52,7 @@ class Settings(BaseModel):
 
     shop: ShopSettings = ShopSettings()
     catalog: CatalogSettings = CatalogSettings()
+    bling: BlingSettings = BlingSettings()
     hours: OpeningHours = OpeningHours()
     assistant: AssistantSettings = AssistantSettings()
     model: ModelSettings = ModelSettings()

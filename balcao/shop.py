@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import logging
 import os
 from datetime import datetime
 from functools import cached_property
@@ -12,7 +13,9 @@ from typing import TYPE_CHECKING
 from platformdirs import user_data_path
 
 from balcao.settings import SETTINGS_FILE, Settings, SettingsError, read_settings
-from catalog.reading.load import Loaded, load_catalog
+from catalog.reading.load import Loaded
+from catalog.reading.settings import BLING
+from catalog.sources.feed import Feed, Review
 from catalog.tables import DATA, SHIPPED_SYNONYMS
 from index.synonym_file import Synonym, read_synonyms
 
@@ -21,8 +24,11 @@ if TYPE_CHECKING:
     from agent.model.interpreter import ModelInterpreter
     from agent.shop_rules import ShopRules
     from agent.wording import Wording
+    from catalog.sources.live import LiveSource
     from index.engine import Index
     from records.store import Records
+
+log = logging.getLogger(__name__)
 
 DEMO = DATA / "demo"
 SYNONYMS_FILE = "synonyms.tsv"
@@ -39,7 +45,7 @@ class Shop:
         self.settings = settings
         self.catalog_path = catalog_path
         self.state_dir = state_dir
-        self._last_line_ended = False
+        self.is_only_looked_at = False  # by a command that keeps no records
 
     @classmethod
     def open(
@@ -50,11 +56,12 @@ class Shop:
         settings = read_settings(folder / SETTINGS_FILE if folder else None)
         if catalog is None:
             assert folder is not None
-            if not settings.catalog.file:
+            if not (settings.catalog.file or settings.catalog.source):
                 raise SettingsError(
-                    f"{folder / SETTINGS_FILE}: set catalog.file to the ERP export."
+                    f"{folder / SETTINGS_FILE}: set catalog.file to the ERP export, "
+                    "or catalog.source to where it is fetched from."
                 )
-            catalog = folder / Path(settings.catalog.file).expanduser()
+            catalog = _own_export(folder, settings)
         return cls(folder, settings, catalog, state or _default_state(folder, catalog))
 
     @property
@@ -74,13 +81,43 @@ class Shop:
         """Where taught synonyms are written: never inside the installed package."""
         return (self.folder if self.folder and not self.is_demo else self.state_dir) / SYNONYMS_FILE
 
-    def load_catalog(self) -> Loaded:
-        """Read the export again, as it is now."""
-        loaded = load_catalog(
-            self.catalog_path, self.settings.catalog, must_end_line=self._last_line_ended
+    @property
+    def uses_own_source(self) -> bool:
+        """False when --catalog names another file than the shop's settings do."""
+        own = self.folder and _own_export(self.folder, self.settings)
+        return own is not None and own.resolve() == self.catalog_path.resolve()
+
+    @property
+    def feed_dir(self) -> Path:
+        """Where the last good catalogue is kept, with Bling's tokens.
+
+        The shop has one, whichever source it moves to. Any other file has its own.
+        """
+        place = hashlib.sha256(os.fsencode(self.catalog_path.resolve())).hexdigest()[:12]
+        return self.state_dir / "catalog" / ("shop" if self.uses_own_source else place)
+
+    @cached_property
+    def feed(self) -> Feed:
+        options, path, is_own = self.settings.catalog, self.catalog_path, self.uses_own_source
+        # The demo changes only with a release, and a pipe holds another export every time.
+        has_no_past = (self.is_demo and is_own) or path.is_fifo()
+        leaves_no_trace = self.is_only_looked_at and not (is_own or self.feed_dir.exists())
+        return Feed(
+            None if has_no_past or leaves_no_trace else self.feed_dir,
+            None if is_own and not options.file else path,
+            options,
+            self.settings.serve.max_shrink,
+            self._live_source() if is_own and options.source else None,
         )
-        self._last_line_ended = loaded.terminated
-        return loaded
+
+    def _live_source(self) -> LiveSource:
+        from catalog.sources.bling.source import BlingSource
+        from catalog.sources.url import UrlSource
+
+        options = self.settings.catalog
+        if options.source == BLING:
+            return BlingSource(self.settings.bling, options, self.feed_dir)
+        return UrlSource(options)
 
     def load_synonyms(self) -> list[Synonym]:
         """Read the synonyms again, the shop's own before the shipped ones."""
@@ -88,9 +125,20 @@ class Shop:
         return [pair for path in paths if path and path.exists() for pair in read_synonyms(path)]
 
     @cached_property
+    def review(self) -> Review:
+        """What the gate first made of the source."""
+        return self.feed.review()
+
+    @cached_property
     def loaded(self) -> Loaded:
-        """The export as first read."""
-        return self.load_catalog()
+        """The catalogue as first served: the source's if it passes, else the last good one."""
+        review = self.review
+        if review.error:
+            log.warning("%s The last good catalogue is used.", review.error)
+        elif review.held:
+            advice = "The last good catalogue is used; `balcao sync` shows what changed."
+            log.warning("%s is held: %s. %s", self.feed.name, review.hold, advice)
+        return Loaded.of(review.export)
 
     @cached_property
     def index(self) -> Index:
@@ -145,6 +193,10 @@ class Shop:
     def close(self) -> None:
         if "records" in vars(self):
             self.records.close()
+
+
+def _own_export(folder: Path, settings: Settings) -> Path:
+    return folder / Path(settings.catalog.file).expanduser()
 
 
 def _choose_folder(folder: Path | None, catalog: Path | None) -> Path | None:

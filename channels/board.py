@@ -19,6 +19,9 @@ COALESCE_SECONDS = 0.25
 class Fault(StrEnum):
     CATALOG_UNREADABLE = "catalog_unreadable"
     CATALOG_SHRUNK = "catalog_shrunk"
+    CATALOG_HELD = "catalog_held"
+    CATALOG_UNCONFIRMED = "catalog_unconfirmed"
+    CATALOG_SYNC = "catalog_sync"
     CATALOG_STALE = "catalog_stale"
     SYNONYMS = "synonyms"
     RECORDS = "records"

@@ -10,6 +10,7 @@ from decimal import Decimal
 from typing import TYPE_CHECKING, Protocol
 
 from agent.requests import Why
+from catalog.sources.feed import Acceptance
 from channels.board import Board
 from channels.dispatch import CHANNEL, Reason, take_over
 from channels.views import Conversation, Held, Line, Status
@@ -66,7 +67,7 @@ class Desk:
         self.assistant = assistant
         self._records = assistant.records
         self._board = board or Board()
-        self._reloader = reloader
+        self.reloader = reloader
         self._link = link
         self._deciding = threading.Lock()
 
@@ -225,14 +226,14 @@ class Desk:
             self._board.alerts,
         )
 
-    def accept_catalog(self) -> None:
-        """Load the export even though it has shrunk."""
-        if self._reloader:
-            self._reloader.reload(accept_shrunken=True)
+    def accept_catalog(self, acceptance: Acceptance | None = None) -> None:
+        """Serve the export that is held or, if none is, the prices that wait to be confirmed."""
+        if self.reloader:
+            self.reloader.reload(acceptance or Acceptance())
 
     def refresh_synonyms(self) -> None:
-        if self._reloader:
-            self._reloader.refresh_synonyms()
+        if self.reloader:
+            self.reloader.refresh_synonyms()
 
     def changed(self) -> None:
         self._board.changed()

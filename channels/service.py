@@ -73,7 +73,7 @@ async def running(setup: Setup) -> AsyncIterator[Service]:
     require_whole(setup.whatsapp)
     assistant, serve = setup.assistant, setup.serve
     board, metrics = Board(), Metrics()
-    reloader = Reloader(assistant, setup.source, board, metrics, serve.max_shrink)
+    reloader = Reloader(assistant, setup.source, board, metrics)
     async with AsyncExitStack() as stack:
         channel = _channel(setup, board, metrics)
         if channel:
@@ -95,6 +95,7 @@ async def running(setup: Setup) -> AsyncIterator[Service]:
         stack.callback(upkeep.stop)
         chores: list[tuple[float, Callable[[], Awaitable[None]]]] = [
             (serve.reload_seconds, follow_catalog),
+            (serve.reload_seconds, reloader.sync_when_due),
             (TIDY_SECONDS, partial(asyncio.to_thread, upkeep.tidy)),
             (PROBE_SECONDS, partial(asyncio.to_thread, upkeep.probe)),
             (PROBE_SECONDS, partial(asyncio.to_thread, upkeep.rewrite_if_quiet)),

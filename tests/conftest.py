@@ -8,7 +8,7 @@ from hypothesis import settings
 settings.register_profile("repeatable", derandomize=True, deadline=None, database=None)
 settings.load_profile("repeatable")
 
-_LIVE_SETTINGS = ("BALCAO_", "OPENAI_", "WHATSAPP_")
+_LIVE_SETTINGS = ("BALCAO_", "BLING_", "OPENAI_", "WHATSAPP_")
 
 
 @pytest.fixture(autouse=True, scope="session")

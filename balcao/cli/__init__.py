@@ -24,6 +24,7 @@ COMMANDS = {
     "init": Entry("init", "Make the current folder a shop, from an ERP export."),
     "doctor": Entry("doctor", "Check the shop's set-up and say how to mend each fault."),
     "catalog": Entry("catalog", "Show what was loaded, and the rows that look wrong."),
+    "sync": Entry("sync", "Fetch the catalogue now, or accept one that is held."),
     "search": Entry("search", "Look a product up."),
     "synonyms": Entry("synonyms", "List the synonyms that match no product."),
     "ask": Entry("ask", "Answer one customer message."),

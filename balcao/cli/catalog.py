@@ -4,10 +4,13 @@ from collections.abc import Iterator, Sequence
 
 import click
 
-from balcao.cli.options import json_option, print_json, with_shop
+from balcao.cli.options import json_option, print_json, with_shop_and_state
 from balcao.shop import Shop
-from catalog.reading.faults import Note, NoteKind
-from catalog.reading.load import Loaded
+from catalog.product import Row
+from catalog.reading.faults import Note, NoteKind, Place
+from catalog.reading.load import Loaded, load_catalog
+from catalog.sources.feed import Review
+from catalog.sources.gate import Change
 
 TITLES = {
     NoteKind.MISALIGNED: "Skipped: cells that do not fit the header",
@@ -19,7 +22,11 @@ TITLES = {
     NoteKind.UNKNOWN_STATUS: "Skipped: unknown status",
     NoteKind.INACTIVE: "Skipped: inactive",
     NoteKind.BLOCKED: "Skipped: blocked",
+    NoteKind.NO_PARENT: "Skipped: variations without their parent",
+    NoteKind.PARENT: "Skipped: parents of variations",
+    NoteKind.OTHER_SHEET: "Skipped: other sheets",
     NoteKind.NOT_A_PRODUCT: "Skipped: not products",
+    NoteKind.HIDDEN: "Loaded: hidden rows",
     NoteKind.BAD_PRICE: "Loaded: unusable prices",
     NoteKind.TINY_PRICE: "Loaded: prices of one centavo or less",
     NoteKind.SAME_NAME: "Loaded: the same name at two prices",
@@ -30,19 +37,54 @@ TITLES = {
 
 
 @click.command()
-@with_shop
+@with_shop_and_state
 @json_option
 def command(shop: Shop, as_json: bool) -> None:
     """Show what was loaded, and each row that was skipped or looks wrong, with its line.
 
     With --json, standard output holds the products, and standard error the skipped rows.
+    A shop's catalogue is shown as customers get it; any other file as it is.
     """
-    loaded = shop.loaded
+    if shop.uses_own_source:
+        if shop.review.error:
+            raise shop.review.error
+        loaded, warnings = Loaded.of(shop.review.export), [*verdict(shop.review)]
+    else:
+        loaded, warnings = load_catalog(shop.catalog_path, shop.settings.catalog), []
     if as_json:
         for product in loaded.catalog.products:
             print_json(product.as_json(), flush=False)
     notes = [note for note in loaded.notes if note.skipped or not as_json]
-    click.echo("\n".join([*_listing(notes), str(shop.catalog_path), *summary(loaded)]), err=as_json)
+    lines = [*_listing(notes), *warnings, shop.feed.name, *summary(loaded)]
+    click.echo("\n".join(lines), err=as_json)
+
+
+def verdict(review: Review) -> Iterator[str]:
+    """Yield what the gate holds back, and how to accept it."""
+    for objection in review.held:
+        yield click.style(f"Held: {objection}", bold=True)
+        yield from map(_change, objection.examples)
+    if review.held:
+        yield "The last good catalogue is used. If the export is right: balcao sync --accept\n"
+    if review.unconfirmed:
+        title = f"To confirm, and served with no price ({len(review.unconfirmed):,})"
+        yield click.style(title, bold=True)
+        yield from map(_change, review.unconfirmed)
+        yield "Accept one with `balcao sync --confirm CODE`, or all with `balcao sync --accept`.\n"
+
+
+def _change(change: Change) -> str:
+    first = change.before or change.after
+    assert first
+
+    def stated(row: Row | None) -> str:
+        if row is None:
+            return "absent"
+        name = "" if row.description == first.description else f"{row.description}, "
+        price = "no price" if row.price is None else f"{row.price:f} {row.unit}".strip()
+        return name + price + ("" if row.stock is None else f", stock {row.stock.normalize():f}")
+
+    return f"  code {first.sku}, {first.description}: {' -> '.join(map(stated, change))}"
 
 
 def _listing(every_note: Sequence[Note]) -> Iterator[str]:
@@ -50,7 +92,8 @@ def _listing(every_note: Sequence[Note]) -> Iterator[str]:
         if notes := [note for note in every_note if note.kind is kind]:
             yield click.style(f"{title} ({len(notes):,})", bold=True)
             for note in notes:
-                yield f"  line {note.line}{f', code {note.sku}' if note.sku else ''}: {note.text}"
+                code = f", code {note.sku}" if note.sku else ""
+                yield f"  {Place(note.sheet, note.line)}{code}: {note.text}"
             yield ""
 
 
@@ -60,7 +103,7 @@ def summary(loaded: Loaded) -> Iterator[str]:
     in_stock = sum(product.in_stock for product in products)
     unknown = sum(product.stock is None for product in products)
     skipped = sum(note.skipped for note in loaded.notes)
-    doubtful = len({note.line for note in loaded.notes if not note.skipped})
+    doubtful = len({(note.sheet, note.line) for note in loaded.notes if not note.skipped})
     yield f"  Products  {len(products):,} loaded, {skipped:,} skipped, {doubtful:,} look wrong"
     yield f"  Prices    {priced:,} with a price, {len(products) - priced:,} without"
     yield (

@@ -50,7 +50,9 @@ def with_shop(callback: Callback) -> Callback:
         **options: Any,
     ) -> Any:
         shop = Shop.open(shop_folder, catalog=catalog, state=state)
-        click.get_current_context().call_on_close(shop.close)
+        context = click.get_current_context()
+        context.call_on_close(shop.close)
+        shop.is_only_looked_at = "state" not in context.params
         try:
             return callback(*args, shop=shop, **options)
         except CatalogError as error:

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 import click
 
 from balcao.cli.options import with_shop_and_state
+from balcao.cli.sync import fetch
 from balcao.shop import Shop
 from channels.settings import ServeSettings
 from records.lease import lease
@@ -35,6 +36,8 @@ def command(shop: Shop, **listen: str | int | None) -> None:
     """Serve the counter page, and answer on WhatsApp if that is configured."""
     from channels.logs import start_logging
 
+    if shop.feed.live and shop.feed.is_empty:
+        fetch(shop.feed)
     given = {name: value for name, value in listen.items() if value not in (None, "")}
     setup = service_setup(shop, shop.settings.serve.model_copy(update=given))
     start_logging()
@@ -47,19 +50,13 @@ def command(shop: Shop, **listen: str | int | None) -> None:
 def service_setup(shop: Shop, serve: ServeSettings) -> Setup:
     from channels.counter.app import counter_app
     from channels.counter.site import Site
-    from channels.reload import Source, stamp
+    from channels.reload import Source
     from channels.service import Setup, require_whole
     from channels.voice.transcribers import transcriber_for
 
     settings = shop.settings
     require_whole(settings.whatsapp)
-    source = Source(
-        shop.catalog_path,
-        stamp(shop.catalog_path),
-        lambda: shop.load_catalog().catalog,
-        shop.own_synonyms_path,
-        shop.load_synonyms,
-    )
+    source = Source(shop.feed, shop.review, shop.own_synonyms_path, shop.load_synonyms)
     site = Site(
         shop.name,
         serve.host,

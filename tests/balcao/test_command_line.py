@@ -47,7 +47,7 @@ def test_a_bad_file_is_one_line_on_standard_error(balcao):
 
 
 def test_a_bug_shows_its_traceback_only_on_request(balcao, monkeypatch):
-    monkeypatch.setattr(Shop, "load_catalog", lambda _: 1 / 0)
+    monkeypatch.setattr(Shop, "review", property(lambda _: 1 / 0))
     assert "unexpected ZeroDivisionError" in balcao("catalog", status=1).stderr
     monkeypatch.setenv("BALCAO_DEBUG", "1")
     with pytest.raises(ZeroDivisionError):

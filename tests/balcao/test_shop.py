@@ -5,7 +5,6 @@ import pytest
 
 from balcao.settings import SettingsError
 from balcao.shop import DEMO, Shop
-from catalog.reading.faults import IncompleteFileError
 from index.synonym_file import add_synonym
 
 
@@ -37,17 +36,6 @@ def test_a_shop_is_found_from_elsewhere(shop_folder, monkeypatch):
     assert len(Shop.open(Path(shop_folder.name)).loaded.catalog.products) == 3
     with pytest.raises(SettingsError, match="balcao init"):
         Shop.open(Path())
-
-
-def test_a_reload_that_is_cut_in_its_last_cell_is_refused(folder):
-    export = folder / "produtos.csv"
-    shop = Shop.open(catalog=export)
-    for text in "1;LUVA;129", "1;LUVA;130", "1;LUVA;131\n":
-        export.write_text(f"sku;description;price\n{text}")
-        assert shop.load_catalog().catalog.products[0].price > 100
-    export.write_text("sku;description;price\n1;LUVA;13")
-    with pytest.raises(IncompleteFileError, match=r"produtos\.csv: the last line"):
-        shop.load_catalog()
 
 
 def test_a_shops_synonyms_add_to_the_shipped_ones(shop_folder):

@@ -10,9 +10,11 @@ from aiohttp import WSCloseCode, web
 
 from catalog.lexicon import NOUNS, stem
 from catalog.product import Catalog
-from channels.counter.exchange import Form
+from catalog.sources.feed import Acceptance, ChangedSinceError
+from channels.counter.exchange import Form, RefusalError
 from channels.counter.login import Login
 from channels.counter.routing import action, query
+from channels.counter.screens.catalogue_news import catalogue_news
 from channels.counter.shapes import JsonObject
 from channels.counter.site import Site
 from channels.desk import Desk
@@ -28,6 +30,11 @@ class Switches(Form):
     pilot: bool | None = None
 
 
+class Accepted(Form):
+    version: str | None = None
+    skus: tuple[str, ...] | None = None
+
+
 class Status:
     def __init__(self, desk: Desk, login: Login, site: Site) -> None:
         self._desk = desk
@@ -40,7 +47,7 @@ class Status:
         return [
             query("/api/status", Form, self._describe),
             action("/api/switches", Switches, self._switch),
-            action("/api/catalog/accept", Form, self._accept_catalog),
+            action("/api/catalog/accept", Accepted, self._accept_catalog),
             web.get("/api/events", self._events),
         ]
 
@@ -58,6 +65,7 @@ class Status:
                 "exported_at": status.exported_at,
                 "stale": status.prices_stale,
                 "common": self._examples_for(self._desk.assistant.index.catalog),
+                "news": self._desk.reloader and catalogue_news(self._desk.reloader),
             },
             "alerts": status.alerts,
             "paused": status.paused,
@@ -79,8 +87,11 @@ class Status:
             self._desk.set_pilot(switches.pilot)
         return {}
 
-    def _accept_catalog(self, _: Form) -> JsonObject:
-        self._desk.accept_catalog()
+    def _accept_catalog(self, accepted: Accepted) -> JsonObject:
+        try:
+            self._desk.accept_catalog(Acceptance(accepted.version, accepted.skus))
+        except ChangedSinceError as error:
+            raise RefusalError(409, error.for_owner) from None
         return {}
 
     async def _events(self, request: web.Request) -> web.WebSocketResponse:

@@ -1,6 +1,7 @@
 // The bar, the warnings that concern every screen, and the switch between screens.
 
 import { post } from "./api.js";
+import { faultNotice, syncNotice } from "./catalogue-news.js";
 import { chime } from "./chime.js";
 import { closeDialogs, fill, h, redraw } from "./dom.js";
 import { ago, counted, moment } from "./format.js";
@@ -105,17 +106,12 @@ function logOutButton() {
   return button(".exit", icon("exit"), logOut, { "aria-label": "Sair", title: "Sair" });
 }
 
-function fault({ kind, text, detail }) {
-  const accept = () => confirm("Trocar o catálogo pelo arquivo menor?") && post("catalog/accept");
-  const remedy = kind === "catalog_shrunk" && button(".link", "Usar mesmo assim", accept);
-  return notice("bad", h("span", { title: detail }, text), " ", remedy);
-}
-
-function warningsFor({ online, alerts = [], paused, pilot }) {
+function warningsFor({ online, alerts = [], catalog, paused, pilot }) {
   const settings = () => h("a", { href: "#conversas" }, "Mudar em Conversas");
   return [
     !online && notice("bad", "Sem conexão com o servidor. Tentando de novo…"),
-    ...alerts.map(fault),
+    ...alerts.map((alert) => faultNotice(alert, catalog?.news)),
+    syncNotice(catalog?.news),
     paused && notice("warn", "Assistente pausado: só a equipe responde. ", settings()),
     pilot &&
       !paused &&

@@ -51,7 +51,7 @@ class Counter:
         self.shop = Shop.open(folder)
         self.assistant, self.records = self.shop.assistant, self.shop.records
         board, source = Board(), service_setup(self.shop, self.shop.settings.serve).source
-        self.reloader = Reloader(self.assistant, source, board, Metrics(), max_shrink=0.5)
+        self.reloader = Reloader(self.assistant, source, board, Metrics())
         self.desk = Desk(self.assistant, board, self.reloader)
 
     def app(self, settings=None, **site):

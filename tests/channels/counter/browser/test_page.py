@@ -68,7 +68,7 @@ def test_a_shrunken_export_is_announced_and_can_be_accepted(page, counter):
     counter.reloader.reload()
     expect(page.get_by_role("alert")).to_contain_text("O catálogo anterior continua valendo")
 
-    page.once("dialog", lambda question: question.accept())
+    page.get_by_role("button", name="Conferir").click()
     page.get_by_role("button", name="Usar mesmo assim").click()
     expect(page.get_by_text("1 produto no catálogo")).to_be_visible()
     expect(page.get_by_role("button", name="serrote")).to_be_visible()

@@ -1,0 +1,1 @@
+"""Where the catalogue comes from, and the gate that it passes before customers see it."""

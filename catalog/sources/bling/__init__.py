@@ -1,0 +1,1 @@
+"""Bling's API, version 3."""
