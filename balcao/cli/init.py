@@ -1,5 +1,6 @@
 """`balcao init`: makes the current folder a shop."""
 
+import asyncio
 from pathlib import Path
 
 import click
@@ -8,7 +9,8 @@ from balcao.cli.catalog import summary
 from balcao.settings import SETTINGS_FILE, SettingsError, settings_from
 from balcao.settings_template import render_settings
 from catalog.reading.faults import CatalogError
-from catalog.reading.load import Loaded, read_export
+from catalog.reading.load import Export, Loaded, read_export
+from catalog.reading.settings import BLING, CatalogSettings, is_web_address
 from catalog.tables import DATA
 
 STARTER = DATA / "starter"
@@ -18,10 +20,12 @@ Next:
   balcao chat       ask as a customer would
   balcao doctor     check the set-up, after filling in the files above
   balcao serve      open the counter page"""
+BLING_STEPS = """
+Next: set BLING_CLIENT_ID, BLING_CLIENT_SECRET and BLING_REFRESH_TOKEN, and run `balcao sync`."""
 
 
 @click.command()
-@click.argument("export", type=click.Path(path_type=Path))
+@click.argument("export")
 @click.option(
     "--set",
     "assignments",
@@ -29,18 +33,26 @@ Next:
     metavar="NAME=VALUE",
     help="A setting, such as catalog.decimal=comma or shop.name='Casa do Tijolo'. Repeatable.",
 )
-def command(export: Path, assignments: tuple[str, ...]) -> None:
+def command(export: str, assignments: tuple[str, ...]) -> None:
     """Make the current folder a shop that reads EXPORT. No file is ever overwritten.
 
-    EXPORT stays where it is: point at the file that the ERP keeps up to date.
+    EXPORT stays where it is: point at the file that the ERP keeps up to date. It may also be
+    the export's URL, or `bling`.
     """
     if Path(SETTINGS_FILE).exists():
         raise SettingsError(
             f"this folder is already a shop. Edit {SETTINGS_FILE}, or delete it to start again."
         )
-    values = dict(map(_assignment, assignments)) | {"catalog.file": _as_setting(export)}
+    values = dict(map(_assignment, assignments))
+    if export == BLING:
+        _create_files(render_settings(values | {"catalog.source": BLING}))
+        click.echo(BLING_STEPS)
+        return
+    is_url = is_web_address(export)
+    values |= {"catalog.source": export} if is_url else {"catalog.file": _as_setting(Path(export))}
+    options = settings_from(values, "--set").catalog
     try:
-        read = read_export(export, settings_from(values, "--set").catalog)
+        read = _download(options) if is_url else read_export(Path(export), options)
     except CatalogError as error:
         remedy = f" Add --set NAME=VALUE to set {error.setting}." if error.setting else ""
         raise click.ClickException(f"{error.fault}{remedy} Nothing was created.") from error
@@ -48,7 +60,15 @@ def command(export: Path, assignments: tuple[str, ...]) -> None:
     columns = read.columns if read.is_uniform else {}
     mapping = {f"catalog.columns.{field}": heading for field, heading in columns.items()}
     _create_files(render_settings(values | mapping))
-    click.echo("\n".join(["", str(export), *summary(Loaded.of(read)), NEXT_STEPS]))
+    click.echo("\n".join(["", export, *summary(Loaded.of(read)), NEXT_STEPS]))
+    if is_url:
+        click.echo("First, `balcao sync` fetches it for those commands.")
+
+
+def _download(options: CatalogSettings) -> Export:
+    from catalog.sources.url import UrlSource
+
+    return asyncio.run(UrlSource(options).fetch(lambda done, total: None))
 
 
 def _assignment(text: str) -> tuple[str, str]:

@@ -98,7 +98,7 @@ def needs_confirming(before: Row, after: Row) -> bool:
     """Whether the price jumped several-fold, or now buys another unit."""
     if not (is_priced(before) and is_priced(after)):
         return False
-    low, high = sorted(row.price or 0 for row in (before, after))
+    low, high = sorted(map(_price, (before, after)))
     return high >= JUMP * low or _has_other_unit(before, after)
 
 
@@ -167,17 +167,17 @@ def _is_many(count: int, total: int) -> bool:
     return count > MANY * total and (count >= FEW or count == total > 1)
 
 
-def _ratio(before: Row, after: Row) -> Decimal:
-    assert before.price and after.price
-    return after.price / before.price
+def _price(row: Row) -> Decimal:
+    assert row.price
+    return row.price
 
 
 def _moved_far(before: Row, after: Row) -> bool:
     if before.price == after.price:
         return False
     # Rounding alone moves a screw of five centavos by a fifth.
-    is_rounding = abs((after.price or 0) - (before.price or 0)) <= CENTAVO
-    return not FAR_FALL <= _ratio(before, after) <= FAR_RISE and not is_rounding
+    is_rounding = abs(_price(after) - _price(before)) <= CENTAVO
+    return not FAR_FALL <= _price(after) / _price(before) <= FAR_RISE and not is_rounding
 
 
 def _has_other_unit(before: Row, after: Row) -> bool:

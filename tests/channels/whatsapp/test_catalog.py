@@ -121,6 +121,17 @@ async def test_a_customer_is_told_once_when_the_product_is_back(idle_rig):
     assert rig.records.offers.get(news.ref).text == news.text
 
 
+async def test_no_stock_alert_announces_a_held_export(idle_rig):
+    rig = await ask_to_be_told(idle_rig, **ALERTING)
+    cheap = {sku: (name, unit, "0,20", 9) for sku, (name, unit, *_) in ROWS.items()}
+    rig.catalog.write_text(export(cheap), encoding="utf-8")
+    await until(lambda: rig.faults() == ["catalog_held"])
+    await rig.service.channel.tell_of_stock()
+    await rig.settle()
+    assert [sent.to for sent in rig.meta.sent] == [STAFF]
+    assert "42,50" in (await rig.ask("martelo")).text
+
+
 async def test_outside_the_window_a_template_tells_them(idle_rig):
     rig = await ask_to_be_told(idle_rig, stock_template="chegou")
     let_pass(rig, hours=30)
