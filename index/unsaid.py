@@ -1,6 +1,7 @@
 """What rows leave unsaid: what their words imply, and what a plain row most likely is."""
 
 from collections import defaultdict
+from functools import cached_property
 from typing import NamedTuple
 
 from catalog.keys import measure_key
@@ -8,6 +9,7 @@ from catalog.lexicon import (
     BRAND_STARTS,
     CONTAINERS,
     KNOWN_STEMS,
+    NOUNS,
     USUAL_WORDS,
     meanings,
     plain,
@@ -24,6 +26,7 @@ from units.figures import read_figures
 from units.registry import Dimension
 
 _NO_KIND = COLOURS | CONTAINERS | USUAL_WORDS
+_NO_NOUN = frozenset("-")
 
 
 class Implication(NamedTuple):
@@ -42,8 +45,9 @@ def _implications() -> dict[str, list[Implication]]:
     table = defaultdict(list)
     for said, implied, nouns, product in read_table("trade/implied.tsv", 4):
         phrases = tuple(map(stems_of, split_list(said)))
+        limited_to = _NO_NOUN if nouns == "-" else stem_set(nouns)
         for word in stem_set(f"{implied} {product}"):
-            table[word].append(Implication(phrases, stem_set(nouns), word in stem_set(product)))
+            table[word].append(Implication(phrases, limited_to, word in stem_set(product)))
     return dict(table)
 
 
@@ -104,8 +108,16 @@ class Unsaid:
             plain_rows -= self._postings.ladders.stating(Dimension.POLES)
         return self.implied(word) | plain_rows
 
+    @cached_property
+    def _unnamed(self) -> Rows:
+        """The rows in which no noun of the trade was found."""
+        named = (rows for noun, rows in self._postings.heads.items() if noun in NOUNS)
+        return self._postings.everything - Rows.union(NO_ROWS, *named)
+
     def _headed(self, nouns: frozenset[str]) -> Rows:
         heads, aparts = self._postings.heads, self._postings.aparts
+        if nouns is _NO_NOUN:
+            return self._unnamed
         return any_of(heads[noun] - aparts.get(noun, NO_ROWS) for noun in nouns if noun in heads)
 
     def _saying(self, entry: Implication) -> Rows:
