@@ -123,6 +123,10 @@ def _read_families() -> dict[str, dict[str, Family]]:
 
 
 _FAMILIES = _read_families()
+# The nouns whose family no other word can change, each as a phrase of one word.
+SOLE_FAMILIES: dict[tuple[str, ...], Family] = {
+    (noun,): choices[""] for noun, choices in _FAMILIES.items() if choices.keys() == {""}
+}
 
 
 def family_of(noun: str, words: Iterable[str]) -> Family:

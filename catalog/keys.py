@@ -23,7 +23,7 @@ def measure_key(measure: Measure) -> str:
     top, below = measure.value.as_integer_ratio()
     scale, part = unit.ratio
     common = gcd(top * scale, below * part)
-    return f"{unit.dimension!s}:{top * scale // common}/{below * part // common}"
+    return unit.dimension + f":{top * scale // common}/{below * part // common}"
 
 
 def range_key(measure: Measure) -> str:

@@ -1,5 +1,7 @@
 """Reduces a text to the words and measures that describe a product."""
 
+import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from catalog.lexicon import (
@@ -19,7 +21,9 @@ from catalog.lexicon import (
 from catalog.pins import PINS, layout
 from catalog.sizes import LABELS
 from index.portuguese import real_words
+from units.grammar import GRADE_START
 from units.scanner import tokenize
+from units.spoken import NUMBER_WORDS
 from units.text import fold
 from units.tokens import Measure, Token, Word
 
@@ -34,6 +38,9 @@ _SHORTHAND = {
 }
 
 
+_BOUND_WORDS = frozenset({*STOP_WORDS, *LINKS, *LABELS, *NUMBER_WORDS})
+_PLAIN_WORD = re.compile(rf"(?!(?:{GRADE_START})[ilv]*$)[a-z]{{3,40}}")
+_LONGEST_REMEMBERED = 40
 ASIDES = ("for", "with", "without")
 
 
@@ -48,8 +55,41 @@ class Item(NamedTuple):
 
 
 def read_items(text: str) -> list[Item]:
+    """Most questions are plain words and then figures, and both recur, so each is read once."""
     items: list[Item] = []
-    link, label = "", ""
+    start, link = 0, ""
+    for chunk in text.split(" "):
+        if chunk in OF_WORDS and len(chunk) > 1:
+            link = "of"
+        elif chunk[:1].isdigit() and len(text) - start <= _LONGEST_REMEMBERED:
+            for key, left, right, own, word, measure, label in _remembered(text[start:], link):
+                left, right = start + left, start + right
+                if measure:
+                    value, unit, _, _, figure, place, upper = measure
+                    measure = Measure(value, unit, left, right, figure, place, upper)
+                items.append(Item(key, left, right, own, word, measure, label))
+            break
+        elif len(chunk) <= _LONGEST_REMEMBERED and (plain := _plain_word(chunk)):
+            items.append(Item(plain[0], start, start + len(chunk), link, plain[1]))
+            link = ""
+        else:
+            return read_in_full(text)
+        start += len(chunk) + 1
+    return items
+
+
+@lru_cache(maxsize=16384)
+def _plain_word(chunk: str) -> tuple[str, str] | None:
+    """Return the key and spelling of a word that no neighbour can change."""
+    word = fold(chunk)
+    if word in _BOUND_WORDS or not _PLAIN_WORD.fullmatch(word):
+        return None
+    return _SHORTHAND.get(word) or stem(word), word
+
+
+def read_in_full(text: str, link: str = "") -> list[Item]:
+    items: list[Item] = []
+    label = ""
     tokens = tokenize(text, spoken=True)
     if "+" in text or " mais t" in text:
         tokens = _with_pins(tokens, text)
@@ -77,6 +117,9 @@ def read_items(text: str) -> list[Item]:
             items.append(Item(key, start, end, link, word))
             link = label = ""
     return items
+
+
+_remembered = lru_cache(maxsize=8192)(read_in_full)
 
 
 def _with_pins(tokens: list[Token], text: str) -> list[Token]:

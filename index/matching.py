@@ -38,6 +38,14 @@ def _may_describe(packaging: Term, query: Query) -> bool:
     return meaning.anywhere != meaning.as_typed or (is_late and meaning.stems[0] in SOLD_CONTAINERS)
 
 
+def _of_the_brand_named(rows: Rows, terms: Sequence[Term]) -> Rows:
+    """A brand used as a noun stands for others of its kind only when the shop lacks it."""
+    for term in terms:
+        if term.meaning.synonyms and term.meaning.stems[:1] in TRADE_NAMES:
+            rows = rows & term.meaning.as_typed or rows
+    return rows
+
+
 class Matcher:
     def __init__(self, postings: Postings) -> None:
         self.postings = postings
@@ -62,14 +70,14 @@ class Matcher:
             if not contrast.nouns or not contrast.nouns.isdisjoint(nouns)
         ]
 
-    def _contradicting(self, term: Term, query: Query) -> Rows:
+    def _contradicting(self, term: Term, query: Query) -> list[Rows]:
         word, words = term.meaning.stems[0], self.postings.words
         if word.startswith(WITHOUT):
-            return words.get(word[1:], NO_ROWS) | self._threaded(word)
+            return [words.get(word[1:], NO_ROWS), self._threaded(word)]
         if word in LAYOUTS:
-            return self.postings.ladders.stating(Dimension.POLES)
+            return [self.postings.ladders.stating(Dimension.POLES)]
         rivals = [self._rivals[contrast] for contrast in self.contrasts(term, query)]
-        return any_of([words.get(WITHOUT + word, NO_ROWS), *rivals])
+        return [words.get(WITHOUT + word, NO_ROWS), *rivals]
 
     def _threaded(self, word: str) -> Rows:
         """Denying "rosca" denies "roscável" too."""
@@ -81,7 +89,8 @@ class Matcher:
         soft, packagings = [], []
         for term in terms:
             if term.role is Role.PRODUCT:
-                rows &= term.meaning.as_product
+                is_first = rows is self.postings.everything
+                rows = term.meaning.as_product if is_first else rows & term.meaning.as_product
             elif term.role is Role.QUALIFIER:
                 soft.append(term)
             elif term.role is Role.PACKAGING:
@@ -96,10 +105,9 @@ class Matcher:
         unconfirmed: list[Term] = []
         if soft:
             rows = self._qualify(query, rows, kind, soft, unconfirmed)
-        for term in terms:
-            if term.meaning.synonyms and term.meaning.stems[:1] in TRADE_NAMES:
-                rows = rows & term.meaning.as_typed or rows  # a brand used as a noun
-        rows = self._likeliest(query, rows, measures)
+        rows = _of_the_brand_named(rows, terms)
+        if measures:
+            rows = self._likeliest(query, rows, measures)
         for term in packagings:
             if _may_describe(term, query):
                 rows = rows & term.meaning.anywhere or rows
@@ -108,10 +116,15 @@ class Matcher:
     def _qualify(
         self, query: Query, rows: Rows, kind: Rows, soft: list[Term], unconfirmed: list[Term]
     ) -> Rows:
+        confirming_all = rows
         for term in soft:
-            confirming = term.meaning.anywhere
-            if not rows.issubset(confirming):
-                rows -= (rows & self._contradicting(term, query)) - confirming
+            confirming_all &= term.meaning.anywhere
+        if confirming_all:
+            return confirming_all
+        for term in soft:
+            for contradicting in self._contradicting(term, query):
+                if rows.intersect(contradicting):
+                    rows -= (rows & contradicting) - term.meaning.anywhere
         for term in sorted(soft, key=_most_telling_first) if soft[1:] else soft:
             word = term.meaning.stems[0]
             if confirmed := rows & term.meaning.anywhere or self._in_another_form(rows, word):
@@ -144,12 +157,12 @@ class Matcher:
 
     def _likeliest(self, query: Query, rows: Rows, measures: Sequence[Requirement]) -> Rows:
         """Keep the rows in which each measure has its usual role, if there are any."""
-        diameters = 0
         for measure in measures:
-            diameters += measure.size.kind is Kind.DIAMETER
             if measure.likeliest:
                 rows = rows & measure.likeliest or rows
-        if diameters == 1 and "ends" in query.family.traits:
+        if "ends" not in query.family.traits:
+            return rows
+        if sum(measure.size.kind is Kind.DIAMETER for measure in measures) == 1:
             rows = rows - self.postings.sizes.get(keys.TWO_ENDS, NO_ROWS) or rows
         return rows
 
@@ -161,9 +174,10 @@ class Matcher:
                 preferences.append(meaning.as_typed)
             if term.role is Role.PRODUCT:
                 for phrase in (meaning.stems, *meaning.synonyms[:3]):
-                    if written_whole := self.postings.compounds.get(phrase):
+                    if len(phrase) == 2 and (written_whole := self.postings.compounds.get(phrase)):
                         preferences.append(written_whole)  # COLA BRANCA before COLA SILICONE BR
-                    preferences.append(self.postings.nouns.get(phrase[0], NO_ROWS))
+                    if headed := self.postings.nouns.get(phrase[0]):
+                        preferences.append(headed)
         for measure in measures:
             if measure.stated:
                 preferences.append(measure.stated)
@@ -173,7 +187,7 @@ class Matcher:
 def ranked(rows: Rows, preferences: Sequence[Rows], count: int) -> list[int]:
     """Return the best `count` rows, tier by tier, in static order within a tier."""
     for at, preferred in enumerate(preferences):
-        if rows.intersect(preferred) and not rows.issubset(preferred):
+        if not rows.issubset(preferred) and rows.intersect(preferred):
             weaker = preferences[at + 1 :]
             best = ranked(rows & preferred, weaker, count)
             if len(best) < count:

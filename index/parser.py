@@ -18,7 +18,6 @@ from catalog.pieces import cut
 from index.items import ASIDES, Item, read_items
 from index.query import Meaning, Query, Term
 from index.query_measures import family_asked, settle_measures
-from index.requirements import require
 from index.roles import assign_roles
 from index.rows import NO_ROWS
 from index.thesaurus import Thesaurus
@@ -80,9 +79,9 @@ class Parser:
         query = Query(text, UNLISTED, [], [])
         if not 0 < len(items) <= MOST_ITEMS:
             return query
-        if items[1:] and FIRST_WORD in ABBREVIATIONS.get(items[0].word, ()):
+        if len(items) > 1 and FIRST_WORD in ABBREVIATIONS.get(items[0].word, ()):
             items[:1] = _as_first_word(items[0], text)
-        if items[1:] and _is_quantity(*items[:2]):
+        if items[0].measure and len(items) > 1 and _is_quantity(items[0], items[1]):
             del items[0]
         unfinished = items[-1] if typing and items[-1].word and items[-1].end == len(text) else None
         for at, item in enumerate(items):
@@ -93,8 +92,9 @@ class Parser:
             query.terms[-1].meaning = self.words.completed(unfinished, text)
         assign_roles(query)
         query.family = family_asked(query)
-        if measures := settle_measures(query, figures, self._thesaurus):
-            query.measures = require(measures, text, query.family, self._postings)
+        is_one_word = not figures and len(query.terms) == 1
+        if not is_one_word and (measures := settle_measures(query, figures, self._thesaurus)):
+            query.measures = self._thesaurus.sizer.require(measures, text, query.family)
         return query
 
     def _gather(self, items: list[Item], terms: list[Term]) -> list[Item]:
@@ -103,8 +103,11 @@ class Parser:
         at = 0
         while at < len(items):
             item = items[at]
-            meaning, used = self._longest_phrase(items, at) or self._joined_pair(items, at)
-            if meaning:
+            is_last = at + 1 == len(items)
+            if not is_last and (
+                found := self._longest_phrase(items, at) or self._joined_pair(items, at)
+            ):
+                meaning, used = found
                 last = items[used[-1]]
                 terms += self._loosened(Term(meaning, item.start, last.end, item.link), item, last)
                 stepped_over = [items[each] for each in range(at, used[-1]) if each not in used]
@@ -135,23 +138,23 @@ class Parser:
                 break
         return best and (self._thesaurus.listed(best[0]), best[1])
 
-    def _joined_pair(self, items: list[Item], at: int) -> tuple[Meaning | None, list[int]]:
+    def _joined_pair(self, items: list[Item], at: int) -> tuple[Meaning, list[int]] | None:
         """Match two items that the catalogue or the trade writes as one: "auto brocante"."""
         first = items[at]
-        if not first.word or at + 1 == len(items) or (second := items[at + 1]).link in ASIDES:
-            return None, []
+        if not first.word or (second := items[at + 1]).link in ASIDES:
+            return None
         joined = self._code(first, second) if second.measure else self._word(first, second)
-        return joined, [at, at + 1]
+        return joined and (joined, [at, at + 1])
 
     def _code(self, word: Item, number: Item) -> Meaning | None:
         """Match "par 30" with PAR30 and with PAR 30."""
+        if not number.measure or number.measure.unit or number.measure.place:
+            return None
         whole = word.word + number.key
         is_product = word.key in NOUNS and word.key not in NUMBERED_WORDS
         if is_product or number.link:
             return None
         if whole not in self._postings.words and not self._postings.inside_codes(whole):
-            return None
-        if not number.measure or number.measure.unit or number.measure.place:
             return None
         apart = self._thesaurus.narrowed(
             word.key, self._postings.sizes.get(FIGURE + number.key, NO_ROWS)
@@ -162,13 +165,16 @@ class Parser:
         pair = first.key, second.key
         if pair in BRANDS:
             return self._thesaurus.joined(pair, self._thesaurus.bare)
-        whole = stem(first.word + second.word)
+        whole = first.word + second.key
+        if whole not in self.words.known:
+            whole = first.word + second.word
         if whole not in self.words.known:
             may_be_split = not second.link and first.key not in NOUNS and second.key not in NOUNS
             heard = first.start == 0 and may_be_split and self.words.speller.noun_said_as(whole)
             whole = heard or first.key
         if whole == first.key:
             return None
+        whole = stem(whole)
         meaning = self._thesaurus.meaning(whole)
         both = either((whole,), [meaning, self._thesaurus.joined(pair, self._thesaurus.bare)])
         return both._replace(is_noun=meaning.is_noun or first.key in NOUNS)

@@ -10,7 +10,7 @@ from pathlib import Path
 
 # The list gives this count to the forms that nobody was seen to use.
 _UNSEEN = 50
-_BLOCK = 4096
+_BLOCK = 1024
 _ENTRY = re.compile(rb'\n"([^"]+)": (\d+)')
 _ACCENTS = {"a": "áãâ", "e": "éê", "i": "í", "o": "óô", "u": "ú", "c": "ç"}
 _ENDINGS = {"cao": "ção", "coes": "ções", "oes": "ões"}

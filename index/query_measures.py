@@ -1,6 +1,6 @@
 """Reads a question's measures in the light of the product that it asks for."""
 
-from catalog.families import UNLISTED, Family, family_of
+from catalog.families import SOLE_FAMILIES, UNLISTED, Family, family_of
 from catalog.sizes import LABELS, WORD_MEASURES, relettered, word_measure
 from index.items import Item
 from index.query import Query, Role, Term
@@ -17,6 +17,8 @@ _MM, _INCH = unit_named("mm"), unit_named("pol")
 def family_asked(query: Query) -> Family:
     if query.product is None:
         return UNLISTED
+    if family := SOLE_FAMILIES.get(query.product.meaning.stems):
+        return family
     words: list[str] = []
     for term in query.terms:
         words += term.meaning.stems
@@ -37,10 +39,12 @@ def family_asked(query: Query) -> Family:
 
 def _as_meant(item: Item, measure: Measure, query: Query) -> Measure:
     unit = measure.unit
-    if unit is None and LABELS.get(item.label) == "unit":  # furos 8
-        return measure.in_unit(unit_named(item.label))
     if unit is None:
+        if LABELS.get(item.label) == "unit":  # furos 8
+            return measure.in_unit(unit_named(item.label))
         return measure.in_unit(_MM) if item.label == "m" else measure  # the thread M8
+    if not (query.family.letters or unit.singular):
+        return measure
     if unit is _INCH and measure.value <= _LONGEST_INCH_SIZE:
         return measure
     return relettered(measure, fold(query.text), query.family)
@@ -80,11 +84,12 @@ def settle_measures(query: Query, items: list[Item], thesaurus: Thesaurus) -> li
             query.terms.append(Term(thesaurus.bare("3m"), item.start, item.end, role=Role.BRAND))
         else:
             measures.append(_as_meant(item, item.measure, query))
-    noun = query.product.meaning.stems[0] if query.product else ""
     for term in query.terms.copy():
-        if term is query.product or term.meaning.stems[1:] or _is_model(term, family):
+        word, *rest = term.meaning.stems
+        if term is query.product or rest or (word.isalpha() and word not in WORD_MEASURES):
             continue
-        if stated := _stated_by(term.meaning.stems[0], noun, family):
+        noun = query.product.meaning.stems[0] if query.product else ""
+        if not _is_model(term, family) and (stated := _stated_by(word, noun, family)):
             query.terms.remove(term)
             measures += [each._replace(start=term.start, end=term.end) for each in stated]
     return measures

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from catalog import keys
@@ -13,6 +13,7 @@ from catalog.product import Kind
 from catalog.sizes import Size, read_sizes
 from index.postings import Postings
 from index.query import Requirement
+from index.rows import Rows
 from units.figures import written
 from units.registry import Dimension, Unit, unit_named
 from units.tokens import Measure
@@ -28,22 +29,22 @@ _PACK_REACH = max(map(len, PACK_WORDS)) + 3
 _SPOKEN_HALF = re.compile(r"mei[oa]", re.IGNORECASE)
 
 
-class _Wanted(NamedTuple):
+class _Lookup(NamedTuple):
     """The index keys that confirm one measure. They depend on no catalogue."""
 
-    size: Size
     keys: tuple[str, ...]
     fallback: tuple[str, ...]  # the same figure in a role that the family does not expect
     leading: tuple[str, ...]
     stated: str
     points: tuple[tuple[str, float], ...]  # to look up in ranges such as 8 A 12 MM
+    in_code: str  # a number that is no size here, and so may be part of a code
 
 
 def _aliases(reading: Measure) -> list[Measure]:
     assert reading.unit
     if reading.unit.dimension in _HORSES:
         return [reading.in_unit(unit_named(name)) for name in ("cv", "hp")]
-    if reading.unit.dimension is _VOLT.dimension and reading.approximately in _LOW_MAINS:
+    if reading.unit is _VOLT and reading.approximately in _LOW_MAINS:
         return _LOW_VOLTAGES
     return [reading]
 
@@ -53,14 +54,18 @@ def _twin(measure: Measure) -> Measure:
     return measure._replace(figure=written(measure.value, not measure.is_fraction))
 
 
-def _wanted(
+def _lookup(
     size: Size, twin: Size | None, family: Family, is_repeat: bool, may_be_pack: bool
-) -> _Wanted:
+) -> _Lookup:
     measure = size.written
-    sizes = (size, twin) if twin else (size,)
-    readings = [alias for each in sizes for reading in each.readings for alias in _aliases(reading)]
-    found = [keys.measure_key(reading) for reading in readings]
-    figures = [each.written.figure for each in sizes]
+    readings, found, points = [], [], []
+    for reading in size.readings + twin.readings if twin else size.readings:
+        readings += _aliases(reading)
+    for reading in readings:
+        assert reading.unit
+        found.append(keys.measure_key(reading))
+        points.append((reading.unit.dimension, reading.approximately))
+    figures = (measure.figure, twin.written.figure) if twin else (measure.figure,)
     fallback = []
     if measure.unit is None:
         found += [keys.UNEXPLAINED + figure for figure in figures]
@@ -83,9 +88,9 @@ def _wanted(
     elif "ordered" in family.traits and measure.value <= _LARGEST_GAUGE:
         leading = [keys.at_place(key, 1) for key in found]
     stated = keys.STATED + keys.measure_key(measure) if measure.unit else ""
-    points = [(str(r.unit.dimension), r.approximately) for r in readings if r.unit]
     in_ranges = () if measure.place or is_repeat else tuple(points)
-    return _Wanted(size, tuple(found), tuple(fallback), tuple(leading), stated, in_ranges)
+    in_code = "" if readings else measure.figure
+    return _Lookup(tuple(found), tuple(fallback), tuple(leading), stated, in_ranges, in_code)
 
 
 class _Asked(NamedTuple):
@@ -100,19 +105,24 @@ class _Asked(NamedTuple):
     may_be_pack: bool = False
 
 
-def _asked(measure: Measure, text: str) -> list[_Asked]:
+def _asked(measure: Measure, text: str) -> tuple[_Asked, ...]:
     value, unit, start, end, figure, place, upper = measure
     if upper is not None:
         ends = zip(figure.split(" a "), (value, upper), strict=True)
-        return [_Asked(said, *each.as_integer_ratio(), unit, 0) for said, each in ends]
+        return tuple(_Asked(said, *each.as_integer_ratio(), unit, 0) for said, each in ends)
     top, below = value.as_integer_ratio()
-    is_half = below == 2 and not unit and _SPOKEN_HALF.search(text, start, end)
-    is_pack = not unit and _PACK.search(text, max(0, start - _PACK_REACH), start)
-    return [_Asked(figure, top, below, unit, place, bool(is_half), bool(is_pack))]
+    if unit:
+        return (_Asked(figure, top, below, unit, place),)
+    is_half = below == 2 and _SPOKEN_HALF.search(text, start, end)
+    is_pack = _PACK.search(text, max(0, start - _PACK_REACH), start)
+    return (_Asked(figure, top, below, unit, place, bool(is_half), bool(is_pack)),)
 
 
 @lru_cache(maxsize=8192)
-def _keys_for(asked: tuple[_Asked, ...], family: Family) -> tuple[_Wanted, ...]:
+def _keys_for(
+    asked: tuple[_Asked, ...], family: Family, is_bore: bool
+) -> tuple[tuple[Size, _Lookup], ...]:
+    """Read one chain of figures, or one figure that stands alone."""
     measures = [
         Measure(Fraction(top, below), unit, 0, 0, figure, place)
         for figure, top, below, unit, place, _, _ in asked
@@ -121,7 +131,7 @@ def _keys_for(asked: tuple[_Asked, ...], family: Family) -> tuple[_Wanted, ...]:
     if any(each.is_spoken_half for each in asked):
         said = [_twin(m) if a.is_spoken_half else m for m, a in zip(measures, asked, strict=True)]
         twins = read_sizes(said, family)
-    elif "bore" in family.traits and len(sizes) == 1:
+    elif is_bore and len(sizes) == 1:
         sizes = [sizes[0]._replace(readings=sizes[0].readings[:1])]
     wanted = []
     chain: list[str] = []
@@ -131,33 +141,53 @@ def _keys_for(asked: tuple[_Asked, ...], family: Family) -> tuple[_Wanted, ...]:
         is_repeat = measure.figure in chain and size.kind not in (Kind.SECTION, Kind.LENGTH)
         chain.append(measure.figure)
         spoken = twin if each.is_spoken_half else None
-        wanted.append(_wanted(size, spoken, family, is_repeat, each.may_be_pack))
+        wanted.append((size, _lookup(size, spoken, family, is_repeat, each.may_be_pack)))
     return tuple(wanted)
 
 
-def require(
-    measures: Sequence[Measure], text: str, family: Family, postings: Postings
-) -> list[Requirement]:
-    """Return, for each measure found in `text`, the rows that confirm it."""
-    spans, asked = [], []
-    for measure in measures:
-        for each in _asked(measure, text):
-            spans.append(measure)
-            asked.append(each)
-    requirements = []
-    for at, wanted in enumerate(_keys_for(tuple(asked), family)):
-        measure, rows = spans[at], postings.sized(wanted.keys)
-        for dimension, point in wanted.points:
-            if inside := postings.ranges.around(dimension, point):
-                rows |= inside
-        likeliest = (postings.sized(wanted.leading) or None) if wanted.leading else None
-        if wanted.fallback:
-            likeliest = likeliest or rows
-            rows |= postings.sized(wanted.fallback)
-        if not wanted.size.readings and (coded := postings.inside_codes(measure.figure)):
-            likeliest, rows = likeliest or rows, rows | coded  # the 2032 of a CR2032
-        if measure.upper is not None and measure.unit:  # that very range, before wider ones
-            likeliest = postings.sizes.get(keys.range_key(measure))
-        size = Size(measure, wanted.size.kind, wanted.size.readings)
-        requirements.append(Requirement(size, rows, likeliest, postings.sizes.get(wanted.stated)))
-    return requirements
+class _Confirmed(NamedTuple):
+    rows: Rows
+    likeliest: Rows | None
+    stated: Rows | None
+
+
+def _confirming(postings: Postings, lookup: _Lookup) -> _Confirmed:
+    rows = postings.sized(lookup.keys)
+    for dimension, point in lookup.points:
+        if inside := postings.ranges.around(dimension, point):
+            rows |= inside
+    likeliest = (postings.sized(lookup.leading) or None) if lookup.leading else None
+    if lookup.fallback:
+        likeliest = likeliest or rows
+        rows |= postings.sized(lookup.fallback)
+    if coded := postings.inside_codes(lookup.in_code):  # the 2032 of a CR2032
+        likeliest, rows = likeliest or rows, rows | coded
+    return _Confirmed(rows, likeliest, postings.sizes.get(lookup.stated))
+
+
+class Sizer:
+    """Finds the rows of one catalogue that confirm a measure. Unions are dear, so it remembers."""
+
+    def __init__(self, postings: Postings) -> None:
+        self._sizes = postings.sizes
+        self._confirming = lru_cache(maxsize=4096)(partial(_confirming, postings))
+
+    def require(self, measures: Sequence[Measure], text: str, family: Family) -> list[Requirement]:
+        """Return, for each measure found in `text`, the rows that confirm it."""
+        requirements = []
+        is_bore = len(measures) == 1 and "bore" in family.traits
+        spans: tuple[Measure, ...] = ()
+        chain: tuple[_Asked, ...] = ()
+        for following, measure in enumerate(measures, 1):
+            asked = _asked(measure, text)
+            spans, chain = spans + (measure,) * len(asked), chain + asked
+            if following < len(measures) and measures[following].place > 1:
+                continue
+            for at, (size, lookup) in enumerate(_keys_for(chain, family, is_bore)):
+                span, (rows, likeliest, stated) = spans[at], self._confirming(lookup)
+                if span.upper is not None and span.unit:  # that very range, before wider ones
+                    likeliest = self._sizes.get(keys.range_key(span))
+                as_typed = Size(span, size.kind, size.readings)
+                requirements.append(Requirement(as_typed, rows, likeliest, stated))
+            spans = chain = ()
+        return requirements

@@ -47,7 +47,7 @@ def _find_product(terms: list[Term]) -> Term:
         first.role = Role.PACKAGING
         return _find_product(terms[1:])
     is_brand = first.meaning.stems in BRANDS
-    if not is_brand and terms[1].link:
+    if not is_brand and (terms[1].link or (first.meaning.is_noun and not first.link)):
         return first  # whatever heads "x de y" is the product, known or not
     leading = [first, *takewhile(lambda term: term.link not in ASIDES, terms[1:])]
     nouns = [term for term in leading if term.meaning.is_noun and term.link not in ASIDES]
@@ -107,6 +107,8 @@ def assign_roles(query: Query) -> None:
         return
     query.product = product = _find_product(query.terms)
     product.role = Role.PRODUCT
+    if len(query.terms) == 1:
+        return
     for term in query.terms:
         if term.role is Role.QUALIFIER:
             term.role = _role(term, product)

@@ -12,5 +12,8 @@ NO_ROWS = Rows()
 def any_of(bitmaps: Iterable[Rows]) -> Rows:
     rows = NO_ROWS
     for bitmap in bitmaps:
-        rows = rows | bitmap if rows else bitmap
+        if not rows:
+            rows = bitmap
+        elif not bitmap.issubset(rows):  # the test is many times cheaper than a union
+            rows |= bitmap
     return rows

@@ -7,7 +7,7 @@ from catalog.lexicon import VAGUE_NOUNS
 from catalog.varieties import APART, COMPOUNDS
 from index.matching import Match, Matcher, ranked
 from index.query import Query, Requirement, Role
-from index.requirements import require
+from index.requirements import Sizer
 from index.results import Reason, Suggestion
 from index.rows import NO_ROWS, any_of
 from units.tokens import Measure
@@ -34,6 +34,7 @@ class Suggester:
     def __init__(self, matcher: Matcher) -> None:
         self.matcher = matcher
         self.postings = matcher.postings
+        self._sizer = Sizer(self.postings)
 
     def suggest(self, query: Query) -> tuple[Suggestion, ...]:
         if query.product is None or not query.product.meaning.stems:
@@ -63,7 +64,7 @@ class Suggester:
         """Return the measures with their equivalents allowed, or nothing if none has one."""
         widened = []
         for requirement in query.measures if query.family.equal else ():
-            others = require(_equivalent(requirement, query), "", query.family, self.postings)
+            others = self._sizer.require(_equivalent(requirement, query), "", query.family)
             rows = any_of([requirement.rows, *(each.likeliest or each.rows for each in others)])
             widened.append(Requirement(requirement.size, rows) if others else requirement)
         return widened if any(map(is_not, widened, query.measures)) else []

@@ -21,13 +21,14 @@ from catalog.lexicon import (
     sense,
 )
 from catalog.varieties import APART, COMPOUNDS, CONTRASTS, TRUE_KINDS, Contrast
-from index.items import Item, read_items
+from index.items import read_items
 from index.postings import Postings
 from index.query import Meaning
-from index.requirements import require
+from index.requirements import Sizer
 from index.rows import NO_ROWS, Rows, any_of
 from index.synonym_file import Synonym
 from index.unsaid import Unsaid
+from units.tokens import Measure
 
 Phrase = tuple[str, ...]
 Reader = Callable[[str], Meaning]
@@ -46,12 +47,15 @@ class Branch:
 
 
 @lru_cache(maxsize=16384)
-def _items(text: str) -> tuple[Item, ...]:
-    return tuple(read_items(text))
+def _words_and_measures(text: str) -> tuple[Phrase, list[Measure]]:
+    items = read_items(text)
+    words = tuple([item.key for item in items if not item.measure])
+    return words, [item.measure for item in items if item.measure]
 
 
+@lru_cache(maxsize=16384)
 def _phrase(text: str) -> Phrase:
-    return tuple(item.key for item in _items(text))
+    return tuple([item.key for item in read_items(text)])
 
 
 def _shortest_cut(maker: str) -> int:
@@ -63,7 +67,7 @@ def _shortest_cut(maker: str) -> int:
 
 class Thesaurus:
     def __init__(self, postings: Postings, synonyms: Sequence[Synonym]) -> None:
-        self.postings = postings
+        self.postings, self.sizer = postings, Sizer(postings)
         self._synonyms: dict[Phrase, list[Synonym]] = {}
         for synonym in synonyms:
             self._synonyms.setdefault(_phrase(synonym.said), []).append(synonym)
@@ -76,6 +80,7 @@ class Thesaurus:
                 self._plant(phrase)
         # Only listed words and phrases are kept, so no stream of questions can grow these.
         self._bare: dict[str, Meaning] = {}
+        self._widened: dict[str, Meaning] = {}
         self._resolved: dict[Phrase, Meaning] = {}
         self._unsaid = Unsaid(postings)
         self._unwritten = self._unsaid.implied
@@ -89,7 +94,8 @@ class Thesaurus:
     def presuming(self) -> "Thesaurus":
         """Return a thesaurus in which a plain row is taken to be of its product's usual kind."""
         other = copy(self)
-        other._bare, other._resolved, other._unwritten = {}, {}, self._unsaid.likely
+        other._bare, other._widened, other._resolved = {}, {}, {}
+        other._unwritten = self._unsaid.likely
         return other
 
     def finds(self, text: str) -> Rows:
@@ -118,7 +124,11 @@ class Thesaurus:
 
     def _in_phrase(self, word: str) -> Meaning:
         """Phrases are made of slang too, as "cano de esgoto" is, but only one level deep."""
-        return self._with_synonyms(self.bare(word), self.bare)
+        if (word,) not in self._synonyms:
+            return self.bare(word)
+        if word not in self._widened:
+            self._widened[word] = self._with_synonyms(self.bare(word), self.bare)
+        return self._widened[word]
 
     def _look_up(self, word: str) -> Meaning:
         postings = self.postings
@@ -172,14 +182,15 @@ class Thesaurus:
         for word in rest:
             having = self._with_cuts(word) if anywhere else NO_ROWS
             anywhere, product = anywhere & having, product & having
-            typed &= word.as_typed
+            typed = typed & word.as_typed if anywhere else NO_ROWS
         if len(phrase) == 2:
             whole = "".join(phrase)  # "veda rosca" is VEDAROSCA
             narrower = phrase[1] in TRUE_KINDS.get(phrase[0], ())
-            also = postings.heads.get(phrase[1], NO_ROWS) if narrower else NO_ROWS
-            product |= also | postings.heads.get(whole, NO_ROWS)
-            also |= postings.words.get(whole, NO_ROWS)
-            anywhere, typed = anywhere | also, typed | also
+            if narrower or whole in postings.words:
+                also = postings.heads.get(phrase[1], NO_ROWS) if narrower else NO_ROWS
+                product |= also | postings.heads.get(whole, NO_ROWS)
+                also |= postings.words.get(whole, NO_ROWS)
+                anywhere, typed = anywhere | also, typed | also
         is_noun = first.is_noun or phrase in COMPOUNDS
         return Meaning(phrase, anywhere, product, typed, is_noun, first.synonyms)
 
@@ -189,9 +200,7 @@ class Thesaurus:
         return word.anywhere | cut if cut else word.anywhere
 
     def _right_side(self, text: str, read: Reader) -> Meaning:
-        items = _items(text)
-        words = tuple(item.key for item in items if not item.measure)
-        measures = [item.measure for item in items if item.measure]
+        words, measures = _words_and_measures(text)
         if not words:
             everything = self.postings.everything if measures else NO_ROWS
             meaning = Meaning((), everything, everything, NO_ROWS, False)
@@ -200,7 +209,7 @@ class Thesaurus:
         if not measures:
             return meaning
         family = family_of(words[0] if words else "", words)
-        for needed in require(measures, text, family, self.postings):
+        for needed in self.sizer.require(measures, text, family):
             anywhere, product = meaning.anywhere & needed.rows, meaning.as_product & needed.rows
             meaning = meaning._replace(anywhere=anywhere, as_product=product)
         return meaning

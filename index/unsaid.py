@@ -94,8 +94,9 @@ class Unsaid:
 
     def implied(self, word: str) -> Rows:
         """Return the rows that say something of which this word is true."""
-        entries = _IMPLICATIONS.get(word)
-        return self._of_no_other_colour(word, any_of(map(self._saying, entries or ())))
+        if word not in _IMPLICATIONS:
+            return NO_ROWS
+        return self._of_no_other_colour(word, any_of(map(self._saying, _IMPLICATIONS[word])))
 
     def products(self, noun: str) -> Rows:
         """Return the rows that are this product under another noun."""

@@ -73,7 +73,7 @@ FIGURES = rf"{NUMBER}{UNIT}?(?:{_LINK}){{0,{_LONGEST_CHAIN}}}"
 
 _ROMAN = r"(?:iv|v|iii|ii|i|lll|ll)"
 _NUMBERED_GRADES = "pff|cat|ip|rj|pu|nh|pn|sch"
-_GRADE_START = f"ac|cp|ca|{_NUMBERED_GRADES}"
+GRADE_START = f"ac|cp|ca|{_NUMBERED_GRADES}"
 # Grades are written with and without a gap, in Roman and in Arabic figures.
 GRADE = (
     rf"cp[-. ]?{_ROMAN}(?=[efz]-?(?:32|40)\b|ari\b)"  # CPIIF32 is a CP II
@@ -112,7 +112,7 @@ PIECE = re.compile(
     re.ASCII,
 )
 # The same pieces without their kinds, and with the plainest first: it is faster to split by.
-_PLAINEST = rf"(?:[a-z]{{4,40}}+|(?!{_GRADE_START})[a-z]{{1,3}}+)(?= |$)|\d++$|"
+_PLAINEST = rf"(?:[a-z]{{4,40}}+|(?!{GRADE_START})[a-z]{{1,3}}+)(?= |$)|\d++$|"
 ANY_PIECE = _PLAINEST + re.sub(r"\(\?P<\w+>", "(?:", PIECE.pattern)
 FIGURE = re.compile(rf"(?P<joint>{JOINT})?(?P<number>{NUMBER})(?P<unit>{UNIT})?", re.ASCII)
 ROMAN_GRADE = re.compile(rf"(ac|cp)({_ROMAN})")

@@ -31,7 +31,7 @@ _HALF = Fraction(1, 2)
 _FINE_INCH_PARTS = (16, 32)  # said as plain numbers: "cinco dezesseis"
 _MOST_METRES = 6  # of a length that is said with its centimetres: "dois e quarenta"
 _AFTER_A_SIZE = ("", "por", "x", "de", "tem", "metros", "pra")
-_TRIGGERS = frozenset(
+NUMBER_WORDS = frozenset(
     (*CARDINALS, *_HALVES, *_PARTS, *_DOZENS, "mil", "por", "avos", "virgula", "ponto")
 )
 # "Um metro" is a measure, but "uma volta" and "um real" are figures of speech.
@@ -201,7 +201,7 @@ def _chain(tokens: list[Token]) -> list[Token]:
 
 def read_spoken(tokens: list[Token], folded: str) -> list[Token]:
     """Return the tokens with each spoken number joined into one measure."""
-    if _TRIGGERS.isdisjoint([token.text for token in tokens if type(token) is Word]):
+    if NUMBER_WORDS.isdisjoint([token.text for token in tokens if type(token) is Word]):
         return tokens
     reader = _Reader(tokens, folded)
     joined: list[Token] = []
