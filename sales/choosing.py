@@ -122,7 +122,7 @@ class Chooser:
         if not (likeliest := likeliest or picked):
             if not size_word and (topic := find_gap(found, rows)):
                 return self._question(line, found, rows, topic)
-            if systems[1:]:
+            if systems[1:] and not size_word:
                 return self._which_system(line, found, rows, systems)
         usual = usual_kind(found, likeliest or rows, [system.words for system in systems[:1]])
         chosen = self._best(line, found, usual)[0]
@@ -131,7 +131,7 @@ class Chooser:
         if line.brand or line.order is not Order.RELEVANCE:
             chosen = self._steered(line, found, chosen, rows)
         return replace(
-            self._priced(line, found.custom, chosen.product),
+            self._priced(line, found, chosen.product),
             assumed=len(found.rows) > 1 or bool(found.others),
             alternatives=alternatives(chosen.product, rows),
             options=self._substitutes(found, chosen.product),
@@ -144,11 +144,10 @@ class Chooser:
         product = self._index.product(line.sku)
         if product is None:
             return self._missing(line, found)
-        own = [row for row in found.rows if row.product is product]
         return replace(
-            self._priced(line, found.custom if own else custom_for(product), product),
+            self._priced(line, found, product),
             options=self._substitutes(found, product),
-            equivalent=any(row.is_equivalent for row in own),
+            equivalent=any(row.is_equivalent for row in found.rows if row.product is product),
         )
 
     def _in_setting(self, line: Line, found: Shortlist, setting: Setting) -> tuple[Shortlist, Rows]:
@@ -223,12 +222,13 @@ class Chooser:
         first = self._in_order(peers, line.order)[0]
         return next(row for row in peers if row.product is first)
 
-    def _priced(self, line: Line, custom: Custom, product: Product) -> FilledLine:
+    def _priced(self, line: Line, found: Shortlist, product: Product) -> FilledLine:
         if self._stale or not self._has_price(product):
             return FilledLine(line, LineStatus.NO_PRICE, product)
         if line.quantity is None or line.quantity <= 0:
             return FilledLine(line, LineStatus.QUANTITY, product)
-        counted = self._count(line, custom, product)
+        is_match = any(row.product is product for row in found.rows)
+        counted = self._count(line, found.custom if is_match else custom_for(product), product)
         if counted is None:
             return FilledLine(line, LineStatus.UNIT, product)
         return FilledLine(line, LineStatus.PRICED, product, *counted)

@@ -20,7 +20,7 @@ TOPICS = {
     "length": (Kind.LENGTH, Kind.SIZE),
     "content": (Kind.VOLUME, Kind.MASS),
 }
-_ADDED_UP = ("never", "rare", "understood", "must")
+_ADDED_UP = ("never", "rare", "understood", "idle", "must", "strict")
 _EVERY = "any"
 
 Topic = tuple[Kind, ...]
@@ -87,7 +87,11 @@ class Custom:
 
     @cached_property
     def understood(self) -> frozenset[str]:
-        return stem_set(self._cell("understood")) - self.must
+        return (stem_set(self._cell("understood")) | self.idle) - self.must
+
+    @cached_property
+    def idle(self) -> frozenset[str]:
+        return stem_set(self._cell("idle"))
 
     @cached_property
     def must(self) -> frozenset[str]:
@@ -143,4 +147,4 @@ def custom_of(nouns: Iterable[str], words: frozenset[str]) -> Custom:
 
 
 def custom_for(product: Product) -> Custom:
-    return custom_of((product.noun, *product.terms.heads), frozenset(product.words))
+    return custom_of((product.noun, *product.terms.heads), frozenset(product.terms.words))

@@ -11,18 +11,20 @@ from catalog.tables import split_list
 from units.scanner import tokenize
 from units.tokens import Measure, Word
 
+Words = frozenset[str]  # stems, and the keys of sizes
+
 
 class Mark(NamedTuple):
     """One of several spellings of a trait: "soldável | marrom", "água quente", "3 a 5 L"."""
 
-    single: frozenset[str] = frozenset()
-    joint: tuple[frozenset[str], ...] = ()
+    single: Words = frozenset()
+    joint: tuple[Words, ...] = ()
     ranges: tuple[tuple[str, float, float], ...] = ()
 
-    def among(self, said: frozenset[str]) -> bool:
+    def among(self, said: Words) -> bool:
         return not self.single.isdisjoint(said) or any(map(said.issuperset, self.joint))
 
-    def on(self, product: Product, said: frozenset[str]) -> bool:
+    def on(self, product: Product, said: Words) -> bool:
         if not self.single.isdisjoint(said):
             return True
         if self.joint and any(map(said.issuperset, self.joint)):
@@ -39,7 +41,7 @@ class Mark(NamedTuple):
         return False
 
 
-def said_by(product: Product) -> frozenset[str]:
+def said_by(product: Product) -> Words:
     """Return all the words and sizes by which a row may be found, guesses included."""
     return frozenset(product.terms.words + product.terms.sizes)
 
@@ -74,7 +76,7 @@ def read_marks(cell: str) -> tuple[Mark, ...]:
 
 def any_mark(marks: Iterable[Mark]) -> Mark:
     single: set[str] = set()
-    joint: list[frozenset[str]] = []
+    joint: list[Words] = []
     ranges: list[tuple[str, float, float]] = []
     for mark in marks:
         single |= mark.single

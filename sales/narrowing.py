@@ -13,6 +13,7 @@ from sales.shortlist import Candidate, Rows, Shortlist, having, lacking
 
 # What "the cheapest" and "all from one maker" must leave as it is.
 _KEPT = (*TOPICS.values(), (Kind.COLOUR,), (Kind.POWER,), (Kind.VOLTAGE,), (Kind.CURRENT,))
+_ANY_SIZE = (*TOPICS["content"], *TOPICS["size"])
 # A row so many times dearer or cheaper than the middle one is not the everyday article.
 _OUT_OF_LINE = 3
 _TOO_ODD = 2
@@ -65,7 +66,7 @@ def by_size_word(found: Shortlist, rows: Rows, counted_in: str) -> tuple[Rows, s
             if sized := having(rows, custom.means[word]):
                 return sized, word
             if word in custom.strict:
-                return [row for row in rows if not value_of(row.product, TOPICS["content"])], ""
+                return [row for row in rows if not value_of(row.product, _ANY_SIZE)], ""
     return rows, ""
 
 

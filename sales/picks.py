@@ -12,6 +12,7 @@ from typing import NamedTuple
 from catalog.lexicon import FILLERS, stem
 from catalog.reading.text import decode
 from sales.counting import Counting, measure_named
+from sales.marks import Words
 from units.scanner import tokenize
 from units.tokens import Word
 
@@ -24,8 +25,6 @@ _HEADINGS = {
 _SEPARATOR = re.compile(r"\s*[\t;]\s*")
 _AMOUNT = re.compile(r"([1-9]\d{0,2}(?:\.\d{3}){1,2}(?![\d.])|\d{1,9})(?:[,.](\d{1,6}))?\s*(\S*)")
 _WRITING = Lock()
-
-Words = frozenset[str]
 
 
 class PicksError(ValueError):

@@ -18,6 +18,8 @@ _CONTENTS = {"kg": Kind.MASS, "L": Kind.VOLUME}
 _CHEAPEST_PIECE = Decimal("0.01")
 # With no count in its name, a row is taken for a pack only when so many are wanted so dearly.
 _MANY, _FAR_DEARER = 10, 4
+# Things that come in a large carton are cheap, so a high price is the carton's.
+_LARGE_CARTON, _SMALL_CHANGE = 25, Decimal("0.4")
 
 
 class Counted(NamedTuple):
@@ -31,10 +33,10 @@ def pack_count(product: Product) -> int:
 
 
 def _may_be_pack(product: Product, custom: Custom, quantity: Decimal) -> bool:
-    """Say whether the price of something small may be for many of it."""
-    if custom.dearest_piece is None or product.price is None:
-        return False
+    """Say whether the price may be for many pieces."""
     count = pack_count(product)
+    if product.price is None or custom.dearest_piece is None:
+        return count >= _LARGE_CARTON and (product.price or 0) >= count * _SMALL_CHANGE
     if count > 1 and nature(product.unit) == HOLDER:
         return product.price >= min(count * _CHEAPEST_PIECE, custom.dearest_piece)
     if count > 1:
@@ -104,8 +106,8 @@ def _in_pieces_or_packs(quantity: Decimal, word: str, product: Product, custom: 
     """For small things sold by a unit that may be either: do the word and the price agree?"""
     if word in _PIECE_WORDS:
         return not _may_be_pack(product, custom, quantity)
-    assert custom.dearest_piece
-    return (product.price or 0) > custom.dearest_piece or _may_be_pack(product, custom, quantity)
+    is_dear = custom.dearest_piece is not None and (product.price or 0) > custom.dearest_piece
+    return is_dear or _may_be_pack(product, custom, quantity)
 
 
 def count(
@@ -138,7 +140,8 @@ def count(
         counts = counting.counts(word, unit)
     if sold_as != PACK and (symbol := measure_named(word)):
         return _as_size(quantity, symbol, product)
-    if custom.dearest_piece and sold_as != PACK and word in _PIECE_WORDS + _PACK_WORDS:
+    is_small = custom.dearest_piece or _may_be_pack(product, custom, quantity)
+    if is_small and sold_as != PACK and word in _PIECE_WORDS + _PACK_WORDS:
         is_named = counts and sold_as == HOLDER and word in _PACK_WORDS
         counts = is_named or _in_pieces_or_packs(quantity, word, product, custom)
     elif not counts:

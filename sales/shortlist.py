@@ -1,7 +1,7 @@
 """The rows that could fill some words, set apart from those that are another product."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from catalog import keys
@@ -11,7 +11,7 @@ from index.engine import Index
 from index.query import Query, Role, Term
 from index.results import Matches
 from sales.customs import Custom, custom_for, custom_of
-from sales.marks import Mark, any_mark, read_mark, said_by, size_key
+from sales.marks import Mark, Words, any_mark, read_mark, said_by, size_key
 
 # Search gives the plainest rows first, so the usual one is seldom further down than this.
 MOST_ROWS = 400
@@ -19,7 +19,7 @@ MOST_ROWS = 400
 
 class Candidate(NamedTuple):
     product: Product
-    said: frozenset[str]
+    said: Words
     is_equivalent: bool = False
 
 
@@ -30,8 +30,8 @@ Rows = Sequence[Candidate]
 class Shortlist:
     query: Query | None
     custom: Custom
-    typed: frozenset[str]  # the customer's words and sizes
-    asked: frozenset[str]  # the same, and their synonyms
+    typed: Words  # the customer's words and sizes
+    asked: Words  # the same, and their synonyms
     wanted: Sequence[Mark]  # the unusual traits that were asked for
     rare: Mark
     rows: Rows  # in search's order
@@ -49,7 +49,7 @@ def lacking(rows: Rows, mark: Mark) -> list[Candidate]:
     return [row for row in rows if not mark.on(row.product, row.said)]
 
 
-def _typed(query: Query | None) -> frozenset[str]:
+def _typed(query: Query | None) -> Words:
     if query is None:
         return frozenset()
     said = {word for term in query.terms for word in term.meaning.stems}
@@ -58,7 +58,7 @@ def _typed(query: Query | None) -> frozenset[str]:
     return frozenset(said)
 
 
-def _asked(found: Matches, typed: frozenset[str]) -> frozenset[str]:
+def _asked(found: Matches, typed: Words) -> Words:
     """Add the synonyms. The product's own count only as far as every match has them, because
     "tinta" finds an esmalte without asking for one."""
     said = set(typed)
@@ -71,9 +71,10 @@ def _asked(found: Matches, typed: frozenset[str]) -> frozenset[str]:
     return frozenset(said)
 
 
-def _custom(found: Matches, typed: frozenset[str], asked: frozenset[str]) -> Custom:
+def _custom(found: Matches, typed: Words, asked: Words) -> Custom:
     if not found.products:
-        return custom_of((), asked)
+        product = found.query and found.query.product
+        return custom_of(product.meaning.stems[:1] if product else (), typed)
     first = found.products[0]
     if found.query is None or found.query.product is None:
         return custom_for(first)
@@ -97,17 +98,25 @@ def _is_telling(term: Term, custom: Custom) -> bool:
     return not any(map(custom.understood.issuperset, spellings)) and words[0] not in CONTAINERS
 
 
-def _never(query: Query | None, custom: Custom, asked: frozenset[str], is_equivalent: bool) -> Mark:
+def _never(
+    query: Query | None, custom: Custom, typed: Words, asked: Words, is_widened: bool
+) -> Mark:
     if query is None:
         return Mark()  # a code, or a row's whole name
     marks = [custom.never.given(asked)]
     bores = [each.size for each in query.measures if each.size.kind is Kind.DIAMETER]
     is_threaded = len({size.written.is_fraction for size in bores}) > 1  # as 25 x 1/2 is
-    if is_equivalent and not is_threaded:
-        marks.append(custom.never_equivalent.given(asked))
-    if custom.has_equal_ends and len(bores) == 1:
+    if is_widened and not is_threaded:
+        marks.append(custom.never_equivalent.given(typed))
+    # Widened, both ends of 20 x 1/2 would be met by the 1/2 of a 3/4 x 1/2.
+    is_one_bore = is_widened and is_threaded and _are_paired(query, typed)
+    if is_one_bore or (custom.has_equal_ends and len(bores) == 1):
         marks.append(Mark(frozenset([keys.TWO_ENDS])))
     return any_mark(marks) if marks[1:] else marks[0]
+
+
+def _are_paired(query: Query, typed: Words) -> bool:
+    return any(typed.issuperset(map(size_key, pair)) for pair in query.family.equal)
 
 
 def _sift(
@@ -119,7 +128,7 @@ def _sift(
     rows = [Candidate(p, said_by(p), exact is not None and p not in exact) for p in found.products]
     for unwanted in without:
         rows = lacking(rows, read_mark(unwanted))
-    never = _never(query, custom, asked, exact is not None)
+    never = _never(query, custom, typed, asked, exact is not None)
     fitting: list[Candidate] = []
     others: list[Candidate] = []
     for row in rows:
@@ -149,8 +158,7 @@ def exact_matches(index: Index, phrase: str, without: Iterable[str] = ()) -> Sho
     return _sift(index.matches(phrase, MOST_ROWS), without)
 
 
-def shortlist(index: Index, phrase: str, without: Sequence[str] = ()) -> Shortlist:
-    """Return the exact rows, or the trade's equivalents where only they are the thing asked."""
+def _or_equivalents(index: Index, phrase: str, without: Sequence[str]) -> Shortlist:
     exact = exact_matches(index, phrase, without)
     query = exact.query
     if not (query and query.measures and query.family.equal) or all(_standing(exact)):
@@ -158,3 +166,26 @@ def shortlist(index: Index, phrase: str, without: Sequence[str] = ()) -> Shortli
     own = [row.product for row in (*exact.rows, *exact.others)]
     equivalent = _sift(index.equivalents(query, MOST_ROWS), without, own)
     return equivalent if _standing(equivalent) > _standing(exact) else exact
+
+
+def shortlist(index: Index, phrase: str, without: Sequence[str] = ()) -> Shortlist:
+    """Return the exact rows, unless only others are the thing asked.
+
+    Those have the trade's equivalent of its size, or lack an idle word: the plain socket that a
+    "tomada simples" means seldom says so, while a socket with a simple switch does.
+    """
+    found = _or_equivalents(index, phrase, without)
+    query = found.query
+    if query is None or all(_standing(found)):
+        return found
+    qualifiers = (term for term in query.terms if term.role is Role.QUALIFIER)
+    idle = [term for term in qualifiers if found.custom.idle.issuperset(term.meaning.stems)]
+    if not idle:
+        return found
+    shorter = query.text
+    for term in reversed(idle):
+        shorter = shorter[: term.start] + shorter[term.end :]
+    plainer = _or_equivalents(index, shorter, without)
+    if _standing(plainer)[:2] > _standing(found)[:2] and all(_standing(plainer)):
+        return replace(plainer, unconfirmed=(*plainer.unconfirmed, *map(query.phrase, idle)))
+    return found
