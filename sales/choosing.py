@@ -33,6 +33,7 @@ from sales.systems import Setting, System, rows_of, settings_of
 
 MOST_RANKED = 200
 _REMEMBERED = 1024
+_ENOUGH_OPTIONS = 40
 _NO_PICKS = Picks()
 _BY_SIZE = (Order.SMALLEST, Order.LARGEST)
 
@@ -238,7 +239,7 @@ class Chooser:
         return _products([r for r in rows if r.product.in_stock and self._has_price(r.product)])
 
     def _question(self, line: Line, found: Shortlist, rows: Rows, topic: Topic) -> FilledLine:
-        likely = self._best(line, found, usual_kind(found, rows))
+        likely = self._best(line, found, usual_kind(found, rows)[:_ENOUGH_OPTIONS])
         options, values = choices((*likely, *lacking(rows, found.rare), *rows), topic)
         return FilledLine(
             line,

@@ -76,6 +76,8 @@ def read_holds(text: str) -> Holds:
     is_pieces = Counting().counts(word, "") or Counting().counts("", word)
     if not measure_named(word) and not is_pieces:
         raise PicksError(f"{word!r} is not one of m, m², m³, kg, t and L; leave it out for pieces")
+    if "." in found[1] and measure_named(word):
+        raise PicksError(f"the dot of {text!r} may mark thousands or decimals; use a comma or none")
     return Holds(Decimal(amount), measure_named(word))
 
 
@@ -124,9 +126,14 @@ def _lines(path: Path) -> list[str]:
         return []
 
 
+def _unquoted(cell: str) -> str:
+    """Undo what a spreadsheet does to a cell with an inch mark."""
+    return cell[1:-1].replace('""', '"') if len(cell) > 2 and cell[0] == cell[-1] == '"' else cell
+
+
 def _entries(path: Path) -> Iterator[tuple[int, str, str]]:
     for number, line in enumerate(_lines(path), 1):
-        cells = [cell for cell in _SEPARATOR.split(line.strip()) if cell]
+        cells = [_unquoted(cell) for cell in _SEPARATOR.split(line.strip()) if cell]
         if not cells or cells[0].lstrip('"').startswith("#"):
             continue
         if len(cells) != 2:

@@ -28,8 +28,10 @@ class Counted(NamedTuple):
 
 
 def pack_count(product: Product) -> int:
-    counts = (each.measure.value for each in product.stated(Kind.PACK_COUNT) if each.measure)
-    return int(max(counts, default=0))
+    for kind, _, measure, _ in product.attributes:
+        if kind is Kind.PACK_COUNT and measure:
+            return int(measure.value)
+    return 0
 
 
 def _may_be_pack(product: Product, custom: Custom, quantity: Decimal) -> bool:
@@ -59,14 +61,16 @@ def _converted(amount: Decimal, holds: Holds) -> Counted:
     return Counted(Decimal(int(whole)), Conversion(holds.amount, holds.of, whole != exact))
 
 
-def _by_declaration(quantity: Decimal, word: str, unit: str, holds: Holds) -> Counted | None:
+def _by_declaration(
+    quantity: Decimal, word: str, unit: str, holds: Holds, counting: Counting
+) -> Counted | None:
     if holds.of:
         is_meant = measure_named(word) == holds.of or measure_named(word) == holds.of[0] == "m"
         return _converted(quantity, holds) if is_meant else None
-    if word not in _PIECE_WORDS and word not in _PIECES_IN:
+    if word not in _PIECE_WORDS and (word not in _PIECES_IN or counting.counts(word, unit)):
         return None
     pieces = quantity * _PIECES_IN.get(word, 1)
-    if nature(unit) == PACK and Counting().counts("milheiro", unit):  # bricks come loose
+    if counting.counts("milheiro", unit):  # bricks come loose
         return Counted(pieces / holds.amount, Conversion(holds.amount))
     return _converted(pieces, holds)
 
@@ -126,7 +130,7 @@ def count(
         word = said = BARE  # the sacos of "20 sacos de entulho" are pieces
     if holds is None and (pieces := counting.pieces_in(unit)):
         holds = Holds(pieces)
-    if holds and (declared := _by_declaration(quantity, word, unit, holds)):
+    if holds and (declared := _by_declaration(quantity, word, unit, holds, counting)):
         return declared
     counts = counting.counts(said, unit)
     if counting.is_own(unit) or sold_as not in (PIECE, HOLDER, PACK):

@@ -42,10 +42,14 @@ class Shortlist:
 
 
 def having(rows: Rows, mark: Mark) -> list[Candidate]:
+    if not (mark.joint or mark.ranges):
+        return [row for row in rows if not mark.single.isdisjoint(row.said)]
     return [row for row in rows if mark.on(row.product, row.said)]
 
 
 def lacking(rows: Rows, mark: Mark) -> list[Candidate]:
+    if not (mark.joint or mark.ranges):
+        return [row for row in rows if mark.single.isdisjoint(row.said)]
     return [row for row in rows if not mark.on(row.product, row.said)]
 
 
@@ -66,7 +70,10 @@ def _asked(found: Matches, typed: Words) -> Words:
         meaning = term.meaning
         others = set[str]().union(*meaning.synonyms, *map(meanings, meaning.stems)) - said
         if term.role is Role.PRODUCT:
-            others = {w for w in others if all(w in p.terms.words for p in found.products)}
+            for product in found.products:
+                others.intersection_update(product.terms.words)
+                if not others:
+                    break
         said |= others
     return frozenset(said)
 
