@@ -5,6 +5,7 @@ _OWN_PACKAGES = {
     "catalog",
     "index",
     "guardrails",
+    "sales",
     "records",
     "agent",
     "channels",
