@@ -1,11 +1,15 @@
 """The running service's care of its record. Every method blocks."""
 
+import logging
 import time
 from threading import Event
 
 from channels.board import Board, Fault
+from records.database import RecordsError
 from records.store import Records
 from records.switches import Switch
+
+log = logging.getLogger(__name__)
 
 QUIET_SECONDS = 1800
 
@@ -39,4 +43,7 @@ class Upkeep:
             return
         if records.db.now() - records.offers.latest_at() >= QUIET_SECONDS:
             self._next_rewrite = time.monotonic() + QUIET_SECONDS
-            records.rewrite()
+            try:
+                records.rewrite()
+            except RecordsError as error:  # replies can still be written, so it is not that fault
+                log.error("The record is not yet rewritten after an erasure: %s", error)
