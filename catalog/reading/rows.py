@@ -282,6 +282,13 @@ def _numbers(
                 "há fórmulas sem resultado; abra a planilha e salve-a de novo",
                 place=place(bad[0]),
             )
+        if _SCIENTIFIC.fullmatch(cell := str(cells[bad[0]])):
+            raise CatalogError(
+                f"{cell!r} is in scientific notation, which drops digits; format the column as "
+                "numbers, and save it again",
+                f"“{cell}” está em notação científica; formate a coluna como número",
+                place=place(bad[0]),
+            )
         raise CatalogError(
             f"{str(cells[bad[0]])[:40]!r} is not a number, like most of its column",
             f"“{str(cells[bad[0]])[:40]}” não é um número, como quase toda a coluna; escolha outra",

@@ -74,3 +74,8 @@ def test_formatted_amounts_are_read_back_exactly(amounts, form, brazilian):
     marks = str.maketrans(".,", ",.") if brazilian else {}
     cells = [form.format(amount).translate(marks) for amount in amounts]
     assert read_numbers(cells, setting="", place=str, chosen=None).values == amounts
+
+
+def test_scientific_notation_is_named_since_it_may_have_lost_the_centavos(refusal):
+    error = refusal("sku;description;price\n1;PIA;1,35E+03\n2;CAL;1,29E+01\n")
+    assert "scientific notation" in error.cause

@@ -83,7 +83,8 @@ function open(title, advice, content, action) {
 }
 
 function changes(examples, reason, control) {
-  const columns = [["Produto"], ["Antes"], ["Agora"], ...(control ? [[""]] : [])];
+  const kind = reason === "names" ? null : "amount";
+  const columns = [["Produto"], ["Antes", kind], ["Agora", kind], ...(control ? [[""]] : [])];
   const rows = examples.map((change) => {
     const { sku, description } = change.before ?? change.after;
     const cells = [change.before, change.after].map((row) => stated(row, reason));
