@@ -8,7 +8,7 @@ from catalog.varieties import COLOURS
 from sales.counting import word_key
 from sales.customs import TOPICS
 from sales.gaps import value_of
-from sales.marks import Mark
+from sales.marks import Mark, size_key
 from sales.shortlist import Candidate, Rows, Shortlist, having, lacking
 
 # What "the cheapest" and "all from one maker" must leave as it is.
@@ -38,10 +38,22 @@ def _least_rare(found: Shortlist, rows: Rows) -> Rows:
     return rows
 
 
+def _leads_with_another_size(product: Product, found: Shortlist) -> bool:
+    """A row's first diameter is its own. A later one may be its hole, or a stray figure."""
+    first = next(iter(product.stated(Kind.DIAMETER)), None)
+    measure = first and (first.reading or first.measure)
+    if measure is None or (key := size_key(measure)) in found.typed:
+        return False
+    dimension = key.partition(":")[0]  # a 3/4 (25MM) gives one size twice
+    return any(each.startswith(dimension) for each in found.typed)
+
+
 def usual_kind(found: Shortlist, rows: Rows, first: Iterable[Mark] = ()) -> Rows:
     if len(rows) < 2:
         return rows
     rows = _least_rare(found, marked(rows, found.wanted))
+    if found.query and any(each.size.kind is Kind.DIAMETER for each in found.query.measures):
+        rows = where(rows, lambda product: not _leads_with_another_size(product, found))
     if colours := COLOURS & found.typed:  # BR may be branco, but BRANCO is
         rows = where(rows, lambda product: not colours.isdisjoint(product.words))
     return marked(rows, (*first, *found.custom.usual))

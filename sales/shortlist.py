@@ -5,8 +5,10 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from catalog import keys
-from catalog.lexicon import CONTAINERS, TRADE_NAMES, meanings
+from catalog.families import family_of
+from catalog.lexicon import CONTAINERS, TRADE_NAMES, VAGUE_NOUNS, meanings
 from catalog.product import Kind, Product
+from catalog.varieties import MATERIALS
 from index.engine import Index
 from index.query import Query, Role, Term
 from index.results import Matches
@@ -94,12 +96,14 @@ def _custom(found: Matches, typed: Words, asked: Words) -> Custom:
     return custom_of((*nouns, noun), typed | meant)
 
 
-def _is_telling(term: Term, custom: Custom) -> bool:
+def _is_telling(term: Term, query: Query, custom: Custom) -> bool:
     """Say whether a row that is silent on this word may be another product."""
     words = term.meaning.stems
     if not custom.must.isdisjoint(words):
         return True
-    if term.link == "for":
+    if not custom.is_listed and query.product and query.product.meaning.stems[-1] in VAGUE_NOUNS:
+        return not custom.idle.issuperset(words)  # a kit is nothing without its other word
+    if term.link == "for" and MATERIALS.isdisjoint(words):
         return False
     spellings = (words, *term.meaning.synonyms)
     return not any(map(custom.understood.issuperset, spellings)) and words[0] not in CONTAINERS
@@ -150,7 +154,7 @@ def _sift(
         fitting,
         others,
         tuple(map(query.phrase, found.unconfirmed)) if query else (),
-        any(_is_telling(term, custom) for term in found.unconfirmed),
+        query is not None and any(_is_telling(term, query, custom) for term in found.unconfirmed),
         found.total - len(found.products),
     )
 
@@ -171,7 +175,10 @@ def _or_equivalents(index: Index, phrase: str, without: Sequence[str]) -> Shortl
     if not (query and query.measures and query.family.equal) or all(_standing(exact)):
         return exact
     own = [row.product for row in (*exact.rows, *exact.others)]
-    equivalent = _sift(index.equivalents(query, MOST_ROWS), without, own)
+    widened = index.equivalents(query, MOST_ROWS)
+    # A 1 is 32 mm only on a row of a family that has such equivalents.
+    kindred = [p for p in widened.products if family_of(p.noun, p.terms.words).equal]
+    equivalent = _sift(widened._replace(products=kindred, total=len(kindred)), without, own)
     return equivalent if _standing(equivalent) > _standing(exact) else exact
 
 

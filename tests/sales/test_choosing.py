@@ -115,6 +115,24 @@ def test_white_glue_is_no_structural_adhesive(shop):
     assert fill(shop, "adesivo estrutural epoxi 1kg").product is None
 
 
+@pytest.mark.parametrize(
+    ("row", "phrase"),
+    [
+        ("KIT CHAVES 6 PECAS", "kit pintura"),
+        ("ADAPTADOR 3 SAIDAS 20A", "adaptador 20"),
+        ("TINTA PISO CINZA 18L", "tinta cinza 18l"),
+        ("ESPATULA ACO CABO PLASTICO 8CM", "espátula de plástico"),
+    ],
+)
+def test_the_only_row_that_has_the_words_may_still_be_another_product(row, phrase):
+    assert fill(chooser_of(row), phrase).product is None
+
+
+def test_a_rows_first_diameter_is_taken_for_its_own():
+    shop = chooser_of("DISCO CORTE 4.1/2X7", 'DISCO CORTE INOX FINO 7"')
+    assert fill(shop, "disco de corte 7").product.sku == 'DISCO CORTE INOX FINO 7"'
+
+
 def test_a_harmless_word_that_the_row_leaves_out_is_reported(shop):
     filled = fill(shop, "fita isolante preta")
     assert (filled.status, filled.unconfirmed) == (LineStatus.PRICED, ("preta",))
