@@ -7,19 +7,21 @@ from catalog.lexicon import (
     BRAND_STARTS,
     BRANDED_CONTAINERS,
     BRANDS,
+    CONTAINERS,
     FIRST_WORD,
     LINKS,
     NOUNS,
+    SOLD_CONTAINERS,
     STOP_WORDS,
     sense,
     stem_set,
 )
 from catalog.misspellings import mistyped_nouns
 from catalog.pieces import Piece
-from catalog.tables import read_table
+from catalog.tables import read_table, split_list
 from catalog.varieties import COMPOUNDS, KINDS, WRAPPERS
 from units.figures import read_figures
-from units.registry import Dimension
+from units.registry import Dimension, unit_named
 
 _FURTHEST_NOUN = 4
 _LONGEST_INITIALS = 2
@@ -27,8 +29,8 @@ _COUNTED_NOUNS = {Dimension.SOCKETS: "tomada", Dimension.KEYS: "interruptor"}
 _MAKERS = BRAND_STARTS - NOUNS
 _SWITCH_MODULES = ("1s", "2s", "3s")
 _MISNAMED = [
-    (stem_set(nouns), Dimension(dimension), noun, bool(any_size))
-    for nouns, dimension, noun, any_size in read_table("trade/misnamed.tsv", 4)
+    (stem_set(nouns), frozenset(map(unit_named, split_list(units))), noun, note)
+    for nouns, units, noun, note in read_table("trade/misnamed.tsv", 4)
 ]
 _MISNAMING = frozenset(noun for nouns, *_ in _MISNAMED for noun in nouns)
 UNWRITTEN = -1  # the place of a noun that the row leaves out
@@ -129,6 +131,13 @@ def _made_by(maker: str) -> tuple[str, ...]:
     return sense(maker, FIRST_WORD).nouns
 
 
+def _is_packaging(noun: str, maker: str) -> bool:
+    """Tell SIKA 1 LATA 18L and VEDACIT BALDE 18L from VONDER BALDE 12L."""
+    if noun in BRANDED_CONTAINERS:
+        return True
+    return noun in CONTAINERS and noun not in SOLD_CONTAINERS and bool(_made_by(maker))
+
+
 def _first_noun(pieces: list[Piece]) -> Heading:
     """Find the first noun of the trade, past a leading maker, code or adjective."""
     passed: list[str] = []
@@ -145,8 +154,8 @@ def _first_noun(pieces: list[Piece]) -> Heading:
                 maker = piece.root
                 continue
         if heading := _heading_at(pieces, at, passed, first_at):
-            if maker and heading.noun in BRANDED_CONTAINERS:  # SIKA 1 LATA 18L
-                return heading._replace(heads=(*heading.heads, maker, *_made_by(maker)))
+            if maker and _is_packaging(heading.noun, maker):
+                return Heading(maker, (maker, *_made_by(maker)), 0)
             return heading
         first_at = first_at if passed else at
         passed += sense(piece.text, FIRST_WORD).certain[:1] or (piece.text,)
@@ -157,12 +166,13 @@ def _first_noun(pieces: list[Piece]) -> Heading:
 def _by_its_measure(heading: Heading, pieces: list[Piece]) -> Heading:
     """A PORCELANATO INTERNO 20KG is the mortar for it."""
     measures = [m for piece in pieces if piece.kind == "figures" for m in read_figures(piece.text)]
-    dimensions = {measure.unit.dimension for measure in measures if measure.unit}
+    units = {measure.unit for measure in measures if measure.unit}
     has_size = any(measure.place or measure.is_fraction for measure in measures)
-    has_size |= not dimensions.isdisjoint((Dimension.LENGTH, Dimension.AREA))
+    has_size |= any(unit.dimension in (Dimension.LENGTH, Dimension.AREA) for unit in units)
     own = {heading.noun, *sense(pieces[heading.at].text).nouns}
-    for nouns, dimension, noun, any_size in _MISNAMED:
-        if dimension in dimensions and (any_size or not has_size) and not nouns.isdisjoint(own):
+    for nouns, telling, noun, note in _MISNAMED:
+        is_exempt = (has_size and note != "any size") or (note == "later" and not heading.at)
+        if not (is_exempt or nouns.isdisjoint(own) or telling.isdisjoint(units)):
             return Heading(noun, (noun,), UNWRITTEN)
     return heading
 

@@ -3,7 +3,8 @@
 import re
 
 PINS = re.compile(
-    r"(?<![\d.,])([1-4]) ?p(?:olos?)?( ?\+ ?n)?(?: ?\+ ?| mais )t(?:erra|u)?( ?\+ ?n)?(?![a-z])"
+    r"(?<!\d)(?<!\d[.,])([1-4]) ?p(?:olos?)?"
+    r"( ?\+ ?n)?(?: ?\+ ?| mais )t(?:erra|u)?( ?\+ ?n)?(?![a-z])"
 )
 LAYOUTS = frozenset(f"{poles}p+{rest}" for poles in "123" for rest in ("t", "n+t"))
 

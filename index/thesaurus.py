@@ -140,9 +140,7 @@ class Thesaurus:
             letters = postings.words.get(code[1], NO_ROWS)
             bare, written = (postings.sized([mark + code[2]]) for mark in (UNEXPLAINED, FIGURE))
             own = anywhere = letters & bare or letters & written
-        if word.isdigit():  # the 1 of "sika 1"
-            own = anywhere = own | postings.sized([UNEXPLAINED + word])
-        elif word not in KNOWN_STEMS and (coded := postings.inside_codes(word)):
+        if word not in KNOWN_STEMS and (coded := postings.inside_codes(word)):
             own = anywhere = own | coded
         if unwritten := self._unwritten(word):
             anywhere, heads = anywhere | unwritten, heads | self._unsaid.products(word)
@@ -173,6 +171,8 @@ class Thesaurus:
         """Return the rows that have every word of a phrase."""
         postings = self.postings
         first, *rest = map(read, phrase)
+        if phrase[1].isdigit() and phrase[:1] in TRADE_NAMES:  # the 1 of "sika 1"
+            rest[0] = self.narrowed(phrase[0], postings.sized([UNEXPLAINED + phrase[1]]))
         anywhere, product, typed = first.anywhere, first.as_product, first.as_typed
         if not first.is_noun:
             anywhere_if_word = product if phrase[0][1:] else NO_ROWS  # the T of 2P+T is no product

@@ -11,8 +11,8 @@ from catalog.lexicon import (
     KNOWN_STEMS,
     NOUNS,
     USUAL_WORDS,
-    meanings,
     plain,
+    sense,
     stem_set,
     stems_of,
 )
@@ -75,7 +75,7 @@ OMITTING_NOUNS = frozenset(
 def _is_plain(product: Product, omission: Omission) -> bool:
     """Say whether a row names no kind of its product, other than the usual one."""
     for word in product.words:
-        meant = KNOWN_STEMS.intersection(meanings(word))
+        meant = KNOWN_STEMS.intersection(sense(word, product.noun).possible)
         if not meant or word in BRAND_STARTS or not omission.plain_words.isdisjoint(meant):
             continue
         if word in COLOURS and not COLOURS.isdisjoint(omission.plain_words):
@@ -96,7 +96,7 @@ class Unsaid:
         """Return the rows that say something of which this word is true."""
         if word not in _IMPLICATIONS:
             return NO_ROWS
-        return self._of_no_other_colour(word, any_of(map(self._saying, _IMPLICATIONS[word])))
+        return any_of(self._implying(word, entry) for entry in _IMPLICATIONS[word])
 
     def products(self, noun: str) -> Rows:
         """Return the rows that are this product under another noun."""
@@ -138,8 +138,11 @@ class Unsaid:
             self._plain[omission] = Rows([at for at in rows if _is_plain(products[at], omission)])
         return self._plain[omission]
 
-    def _of_no_other_colour(self, word: str, rows: Rows) -> Rows:
-        if not rows or word not in COLOURS:
-            return rows
-        words = self._postings.words
-        return rows - any_of(words.get(rival, NO_ROWS) for rival in CONTRASTS[word][0].rivals)
+    def _implying(self, word: str, entry: Implication) -> Rows:
+        """Leave out the rows that say otherwise: a TELHA COLONIAL PVC is not of clay."""
+        rows, words = self._saying(entry), self._postings.words
+        for contrast in CONTRASTS.get(word, ()) if rows else ():
+            if not contrast.nouns or not contrast.nouns.isdisjoint(entry.nouns):
+                for rival in filter(None, map(words.get, contrast.rivals)):
+                    rows -= rival
+        return rows
