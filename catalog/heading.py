@@ -19,7 +19,7 @@ from catalog.lexicon import (
 from catalog.misspellings import mistyped_nouns
 from catalog.pieces import Piece
 from catalog.tables import read_table, split_list
-from catalog.varieties import COMPOUNDS, KINDS, WRAPPERS
+from catalog.varieties import COLOURS, COMPOUNDS, KINDS, WRAPPERS
 from units.figures import read_figures
 from units.registry import Dimension, unit_named
 
@@ -83,6 +83,8 @@ def _nouns_at(pieces: list[Piece], at: int, words_passed: int) -> tuple[str, ...
     text = pieces[at].text
     meant = sense(text, FIRST_WORD)
     nouns = meant.nouns if len(text) > _LONGEST_INITIALS else _nouns_of_initials(pieces, at)
+    if words_passed and text not in NOUNS and not COLOURS.isdisjoint(meant.possible):
+        return ()  # the PT of DENVERLAJE PT is preto, and no pote
     if not meant.is_known and words_passed > 1:
         return ()  # a late word that only begins like a noun is not the row's own
     if not (nouns or meant.is_known):

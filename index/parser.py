@@ -193,7 +193,7 @@ class Parser:
             as_product=own.as_product | phrase.as_product,
             synonyms=phrase.synonyms,
         )
-        qualifier = phrase._replace(stems=(rest[0],), synonyms=())
+        qualifier = phrase._replace(stems=(rest[0],), is_noun=False, synonyms=())
         return [
             Term(wider, first.start, first.end, term.link),
             Term(qualifier, last.start, last.end, "of"),

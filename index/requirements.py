@@ -24,6 +24,7 @@ _VOLT = unit_named("V")
 _LOW_VOLTAGES = [Measure(Fraction(volts), _VOLT, 0, 0, str(volts)) for volts in _LOW_MAINS]
 _HORSES = (Dimension.CV, Dimension.HP, Dimension.HORSE)
 _LARGEST_GAUGE = 24
+_BOX_SIDES = ("2", "3", "4")
 _PACK = re.compile(rf"\b(?:{'|'.join(PACK_WORDS)})[./ ]{{0,3}}$", re.IGNORECASE)
 _PACK_REACH = max(map(len, PACK_WORDS)) + 3
 _SPOKEN_HALF = re.compile(r"mei[oa]", re.IGNORECASE)
@@ -54,6 +55,14 @@ def _twin(measure: Measure) -> Measure:
     return measure._replace(figure=written(measure.value, not measure.is_fraction))
 
 
+def _may_be_bare(measure: Measure, family: Family) -> bool:
+    """Say whether a number that no rule explains confirms this: a CAIXA 4X2 is 4" by 2"."""
+    assert measure.unit
+    if measure.unit.dimension is Dimension.INCH:
+        return measure.place > 0 and measure.figure in _BOX_SIDES
+    return family is UNLISTED and measure.unit.dimension is Dimension.LENGTH
+
+
 def _lookup(
     size: Size, twin: Size | None, family: Family, is_repeat: bool, may_be_pack: bool
 ) -> _Lookup:
@@ -76,7 +85,7 @@ def _lookup(
             found, fallback = fallback, []
         if may_be_pack:
             found.append(keys.measure_key(measure.in_unit(unit_named("pecas"))))
-    elif family is UNLISTED and measure.unit.dimension is Dimension.LENGTH:
+    elif _may_be_bare(measure, family):
         found.append(keys.UNEXPLAINED + measure.figure)
     leading = []
     if "ordered" in family.traits and measure.place:

@@ -77,6 +77,13 @@ def _is_mere_word(term: Term) -> bool:
     return not meaning.is_noun and meaning.stems[0] in KNOWN_STEMS and meaning.stems not in BRANDS
 
 
+def _in_either_order(product: Term, other: Term) -> None:
+    """Accept the rows that the other noun heads: REGISTRO BASE is BASE REGISTRO."""
+    own = product.meaning
+    rows = own.as_product | (own.anywhere & other.meaning.as_product)
+    product.meaning = own._replace(as_product=rows)
+
+
 def _narrow(query: Query, product: Term) -> None:
     """Bind the term after the product to it, where the two name one thing."""
     at = query.terms.index(product) + 1
@@ -85,9 +92,7 @@ def _narrow(query: Query, product: Term) -> None:
     noun, following = product.meaning.stems[0], query.terms[at]
     word = following.meaning.stems[0]
     if noun in TRAILING_NOUNS and following.meaning.is_noun and following.link != "with":
-        own = product.meaning
-        rows = own.as_product | (own.anywhere & following.meaning.as_product)
-        product.meaning = own._replace(as_product=rows)
+        _in_either_order(product, following)
     if word in TRUE_KINDS.get(noun, ()) and following.link not in ASIDES:
         # "Tinta esmalte" is an esmalte, whether or not the row says tinta.
         own, narrow = product.meaning, following.meaning
@@ -112,4 +117,6 @@ def assign_roles(query: Query) -> None:
     for term in query.terms:
         if term.role is Role.QUALIFIER:
             term.role = _role(term, product)
+            if term.meaning.stems[0] in TRAILING_NOUNS and not term.link:
+                _in_either_order(product, term)
     _narrow(query, product)

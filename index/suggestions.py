@@ -26,7 +26,7 @@ def _equivalent(requirement: Requirement, query: Query) -> list[Measure]:
         other._replace(place=requirement.size.written.place)
         for pair in query.family.equal
         for own, other in (pair, pair[::-1])
-        if any(own.value == candidate.value and own.equals(candidate) for candidate in candidates)
+        if any(own.approximately == each.approximately and own.equals(each) for each in candidates)
     ]
 
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from functools import cached_property
 from typing import NamedTuple
 
-from catalog.keys import measure_key
+from catalog.keys import UNEXPLAINED, measure_key
 from catalog.lexicon import (
     BRAND_STARTS,
     CONTAINERS,
@@ -55,11 +55,16 @@ def _omissions() -> dict[str, list[Omission]]:
     table = defaultdict(list)
     for nouns, omitted, others, sizes in read_table("trade/omitted.tsv", 4):
         words = {word for cell in split_list(omitted) for word in _as_asked(cell)}
-        keys = tuple(measure_key(read_figures(plain(size))[0]) for size in split_list(sizes))
+        keys = tuple(map(_size_key, split_list(sizes)))
         entry = Omission(stem_set(nouns), keys, stem_set(f"{nouns} {omitted} {others}"))
         for word in words:
             table[word].append(entry)
     return dict(table)
+
+
+def _size_key(size: str) -> str:
+    measure = read_figures(plain(size))[0]
+    return measure_key(measure) if measure.unit else UNEXPLAINED + measure.figure
 
 
 def _as_asked(cell: str) -> tuple[str, ...]:

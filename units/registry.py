@@ -166,7 +166,7 @@ def _derive_units() -> dict[str, Unit]:
     }
     spelled = {}
     for names, definition, spellings in _UNITS:
-        quantity = REGISTRY.Quantity(definition)
+        quantity: pint.Quantity[float] = REGISTRY.Quantity(definition)
         dimension = dimensions[quantity.dimensionality]
         symbol, _, singular = names.partition("|")
         unit = Unit(symbol, dimension, Fraction(quantity.magnitude), singular)

@@ -32,8 +32,9 @@ _FINE_INCH_PARTS = (16, 32)  # said as plain numbers: "cinco dezesseis"
 _MOST_METRES = 6  # of a length that is said with its centimetres: "dois e quarenta"
 _AFTER_A_SIZE = ("", "por", "x", "de", "tem", "metros", "pra")
 NUMBER_WORDS = frozenset(
-    (*CARDINALS, *_HALVES, *_PARTS, *_DOZENS, "mil", "por", "avos", "virgula", "ponto")
+    (*CARDINALS, *_HALVES, *_PARTS, *_DOZENS, "mil", "por", "avos", "virgula", "ponto", "polegada")
 )
+_ONE_UNSAID = ("polegada", "metro", "quilo", "litro")
 # "Um metro" is a measure, but "uma volta" and "um real" are figures of speech.
 _NO_UNIT_AFTER_ARTICLE = (Dimension.TURNS, Dimension.MONEY, Dimension.PIECES)
 
@@ -80,6 +81,8 @@ class _Reader:
         elif token.text == "mil":
             number = _Number(Fraction(1), at)
             return self.thousands(number)
+        elif token.text in _ONE_UNSAID and self.implies_one(at):
+            return _Number(Fraction(1), at + 1, unit=SPELLINGS[token.text])
         elif token.text in _HALVES:
             return _Number(_HALF, at + 1, token.text == "meia")
         else:
@@ -87,6 +90,15 @@ class _Reader:
         if number.unit is None and self.word(number.after) == "mil":
             return self.thousands(number)
         return number
+
+    def implies_one(self, at: int) -> bool:
+        """Say whether a unit stands for one of it: "metro e meio", "cano de polegada"."""
+        before = self.tokens[max(0, at - 2) : at]
+        if any(isinstance(token, Measure) or token.text in NUMBER_WORDS for token in before):
+            return False
+        has_half = self.word(at + 1) == "e" and self.word(at + 2) in _HALVES
+        follows_of = bool(before) and before[-1].text == "de"
+        return has_half or (follows_of and self.tokens[at].text == "polegada")
 
     def thousands(self, number: _Number) -> _Number:
         value, after = number.value * 1000, number.after + 1

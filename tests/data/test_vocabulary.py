@@ -4,6 +4,7 @@ from collections import Counter
 
 import pytest
 
+from catalog.lexicon import NOUNS, stem_set
 from catalog.tables import SHIPPED_SYNONYMS, read_table, split_list
 from index.synonym_file import read_synonyms
 from units.text import fold
@@ -63,3 +64,11 @@ def test_synonyms_neither_repeat_nor_mean_themselves():
     pairs = [(fold(line.said), fold(line.means)) for line in read_synonyms(SHIPPED_SYNONYMS)]
     assert repeated(pairs) == []
     assert [said for said, means in pairs if said == means] == []
+
+
+def test_what_rows_leave_unsaid_is_limited_to_known_nouns():
+    limits = [row[2] for row in read_table("trade/implied.tsv", 4) if row[2] != "-"]
+    limits += [
+        row[0] for name in ("omitted", "misnamed") for row in read_table(f"trade/{name}.tsv")
+    ]
+    assert {noun for cell in limits for noun in stem_set(cell)} - NOUNS == set()

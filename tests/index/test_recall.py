@@ -38,6 +38,9 @@ ONLY = [
     ("areia", "AREIA LATA 18L", "ZUMBRACOR AREIA 18L"),
     ("balde", "VONDER BALDE 12L", "VEDACIT BALDE 18L"),
     ("impermeabilizante", "VEDACIT BALDE 18L", "VONDER BALDE 12L"),
+    ('caixa 4"x2"', "CAIXA 4X2", "CAIXA 4X4", "CAIXA 4X2CM"),
+    ("registro de pressão base", "BASE REGISTRO PRESSAO", "REGISTRO PRESSAO"),
+    ("pote", "POTE 1L", "ZUMBRALAJE PT 1L"),
     ("eletrocalha", "CALHA PERFURADA 100X50", "CALHA PLATIBANDA"),
     ("bomba sapo", "BOMBA VIBRATORIA 900", "BOMBA PERIFERICA"),
     ("fita isolante", "FITA ISOLAMTE", "FITA CREPE"),
@@ -46,6 +49,7 @@ ONLY = [
 PLAIN = [
     ("cal hidratada", "CAL 15KG", ("hidratada",), "CAL VIRGEM 15KG"),
     ("cano marrom de 32", "CANO PVC 32MM", ("marrom",), "CANO PPR 32MM", "CANO BRANCO 32MM"),
+    ("balde de pedreiro", "BALDE PRETO 10L", ("pedreiro",)),
     ("cimento comum", "CIMENTO 25KG", ("comum",), "CIMENTO BRANCO 25KG"),
     ("linha de pedreiro", "LINHA 50M", ("pedreiro",), "LINHA PESCA 50M"),
     ("caixa d'água 310", "CAIXA 310 LITROS", ("água",), "CAIXA TERMICA 310 LITROS"),

@@ -17,14 +17,23 @@ SPELLINGS = {
     "1500 L": ["1.500L", "mil e quinhentos litros"],
     "0,81 L": ["0.810L", "0,810 L"],
     "1.1/2": ["11/2", "1.1/2", "1 1/2", "1-1/2", "1½", "1 e 1/2", "uma e meia"],
-    '1.1/2"': ['1.1/2"', "1 1/2''", "1.1/2”", "11/2 pol", "uma polegada e meia"],
+    '1.1/2"': [
+        '1.1/2"',
+        "1 1/2''",
+        "1.1/2”",
+        "11/2 pol",
+        "uma polegada e meia",
+        "de polegada e meia",
+    ],
+    '1"': ["cano de polegada"],
+    '3/4"': ["3/4 de polegada", "três quartos de polegada"],
     '2.1/4"': ['2"1/4', '2" 1/4', '2"1/4"', "2''1/4", "2”¼", "2 pol 1/4", "2 polegadas e 1/4"],
     "4.3/8": ["43/8", "4.3/8", "quatro e três oitavos"],
     "11/16": ["11/16", "onze dezesseis avos"],
     "3/4": ["3/4", "¾", "três quartos"],
     '1/2"': ["meia polegada", "1/2``"],
     "0,5 kg": ["meio quilo", "0,5KG", "0.5 kilos"],
-    "1,5 kg": ["um quilo e meio", "1,5kg"],
+    "1,5 kg": ["um quilo e meio", "quilo e meio", "1,5kg"],
     "20 kg": ["20K", "20 quilos"],
     "6500 K": ["6500K", "6.500k"],
     "2,5 mm²": ["2,5MM2", "2.50 mm²", "dois e meio mm2"],
@@ -63,7 +72,7 @@ SEQUENCES = {
     "vinte e um por dezoito": ["21", "18"],
 }
 NO_MEASURE = ["CA50", "AC-III", "CP II", "E27", "MDW-C63-3", "4100NB", "57106/026", "meio fio"]
-NO_MEASURE += ["uma torneira", "um real", "pia de um banheiro", "por favor"]
+NO_MEASURE += ["uma torneira", "um real", "pia de um banheiro", "por favor", "em polegada"]
 
 
 def measures(text):
