@@ -12,8 +12,9 @@ from typing import Any
 
 BUSY_SECONDS = 30.0
 OLDEST_SQLITE = (3, 35)  # the first with RETURNING
-# Another process polls for the lock, so it must be free most of the time to be found free.
-REST_PER_STEP, LONGEST_REST_SECONDS = 4, 0.1
+# A webhook needs the lock and the disk, so a long job leaves both free most of the time.
+REST_PER_STEP, LONGEST_REST_SECONDS = 4, 0.25
+STEPS_PER_CHECKPOINT = 6  # under SQLite's own threshold of 1,000 pages
 
 Clock = Callable[[], datetime]
 Values = Sequence[object]
@@ -155,7 +156,7 @@ class Database:
 
     def paced(self, steps: Iterator[int], stop: threading.Event | None = None) -> int:
         """Commit each step of a long job apart, resting in between. Return the steps' sum."""
-        total, stop = 0, stop or threading.Event()
+        total, done, stop = 0, 0, stop or threading.Event()
         with self.connection() as own:
             while not stop.is_set():
                 with self.unsynced(), self.transaction():
@@ -163,12 +164,11 @@ class Database:
                     count = next(steps, None)
                 if count is None:
                     break
-                total += count
-                took = time.monotonic() - started
-                if count:
+                total, done = total + count, done + 1
+                if done % STEPS_PER_CHECKPOINT == 0:
                     # Otherwise a turn's commit would find the log full, and copy it under the lock.
                     own.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchall()
-                stop.wait(min(took * REST_PER_STEP, LONGEST_REST_SECONDS))
+                stop.wait(min((time.monotonic() - started) * REST_PER_STEP, LONGEST_REST_SECONDS))
         self.sync()
         return total
 

@@ -14,7 +14,7 @@ from records.database import Database, storable
 
 T = TypeVar("T")
 
-STEP_ROWS = 32  # deleted in one transaction, for which a webhook may have to wait
+STEP_ROWS = 16  # deleted in one transaction, for which a webhook may have to wait
 
 
 class Subject:
@@ -30,9 +30,8 @@ class Subject:
 
     def erase(self, conversation: str) -> Iterator[int]:
         """Delete what this subject holds of one conversation."""
-        for table, dated in self.PERSONAL.items():
-            # The plus keeps SQLite on the conversation's index.
-            yield from self._delete(table, f"+{dated}", "conversation = ?", conversation)
+        for table in self.PERSONAL:
+            yield from self._delete(table, "conversation = ?", conversation)
 
     def expire(self, before: float) -> Iterator[int]:
         """Delete the personal rows that are older than `before`."""
@@ -40,17 +39,19 @@ class Subject:
             yield from self._delete_older(table, dated, before)
 
     def _delete_older(self, table: str, dated: str, before: float) -> Iterator[int]:
-        return self._delete(table, dated, f"{dated} < ?", before)
+        return self._delete(table, f"{dated} < ?", before)
 
-    def _delete(self, table: str, dated: str, where: str, value: object) -> Iterator[int]:
-        """Delete the oldest first. A step ends at a date, since not every table has a rowid."""
-        edge = (
-            f"SELECT max(at) FROM (SELECT {dated} AS at FROM {table} WHERE {where}"
-            f" ORDER BY {dated} LIMIT {STEP_ROWS})"
+    def _delete(self, table: str, where: str, value: object) -> Iterator[int]:
+        # DELETE takes no LIMIT in most builds of SQLite, and not every table has a rowid.
+        columns = self.db.rows(
+            "SELECT name FROM pragma_table_info(?) WHERE pk ORDER BY pk", (table,)
         )
-        while (last := self.db.value(edge, (value,))) is not None:
-            sql = f"DELETE FROM {table} WHERE {dated} <= ? AND {where}"
-            yield self.db.execute(sql, (last, value))
+        key = ", ".join(name for (name,) in columns) or "rowid"
+        chosen = f"SELECT {key} FROM {table} WHERE {where} LIMIT {STEP_ROWS}"
+        while count := self.db.execute(
+            f"DELETE FROM {table} WHERE ({key}) IN ({chosen})", (value,)
+        ):
+            yield count
 
 
 def encode(value: object) -> str:

@@ -49,7 +49,7 @@ def test_no_table_is_scanned_while_others_wait(aged, job):
     asked = [sql for sql in statements(aged, JOBS[job]) if re.match("(SELECT|DELETE).* WHERE", sql)]
     plans = {row[3] for sql in asked for row in aged.db.rows(f"EXPLAIN QUERY PLAN {sql}")}
     # The alerts' index holds a few minutes of alerts.
-    scans = [plan for plan in plans if re.match(r"SCAN (?!\(|SUBQ|.*outbox_alerts)", plan)]
+    scans = [plan for plan in plans if re.match(r"SCAN (?!\(|SUBQ|.*outbox_alerts|pragma_)", plan)]
     assert asked
     assert scans == []
 
