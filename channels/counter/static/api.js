@@ -3,12 +3,18 @@
 const OFFLINE = "Sem resposta do servidor. Confira se o Balcão está ligado e tente de novo.";
 
 export function get(path, query = {}, signal = null) {
-  return request(`/api/${path}?${new URLSearchParams(query)}`, { signal });
+  return request(`api/${path}?${new URLSearchParams(query)}`, { signal });
 }
 
 export function post(path, body = {}, signal = null) {
   const headers = { "Content-Type": "application/json" };
-  return request(`/api/${path}`, { method: "POST", headers, body: JSON.stringify(body), signal });
+  return request(`api/${path}`, { method: "POST", headers, body: JSON.stringify(body), signal });
+}
+
+export function upload(path, query, file) {
+  const headers = { "Content-Type": "application/octet-stream" };
+  const url = `api/${path}/upload?${new URLSearchParams(query)}`;
+  return request(url, { method: "POST", headers, body: file });
 }
 
 async function request(url, options) {
@@ -20,7 +26,7 @@ async function request(url, options) {
     throw new Error(OFFLINE);
   }
   if (response.status === 401) dispatchEvent(new Event("loginneeded"));
-  if (!response.ok) throw new Error(body.error);
+  if (!response.ok) throw Object.assign(new Error(body.error), { fields: body.fields });
   return body;
 }
 

@@ -36,7 +36,7 @@ export function goLive() {
 }
 
 function connect() {
-  const socket = new WebSocket(`${location.origin.replace("http", "ws")}/api/events`);
+  const socket = new WebSocket(new URL("api/events", location).href.replace("http", "ws"));
   socket.onmessage = refresh;
   socket.onclose = () => {
     refresh();

@@ -12,7 +12,10 @@ const app = document.getElementById("app");
 async function start() {
   const session = await get("session");
   const admit = async () => {
-    Object.assign(session, await logIn(session.shop, app), { login_required: true });
+    const entered = await logIn(session.shop, app);
+    // The screens that are open were built for the rights of whoever was here before.
+    if (app.hasChildNodes() && entered.owner !== session.owner) location.reload();
+    Object.assign(session, entered, { login_required: true });
     await refresh();
   };
   await (session.admitted ? refresh() : admit());

@@ -39,7 +39,7 @@ export function quoteTable({ lines, total, partial, valid_until: validUntil }) {
 /** The shop's messages stand on the right, unless `mine` says that we play the customer. */
 export function bubble(line, mine = line.author !== "customer") {
   const { author, text, at, ref, delivery: state } = line;
-  const href = `/api/attachment?id=${encodeURIComponent(ref)}`;
+  const href = `api/attachment?id=${encodeURIComponent(ref)}`;
   const attachment = line.has_media && h("a", { href, target: "_blank" }, "Abrir o anexo");
   const facts = [AUTHORS[author], at && shortMoment(at)].filter(Boolean).join(" · ");
   const record = ref && author !== "customer" ? [" · ", recordLink(ref)] : null;

@@ -16,35 +16,34 @@ import { shownScreen } from "./screens/shown.js";
 import { tryScreen } from "./screens/try.js";
 
 // A screen is built once and then only hidden, so it keeps what was typed into it.
+// A phone's bar has room for four that are `daily`; the rest are under "Mais".
+// `when(session)` says who gets a screen, and one with no `symbol` has no tab.
 const SCREENS = [
-  { path: "busca", title: "Busca", symbol: "search", build: lookupScreen },
-  { path: "orcamento", title: "Orçamento", symbol: "list", build: quoteScreen },
+  { path: "busca", title: "Busca", symbol: "search", build: lookupScreen, daily: true },
+  { path: "orcamento", title: "Orçamento", symbol: "list", build: quoteScreen, daily: true },
+  { path: "conversas", title: "Conversas", symbol: "inbox", build: inboxScreen, daily: true },
   { path: "registros", title: "Registros", symbol: "clock", build: shownScreen },
-  { path: "conversas", title: "Conversas", symbol: "inbox", build: inboxScreen },
   { path: "faltas", title: "Faltas", symbol: "chart", build: gapsScreen },
   { path: "testar", title: "Testar", symbol: "chat", build: tryScreen },
 ];
 
 export function openShell(app, session) {
-  const screens = SCREENS.map((screen, at) => ({
+  const screens = SCREENS.filter(({ when }) => when?.(session) ?? true).map((screen, at) => ({
     ...screen,
     ...screen.build(session),
-    link: link(screen, at),
+    link: screen.symbol && link(screen, at),
   }));
   const waiting = h("span.count");
   screens.find(({ path }) => path === "conversas").link.append(waiting);
   const age = h("span.age");
   const warnings = h("aside.warnings", { "aria-label": "Avisos" });
-  const brand = h("span.brand", h("img", { src: "/static/logo.svg", alt: "" }), "Balcão");
-  const tabs = h(
-    "nav",
-    { "aria-label": "Telas" },
-    screens.map((screen) => screen.link),
-  );
-  const shop = h("div.shop", h("b", session.shop), age);
+  const brand = h("span.brand", h("img", { src: "static/logo.svg", alt: "" }), h("span", "Balcão"));
+  const name = h("b", session.shop);
+  const shop = h("div.shop", name, age);
+  addEventListener("shoprenamed", (event) => fill(name, event.detail));
   fill(
     app,
-    h("header.bar", brand, tabs, shop, session.login_required && logOutButton()),
+    h("header.bar", brand, tabs(screens), shop, session.login_required && logOutButton()),
     warnings,
     h(
       "main",
@@ -71,15 +70,26 @@ export function openShell(app, session) {
   addEventListener("hashchange", () => route(screens));
   addEventListener("keydown", (event) => {
     const digit = event.altKey && !event.ctrlKey && /^Digit(\d)$/.exec(event.code);
-    if (!digit || !screens[digit[1] - 1]) return;
+    if (!digit || !screens[digit[1] - 1]?.link) return;
     event.preventDefault();
     screens[digit[1] - 1].link.click();
   });
   route(screens);
 }
 
+function tabs(screens) {
+  const links = (daily) => screens.filter((each) => !each.daily === !daily).map(({ link }) => link);
+  const open = (on) => more.setAttribute("aria-expanded", on);
+  const more = h("button.more", { type: "button", "aria-expanded": "false" }, icon("more"), "Mais");
+  addEventListener("click", ({ target }) =>
+    open(more.contains(target) && more.getAttribute("aria-expanded") === "false"),
+  );
+  addEventListener("hashchange", () => open(false));
+  return h("nav", { "aria-label": "Telas" }, links(true), more, h("div.others", links(false)));
+}
+
 function link({ path, title, symbol }, at) {
-  const shortcut = `Alt+${at + 1}`;
+  const shortcut = at < 9 && `Alt+${at + 1}`;
   const attributes = { href: `#${path}`, title: shortcut, "aria-keyshortcuts": shortcut };
   return h("a", attributes, icon(symbol), h("span", title));
 }
@@ -92,7 +102,7 @@ function route(screens) {
   scrollTo(0, 0);
   for (const screen of screens) {
     screen.element.hidden = screen !== current;
-    screen.link.setAttribute("aria-current", screen === current ? "page" : "false");
+    screen.link?.setAttribute("aria-current", screen === current ? "page" : "false");
   }
   current.enter(new URLSearchParams(`value=${query}`).get("value"));
 }

@@ -49,7 +49,7 @@ export function gapsScreen() {
 
   function update() {
     const query = kind ? { days: period.value, kind } : { days: period.value };
-    download.href = `/api/gaps.csv?${new URLSearchParams(query)}`;
+    download.href = `api/gaps.csv?${new URLSearchParams(query)}`;
     loader.load((signal) => get("gaps", query, signal), show);
   }
 

@@ -32,7 +32,7 @@ export function logIn(shop, covered) {
     const form = h(
       "form.card",
       { onsubmit: onSubmit(() => working(submit, enter, refused)) },
-      h("img", { src: "/static/logo.svg", alt: "" }),
+      h("img", { src: "static/logo.svg", alt: "" }),
       h("div", h("h1", "Balcão"), h("p.muted", shop)),
       field("Seu nome (se tiver senha própria)", name),
       field("Senha", password),
