@@ -1,12 +1,13 @@
 """The counter page as one aiohttp application."""
 
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from aiohttp import web
 
 from channels.counter.exchange import answer
 from channels.counter.guards import add_security_headers, errors_as_json, own_site_only
-from channels.counter.login import Login
+from channels.counter.login import Door, Login
 from channels.counter.screens.gaps import Gaps
 from channels.counter.screens.inbox import Inbox
 from channels.counter.screens.lookup import Lookup
@@ -31,9 +32,15 @@ _CONTENT_TYPES = {
 }
 
 
-def counter_app(desk: Desk, settings: CounterSettings, site: Site) -> web.Application:
+def counter_app(
+    desk: Desk,
+    settings: CounterSettings,
+    site: Site,
+    door: Door | None = None,
+    owners_routes: Callable[[Login], Iterable[web.RouteDef]] = lambda login: (),
+) -> web.Application:
     """Raises LoginRequiredError if the page needs a staff login and none is set."""
-    login = Login(settings, site)
+    login = Login(settings, site, door)
     status = Status(desk, login, site)
     app = web.Application(
         middlewares=[errors_as_json, own_site_only(settings), login.staff_only],
@@ -51,6 +58,7 @@ def counter_app(desk: Desk, settings: CounterSettings, site: Site) -> web.Applic
         Rehearsal(desk),
     ):
         app.add_routes(part.routes())
+    app.add_routes(owners_routes(login))
     app.add_routes([web.get("/healthz", _health), _file("/", STATIC / "index.html")])
     app.add_routes(
         _file(f"/static/{path.relative_to(STATIC).as_posix()}", path)

@@ -83,8 +83,10 @@ def own_site_only(settings: CounterSettings) -> Middleware:
         _check_host(request, names)
         if is_api(request):
             _check_origin(request)
-        if request.method == "POST" and request.content_type != "application/json":
-            raise RefusalError(415, "Envie o corpo como application/json.")
+        # No form on another site can send either type.
+        kind = "octet-stream" if request.path.endswith("/upload") else "json"
+        if request.method == "POST" and request.content_type != f"application/{kind}":
+            raise RefusalError(415, f"Envie o corpo como application/{kind}.")
         return await handler(request)
 
     return guard

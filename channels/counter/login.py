@@ -7,7 +7,7 @@ import secrets
 import time
 from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from aiohttp import web
 from aiohttp.typedefs import Handler
@@ -15,7 +15,7 @@ from pydantic import ConfigDict, Field
 
 from channels.counter.exchange import Form, RefusalError, answer, read_body
 from channels.counter.guards import is_api, is_loopback, is_proxied
-from channels.counter.passwords import LONGEST_NAME, PASSWORD_VARIABLE, StaffPasswords, login_name
+from channels.counter.passwords import LONGEST_NAME, PASSWORD_VARIABLE, Role, StaffPasswords
 from channels.counter.settings import CounterSettings
 from channels.counter.site import Site
 
@@ -75,13 +75,22 @@ class Attempts:
         return RefusalError(429, reason, {"Retry-After": str(wait)})
 
 
+@dataclass(slots=True)
+class Door:
+    """One shop's logins and open sessions. It outlives the page, which new settings rebuild."""
+
+    passwords: StaffPasswords
+    sessions: dict[str, Session] = field(default_factory=dict)
+    attempts: Attempts = field(default_factory=Attempts)
+
+
 class Login:
-    def __init__(self, settings: CounterSettings, site: Site) -> None:
+    def __init__(self, settings: CounterSettings, site: Site, door: Door | None = None) -> None:
         self._settings = settings
         self._site = site
-        self._passwords = StaffPasswords(site.state_dir)
-        self._sessions: dict[str, Session] = {}
-        self._attempts = Attempts()
+        door = door or Door(StaffPasswords(site.state_dir))
+        self._passwords, self._sessions = door.passwords, door.sessions
+        self._attempts = door.attempts
         # Browsers share cookies between ports, and one machine may serve two shops.
         shop = hashlib.sha256(bytes(site.state_dir.resolve())).hexdigest()[:8]
         self._cookie = f"balcao_{shop}"
@@ -104,6 +113,32 @@ class Login:
         """Who is logged in; empty on a page without logins."""
         session = self._session(request)
         return session.name if session else ""
+
+    def is_owner(self, request: web.Request) -> bool:
+        """On a page without logins, whoever sits at this computer is the owner."""
+        session = self._session(request)
+        return self._passwords.role(session.name) is Role.OWNER if session else not self.required
+
+    def require_owner(self, request: web.Request) -> None:
+        if not self.is_owner(request):
+            raise RefusalError(403, "Só quem entra como dono pode ver e mudar os ajustes.")
+
+    def admit(self, name: str, response: web.Response, password_hash: str | None = None) -> None:
+        """Open a session for someone who has just proved, or chosen, this login's password."""
+        now, lifetime = time.time(), self._settings.session_hours * 3600
+        for ended in [key for key, kept in self._sessions.items() if kept.expires <= now]:
+            del self._sessions[ended]
+        token = secrets.token_urlsafe(32)
+        password_hash = password_hash or self._passwords.current_hash(name) or ""
+        self._sessions[token] = Session(name, password_hash, now + lifetime)
+        response.set_cookie(
+            self._cookie,
+            token,
+            max_age=math.ceil(lifetime),
+            httponly=True,
+            samesite="Strict",
+            secure=self._settings.behind_https,
+        )
 
     def routes(self) -> list[web.RouteDef]:
         return [
@@ -129,6 +164,9 @@ class Login:
                 "login_required": self.required,
                 "admitted": self.admits(request),
                 "clerk": self.clerk(request),
+                "owner": self.is_owner(request),
+                "demo": self._site.demo,
+                "adjustable": self._site.adjustable,
             }
         )
 
@@ -140,19 +178,9 @@ class Login:
         if matched is None:
             raise RefusalError(401, "Nome ou senha incorretos.")
         self._attempts.refund(address)
-        now, lifetime = time.time(), self._settings.session_hours * 3600
-        token = secrets.token_urlsafe(32)
-        self._sessions = {key: kept for key, kept in self._sessions.items() if kept.expires > now}
-        self._sessions[token] = Session(login_name(typed.name), matched, now + lifetime)
-        response = answer({"clerk": login_name(typed.name)})
-        response.set_cookie(
-            self._cookie,
-            token,
-            max_age=math.ceil(lifetime),
-            httponly=True,
-            samesite="Strict",
-            secure=self._settings.behind_https,
-        )
+        name = self._passwords.known_as(typed.name)
+        response = answer({"clerk": name, "owner": self._passwords.role(name) is Role.OWNER})
+        self.admit(name, response, matched)
         return response
 
     async def _log_out(self, request: web.Request) -> web.Response:

@@ -4,11 +4,14 @@ import hashlib
 import hmac
 import os
 import secrets
-import tempfile
 import unicodedata
+from enum import StrEnum
 from pathlib import Path
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import BaseModel, TypeAdapter, ValidationError
+
+from catalog.sources.files import write_whole
+from units.text import fold
 
 PASSWORD_VARIABLE = "BALCAO_STAFF_PASSWORD"
 DEFAULT_NAME = "loja"
@@ -17,7 +20,20 @@ LONGEST_NAME = 40
 
 # One of OWASP's equivalent scrypt settings; 16 MiB suits an old counter PC.
 _COST, _BLOCK_SIZE, _PARALLELISM = 2**14, 8, 5
-_HASHES = TypeAdapter(dict[str, str])
+
+
+class Role(StrEnum):
+    OWNER = "owner"  # may change the settings too
+    CLERK = "clerk"
+
+
+class _Entry(BaseModel):
+    hash: str
+    role: Role
+
+
+# A bare hash is an owner's, so a login that was stored before there were roles keeps its rights.
+_FILE = TypeAdapter(dict[str, str | _Entry])
 
 
 class PasswordError(ValueError):
@@ -33,29 +49,51 @@ class StaffPasswords:
         self._shared_hash = _hash(shared) if shared.strip() else None
 
     @property
+    def has_shared(self) -> bool:
+        return self._shared_hash is not None
+
+    @property
     def configured(self) -> bool:
-        return self._shared_hash is not None or bool(self.names())
+        return self.has_shared or bool(self.names())
 
     def names(self) -> list[str]:
         return sorted(self._stored())
 
-    def store(self, name: str, password: str) -> None:
-        name = login_name(name)
+    def known_as(self, typed: str) -> str:
+        """Return the stored name that was meant, whatever its accents: "joao" is "joão"."""
+        name, names = login_name(typed), self.names()
+        alike = [stored for stored in names if fold(stored) == fold(name)]
+        return alike[0] if name not in names and len(alike) == 1 else name
+
+    def role(self, name: str) -> Role:
+        entry = self._stored().get(self.known_as(name))
+        return entry.role if entry else Role.OWNER
+
+    def store(self, name: str, password: str, role: Role | None = None) -> None:
+        """With no `role`, a login keeps the one that it has, and a new one is an owner's."""
+        name = self.known_as(name)
         if len(name) > LONGEST_NAME or not name.isprintable():
             raise PasswordError(f"A login name takes up to {LONGEST_NAME} printable characters.")
         if len(password) < SHORTEST_PASSWORD:
             raise PasswordError(f"The password needs at least {SHORTEST_PASSWORD} characters.")
-        self._write(self._stored() | {name: _hash(password)})
+        entry = _Entry(hash=_hash(password), role=role or self.role(name))
+        self._write(self._stored() | {name: entry})
+
+    def set_role(self, name: str, role: Role) -> None:
+        entries = self._stored()
+        entries[self.known_as(name)].role = role
+        self._write(entries)
 
     def remove(self, name: str) -> None:
-        hashes = self._stored()
-        if hashes.pop(login_name(name), None) is None:
+        entries = self._stored()
+        if entries.pop(self.known_as(name), None) is None:
             raise PasswordError(f"There is no login named {name!r}.")
-        self._write(hashes)
+        self._write(entries)
 
     def current_hash(self, name: str) -> str | None:
         """A name with a login of its own must use it; the shared password serves any other."""
-        return self._stored().get(login_name(name), self._shared_hash)
+        entry = self._stored().get(self.known_as(name))
+        return entry.hash if entry else self._shared_hash
 
     def verify(self, name: str, password: str) -> str | None:
         """The hash that the password matches, if any. An unknown name takes as long to refuse."""
@@ -65,9 +103,9 @@ class StaffPasswords:
             return None
         return known if _matches(password, known) else None
 
-    def _stored(self) -> dict[str, str]:
+    def _stored(self) -> dict[str, _Entry]:
         try:
-            return _HASHES.validate_json(self.path.read_bytes())
+            stored = _FILE.validate_json(self.path.read_bytes())
         except FileNotFoundError:
             return {}
         except (OSError, ValidationError) as error:
@@ -75,13 +113,14 @@ class StaffPasswords:
                 f"Cannot read the staff logins in {self.path}. "
                 "Delete the file and run `balcao password` again."
             ) from error
+        return {
+            name: _Entry(hash=entry, role=Role.OWNER) if isinstance(entry, str) else entry
+            for name, entry in stored.items()
+        }
 
-    def _write(self, hashes: dict[str, str]) -> None:
-        self.path.parent.mkdir(parents=True, exist_ok=True)
-        # A temporary file is readable by its owner alone, and the rename is atomic.
-        with tempfile.NamedTemporaryFile(dir=self.path.parent, delete=False) as draft:
-            draft.write(_HASHES.dump_json(hashes, indent=2))
-        Path(draft.name).replace(self.path)
+    def _write(self, entries: dict[str, _Entry]) -> None:
+        stored = {name: e.hash if e.role is Role.OWNER else e for name, e in entries.items()}
+        write_whole(self.path, _FILE.dump_json(stored, indent=2))
 
 
 def login_name(typed: str) -> str:

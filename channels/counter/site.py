@@ -12,3 +12,4 @@ class Site:
     synonyms_file: Path  # where a taught synonym is written
     whatsapp: bool = False  # WhatsApp is configured, so real customers are within reach
     demo: bool = False  # the page says that its data is synthetic
+    adjustable: bool = False  # the page has Ajustes

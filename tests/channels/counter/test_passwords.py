@@ -1,3 +1,4 @@
+import json
 import os
 import stat
 
@@ -5,7 +6,7 @@ import pytest
 from click.testing import CliRunner
 
 from balcao.cli.password import command
-from channels.counter.passwords import PasswordError, StaffPasswords
+from channels.counter.passwords import PasswordError, Role, StaffPasswords
 
 
 def test_only_a_salted_hash_is_stored(tmp_path):
@@ -58,3 +59,24 @@ def test_the_command_stores_lists_and_removes(tmp_path):
     assert run("--list").output == "ana\n"
     assert run("--remove", "ana").exit_code == 0
     assert "no login named" in str(run("--remove", "ana").exception)
+
+
+def test_a_name_is_found_whatever_its_accents(tmp_path):
+    passwords = StaffPasswords(tmp_path)
+    passwords.store("João", "tijolo baiano")
+    assert passwords.verify("joao", "tijolo baiano")
+    passwords.store("JOAO", "outra senha")
+    assert passwords.names() == ["joão"]
+
+
+def test_released_logins_are_owners_and_two_that_differ_by_an_accent_stay_apart(tmp_path):
+    passwords = StaffPasswords(tmp_path)
+    passwords.store("a", "senha com til")
+    passwords.store("b", "senha sem til")
+    hashes = {"joão": passwords.current_hash("a"), "joao": passwords.current_hash("b")}
+    passwords.path.write_text(json.dumps(hashes), encoding="utf-8")
+
+    passwords.store("ana", "senha da ana", Role.CLERK)
+    passwords.store("ana", "senha trocada")
+    assert passwords.verify("João", "senha com til") and passwords.verify("joao", "senha sem til")
+    assert [passwords.role(name) for name in passwords.names()] == ["clerk", "owner", "owner"]
