@@ -9,8 +9,8 @@ from bench.loading import loads
 from bench.peers import Tantivy
 from bench.workload import DEFAULT_CATALOG, percentile, queries, time_each
 
-# The target is twice tantivy's median. Only a clear loss fails, so that noise does not.
-CLEAR_LOSS = 3
+# About 1 is usual, as this tantivy has no synonyms. Only a clear loss fails, and noise does not.
+CLEAR_LOSS = 2
 # About 12 is usual: tantivy is given the rows already read, and only splits them into words.
 CLEAR_LOSS_IN_LOADING = 20
 

@@ -22,6 +22,7 @@ SHORTEST_FOR_WRONG_START = 7
 SHORTEST_MENDED_ON_ROWS = 6
 SHORTEST_WITH_CHANGED_LETTER = 8
 _LETTERS_SPELLED_BY_EAR = 2
+_MOST_REMEMBERED = 8192
 _TRADE_WORDS = Neighbours(SPELLINGS)
 
 
@@ -52,6 +53,7 @@ class Speller:
     def __init__(self, postings: Postings, slang: Iterable[str]) -> None:
         self.real = real_words()
         self._rows = postings.words
+        self._corrections: dict[tuple[str, str], str] = {}
         self._slang = frozenset(slang)
         self._sounds = defaultdict(set, {key: set(words) for key, words in TRADE_SOUNDS.items()})
         for word in (*postings.unknown_words(), *self._slang):
@@ -75,6 +77,14 @@ class Speller:
         """Return the stem that a folded word was meant to be. `typed` keeps its accents."""
         if len(word) < SHORTEST_BY_EAR or not word.isalpha():
             return None
+        right = self._corrections.get((word, typed))
+        if right is None:
+            if len(self._corrections) > _MOST_REMEMBERED:
+                self._corrections.clear()
+            right = self._corrections[word, typed] = self._meant(word, typed) or ""
+        return right or None
+
+    def _meant(self, word: str, typed: str) -> str | None:
         is_loanword = word[-1] in "ei" and word[-2] in "bdgkpt" and word[:-1] in SPELLINGS
         if is_loanword and typed not in self.real:
             return word[:-1]  # led is said "lede"
