@@ -14,6 +14,7 @@ from records.subject import Subject, encode
 
 class EntryKind(StrEnum):
     OFFER = "offer"
+    ORDER = "order"
     ERASURE = "erasure"
     RETENTION = "retention"
 

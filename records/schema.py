@@ -18,6 +18,15 @@ MIGRATIONS: tuple[str, ...] = (
     CREATE INDEX contexts_until ON contexts (until);
     CREATE INDEX seen_messages_at ON seen_messages (at);
     CREATE TABLE mishaps (kind TEXT NOT NULL, at REAL NOT NULL);
+    CREATE TABLE orders (
+        ref TEXT PRIMARY KEY, conversation TEXT NOT NULL, status TEXT NOT NULL,
+        revision INTEGER NOT NULL, body TEXT NOT NULL, salt TEXT NOT NULL, seq INTEGER NOT NULL,
+        at REAL NOT NULL
+    );
+    CREATE INDEX orders_status ON orders (status, seq);
+    CREATE TABLE rewinds (
+        seq INTEGER PRIMARY KEY, conversation TEXT NOT NULL, body TEXT NOT NULL, at REAL NOT NULL
+    );
     """,
 )
 

@@ -22,7 +22,9 @@ from records.handoffs import Handoffs
 from records.inbox import Inbox
 from records.mishaps import Mishaps
 from records.offers import Offer, Offers
+from records.orders import Orders
 from records.outbox import Outbox, State
+from records.rewinds import Rewinds
 from records.schema import prepare
 from records.settings import RecordsSettings
 from records.subject import Subject
@@ -61,6 +63,8 @@ class Records:
         self.db = db = Database(self.path, clock=clock, sync_to_disk=self.settings.sync_to_disk)
         self.offers = Offers(db)
         self.chain = self.offers.chain
+        self.orders = Orders(db, self.offers)
+        self.rewinds = Rewinds(db)
         self.customers = Customers(db)
         self.contexts = Contexts(db)
         self.handoffs = Handoffs(db)
@@ -139,7 +143,9 @@ class Records:
         paced(self.inbox.forget_old_ids())
         others = paced(self.contexts.drop_expired())
         if periods.keep_offers_days:
-            dropped = paced(self.offers.drop_before(self._days_ago(periods.keep_offers_days)))
+            before = self._days_ago(periods.keep_offers_days)
+            others += paced(self.orders.drop_before(before))
+            dropped = paced(self.offers.drop_before(before))
         if days:
             before = self._days_ago(min(days))
             erased = paced(self.offers.expire(before))

@@ -9,6 +9,7 @@ import orjson
 
 from records.chain import EntryKind, Erasure, Link, digest, entry_hash
 from records.offers import Terms
+from records.orders import SEALED, Revision
 from records.subject import T, decode
 
 _ENTRIES = """
@@ -56,6 +57,7 @@ def verify(reader: sqlite3.Connection, anchor: Link | None = None) -> Verificati
         if problem:
             faults.append(Fault(row["seq"], row["ref"] or "", problem))
         previous = Link(row["seq"], row["hash"])
+    faults += _order_faults(reader)
     ends = [Link(*row) for row in reader.execute("SELECT head, hash FROM chain_ends")]
     if ends != [previous]:
         faults.append(Fault(previous.seq, "", "entries after this one were removed or replaced"))
@@ -93,6 +95,15 @@ def _offer_problem(row: sqlite3.Row, erased: bool) -> str:
         return "" if erased else "its text was removed, and no erasure is on record"
     words = (row[column] for column in ("salt", "conversation", "question", "text", "extra"))
     return "" if digest(*words) == terms.words_digest else "its text or customer was edited"
+
+
+def _order_faults(reader: sqlite3.Connection) -> Iterator[Fault]:
+    """Each order must be what its last entry in the chain says."""
+    sealed = {entry.ref: entry.digest for entry in _bodies(reader, EntryKind.ORDER, Revision)}
+    for row in reader.execute("SELECT * FROM orders"):
+        if digest(*(row[column] for column in SEALED)) != sealed.pop(row["ref"], ""):
+            yield Fault(row["seq"], row["ref"], "the order was edited")
+    yield from (Fault(0, ref, "the order was removed") for ref, seal in sealed.items() if seal)
 
 
 def _anchor_problem(reader: sqlite3.Connection, anchor: Link, start: Link) -> str:

@@ -7,6 +7,7 @@ from records.gaps import GapKind
 from records.inbox import Form, Inbound
 from records.offers import Offer
 from records.outbox import Delivery, Purpose
+from records.rewinds import Rewind
 from records.shown import QuotedLine, QuoteRecord, ShownProduct
 from records.traces import SavedTrace
 
@@ -55,6 +56,7 @@ def busy_turn(records, conversation, words):
         )
         records.gaps.add(GapKind.NOT_CARRIED, conversation, words, ref=saved.ref)
         records.contexts.put(conversation, words, HOUR)
+        records.rewinds.add(conversation, Rewind(saved.ref, words, None))
         records.handoffs.start(conversation, words, HOUR)
         records.held.add(saved.ref, conversation, words)
         records.proposals.add(saved.ref, conversation, words, {"asked": words})

@@ -5,6 +5,7 @@ from records.offers import Filter
 from records.settings import RecordsSettings
 from records.store import Records
 from tests.records.samples import PIPE, busy_turn, bytes_on_disk, offer
+from tests.sales.samples import offered
 
 PHONE = "5531988776655"
 
@@ -66,9 +67,13 @@ def test_every_table_with_a_conversation_is_reached(records, clock, forget):
     )
 
     def filled():
-        return {name: bool(records.db.value(f"SELECT count(*) FROM {name}")) for (name,) in tables}
+        # An order stays, with no conversation.
+        sql = "SELECT count(*) FROM {} WHERE conversation != ''"
+        return {name: bool(records.db.value(sql.format(name))) for (name,) in tables}
 
-    busy_turn(records, records.customers.identify(phone=PHONE).conversation, "telha")
+    conversation = records.customers.identify(phone=PHONE).conversation
+    busy_turn(records, conversation, "telha")
+    records.orders.save(offered(conversation=conversation))
     assert all(filled().values()), "busy_turn must write to a new table too"
     clock.advance(days=2)
     forget(records)

@@ -1,0 +1,40 @@
+"""Finds a district in what a customer wrote. A near miss is another district, and no match."""
+
+import re
+from collections.abc import Collection, Iterator
+from functools import cache
+
+from catalog.tables import read_table, split_list
+from units.text import fold
+
+Place = tuple[str, ...]
+
+_BREAK = re.compile(r"[,;/()\n]|\s[-–]\s|\bbairro\b")
+_MOST_WORDS = 8
+
+
+@cache
+def _words(kind: str) -> dict[str, str]:
+    rows = (row for row in read_table("shop_rules/place_words.tsv", 3) if row[0] == kind)
+    return {fold(word): whole for _, words, whole in rows for word in split_list(words)}
+
+
+def place_key(name: str) -> Place:
+    """Return one spelling of a district: "no Jd. América" and "Jardim America" are the same."""
+    words = re.findall(r"[a-z]+|\d+", fold(name))
+    return tuple(_words("short").get(word, word) for word in words if word not in _words("idle"))
+
+
+def places_in(address: str, known: Collection[Place]) -> list[Place]:
+    """Return the known districts that are a whole part of an address, and not its street."""
+    parts = (part for piece in _BREAK.split(fold(address)) for part in _parts(place_key(piece)))
+    return list(dict.fromkeys(part for part in parts if part in known))
+
+
+def _parts(words: Place) -> Iterator[Place]:
+    """A part starts after a house number, and ends where a street's name starts."""
+    starts = [0, *(at + 1 for at, word in enumerate(words) if word.isdigit())]
+    for start in starts:
+        rest = words[start : start + _MOST_WORDS]
+        end = next((at for at, word in enumerate(rest) if word in _words("street")), 0)
+        yield rest[: end or None]
