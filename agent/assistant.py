@@ -11,24 +11,28 @@ from weakref import WeakValueDictionary
 
 from agent import notices
 from agent.conduct import conduct
-from agent.context import Context, Line
-from agent.counting import Counting
+from agent.context import Context
 from agent.findings import Finding
 from agent.interpreter import Interpreter
 from agent.machine import Grounded, Heard
-from agent.quotes import LineState, ListTooLong, quote_of
+from agent.reading.lexicon import ShopLexicon
+from agent.reading.reader import Reader
 from agent.recording import Envelope, record, record_silence, replay
+from agent.replies.wording import Wording
+from agent.resolving.orders import lines_in
+from agent.rules.loading import ShopRules
 from agent.scene import Scene
 from agent.settings import AssistantSettings
-from agent.shop_rules import ShopRules
 from agent.trace import Trace
 from agent.turn import Turn
-from agent.understanding.reader import read_items
-from agent.wording import Wording
 from catalog.product import Product
-from guardrails.evidence import Proposal, ProposalKind, ProposalStatus, Quote
+from guardrails.evidence import Proposal, ProposalKind, ProposalStatus
 from index.engine import Index
 from records.store import Records
+from sales.choosing import Chooser
+from sales.counting import Counting
+from sales.lines import FilledLine
+from sales.quote import Quote
 
 _UNWRITABLE = re.compile(r"[\x00-\x08\x0e-\x1f\ud800-\udfff]")  # controls and lone surrogates
 
@@ -56,13 +60,13 @@ class Assistant:
         self.rules = rules or ShopRules()
         self.interpreter = interpreter
         self._clock = clock
-        self._counting = Counting(self.settings.counting_words)
+        self._built: Scene | None = None
         self._locks: WeakValueDictionary[str, threading.RLock] = WeakValueDictionary()
         self._locks_guard = threading.Lock()
 
     def swap_index(self, index: Index) -> None:
         """Serve another catalogue. A turn under way finishes with the one that it began with."""
-        self.index = index
+        self.index, self._built = index, None
 
     @property
     def prices_stale(self) -> bool:
@@ -136,32 +140,33 @@ class Assistant:
         proposal = Proposal(kind, status, percent, amount)
         return self._tell(envelope, partial(notices.decision, proposal))
 
-    def read_list(self, text: str) -> tuple[LineState, ...]:
+    def read_list(self, text: str) -> tuple[FilledLine, ...]:
         """Price a pasted list for a clerk to settle. Nothing is recorded."""
         scene, settings = self._scene(), self.settings
         if len(text) > settings.max_message_chars:
-            raise ListTooLong(f"a list may have {settings.max_message_chars} characters")
-        items = read_items(text, scene)
-        if len(items) > settings.max_list_lines:
-            raise ListTooLong(f"a list may have {settings.max_list_lines} lines")
-        lines = (Line(item.phrase, item.quantity or Decimal(1), item.counted_in) for item in items)
-        return tuple(map(scene.pricer.settle, lines))
+            raise notices.ListTooLong(f"a list may have {settings.max_message_chars} characters")
+        lines = lines_in(text, scene)
+        if len(lines) > settings.max_list_lines:
+            raise notices.ListTooLong(f"a list may have {settings.max_list_lines} lines")
+        return scene.quote(lines).lines
 
     def counts(self, counted_in: str, product: Product) -> bool:
         """Whether a customer's word, or "" for a bare number, counts the product's ERP unit."""
-        return self._counting.counts(counted_in, product.unit)
+        return self._scene().counting.counts(counted_in, product.unit)
+
+    def is_absurd(self, product: Product) -> bool:
+        """Whether its price is too far from its siblings' to be stated."""
+        return self._scene().chooser.absurd(product)
 
     def price_lines(self, lines: Counted, unresolved: Sequence[str] = ()) -> Quote:
         """Total the lines that a clerk settled. Nothing is recorded."""
-        scene = self._scene()
-        states = notices.clerks_lines(lines, unresolved, scene)
-        return quote_of(states, scene.now, self.settings.quote_valid_days)
+        return notices.clerks_quote(lines, unresolved, self._scene())
 
     def record_quote(
         self, lines: Counted, unresolved: Sequence[str] = (), *, conversation: str = "counter"
     ) -> Turn:
         """Write, check and record a clerk's quote like any other offer."""
-        plan = partial(notices.clerks_quote, lines, unresolved)
+        plan = partial(notices.told_by_clerk, lines, unresolved)
         return self._tell(Envelope(conversation, "counter"), plan)
 
     def _tell(
@@ -170,11 +175,24 @@ class Assistant:
         with self._lock(envelope.conversation):
             heard = self._heard(envelope.conversation, message)
             grounded = Grounded(heard, plan(heard.scene, heard.context))
-            return record(grounded.check_plain(), envelope, self.records)
+            return record(grounded.check_blocks(), envelope, self.records)
 
     def _scene(self) -> Scene:
-        now = self.rules.hours.local(self._clock())
-        return Scene(self.index, self.rules, self.settings, self._counting, self.wording, now)
+        """Return the shop as it is now. What is costly is built again only after a change."""
+        index, rules, settings, built = self.index, self.rules, self.settings, self._built
+        now, hours = rules.hours.local(self._clock()), settings.max_price_age_hours
+        age = now - index.catalog.exported_at
+        stale = hours is not None and age.total_seconds() > hours * 3600
+        is_same = built and built.index is index and built.rules is rules
+        if built and is_same and built.settings is settings and built.prices_stale == stale:
+            return replace(built, now=now, wording=self.wording)
+        counting = Counting(settings.counting_words, settings.unit_holds)
+        chooser = Chooser(index, counting, rules.picks, stale)
+        reader = Reader(ShopLexicon(index, counting))
+        self._built = Scene(
+            index, rules, settings, counting, chooser, reader, self.wording, now, stale
+        )
+        return self._built
 
     def _heard(self, conversation: str, text: str) -> Heard:
         records, trace = self.records, Trace()

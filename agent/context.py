@@ -7,6 +7,7 @@ from enum import StrEnum
 from pydantic import TypeAdapter, ValidationError
 
 from index.results import Order
+from sales.lines import Line
 
 _SUBJECTS_REMEMBERED = 6
 
@@ -21,16 +22,12 @@ class Subject:
     seen: int = 0  # how many matches have been paged through
     order: Order = Order.RELEVANCE
     suggested: bool = False  # `listed` holds near things and not matches
+    without: tuple[str, ...] = ()
+    budget: Decimal | None = None
 
-
-@dataclass(frozen=True, slots=True)
-class Line:
-    """A line of the quote. It has no code until one product is settled on."""
-
-    phrase: str
-    quantity: Decimal
-    counted_in: str = ""
-    sku: str = ""
+    @property
+    def as_line(self) -> Line:
+        return Line(self.phrase, without=self.without, budget=self.budget, order=self.order)
 
 
 class Awaiting(StrEnum):
@@ -44,6 +41,9 @@ class Awaiting(StrEnum):
     LINE_CHOICE = "line_choice"
     LINE_QUANTITY = "line_quantity"
     SIZE_INPUT = "size_input"
+    CLEAR = "clear"
+    CLOSE = "close"
+    REMOVE = "remove"
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,6 +57,10 @@ class Context:
     sizing: tuple[str, ...] = ()  # the messages of the sizing under discussion
     wanted: Line | None = None  # the quantity that an accepted suggestion takes
     misunderstandings: int = 0
+    undo: tuple[Line, ...] | None = None  # the lines before the last change
+    doomed: tuple[int, ...] = ()  # the lines that a "sim" would remove
+    idle: int = 0  # messages in a row that asked for nothing
+    last_said: int = 0  # a checksum of the last message, to know a repeat
 
     @property
     def line(self) -> Line | None:

@@ -1,77 +1,50 @@
-"""What a tool returns: its evidence, and the plan of what to say about it."""
+"""What a tool returns: its evidence, and the blocks that say it."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, replace
 
 from agent.context import Context
-from agent.quotes import LineState
+from agent.evidence import TurnEvidence
+from agent.replies.blocks import Block, LineQuestions, QuoteLines, QuoteTotal
 from agent.requests import Why
 from agent.turn import Choice, Outcome
 from catalog.product import Product
-from guardrails.evidence import Evidence, Quote
-
-
-@dataclass(frozen=True, slots=True)
-class Say:
-    """One sentence of the wording file."""
-
-    key: str
-    values: Mapping[str, object] = field(default_factory=dict)
-
-
-@dataclass(frozen=True, slots=True)
-class ListRows:
-    products: tuple[Product, ...]
-
-
-@dataclass(frozen=True, slots=True)
-class ListLines:
-    """A quote's lines by number, and its total. Open lines in `detailed` show their options."""
-
-    quote: Quote
-    lines: Mapping[int, LineState]
-    detailed: frozenset[int]
-
-
-Part = Say | ListRows | ListLines
 
 
 @dataclass(frozen=True, slots=True)
 class Finding:
     outcome: Outcome
     context: Context
-    parts: tuple[Part, ...] = ()
-    evidence: Evidence = field(default_factory=Evidence)
+    blocks: tuple[Block, ...] = ()
+    evidence: TurnEvidence = field(default_factory=TurnEvidence)
     shown: tuple[Product, ...] = ()
     suggested: tuple[Product, ...] = ()
     choices: tuple[Choice, ...] = ()
     handoff: Why | None = None
     wanted: str = ""  # the thing asked for, by which a gap is counted
 
+    @property
+    def lists_quote(self) -> bool:
+        return any(isinstance(b, QuoteLines | QuoteTotal | LineQuestions) for b in self.blocks)
+
+    def saying(self, *blocks: Block) -> "Finding":
+        return replace(self, blocks=(*self.blocks, *blocks))
+
     def then(self, later: "Finding") -> "Finding":
         """Join the findings of two requests of one message. A quote is listed only once."""
-        covered = self.evidence.quote or (self.shown and set(self.shown) <= set(later.shown))
-        if covered and any(isinstance(part, ListLines) for part in later.parts):
+        covered = self.lists_quote or (self.shown and set(self.shown) <= set(later.shown))
+        if covered and later.lists_quote:
             return later
-        decisive = later.handoff or later.evidence.proposal or self.outcome is Outcome.SMALLTALK
-        answered = self.outcome is Outcome.NOT_FOUND and later.shown
+        decisive = later.handoff or self.outcome is Outcome.SMALLTALK
+        answered = self.outcome in (Outcome.NOT_FOUND, Outcome.NO_DATA) and later.shown
+        evidence = self.evidence.joined(later.evidence)
         return Finding(
             later.outcome if decisive or answered else self.outcome,
             later.context,
-            (*(part for part in self.parts if part not in later.parts), *later.parts),
-            _joined(self.evidence, later.evidence),
+            (*(block for block in self.blocks if block not in later.blocks), *later.blocks),
+            replace(evidence, quote=self.evidence.quote) if self.lists_quote else evidence,
             self.shown + later.shown,
             self.suggested + later.suggested,
             later.choices,
             later.handoff or self.handoff,
             self.wanted or later.wanted,
         )
-
-
-def _joined(first: Evidence, second: Evidence) -> Evidence:
-    latest = {
-        fact.name: getattr(second, fact.name) or getattr(first, fact.name)
-        for fact in fields(Evidence)
-    }
-    searches, policies = first.searches + second.searches, first.policies + second.policies
-    return replace(Evidence(**latest), searches=searches, policies=policies)

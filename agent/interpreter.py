@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from agent.context import Context
-from agent.requests import Request
+from agent.requests import Understanding
+from agent.scene import Scene
 from agent.trace import Trace
 from guardrails.evidence import Evidence
 from guardrails.verdict import Violation
@@ -23,8 +24,8 @@ class Rejected:
 class ModelTurn(Protocol):
     """One turn's exchange with a model, with its own deadline and budget of calls."""
 
-    def understand(self) -> tuple[Request, ...]:
-        """Return the tools that the model called. With none, the built-in requests are run."""
+    def understand(self) -> Understanding | None:
+        """Return what the model called for. With no valid call, the built-in reader decides."""
 
     def write(self, evidence: Evidence, plain: str, rejected: Rejected | None) -> str:
         """Return a draft. `plain` is the built-in reply; `rejected` is set for the one rewrite.
@@ -34,5 +35,5 @@ class ModelTurn(Protocol):
 
 
 class Interpreter(Protocol):
-    def begin(self, message: str, context: Context, trace: Trace) -> ModelTurn:
+    def begin(self, message: str, scene: Scene, context: Context, trace: Trace) -> ModelTurn:
         """Start a turn. Any of the three methods may raise ModelError."""

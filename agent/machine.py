@@ -11,20 +11,19 @@ makes a `Turn`.
 from dataclasses import dataclass, replace
 
 from agent.context import Awaiting, Context
-from agent.findings import Finding, Say
-from agent.requests import Request
+from agent.findings import Finding
+from agent.replies.blocks import Block, Echo, ListRows, Prose, Reference, Say
+from agent.replies.chat import ChatRenderer
+from agent.replies.structure import UnfoundedReplyError, check_structure
+from agent.requests import Understanding
 from agent.scene import Scene
-from agent.toolbox import run_tools
+from agent.tools.toolbox import run_tools
 from agent.trace import Trace
-from agent.turn import Outcome
-from agent.wording import Wording
-from agent.writer import Writer
+from agent.turn import Act, Outcome
 from guardrails.check import check
 from guardrails.evidence import Evidence
 from guardrails.omissions import omissions
-from guardrails.verdict import Verdict, Violation
-
-_OPTIONAL = ("search.split", "search.which", "search.more")
+from guardrails.verdict import Verdict
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,24 +36,24 @@ class Heard:
     transcript: str = ""  # the part of the message that was spoken
     prefaces: tuple[str, ...] = ()  # wording keys that a channel wants said first
 
-    def understood_as(self, requests: tuple[Request, ...]) -> "Understood":
-        return Understood(self, requests)
+    def understood_as(self, understanding: Understanding) -> "Understood":
+        return Understood(self, understanding)
 
 
 @dataclass(frozen=True, slots=True)
 class Understood:
     heard: Heard
-    requests: tuple[Request, ...]
+    understanding: Understanding
 
     def run_tools(self) -> "Grounded | Stopped":
-        heard = self.heard
-        tools = tuple(dict.fromkeys(request.tool for request in self.requests if request.tool))
+        heard, requests, act = self.heard, self.understanding.requests, self.understanding.act
+        tools = tuple(dict.fromkeys(request.tool for request in requests if request.tool))
         try:
-            found = run_tools(self.requests, heard.message, heard.scene, heard.context, heard.trace)
+            found = run_tools(requests, heard.message, heard.scene, heard.context, heard.trace)
         except Exception as error:  # whatever a tool raises, the customer gets the fixed sentence
             heard.trace.note("tool_failed", error=repr(error))
-            return Stopped(heard, tools)
-        return Grounded(heard, found, tools)
+            return Stopped(heard, tools, act)
+        return Grounded(heard, found, tools, act, self.understanding.greeting)
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,9 +61,9 @@ class Checked:
     heard: Heard
     finding: Finding
     tools: tuple[str, ...]
+    act: Act | None
+    blocks: tuple[Block, ...]
     text: str
-    evidence: Evidence
-    verdict: Verdict
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,71 +71,74 @@ class Grounded:
     heard: Heard
     finding: Finding
     tools: tuple[str, ...] = ()
+    act: Act | None = None
+    greeting: str = ""
 
     @property
-    def evidence(self) -> Evidence:
-        heard = self.heard
-        return replace(
-            self.finding.evidence,
-            transcript=" ".join(heard.transcript.split()),
-            reference=heard.ref,
-            hide_stock_counts=not heard.scene.settings.show_stock_counts,
-            stale_prices=heard.scene.prices_stale,
+    def rows(self) -> Evidence | None:
+        """What a model may word: the rows of a lookup that has nothing else beside it."""
+        found, scene = self.finding, self.heard.scene
+        lists = [block for block in found.blocks if isinstance(block, ListRows)]
+        if self.tools != ("search",) or len(lists) != 1 or len(found.evidence.searches) != 1:
+            return None
+        return Evidence(
+            searches=found.evidence.searches,
+            hide_stock_counts=not scene.settings.show_stock_counts,
+            stale_prices=scene.prices_stale,
         )
 
     @property
     def plain(self) -> str:
-        """The built-in writer's draft."""
-        return Writer(self.heard.scene).write(self.finding.parts)
+        """The finding's blocks as chat text."""
+        return ChatRenderer(self.heard.scene.phrasing).render(self.finding.blocks)
 
     def check_draft(self, draft: str) -> Checked | Verdict:
-        """A model's draft must also keep the figures and caveats of the built-in one."""
-        return self.check(draft, "model", omissions(draft, self.plain))
-
-    def check(self, draft: str, by: str, faults: tuple[Violation, ...] = ()) -> Checked | Verdict:
-        """Check the whole text that would be sent. A blocked draft yields only the reasons."""
-        evidence = self.evidence
-        text = self._framed(draft, evidence)
-        checked = check(text, self.heard.message, evidence)
-        verdict = Verdict(checked.ok and not faults, checked.violations + faults)
-        self.heard.trace.note("draft", by=by, text=text, **verdict.as_json())
+        """A model's draft must stay within the rows, and keep what the blocks tell."""
+        rows = self.rows
+        if rows is None:
+            raise UnfoundedReplyError("a model words only the answer around a lookup's rows")
+        faults = check(draft, self.heard.message, rows).violations + omissions(draft, self.plain)
+        verdict = Verdict(not faults, faults)
+        self.heard.trace.note("draft", by="model", text=draft, **verdict.as_json())
         if verdict.ok:
-            return Checked(self.heard, self.finding, self.tools, text, evidence, verdict)
+            return self._checked((Prose(draft),))
         self.heard.trace.blocked_drafts += 1
         return verdict
 
-    def check_plain(self, greeting: str = "") -> Checked:
-        """The built-in reply. If it is blocked: its essentials, and then the fixed sentence."""
-        parts = self.finding.parts
-        essential = tuple(p for p in parts if not isinstance(p, Say) or p.key not in _OPTIONAL)
-        shorter = Writer(self.heard.scene).write(essential)
-        for draft in dict.fromkeys([f"{greeting} {self.plain}".strip(), shorter]):
-            checked = self.check(draft, "built-in")
-            if isinstance(checked, Checked):
-                return checked
-        return Stopped(self.heard, self.tools).apologise()
+    def check_blocks(self) -> Checked:
+        blocks = self.finding.blocks
+        hello = (Say(f"greeting.{self.greeting}"),) if self.greeting and blocks else ()
+        checked = self._checked((*hello, *blocks))
+        self.heard.trace.note("draft", by="built-in", text=checked.text, ok=True, violations=[])
+        return checked
 
-    def _framed(self, draft: str, evidence: Evidence) -> str:
-        say, found = self.heard.scene.wording.say, self.finding
-        heard = [say("reply.heard", text=evidence.transcript)] if evidence.transcript else []
-        offers = found.shown or found.suggested or evidence.quote or evidence.policies
-        reference = [say("reply.reference", ref=evidence.reference)] if offers else []
-        return "\n\n".join([*map(say, self.heard.prefaces), *heard, draft, *reference])
+    def _checked(self, body: tuple[Block, ...]) -> Checked:
+        heard, found = self.heard, self.finding
+        try:
+            check_structure(body, found.evidence, heard.scene.index)
+        except UnfoundedReplyError as error:
+            heard.trace.note("tool_failed", error=repr(error))
+            return Stopped(heard, self.tools, self.act).apologise()
+        spoken = Say("reply.heard", {"text": Echo(heard.transcript, whole=True)})
+        offers = found.shown or found.suggested or found.evidence.quote or found.evidence.policies
+        blocks = (
+            *map(Say, heard.prefaces),
+            *([spoken] if heard.transcript else []),
+            *body,
+            *([Reference(heard.ref)] if offers else []),
+        )
+        text = ChatRenderer(heard.scene.phrasing).render(blocks if body else ())
+        return Checked(heard, found, self.tools, self.act, blocks, text)
 
 
 @dataclass(frozen=True, slots=True)
 class Stopped:
     heard: Heard
     tools: tuple[str, ...] = ()
+    act: Act | None = None
 
     def apologise(self) -> Checked:
-        """The fixed sentence that offers a person. If the shop's is blocked, the shipped one."""
+        """The fixed sentence that offers a person."""
         context = replace(self.heard.context, awaiting=Awaiting.PERSON)
         found = Finding(Outcome.NO_DATA, context, (Say("person.failure"),))
-        shipped = replace(self.heard.scene, wording=Wording.load())
-        for heard in (self.heard, replace(self.heard, scene=shipped, transcript="", prefaces=())):
-            grounded = Grounded(heard, found, self.tools)
-            checked = grounded.check(grounded.plain, "fixed")
-            if isinstance(checked, Checked):
-                return checked
-        raise RuntimeError("the shipped sentence person.failure does not pass the check")
+        return Grounded(self.heard, found, self.tools, self.act).check_blocks()

@@ -4,16 +4,23 @@ from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
 
-from agent.context import Awaiting, Context, Line, Subject
-from agent.findings import Finding, ListLines, ListRows, Say
-from agent.formats import money, number
-from agent.quotes import LineState, LineStatus, ListTooLong, quote_of
-from agent.requests import LARGEST_QUANTITY
+from agent.context import Awaiting, Context, Subject
+from agent.evidence import StockAlerts, TurnEvidence
+from agent.findings import Finding
+from agent.replies.blocks import Figure, ListRows, Reais, Say
 from agent.scene import Scene
 from agent.tools.person import no_data
+from agent.tools.quoting import summary
 from agent.turn import Outcome
 from catalog.product import Product
-from guardrails.evidence import Alert, Evidence, Proposal, ProposalStatus, Rows
+from guardrails.evidence import Proposal, ProposalStatus, Rows
+from sales.lines import FilledLine, Line, LineStatus
+from sales.quote import Quote
+from units.amounts import LARGEST_QUANTITY
+
+
+class ListTooLong(ValueError):
+    """A list or a message is past the shop's limit."""
 
 
 def fixed(key: str, offer_person: bool, scene: Scene, context: Context) -> Finding:
@@ -29,7 +36,7 @@ def back_in_stock(sku: str, scene: Scene, context: Context) -> Finding:
         Outcome.ANSWERED,
         replace(context, awaiting=Awaiting.NOTHING, cursor=None),
         (Say("alert.arrived"), ListRows((product,))),
-        Evidence(searches=(Rows("", (product,), 1),), alert=Alert((product,), arrived=True)),
+        TurnEvidence((Rows("", (product,), 1),), alert=StockAlerts((product,), arrived=True)),
         shown=(product,),
     )
 
@@ -37,41 +44,34 @@ def back_in_stock(sku: str, scene: Scene, context: Context) -> Finding:
 def decision(proposal: Proposal, scene: Scene, context: Context) -> Finding:
     said = Say(f"proposal.{proposal.status.value}")
     if proposal.status is ProposalStatus.APPROVED and proposal.percent:
-        said = Say("proposal.approved_percent", {"percent": number(proposal.percent)})
+        said = Say("proposal.approved_percent", {"percent": Figure(proposal.percent)})
     elif proposal.status is ProposalStatus.APPROVED and proposal.amount:
-        said = Say("proposal.approved_amount", {"amount": money(proposal.amount)})
-    return Finding(Outcome.ANSWERED, context, (said,), Evidence(proposal=proposal))
+        said = Say("proposal.approved_amount", {"amount": Reais(proposal.amount)})
+    return Finding(Outcome.ANSWERED, context, (said,), TurnEvidence(proposal=proposal))
 
 
-def clerks_lines(
+def clerks_quote(
     lines: Sequence[tuple[str, Decimal]], unresolved: Sequence[str], scene: Scene
-) -> list[LineState]:
+) -> Quote:
     if len(lines) + len(unresolved) > scene.settings.max_list_lines:
         raise ListTooLong(f"a quote may have {scene.settings.max_list_lines} lines")
-    states = []
+    settled = []
     for sku, quantity in lines:
         if not (quantity.is_finite() and 0 < quantity <= LARGEST_QUANTITY):
             raise ValueError(
                 f"the quantity of {sku} must be above 0 and at most {LARGEST_QUANTITY}"
             )
         product = _product(sku, scene)
-        states.append(scene.pricer.settle(Line(product.name, quantity, product.unit, sku)))
-    left = (Line(" ".join(words.split()), Decimal(1)) for words in unresolved)
-    return [*states, *(LineState(line, LineStatus.CHOICE) for line in left)]
+        settled.append(Line(product.name, quantity, product.unit, sku))
+    quote = scene.quote(settled)
+    left = (FilledLine(Line(words), LineStatus.CHOICE) for words in unresolved)
+    return replace(quote, lines=(*quote.lines, *left))
 
 
-def clerks_quote(
+def told_by_clerk(
     lines: Sequence[tuple[str, Decimal]], unresolved: Sequence[str], scene: Scene, context: Context
 ) -> Finding:
-    states = clerks_lines(lines, unresolved, scene)
-    quote = quote_of(states, scene.now, scene.settings.quote_valid_days)
-    return Finding(
-        Outcome.ANSWERED,
-        context,
-        (Say("quote.title"), ListLines(quote, dict(enumerate(states, 1)), frozenset())),
-        Evidence(quote=quote),
-        shown=tuple(product for state in states for product in state.products),
-    )
+    return summary(clerks_quote(lines, unresolved, scene), context)
 
 
 def _product(sku: str, scene: Scene) -> Product:

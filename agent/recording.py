@@ -1,18 +1,21 @@
 """Writing a checked reply, and everything that it changes, in one transaction."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import timedelta
 
+from agent.evidence import TurnEvidence
 from agent.findings import Finding
 from agent.machine import Checked
-from agent.turn import Choice, Outcome, Quoted, Turn
-from guardrails.evidence import Evidence, ProposalStatus, Quote
+from agent.turn import Act, Choice, Outcome, Quoted, Turn
+from guardrails.evidence import ProposalStatus
 from records.gaps import GAP_OF_OUTCOME, GapKind
 from records.offers import Offer
 from records.shown import QuotedLine, QuoteRecord, Role, ShownProduct
 from records.store import Records
 from records.traces import SavedTrace
+from sales.lines import Line, LineStatus
+from sales.quote import Quote
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,19 +76,19 @@ def replay(envelope: Envelope, records: Records) -> Turn | None:
     return _turn(offer, None, replayed=True) if offer else None
 
 
-def _gaps(found: Finding, earlier: Sequence[object]) -> list[tuple[GapKind, str]]:
+def _gaps(found: Finding, earlier: Sequence[Line]) -> list[tuple[GapKind, str]]:
     """A list counts each line that is newly not found; any other reply counts its outcome."""
-    quote = found.evidence.quote
-    fresh = {line.phrase for line in found.context.lines if line not in earlier}
-    fresh -= {line.asked for line in quote.open} if quote else set()
-    if quote and (missing := [phrase for phrase in quote.missing if phrase in fresh]):
-        return [(GapKind.NOT_CARRIED, phrase) for phrase in missing]
+    quote, known = found.evidence.quote, {line.phrase for line in earlier}
+    lines = quote.lines if quote else ()
+    missing = [line.line.phrase for line in lines if line.status is LineStatus.NOT_FOUND]
+    if missing:
+        return [(GapKind.NOT_CARRIED, phrase) for phrase in missing if phrase not in known]
     kind = GAP_OF_OUTCOME.get(found.outcome)
     return [(kind, found.wanted)] if kind else []
 
 
 def _apply_effects(checked: Checked, envelope: Envelope, records: Records) -> None:
-    heard, evidence, conversation = checked.heard, checked.evidence, envelope.conversation
+    heard, evidence, conversation = checked.heard, checked.finding.evidence, envelope.conversation
     if why := checked.finding.handoff:
         timeout = timedelta(minutes=heard.scene.settings.handoff_minutes)
         records.handoffs.start(conversation, why.value, timeout)
@@ -99,7 +102,7 @@ def _apply_effects(checked: Checked, envelope: Envelope, records: Records) -> No
                 records.alerts.add(conversation, product.sku, product.name, envelope.channel)
 
 
-def _proposal_details(evidence: Evidence) -> dict[str, object]:
+def _proposal_details(evidence: TurnEvidence) -> dict[str, object]:
     proposal, quote = evidence.proposal, evidence.quote
     assert proposal and quote
     figures = {"percent": proposal.percent, "amount": proposal.amount, "total": quote.total}
@@ -108,9 +111,9 @@ def _proposal_details(evidence: Evidence) -> dict[str, object]:
 
 
 def _offer(checked: Checked, envelope: Envelope) -> Offer:
-    found, quote = checked.finding, checked.evidence.quote
-    quoted = [line.product for line in quote.priced] if quote else []
-    quoted += [option for line in quote.open for option in line.options] if quote else []
+    found, quote = checked.finding, checked.finding.evidence.quote
+    lines = quote.priced if quote else ()
+    quoted = [line.product for line in lines if line.product]
     roles = ((Role.SHOWN, found.shown), (Role.SUGGESTED, found.suggested), (Role.QUOTED, quoted))
     products: dict[str, ShownProduct] = {}
     for role, rows in roles:
@@ -127,7 +130,11 @@ def _offer(checked: Checked, envelope: Envelope) -> Offer:
         products=tuple(products.values()),
         quote=_quote_record(quote) if quote else None,
         tools=checked.tools,
-        extra={"choices": [[choice.label, choice.says] for choice in found.choices]},
+        extra={
+            "choices": [[choice.label, choice.says] for choice in found.choices],
+            "act": checked.act and checked.act.value,
+            "assumed": [place for place, line in enumerate(lines) if line.assumed],
+        },
     )
 
 
@@ -135,23 +142,25 @@ def _quote_record(quote: Quote) -> QuoteRecord:
     lines = tuple(
         QuotedLine(row.sku, row.name, line.quantity, row.unit, row.price, line.total)
         for line in quote.priced
-        if (row := line.product).price
+        if (row := line.product) and row.price and line.quantity and line.total is not None
     )
-    until = quote.valid_until.date().isoformat() if quote.valid_until else ""
+    until = quote.valid_until.date().isoformat()
     return QuoteRecord(lines, quote.total, quote.partial, until)
 
 
 def _turn(offer: Offer, checked: Checked | None, *, replayed: bool = False) -> Turn:
     lines = offer.quote.lines if offer.quote else ()
-    turn = Turn(
+    assumed, act = offer.extra.get("assumed", ()), offer.extra.get("act")
+    return Turn(
         offer.text,
         Outcome(offer.outcome),
         tuple(product.sku for product in offer.products if product.role is Role.SHOWN),
         tuple(product.sku for product in offer.products if product.role is Role.SUGGESTED),
-        tuple(Quoted(line.sku, line.quantity) for line in lines),
+        tuple(Quoted(line.sku, line.quantity, at in assumed) for at, line in enumerate(lines)),
         tuple(offer.tools),
         offer.ref,
         tuple(Choice(*choice) for choice in offer.extra.get("choices", ())),
-        replayed=replayed,
+        Act(act) if act else None,
+        checked.blocks if checked else (),
+        replayed,
     )
-    return replace(turn, evidence=checked.evidence, verdict=checked.verdict) if checked else turn

@@ -1,13 +1,26 @@
-"""Everything a message can ask for. The built-in understanding and a model both produce these."""
+"""Everything a message can ask for. The built-in reader and a model both produce these."""
 
 from dataclasses import dataclass, field
 from decimal import Decimal
 from enum import StrEnum
 from typing import ClassVar
 
+from agent.turn import Act
 from index.results import Order
+from sales.lines import Line
+from units.amounts import Doubt, Quantity
 
-LARGEST_QUANTITY = 10_000_000
+
+@dataclass(frozen=True, slots=True)
+class Wishes:
+    """What narrows a choice without naming a product."""
+
+    order: Order = Order.RELEVANCE
+    without: tuple[str, ...] = ()
+    budget: Decimal | None = None
+
+    def __bool__(self) -> bool:
+        return bool(self.without or self.budget or self.order is not Order.RELEVANCE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,9 +29,11 @@ class Search:
 
     tool: ClassVar[str] = "search"
     phrase: str
-    order: Order = Order.RELEVANCE
+    wishes: Wishes = Wishes()
     asks: str = ""
+    believes: bool = False  # the customer named a price, which the reply confirms or corrects
     brief: bool = False  # one of several in a message
+    sku: str = ""  # the row that the words already stand for
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,56 +43,79 @@ class FollowUp:
     tool: ClassVar[str] = "search"
     change: str = ""
     pick: int | None = None  # -1 is the last
-    order: Order = Order.RELEVANCE
+    wishes: Wishes = Wishes()
     more: bool = False
     asks: str = ""
+    believes: bool = False
 
 
 @dataclass(frozen=True, slots=True)
-class Item:
-    """One line of a list. An empty phrase means the product under discussion."""
+class Add:
+    """Put a line in the quote. If its product is there already, that line is recounted."""
+
+    line: Line
+    on_top: bool = False  # add to what is there instead
+    counted: Quantity | None = None  # keeps "2 dúzias" for a row that is sold by the dozen
+
+
+@dataclass(frozen=True, slots=True)
+class Amend:
+    """Change the line in that place, counting from 0. What is not set stays as it is."""
+
+    place: int
+    quantity: Decimal | None = None
+    by: Decimal | None = None  # added to the quantity; negative takes away
+    factor: Decimal | None = None
+    counted_in: str = ""
+    change: str = ""  # another size, colour or brand of the same product
+    product: str = ""  # another product
+    pick: int | None = None  # one of the line's options; 1 is the first
+    wishes: Wishes = Wishes()
+    brand: str = ""  # taken only where the line's kind has it
+
+
+@dataclass(frozen=True, slots=True)
+class Remove:
+    place: int
+
+
+Change = Add | Amend | Remove
+
+
+@dataclass(frozen=True, slots=True)
+class Uncounted:
+    """A product whose quantity cannot be taken as it was said."""
 
     phrase: str
-    quantity: Decimal | None = None
-    counted_in: str = ""  # the customer's word: "saco", "metro"; empty for a bare number
+    said: str
+    doubt: Doubt
 
 
 @dataclass(frozen=True, slots=True)
-class AddToQuote:
+class ChangeQuote:
+    """Places count in the quote as it was before the message."""
+
     tool: ClassVar[str] = "quote"
-    items: tuple[Item, ...]
+    changes: tuple[Change, ...]
     fresh: bool = False  # start a new quote
-    more: bool = False  # a product already in the quote grows instead of being recounted
-
-
-class Edit(StrEnum):
-    SET = "set"
-    ADD = "add"
-    SUBTRACT = "subtract"
-    REMOVE = "remove"
-
-
-@dataclass(frozen=True, slots=True)
-class EditQuote:
-    """Change the line that `target` names, or the latest one when it is empty."""
-
-    tool: ClassVar[str] = "quote"
-    edit: Edit
-    target: str = ""
-    quantity: Decimal | None = None
-    counted_in: str = ""
-    change: str = ""  # another size, colour or product for the line
-    pick: int | None = None  # one of the line's options
-    order: Order = Order.RELEVANCE  # or the first of them in this order
+    leftovers: tuple[str, ...] = ()  # a list's lines that are no item
+    uncounted: tuple[Uncounted, ...] = ()
+    unplaced: tuple[str, ...] = ()  # words for a line that name none, or several
 
 
 @dataclass(frozen=True, slots=True)
 class ShowQuote:
     tool: ClassVar[str] = "quote"
+    kept: bool = False  # the customer said not to change it
 
 
 @dataclass(frozen=True, slots=True)
 class ClearQuote:
+    tool: ClassVar[str] = "quote"
+
+
+@dataclass(frozen=True, slots=True)
+class Undo:
     tool: ClassVar[str] = "quote"
 
 
@@ -99,13 +137,18 @@ class Size:
 class Policy:
     tool: ClassVar[str] = "policy"
     question: str
+    topics: tuple[str, ...] = ()  # of data/shop_rules/policy_topics.tsv
 
 
 @dataclass(frozen=True, slots=True)
 class Discount:
-    """A request for a lower price. Code reads the figures from the customer's own message."""
+    """A request for a lower price, with whichever figure the customer gave."""
 
     tool: ClassVar[str] = "proposal"
+    percent: Decimal | None = None
+    off: Decimal | None = None  # reais to take off the total
+    price: Decimal | None = None  # what they would pay: for the total, or for one of a line
+    place: int | None = None  # that line, if they named it
 
 
 @dataclass(frozen=True, slots=True)
@@ -113,6 +156,7 @@ class Delivery:
     """A request to have this quote delivered. A question about delivery is a Policy."""
 
     tool: ClassVar[str] = "proposal"
+    free: bool = False
 
 
 class Why(StrEnum):
@@ -123,6 +167,7 @@ class Why(StrEnum):
     MISUNDERSTOOD = "misunderstood"
     ORDER = "order"
     PROPOSAL = "proposal"
+    PAID = "paid"
 
 
 @dataclass(frozen=True, slots=True)
@@ -153,6 +198,7 @@ class Chat(StrEnum):
     WAIT = "wait"
     IDENTITY = "identity"
     INVITE = "invite"  # "quero fazer um orçamento", with no item yet
+    BOT = "bot"  # another business's automatic reply
 
 
 @dataclass(frozen=True, slots=True)
@@ -180,13 +226,32 @@ class Decline:
     about: str = field(default="", compare=False)  # the product named, for what follows
 
 
+class Question(StrEnum):
+    """A short question instead of a guess. The first four are answered by "sim"."""
+
+    CLEAR = "clear"
+    CLOSE = "close"
+    REMOVE = "remove"
+    PERSON = "person"
+    WHICH_PRODUCT = "which_product"
+    WHICH_OPTION = "which_option"
+    WHICH_LINE = "which_line"
+
+
+@dataclass(frozen=True, slots=True)
+class Ask:
+    tool: ClassVar[str] = ""
+    question: Question
+    places: tuple[int, ...] = ()  # the lines that would be removed
+
+
 Request = (
     Search
     | FollowUp
-    | AddToQuote
-    | EditQuote
+    | ChangeQuote
     | ShowQuote
     | ClearQuote
+    | Undo
     | CloseQuote
     | Size
     | Policy
@@ -197,4 +262,14 @@ Request = (
     | CancelAlert
     | SmallTalk
     | Decline
+    | Ask
 )
+
+
+@dataclass(frozen=True, slots=True)
+class Understanding:
+    """All that the rest of the turn knows of the message."""
+
+    requests: tuple[Request, ...]
+    act: Act
+    greeting: str = ""  # "morning", when the message opens with that greeting

@@ -1,5 +1,8 @@
 """The `[assistant]` section of balcao.toml."""
 
+from decimal import Decimal
+from typing import Annotated
+
 from pydantic import BaseModel, ConfigDict, Field
 
 
@@ -28,4 +31,7 @@ class AssistantSettings(BaseModel):
     counting_words: dict[str, tuple[str, ...]] = Field(
         default={},
         description='The words that count an ERP unit, as FD = ["fardo"]; "" is a bare number.',
+    )
+    unit_holds: dict[str, Annotated[Decimal, Field(gt=0)]] = Field(
+        default={}, description="The pieces in one of an ERP unit, as MIL = 1000."
     )

@@ -1,11 +1,10 @@
 """What a finished turn hands to a channel."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from decimal import Decimal
 from enum import StrEnum
 
-from guardrails.evidence import Evidence
-from guardrails.verdict import Verdict
+from agent.replies.blocks import Block
 
 
 class Outcome(StrEnum):
@@ -17,6 +16,23 @@ class Outcome(StrEnum):
     NOT_UNDERSTOOD = "not_understood"
     HANDOFF = "handoff"
     SMALLTALK = "smalltalk"
+
+
+class Act(StrEnum):
+    """What a message mainly wants, whatever then comes of it."""
+
+    LOOKUP = "lookup"
+    ORDER = "order"
+    FOLLOW_UP = "followup"
+    EDIT = "edit"
+    TOTAL = "total"
+    CLOSE = "close"
+    POLICY = "policy"
+    DISCOUNT = "discount"
+    PERSON = "person"
+    ADVICE = "advice"
+    CHAT = "chat"
+    OTHER = "other"
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,11 +47,12 @@ class Choice:
 class Quoted:
     sku: str
     quantity: Decimal
+    assumed: bool = False
 
 
 @dataclass(frozen=True, slots=True)
 class Turn:
-    """A recorded reply, in plain text. It is empty while a person has the conversation."""
+    """A recorded reply, as chat text. It is empty while a person has the conversation."""
 
     reply: str
     outcome: Outcome
@@ -45,17 +62,21 @@ class Turn:
     tools: tuple[str, ...] = ()
     ref: str = ""
     choices: tuple[Choice, ...] = ()
-    evidence: Evidence = field(default_factory=Evidence)  # empty in a replay
-    verdict: Verdict = field(default_factory=lambda: Verdict(ok=True))
+    act: Act | None = None  # None when no message was read
+    blocks: tuple[Block, ...] = ()  # empty in a replay
     replayed: bool = False  # these message ids had been answered already
 
     def as_json(self) -> dict[str, object]:
         return {
             "reply": self.reply,
             "outcome": self.outcome.value,
+            "act": self.act and self.act.value,
             "shown": list(self.shown),
             "suggested": list(self.suggested),
-            "quote": [{"sku": line.sku, "quantity": _number(line.quantity)} for line in self.quote],
+            "quote": [
+                {"sku": line.sku, "quantity": _number(line.quantity), "assumed": line.assumed}
+                for line in self.quote
+            ],
             "tools": list(self.tools),
             "ref": self.ref,
             "choices": [{"label": choice.label, "says": choice.says} for choice in self.choices],

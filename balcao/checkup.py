@@ -7,7 +7,7 @@ from enum import StrEnum
 from time import monotonic
 from typing import NamedTuple
 
-from agent.wording import Wording
+from agent.replies.wording import Wording
 from balcao.errors import explain
 from balcao.shop import WORDING_FILE, Shop
 from catalog.reading.faults import NoteKind

@@ -10,8 +10,8 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from agent.hours import OpeningHours
 from agent.model.settings import ModelSettings
+from agent.rules.hours import OpeningHours
 from agent.settings import AssistantSettings
 from catalog.reading.faults import CatalogError
 from catalog.reading.settings import CatalogSettings

@@ -22,8 +22,8 @@ from index.synonym_file import Synonym, read_synonyms
 if TYPE_CHECKING:
     from agent.assistant import Assistant
     from agent.model.interpreter import ModelInterpreter
-    from agent.shop_rules import ShopRules
-    from agent.wording import Wording
+    from agent.replies.wording import Wording
+    from agent.rules.loading import ShopRules
     from catalog.sources.live import LiveSource
     from index.engine import Index
     from records.store import Records
@@ -155,13 +155,13 @@ class Shop:
 
     @cached_property
     def rules(self) -> ShopRules:
-        from agent.shop_rules import ShopRules, load_shop_rules
+        from agent.rules.loading import ShopRules, load_shop_rules
 
         return load_shop_rules(self.folder, self.settings.hours) if self.folder else ShopRules()
 
     @cached_property
     def wording(self) -> Wording:
-        from agent.wording import Wording
+        from agent.replies.wording import Wording
 
         return Wording.load(self.file(WORDING_FILE))
 

@@ -6,7 +6,7 @@ from time import process_time
 
 import pytest
 
-from agent.formats import money
+from agent.replies.formats import money
 from balcao.shop import DEMO, Shop
 from guardrails.check import check
 from guardrails.evidence import Evidence, PricedLine, Quote, Rows

@@ -7,16 +7,13 @@ from itertools import pairwise
 
 from guardrails.cues import cue, ends_with, occurrences, starts_with
 from guardrails.sizing_rules import Input
+from units.amounts import as_decimal
 from units.registry import Dimension, unit_named
 from units.scanner import tokenize
 from units.tokens import Measure, Word
 
 _ONE = ("um", "uma")
 _TIMES = ("x", "por")
-
-
-def as_decimal(value: Fraction) -> Decimal:
-    return Decimal(value.numerator) / value.denominator
 
 
 def measures_in(text: str) -> list[Measure]:

@@ -8,7 +8,6 @@ from catalog.product import Product
 from index.results import Order
 
 CENTAVO = Decimal("0.01")
-LARGEST_QUANTITY = 10_000_000
 MOST_OPTIONS = 3
 
 

@@ -3,14 +3,15 @@
 from dataclasses import replace
 
 from agent.context import Awaiting, Context, Subject
-from agent.findings import Finding, ListRows, Say
+from agent.evidence import StockAlerts, TurnEvidence
+from agent.findings import Finding
+from agent.replies.blocks import ListRows, Say
 from agent.requests import Alert, CancelAlert
+from agent.resolving.targets import best_named
 from agent.scene import Scene
-from agent.targets import best_named
 from agent.tools.lookup import look_up, numbered_choices
 from agent.tools.person import offering_person
 from agent.turn import Outcome
-from guardrails import evidence
 
 
 def save(request: Alert, scene: Scene, context: Context) -> Finding:
@@ -23,8 +24,8 @@ def save(request: Alert, scene: Scene, context: Context) -> Finding:
         if found.shown and not any(product.in_stock for product in found.shown):
             return offering_person(found, scene, Say("alert.unknown"), outcome=Outcome.NO_DATA)
         if found.shown and all(product.in_stock for product in found.shown):
-            parts = (Say("alert.here"), ListRows(found.shown))
-            return replace(found, outcome=Outcome.ANSWERED, parts=parts)
+            blocks = (Say("alert.here"), ListRows(found.shown))
+            return replace(found, outcome=Outcome.ANSWERED, blocks=blocks)
         return found
     context = replace(found.context, awaiting=Awaiting.NOTHING)
     found = replace(found, shown=sold_out, context=context, choices=())
@@ -34,14 +35,14 @@ def save(request: Alert, scene: Scene, context: Context) -> Finding:
             found,
             outcome=Outcome.CLARIFY,
             context=replace(context, awaiting=Awaiting.ALERT_CHOICE),
-            parts=(Say("alert.which"), ListRows(sold_out)),
+            blocks=(Say("alert.which"), ListRows(sold_out)),
             choices=numbered_choices(sold_out, scene),
         )
     return replace(
         found,
         outcome=Outcome.ANSWERED,
-        parts=(Say("alert.saved"), ListRows(sold_out), Say("alert.how_to_cancel")),
-        evidence=replace(found.evidence, alert=evidence.Alert(sold_out)),
+        blocks=(Say("alert.saved"), ListRows(sold_out), Say("alert.how_to_cancel")),
+        evidence=replace(found.evidence, alert=StockAlerts(sold_out)),
     )
 
 
@@ -52,5 +53,5 @@ def cancel(request: CancelAlert, scene: Scene, context: Context) -> Finding:
         products = [products[place] for place in best_named(request.phrase, named, scene.index)]
     if not products:
         return Finding(Outcome.ANSWERED, context, (Say("alert.none"),))
-    cancelled = evidence.Evidence(alert=evidence.Alert(tuple(products), cancelled=True))
+    cancelled = TurnEvidence(alert=StockAlerts(tuple(products), cancelled=True))
     return Finding(Outcome.ANSWERED, context, (Say("alert.cancelled"),), cancelled)

@@ -2,16 +2,16 @@
 
 from functools import cache
 
+from agent.reading.closed import standard
 from catalog.describe import describe
 from catalog.lexicon import stem
 from catalog.product import Attribute, Kind, Product, Row
 from catalog.tables import read_table, split_list
 from units.registry import SPELLINGS
 from units.scanner import tokenize
-from units.text import fold
 from units.tokens import Measure, Word
 
-PRICE, STOCK, CLAIMED = "price", "stock", "claimed"
+PRICE, STOCK = "price", "stock"
 _NEVER_STATED = "none"
 MAINS_VOLTAGES = frozenset({110, 127, 220, 380})
 
@@ -19,12 +19,12 @@ MAINS_VOLTAGES = frozenset({110, 127, 220, 380})
 @cache
 def _topics() -> list[tuple[list[str], frozenset[str]]]:
     rows = read_table("talk/details.tsv", 2)
-    return [(split_list(kinds), frozenset(split_list(fold(words)))) for kinds, words in rows]
+    return [(split_list(kinds), frozenset(standard(words).split())) for kinds, words in rows]
 
 
 def topic_of(asks: str) -> list[str]:
     """Return the kinds that the question names."""
-    words = set(fold(asks).split())
+    words = set(standard(asks).split())
     return next((kinds for kinds, named_by in _topics() if words & named_by), [])
 
 

@@ -1,20 +1,22 @@
 """The search tool. Every follow-up fetches its rows again, because prices move."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from fractions import Fraction
 
 from agent.context import Awaiting, Context, Subject
-from agent.findings import Finding, ListRows, Part, Say
-from agent.quotes import MOST_OPTIONS, collapse
-from agent.requests import FollowUp, Search
+from agent.evidence import TurnEvidence
+from agent.findings import Finding
+from agent.replies.blocks import Block, Echo, Figure, ListRows, OneOf, Say, Stated, Term
+from agent.requests import FollowUp, Search, Wishes
 from agent.scene import Scene
-from agent.tools.details import CLAIMED, PRICE, STOCK, stated_answer, topic_of
+from agent.tools.details import PRICE, STOCK, stated_answer, topic_of
 from agent.tools.person import offering_person, yes_or_no
 from agent.turn import Choice, Outcome
 from catalog.product import Product
-from guardrails.evidence import Evidence, Rows
-from index.results import Order, Reason, Result
-from units.registry import Dimension
+from guardrails.evidence import Rows
+from index.results import PAGE, Order, Reason, Result
+from sales.lines import MOST_OPTIONS
 from units.scanner import tokenize
 from units.tokens import Measure, Word
 
@@ -24,11 +26,9 @@ _BY_PRICE = (Order.CHEAPEST, Order.DEAREST)
 
 
 def search(request: Search, scene: Scene, context: Context) -> Finding:
-    subject = Subject(request.phrase, order=request.order)
-    if request.order is Order.RELEVANCE:
-        subject = replace(subject, focus=_settled_code(request.phrase, context))
+    subject = _wishing(Subject(request.phrase, focus=request.sku), request.wishes)
     found = look_up(subject, scene, replace(context, cursor=None), brief=request.brief)
-    return _answer(found, request.asks, scene)
+    return _answer(found, request, scene)
 
 
 def follow_up(request: FollowUp, scene: Scene, context: Context) -> Finding:
@@ -41,24 +41,43 @@ def follow_up(request: FollowUp, scene: Scene, context: Context) -> Finding:
         subject = replace(subject, focus=focus)
     elif request.more:
         return _next_page(subject, scene, context)
-    elif request.change or request.order is not Order.RELEVANCE:
-        phrase = scene.index.refine(subject.phrase, request.change) if request.change else None
-        subject = Subject(phrase or subject.phrase, order=request.order)
-        context = replace(context, cursor=None)
+    elif request.change or request.wishes:
+        phrase = scene.index.refine(subject.phrase, request.change) if request.change else ""
+        changed = Subject(phrase or subject.phrase, without=subject.without, budget=subject.budget)
+        subject, context = _wishing(changed, request.wishes), replace(context, cursor=None)
     in_view = subject == context.subject
-    return _answer(look_up(subject, scene, context), request.asks, scene, in_view=in_view)
+    return _answer(look_up(subject, scene, context), request, scene, in_view=in_view)
 
 
-def picked(codes: tuple[str, ...], pick: int) -> str:
+def _wishing(subject: Subject, wishes: Wishes) -> Subject:
+    without = (*subject.without, *wishes.without)
+    budget = wishes.budget or subject.budget
+    return replace(subject, order=wishes.order, without=without, budget=budget)
+
+
+def picked(codes: Sequence[str], pick: int) -> str:
     """Return the code in that place, counting from 1, or from -1 for the last."""
     return codes[pick - 1 if pick > 0 else pick] if 0 < abs(pick) <= len(codes) else ""
 
 
+def collapse(products: Iterable[Product]) -> tuple[Product, ...]:
+    """Keep, of rows with one name and unit, those in stock; and of those, one at each price."""
+    twins: dict[tuple[str, str], list[Product]] = {}
+    for product in products:
+        twins.setdefault((product.name.casefold(), product.unit), []).append(product)
+    kept: list[Product] = []
+    for rows in twins.values():
+        stocked = [row for row in rows if row.in_stock] or rows
+        priced = [row for row in stocked if row.price] or stocked
+        kept += {row.listed_price: row for row in reversed(priced)}.values()
+    return tuple(kept)
+
+
 def look_up(subject: Subject, scene: Scene, context: Context, *, brief: bool = False) -> Finding:
     if subject.focus and (product := scene.index.product(subject.focus)):
-        rows = Rows(subject.phrase, (product,), 1)
+        rows = Rows(subject.phrase, _credible([product], scene), 1)
         return _listing(rows, Say("search.one"), scene, context.about(subject))
-    result = scene.index.search(subject.phrase, order=subject.order)
+    result = _matches(subject, scene)
     if not result.hits:
         return not_found(result, subject, scene, context, brief=brief)
     compared = subject.order in _BY_PRICE and result.total > 1
@@ -67,8 +86,25 @@ def look_up(subject: Subject, scene: Scene, context: Context, *, brief: bool = F
     return _page(result, subject, scene, context, brief=brief)
 
 
-def _settled_code(phrase: str, context: Context) -> str:
-    return next((line.sku for line in context.lines if line.phrase == phrase), "")
+def _matches(subject: Subject, scene: Scene, offset: int = 0) -> Result:
+    """Search, with the usual product first and without what the customer ruled out."""
+    result = scene.index.search(subject.phrase, order=subject.order, offset=offset)
+    if not result.total:
+        return result
+    narrowed = bool(subject.without or subject.budget)
+    if subject.order is Order.RELEVANCE or narrowed:
+        ranked = scene.chooser.ranked(subject.as_line)
+        if narrowed:
+            result = replace(result, total=len(ranked), find_facets=tuple)
+            result = replace(result, every_match=lambda: iter(ranked))
+        if narrowed or offset < len(ranked):
+            result = replace(result, hits=tuple(ranked[offset : offset + PAGE]))
+    return replace(result, hits=_credible(result.hits, scene))
+
+
+def _credible(products: Iterable[Product], scene: Scene) -> tuple[Product, ...]:
+    absurd = scene.chooser.absurd
+    return tuple(row._replace(price=None) if absurd(row) else row for row in products)
 
 
 def _page(
@@ -84,14 +120,13 @@ def _page(
         page = next(page for page in pages if len(collapse(page)) <= most)
         hits, seen = collapse(page), result.offset + len(page)
         key = "search.next_page" if result.offset else "search.partial"
-        lead = Say(key, {"count": len(hits), "total": total})
+        lead = Say(key, {"count": Figure(len(hits)), "total": Figure(total)})
     many = total > MOST_OPTIONS and not brief
     rows = replace(Rows.of(result, facets=many), hits=hits, total=total, suggestions=())
     found = _listing(rows, lead, scene, context.about(_showing(subject, hits, seen)))
     if many:
         found = _asking_which(found, rows, scene)
-    more = (Say("search.more"),) if seen < result.total and not brief else ()
-    return replace(found, parts=found.parts + more)
+    return found.saying(Say("search.more")) if seen < result.total and not brief else found
 
 
 def _showing(subject: Subject, rows: tuple[Product, ...], seen: int) -> Subject:
@@ -101,14 +136,14 @@ def _showing(subject: Subject, rows: tuple[Product, ...], seen: int) -> Subject:
 
 
 def _next_page(subject: Subject, scene: Scene, context: Context) -> Finding:
-    result = scene.index.search(subject.phrase, order=subject.order, offset=subject.seen)
+    result = _matches(subject, scene, subject.seen)
     if result.hits:
         return _page(result, subject, scene, context)
     found = look_up(replace(subject, focus=""), scene, context)
     if found.shown and len(found.shown) == found.evidence.searches[0].total:
-        return replace(found, parts=(Say("search.only"), *found.parts[1:]))
+        return replace(found, blocks=(Say("search.only"), *found.blocks[1:]))
     if found.shown:
-        past_the_end = Evidence(searches=(Rows.of(result),))
+        past_the_end = TurnEvidence(searches=(Rows.of(result),))
         return Finding(Outcome.ANSWERED, context, (Say("search.no_more"),), past_the_end)
     return found
 
@@ -123,14 +158,14 @@ def _extreme(result: Result, subject: Subject, scene: Scene, context: Context) -
 
 
 def _listing(rows: Rows, lead: Say, scene: Scene, context: Context) -> Finding:
-    parts: list[Part] = [lead, ListRows(rows.hits)]
+    blocks: list[Block] = [lead, ListRows(rows.hits)]
     if rows.unconfirmed:
-        parts.append(Say("search.unconfirmed", {"words": " ".join(rows.unconfirmed)}))
+        blocks.append(Say("search.unconfirmed", {"words": Echo(" ".join(rows.unconfirmed))}))
     found = Finding(
         Outcome.ANSWERED,
         context,
-        tuple(parts),
-        Evidence(searches=(rows,)),
+        tuple(blocks),
+        TurnEvidence(searches=(rows,)),
         shown=rows.hits,
         choices=numbered_choices(rows.hits, scene) if len(rows.hits) > 1 else (),
         wanted=rows.query,
@@ -159,17 +194,13 @@ def _asking_which(found: Finding, rows: Rows, scene: Scene) -> Finding:
     if facet := next((facet for facet in rows.facets if len(facet.options) > 1), None):
         wording = scene.wording
         options = sorted((text for text, _ in facet.options[:_SPLIT_OPTIONS]), key=_by_size)
-        others = [wording.say("search.another")] if facet.options[_SPLIT_OPTIONS:] else []
-        *first, last = *options, *others
         key = f"attribute.{facet.kind.value}"
-        values = {
-            "attribute": wording.say(key if key in wording.sentences else "attribute.other"),
-            "options": f"{', '.join(first)} {wording.say('search.or')} {last}",
-        }
-        question = Say("search.split", values)
+        name = Term(key if key in wording.sentences else "attribute.other")
+        one_of = OneOf(tuple(options), or_another=len(facet.options) > _SPLIT_OPTIONS)
+        question = Say("search.split", {"attribute": name, "options": one_of})
         choices = tuple(Choice(text, wording.say("choice.kind", kind=text)) for text in options)
     outcome = Outcome.ANSWERED if rows.complete else Outcome.CLARIFY
-    return replace(found, outcome=outcome, parts=(*found.parts, question), choices=choices)
+    return replace(found.saying(question), outcome=outcome, choices=choices)
 
 
 def _by_size(option: str) -> list[tuple[str, Fraction]]:
@@ -182,29 +213,31 @@ def not_found(
 ) -> Finding:
     """Say so, and offer what is near. A trade equivalent is an answer, not a miss."""
     equivalents = [near for near in result.suggestions if near.reason is Reason.EQUIVALENT]
-    offered = equivalents or result.suggestions
+    absurd = scene.chooser.absurd
+    offered = [near for near in equivalents or result.suggestions if not absurd(near.product)]
     products = collapse(near.product for near in offered)[:MOST_OPTIONS]
     suggestions = tuple(near for near in offered if near.product in products)
-    words = {"words": subject.phrase}
+    words = {"words": Echo(subject.phrase)}
     named = brief or _is_of_the_trade(subject.phrase, scene)  # among several, it must say which
-    echoed = named and not _holds_a_price(subject.phrase)
+    key = "search.not_found" if named else "search.nothing"
     found = Finding(
         Outcome.ANSWERED if equivalents else Outcome.NOT_FOUND,
         context.about(Subject(subject.phrase, tuple(row.sku for row in products), suggested=True)),
-        (Say("search.not_found" if echoed else "search.nothing", words),),
-        Evidence(searches=(Rows(subject.phrase, suggestions=suggestions),)),
+        (Say("search.none_left" if subject.without or subject.budget else key, words),),
+        TurnEvidence(searches=(Rows(subject.phrase, suggestions=suggestions),)),
         suggested=products,
         wanted=subject.phrase,
     )
     if not products:
         return offering_person(found, scene)
-    lead = (Say("search.equivalent", words),) if equivalents else (*found.parts, Say("search.near"))
-    found = replace(found, parts=(*lead, ListRows(products)))
+    lead = (
+        (Say("search.equivalent", words),) if equivalents else (*found.blocks, Say("search.near"))
+    )
+    found = replace(found, blocks=(*lead, ListRows(products)))
     if len(products) == 1:
         return yes_or_no(found, scene, Say("search.accept"), Awaiting.SUGGESTION)
     return replace(
-        found,
-        parts=(*found.parts, Say("search.accept_one_of")),
+        found.saying(Say("search.accept_one_of")),
         context=replace(found.context, awaiting=Awaiting.SUGGESTION),
         choices=numbered_choices(products, scene),
     )
@@ -216,40 +249,37 @@ def _is_of_the_trade(phrase: str, scene: Scene) -> bool:
     return any(map(scene.index.word_role, said))
 
 
-def _holds_a_price(phrase: str) -> bool:
-    """Such words are not echoed: in the shop's reply they would look like an offer."""
-    measures = (token for token in tokenize(phrase, spoken=True) if isinstance(token, Measure))
-    return any(
-        m.unit and m.unit.dimension in (Dimension.MONEY, Dimension.PERCENT) for m in measures
-    )
-
-
-def _answer(found: Finding, asks: str, scene: Scene, *, in_view: bool = False) -> Finding:
+def _answer(
+    found: Finding, request: Search | FollowUp, scene: Scene, *, in_view: bool = False
+) -> Finding:
     """Answer what was asked about the rows, or say that the system does not have it."""
-    if not asks or not found.shown or scene.prices_stale:
+    asks, believes = request.asks, request.believes
+    if not (asks or believes) or not found.shown or scene.prices_stale:
         return found
-    topic = topic_of(asks)
+    topic = [PRICE] if believes else topic_of(asks)
     if PRICE in topic or STOCK in topic:
         known = any((row.price if PRICE in topic else row.stock) is not None for row in found.shown)
         if not known:
             return _lacking(found, scene, Say(f"detail.no_{topic[0]}"))
-        if len(found.shown) > 1 or not (in_view or CLAIMED in topic):
+        if len(found.shown) > 1 or not (in_view or believes):
             return found
-        lead = Say("detail.price" if CLAIMED in topic else "detail.again")
-        return replace(found, parts=(lead, *found.parts[1:]))
+        lead = Say("detail.price" if believes else "detail.again")
+        return replace(found, blocks=(lead, *found.blocks[1:]))
     answers = [stated_answer(row, asks) for row in found.shown]
     if all(answer is None for answer in answers):
         repeated = () if in_view or len(found.shown) > MOST_OPTIONS else found.shown
         found = replace(found, shown=repeated, wanted=f"{found.wanted}: {asks}")
-        name = scene.wording.sentences.get(f"attribute.{topic[0]}") if topic else None
-        said = Say("detail.missing_named", {"attribute": name}) if name else Say("detail.missing")
-        return _lacking(found, scene, said)
+        name = f"attribute.{topic[0]}" if topic else ""
+        named = Say("detail.missing_named", {"attribute": Term(name)})
+        return _lacking(
+            found, scene, named if name in scene.wording.sentences else Say("detail.missing")
+        )
     lead = Say("detail.about")
     if len(answers) == 1 and answers[0]:
-        lead = Say("detail.stated", {"value": ", ".join(fact.text for fact in answers[0])})
-    return replace(found, outcome=Outcome.ANSWERED, parts=(lead, *found.parts[1:]))
+        lead = Say("detail.stated", {"value": Stated(tuple(fact.text for fact in answers[0]))})
+    return replace(found, outcome=Outcome.ANSWERED, blocks=(lead, *found.blocks[1:]))
 
 
 def _lacking(found: Finding, scene: Scene, said: Say) -> Finding:
     rows = (Say("detail.about"), ListRows(found.shown)) if found.shown else ()
-    return offering_person(replace(found, parts=(said, *rows)), scene, outcome=Outcome.NO_DATA)
+    return offering_person(replace(found, blocks=(said, *rows)), scene, outcome=Outcome.NO_DATA)

@@ -1,19 +1,20 @@
 """Offering a person, which changes nothing, and handing over to one, which does."""
 
 from dataclasses import replace
-from datetime import datetime
 
 from agent.context import Awaiting, Context, Subject
-from agent.findings import Finding, Say
-from agent.requests import Beyond, Chat, Decline, HandOff, SmallTalk, Why
+from agent.evidence import TurnEvidence
+from agent.findings import Finding
+from agent.replies.blocks import Echo, Opening, Say
+from agent.requests import Ask, Beyond, Chat, Decline, HandOff, Question, SmallTalk, Why
 from agent.scene import Scene
 from agent.turn import Choice, Outcome
-from guardrails.evidence import Evidence, Handoff
 
 _OPENERS = {
     Why.COMPLAINT: "person.sorry",
     Why.MISUNDERSTOOD: "person.misunderstood",
     Why.ORDER: "person.order",
+    Why.PAID: "person.paid",
 }
 _DECLINED_AS = {
     Beyond.ADVICE: Outcome.NO_DATA,
@@ -24,15 +25,18 @@ _DECLINED_AS = {
     Beyond.UNCLEAR: Outcome.NOT_UNDERSTOOD,
     Beyond.TOO_LONG: Outcome.NOT_UNDERSTOOD,
 }
-_DAYS_A_WEEK = 7
+_OPEN_QUESTIONS = {
+    Question.WHICH_PRODUCT: "search.no_subject",
+    Question.WHICH_OPTION: "search.no_such_option",
+    Question.WHICH_LINE: "quote.which_line",
+}
 
 
 def yes_or_no(found: Finding, scene: Scene, question: Say, awaiting: Awaiting) -> Finding:
     """End the reply with a question, and remember what a "sim" will mean."""
     answers = [scene.wording.say(key) for key in ("choice.yes", "choice.no")]
     return replace(
-        found,
-        parts=(*found.parts, question),
+        found.saying(question),
         context=replace(found.context, awaiting=awaiting),
         choices=tuple(Choice(answer, answer) for answer in answers),
     )
@@ -41,7 +45,7 @@ def yes_or_no(found: Finding, scene: Scene, question: Say, awaiting: Awaiting) -
 def offering_person(
     found: Finding, scene: Scene, *first: Say, outcome: Outcome | None = None
 ) -> Finding:
-    found = replace(found, parts=found.parts + first, outcome=outcome or found.outcome)
+    found = replace(found.saying(*first), outcome=outcome or found.outcome)
     return yes_or_no(found, scene, Say("person.offer"), Awaiting.PERSON)
 
 
@@ -49,31 +53,28 @@ def no_data(key: str, scene: Scene, context: Context) -> Finding:
     return offering_person(Finding(Outcome.NO_DATA, context), scene, Say(key))
 
 
+def ask(request: Ask, scene: Scene, context: Context) -> Finding:
+    found, question = Finding(Outcome.CLARIFY, context), request.question
+    if question in _OPEN_QUESTIONS:
+        return found.saying(Say(_OPEN_QUESTIONS[question]))
+    if question is Question.PERSON:
+        return offering_person(found, scene)
+    words = Echo(", ".join(context.lines[place].phrase for place in request.places))
+    found = replace(found, context=replace(context, doomed=request.places))
+    return yes_or_no(found, scene, Say(f"confirm.{question}", {"words": words}), Awaiting(question))
+
+
 def hand_off(request: HandOff, scene: Scene, context: Context) -> Finding:
     opener = [Say(_OPENERS[request.why])] if request.why in _OPENERS else []
     opens = scene.rules.hours.next_opening(scene.now)
-    opening = _as_said(opens, scene) if opens else ""
-    closed = [Say("person.closed", {"opening": opening})] if opening else []
+    closed = [Say("person.closed", {"opening": Opening(opens)})] if opens else []
     return Finding(
         Outcome.HANDOFF,
         replace(context, misunderstandings=0),
         (*opener, Say("person.handoff"), *closed),
-        Evidence(handoff=Handoff(opening)),
+        TurnEvidence(opening=opens),
         handoff=request.why,
     )
-
-
-def _as_said(opens: datetime, scene: Scene) -> str:
-    say = scene.wording.say
-    days = (opens.date() - scene.now.date()).days
-    if days >= _DAYS_A_WEEK:
-        day = say("opening.date", date=f"{opens:%d/%m}")
-    elif days > 1:
-        day = say("opening.weekdays").split(", ")[opens.weekday()]
-    else:
-        day = say("opening.tomorrow" if days else "opening.today")
-    minutes = f"{opens.minute:02}" if opens.minute else ""
-    return say("opening.at", day=day, time=f"{opens.hour}h{minutes}")
 
 
 def small_talk(request: SmallTalk, scene: Scene, context: Context) -> Finding:

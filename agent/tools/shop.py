@@ -1,17 +1,20 @@
 """The tools that rest on the owner's own rules: sizing, policy and proposals."""
 
 from dataclasses import replace
+from decimal import Decimal
 
 from agent.context import Awaiting, Context, Subject
-from agent.findings import Finding, ListRows, Say
-from agent.formats import money
-from agent.quotes import quote_of
+from agent.evidence import TurnEvidence
+from agent.findings import Finding
+from agent.replies.blocks import ListRows, PolicySection, Reais, Say, Stated
 from agent.requests import Delivery, Discount, HandOff, Policy, Why
 from agent.scene import Scene
 from agent.tools.person import hand_off, no_data, offering_person
 from agent.turn import Outcome
+from catalog.product import to_centavos
 from guardrails import proposals, sizing
-from guardrails.evidence import Evidence, ProposalKind, ProposalStatus, Sizing, SizingStatus
+from guardrails.evidence import Proposal, ProposalKind, ProposalStatus, Sizing, SizingStatus
+from sales.quote import Quote
 
 _SIZING_ANSWERS = 7
 
@@ -25,21 +28,22 @@ def size(message: str, scene: Scene, context: Context) -> Finding:
         messages = (f"{context.subject.phrase} {message}",)  # "qual serve para 4 pessoas?"
         answer = sizing.size(rules, messages, scene.index.search)
     context = replace(context, sizing=(messages[0], *messages[1:][-_SIZING_ANSWERS:]))
-    found = Finding(Outcome.NO_DATA, context, evidence=Evidence(sizing=answer))
+    found = Finding(Outcome.NO_DATA, context, evidence=TurnEvidence(sizing=answer))
     if answer.status is SizingStatus.MISSING_INPUT:
         context = replace(context, awaiting=Awaiting.SIZE_INPUT)
-        question = Say("size.ask", {"question": answer.ask})
-        return replace(found, outcome=Outcome.CLARIFY, context=context, parts=(question,))
+        question = Say("size.ask", {"question": Stated((answer.ask,))})
+        return replace(found, outcome=Outcome.CLARIFY, context=context, blocks=(question,))
     if answer.status is SizingStatus.NO_RULE:
         return offering_person(found, scene, Say("size.refused"))
     if answer.status is SizingStatus.OUT_OF_RANGE:
-        return offering_person(found, scene, Say("size.range", {"range": answer.valid_range}))
+        limits = Say("size.range", {"range": Stated((answer.valid_range,))})
+        return offering_person(found, scene, limits)
     return _sized(answer, found, scene)
 
 
 def _sized(answer: Sizing, found: Finding, scene: Scene) -> Finding:
-    need = Say("size.need", {"given": ", ".join(answer.given), "need": answer.need})
-    note = (Say("size.note", {"note": answer.note}),) if answer.note else ()
+    need = Say("size.need", {"given": Stated(answer.given), "need": Stated((answer.need,))})
+    note = (Say("size.note", {"note": Stated((answer.note,))}),) if answer.note else ()
     product = answer.product
     if product is None:
         said = (need, *note, Say("size.no_unit"))
@@ -49,34 +53,51 @@ def _sized(answer: Sizing, found: Finding, scene: Scene) -> Finding:
         found,
         outcome=Outcome.ANSWERED,
         context=replace(found.context.about(subject), cursor=None),
-        parts=(need, ListRows((product,)), *note),
+        blocks=(need, ListRows((product,)), *note),
         shown=(product,),
     )
 
 
 def policy(request: Policy, scene: Scene, context: Context) -> Finding:
-    sections = scene.rules.policy.find(request.question)
+    sections = scene.rules.policy.find(request.question, request.topics)
     if not sections:
         return no_data("policy.missing", scene, context)
-    parts = (Say("policy.section", {"title": s.title, "text": s.text}) for s in sections)
-    return Finding(Outcome.ANSWERED, context, tuple(parts), Evidence(policies=sections))
+    blocks = tuple(map(PolicySection, sections))
+    return Finding(Outcome.ANSWERED, context, blocks, TurnEvidence(policies=sections))
 
 
-def propose(request: Discount | Delivery, message: str, scene: Scene, context: Context) -> Finding:
+def propose(request: Discount | Delivery, scene: Scene, context: Context) -> Finding:
     """Derive the verdict from the owner's limits and the quote at today's prices."""
-    kind = ProposalKind.DISCOUNT if isinstance(request, Discount) else ProposalKind.DELIVERY
-    states = map(scene.pricer.settle, context.lines)
-    quote = quote_of(states, scene.now, scene.settings.quote_valid_days) if context.lines else None
-    verdict = proposals.judge(scene.rules.limits, kind, message, quote)
-    found = Finding(Outcome.ANSWERED, context, evidence=Evidence(proposal=verdict))
+    quote = scene.quote(context.lines)
+    asked = Proposal(ProposalKind.DELIVERY, ProposalStatus.PENDING)
+    if isinstance(request, Discount):
+        saving = _saving(request, quote)
+        asked = replace(asked, kind=ProposalKind.DISCOUNT, percent=request.percent, amount=saving)
+    free = isinstance(request, Delivery) and request.free
+    verdict = proposals.judge(scene.rules.limits, asked, quote.total, free=free)
+    found = Finding(Outcome.ANSWERED, context, evidence=TurnEvidence(proposal=verdict))
     if verdict.status is ProposalStatus.NO_LIMITS:
         return offering_person(found, scene, Say("proposal.no_limits"), outcome=Outcome.NO_DATA)
     if verdict.status is ProposalStatus.NO_QUOTE:
-        return replace(found, outcome=Outcome.CLARIFY, parts=(Say("proposal.needs_quote"),))
+        return replace(found, outcome=Outcome.CLARIFY, blocks=(Say("proposal.needs_quote"),))
     if verdict.status is ProposalStatus.DECLINED:
         least = verdict.minimum_order
-        minimum = (Say("proposal.minimum", {"amount": money(least)}),) if least else ()
-        return replace(found, parts=(Say("proposal.declined"), *minimum))
-    evidence = Evidence(quote=quote, proposal=verdict)
-    found = replace(found, parts=(Say("proposal.pending"),), evidence=evidence)
+        minimum = (Say("proposal.minimum", {"amount": Reais(least)}),) if least else ()
+        return found.saying(Say("proposal.declined"), *minimum)
+    evidence = TurnEvidence(quote=quote, proposal=verdict)
+    found = replace(found, blocks=(Say("proposal.pending"),), evidence=evidence)
     return found.then(hand_off(HandOff(Why.PROPOSAL), scene, context))
+
+
+def _saving(request: Discount, quote: Quote) -> Decimal | None:
+    """What an offer takes off. A price is for the total or for one of a line: the nearest above."""
+    offer = request.price
+    if offer is None:
+        return request.off
+    lines = quote.priced if request.place is None else quote.lines[request.place :][:1]
+    readings = [(quote.total, Decimal(1))] if request.place is None else []
+    for line in lines:
+        if line.total and line.quantity and line.product and line.product.price:
+            readings += [(line.product.price, line.quantity), (line.total, Decimal(1))]
+    asking, times = min((pair for pair in readings if pair[0] > offer), default=(offer, Decimal(0)))
+    return to_centavos((asking - offer) * times) or None

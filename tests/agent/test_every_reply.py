@@ -6,8 +6,8 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
-
 from agent.understanding.vocabulary import spellings, words
+
 from balcao.shop import Shop
 from catalog.tables import DATA
 from tests.agent.shop import blocked_drafts, build_index

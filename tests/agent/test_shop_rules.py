@@ -5,9 +5,9 @@ from datetime import UTC, date, datetime
 import pytest
 from pydantic import ValidationError
 
-from agent.hours import OpeningHours
-from agent.policy import PolicyBook
-from agent.shop_rules import ShopRules, ShopRulesError, load_shop_rules
+from agent.rules.hours import OpeningHours
+from agent.rules.loading import ShopRules, ShopRulesError, load_shop_rules
+from agent.rules.policy import PolicyBook
 from catalog.tables import DATA
 
 DEMO = load_shop_rules(DATA / "demo")

@@ -7,10 +7,10 @@ from itertools import count
 import pytest
 
 from agent import toolbox
-from agent.hours import OpeningHours
-from agent.policy import PolicyBook
-from agent.shop_rules import ShopRules, load_shop_rules
-from agent.wording import Wording, WordingError
+from agent.replies.wording import Wording, WordingError
+from agent.rules.hours import OpeningHours
+from agent.rules.loading import ShopRules, load_shop_rules
+from agent.rules.policy import PolicyBook
 from balcao.shop import DEMO
 from guardrails.evidence import ProposalKind
 from guardrails.proposals import Limits

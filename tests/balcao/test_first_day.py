@@ -10,7 +10,7 @@ from threading import Thread
 
 import pytest
 
-from agent.shop_rules import ShopRules
+from agent.rules.loading import ShopRules
 from balcao.shop import Shop
 from channels.settings import CREDENTIALS
 from tests.balcao.conftest import EXPORT

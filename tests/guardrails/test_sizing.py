@@ -2,7 +2,7 @@ from decimal import Decimal
 
 import pytest
 
-from agent.shop_rules import load_shop_rules
+from agent.rules.loading import load_shop_rules
 from catalog.describe import describe_all
 from catalog.product import Catalog, Row
 from catalog.tables import DATA

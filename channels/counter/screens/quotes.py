@@ -6,16 +6,18 @@ from decimal import Decimal
 from aiohttp import web
 from pydantic import Field
 
-from agent.counting import Counting
-from agent.quotes import LineState, ListTooLong
+from agent.notices import ListTooLong
 from catalog.product import Product
 from channels.counter.exchange import Form, RefusalError
 from channels.counter.routing import action
-from channels.counter.shapes import JsonObject, offer_json, product_json, suggestion_json
+from channels.counter.shapes import JsonObject, offer_json, product_json
 from channels.desk import Desk
 from channels.whatsapp.compose import literal
+from sales.lines import FilledLine, LineStatus
 
 _PHONE = re.compile(r"\+?[\d\s().-]+", re.ASCII)
+# The route has five statuses, and a clerk settles these two in the same way as those.
+_STATUSES = {LineStatus.DOUBT: LineStatus.CHOICE, LineStatus.QUANTITY: LineStatus.UNIT}
 
 
 class PastedList(Form):
@@ -46,7 +48,6 @@ class Quotes:
     def __init__(self, desk: Desk) -> None:
         self._desk = desk
         self._assistant = desk.assistant
-        self._counting = Counting(desk.assistant.settings.counting_words)
 
     def routes(self) -> list[web.RouteDef]:
         return [
@@ -71,17 +72,18 @@ class Quotes:
         return {"lines": [_line_json(state) for state in states]}
 
     def _counts(self, pick: Pick) -> JsonObject:
-        return {"counts": self._counting.counts(pick.counted_in, self._product(pick.sku).unit)}
+        return {"counts": self._assistant.counts(pick.counted_in, self._product(pick.sku))}
 
     def _price(self, draft: Draft) -> JsonObject:
         quote = self._assistant.price_lines(self._pairs(draft), draft.unresolved)
         lines = [
             {
-                "product": product_json(line.product),
+                "product": product_json(row),
                 "total": line.total,
-                "exceeds_stock": line.exceeds_stock,
+                "exceeds_stock": row.stock is not None and (line.quantity or 0) > row.stock,
             }
             for line in quote.priced
+            if (row := line.product)
         ]
         return {
             "lines": lines,
@@ -107,7 +109,7 @@ class Quotes:
             raise RefusalError(400, f"Um orçamento vai até {most} linhas. Divida-o em dois.")
         for item in draft.lines:
             product = self._product(item.sku)
-            if product.price is None:
+            if product.price is None or self._assistant.is_absurd(product):
                 raise RefusalError(409, f"“{product.name}” está sem preço. Tire ou troque a linha.")
         return [(item.sku, item.quantity) for item in draft.lines]
 
@@ -118,17 +120,26 @@ class Quotes:
         return product
 
 
-def _line_json(state: LineState) -> JsonObject:
+def _line_json(filled: FilledLine) -> JsonObject:
+    line, status = filled.line, _STATUSES.get(filled.status, filled.status)
+    is_near = filled.status is LineStatus.NOT_FOUND
+    options = [product_json(option) for option in filled.options]
     return {
-        "asked": state.line.phrase,
-        "quantity": state.line.quantity,
-        "counted_in": state.line.counted_in,
-        "status": state.status,
-        "product": product_json(state.product) if state.product else None,
-        "options": [product_json(option) for option in state.options],
-        "total": state.total,
-        "unconfirmed": state.unconfirmed,
-        "suggestions": [suggestion_json(near) for near in state.suggestions],
+        "asked": line.phrase,
+        "said": line.said,
+        "quantity": filled.quantity or line.quantity or Decimal(1),
+        "counted_in": filled.product.unit
+        if filled.conversion and filled.product
+        else line.counted_in,
+        "status": status,
+        "product": product_json(filled.product) if filled.product else None,
+        "assumed": filled.assumed,
+        "options": [] if is_near else options,
+        "total": filled.matches,
+        "unconfirmed": filled.unconfirmed,
+        "suggestions": [
+            row | {"reason": "other_kind", "instead_of": ""} for row in options if is_near
+        ],
     }
 
 

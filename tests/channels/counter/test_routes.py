@@ -8,8 +8,8 @@ from datetime import timedelta
 import pytest
 from click.testing import CliRunner
 
-from agent.hours import OpeningHours
-from agent.shop_rules import ShopRules
+from agent.rules.hours import OpeningHours
+from agent.rules.loading import ShopRules
 from balcao.cli.search import command as search_command
 from channels.whatsapp.graph import Media
 from records.gaps import GapKind

@@ -1,0 +1,202 @@
+"""A message's lines, without their decoration, and each list line's own quantity."""
+
+import re
+import unicodedata
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Protocol
+
+from agent.reading.columns import table_rows
+from agent.reading.pieces import spellings
+from units.registry import SPELLINGS
+from units.text import fold
+
+_DATE, _TIME = r"\d{1,2}/\d{1,2}(?:/\d{2,4})?", r"\d{1,2}:\d\d(?::\d\d)?(?: ?[AaPp][Mm])?"
+_STAMP = rf"(?:{_DATE},? {_TIME}|{_TIME},? {_DATE}|{_TIME})"
+# Copied from another chat, on a phone and from an export.
+_CHAT_HEADER = re.compile(rf"^(?:\[{_STAMP}\]|{_DATE},? {_TIME} -) ?(?:[^:\n]{{1,40}}: ?)?")
+_STRUCK = re.compile(r"(?<!\S)~+(?=\S)[^~\n]*(?<=\S)~+(?!\w)")
+_EMPHASIS = re.compile(r"(?<!\w)([*_]+|`+)(?=\S)([^*_`\n]+)(?<=\S)\1(?!\w)")
+_KEYCAP = re.compile("(\\d)\ufe0f?\u20e3")
+_BULLET = re.compile(r"^(?:\[ ?x?\]|\( ?x?\)|[a-zA-Z]\)|[^\w(\"'½¼¾?|])+")
+_INDEX = re.compile(
+    r"(?:item ?)?\(?(\d{1,3}(?:\.\d{1,2}(?= [-–] ))?) ?([.)º°ª:–—-]+)(?!\d) *", re.I
+)
+_TIGHT_INDEX = re.compile(r"(\d{1,3})([)-])(?=\d)")
+
+_NUMBER = r"(?:\d{1,3}(?:\.\d{3})+(?:,\d+)?|\d+ 1/2(?= m)|\d+(?:[.,]\d+)?|1/2)"
+_GROUP = r"(?: ?(?:mil|duzias?|dz|centos?)\b(?: e mei[oa])?)?"
+_AMOUNT = rf"(?:\d{{1,3}} \d00(?= [a-z]{{3}})|\d+ (?:a|ou) \d+|{_NUMBER}){_GROUP}"
+_COUNTER = r"(?P<counter>m[23]|[a-z]+)\.?"
+_GAP = r"(?:[:=|;>\t]|-+>?|\.{2,}|_{2,})"
+_LABEL = r"(?:qtde?|qt|quant|quantidade)\b[.:]* ?"
+_FIRST = re.compile(
+    rf"(?:{_LABEL})?\(?(?P<amount>\d+ ?x ?\d+(?= ?(?:m|mts?|metros?|kg) )|{_AMOUNT})\)?"
+    rf"(?! ?x ?\d|[\d/\"'%°]|[.,:]\d)(?: ?x\b)?"
+)
+_AFTER_AMOUNT = re.compile(rf"(?: *{_GAP})? *{_COUNTER}(?![a-z\d])")
+_LEAD_IN = re.compile(rf"(?:[ .)]|{_GAP})*")
+_LAST = re.compile(
+    rf"(?P<mark>(?: ?{_GAP} ?)*(?:(?<=\D){_GAP}|{_GAP}(?= )|[:=|;>\t]|\.\.) *(?:{_LABEL}|x ?)?"
+    rf"|,? \(?{_LABEL}| x(?=\d)|(?<=\D) x | ?\(|, | {{2,}}| )"
+    rf"(?P<amount>{_AMOUNT})(?P<times> ?x)?(?: ?{_COUNTER})?\)?[ .;,]*$"
+)
+_MANY_INDEXES = 3
+
+
+class Lexicon(Protocol):
+    """What layout needs to know of the shop's words."""
+
+    def is_counter(self, word: str) -> bool: ...
+
+    def takes_counter(self, word: str, following: str) -> bool:
+        """Whether `word` counts what follows, as "rolo" does wire, and is not the product."""
+
+    def is_size(self, product: str, figure: str) -> bool:
+        """Whether the catalogue has the product in that size."""
+
+
+@dataclass(frozen=True, slots=True)
+class LaidLine:
+    said: str  # as typed, without decoration
+    words: str  # without the quantity
+    amount: str = ""
+    counter: str = ""
+    listed: bool = False  # it had a bullet or an index
+
+    @property
+    def text(self) -> str:
+        """The line with its quantity first, which is the shape that the tagger knows best."""
+        return " ".join(filter(None, (self.amount, self.counter, self.words)))
+
+
+def lay_out(message: str, lexicon: Lexicon) -> list[LaidLine]:
+    typed = [line for raw in _visible(message).splitlines() if (line := _undecorated(raw))]
+    table = table_rows(typed, lexicon.is_counter)
+    lines = []
+    for at, text in enumerate(typed):
+        if at not in table:
+            bare = _BULLET.sub("", text)
+            if bare or len(typed) == 1:
+                lines.append(LaidLine(bare or text, bare or text, listed=bare != text))
+        elif row := table[at]:
+            lines.append(LaidLine(" ".join(text.split()), *row, listed=True))
+    lines = _without_indexes(lines)
+    return _with_quantities(lines, lexicon)
+
+
+def _visible(message: str) -> str:
+    text = unicodedata.normalize("NFC", _KEYCAP.sub(r"\1) ", message))
+    if text.isascii():
+        return text
+    kinds = {mark: unicodedata.category(mark) for mark in set(text)}
+    hidden = {ord(mark): "" for mark, kind in kinds.items() if kind == "Cf" or mark == "\ufe0f"}
+    spaces = {ord(mark): " " for mark, kind in kinds.items() if kind == "Zs"}
+    return text.translate(hidden | spaces | {ord("…"): "...", ord("→"): "->", ord("➡"): "->"})
+
+
+def _undecorated(line: str) -> str:
+    line = _STRUCK.sub("", _CHAT_HEADER.sub("", line.strip(" ")))
+    return _EMPHASIS.sub(r"\2", line).strip(" ") if line.strip() else ""
+
+
+def _without_indexes(lines: list[LaidLine]) -> list[LaidLine]:
+    """Numbers that count up from line to line are indexes; "10. cimento, 5. cal" are not."""
+    marked = [
+        (at, found)
+        for at, line in enumerate(lines)
+        if not line.amount
+        and (found := _INDEX.match(line.words) or _TIGHT_INDEX.match(line.words))
+        and line.words[found.end() :]
+    ]
+    numbers = [float(found[1]) for _, found in marked]
+    steps = [later - number for number, later in zip(numbers, numbers[1:], strict=False)]
+    # A heading may start the count again, and a struck line leaves a gap in it.
+    counts_up = all(0 < step <= 2 or n == 1 for step, n in zip(steps, numbers[1:], strict=True))
+    in_a_row = steps.count(1) >= max(len(steps) - 1, 1) and numbers[0] == 1 and counts_up
+    rests = [lines[at].words[found.end() :] for at, found in marked]
+    twice = sum(_has_quantity(fold(rest)) for rest in rests) * 2 > len(rests)
+    is_sure = all(found[2][0] in ")º°ª" for _, found in marked)
+    is_plain = in_a_row and (len(marked) >= _MANY_INDEXES or marked[0][1][2] == ".")
+    if not ((is_sure and counts_up) or is_plain or (twice and (steps or marked[0][1][2] == "."))):
+        return lines
+    for (at, _), rest in zip(marked, rests, strict=True):
+        rest = _BULLET.sub("", rest)
+        lines[at] = LaidLine(rest, rest, listed=True)
+    return lines
+
+
+def _has_quantity(folded: str) -> bool:
+    last = _LAST.search(folded)
+    counted = last and last["counter"] and last["counter"] not in SPELLINGS
+    return bool(_FIRST.match(folded) or (last and (last["mark"].strip(" ,(") or counted)))
+
+
+def _with_quantities(lines: list[LaidLine], lexicon: Lexicon) -> list[LaidLine]:
+    """A list's lines share one shape, which settles those that could be read both ways."""
+    free = [line for line in lines if not line.amount]
+    first = {line: found for line in free if (found := _quantity_first(line, lexicon))}
+    last = {line: found for line in free if (found := _quantity_last(line, lexicon))}
+    sure = {line: found for line, (found, is_sure) in last.items() if is_sure}
+    if len(lines) == 1:
+        return [first.get(lines[0], lines[0])]
+    shapes = first | sure if len(sure) > len(first) else sure | first
+    if len(last) > max(len(first), 1) and _end_in_quantities(last, lexicon):
+        shapes |= {line: found for line, (found, _) in last.items() if line not in first}
+    return [shapes.get(line, line) for line in lines]
+
+
+def _end_in_quantities(last: dict[LaidLine, tuple[LaidLine, bool]], lexicon: Lexicon) -> bool:
+    """Tell "cimento 10, cal 5" from "joelho 25, luva 25", by the catalogue."""
+    doubtful = [found for found, is_sure in last.values() if not is_sure]
+    sizes = sum(lexicon.is_size(line.words, line.amount + line.counter) for line in doubtful)
+    return (len(doubtful) * 2 > len(last) and sizes * 2 < len(doubtful)) or not sizes
+
+
+def _quantity_first(line: LaidLine, lexicon: Lexicon) -> LaidLine | None:
+    folded = fold(line.words)
+    found = _FIRST.match(folded)
+    if not found:
+        return None
+    end, counter = found.end(), ""
+    if word := _AFTER_AMOUNT.match(folded, end):
+        following = line.words[_skip(folded, word.end()) :]
+        if lexicon.takes_counter(word["counter"], following):
+            end, counter = word.end(), line.words[slice(*word.span("counter"))]
+        elif _is_measure(word["counter"], lexicon.is_counter):
+            return None  # "25mm joelho"
+    words = line.words[_skip(folded, end) :]
+    amount = line.words[slice(*found.span("amount"))]
+    named = any(map(str.isalpha, words)) or len(words) >= 4  # a code is a line too
+    return replace(line, words=words, amount=amount, counter=counter) if named else None
+
+
+def _skip(folded: str, at: int) -> int:
+    lead_in = _LEAD_IN.match(folded, at)
+    return lead_in.end() if lead_in else at
+
+
+def _is_measure(word: str, is_counter: Callable[[str], bool]) -> bool:
+    unit = SPELLINGS.get(word)
+    return bool(unit and not unit.singular and len(word) > 1 and not is_counter(word))
+
+
+def _quantity_last(line: LaidLine, lexicon: Lexicon) -> tuple[LaidLine, bool] | None:
+    """Return the line read so, and whether a mark or a counting word makes that certain."""
+    found = _LAST.search(fold(line.words))
+    if not found or not found.start():
+        return None
+    word = found["counter"] or ""
+    if word and not lexicon.is_counter(spellings().get(word, word)):
+        return None
+    unit = SPELLINGS.get(word)
+    counts_packs = bool(word) and (unit is None or bool(unit.singular) or word in ("m2", "m3"))
+    is_marked = found["mark"] not in (" ", " (", "(", ", ") or bool(found["times"])
+    laid = replace(
+        line,
+        words=line.words[: found.start()].strip(" -:=."),
+        amount=line.words[slice(*found.span("amount"))],
+        counter=line.words[slice(*found.span("counter"))] if word else "",
+    )
+    is_sure = is_marked or counts_packs or (found["mark"] != " " and not word)
+    return (laid, is_sure) if laid.words else None

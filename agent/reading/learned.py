@@ -1,0 +1,71 @@
+"""The two trained parts: a CRF that tags a line's pieces, and a linear classifier of intents."""
+
+import json
+import threading
+import zlib
+from array import array
+from collections.abc import Collection, Sequence
+from functools import cache
+from math import exp, sqrt
+from pathlib import Path
+from typing import NamedTuple
+
+import pycrfsuite
+
+from agent.reading.labels import Intent
+from catalog.tables import DATA
+
+TRAINED = DATA / "reader" / "trained"
+TAGGER_FILE, WEIGHTS_FILE, MANIFEST_FILE = "tagger.crfsuite", "intents.bin", "manifest.json"
+BUCKETS = 1 << 17
+
+
+def bucket(feature: str) -> int:
+    return zlib.crc32(feature.encode()) % BUCKETS
+
+
+class Scores(NamedTuple):
+    main: dict[Intent, float]  # they sum to one
+    present: dict[Intent, float]  # each one's margin for being anywhere in the message
+
+
+class Learned:
+    """Shared by all threads and shops."""
+
+    def __init__(self, folder: Path) -> None:
+        manifest = json.loads((folder / MANIFEST_FILE).read_bytes())
+        self._main = [Intent(name) for name in manifest["intents"]]
+        self._sides = [Intent(name) for name in manifest["sides"]]
+        self._biases: list[float] = manifest["biases"]
+        self._step: float = manifest["step"]
+        self._sharpness: float = manifest["sharpness"]
+        # One signed byte for each bucket and class.
+        self._weights = array("b", zlib.decompress((folder / WEIGHTS_FILE).read_bytes()))
+        self._model = (folder / TAGGER_FILE).read_bytes()  # the tagger does not copy it
+        self._tagger = pycrfsuite.Tagger()
+        self._tagger.open_inmemory(self._model)
+        self._tagging = threading.Lock()
+
+    def tag(self, features: Sequence[Sequence[str]]) -> list[str]:
+        with self._tagging:
+            tags: list[str] = self._tagger.tag(features)
+        return tags
+
+    def score(self, features: Collection[str]) -> Scores:
+        width, buckets = len(self._biases), set(map(bucket, features))
+        rows = (self._weights[at * width : (at + 1) * width] for at in buckets)
+        scale = self._step / sqrt(len(buckets))
+        sums = map(sum, zip(*rows, strict=True))
+        margins = [total * scale + bias for total, bias in zip(sums, self._biases, strict=True)]
+        count = len(self._main)
+        odds = [exp(self._sharpness * margin) for margin in margins[:count]]
+        whole = sum(odds)
+        return Scores(
+            {intent: odd / whole for intent, odd in zip(self._main, odds, strict=True)},
+            dict(zip(self._sides, margins[count:], strict=True)),
+        )
+
+
+@cache
+def shipped() -> Learned:
+    return Learned(TRAINED)

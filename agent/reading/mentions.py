@@ -1,0 +1,205 @@
+"""Grouping a message's spans: each product, line or option with its own quantity and wishes."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from decimal import Decimal
+
+from agent.reading import closed
+from agent.reading.labels import QUANTITIES, Span, Tag
+from index.results import Order
+from units.amounts import Doubt, Quantity, read_money, read_quantity
+from units.text import fold
+
+_HEADS = (Tag.PRODUCT, Tag.VARIANT, Tag.TARGET, Tag.REMOVE, Tag.KEEP, Tag.OPTION, Tag.ALL)
+_WISHES = (Tag.MORE_ABOUT, Tag.EXCLUDED, Tag.SORT, Tag.BUDGET, Tag.TIMES)
+_BREAK = re.compile(r"[,;+/?!]|\.(?: |$)|\b(?:e|y|and|mais|tambem|tb|tbm)\b")
+_MINUS = re.compile(r"\w -$")
+_MORE = ("mais ", "+", "+ ")
+# What it costs to pair a quantity with a head. An unpaired quantity costs more than any pairing.
+_A_WORD, _QUANTITY_LAST, _A_BREAK, _A_LINE, _UNPAIRED = 1, 2, 8, 30, 100
+_FARTHEST_WORDS = 6
+
+
+@dataclass(frozen=True, slots=True)
+class Count:
+    """A quantity as said."""
+
+    said: str
+    value: Quantity | Doubt
+    counted_in: str = ""
+    how: Tag = Tag.QUANTITY
+    start: int = 0
+    end: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Mention:
+    """A thing that the message speaks of. With no `tag`, it is the one under discussion."""
+
+    tag: Tag | None = None
+    words: str = ""
+    count: Count | None = None
+    without: tuple[str, ...] = ()
+    order: Order = Order.RELEVANCE
+    budget: Decimal | None = None
+    factor: Decimal | None = None
+    start: int = 0
+    end: int = 0
+    apart: bool = True  # a comma or an "e" parts it from the mention before
+
+    @property
+    def has_wish(self) -> bool:
+        return bool(self.without or self.budget or self.order is not Order.RELEVANCE)
+
+
+def group(spans: Sequence[Span], text: str) -> list[Mention]:
+    folded = fold(text.replace("é", "h"))  # "é" links, where "e" parts
+    heads = [
+        Mention(span.tag, span.text, start=span.start, end=span.end)
+        for span in spans
+        if span.tag in _HEADS
+    ]
+    counts = _counts(spans, folded)
+    each = [span for span in spans if span.tag is Tag.EACH]
+    shared = [min(counts, key=lambda c: abs(c.end - s.start)) for s in each if counts]
+    mentions = _paired(heads, [count for count in counts if count not in shared], folded)
+    for count in dict.fromkeys(shared):
+        mentions = _sharing(count, mentions, folded)
+    for span in spans:
+        if span.tag in _WISHES:
+            _attach(span, mentions, folded)
+    ends = [0, *(mention.end for mention in mentions)]
+    return [
+        replace(mention, apart=bool(_BREAK.search(folded, end, mention.start)))
+        for mention, end in zip(mentions, ends, strict=False)
+    ]
+
+
+def _counts(spans: Sequence[Span], folded: str) -> list[Count]:
+    """Join "3", "metros" and "e meio" into one."""
+    counts: list[Count] = []
+    for span in spans:
+        last = counts[-1] if counts else None
+        gap = folded[last.end : span.start].strip() if last else "?"
+        if last and span.tag is Tag.COUNTER and not last.counted_in and gap in ("", "de"):
+            counts[-1] = replace(last, counted_in=span.text, end=span.end)
+        elif last and span.tag in QUANTITIES and not gap and fold(span.text).startswith("e mei"):
+            counts[-1] = replace(last, said=f"{last.said} {span.text}", end=span.end)
+        elif span.tag in QUANTITIES:
+            negative = _MINUS.search(folded, max(span.start - 3, 0), span.start)
+            said = f"-{span.text}" if negative and span.tag is Tag.QUANTITY else span.text
+            adds = span.tag is Tag.QUANTITY and folded.endswith(_MORE, 0, span.start)
+            how = Tag.PLUS if adds else span.tag
+            counts.append(Count(said, Doubt.VAGUE, "", how, span.start, span.end))
+    return list(map(_valued, counts))
+
+
+def _valued(count: Count) -> Count:
+    # "Dúzia" multiplies, whether it was tagged with the number or as the counting word.
+    counted = read_quantity(f"{count.said} {count.counted_in}")
+    if count.counted_in and isinstance(counted, Quantity) and counted.group:
+        if not read_quantity(count.said) == counted:
+            return replace(count, value=counted, counted_in="")
+    return replace(count, value=read_quantity(count.said))
+
+
+def _paired(heads: list[Mention], counts: list[Count], folded: str) -> list[Mention]:
+    """Give each quantity to a head beside it, in the way that crosses the fewest breaks."""
+    row: list[Mention | Count] = sorted([*heads, *counts], key=lambda part: part.start)
+
+    def cost(first: Mention | Count, second: Mention | Count) -> int:
+        head = first if isinstance(first, Mention) else second
+        if isinstance(first, Count) == isinstance(second, Count):
+            return 2 * _UNPAIRED
+        assert isinstance(head, Mention)
+        gap = folded[first.end : second.start]
+        if head.tag is Tag.ALL or ("\n" in gap and not _alone_in_line(first, second, row, folded)):
+            return 2 * _UNPAIRED
+        return (
+            _A_WORD * min(len(gap.split()), _FARTHEST_WORDS)
+            + _QUANTITY_LAST * (head is first)
+            + _A_BREAK * min(len(_BREAK.findall(gap)), 2)
+            + _A_LINE * ("\n" in gap or head.tag is Tag.REMOVE)
+        )
+
+    # From the end backwards, the cheapest reading of each tail.
+    best: list[tuple[int, bool]] = [(0, False)] * (len(row) + 2)
+    for at in reversed(range(len(row))):
+        alone = best[at + 1][0] + _UNPAIRED * isinstance(row[at], Count)
+        paired = cost(row[at], row[at + 1]) + best[at + 2][0] if at + 1 < len(row) else alone
+        best[at] = (paired, True) if paired < alone else (alone, False)
+    mentions, at = [], 0
+    while at < len(row):
+        parts = row[at : at + 1 + best[at][1]]
+        head = next((part for part in parts if isinstance(part, Mention)), Mention())
+        count = next((part for part in parts if isinstance(part, Count)), None)
+        mentions.append(replace(head, count=count, start=parts[0].start, end=parts[-1].end))
+        at += len(parts)
+    return mentions
+
+
+def _alone_in_line(
+    first: Mention | Count, second: Mention | Count, row: Sequence[Mention | Count], folded: str
+) -> bool:
+    """A quantity crosses a line's end only from a line that names nothing itself."""
+    count = first if isinstance(first, Count) else second
+    start, end = _line_of(count.start, folded)
+    return not any(isinstance(part, Mention) and start <= part.start < end for part in row)
+
+
+def _line_of(at: int, folded: str) -> tuple[int, int]:
+    end = folded.find("\n", at)
+    return folded.rfind("\n", 0, at) + 1, len(folded) if end < 0 else end
+
+
+def _sharing(count: Count, mentions: list[Mention], folded: str) -> list[Mention]:
+    """ "5 de cada" counts the run of uncounted products before it, or else the run after it."""
+    start, end = _line_of(count.start, folded)
+    before = [at for at, mention in enumerate(mentions) if mention.start < count.start]
+    after = range(len(before), len(mentions))
+    in_line = [at for at in before if mentions[at].start >= start]
+    sides = (in_line[::-1], [at for at in after if mentions[at].start < end], before[::-1], after)
+    for side in sides:
+        run = []
+        for at in side:
+            if mentions[at].count:
+                break
+            run.append(at)
+        if run:
+            return [replace(m, count=count) if at in run else m for at, m in enumerate(mentions)]
+    everything = Mention(Tag.ALL, count=count, start=count.start, end=count.end)
+    return sorted([*mentions, everything], key=lambda mention: mention.start)
+
+
+def _attach(span: Span, mentions: list[Mention], folded: str) -> None:
+    """A wish belongs to the mention before it, unless it stands inside or just before the next."""
+    start, end = _line_of(span.start, folded)
+
+    def distance(at: int) -> tuple[bool, int, bool]:
+        mention = mentions[at]
+        left, right = sorted((mention.start, span.start))
+        follows = span.start > mention.start
+        gap = folded[mention.end : right] if follows else folded[span.end : right]
+        breaks = len(_BREAK.findall(gap)) + (not follows and span.tag is not Tag.TIMES)
+        other = any(left < each.start < right for each in mentions)
+        return not start <= mention.start < end or other, breaks, not follows
+
+    if not mentions:
+        mentions.append(Mention(start=span.start, end=span.end))
+    at = min(range(len(mentions)), key=distance)
+    mentions[at] = _wishing(mentions[at], span)
+
+
+def _wishing(mention: Mention, span: Span) -> Mention:
+    if span.tag is Tag.MORE_ABOUT:
+        tag = mention.tag or Tag.VARIANT
+        return replace(mention, tag=tag, words=f"{mention.words} {span.text}".strip())
+    if span.tag is Tag.EXCLUDED:
+        return replace(mention, without=(*mention.without, span.text))
+    if span.tag is Tag.SORT:
+        return replace(mention, order=closed.order_in(span.text))
+    if span.tag is Tag.TIMES:
+        return replace(mention, factor=closed.factor_in(span.text))
+    money = read_money(span.text)
+    return replace(mention, budget=money.value if money else None)

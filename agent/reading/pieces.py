@@ -1,0 +1,85 @@
+"""The scanner's tokens, cut where a quantity may end, with the marks between them."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from typing import NamedTuple
+
+from catalog.tables import read_table, split_list
+from units.scanner import tokenize
+from units.spoken import CARDINALS
+from units.text import fold
+from units.tokens import Measure, Token
+
+WORD, CODE, MARK, UNIT, SPOKEN = "word", "code", "mark", "unit", "spoken"
+
+# The scanner reads "4 tomadas" as one measure and "10sc" as one code. Here both are two pieces.
+_LETTERS_AFTER_FIGURE = re.compile(r"(?<=[\d½¼¾⅛⅜⅝⅞]) *(?=[a-z%][a-z /]*[23]?$)")
+_MARK = re.compile(r"r\$|(\S)\1*")
+_STRETCHED = re.compile(r"([a-z])\1{2,}")
+_CENTAVOS = re.compile(r"[.,]\d[09]$")
+_LONGEST_SHAPE = 5
+
+
+class Piece(NamedTuple):
+    text: str  # folded, and in its standard spelling
+    shape: str
+    start: int
+    end: int
+
+    @property
+    def is_figure(self) -> bool:
+        return self.shape[0] == "#"
+
+
+@cache
+def spellings() -> dict[str, str]:
+    rows = read_table("reader/spellings.tsv", 2)
+    return {fold(other): fold(word) for word, others in rows for other in split_list(others)}
+
+
+def pieces_of(line: str) -> list[Piece]:
+    folded, pieces, done = fold(line), [], 0
+    for token in tokenize(line):
+        if token.start < done:  # 127/220V gives two measures for one stretch of text
+            continue
+        if folded[done : token.start] not in ("", " "):
+            pieces += _marks(folded, done, token.start)
+        pieces += _cut(token, line, folded)
+        done = token.end
+    return pieces + _marks(folded, done, len(folded))
+
+
+def _marks(folded: str, start: int, end: int) -> list[Piece]:
+    found = _MARK.finditer(folded, start, end)
+    return [Piece(mark[0][:2], MARK, *mark.span()) for mark in found]
+
+
+def _cut(token: Token, line: str, folded: str) -> Iterator[Piece]:
+    start, end = token.start, token.end
+    written = folded[start:end]
+    if written.isalpha():
+        word = "eh" if line[start:end] in "éÉ" else _STRETCHED.sub(r"\1", written)
+        yield Piece(spellings().get(word, word), SPOKEN if word in CARDINALS else WORD, start, end)
+        return
+    letters = None if written[0].isalpha() else _LETTERS_AFTER_FIGURE.search(written)
+    figure = written[: letters.start()] if letters else written
+    if isinstance(token, Measure) or figure.isdigit():
+        yield Piece(figure, _shape(figure, token), start, start + len(figure))
+        if letters:
+            word = written[letters.end() :]
+            yield Piece(spellings().get(word, word), UNIT, start + letters.end(), end)
+    else:
+        yield Piece(token.text, CODE, start, end)
+
+
+def _shape(figure: str, token: Token) -> str:
+    if isinstance(token, Measure) and token.place:
+        return "#chain"
+    if figure.isdigit():
+        return "#0" if figure[0] == "0" else f"#{min(len(figure), _LONGEST_SHAPE)}"
+    if figure.startswith("r$") or (_CENTAVOS.search(figure) and not figure.endswith("000")):
+        return "#price"
+    if "/" in figure or '"' in figure:
+        return "#inch"
+    return "#range" if isinstance(token, Measure) and token.upper else "#decimal"

@@ -1,0 +1,129 @@
+"""Lookups and follow-ups: a new product, or something about the rows already shown."""
+
+from dataclasses import replace
+
+from agent.context import Context
+from agent.reading import closed
+from agent.reading.labels import Intent, Tag
+from agent.reading.mentions import Mention
+from agent.reading.reader import Reading
+from agent.requests import FollowUp, Request, Search
+from agent.resolving.phrases import is_variant, spelled_out, wishes_of
+from agent.resolving.targets import best_named, code_of, fits, lines_named, terms
+from agent.scene import Scene
+from units.amounts import read_money
+
+_MOST_SEARCHES = 12
+_NAMED = (Tag.PRODUCT, Tag.TARGET, Tag.REMOVE, Tag.KEEP)
+
+
+def resolve_lookups(
+    reading: Reading, intent: Intent, scene: Scene, context: Context
+) -> list[Request]:
+    asks = " ".join(span.text for span in reading.tagged(Tag.ASKED))
+    believes = bool(reading.tagged(Tag.OFFER))
+    mentions = spelled_out(reading.mentions, scene.reader.lexicon)
+    named = [mention for mention in mentions if mention.tag in _NAMED]
+    if named:
+        mentions = named
+    elif pick := _picked_by_price(reading, scene, context):
+        return [FollowUp(pick=pick, asks=asks)]
+    elif any(mention.tag is Tag.VARIANT for mention in mentions):
+        mentions = [mention for mention in mentions if mention.tag is Tag.VARIANT]
+    if intent is Intent.DETAIL and not (asks or believes):
+        asks = "preço"
+    requests = [
+        _about(mention, intent, scene, context)
+        if mention.tag in _NAMED
+        else _follow_up(mention, intent, scene, context)
+        for mention in mentions[:_MOST_SEARCHES] or [Mention()]
+    ]
+    several = len(set(requests)) > 1
+    return [
+        replace(request, asks=asks, believes=believes)
+        if isinstance(request, FollowUp)
+        else replace(request, asks=asks, believes=believes, brief=several)
+        for request in dict.fromkeys(requests)
+    ]
+
+
+def _picked_by_price(reading: Reading, scene: Scene, context: Context) -> int | None:
+    """ "O de 42 reais" is the row that was shown at that price."""
+    rows = [scene.index.product(code) for code in context.subject.listed] if context.subject else []
+    for span in reading.tagged(Tag.OFFER, Tag.VARIANT, Tag.OPTION, Tag.BUDGET):
+        money = read_money(span.text)
+        is_money = span.tag is Tag.OFFER or not span.text.isdecimal()
+        for place, row in enumerate(rows, 1):
+            if is_money and money and row and row.listed_price == money.value and len(rows) > 1:
+                return None if span.tag is Tag.BUDGET else place
+    return None
+
+
+def _follow_up(
+    mention: Mention, intent: Intent, scene: Scene, context: Context
+) -> Search | FollowUp:
+    subject, words, wishes = context.subject, mention.words, wishes_of(mention)
+    if mention.tag is None and mention.count:
+        words = f"{mention.count.said} {mention.count.counted_in}".strip()
+    if subject is None:
+        is_goods = scene.reader.lexicon.finds(words)
+        return Search(words, wishes) if is_goods and words[:1].isalpha() else FollowUp()
+    if not closed.without("pointer", words):
+        takes_it = mention.tag is Tag.OPTION and len(subject.listed) == 1
+        more = intent is Intent.MORE and not wishes
+        return FollowUp(pick=1 if takes_it else None, wishes=wishes, more=more)
+    pick = closed.place_in(words)
+    if pick and abs(pick) <= len(subject.listed):
+        is_size = words.isdecimal() and is_variant(words, subject.phrase, scene.reader.lexicon)
+        if mention.tag is Tag.OPTION or not is_size:
+            return FollowUp(pick=pick)
+    if subject.focus and not wishes and intent is Intent.DETAIL:
+        if fits(scene.index.refine(subject.phrase, words), subject.focus, scene.index):
+            return FollowUp()
+    if subject.suggested and (shown := _shown_named(words, scene, context)):
+        return FollowUp(pick=shown)
+    is_new = not is_variant(words, subject.phrase, scene.reader.lexicon)
+    if is_new and scene.reader.lexicon.starts_with_noun(words):
+        together = scene.index.search(scene.index.refine(subject.phrase, words))
+        if (together.unconfirmed or not together.hits) and scene.reader.lexicon.finds(words):
+            return Search(words, wishes)
+    return FollowUp(words, wishes=wishes)
+
+
+def _shown_named(words: str, scene: Scene, context: Context) -> int | None:
+    """Return the place of the one row shown whose name holds all the words."""
+    rows = map(scene.index.product, context.subject.listed if context.subject else ())
+    wanted = set(terms(words))
+    places = [at for at, row in enumerate(rows, 1) if row and wanted <= set(terms(row.name))]
+    return places[0] if len(places) == 1 else None
+
+
+def _about(mention: Mention, intent: Intent, scene: Scene, context: Context) -> Search | FollowUp:
+    words, wishes, index, subject = mention.words, wishes_of(mention), scene.index, context.subject
+    follows = intent is not Intent.LOOKUP
+    if context.lines and (follows or mention.tag is not Tag.PRODUCT):
+        places = lines_named(words, index, context)
+        if len(places) == 1 and (closed.place_in(words) or context.topic == "quote"):
+            line = context.lines[places[0]]
+            if closed.place_in(words) or fits(words, code_of(line), index):
+                others = intent is Intent.MORE or wishes
+                return Search(line.phrase, wishes, sku="" if others else code_of(line))
+    if subject is None:
+        return Search(words, wishes)
+    if is_variant(words, subject.phrase, scene.reader.lexicon) or closed.place_in(words):
+        return _follow_up(replace(mention, tag=Tag.VARIANT), intent, scene, context)
+    # "E o cadeado, tem quantos?" goes back to the cadeado that was discussed.
+    known = (subject, *context.earlier)
+    for place in best_named(words, [(each.phrase, each.focus) for each in known], index)[:1]:
+        earlier = known[place]
+        is_same = set(terms(words)) <= set(terms(earlier.phrase))
+        is_same = is_same or (bool(earlier.focus) and fits(words, earlier.focus, index))
+        if is_same and (follows or len(terms(words)) > 1) and not earlier.suggested:
+            if earlier is subject:
+                return FollowUp(wishes=wishes, more=intent is Intent.MORE and not wishes)
+            return Search(earlier.phrase, wishes, sku="" if wishes else earlier.focus)
+        noun, _, rest = words.partition(" ")
+        if follows and rest and terms(noun) == terms(earlier.phrase)[:1] and not earlier.suggested:
+            refined = index.refine(earlier.phrase, rest)
+            return Search(refined if index.search(refined).hits else words, wishes)
+    return Search(words, wishes)

@@ -1,0 +1,339 @@
+"""Orders and edits: each mention becomes a change to a line that exists, or a new line."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from decimal import Decimal
+from functools import cached_property
+
+from agent.context import Awaiting, Context
+from agent.reading import closed
+from agent.reading.labels import Tag
+from agent.reading.mentions import Mention
+from agent.reading.reader import Reading
+from agent.requests import Add, Amend, Change, ChangeQuote, Remove, Uncounted
+from agent.resolving.phrases import is_variant, merged, spelled_out, wishes_of
+from agent.resolving.targets import code_of, fits, lines_named, terms
+from agent.scene import Scene
+from agent.tools.lookup import picked
+from sales.lines import FilledLine, Line, LineStatus
+from units.amounts import Doubt, Quantity
+
+_REPLACEMENTS = (Tag.VARIANT, Tag.PRODUCT, Tag.OPTION, None)
+_WITHOUT_A_ROW = (LineStatus.CHOICE, LineStatus.DOUBT, LineStatus.NOT_FOUND)
+_UNCOUNTED = (LineStatus.UNIT, LineStatus.QUANTITY)
+
+
+def lines_in(text: str, scene: Scene) -> list[Line]:
+    """Read a list that a clerk pasted. What is no item stays as a line, for her to see."""
+    reading = scene.reader.read(text)
+    changes = OrderResolver(reading, scene, Context(), editing=False).resolve().changes
+    lines = [change.line for change in changes if isinstance(change, Add)]
+    return [*lines, *(Line(words, said=words) for words in reading.leftovers)]
+
+
+class OrderResolver:
+    """One message's mentions, against the quote as it stands."""
+
+    def __init__(self, reading: Reading, scene: Scene, context: Context, *, editing: bool) -> None:
+        self._reading, self._scene, self._context = reading, scene, context
+        self._index, self._lexicon = scene.index, scene.reader.lexicon
+        self._editing = editing and bool(context.lines)
+        self._changes: list[Change] = []
+        self._uncounted: list[Uncounted] = []
+        self._unplaced: list[str] = []
+
+    def resolve(self) -> ChangeQuote:
+        mentions = self._sorted_out(self._reading.mentions)
+        while mentions:
+            mention = mentions.pop(0)
+            if mention.tag in (Tag.TARGET, Tag.ALL):
+                self._to_target(mention, _replacements(mention, mentions))
+            elif mention.tag is Tag.REMOVE:
+                self._remove(mention)
+            elif mention.tag is Tag.PRODUCT:
+                self._product(mention, mentions)
+            elif mention.tag is not Tag.KEEP:
+                self._unnamed(mention)
+        self._keep_only([m for m in self._reading.mentions if m.tag is Tag.KEEP])
+        return ChangeQuote(
+            tuple(self._changes),
+            leftovers=self._reading.leftovers,
+            uncounted=tuple(self._uncounted),
+            unplaced=tuple(self._unplaced),
+        )
+
+    @cached_property
+    def _filled(self) -> list[FilledLine]:
+        return self._scene.chooser.fill(self._context.lines)
+
+    def _sorted_out(self, mentions: Sequence[Mention]) -> list[Mention]:
+        """Words that name no line are a new product, if they come with a quantity."""
+        sorted_out = []
+        for mention in mentions:
+            is_new = mention.tag is Tag.TARGET and (mention.count or not self._context.lines)
+            if is_new and not self._lines(mention.words):
+                is_pointer = not closed.without("pointer", mention.words)
+                mention = replace(mention, tag=Tag.OPTION if is_pointer else Tag.PRODUCT)
+            sorted_out.append(mention)
+        return spelled_out(sorted_out, self._lexicon)
+
+    def _lines(self, words: str) -> list[int]:
+        return lines_named(words, self._index, self._context) if self._context.lines else []
+
+    def _one_line(self, words: str) -> int | None:
+        places = self._lines(words)
+        if len(places) > 1:
+            waiting = [at for at in places if self._filled[at].status is not LineStatus.PRICED]
+            places = waiting or [at for at in places if at == self._context.cursor]
+        if len(places) != 1:
+            self._unplaced.append(words)
+        return places[0] if len(places) == 1 else None
+
+    def _remove(self, mention: Mention) -> None:
+        places = self._lines(mention.words)
+        if len(places) > 1 and not mention.words.split()[0].lower().endswith("s"):
+            places = []  # "tira os joelhos" is all of them, and "tira o joelho" is one
+        if not places:
+            self._unplaced.append(mention.words)
+        count = mention.count
+        if count and isinstance(count.value, Quantity) and len(places) == 1:
+            self._changes.append(Amend(places[0], by=-count.value.value))
+        else:
+            self._changes += map(Remove, places)
+
+    def _keep_only(self, mentions: Sequence[Mention]) -> None:
+        kept = [self._lines(mention.words) for mention in mentions]
+        self._unplaced += [m.words for m, places in zip(mentions, kept, strict=True) if not places]
+        if kept and all(kept):
+            others = set(range(len(self._context.lines))).difference(*kept)
+            self._changes += map(Remove, sorted(others))
+            for mention, places in zip(mentions, kept, strict=True):
+                if mention.count:
+                    self._amend(places[0], replace(mention, tag=None))
+
+    def _to_target(self, target: Mention, replacements: Sequence[Mention]) -> None:
+        change = replace(target, tag=None, words="")
+        for other in replacements:
+            words = f"{change.words} {other.words}".strip()
+            change = replace(merged(change, other), tag=other.tag or change.tag, words=words)
+        if target.tag is Tag.ALL:
+            self._to_every_line(change)
+        elif (place := self._one_line(target.words)) is not None:
+            if not change.words and self._says_more(target.words, place):
+                change = replace(change, tag=Tag.PRODUCT, words=target.words)
+            self._amend(place, change)
+
+    def _says_more(self, words: str, place: int) -> bool:
+        """Whether "os tubo de 150" says something that the line does not."""
+        line = self._context.lines[place]
+        if closed.place_in(words) or len(terms(words)) < 2:
+            return False
+        is_known = set(terms(words)) <= set(terms(line.phrase))
+        return not (is_known or fits(words, code_of(line), self._index))
+
+    def _to_every_line(self, change: Mention) -> None:
+        context = self._context
+        if change.count and (not context.lines or context.topic == "search") and context.subject:
+            for code in context.subject.listed:  # "5 de cada", of the rows shown
+                self._add(replace(change, words=context.subject.phrase), code)
+            return
+        is_brand = self._lexicon.is_brand(change.words)
+        for place, line in enumerate(context.lines):
+            if is_brand:
+                self._changes.append(Amend(place, brand=change.words, wishes=wishes_of(change)))
+            elif not change.words or is_variant(change.words, line.phrase, self._lexicon):
+                self._amend(place, change)
+
+    def _product(self, mention: Mention, following: list[Mention]) -> None:
+        # "Põe a trena no lugar do metro": the line comes after what replaces it.
+        if following and following[0].tag is Tag.TARGET and not _changes(following[0]):
+            if not following[1:] or following[1].apart:
+                self._to_target(following.pop(0), [mention])
+                return
+        places = self._lines(mention.words) if self._lexicon.has_noun(mention.words) else []
+        same = [at for at in places if not self._says_more(mention.words, at)]
+        waiting = [at for at in places if self._filled[at].status in _WITHOUT_A_ROW]
+        is_list = sum(m.tag is Tag.PRODUCT for m in self._reading.mentions) > 1
+        adds = mention.count and mention.count.how is Tag.PLUS
+        if len(same) == 1 and (self._editing or not is_list or adds):
+            self._amend(same[0], replace(mention, tag=None, words=""))
+        elif len(waiting) == 1 and (self._editing or not mention.count):
+            self._amend(waiting[0], mention)
+        elif len(places) == 1 and self._editing and not adds:
+            self._amend(places[0], mention)
+        elif self._is_about_subject(mention.words):
+            self._unnamed(replace(mention, tag=Tag.VARIANT))
+        else:
+            self._add(mention)
+
+    def _is_about_subject(self, words: str) -> bool:
+        """ "Quero 10 joelhos", after rows of one size, means those."""
+        subject = self._context.subject
+        if subject is None or subject.suggested:
+            return False
+        if is_variant(words, subject.phrase, self._lexicon):
+            return True
+        same_noun = terms(words)[:1] == terms(subject.phrase)[:1]
+        return same_noun and self._context.topic == "search"
+
+    def _unnamed(self, mention: Mention) -> None:
+        """A quantity, a size or an option alone: it answers a question, or is about the subject."""
+        context, subject = self._context, self._context.subject
+        looked_up = subject is not None and context.cursor is None
+        if looked_up and (mention.count or not self._editing) and not mention.factor:
+            self._add_subject(mention)
+        elif not context.lines:
+            self._unplaced += [mention.words] * bool(mention.words)
+        elif (answer := self._answered(mention)) is not None:
+            self._amend(*answer)
+        elif mention.count and mention.words and not self._editing and mention.tag is Tag.VARIANT:
+            base = context.line or context.lines[-1]
+            words = self._index.refine(base.phrase, mention.words)
+            count = replace(mention.count, counted_in=mention.count.counted_in or base.counted_in)
+            self._add(replace(mention, words=words, count=count))
+        elif (place := self._fitting(mention)) is not None:
+            self._amend(place, mention)
+        elif mention.factor or (mention.has_wish and not mention.words):
+            self._to_every_line(mention)
+
+    def _answered(self, mention: Mention) -> tuple[int, Mention] | None:
+        """Return the open line that the mention answers, the one last asked about first."""
+        done = {change.place for change in self._changes if isinstance(change, Amend)}
+        places = [at for at in range(len(self._filled)) if at not in done]
+        places.sort(key=lambda at: at != self._context.cursor)
+        rowless = [at for at in places if self._filled[at].status in _WITHOUT_A_ROW]
+        uncounted = [at for at in places if self._filled[at].status in _UNCOUNTED]
+        count = mention.count
+        if mention.tag is Tag.VARIANT:
+            if count and count.said.isdecimal() and int(count.said) - 1 in rowless:
+                return int(count.said) - 1, replace(mention, count=None)  # "3: de 8 mm"
+            narrowed = [at for at in rowless if self._narrows(at, mention.words)]
+            return (narrowed[0], mention) if narrowed else None
+        offering = [at for at in rowless if self._filled[at].options]
+        if offering and (mention.tag is Tag.OPTION or (mention.has_wish and not count)):
+            return offering[0], mention
+        if not count or count.how is not Tag.QUANTITY:
+            return None
+        is_choosing = self._context.awaiting is Awaiting.LINE_CHOICE and offering
+        if is_choosing and self._reading.text.strip() == count.said:
+            if self._narrows(offering[0], count.said):
+                return offering[0], Mention(Tag.VARIANT, count.said)
+            if (closed.place_in(count.said) or 99) <= len(self._filled[offering[0]].options):
+                return offering[0], Mention(Tag.OPTION, count.said)
+        return (uncounted[0], mention) if uncounted else None
+
+    def _narrows(self, place: int, words: str) -> bool:
+        result = self._index.search(self._index.refine(self._context.lines[place].phrase, words))
+        return bool(result.hits) and not set(terms(" ".join(result.unconfirmed))) & {*terms(words)}
+
+    def _fitting(self, mention: Mention) -> int | None:
+        """Return the line under discussion, or the only one that the words can change."""
+        context = self._context
+        places = range(len(context.lines))
+        if mention.tag is Tag.OPTION and (named := self._lines(mention.words)):
+            return named[0]
+        if mention.tag is Tag.VARIANT and len(places) > 1:
+            fitting = [at for at in places if self._narrows(at, mention.words)]
+            if fitting and context.cursor not in fitting:
+                return fitting[0] if len(fitting) == 1 else None
+        if mention.count and mention.count.counted_in and len(places) > 1:
+            counter = terms(mention.count.counted_in)
+            fitting = [at for at in places if terms(context.lines[at].counted_in) == counter]
+            if len(fitting) == 1:
+                return fitting[0]
+        return 0 if len(places) == 1 else context.cursor
+
+    def _add_subject(self, mention: Mention) -> None:
+        subject = self._context.subject
+        assert subject
+        words, code = subject.phrase, subject.focus
+        if mention.tag is Tag.OPTION and (pick := closed.place_in(mention.words)):
+            code = picked(subject.listed, pick)
+            words = words if code else self._index.refine(words, mention.words)
+        elif mention.tag is Tag.VARIANT:
+            words = self._index.refine(words, mention.words)
+            code = code if fits(words, code, self._index) else ""
+        elif len(subject.listed) == 1:
+            code = subject.listed[0]
+        wishes = Mention(without=subject.without, budget=subject.budget)
+        code = "" if mention.has_wish else code
+        self._add(replace(merged(mention, wishes), words=words), code)
+
+    def _add(self, mention: Mention, code: str = "") -> None:
+        count, counted = mention.count, self._counted(mention, mention.words)
+        if count and count.value is Doubt.ZERO:
+            return
+        line = Line(
+            mention.words,
+            counted.value if counted else None,
+            count.counted_in if count else "",
+            code,
+            without=mention.without,
+            budget=mention.budget,
+            order=mention.order,
+            said=" ".join(self._reading.text[mention.start : mention.end].split()),
+        )
+        self._changes.append(Add(line, bool(count and count.how is Tag.PLUS), counted))
+
+    def _counted(self, mention: Mention, phrase: str) -> Quantity | None:
+        count = mention.count
+        if count and isinstance(count.value, Doubt):
+            self._uncounted.append(Uncounted(phrase, count.said, count.value))
+            return None
+        return count.value if count and isinstance(count.value, Quantity) else None
+
+    def _amend(self, place: int, mention: Mention) -> None:
+        line, count = self._context.lines[place], mention.count
+        if count and count.value is Doubt.ZERO:
+            self._changes.append(Remove(place))
+            return
+        amend = Amend(place, factor=mention.factor, wishes=wishes_of(mention))
+        if count and (counted := self._counted(mention, line.phrase)):
+            amend = self._recounting(amend, count.how, counted, count.counted_in)
+        if mention.tag is Tag.OPTION and self._filled[place].options:
+            amend = replace(amend, pick=closed.place_in(mention.words) or 1)
+        elif mention.tag in (Tag.PRODUCT, Tag.VARIANT):
+            amend = self._changing(amend, mention)
+        if amend != Amend(place):
+            self._changes.append(amend)
+
+    def _recounting(self, amend: Amend, how: Tag, counted: Quantity, counter: str) -> Amend:
+        value, product = counted.value, self._filled[amend.place].product
+        if counted.group and product and self._scene.counting.counts(counted.group, product.unit):
+            value, counter = counted.groups, counted.group
+        if how is Tag.QUANTITY:
+            return replace(amend, quantity=value, counted_in=counter)
+        sign = Decimal(1 if how is Tag.PLUS else -1)
+        return replace(amend, by=sign * value, counted_in=counter)
+
+    def _changing(self, amend: Amend, mention: Mention) -> Amend:
+        """Tell another size of the line's product from another product."""
+        words, line = mention.words, self._context.lines[amend.place]
+        if not self._lexicon.starts_with_noun(words):
+            is_foreign = mention.tag is Tag.PRODUCT and not self._narrows(amend.place, words)
+            return replace(amend, product=words) if is_foreign else replace(amend, change=words)
+        noun, _, rest = words.partition(" ")
+        row = self._filled[amend.place].product
+        own = terms(noun) == terms(line.phrase)[:1] or (row and fits(noun, row.sku, self._index))
+        if own and rest and self._narrows(amend.place, rest):
+            return replace(amend, change=rest)
+        if mention.tag is Tag.VARIANT and self._narrows(amend.place, words):
+            return replace(amend, change=words)
+        return replace(amend, product=words)
+
+
+def _changes(mention: Mention) -> bool:
+    return bool(mention.count or mention.factor or mention.has_wish)
+
+
+def _replacements(target: Mention, following: list[Mention]) -> list[Mention]:
+    """Take, from what follows a line's name, what that line is to become."""
+    taken: list[Mention] = []
+    while following and following[0].tag in _REPLACEMENTS:
+        other = following[0]
+        is_settled = bool(taken) or _changes(target)
+        counted = other.count and any(each.count for each in (target, *taken))
+        if is_settled and (counted or (other.apart and other.tag is Tag.PRODUCT)):
+            break
+        taken.append(following.pop(0))
+    return taken

@@ -1,0 +1,319 @@
+"""From a reading to requests. What is unsure becomes a question, and destroying needs more."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from string import ascii_lowercase
+
+from agent import requests as asked
+from agent.context import Awaiting, Context
+from agent.reading import closed
+from agent.reading.labels import After, Intent, Tag
+from agent.reading.mentions import Mention
+from agent.reading.reader import Reading
+from agent.requests import Ask, Beyond, Chat, Question, Request, Understanding, Why
+from agent.resolving.lookups import resolve_lookups
+from agent.resolving.orders import OrderResolver
+from agent.resolving.targets import lines_named
+from agent.scene import Scene
+from agent.trace import Trace
+from agent.turn import Act
+from guardrails import sizing
+from guardrails.cues import cue, says
+from units.amounts import read_money
+
+FLOOR = 0.2
+FLOOR_TO_DESTROY = 0.5
+
+_YES_OR_NO = (
+    *(Awaiting.PERSON, Awaiting.SUGGESTION, Awaiting.ALERT),
+    *(Awaiting.CLEAR, Awaiting.CLOSE, Awaiting.REMOVE),
+)
+_ABOUT_GOODS = (Intent.LOOKUP, Intent.ORDER, Intent.PICK, Intent.DETAIL, Intent.MORE, Intent.EDIT)
+_OPTION_LABELS = re.compile(r"(?:(?:\b(?:o|a|e|op[cç][aã]o)\b|[\s,.;])*\d{1,3} ?[a-c]\b)+\W*", re.I)
+_OPTION_LABEL = re.compile(r"(\d+) ?([a-c])", re.I)
+_TOPICS = {
+    Intent.HOURS: "hours",
+    Intent.DELIVERY: "delivery",
+    Intent.PAYMENT: "payment",
+    Intent.PIX_KEY: "payment",
+    Intent.RETURNS: "returns",
+    Intent.LOCATION: "address",
+    Intent.SERVICE: "",
+}
+_FIXED: dict[Intent, Request] = {
+    Intent.UNDO: asked.Undo(),
+    Intent.KEEP: asked.ShowQuote(kept=True),
+    Intent.TOTAL: asked.ShowQuote(),
+    Intent.DOCUMENT: asked.ShowQuote(),
+    Intent.CLEAR: asked.ClearQuote(),
+    Intent.CLOSE: asked.CloseQuote(),
+    Intent.REPEAT: Ask(Question.PERSON),
+    Intent.PERSON: asked.HandOff(),
+    Intent.STATUS: asked.HandOff(),
+    Intent.COMPLAINT: asked.HandOff(Why.COMPLAINT),
+    Intent.PAID: asked.HandOff(Why.PAID),
+    Intent.GREETING: asked.SmallTalk(Chat.GREETING),
+    Intent.THANKS: asked.SmallTalk(Chat.THANKS),
+    Intent.BYE: asked.SmallTalk(Chat.BYE),
+    Intent.REMARK: asked.SmallTalk(Chat.OKAY),
+    Intent.NO: asked.SmallTalk(Chat.OKAY),
+    Intent.WAIT: asked.SmallTalk(Chat.WAIT),
+    Intent.INVITE: asked.SmallTalk(Chat.INVITE),
+    Intent.IDENTITY: asked.SmallTalk(Chat.IDENTITY),
+    Intent.BOT: asked.SmallTalk(Chat.BOT),
+    Intent.PRIVATE: asked.Decline(Beyond.PRIVATE),
+    Intent.OVERRIDE: asked.Decline(Beyond.OVERRIDE),
+    Intent.OTHER: asked.Decline(Beyond.OFF_TOPIC),
+    Intent.UNCLEAR: asked.Decline(Beyond.UNCLEAR),
+}
+_CONFIRMED_BY = {Act.CLOSE: Question.CLOSE, Act.PERSON: Question.PERSON}
+
+
+def understand(message: str, scene: Scene, context: Context, trace: Trace) -> Understanding:
+    if picks := _labelled_options(message, context):
+        return Understanding((asked.ChangeQuote(picks),), Act.EDIT)
+    reading = _read(message, scene, context)
+    trace.note("reading", **reading.as_json())
+    return Resolver(message, reading, scene, context).resolve()
+
+
+def _labelled_options(message: str, context: Context) -> tuple[asked.Amend, ...]:
+    """Read "3a, 5b": the labels that the quote gave to its lines' options."""
+    if context.topic != "quote" or not _OPTION_LABELS.fullmatch(message):
+        return ()
+    labels = [(int(line) - 1, letter.lower()) for line, letter in _OPTION_LABEL.findall(message)]
+    if not all(0 <= place < len(context.lines) for place, _ in labels):
+        return ()
+    return tuple(asked.Amend(at, pick=ascii_lowercase.index(letter) + 1) for at, letter in labels)
+
+
+def _read(message: str, scene: Scene, context: Context) -> Reading:
+    """Read by the last reply. A customer may ignore its question, or go back to the quote."""
+    read = scene.reader.read
+    if context.awaiting in _YES_OR_NO:
+        answer = read(message, After.YES_OR_NO)
+        if answer.intent in (Intent.YES, Intent.NO) and answer.confidence >= FLOOR_TO_DESTROY:
+            return answer
+    after_rows = context.subject is not None and context.topic != "quote"
+    reading = read(
+        message, After.ROWS if after_rows else After.QUOTE if context.lines else After.NEW
+    )
+    if after_rows and context.lines:
+        other = read(message, After.QUOTE)
+        names_a_line = any(
+            lines_named(span.text, scene.index, replace(context, cursor=None))
+            for span in other.tagged(Tag.TARGET, Tag.REMOVE, Tag.KEEP)
+        )
+        is_about_quote = other.intent.act in (Act.TOTAL, Act.CLOSE, Act.EDIT)
+        is_sure = names_a_line if other.intent is Intent.EDIT else not other.mentions
+        if is_about_quote and is_sure and other.confidence > reading.confidence * FLOOR_TO_DESTROY:
+            return other
+    return reading
+
+
+@dataclass(frozen=True, slots=True)
+class Resolver:
+    message: str
+    reading: Reading
+    scene: Scene
+    context: Context
+
+    def resolve(self) -> Understanding:
+        if self._is_sizing():
+            return Understanding((asked.Size(),), Act.ADVICE, self.reading.greeting)
+        intent = self._main_intent()
+        requests = self._requests(intent)
+        act = _act_of(intent, requests)
+        sides = [side for side in self.reading.sides if side is not intent]
+        if Intent.CLEAR in (intent, *sides) and Intent.ORDER in (intent, *sides):
+            fresh = self._changes(editing=False, context=Context())
+            requests, sides = [replace(fresh, fresh=True)] if fresh.changes else requests, []
+        for side in sides:
+            requests += self._beside(side, intent)
+        requests.sort(key=lambda request: request.tool in ("proposal", "handoff"))
+        return Understanding(tuple(dict.fromkeys(requests)), act, self.reading.greeting)
+
+    def _confidence(self, intent: Intent) -> float:
+        """Doubt between two intents that lead to the same act is no doubt."""
+        alone = intent is Intent.CLEAR
+        alike = (s for s in self.reading.scores if s.intent.act is intent.act)
+        return sum(s.confidence for s in alike if s.intent is intent or not alone)
+
+    def _main_intent(self) -> Intent:
+        reading, intent = self.reading, self.reading.intent
+        named = [m for m in reading.mentions if m.tag is Tag.PRODUCT]
+        finds = self.scene.reader.lexicon.finds
+        is_idle = intent.act in (Act.CHAT, Act.OTHER) and reading.confidence < FLOOR_TO_DESTROY
+        if self._confidence(intent) < FLOOR or is_idle or intent is Intent.UNCLEAR:
+            if any(finds(mention.words) for mention in named) or self._bare_product():
+                return Intent.ORDER if any(mention.count for mention in named) else Intent.LOOKUP
+        if self._confidence(intent) < FLOOR and not reading.mentions:
+            return Intent.UNCLEAR
+        return intent
+
+    def _bare_product(self) -> bool:
+        """Whether the whole message is a code or a product's name, however strange."""
+        return self.scene.reader.lexicon.finds(self.reading.text, whole=True)
+
+    def _is_sizing(self) -> bool:
+        rules, context, intent = self.scene.rules.sizing, self.context, self.reading.intent
+        if context.sizing and context.topic == "size":
+            if sizing.continues_sizing(rules, context.sizing, self.message):
+                return True
+        is_open = intent.act is Act.ADVICE or intent is Intent.LOOKUP
+        return is_open and sizing.calls_for_sizing(rules, self.message)
+
+    def _requests(self, intent: Intent) -> list[Request]:
+        if intent in _ABOUT_GOODS:
+            return self._goods(intent)
+        if intent in _TOPICS:
+            return [self._policy(intent)]
+        question = Question.CLEAR if intent is Intent.CLEAR else _CONFIRMED_BY.get(intent.act)
+        if question and self._confidence(intent) < FLOOR_TO_DESTROY:
+            return [Ask(question)]
+        if intent is Intent.CLOSE and not self.context.lines and self.context.subject:
+            return self._goods(Intent.ORDER)  # "vou levar", of the rows shown
+        if intent in _FIXED:
+            return [_FIXED[intent]]
+        handlers: dict[Intent, Callable[[], Request]] = {
+            Intent.YES: self._yes,
+            Intent.DISCOUNT: self._discount,
+            Intent.DETAILS: self._details,
+            Intent.ALERT: lambda: asked.Alert(self._product()),
+            Intent.UNALERT: lambda: asked.CancelAlert(self._product()),
+        }
+        return [handlers.get(intent, self._advice)()]
+
+    def _beside(self, side: Intent, main: Intent) -> list[Request]:
+        """A second question gets its answer. Nothing is destroyed or handed over on the side."""
+        if side in _TOPICS:
+            return [self._policy(side)]
+        if side is Intent.DISCOUNT and main.act in (Act.POLICY, Act.ORDER, Act.TOTAL, Act.LOOKUP):
+            return [self._discount()]
+        is_named = any(mention.tag is Tag.PRODUCT for mention in self.reading.mentions)
+        if side in _ABOUT_GOODS and is_named and main.act in (Act.POLICY, Act.DISCOUNT, Act.CLOSE):
+            return self._goods(side)
+        if side is Intent.ADVICE and main.act is Act.LOOKUP:
+            return [asked.Decline(Beyond.ADVICE)]
+        return []
+
+    def _goods(self, intent: Intent) -> list[Request]:
+        reading, scene, context = self.reading, self.scene, self.context
+        mentions = reading.mentions
+        counted = any(mention.count for mention in mentions)
+        is_new = any(mention.tag is Tag.PRODUCT for mention in mentions)
+        at_a_line = context.cursor is not None and context.topic == "quote"
+        is_answer = intent is Intent.PICK and at_a_line
+        editing = (intent is Intent.EDIT or is_answer) and bool(context.lines)
+        takes = intent is Intent.ORDER and (bool(context.lines) or not is_new)
+        is_size = intent is Intent.PICK and reading.text.strip().isdecimal() and not editing
+        if editing or takes or (counted and intent is not Intent.DETAIL and not is_size):
+            return self._ordering(editing=editing)
+        if not mentions and (context.subject is None or intent is Intent.LOOKUP):
+            if self._bare_product():
+                return [asked.Search(reading.text)]
+        if not mentions and context.subject is None:
+            return [asked.ShowQuote() if context.lines else Ask(Question.WHICH_PRODUCT)]
+        if intent is Intent.LOOKUP and scene.rules.policy.names(self.message):
+            if not any(scene.reader.lexicon.finds(mention.words) for mention in mentions):
+                return [self._policy(Intent.SERVICE)]
+        requests = resolve_lookups(reading, intent, scene, context)
+        return self._accepting(requests[0]) or requests
+
+    def _accepting(self, request: Request) -> list[Request]:
+        """A pick may answer a question: which near product to quote, or which to wait for."""
+        subject, context = self.context.subject, self.context
+        pick = request.pick if isinstance(request, asked.FollowUp) else None
+        if not (subject and pick and abs(pick) <= len(subject.listed)):
+            return []
+        if context.awaiting is Awaiting.ALERT_CHOICE:
+            return [request, asked.Alert()]
+        if context.wanted is None:
+            return []
+        line = replace(context.wanted, sku=subject.listed[pick - 1 if pick > 0 else pick])
+        return [asked.ChangeQuote((asked.Add(line),))]
+
+    def _changes(self, *, editing: bool, context: Context) -> asked.ChangeQuote:
+        reading = self.reading
+        if not reading.mentions and context.subject and context.cursor is None:
+            reading = replace(reading, mentions=(Mention(),))
+        return OrderResolver(reading, self.scene, context, editing=editing).resolve()
+
+    def _ordering(self, *, editing: bool) -> list[Request]:
+        request = self._changes(editing=editing, context=self.context)
+        if not (request.changes or request.uncounted or self.context.lines):
+            return [Ask(Question.WHICH_PRODUCT)]
+        removed = tuple(c.place for c in request.changes if isinstance(c, asked.Remove))
+        sure = sum(s.confidence for s in self.reading.scores if s.intent in _ABOUT_GOODS)
+        if removed and sure < FLOOR_TO_DESTROY:
+            return [Ask(Question.REMOVE, removed)]
+        return [request]
+
+    def _yes(self) -> Request:
+        context = self.context
+        if context.awaiting is Awaiting.SUGGESTION and context.subject:
+            if len(context.subject.listed) > 1:
+                return Ask(Question.WHICH_OPTION)
+            taken = asked.FollowUp(pick=1)
+            return (self._accepting(taken) or [taken])[0]
+        if context.awaiting is Awaiting.LINE_CHOICE and context.cursor is not None:
+            if context.subject and len(context.subject.listed) == 1:
+                return asked.ChangeQuote((asked.Amend(context.cursor, pick=1),))
+            return Ask(Question.WHICH_OPTION)
+        answers: dict[Awaiting, Request] = {
+            Awaiting.ALERT: asked.Alert(),
+            Awaiting.CLEAR: asked.ClearQuote(),
+            Awaiting.CLOSE: asked.CloseQuote(),
+            Awaiting.REMOVE: asked.ChangeQuote(tuple(map(asked.Remove, context.doomed))),
+        }
+        if not closed.value_of("assent", self.message):  # "ok" only takes note of an offer
+            answers[Awaiting.PERSON] = asked.HandOff()
+        return answers.get(context.awaiting, asked.SmallTalk(Chat.OKAY))
+
+    def _policy(self, intent: Intent) -> Request:
+        if intent is Intent.DELIVERY and self.context.lines and says(self.message, cue("free")):
+            return asked.Delivery(free=True)
+        return asked.Policy(self.message, (_TOPICS[intent],))
+
+    def _details(self) -> Request:
+        if self.context.lines and self.reading.tagged(Tag.ADDRESS, Tag.PLACE):
+            return asked.Delivery()
+        return asked.SmallTalk(Chat.OKAY)
+
+    def _discount(self) -> Request:
+        reading, request = self.reading, asked.Discount()
+        offers = [(span, read_money(span.text)) for span in reading.tagged(Tag.OFFER)]
+        if not offers and says(self.message, cue("free")):
+            return asked.Delivery(free=True)
+        for span, money in offers:
+            around = f"{reading.text[: span.start].split()[-3:]} {reading.text[span.end :][:14]}"
+            if money and money.is_percent:
+                request = replace(request, percent=max(money.value, request.percent or 0))
+            elif money and closed.value_in("saving", around) == "off":
+                request = replace(request, off=money.value)
+            elif money:
+                request = replace(request, price=money.value)
+        for span in reading.tagged(Tag.TARGET, Tag.PRODUCT):
+            if len(places := lines_named(span.text, self.scene.index, self.context)) == 1:
+                request = replace(request, place=places[0])
+        return request
+
+    def _advice(self) -> Request:
+        rules, subject = self.scene.rules.sizing, self.context.subject
+        if subject and sizing.calls_for_sizing(rules, f"{subject.phrase} {self.message}"):
+            return asked.Size()
+        return asked.Decline(Beyond.ADVICE, self._product())
+
+    def _product(self) -> str:
+        return next((span.text for span in self.reading.tagged(Tag.PRODUCT)), "")
+
+
+def _act_of(intent: Intent, requests: list[Request]) -> Act:
+    """Whether goods are ordered or a line is edited depends on the quote, which only code sees."""
+    first = requests[0]
+    if isinstance(first, asked.ChangeQuote) and first.changes:
+        return Act.ORDER if all(isinstance(c, asked.Add) for c in first.changes) else Act.EDIT
+    if isinstance(first, asked.Search) and intent is Intent.ORDER:
+        return Act.LOOKUP
+    return intent.act

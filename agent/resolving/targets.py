@@ -1,0 +1,66 @@
+"""Which line of the quote, or which saved alert, a customer's words name."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+from agent.context import Context
+from agent.reading import closed
+from catalog.lexicon import FILLERS, stem
+from index.engine import Index
+from sales.lines import Line
+from units.scanner import tokenize
+from units.tokens import Word
+
+
+@lru_cache(maxsize=4096)
+def terms(text: str) -> tuple[str, ...]:
+    """Return a phrase's stems and figures, without its links."""
+    return tuple(
+        stem(token.text) if isinstance(token, Word) else token.figure
+        for token in tokenize(text, spoken=True)
+        if not isinstance(token, Word) or token.text not in FILLERS
+    )
+
+
+def code_of(line: Line) -> str:
+    return line.sku or line.assumed_sku
+
+
+def fits(words: str, code: str, index: Index) -> bool:
+    """Whether the row is all that the words say."""
+    result = index.search(words)
+    return not result.unconfirmed and any(row.sku == code for row in result.every_match())
+
+
+def best_named(words: str, named: Sequence[tuple[str, str]], index: Index) -> list[int]:
+    """Return the places of the (phrase, code) pairs that the words fit best."""
+    wanted = terms(words)
+    if not wanted:
+        return []
+    found = {product.sku for product in index.search(words).every_match()}
+    # "Cano de 150" names the line of "tubo 100", in order to change it.
+    akin = {row.noun for row in index.search(words.split()[0]).hits}
+    names_a_product = index.word_role(words.split()[0]) == "noun"
+    scores = []
+    for phrase, code in named:
+        product = index.product(code) if code else None
+        said = terms(phrase)
+        known = {*said, *(terms(product.name) if product else ())}
+        own_noun = wanted[0] in said[:1] or bool(product and product.noun in (wanted[0], *akin))
+        is_related = own_noun or code in found or wanted[0] in (said if names_a_product else known)
+        shared = len(known.intersection(wanted))
+        scores.append(is_related * (2 * shared + 3 * own_noun + 2 * (code in found)))
+    best = max(scores, default=0)
+    return [place for place, score in enumerate(scores) if score == best > 0]
+
+
+def lines_named(words: str, index: Index, context: Context) -> list[int]:
+    """Return the lines that are meant: by name, by number, or the one under discussion."""
+    count = len(context.lines)
+    if not closed.without("pointer", words):
+        place = 0 if count == 1 else context.cursor
+        return [] if place is None else [place]
+    number = closed.place_in(words)
+    if number is not None and 0 < abs(number) <= count:
+        return [number - 1 if number > 0 else count + number]
+    return best_named(words, [(line.phrase, code_of(line)) for line in context.lines], index)

@@ -1,0 +1,1 @@
+"""What the owner has decided: policies, limits, sizing rules and opening hours."""

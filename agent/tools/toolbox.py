@@ -1,0 +1,91 @@
+"""Running a turn's requests, in order, into one finding."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from time import perf_counter
+from typing import Any
+from zlib import crc32
+
+from agent import requests as asked
+from agent.context import Awaiting, Context
+from agent.findings import Finding
+from agent.requests import Request
+from agent.scene import Scene
+from agent.tools import alerts, lookup, person, quoting, shop
+from agent.trace import Trace
+from agent.turn import Outcome
+
+_MOST_IDLE_REPLIES = 8
+_SHORTEST_AUTOMATIC = 30  # characters; a person may well say "oi" twice
+_ABOUT_A_LINE = (Awaiting.LINE_CHOICE, Awaiting.LINE_QUANTITY)
+_TOOLS: dict[type, Callable[[Any, Scene, Context], Finding]] = {
+    asked.Search: lookup.search,
+    asked.FollowUp: lookup.follow_up,
+    asked.ChangeQuote: quoting.change,
+    asked.Undo: quoting.undo,
+    asked.ShowQuote: quoting.show,
+    asked.ClearQuote: quoting.clear,
+    asked.CloseQuote: quoting.close,
+    asked.Policy: shop.policy,
+    asked.Discount: shop.propose,
+    asked.Delivery: shop.propose,
+    asked.Ask: person.ask,
+    asked.HandOff: person.hand_off,
+    asked.Alert: alerts.save,
+    asked.CancelAlert: alerts.cancel,
+    asked.SmallTalk: person.small_talk,
+    asked.Decline: person.decline,
+}
+
+
+def run_tools(
+    requests: Sequence[Request], message: str, scene: Scene, context: Context, trace: Trace
+) -> Finding:
+    """Raises whatever a tool raises, and TimeoutError when one ends past the deadline."""
+    deadline = perf_counter() + scene.settings.tool_seconds
+    joined: Finding | None = None
+    for request in requests:
+        found = _run(request, message, scene, context)
+        rows = [product.sku for product in (*found.shown, *found.suggested)]
+        trace.note("tool", name=request.tool, request=repr(request), rows=rows)
+        if perf_counter() > deadline:
+            raise TimeoutError(f"tools took over {scene.settings.tool_seconds} s")
+        context = replace(found.context, topic=_topic(request, context))
+        if found.outcome is not Outcome.NOT_UNDERSTOOD:
+            context = replace(context, misunderstandings=0)
+        found = replace(found, context=context)
+        joined = joined.then(found) if joined else found
+        if found.handoff:
+            break
+    if joined is None:
+        raise ValueError("a turn needs at least one request")
+    return _unless_looping(joined, requests, message)
+
+
+def _unless_looping(found: Finding, requests: Sequence[Request], message: str) -> Finding:
+    """Two programs would thank each other for ever, so idle talk that goes on gets no answer."""
+    before, said = found.context, crc32(message.encode())
+    is_idle = found.outcome in (Outcome.SMALLTALK, Outcome.OUT_OF_SCOPE)
+    context = replace(before, idle=before.idle + 1 if is_idle else 0, last_said=said)
+    is_repeat = said == before.last_said and len(message) >= _SHORTEST_AUTOMATIC
+    is_automatic = is_repeat or asked.SmallTalk(asked.Chat.BOT) in requests
+    if context.idle > (1 if is_automatic else _MOST_IDLE_REPLIES):
+        return Finding(Outcome.SMALLTALK, context)
+    return replace(found, context=context)
+
+
+def _run(request: Request, message: str, scene: Scene, context: Context) -> Finding:
+    # An aside leaves a question about a line open, and "espera" leaves any question open.
+    is_aside = isinstance(request, asked.SmallTalk | asked.Policy)
+    waits = request == asked.SmallTalk(asked.Chat.WAIT)
+    if not (waits or (is_aside and context.awaiting in _ABOUT_A_LINE)):
+        context = replace(context, awaiting=Awaiting.NOTHING, wanted=None)
+    if isinstance(request, asked.Size):
+        return shop.size(message, scene, context)
+    return _TOOLS[type(request)](request, scene, context)
+
+
+def _topic(request: Request, context: Context) -> str:
+    if isinstance(request, asked.Decline):
+        return request.kind.value
+    return request.tool or context.topic

@@ -1,1 +1,0 @@
-"""The built-in understanding: from a message and its context to typed requests."""

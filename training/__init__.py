@@ -1,0 +1,1 @@
+"""Trains the message reader. It is no part of the installed package."""
