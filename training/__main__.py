@@ -1,4 +1,4 @@
-"""python -m training: train the reader. With --check, only check the corpus and the trained files."""
+"""python -m training: train the reader, or with --check only check the corpus and its files."""
 
 import sys
 

@@ -17,8 +17,6 @@ CORPUS = DATA / "reader" / "corpus"
 SEALED = "sealed-"  # such a file's author is never trained on
 
 _SPAN = re.compile(r"\{(\S+) ([^{}]+)\}")
-# Only these often stand twice in a row, so only they need a mark at their beginning.
-_REPEATING = (Tag.PRODUCT, Tag.VARIANT, Tag.QUANTITY)
 _ASKS_NOTHING = (Intent.GREETING, Intent.THANKS, Intent.BYE, Intent.BOT, Intent.UNCLEAR)
 
 
@@ -31,7 +29,7 @@ class Example:
     spans: tuple[Span, ...]
 
     def lines(self) -> Iterator[tuple[list[Piece], list[str]]]:
-        """Yield each line's pieces with their tags."""
+        """Yield each line's pieces with their tags. A span's first piece is marked."""
         offset = 0
         for line in self.text.split("\n"):
             pieces = pieces_of(line)
@@ -42,7 +40,7 @@ class Example:
     def _tag(self, start: int, end: int) -> str:
         for span in self.spans:
             if span.start < end and start < span.end:
-                return BEGINS * (span.tag in _REPEATING and start <= span.start) + span.tag
+                return BEGINS * (start <= span.start) + span.tag
         return OUTSIDE
 
 
@@ -98,9 +96,9 @@ def _faults(example: Example) -> Iterator[str]:
     if main is Intent.FIGURE and example.after is not After.FIGURE:
         yield "a figure answers a question about one"
     for span in example.spans:
-        if span.tag in QUANTITIES and any(map(str.isdigit, span.text)):
-            if read_quantity(span.text) is Doubt.VAGUE:
-                yield f"{span.text!r} is no quantity"
+        is_figure = span.tag in QUANTITIES and any(map(str.isdigit, span.text))
+        if is_figure and read_quantity(span.text) is Doubt.VAGUE:
+            yield f"{span.text!r} is no quantity"
         if span.tag is Tag.BUDGET and read_money(span.text) is None:
             yield f"{span.text!r} is no money"
         if span.text != span.text.strip():

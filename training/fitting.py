@@ -1,10 +1,11 @@
-"""Fitting the tagger and the classifier. The same corpus gives the same files."""
+"""Fitting the two CRFs and the classifier. The same corpus gives the same files."""
 
 import hashlib
 import json
 import random
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -14,29 +15,64 @@ from scipy.sparse import csr_matrix
 from sklearn.svm import LinearSVC
 
 from agent.reading import features, learned, pieces
-from agent.reading.features import Roles, intent_features, kinds_of, tagging_features
-from agent.reading.labels import Intent
-from agent.reading.learned import BUCKETS, MANIFEST_FILE, TAGGER_FILE, WEIGHTS_FILE, bucket
+from agent.reading.features import (
+    BEGINS,
+    COUNT,
+    GOODS,
+    KIND_OF,
+    OUTSIDE,
+    Roles,
+    Run,
+    cutting_features,
+    intent_features,
+    kinds_of,
+    role_features,
+    runs_of,
+)
+from agent.reading.labels import Intent, Tag
+from agent.reading.learned import BUCKETS, MANIFEST_FILE, WEIGHTS_FILE, Chain, bucket
+from agent.reading.pieces import LINE_END, Piece
 from catalog.tables import DATA
+from training import recombining
 from training.corpus import CORPUS, SEALED, Example
 
-TAGGER = {"c1": 0.03, "c2": 0.03, "max_iterations": 60, "feature.minfreq": 2}
-CLASSIFIER_C = 2.0
-SHARPNESS = 5.0
-# A share of the words is shown without its role, or with nothing but its role, as in a shop whose
-# goods the corpus lacks.
-ROLES_HIDDEN, WORDS_HIDDEN = 0.1, 0.15
+CUTTER = {"c1": 0.06, "c2": 0.1, "max_iterations": 80, "feature.minfreq": 2}
+TAGGER = {"c1": 0.02, "c2": 0.1, "max_iterations": 80}
+QUICK = {"max_iterations": 4}
+CLASSIFIER_C = 1.0
+SHARPNESS = 4.0
+# A share of the words is shown without its role, as in a shop that lacks those goods.
+ROLES_HIDDEN = 0.08
 SIDES = "delivery payment hours location service discount order lookup edit clear advice"
 _FOLDS = 2
 _LARGEST_WEIGHT = 127
 
-Line = tuple[list[list[str]], list[str]]
+Labelled = tuple[list[list[str]], list[str]]
+
+
+@dataclass(frozen=True)
+class Prepared:
+    example: Example
+    pieces: list[Piece]
+    kinds: list[str]
+    runs: list[Run]  # with their tags
+    lines: list[Labelled]  # for the CRF that cuts
+
+    @property
+    def spans(self) -> Labelled:
+        kinds = [run._replace(label=KIND_OF[Tag(run.label)]) for run in self.runs]
+        seen = role_features(self.pieces, self.kinds, kinds, self.example.after)
+        return seen, [run.label for run in self.runs]
+
+    def buckets(self, runs: Sequence[Run]) -> list[int]:
+        seen = intent_features(self.pieces, self.kinds, runs, self.example.after)
+        return sorted(set(map(bucket, seen)))
 
 
 def fingerprint() -> str:
     """Changes with the corpus, and with the code that turns it into features."""
     corpus = sorted(path for path in CORPUS.glob("*.tsv") if not path.name.startswith(SEALED))
-    code = [Path(str(module.__file__)) for module in (features, pieces)]
+    code = [Path(str(module.__file__)) for module in (features, pieces, recombining)]
     digest = hashlib.sha256()
     for path in (*corpus, DATA / "reader" / "spellings.tsv", *code, Path(__file__)):
         digest.update(path.read_text(encoding="utf-8").encode())
@@ -46,59 +82,73 @@ def fingerprint() -> str:
 def train(examples: Sequence[Example], roles: Roles, folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     chance = random.Random(0)
-    lines = [_lines(example, roles, chance) for example in examples]
-    _fit_tagger(lines, folder / TAGGER_FILE, "lbfgs", TAGGER)
-    seen = [
-        _intent_features(example, roles, tags)
-        for example, tags in zip(examples, _unseen_tags(lines), strict=True)
-    ]
-    gold = [_intent_features(e, roles, [t for _, t in own]) for e, own in zip(examples, lines)]
-    _fit_classifier([*seen, *gold], [*examples, *examples], folder)
+
+    def some_roles(word: str) -> str:
+        return "" if chance.random() < ROLES_HIDDEN else roles(word)
+
+    written = [_prepare(example, some_roles) for example in examples]
+    mixed = [_prepare(example, some_roles) for example in recombining.recombined(examples, chance)]
+    _fit_chains([*written, *mixed], folder, "lbfgs", CUTTER, TAGGER)
+    guessed = [each.buckets(runs) for each, runs in zip(written, _unseen(written), strict=True)]
+    known = [each.buckets(each.runs) for each in written]
+    _fit_classifier([*guessed, *known], [*examples, *examples], folder)
 
 
-def _lines(example: Example, roles: Roles, chance: random.Random) -> list[Line]:
+def _prepare(example: Example, roles: Roles) -> Prepared:
+    cut: list[Piece] = []
+    kinds: list[str] = []
+    tags: list[str] = []
     lines = []
-    for cut, tags in example.lines():
-        kinds = kinds_of(cut, lambda word: "" if chance.random() < ROLES_HIDDEN else roles(word))
-        for at, (piece, tag) in enumerate(zip(cut, tags, strict=True)):
-            is_goods = tag[-1] in "ptr" and len(tag) <= 2 and kinds[at] == "wordnoun"
-            if is_goods and chance.random() < WORDS_HIDDEN:
-                cut[at] = piece._replace(text="?" * 2)
-        lines.append((tagging_features(cut, kinds, example.after, "\n" in example.text), tags))
-    return lines
+    for own, own_tags in example.lines():
+        own_kinds = kinds_of(own, roles)
+        seen = cutting_features(own, own_kinds, example.after, "\n" in example.text)
+        lines.append((seen, list(map(_kind, own_tags))))
+        cut += (*own, LINE_END)
+        kinds += (*own_kinds, LINE_END.text)
+        tags += (*own_tags, OUTSIDE)
+    return Prepared(example, cut[:-1], kinds[:-1], runs_of(tags), lines)
 
 
-def _fit_tagger(
-    messages: Sequence[list[Line]], path: Path, algorithm: str, settings: dict[str, float]
+def _kind(tag: str) -> str:
+    """Only goods and quantities often stand twice in a row, so only they mark their beginning."""
+    if tag == OUTSIDE:
+        return tag
+    kind = KIND_OF[Tag(tag.lstrip(BEGINS))]
+    return BEGINS * (tag.startswith(BEGINS) and kind in (GOODS, COUNT)) + kind
+
+
+def _fit_chains(
+    messages: Sequence[Prepared], folder: Path, algorithm: str, *settings: object
 ) -> None:
+    lines = (line for message in messages for line in message.lines)
+    _fit_chain(lines, folder / learned.CUTTER_FILE, algorithm, settings[0])
+    spans = (message.spans for message in messages if message.runs)
+    _fit_chain(spans, folder / learned.ROLES_FILE, algorithm, settings[1])
+
+
+def _fit_chain(sequences: Iterable[Labelled], path: Path, algorithm: str, settings: object) -> None:
     trainer = pycrfsuite.Trainer(algorithm, settings, verbose=False)
     trainer.set("feature.possible_transitions", True)
-    for lines in messages:
-        for line in lines:
-            trainer.append(*line)
+    for sequence in sequences:
+        trainer.append(*sequence)
     trainer.train(str(path))
 
 
-def _unseen_tags(messages: Sequence[list[Line]]) -> list[list[list[str]]]:
-    """Tag each message with a quick tagger that never saw it, so the classifier meets its slips."""
-    tagged: list[list[list[str]]] = [[] for _ in messages]
-    with TemporaryDirectory() as scratch:
-        for fold in range(_FOLDS):
-            path = Path(scratch) / str(fold)
-            others = [lines for at, lines in enumerate(messages) if at % _FOLDS != fold]
-            _fit_tagger(others, path, "pa", {"max_iterations": 4})
-            tagger = pycrfsuite.Tagger()
-            tagger.open(str(path))
-            for at in range(fold, len(messages), _FOLDS):
-                tagged[at] = [tagger.tag(line) for line, _ in messages[at]]
-            tagger.close()
+def _unseen(messages: Sequence[Prepared]) -> list[list[Run]]:
+    """Tag each message with quick CRFs that never saw it, so the classifier meets their slips."""
+    tagged: list[list[Run]] = [[] for _ in messages]
+    for fold in range(_FOLDS):
+        with TemporaryDirectory() as scratch:
+            others = [each for at, each in enumerate(messages) if at % _FOLDS != fold]
+            _fit_chains(others, Path(scratch), "pa", QUICK, QUICK)
+            cutter = Chain(Path(scratch) / learned.CUTTER_FILE)
+            tagger = Chain(Path(scratch) / learned.ROLES_FILE)
+        for at in range(fold, len(messages), _FOLDS):
+            each = messages[at]
+            runs = runs_of([kind for seen, _ in each.lines for kind in (*cutter.label(seen), "-")])
+            tags = tagger.label(role_features(each.pieces, each.kinds, runs, each.example.after))
+            tagged[at] = [run._replace(label=tag) for run, tag in zip(runs, tags, strict=True)]
     return tagged
-
-
-def _intent_features(example: Example, roles: Roles, tags: list[list[str]]) -> list[int]:
-    cut = [piece for line, _ in example.lines() for piece in line]
-    flat = [tag for line in tags for tag in line]
-    return sorted(set(map(bucket, intent_features(cut, kinds_of(cut, roles), flat, example.after))))
 
 
 def _fit_classifier(rows: list[list[int]], examples: Sequence[Example], folder: Path) -> None:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from agent.reading.labels import Intent, Tag
 from agent.reading.mentions import Mention, group
 from agent.reading.reader import Reader
+from agent.resolving.phrases import spelled_out
 from agent.resolving.targets import terms
 from training.corpus import Example
 from units.amounts import Quantity
@@ -41,8 +42,9 @@ def score(reader: Reader, examples: Iterable[Example]) -> Tally:
         miss = f"{example.place} {example.after} {example.text!r}"
         tally.add("acts", reading.intent.act is main.act, f"{miss} {main} read as {reading.intent}")
         if main is Intent.ORDER:
-            read = Counter(_items(reading.mentions))
-            for item in _items(group(example.spans, example.text)):
+            read = Counter(_items(spelled_out(reading.mentions, reader.lexicon)))
+            meant = spelled_out(group(example.spans, example.text), reader.lexicon)
+            for item in _items(meant):
                 spans = reading.as_json()["spans"]
                 tally.add("items", read[item] > 0, f"{miss} lacks {sorted(item[1])} in {spans}")
                 read[item] -= 1

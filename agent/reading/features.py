@@ -1,24 +1,51 @@
-"""What the tagger and the classifier see. Training and reading share every line of it."""
+"""What the trained parts see. Training and reading share every line of it.
 
-from collections.abc import Callable, Sequence
+One CRF cuts a line into spans of a few kinds, so that all goods teach it where a name ends. A
+second gives each span its part in the message, and then a classifier scores the intents.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from itertools import pairwise
+from typing import NamedTuple
 
-from agent.reading.labels import After
-from agent.reading.pieces import CODE, MARK, SPOKEN, UNIT, WORD, Piece
+from agent.reading.labels import After, Tag
+from agent.reading.pieces import CODE, MARK, UNIT, WORD, Piece
 
 OUTSIDE, BEGINS = "-", "^"
+GOODS, COUNT, MONEY = "g", "c", "$"
+KIND_OF = {
+    **{tag: tag.value for tag in Tag},
+    **dict.fromkeys(map(Tag, ("p", "m", "v", "t", "r", "k", "x", "n")), GOODS),
+    **dict.fromkeys(map(Tag, ("q", "q+", "q-")), COUNT),
+    **dict.fromkeys(map(Tag, ("b", "o")), MONEY),
+}
 Roles = Callable[[str], str]
 
 _EDGE = Piece("|", MARK, 0, 0)
 _WINDOW = 3
-_CUE_REACH = 6
-_CLAUSE_ENDS = frozenset(",.;?!")
+_CUE_REACH = 5
 _GRAMS = (3, 4, 5)
 # The classifier sees these spans by their tag, so that it carries over to other goods.
-_HIDDEN = frozenset(
-    ["p", "m", "v", "q", "q+", "q-", "u", "t", "r", "k", "x", "b", "o", "place", "address", "name"]
-)
+_HIDDEN = (GOODS, COUNT, MONEY, Tag.COUNTER, Tag.PLACE, Tag.ADDRESS, Tag.NAME)
+
+
+class Run(NamedTuple):
+    """Pieces `first` to `after` of a message, with their kind or, later, their tag."""
+
+    label: str
+    first: int
+    after: int
+
+
+def runs_of(labels: Sequence[str]) -> list[Run]:
+    runs: list[Run] = []
+    for at, label in enumerate(labels):
+        if runs and runs[-1].after == at and label == runs[-1].label:
+            runs[-1] = Run(label, runs[-1].first, at + 1)
+        elif label != OUTSIDE:
+            runs.append(Run(label.lstrip(BEGINS), at, at + 1))
+    return runs
 
 
 def kinds_of(pieces: Sequence[Piece], roles: Roles) -> list[str]:
@@ -33,66 +60,120 @@ def kinds_of(pieces: Sequence[Piece], roles: Roles) -> list[str]:
     ]
 
 
-def tagging_features(
+def _plain(pieces: Sequence[Piece]) -> list[str]:
+    return [piece.shape if piece.is_figure else piece.text for piece in pieces]
+
+
+def cutting_features(
     pieces: Sequence[Piece], kinds: Sequence[str], after: After, in_list: bool
 ) -> list[list[str]]:
     padding = [_EDGE] * _WINDOW
     padded = [*padding, *pieces, *padding]
-    words = [piece.text for piece in padded]
-    plain = [piece.shape if piece.is_figure else piece.text for piece in padded]
-    kind = [*"|" * _WINDOW, *kinds, *"|" * _WINDOW]
+    plain, kind = _plain(padded), [*"|" * _WINDOW, *kinds, *"|" * _WINDOW]
+    broad = ["#" if piece.is_figure else own for piece, own in zip(padded, kind, strict=True)]
     state = f"{after}{'+list' if in_list else ''}"
-    asks = "?" in words
-    features, noun_seen, clause_start = [], False, _WINDOW
+    shared = "cada" in plain
+    features, noun_seen = [], False
     for at in range(_WINDOW, len(padded) - _WINDOW):
-        word, own = words[at], kind[at]
+        piece, own, word = padded[at], kind[at], plain[at]
         before, behind = plain[at - 1], plain[at + 1]
-        touches = padded[at - 1].end == padded[at].start, padded[at].end == padded[at + 1].start
+        touches = padded[at - 1].end == piece.start, piece.end == padded[at + 1].start
         row = [
-            *(f"w={word}", f"k={own}", f"s={state}", f"sk={state} {own} {noun_seen}"),
+            *(f"w={piece.text}", f"k={own}", f"sk={state} {own} {noun_seen}", f"t={own} {touches}"),
             *(f"w-1={before}", f"w+1={behind}", f"w-2={plain[at - 2]}", f"w+2={plain[at + 2]}"),
             *(f"k-1={kind[at - 1]}", f"k+1={kind[at + 1]}", f"k+2={kind[at + 2]}"),
-            *(f"ww-={before} {plain[at]}", f"ww+={plain[at]} {behind}"),
-            *(f"wk-={before} {own}", f"kw+={own} {behind}", f"wk+={plain[at]} {kind[at + 1]}"),
-            f"kw-={kind[at - 1]} {plain[at]}",
-            f"kkk={kind[at - 1]} {own} {kind[at + 1]}",
-            f"kk--={kind[at - 2]} {kind[at - 1]} {own}",
-            f"kk++={own} {kind[at + 1]} {kind[at + 2]}",
+            *(f"ww-={before} {word}", f"ww+={word} {behind}", f"wk+={word} {broad[at + 1]}"),
+            *(f"wk-={before} {own}", f"kw+={own} {behind}", f"kw-={broad[at - 1]} {word}"),
+            f"kwk={broad[at - 1]} {word} {broad[at + 1]}",
+            f"kkk={broad[at - 1]} {broad[at]} {broad[at + 1]}",
+            f"kk--={broad[at - 2]} {broad[at - 1]} {broad[at]}",
+            f"kk++={broad[at]} {broad[at + 1]} {broad[at + 2]}",
             f"ww--={plain[at - 2]} {before}",
-            f"ww++={behind} {plain[at + 2]}",
-            f"kwk-={kind[at - 2]} {before} {own}",
-            f"kwk+={own} {behind} {kind[at + 2]}",
-            f"t={own} {touches} {asks}",
-            f"first={plain[clause_start]}",
+            f"kwk-={broad[at - 2]} {before} {broad[at]}",
+            f"kwk+={broad[at]} {behind} {broad[at + 2]}",
         ]
-        if padded[at].shape in (WORD, CODE) and len(word) > 3:
+        if piece.shape in (WORD, CODE) and len(word) > 3:
             row += (f"head={word[:4]}", f"tail={word[-3:]}")
-        if own.endswith("noun") or padded[at].shape == SPOKEN or padded[at].is_figure:
-            # Whether a product is added, changed or removed is often said several words away.
-            row += (f"<{cue}" for cue in plain[max(at - _CUE_REACH, clause_start) : at - 1])
-            row += (f">{cue}" for cue in plain[at + 2 : at + _CUE_REACH])
+        if piece.is_figure or piece.text in ("um", "uma", "meio", "meia"):
+            row += _figure_features(at, padded, plain, broad, f"{state} {shared}")
+        if piece.is_figure or own.endswith("noun"):
+            # Whether goods are wanted or only part of a story is often said several words away.
+            row += (f"<{broad[at]} {cue}" for cue in plain[max(at - _CUE_REACH, 0) : at - 1])
+            row += (f">{broad[at]} {cue}" for cue in plain[at + 2 : at + _CUE_REACH])
         features.append(row)
         noun_seen = noun_seen or own.endswith("noun")
-        if word in _CLAUSE_ENDS:
-            clause_start = at + 1
     return features
 
 
+def _figure_features(
+    at: int, pieces: Sequence[Piece], plain: Sequence[str], broad: Sequence[str], state: str
+) -> Iterator[str]:
+    """What stands around the whole number, of which this piece may be only a word."""
+    first = last = at
+    while pieces[first].goes_on:
+        first -= 1
+    while pieces[last + 1].goes_on:
+        last += 1
+    left, right = plain[first - 1], broad[last + 1]
+    further = last + 2 + (plain[last + 2] == "de")
+    yield f"#on={pieces[at].goes_on}"
+    yield f"#around={left} {right}"
+    yield f"#kinds={state} {broad[first - 1]} {right}"
+    yield f"#ahead={right} {plain[last + 1] == 'de'} {broad[further]}"
+    yield f"#far={broad[first - 1]} {plain[last + 1]} {broad[further]}"
+
+
+def role_features(
+    pieces: Sequence[Piece], kinds: Sequence[str], runs: Sequence[Run], after: After
+) -> list[list[str]]:
+    """`pieces` are the whole message's, with a mark between its lines."""
+    outline, places = _outline(pieces, runs)
+    outline = ["|", "|", "|", *outline, "|", "|", "|"]
+    is_short = len(outline) < 2 * _CUE_REACH + 2 * _WINDOW
+    features, nouns = [], 0
+    for run, at in zip(runs, (place + _WINDOW for place in places), strict=True):
+        own, words = kinds[run.first : run.after], _plain(pieces[run.first : run.after])
+        has_noun = any(kind.endswith("noun") for kind in own)
+        shape = f"{run.label} {has_noun}"
+        row = [f"is={run.label}", f"s={after} {shape} {min(nouns, 1)}"]
+        if run.label in (GOODS, COUNT, MONEY):
+            before, behind = outline[at - 1], outline[at + 1]
+            row += (
+                *(f"k={after} {own[0]}", f"kk={own[:2]}", f"f={words[0]}", f"l={words[-1]}"),
+                *(f"-1={shape} {before}", f"-2={outline[at - 2 : at]}", f"s-1={after} {before}"),
+                *(f"+1={shape} {behind}", f"+2={outline[at + 1 : at + 3]}", f"b={before} {behind}"),
+                *(f"-3={outline[at - 3 : at]}", f"-2w={run.label} {outline[at - 2]}"),
+                *(f"<{run.label} {cue}" for cue in outline[max(at - _CUE_REACH, 0) : at]),
+                *(f">{run.label} {cue}" for cue in outline[at + 1 : at + _CUE_REACH]),
+                *(f"*{after} {shape} {cue}" for cue in outline if is_short),
+            )
+        features.append(row)
+        nouns += has_noun and run.label == GOODS
+    return features
+
+
+def _outline(pieces: Sequence[Piece], runs: Sequence[Run]) -> tuple[list[str], list[int]]:
+    """Return the words with goods and figures shown by their label, and where each run is."""
+    words, outline, places, done = _plain(pieces), [], [], 0
+    for run in runs:
+        outline += words[done : run.first]
+        places.append(len(outline))
+        is_hidden = run.label in _HIDDEN or KIND_OF[Tag(run.label)] in _HIDDEN
+        outline += [f"<{run.label}>"] if is_hidden else words[run.first : run.after]
+        done = run.after
+    return outline + words[done:], places
+
+
 def intent_features(
-    pieces: Sequence[Piece], kinds: Sequence[str], tags: Sequence[str], after: After
+    pieces: Sequence[Piece], kinds: Sequence[str], runs: Sequence[Run], after: After
 ) -> set[str]:
-    words = [piece.shape if piece.is_figure else piece.text for piece in pieces]
-    outline = ["|"]
-    for word, tag in zip(words, (tag.lstrip(BEGINS) for tag in tags), strict=True):
-        shown = f"<{tag}>" if tag in _HIDDEN else word
-        if shown != outline[-1]:
-            outline.append(shown)
-    outline.append("|")
-    present = sorted({tag.lstrip(BEGINS) for tag in tags} - {OUTSIDE})
+    words = _plain(pieces)
+    outline = ["|", *_outline(pieces, runs)[0], "|"]
+    present = sorted({run.label for run in runs})
     features = {f"s={after}", f"n={len(pieces).bit_length()}", f"tags={after} {present}"}
     features.update(f"w={word}" for word in words)
+    features.update(f"ww={one} {other}" for one, other in pairwise(words))
     features.update(f"k={after} {kind}" for kind in kinds)
-    features.update(f"tag={tag}" for tag in present)
     features.update(f"tag={after} {tag}" for tag in present)
     features.update(f"o={word}" for word in outline)
     features.update(f"so={after} {word}" for word in outline)

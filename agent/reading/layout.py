@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Protocol
 
 from agent.reading.columns import table_rows
@@ -28,7 +29,7 @@ _NUMBER = r"(?:\d{1,3}(?:\.\d{3})+(?:,\d+)?|\d+ 1/2(?= m)|\d+(?:[.,]\d+)?|1/2)"
 _GROUP = r"(?: ?(?:mil|duzias?|dz|centos?)\b(?: e mei[oa])?)?"
 _AMOUNT = rf"(?:\d{{1,3}} \d00(?= [a-z]{{3}})|\d+ (?:a|ou) \d+|{_NUMBER}){_GROUP}"
 _COUNTER = r"(?P<counter>m[23]|[a-z]+)\.?"
-_GAP = r"(?:[:=|;>\t]|-+>?|\.{2,}|_{2,})"
+_GAP = r"(?:[:=|;>\t]|-+>?|(?<= )/(?= )|\.{2,}|_{2,})"
 _LABEL = r"(?:qtde?|qt|quant|quantidade)\b[.:]* ?"
 _FIRST = re.compile(
     rf"(?:{_LABEL})?\(?(?P<amount>\d+ ?x ?\d+(?= ?(?:m|mts?|metros?|kg) )|{_AMOUNT})\)?"
@@ -51,6 +52,8 @@ class Lexicon(Protocol):
 
     def takes_counter(self, word: str, following: str) -> bool:
         """Whether `word` counts what follows, as "rolo" does wire, and is not the product."""
+
+    def is_code(self, words: str) -> bool: ...
 
     def is_size(self, product: str, figure: str) -> bool:
         """Whether the catalogue has the product in that size."""
@@ -110,7 +113,7 @@ def _without_indexes(lines: list[LaidLine]) -> list[LaidLine]:
         and line.words[found.end() :]
     ]
     numbers = [float(found[1]) for _, found in marked]
-    steps = [later - number for number, later in zip(numbers, numbers[1:], strict=False)]
+    steps = [later - number for number, later in pairwise(numbers)]
     # A heading may start the count again, and a struck line leaves a gap in it.
     counts_up = all(0 < step <= 2 or n == 1 for step, n in zip(steps, numbers[1:], strict=True))
     in_a_row = steps.count(1) >= max(len(steps) - 1, 1) and numbers[0] == 1 and counts_up
@@ -149,8 +152,10 @@ def _with_quantities(lines: list[LaidLine], lexicon: Lexicon) -> list[LaidLine]:
 def _end_in_quantities(last: dict[LaidLine, tuple[LaidLine, bool]], lexicon: Lexicon) -> bool:
     """Tell "cimento 10, cal 5" from "joelho 25, luva 25", by the catalogue."""
     doubtful = [found for found, is_sure in last.values() if not is_sure]
+    if len(doubtful) * 2 <= len(last):
+        return False
     sizes = sum(lexicon.is_size(line.words, line.amount + line.counter) for line in doubtful)
-    return (len(doubtful) * 2 > len(last) and sizes * 2 < len(doubtful)) or not sizes
+    return sizes * 2 < len(doubtful)
 
 
 def _quantity_first(line: LaidLine, lexicon: Lexicon) -> LaidLine | None:
@@ -167,7 +172,7 @@ def _quantity_first(line: LaidLine, lexicon: Lexicon) -> LaidLine | None:
             return None  # "25mm joelho"
     words = line.words[_skip(folded, end) :]
     amount = line.words[slice(*found.span("amount"))]
-    named = any(map(str.isalpha, words)) or len(words) >= 4  # a code is a line too
+    named = any(map(str.isalpha, words)) or lexicon.is_code(words)
     return replace(line, words=words, amount=amount, counter=counter) if named else None
 
 

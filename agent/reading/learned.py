@@ -1,4 +1,4 @@
-"""The two trained parts: a CRF that tags a line's pieces, and a linear classifier of intents."""
+"""The trained parts: two CRFs that find and tag spans, and a linear classifier of intents."""
 
 import json
 import threading
@@ -16,7 +16,8 @@ from agent.reading.labels import Intent
 from catalog.tables import DATA
 
 TRAINED = DATA / "reader" / "trained"
-TAGGER_FILE, WEIGHTS_FILE, MANIFEST_FILE = "tagger.crfsuite", "intents.bin", "manifest.json"
+CUTTER_FILE, ROLES_FILE = "spans.crfsuite", "tags.crfsuite"
+WEIGHTS_FILE, MANIFEST_FILE = "intents.bin", "manifest.json"
 BUCKETS = 1 << 17
 
 
@@ -27,6 +28,21 @@ def bucket(feature: str) -> int:
 class Scores(NamedTuple):
     main: dict[Intent, float]  # they sum to one
     present: dict[Intent, float]  # each one's margin for being anywhere in the message
+
+
+class Chain:
+    """One CRF."""
+
+    def __init__(self, path: Path) -> None:
+        self._model = path.read_bytes()  # the tagger does not copy it
+        self._tagger = pycrfsuite.Tagger()
+        self._tagger.open_inmemory(self._model)
+        self._lock = threading.Lock()
+
+    def label(self, features: Sequence[Sequence[str]]) -> list[str]:
+        with self._lock:
+            labels: list[str] = self._tagger.tag(features)
+        return labels
 
 
 class Learned:
@@ -41,15 +57,8 @@ class Learned:
         self._sharpness: float = manifest["sharpness"]
         # One signed byte for each bucket and class.
         self._weights = array("b", zlib.decompress((folder / WEIGHTS_FILE).read_bytes()))
-        self._model = (folder / TAGGER_FILE).read_bytes()  # the tagger does not copy it
-        self._tagger = pycrfsuite.Tagger()
-        self._tagger.open_inmemory(self._model)
-        self._tagging = threading.Lock()
-
-    def tag(self, features: Sequence[Sequence[str]]) -> list[str]:
-        with self._tagging:
-            tags: list[str] = self._tagger.tag(features)
-        return tags
+        self.cutter = Chain(folder / CUTTER_FILE)
+        self.tagger = Chain(folder / ROLES_FILE)
 
     def score(self, features: Collection[str]) -> Scores:
         width, buckets = len(self._biases), set(map(bucket, features))

@@ -10,6 +10,7 @@ from units.registry import SPELLINGS
 
 _WORDS_REMEMBERED = 16384
 _LONGEST_NAME = 200
+_SETS = tuple(map(stem, ("jogo", "kit", "conjunto")))  # a set of drill bits is no drill bit
 
 
 class ShopLexicon:
@@ -40,20 +41,27 @@ class ShopLexicon:
         return bool(result.hits) and not (whole and result.unconfirmed)
 
     def takes_counter(self, word: str, following: str) -> bool:
-        """Tell "2 caixas de prego" from "2 caixas d'água", and "5 tubo 100" from "5 tubo de cola"."""
+        """Tell "2 caixas de prego" from "2 caixas d'água", and "tubo de cola" from "tubo 100"."""
         if not following or not self.is_counter(word):
             return False
-        unit = SPELLINGS.get(word)
-        is_short = len(word.removesuffix("s")) <= len("pct") and word not in ("cx", "kit")
-        if is_short or (unit and not unit.singular) or not self.role(word).endswith("noun"):
-            return True
-        rest = pieces_of(following)
-        linked = rest[0].text == "de" and len(rest) > 1
-        if not self.role(rest[linked].text).endswith("noun"):
+        word = spellings().get(word, word)
+        if stem(word) in _SETS:
             return False
+        unit = SPELLINGS.get(word)
+        if (unit and not unit.singular) or word in ("unidade", "peca"):
+            return True
+        if not self.role(word).endswith("noun"):
+            return True
         together = self.index.search(f"{word} {following}")
-        named = stem(spellings().get(word, word))
-        return not together.hits or together.hits[0].noun != named or bool(together.unconfirmed)
+        if any(row.noun == stem(word) for row in together.hits[:1]):
+            return bool(together.unconfirmed) and self._names_goods(following)
+        return self._names_goods(following) or self.finds(following)
+
+    def _names_goods(self, words: str) -> bool:
+        return self.starts_with_noun(words.removeprefix("de ").strip())
+
+    def is_code(self, words: str) -> bool:
+        return " " not in words and bool(self.index.search(words).hits)
 
     def is_size(self, product: str, figure: str) -> bool:
         return self.finds(f"{product} {figure}")

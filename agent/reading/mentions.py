@@ -7,14 +7,19 @@ from decimal import Decimal
 
 from agent.reading import closed
 from agent.reading.labels import QUANTITIES, Span, Tag
+from agent.reading.pieces import standard_spellings
 from index.results import Order
 from units.amounts import Doubt, Quantity, read_money, read_quantity
 from units.text import fold
 
 _HEADS = (Tag.PRODUCT, Tag.VARIANT, Tag.TARGET, Tag.REMOVE, Tag.KEEP, Tag.OPTION, Tag.ALL)
+_LINE_NAMES = (Tag.TARGET, Tag.REMOVE, Tag.KEEP)
 _WISHES = (Tag.MORE_ABOUT, Tag.EXCLUDED, Tag.SORT, Tag.BUDGET, Tag.TIMES)
 _BREAK = re.compile(r"[,;+/?!]|\.(?: |$)|\b(?:e|y|and|mais|tambem|tb|tbm)\b")
 _MINUS = re.compile(r"\w -$")
+_POWERS = re.compile(r"m(?:ts?|etros?)? ?(2|3|quadrad|cubic)[a-z]*")
+_LONGEST_SHORTHAND = 4
+_ARTICLE = re.compile(r"\b(mais )?uma? (?:(\w+) de )?$")
 _MORE = ("mais ", "+", "+ ")
 # What it costs to pair a quantity with a head. An unpaired quantity costs more than any pairing.
 _A_WORD, _QUANTITY_LAST, _A_BREAK, _A_LINE, _UNPAIRED = 1, 2, 8, 30, 100
@@ -44,6 +49,7 @@ class Mention:
     order: Order = Order.RELEVANCE
     budget: Decimal | None = None
     factor: Decimal | None = None
+    article: Count | None = None  # "uma trena": one, if the message turns out to be an order
     start: int = 0
     end: int = 0
     apart: bool = True  # a comma or an "e" parts it from the mention before
@@ -55,17 +61,14 @@ class Mention:
 
 def group(spans: Sequence[Span], text: str) -> list[Mention]:
     folded = fold(text.replace("é", "h"))  # "é" links, where "e" parts
-    heads = [
-        Mention(span.tag, span.text, start=span.start, end=span.end)
-        for span in spans
-        if span.tag in _HEADS
-    ]
+    heads = _heads(spans, text)
     counts = _counts(spans, folded)
     each = [span for span in spans if span.tag is Tag.EACH]
     shared = [min(counts, key=lambda c: abs(c.end - s.start)) for s in each if counts]
     mentions = _paired(heads, [count for count in counts if count not in shared], folded)
     for count in dict.fromkeys(shared):
         mentions = _sharing(count, mentions, folded)
+    mentions = [_with_article(mention, folded) for mention in mentions]
     for span in spans:
         if span.tag in _WISHES:
             _attach(span, mentions, folded)
@@ -74,6 +77,27 @@ def group(spans: Sequence[Span], text: str) -> list[Mention]:
         replace(mention, apart=bool(_BREAK.search(folded, end, mention.start)))
         for mention, end in zip(mentions, ends, strict=False)
     ]
+
+
+def _heads(spans: Sequence[Span], text: str) -> list[Mention]:
+    """A line's name runs on over a link: "a luva de 25" is one name, however it was tagged."""
+    heads: list[Mention] = []
+    for span in (span for span in spans if span.tag in _HEADS):
+        last = heads[-1] if heads else Mention()
+        goes_on = last.tag in _LINE_NAMES and span.tag in (Tag.VARIANT, Tag.PRODUCT, last.tag)
+        if goes_on and text[last.end : span.start].strip(" ").lower() in ("", "de"):
+            heads[-1] = replace(last, words=text[last.start : span.end], end=span.end)
+        else:
+            heads.append(Mention(span.tag, span.text, start=span.start, end=span.end))
+    return heads
+
+
+def _with_article(mention: Mention, folded: str) -> Mention:
+    found = _ARTICLE.search(folded, max(mention.start - 24, 0), mention.start)
+    if mention.count or not found:
+        return mention
+    one = Count("1", Quantity(Decimal(1)), found[2] or "", Tag.PLUS if found[1] else Tag.QUANTITY)
+    return replace(mention, article=one)
 
 
 def _counts(spans: Sequence[Span], folded: str) -> list[Count]:
@@ -97,11 +121,18 @@ def _counts(spans: Sequence[Span], folded: str) -> list[Count]:
 
 def _valued(count: Count) -> Count:
     # "Dúzia" multiplies, whether it was tagged with the number or as the counting word.
-    counted = read_quantity(f"{count.said} {count.counted_in}")
-    if count.counted_in and isinstance(counted, Quantity) and counted.group:
-        if not read_quantity(count.said) == counted:
-            return replace(count, value=counted, counted_in="")
-    return replace(count, value=read_quantity(count.said))
+    alone, whole = read_quantity(count.said), read_quantity(f"{count.said} {count.counted_in}")
+    if isinstance(whole, Quantity) and whole.group and whole != alone:
+        return replace(count, value=whole, counted_in="")
+    return replace(count, value=alone, counted_in=_spelled_out(count.counted_in))
+
+
+def _spelled_out(counter: str) -> str:
+    word = counter.lower().rstrip(".")
+    written = " ".join(fold(word).split())
+    if cubic := _POWERS.fullmatch(written):
+        return "m³" if cubic[1] in ("3", "cubic") else "m²"
+    return standard_spellings().get(written, word) if len(word) <= _LONGEST_SHORTHAND else word
 
 
 def _paired(heads: list[Mention], counts: list[Count], folded: str) -> list[Mention]:

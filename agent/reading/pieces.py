@@ -11,13 +11,14 @@ from units.spoken import CARDINALS
 from units.text import fold
 from units.tokens import Measure, Token
 
-WORD, CODE, MARK, UNIT, SPOKEN = "word", "code", "mark", "unit", "spoken"
+WORD, CODE, MARK, UNIT, SPOKEN = "word", "code", "mark", "unit", "#spoken"
 
 # The scanner reads "4 tomadas" as one measure and "10sc" as one code. Here both are two pieces.
 _LETTERS_AFTER_FIGURE = re.compile(r"(?<=[\d½¼¾⅛⅜⅝⅞]) *(?=[a-z%][a-z /]*[23]?$)")
 _MARK = re.compile(r"r\$|(\S)\1*")
 _STRETCHED = re.compile(r"([a-z])\1{2,}")
 _CENTAVOS = re.compile(r"[.,]\d[09]$")
+_INSIDE_NUMBERS = ("e", "um", "uma", "meio", "meia", "mil", "quarto", "quartos", "oitavos")
 _LONGEST_SHAPE = 5
 
 
@@ -26,16 +27,25 @@ class Piece(NamedTuple):
     shape: str
     start: int
     end: int
+    goes_on: bool = False  # a later word of one number: "vinte *e cinco*"
 
     @property
     def is_figure(self) -> bool:
         return self.shape[0] == "#"
 
 
+LINE_END = Piece("\n", MARK, 0, 0)
+
+
+@cache
+def standard_spellings() -> dict[str, str]:
+    rows = read_table("reader/spellings.tsv", 2)
+    return {fold(other): word for word, others in rows for other in split_list(others)}
+
+
 @cache
 def spellings() -> dict[str, str]:
-    rows = read_table("reader/spellings.tsv", 2)
-    return {fold(other): fold(word) for word, others in rows for other in split_list(others)}
+    return {other: fold(word) for other, word in standard_spellings().items()}
 
 
 def pieces_of(line: str) -> list[Piece]:
@@ -47,7 +57,19 @@ def pieces_of(line: str) -> list[Piece]:
             pieces += _marks(folded, done, token.start)
         pieces += _cut(token, line, folded)
         done = token.end
-    return pieces + _marks(folded, done, len(folded))
+    pieces += _marks(folded, done, len(folded))
+    return _with_spoken_numbers(pieces, line) if any(p.shape == SPOKEN for p in pieces) else pieces
+
+
+def _with_spoken_numbers(pieces: list[Piece], line: str) -> list[Piece]:
+    numbers = [token for token in tokenize(line, spoken=True) if isinstance(token, Measure)]
+    return [
+        piece._replace(goes_on=True)
+        if (piece.shape == SPOKEN or piece.text in _INSIDE_NUMBERS)
+        and any(number.start < piece.start < number.end for number in numbers)
+        else piece
+        for piece in pieces
+    ]
 
 
 def _marks(folded: str, start: int, end: int) -> list[Piece]:
@@ -60,7 +82,8 @@ def _cut(token: Token, line: str, folded: str) -> Iterator[Piece]:
     written = folded[start:end]
     if written.isalpha():
         word = "eh" if line[start:end] in "éÉ" else _STRETCHED.sub(r"\1", written)
-        yield Piece(spellings().get(word, word), SPOKEN if word in CARDINALS else WORD, start, end)
+        is_number = CARDINALS.get(word, 1) != 1 or word == "mil"  # "um" is mostly an article
+        yield Piece(spellings().get(word, word), SPOKEN if is_number else WORD, start, end)
         return
     letters = None if written[0].isalpha() else _LETTERS_AFTER_FIGURE.search(written)
     figure = written[: letters.start()] if letters else written

@@ -1,24 +1,32 @@
-"""The reader: layout, then pieces, then tags and intents, then mentions. It knows no quote."""
+"""The reader: layout, then pieces, then spans and intents, then mentions. It knows no quote."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import groupby
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from agent.reading import closed
-from agent.reading.features import BEGINS, OUTSIDE, intent_features, kinds_of, tagging_features
+from agent.reading.features import (
+    GOODS,
+    Run,
+    cutting_features,
+    intent_features,
+    kinds_of,
+    role_features,
+    runs_of,
+)
 from agent.reading.labels import After, Intent, Span, Tag
 from agent.reading.layout import LaidLine, lay_out
 from agent.reading.learned import shipped
 from agent.reading.lexicon import ShopLexicon
+from agent.reading.lists import settle_list
 from agent.reading.mentions import Mention, group
-from agent.reading.pieces import MARK, Piece, pieces_of
-from agent.reading.repairs import Tagged, as_item, repaired
+from agent.reading.pieces import LINE_END, MARK, Piece, pieces_of
+from agent.reading.repairs import Cut, repaired
 
 _SCORES_KEPT = 4
 _SIDE_MARGIN = -0.25
 _OPENING_PIECES = 8
-_LONGEST_LEFTOVER = 6  # words; a longer line is a remark
+_ITEMS_CLASSIFIED = 3  # a list's fourth item says nothing new, and would drown a question
 
 
 class Scored(NamedTuple):
@@ -56,6 +64,14 @@ class Reading:
         }
 
 
+class _Joined(NamedTuple):
+    """A message's lines as one sequence."""
+
+    pieces: list[Piece]
+    kinds: list[str]
+    runs: list[Run]
+
+
 class Reader:
     def __init__(self, lexicon: ShopLexicon) -> None:
         self.lexicon = lexicon
@@ -65,19 +81,25 @@ class Reader:
         if after is After.YES_OR_NO and (answer := closed.value_of("answer", message)):
             return Reading((Scored(Intent(answer), 1),), text=message)
         laid = lay_out(message, self.lexicon)
-        lines = [self._tag(line, after, in_list=len(laid) > 1) for line in laid]
+        lines = [self._cut(line, after, in_list=len(laid) > 1) for line in laid]
         if not any(piece.shape != MARK for line in lines for piece in line.pieces):
             is_emoji = not message.isascii()
             return Reading((Scored(Intent.REMARK if is_emoji else Intent.UNCLEAR, 1),))
-        scores, sides = self._intents(lines, after)
         items = [line for line in lines if line.is_item]
+        skipped = {id(line) for line in items[_ITEMS_CLASSIFIED:] if line.laid.amount}
+        joined = self._tagged([line for line in lines if id(line) not in skipped], after)
+        scores, sides = self._intents(joined, after)
+        intent = scores[0].intent
+        is_list = len(items) > 1 and intent is not Intent.EDIT
         leftovers: tuple[str, ...] = ()
-        if len(items) > 1 and scores[0].intent is not Intent.EDIT:
-            if all(line.laid.amount for line in items) or scores[0].intent is Intent.ORDER:
-                scores = (Scored(Intent.ORDER, 1),)
-                lines, leftovers = self._whole_list(lines)
-        text, spans = _spans(lines)
-        opening = " ".join(piece.text for piece in lines[0].pieces[:_OPENING_PIECES])
+        if is_list and (intent is Intent.ORDER or all(line.laid.amount for line in items)):
+            scores = (Scored(Intent.ORDER, 1),)
+            lines, leftovers = settle_list(lines, self.lexicon, self._asks_nothing)
+            joined = self._tagged(lines, After.NEW)
+        elif skipped:
+            joined = self._tagged(lines, after)
+        text, spans = _spans(lines, joined.runs)
+        opening = lines[0].words(0, min(len(lines[0].pieces), _OPENING_PIECES) or 1)
         return Reading(
             scores,
             tuple(side for side in sides if side is not scores[0].intent),
@@ -88,76 +110,56 @@ class Reader:
             closed.value_in("greeting", opening),
         )
 
-    def _tag(self, laid: LaidLine, after: After, *, in_list: bool) -> Tagged:
-        pieces = pieces_of(laid.text)
+    def _cut(self, laid: LaidLine, after: After, *, in_list: bool) -> Cut:
+        pieces = pieces_of(laid.text) or [LINE_END]
         kinds = kinds_of(pieces, self.lexicon.role)
-        tags = self._learned.tag(tagging_features(pieces, kinds, after, in_list))
-        return repaired(Tagged(laid, pieces, kinds, tags), in_list=in_list)
+        labels = self._learned.cutter.label(cutting_features(pieces, kinds, after, in_list))
+        return repaired(Cut(laid, pieces, kinds, runs_of(labels)), self.lexicon, in_list=in_list)
 
-    def _intents(
-        self, lines: Sequence[Tagged], after: After
-    ) -> tuple[tuple[Scored, ...], list[Intent]]:
-        # A list's fourth item says nothing new, and would drown a question beside it.
-        items = [line for line in lines if line.laid.amount]
-        lines = [line for line in lines if not any(line is item for item in items[3:])]
-        pieces: list[Piece] = [piece for line in lines for piece in line.pieces]
-        kinds = [kind for line in lines for kind in line.kinds]
-        tags = [tag for line in lines for tag in line.tags]
-        main, present = self._learned.score(intent_features(pieces, kinds, tags, after))
+    def _tagged(self, lines: Sequence[Cut], after: After) -> _Joined:
+        pieces: list[Piece] = []
+        kinds: list[str] = []
+        runs: list[Run] = []
+        listed = set()
+        for line in lines:
+            goods = [at for at, run in enumerate(line.runs) if run.label == GOODS]
+            if goods and line.laid.amount and len(lines) > 1 and after is After.NEW:
+                listed.add(len(runs) + goods[0])
+            done = len(pieces)
+            runs += (Run(run.label, done + run.first, done + run.after) for run in line.runs)
+            pieces += (*line.pieces, LINE_END)
+            kinds += (*line.kinds, LINE_END.text)
+        del pieces[-1], kinds[-1]
+        tags = self._learned.tagger.label(role_features(pieces, kinds, runs, after))
+        # A list's line is a product, or another size of the one above: never anything else.
+        for at in listed:
+            tags[at] = Tag.VARIANT if tags[at] in (Tag.VARIANT, Tag.MORE_ABOUT) else Tag.PRODUCT
+        tagged = [run._replace(label=tag) for run, tag in zip(runs, tags, strict=True)]
+        return _Joined(pieces, kinds, tagged)
+
+    def _intents(self, joined: _Joined, after: After) -> tuple[tuple[Scored, ...], list[Intent]]:
+        main, present = self._learned.score(intent_features(*joined, after))
         likeliest = sorted(main, key=main.__getitem__, reverse=True)[:_SCORES_KEPT]
         sides = [intent for intent, margin in present.items() if margin > _SIDE_MARGIN]
         return tuple(Scored(intent, main[intent]) for intent in likeliest), sides
 
-    def _whole_list(self, lines: Sequence[Tagged]) -> tuple[list[Tagged], tuple[str, ...]]:
-        """Every line of a list ends as an item, a heading, a remark or a named leftover."""
-        places = [at for at, line in enumerate(lines) if line.is_item]
-        kept, leftovers = [], []
-        for at, line in enumerate(lines):
-            inside = places[0] < at < places[-1] or line.laid.listed
-            if line.is_item:
-                kept.append(line)
-            elif self._is_heading(line, lines[at + 1 : at + 2]):
-                kept.append(line.untagged())
-            elif self._names_goods(line, inside=inside):
-                kept.append(line if line.has(Tag.PRODUCT, Tag.VARIANT) else as_item(line))
-            else:
-                kept.append(line)
-                if self._may_be_goods(line, inside=inside):
-                    leftovers.append(line.laid.said)
-        return kept, tuple(leftovers)
-
-    def _is_heading(self, line: Tagged, following: Sequence[Tagged]) -> bool:
-        said = line.laid.said
-        if not following or any(piece.is_figure for piece in line.pieces):
-            return False
-        return said.endswith(":") or not closed.without("section", said)
-
-    def _names_goods(self, line: Tagged, *, inside: bool) -> bool:
-        if line.has(Tag.PRODUCT, Tag.VARIANT):
-            return True
-        is_short = len(line.laid.words.split()) <= _LONGEST_LEFTOVER // 2
-        return is_short and self.lexicon.finds(line.laid.words, whole=not inside)
-
-    def _may_be_goods(self, line: Tagged, *, inside: bool) -> bool:
-        if len(line.laid.words.split()) > _LONGEST_LEFTOVER or set(line.tags) != {OUTSIDE}:
-            return False
-        intent = self._intents([line], After.QUOTE)[0][0].intent
-        return inside or intent in (Intent.UNCLEAR, Intent.LOOKUP, Intent.ORDER, Intent.EDIT)
+    def _asks_nothing(self, line: Cut) -> bool:
+        """Whether a list's line is talk of a known kind, and so no product that was missed."""
+        joined = self._tagged([replace(line, runs=[])], After.NEW)
+        intent, confidence = self._intents(joined, After.NEW)[0][0]
+        is_goods = intent in (Intent.UNCLEAR, Intent.LOOKUP, Intent.ORDER, Intent.OTHER)
+        return not is_goods and confidence > 1 / 2
 
 
-def _spans(lines: Sequence[Tagged]) -> tuple[str, list[Span]]:
-    spans, offset = [], 0
+def _spans(lines: Sequence[Cut], tagged: Sequence[Run]) -> tuple[str, list[Span]]:
+    spans, offset, tags = [], 0, iter(tagged)
     for line in lines:
-        text, number, numbered = line.laid.text, 0, []
-        for tag in line.tags:
-            number += tag.startswith(BEGINS)
-            numbered.append((tag.lstrip(BEGINS), number))
-        runs = groupby(zip(numbered, line.pieces, strict=True), key=lambda pair: pair[0])
-        for (tag, _), run in runs:
-            pieces = [piece for _, piece in run]
-            solid = [piece for piece in pieces if piece.shape != MARK or piece.text in "\"%'"]
-            if tag != OUTSIDE and solid:
+        text = line.laid.text
+        for run in line.runs:
+            tag, pieces = Tag(next(tags).label), line.pieces[run.first : run.after]
+            solid = [piece for piece in pieces if piece.shape != MARK or piece.text in '"%']
+            if solid:
                 start, end = solid[0].start, solid[-1].end
-                spans.append(Span(Tag(tag), text[start:end], offset + start, offset + end))
+                spans.append(Span(tag, text[start:end], offset + start, offset + end))
         offset += len(text) + 1
     return "\n".join(line.laid.text for line in lines), spans

@@ -1,92 +1,207 @@
-"""Where code overrules the tagger: a laid-out quantity stands, and no size is left behind."""
+"""Where layout and the catalogue overrule the CRF that cuts a line into spans."""
 
 from dataclasses import dataclass, replace
 
-from agent.reading.features import BEGINS, OUTSIDE
-from agent.reading.labels import QUANTITIES, Tag
+from agent.reading.features import COUNT, GOODS, Run
+from agent.reading.labels import Tag
 from agent.reading.layout import LaidLine
-from agent.reading.pieces import CODE, MARK, UNIT, Piece
+from agent.reading.lexicon import ShopLexicon
+from agent.reading.pieces import CODE, MARK, UNIT, WORD, Piece
+from units.registry import SPELLINGS
 
-_GOODS = (Tag.PRODUCT, Tag.VARIANT, Tag.TARGET, Tag.OPTION)
-_LINKS = ("de", "x", "com", "para", "/", "-")
-_ENDS_A_PRODUCT = frozenset("(,;?!")
+_LINKS = ("de", "da", "do", "x", "com", "para", "sem", "/", "-", "numero", "nao")
+_BREAKS = (",", ";", "+", "e", "/", ".", "(", "mais", "ou", "-", "?")
+_ASIDES = ("(", ",", ";", "?", "!")
+_EDGES = ("de", "da", "do", "o", "a", "os", "as", "e", "mas", "com", "para", "que", "tambem")
+_DESCRIBING = ("wordqualifier", "wordbrand")
 
 
 @dataclass(frozen=True, slots=True)
-class Tagged:
+class Cut:
     laid: LaidLine
     pieces: list[Piece]
     kinds: list[str]
-    tags: list[str]
+    runs: list[Run]
 
-    def has(self, *tags: Tag) -> bool:
-        return any(tag.lstrip(BEGINS) in tags for tag in self.tags)
+    def has(self, label: str) -> bool:
+        return any(run.label == label for run in self.runs)
 
     @property
     def is_item(self) -> bool:
-        return self.has(*QUANTITIES) and self.has(*_GOODS)
+        return self.has(COUNT) and self.has(GOODS)
 
-    def untagged(self) -> "Tagged":
-        return replace(self, tags=[OUTSIDE] * len(self.tags))
+    def words(self, first: int, after: int) -> str:
+        return self.laid.text[self.pieces[first].start : self.pieces[after - 1].end]
+
+    def between(self, one: Run, other: Run) -> list[str]:
+        return [piece.text for piece in self.pieces[one.after : other.first]]
 
 
-def repaired(line: Tagged, *, in_list: bool) -> Tagged:
-    # Alone, "2 dias de atraso" is no order; the tagger must agree that something is counted.
-    if line.laid.amount and (in_list or line.has(*_GOODS)):
+def repaired(line: Cut, lexicon: ShopLexicon, *, in_list: bool) -> Cut:
+    is_laid = bool(line.laid.amount) and (in_list or _opens_with_an_item(line))
+    if is_laid:
         line = _with_laid_quantity(line, in_list=in_list)
-    return _with_stray_sizes(line)
+    line = _with_counters(line, lexicon)
+    line = _with_sizes(line, lexicon, is_listed=is_laid and in_list)
+    return _trimmed(_extended(_with_shared_quantity(line), lexicon))
 
 
-def as_item(line: Tagged, start: int = 0) -> Tagged:
-    """Tag the line as one product, from that piece up to any aside."""
-    tags = list(line.tags)
-    while start < len(tags) - 1 and line.pieces[start].text in _LINKS:
-        tags[start] = OUTSIDE
-        start += 1
-    for at in range(start, len(tags)):
-        if at > start and line.pieces[at].text in _ENDS_A_PRODUCT:
-            break
-        tags[at] = Tag.PRODUCT if at > start else BEGINS + Tag.PRODUCT
-    return replace(line, tags=tags)
+def as_goods(line: Cut, first: int = 0) -> Cut:
+    """Take the line as one product, from that piece up to any aside."""
+    texts = [piece.text for piece in line.pieces]
+    first += first < len(texts) - 1 and texts[first] in _LINKS
+    after = next((at for at in range(first + 1, len(texts)) if texts[at] in _ASIDES), len(texts))
+    kept = [run for run in line.runs if run.after <= first or run.first >= after]
+    return replace(line, runs=sorted([*kept, Run(GOODS, first, after)], key=lambda run: run.first))
 
 
-def _with_laid_quantity(line: Tagged, *, in_list: bool) -> Tagged:
-    laid, tags = line.laid, list(line.tags)
-    words_start = len(laid.text) - len(laid.words)
-    first = sum(piece.start < words_start for piece in line.pieces)
-    how = next((tag for tag in QUANTITIES if tags[0].lstrip(BEGINS) == tag), None)
-    if not in_list and how is None and first < len(tags) and laid.amount.isdigit():
-        if not line.kinds[first].endswith("noun") or line.has(*QUANTITIES):
-            return line  # "25 soldável" answers a question about size
-    for at, piece in enumerate(line.pieces[:first]):
-        counts = piece.start < len(laid.amount)
-        tags[at] = BEGINS * (not at) + (how or Tag.QUANTITY) if counts else Tag.COUNTER
-    line = replace(line, tags=tags)
-    counted = [at for at in range(first, len(tags)) if tags[at].lstrip(BEGINS) in QUANTITIES]
-    goods = [at for at in range(first, len(tags)) if tags[at].lstrip(BEGINS) in _GOODS]
-    if not goods:
-        return as_item(line, first)
-    if not in_list:
+def _first_word(line: Cut) -> int:
+    start = len(line.laid.text) - len(line.laid.words)
+    return sum(piece.start < start for piece in line.pieces)
+
+
+def _opens_with_an_item(line: Cut) -> bool:
+    """Alone, "2 dias de atraso" is no order, and "25 soldável" answers a question about size."""
+    first = _first_word(line)
+    if first == len(line.pieces):
+        return False
+    counted = bool(line.runs) and line.runs[0][:2] == (COUNT, 0)
+    is_named = line.kinds[first].endswith("noun") or bool(line.laid.counter)
+    return line.has(GOODS) and (counted or is_named)
+
+
+def _with_laid_quantity(line: Cut, *, in_list: bool) -> Cut:
+    first = _first_word(line)
+    counted = sum(piece.start < len(line.laid.amount) for piece in line.pieces)
+    runs = [Run(COUNT, 0, counted), *([Run(Tag.COUNTER, counted, first)] * (first > counted))]
+    rest = [run._replace(first=max(run.first, first)) for run in line.runs if run.after > first]
+    line = replace(line, runs=runs + rest)
+    goods = next((run for run in rest if run.label == GOODS), None)
+    if first == len(line.pieces):
         return line
-    # A figure with no product after it is this product's size, and so are words before it.
-    for at in range(first, len(tags)):
-        stray = (at in counted and at > goods[-1]) or (tags[at] == Tag.COUNTER and at > goods[-1])
-        early = at < goods[0] and (line.pieces[at].text not in _LINKS or at > first)
-        if (stray and not line.has(Tag.EACH)) or (early and tags[at] != Tag.MORE_ABOUT):
-            tags[at] = Tag.MORE_ABOUT if stray else Tag.PRODUCT
-    tags[goods[0]] = tags[goods[0]].lstrip(BEGINS)
+    if goods is None:
+        return as_goods(line, first)
+    if in_list and not line.has(Tag.EACH):
+        # What stands between the quantity and the product belongs to the product.
+        start = first + (line.pieces[first].text in _LINKS and first < goods.first)
+        start += start == goods.first < goods.after - 1 and line.pieces[start].text == "de"
+        later = [run for run in rest if run.first >= goods.after]
+        return replace(line, runs=[*runs, goods._replace(first=start), *later])
     return line
 
 
-def _with_stray_sizes(line: Tagged) -> Tagged:
-    """A figure left untagged just after a product is part of it."""
-    tags, pieces = list(line.tags), line.pieces
-    for at in range(1, len(tags)):
-        piece = pieces[at]
-        if tags[at] != OUTSIDE or not (piece.is_figure or piece.shape in (UNIT, CODE)):
+def _with_counters(line: Cut, lexicon: ShopLexicon) -> Cut:
+    """Only the catalogue can tell "2 rolos de fio" from "2 rolos de lã"."""
+    runs = list(line.runs)
+    for at, run in enumerate(line.runs):
+        if not at or line.runs[at - 1].label != COUNT or line.runs[at - 1].after != run.first:
             continue
-        linked = at > 1 and tags[at - 1] == OUTSIDE and pieces[at - 1].text in ("de", "x")
-        own = tags[at - 1 - linked].lstrip(BEGINS)
-        if own in (Tag.PRODUCT, Tag.VARIANT) and pieces[at - 1 - linked].shape != MARK:
-            tags[at - linked : at + 1] = [own] * (1 + linked)
-    return replace(line, tags=tags)
+        word = line.pieces[run.first].text
+        goods = run if run.label == GOODS else next(iter(line.runs[at + 1 :]), None)
+        if not goods or goods.label != GOODS or goods.after <= run.first + 1:
+            continue
+        if not lexicon.is_counter(word) or set(line.between(run, goods)) - {"de"}:
+            continue
+        if lexicon.takes_counter(word, line.words(run.first + 1, goods.after)):
+            start = max(goods.first, run.first + 1)
+            start += line.pieces[start].text == "de" and start < goods.after - 1
+            new = [Run(Tag.COUNTER, run.first, run.first + 1), goods._replace(first=start)]
+        else:
+            new = [goods._replace(first=run.first)]
+        runs = [each for each in runs if each not in (run, goods)] + new
+    return replace(line, runs=sorted(runs, key=lambda run: run.first))
+
+
+def _with_sizes(line: Cut, lexicon: ShopLexicon, *, is_listed: bool) -> Cut:
+    """A figure after a product that is counted already may be its size: "2 plugue 3 pinos"."""
+    runs: list[Run] = []
+    pending = list(line.runs)
+    while pending:
+        run = pending.pop(0)
+        is_counted = len(runs) > 1 and runs[-2].label in (COUNT, Tag.COUNTER)
+        if is_counted and runs[-1].label == GOODS and run.label in (COUNT, GOODS):
+            taken = _part_of(runs[-1], run, pending, line, lexicon, is_listed=is_listed)
+            if taken:
+                del pending[: len(taken) - 1]
+                runs[-1] = runs[-1]._replace(after=taken[-1].after)
+                continue
+        runs.append(run)
+    return replace(line, runs=runs)
+
+
+def _part_of(
+    goods: Run, run: Run, later: list[Run], line: Cut, lexicon: ShopLexicon, *, is_listed: bool
+) -> list[Run]:
+    """Return the runs, from this one on, that belong to the product before them."""
+    gap = line.between(goods, run)
+    if set(gap) - set(_LINKS) or (gap and gap[0] in _BREAKS) or line.has(Tag.EACH):
+        return []
+    taken = [run]
+    for label in (Tag.COUNTER, GOODS) if run.label == COUNT else ():
+        following = later[len(taken) - 1 :][:1]
+        if following and following[0].label == label:
+            taken += following * (not set(line.between(taken[-1], following[0])) - {"de", "da", "do"})
+    last = line.pieces[goods.after - 1].text
+    if run.label == GOODS or taken[-1].label != GOODS:
+        return taken if is_listed or run.label == COUNT else []
+    is_linked = (gap[-1] if gap else last) in _LINKS or line.pieces[run.first].goes_on
+    names_more = lexicon.starts_with_noun(line.words(taken[-1].first, taken[-1].after))
+    if is_linked and not names_more:
+        return taken
+    is_elliptic = "de" in line.between(run, taken[-1]) or "da" in line.between(run, taken[-1])
+    if is_listed and not is_elliptic and (is_linked or not names_more):
+        return taken
+    fits = not is_elliptic and lexicon.finds(line.words(goods.first, taken[-1].after), whole=True)
+    return taken if fits else []
+
+
+def _extended(line: Cut, lexicon: ShopLexicon) -> Cut:
+    """A figure left out just after a product is part of it, and so is a word that its rows state."""
+    runs, pieces = list(line.runs), line.pieces
+    for place, run in enumerate(runs):
+        if run.label != GOODS:
+            continue
+        limit, after = runs[place + 1].first if runs[place + 1 :] else len(pieces), run.after
+        while after < limit and pieces[after - 1].shape != MARK:
+            at = after + (pieces[after].text in ("de", "x", "nao") and after + 1 < limit)
+            is_unit = pieces[at].text in SPELLINGS and pieces[at - 1].text in ("meio", "meia")
+            is_size = pieces[at].is_figure or pieces[at].shape in (UNIT, CODE)
+            is_size = is_size or is_unit or pieces[at].goes_on
+            describes = pieces[at].shape == WORD and line.kinds[at] in _DESCRIBING
+            if not (is_size or (describes and lexicon.finds(line.words(run.first, at + 1), whole=True))):
+                break
+            after = at + 1
+        runs[place] = run._replace(after=after)
+    return replace(line, runs=runs)
+
+
+def _with_shared_quantity(line: Cut) -> Cut:
+    """In "lixa 80, 120 e 150, 5 de cada" only the last figure counts, and the others are sizes."""
+    each = next((run for run in line.runs if run.label == Tag.EACH), None)
+    counts = [run for run in line.runs if each and run.label == COUNT and run.after <= each.first]
+    nouns = [at for at, kind in enumerate(line.kinds) if kind.endswith("noun")]
+    if not counts or not (before := [at for at in nouns if at < counts[-1].first]):
+        return line
+    start, end = before[-1], counts[-1].first
+    runs = [run for run in line.runs if not (run.label == COUNT and start < run.first < end)]
+    for at in range(start, end):
+        if line.pieces[at].is_figure and not any(run.first <= at < run.after for run in runs):
+            is_chained = line.pieces[at - 1].text == "x" and runs[-1].after == at - 1
+            runs.append(Run(GOODS, runs.pop().first if is_chained else at, at + 1))
+    return replace(line, runs=sorted(runs, key=lambda run: run.first))
+
+
+def _trimmed(line: Cut) -> Cut:
+    runs = []
+    for label, first, after in line.runs:
+        while label == GOODS and first < after - 1 and line.pieces[first].text in _EDGES[:7]:
+            first += 1
+        while label == GOODS and first < after - 1 and _dangles(line.pieces, after - 1):
+            after -= 1
+        runs.append(Run(label, first, after))
+    return replace(line, runs=runs)
+
+
+def _dangles(pieces: list[Piece], at: int) -> bool:
+    """A link at a name's end is no part of it. The "a" of "20 a" and "tipo c" are."""
+    return pieces[at].text in _EDGES and pieces[at].end - pieces[at].start > 1

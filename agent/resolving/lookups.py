@@ -25,7 +25,7 @@ def resolve_lookups(
     mentions = spelled_out(reading.mentions, scene.reader.lexicon)
     named = [mention for mention in mentions if mention.tag in _NAMED]
     if named:
-        mentions = named
+        mentions = _wanted(named, scene)
     elif pick := _picked_by_price(reading, scene, context):
         return [FollowUp(pick=pick, asks=asks)]
     elif any(mention.tag is Tag.VARIANT for mention in mentions):
@@ -45,6 +45,15 @@ def resolve_lookups(
         else replace(request, asks=asks, believes=believes, brief=several)
         for request in dict.fromkeys(requests)
     ]
+
+
+def _wanted(named: list[Mention], scene: Scene) -> list[Mention]:
+    """Beside a real product, words that name none are a misreading and get no "não encontrei"."""
+    lexicon = scene.reader.lexicon
+    real = [m for m in named if lexicon.starts_with_noun(m.words) or lexicon.finds(m.words)]
+    # "Furou a câmara do carrinho, tem só a câmara?" names one product twice.
+    said = [set(terms(mention.words)) for mention in real]
+    return [m for m, own in zip(real, said, strict=True) if not any(own < x for x in said)] or named
 
 
 def _picked_by_price(reading: Reading, scene: Scene, context: Context) -> int | None:
@@ -77,9 +86,9 @@ def _follow_up(
         is_size = words.isdecimal() and is_variant(words, subject.phrase, scene.reader.lexicon)
         if mention.tag is Tag.OPTION or not is_size:
             return FollowUp(pick=pick)
-    if subject.focus and not wishes and intent is Intent.DETAIL:
-        if fits(scene.index.refine(subject.phrase, words), subject.focus, scene.index):
-            return FollowUp()
+    asks_about_it = subject.focus and not wishes and intent is Intent.DETAIL
+    if asks_about_it and fits(scene.index.refine(subject.phrase, words), subject.focus, scene.index):
+        return FollowUp()
     if subject.suggested and (shown := _shown_named(words, scene, context)):
         return FollowUp(pick=shown)
     is_new = not is_variant(words, subject.phrase, scene.reader.lexicon)

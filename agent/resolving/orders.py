@@ -1,5 +1,6 @@
 """Orders and edits: each mention becomes a change to a line that exists, or a new line."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
@@ -18,6 +19,7 @@ from agent.tools.lookup import picked
 from sales.lines import FilledLine, Line, LineStatus
 from units.amounts import Doubt, Quantity
 
+_PLURAL = re.compile(r"\b(?:[oa]s|d[oa]s|tod[oa]s)(?: [^,.;]+)$", re.IGNORECASE)
 _REPLACEMENTS = (Tag.VARIANT, Tag.PRODUCT, Tag.OPTION, None)
 _WITHOUT_A_ROW = (LineStatus.CHOICE, LineStatus.DOUBT, LineStatus.NOT_FOUND)
 _UNCOUNTED = (LineStatus.UNIT, LineStatus.QUANTITY)
@@ -26,9 +28,9 @@ _UNCOUNTED = (LineStatus.UNIT, LineStatus.QUANTITY)
 def lines_in(text: str, scene: Scene) -> list[Line]:
     """Read a list that a clerk pasted. What is no item stays as a line, for her to see."""
     reading = scene.reader.read(text)
-    changes = OrderResolver(reading, scene, Context(), editing=False).resolve().changes
-    lines = [change.line for change in changes if isinstance(change, Add)]
-    return [*lines, *(Line(words, said=words) for words in reading.leftovers)]
+    request = OrderResolver(reading, scene, Context(), editing=False).resolve()
+    lines = [change.line for change in request.changes if isinstance(change, Add)]
+    return [*lines, *(Line(words, said=words) for words in request.leftovers)]
 
 
 class OrderResolver:
@@ -41,13 +43,17 @@ class OrderResolver:
         self._changes: list[Change] = []
         self._uncounted: list[Uncounted] = []
         self._unplaced: list[str] = []
+        self._leftovers = list(reading.leftovers)
 
     def resolve(self) -> ChangeQuote:
         mentions = self._sorted_out(self._reading.mentions)
         while mentions:
             mention = mentions.pop(0)
             if mention.tag in (Tag.TARGET, Tag.ALL):
-                self._to_target(mention, _replacements(mention, mentions))
+                targets = _targets(mention, mentions)
+                replacements = _replacements(targets[-1], mentions)
+                for target in targets[:-1] if targets[1:] and targets[-1].tag is Tag.ALL else targets:
+                    self._to_target(merged(target, replace(targets[-1], end=0)), replacements)
             elif mention.tag is Tag.REMOVE:
                 self._remove(mention)
             elif mention.tag is Tag.PRODUCT:
@@ -57,7 +63,7 @@ class OrderResolver:
         self._keep_only([m for m in self._reading.mentions if m.tag is Tag.KEEP])
         return ChangeQuote(
             tuple(self._changes),
-            leftovers=self._reading.leftovers,
+            leftovers=tuple(self._leftovers),
             uncounted=tuple(self._uncounted),
             unplaced=tuple(self._unplaced),
         )
@@ -67,34 +73,48 @@ class OrderResolver:
         return self._scene.chooser.fill(self._context.lines)
 
     def _sorted_out(self, mentions: Sequence[Mention]) -> list[Mention]:
-        """Words that name no line are a new product, if they come with a quantity."""
-        sorted_out = []
+        """Only the quote can tell a line's name from a new product, or from a change to a line."""
+        sorted_out: list[Mention] = []
         for mention in mentions:
-            is_new = mention.tag is Tag.TARGET and (mention.count or not self._context.lines)
-            if is_new and not self._lines(mention.words):
+            mention = replace(mention, count=mention.count or mention.article)
+            last, tag = sorted_out[-1].tag if sorted_out else None, mention.tag
+            if tag is Tag.TARGET and (mention.count or not self._context.lines):
                 is_pointer = not closed.without("pointer", mention.words)
-                mention = replace(mention, tag=Tag.OPTION if is_pointer else Tag.PRODUCT)
-            sorted_out.append(mention)
+                is_new = not self._lines(mention.words) or self._is_another(mention)
+                tag = (Tag.OPTION if is_pointer else Tag.PRODUCT) if is_new else tag
+            elif tag is Tag.VARIANT and last is None and self._names_a_line(mention.words):
+                tag = Tag.TARGET
+            elif tag is Tag.KEEP and any(other.tag is Tag.ALL for other in mentions[1:]):
+                tag = Tag.TARGET if mentions[-1].tag is Tag.VARIANT else tag
+            sorted_out.append(replace(mention, tag=tag))
         return spelled_out(sorted_out, self._lexicon)
+
+    def _is_another(self, mention: Mention) -> bool:
+        """ "Mais 3 luvas de 32" is a new line, when the quote's luva is of 25."""
+        adds = not self._editing or (mention.count and mention.count.how is Tag.PLUS)
+        return bool(adds) and all(self._says_more(mention.words, at) for at in self._lines(mention.words))
+
+    def _names_a_line(self, words: str) -> bool:
+        said = set(terms(words))
+        lines = [line for line in self._context.lines if said <= set(terms(line.phrase))]
+        return bool(said) and len(lines) == 1 and self._context.cursor is None
 
     def _lines(self, words: str) -> list[int]:
         return lines_named(words, self._index, self._context) if self._context.lines else []
 
-    def _one_line(self, words: str) -> int | None:
-        places = self._lines(words)
-        if len(places) > 1:
+    def _meant(self, mention: Mention) -> list[int]:
+        """ "Os joelhos" is every line of them, and "o joelho" must be one."""
+        places = self._lines(mention.words)
+        if len(places) > 1 and not _PLURAL.search(self._reading.text[: mention.end]):
             waiting = [at for at in places if self._filled[at].status is not LineStatus.PRICED]
             places = waiting or [at for at in places if at == self._context.cursor]
-        if len(places) != 1:
-            self._unplaced.append(words)
-        return places[0] if len(places) == 1 else None
-
-    def _remove(self, mention: Mention) -> None:
-        places = self._lines(mention.words)
-        if len(places) > 1 and not mention.words.split()[0].lower().endswith("s"):
-            places = []  # "tira os joelhos" is all of them, and "tira o joelho" is one
+            places = places if len(places) == 1 else []
         if not places:
             self._unplaced.append(mention.words)
+        return places
+
+    def _remove(self, mention: Mention) -> None:
+        places = self._meant(mention)
         count = mention.count
         if count and isinstance(count.value, Quantity) and len(places) == 1:
             self._changes.append(Amend(places[0], by=-count.value.value))
@@ -118,10 +138,12 @@ class OrderResolver:
             change = replace(merged(change, other), tag=other.tag or change.tag, words=words)
         if target.tag is Tag.ALL:
             self._to_every_line(change)
-        elif (place := self._one_line(target.words)) is not None:
+            return
+        for place in self._meant(target):
             if not change.words and self._says_more(target.words, place):
-                change = replace(change, tag=Tag.PRODUCT, words=target.words)
-            self._amend(place, change)
+                self._amend(place, replace(change, tag=Tag.PRODUCT, words=target.words))
+            else:
+                self._amend(place, change)
 
     def _says_more(self, words: str, place: int) -> bool:
         """Whether "os tubo de 150" says something that the line does not."""
@@ -146,10 +168,10 @@ class OrderResolver:
 
     def _product(self, mention: Mention, following: list[Mention]) -> None:
         # "Põe a trena no lugar do metro": the line comes after what replaces it.
-        if following and following[0].tag is Tag.TARGET and not _changes(following[0]):
-            if not following[1:] or following[1].apart:
-                self._to_target(following.pop(0), [mention])
-                return
+        is_named = following and following[0].tag is Tag.TARGET and not _changes(following[0])
+        if is_named and not following[0].apart and (not following[1:] or following[1].apart):
+            self._to_target(following.pop(0), [mention])
+            return
         places = self._lines(mention.words) if self._lexicon.has_noun(mention.words) else []
         same = [at for at in places if not self._says_more(mention.words, at)]
         waiting = [at for at in places if self._filled[at].status in _WITHOUT_A_ROW]
@@ -163,8 +185,16 @@ class OrderResolver:
             self._amend(places[0], mention)
         elif self._is_about_subject(mention.words):
             self._unnamed(replace(mention, tag=Tag.VARIANT))
-        else:
+        elif mention.count or self._lexicon.finds(mention.words) or self._is_goods(mention):
             self._add(mention)
+
+    def _is_goods(self, mention: Mention) -> bool:
+        """With no quantity and no row, "bloco B" in a story is more likely an address."""
+        is_alone = len(self._reading.mentions) == 1
+        if is_alone or (self._lexicon.starts_with_noun(mention.words) and "\n" in self._reading.text):
+            return True
+        self._leftovers += [mention.words] * self._lexicon.has_noun(mention.words)
+        return False
 
     def _is_about_subject(self, words: str) -> bool:
         """ "Quero 10 joelhos", after rows of one size, means those."""
@@ -324,6 +354,18 @@ class OrderResolver:
 
 def _changes(mention: Mention) -> bool:
     return bool(mention.count or mention.factor or mention.has_wish)
+
+
+def _targets(first: Mention, following: list[Mention]) -> list[Mention]:
+    """Take the names that share one change: "o cano e o joelho, tudo tigre"."""
+    targets = [first]
+    while targets[-1].tag is Tag.TARGET and not _changes(targets[-1]) and following:
+        if following[0].tag not in (Tag.TARGET, Tag.ALL) or len(terms(targets[-1].words)) > 3:
+            break
+        if following[0].tag is Tag.TARGET and following[0].count:
+            break
+        targets.append(following.pop(0))
+    return targets
 
 
 def _replacements(target: Mention, following: list[Mention]) -> list[Mention]:

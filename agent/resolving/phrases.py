@@ -9,6 +9,9 @@ from agent.reading.lexicon import ShopLexicon
 from agent.reading.mentions import Mention
 from agent.requests import Wishes
 from agent.resolving.targets import terms
+from catalog.varieties import COLOURS
+
+_COLOURS = {(colour,) for colour in COLOURS}
 
 
 def wishes_of(mention: Mention) -> Wishes:
@@ -58,11 +61,18 @@ def _retagged(mention: Mention, last: Mention | None, lexicon: ShopLexicon) -> M
         return replace(mention, tag=Tag.VARIANT)
     if mention.tag is Tag.PRODUCT and not closed.without("pointer", mention.words):
         return replace(mention, tag=Tag.OPTION)
-    if mention.tag is Tag.VARIANT and last and lexicon.starts_with_noun(mention.words):
+    if mention.tag is Tag.VARIANT and last and _may_stand_alone(mention, lexicon):
         together = lexicon.index.search(lexicon.index.refine(last.words, mention.words))
         if (not together.hits or together.unconfirmed) and lexicon.finds(mention.words):
             return replace(mention, tag=Tag.PRODUCT)
     return mention
+
+
+def _may_stand_alone(mention: Mention, lexicon: ShopLexicon) -> bool:
+    """Builders call a product by its kind or its maker: "4 isolante", "8 sacos de votoran"."""
+    words = mention.words
+    is_named = bool(mention.count) and words.isalpha() and terms(words)[:1] not in _COLOURS
+    return is_named or lexicon.starts_with_noun(words)
 
 
 def is_variant(words: str, base: str, lexicon: ShopLexicon) -> bool:

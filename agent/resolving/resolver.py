@@ -14,6 +14,7 @@ from agent.reading.reader import Reading
 from agent.requests import Ask, Beyond, Chat, Question, Request, Understanding, Why
 from agent.resolving.lookups import resolve_lookups
 from agent.resolving.orders import OrderResolver
+from agent.resolving.phrases import is_variant
 from agent.resolving.targets import lines_named
 from agent.scene import Scene
 from agent.trace import Trace
@@ -145,9 +146,9 @@ class Resolver:
         named = [m for m in reading.mentions if m.tag is Tag.PRODUCT]
         finds = self.scene.reader.lexicon.finds
         is_idle = intent.act in (Act.CHAT, Act.OTHER) and reading.confidence < FLOOR_TO_DESTROY
-        if self._confidence(intent) < FLOOR or is_idle or intent is Intent.UNCLEAR:
-            if any(finds(mention.words) for mention in named) or self._bare_product():
-                return Intent.ORDER if any(mention.count for mention in named) else Intent.LOOKUP
+        is_unsure = self._confidence(intent) < FLOOR or is_idle or intent is Intent.UNCLEAR
+        if is_unsure and (any(finds(mention.words) for mention in named) or self._bare_product()):
+            return Intent.ORDER if any(mention.count for mention in named) else Intent.LOOKUP
         if self._confidence(intent) < FLOOR and not reading.mentions:
             return Intent.UNCLEAR
         return intent
@@ -158,9 +159,9 @@ class Resolver:
 
     def _is_sizing(self) -> bool:
         rules, context, intent = self.scene.rules.sizing, self.context, self.reading.intent
-        if context.sizing and context.topic == "size":
-            if sizing.continues_sizing(rules, context.sizing, self.message):
-                return True
+        goes_on = context.sizing and context.topic == "size"
+        if goes_on and sizing.continues_sizing(rules, context.sizing, self.message):
+            return True
         is_open = intent.act is Act.ADVICE or intent is Intent.LOOKUP
         return is_open and sizing.calls_for_sizing(rules, self.message)
 
@@ -201,25 +202,38 @@ class Resolver:
     def _goods(self, intent: Intent) -> list[Request]:
         reading, scene, context = self.reading, self.scene, self.context
         mentions = reading.mentions
-        counted = any(mention.count for mention in mentions)
+        counted = any(m.count or (m.article and m.article.how is Tag.PLUS) for m in mentions)
+        counted = counted or (intent is Intent.ORDER and any(m.article for m in mentions))
         is_new = any(mention.tag is Tag.PRODUCT for mention in mentions)
         at_a_line = context.cursor is not None and context.topic == "quote"
         is_answer = intent is Intent.PICK and at_a_line
         editing = (intent is Intent.EDIT or is_answer) and bool(context.lines)
         takes = intent is Intent.ORDER and (bool(context.lines) or not is_new)
-        is_size = intent is Intent.PICK and reading.text.strip().isdecimal() and not editing
-        if editing or takes or (counted and intent is not Intent.DETAIL and not is_size):
+        if editing or takes or (counted and not self._is_size(intent)):
             return self._ordering(editing=editing)
-        if not mentions and (context.subject is None or intent is Intent.LOOKUP):
-            if self._bare_product():
-                return [asked.Search(reading.text)]
+        is_open = not mentions and (context.subject is None or intent is Intent.LOOKUP)
+        if is_open and self._bare_product():
+            return [asked.Search(reading.text)]
         if not mentions and context.subject is None:
             return [asked.ShowQuote() if context.lines else Ask(Question.WHICH_PRODUCT)]
-        if intent is Intent.LOOKUP and scene.rules.policy.names(self.message):
-            if not any(scene.reader.lexicon.finds(mention.words) for mention in mentions):
-                return [self._policy(Intent.SERVICE)]
+        is_heading = intent is Intent.LOOKUP and scene.rules.policy.names(self.message)
+        if is_heading and not any(scene.reader.lexicon.finds(m.words) for m in mentions):
+            return [self._policy(Intent.SERVICE)]
         requests = resolve_lookups(reading, intent, scene, context)
         return self._accepting(requests[0]) or requests
+
+    def _is_size(self, intent: Intent) -> bool:
+        """After rows, a bare "e 42?" is a size where the product has such a one."""
+        subject, mentions = self.context.subject, self.reading.mentions
+        count = mentions[0].count
+        if intent is Intent.DETAIL or not (subject and count) or mentions[1:] or mentions[0].tag:
+            return intent is Intent.DETAIL
+        if intent is not Intent.PICK and closed.without("pointer", self.reading.text) != count.said:
+            return False
+        is_place = (closed.place_in(count.said) or 0) in range(2, len(subject.listed) + 1)
+        is_place = is_place or (count.said == "1" and len(subject.listed) > 1)
+        fits = is_variant(count.said, subject.phrase, self.scene.reader.lexicon)
+        return self.context.cursor is None and (fits or is_place or "?" in self.message)
 
     def _accepting(self, request: Request) -> list[Request]:
         """A pick may answer a question: which near product to quote, or which to wait for."""

@@ -76,9 +76,8 @@ def _identity(filled: FilledLine) -> str:
 def _in_groups(add: Add, filled: FilledLine, scene: Scene) -> Line:
     """ "3 mil tijolos" counts a row that is sold by the MIL."""
     counted, product = add.counted, filled.product
-    if counted and counted.group and product and filled.status is LineStatus.UNIT:
-        if scene.counting.counts(counted.group, product.unit):
-            return replace(add.line, quantity=counted.groups, counted_in=counted.group)
+    if counted and counted.group and product and scene.counting.counts(counted.group, product.unit):
+        return replace(add.line, quantity=counted.groups, counted_in=counted.group)
     return add.line
 
 

@@ -1,0 +1,60 @@
+"""Every line of a list ends as an item, a heading, a remark or a named leftover."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from agent.reading import closed
+from agent.reading.features import COUNT, GOODS
+from agent.reading.labels import Tag
+from agent.reading.lexicon import ShopLexicon
+from agent.reading.repairs import Cut, as_goods
+
+_LONGEST_NAME = 4  # words, of a product that the CRF did not see
+_LONGEST_LEFTOVER = 6  # a longer line outside the list is a remark
+
+
+def settle_list(
+    lines: Sequence[Cut], lexicon: ShopLexicon, asks_nothing: Callable[[Cut], bool]
+) -> tuple[list[Cut], tuple[str, ...]]:
+    """Return the lines with only their items' goods marked, and the leftovers."""
+    laid = [at for at, line in enumerate(lines) if line.laid.amount and line.is_item]
+    places = laid or [at for at, line in enumerate(lines) if line.is_item]
+    shouts = all(lines[at].laid.said.isupper() for at in places)
+    kept, leftovers = [], []
+    for at, line in enumerate(lines):
+        inside = places[0] < at < places[-1] or line.laid.listed
+        is_heading = at < places[-1] and _is_heading(line, lexicon, shouts=shouts)
+        if at in places or line.has(Tag.EACH) or (not is_heading and _is_wanted(line, lexicon, inside)):
+            kept.append(line if line.has(GOODS) or line.has(COUNT) else as_goods(line))
+            continue
+        runs = [run for run in line.runs if run.label not in (GOODS, COUNT, Tag.COUNTER)]
+        kept.append(replace(line, runs=runs))
+        is_short = len(line.laid.words.split()) <= _LONGEST_LEFTOVER
+        is_doubtful = (inside or line.has(GOODS)) and not is_heading and not runs
+        if is_doubtful and (is_short or line.has(GOODS)) and not asks_nothing(line):
+            leftovers.append(line.laid.said)
+        elif at > places[-1] and len(line.pieces) == 1 and not asks_nothing(line):
+            leftovers.append(line.laid.said)
+    return kept, tuple(leftovers)
+
+
+def _is_heading(line: Cut, lexicon: ShopLexicon, *, shouts: bool) -> bool:
+    said = line.laid.said
+    if any(piece.is_figure for piece in line.pieces) or line.laid.listed:
+        return False
+    if not closed.without("section", said):
+        return True
+    # "JOELHO:" above sizes is their product. Capitals above other goods are a heading.
+    stands_out = said.endswith(":") or (said.isupper() and not shouts)
+    return stands_out and not (lexicon.starts_with_noun(said) and lexicon.finds(said, whole=True))
+
+
+def _is_wanted(line: Cut, lexicon: ShopLexicon, inside: bool) -> bool:
+    """Whether a line with no laid-out quantity names goods."""
+    named = [line.words(run.first, run.after) for run in line.runs if run.label == GOODS]
+    if any(map(lexicon.has_noun, named)):
+        return inside or line.has(COUNT) or any(map(lexicon.finds, named))
+    if inside and line.is_item:
+        return True
+    words = line.laid.words
+    return len(words.split()) <= _LONGEST_NAME and lexicon.finds(words, whole=True)

@@ -1,0 +1,41 @@
+"""Each message again with another message's goods, so that the CRFs learn frames and not pairs."""
+
+import random
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from agent.reading.labels import Span, Tag
+from training.corpus import Example
+
+# A line that is named to be removed could as well be named to be changed or kept.
+_POOL_OF = {
+    Tag.PRODUCT: Tag.PRODUCT,
+    **dict.fromkeys((Tag.TARGET, Tag.REMOVE, Tag.KEEP), Tag.TARGET),
+    **dict.fromkeys((Tag.VARIANT, Tag.EXCLUDED), Tag.VARIANT),
+    **dict.fromkeys((Tag.QUANTITY, Tag.PLUS, Tag.MINUS), Tag.QUANTITY),
+}
+_SHARE_SWAPPED = 0.7
+
+
+def recombined(examples: Sequence[Example], chance: random.Random) -> Iterator[Example]:
+    pools: dict[Tag, list[str]] = defaultdict(list)
+    for span in (span for example in examples for span in example.spans):
+        if span.tag in _POOL_OF and not span.text.startswith("e mei"):
+            pools[_POOL_OF[span.tag]].append(span.text)
+    for example in examples:
+        if any(span.tag in _POOL_OF for span in example.spans):
+            yield _swapped(example, pools, chance)
+
+
+def _swapped(example: Example, pools: dict[Tag, list[str]], chance: random.Random) -> Example:
+    text, spans, done = "", [], 0
+    for span in example.spans:
+        text += example.text[done : span.start]
+        around = text[-1:] + example.text[span.end : span.end + 1]
+        can_swap = span.tag in _POOL_OF and not any(map(str.isalnum, around))
+        is_swapped = can_swap and chance.random() < _SHARE_SWAPPED
+        words = chance.choice(pools[_POOL_OF[span.tag]]) if is_swapped else span.text
+        spans.append(Span(span.tag, words, len(text), len(text) + len(words)))
+        text, done = text + words, span.end
+    return replace(example, text=text + example.text[done:], spans=tuple(spans))
