@@ -24,7 +24,11 @@ def settle_list(
     for at, line in enumerate(lines):
         inside = places[0] < at < places[-1] or line.laid.listed
         is_heading = at < places[-1] and _is_heading(line, lexicon, shouts=shouts)
-        if at in places or line.has(Tag.EACH) or (not is_heading and _is_wanted(line, lexicon, inside)):
+        if (
+            at in places
+            or line.has(Tag.EACH)
+            or (not is_heading and _is_wanted(line, lexicon, inside))
+        ):
             kept.append(line if line.has(GOODS) or line.has(COUNT) else as_goods(line))
             continue
         runs = [run for run in line.runs if run.label not in (GOODS, COUNT, Tag.COUNTER)]

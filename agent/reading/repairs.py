@@ -140,7 +140,9 @@ def _part_of(
     for label in (Tag.COUNTER, GOODS) if run.label == COUNT else ():
         following = later[len(taken) - 1 :][:1]
         if following and following[0].label == label:
-            taken += following * (not set(line.between(taken[-1], following[0])) - {"de", "da", "do"})
+            taken += following * (
+                not set(line.between(taken[-1], following[0])) - {"de", "da", "do"}
+            )
     last = line.pieces[goods.after - 1].text
     if run.label == GOODS or taken[-1].label != GOODS:
         return taken if is_listed or run.label == COUNT else []
@@ -168,7 +170,9 @@ def _extended(line: Cut, lexicon: ShopLexicon) -> Cut:
             is_size = pieces[at].is_figure or pieces[at].shape in (UNIT, CODE)
             is_size = is_size or is_unit or pieces[at].goes_on
             describes = pieces[at].shape == WORD and line.kinds[at] in _DESCRIBING
-            if not (is_size or (describes and lexicon.finds(line.words(run.first, at + 1), whole=True))):
+            if not (
+                is_size or (describes and lexicon.finds(line.words(run.first, at + 1), whole=True))
+            ):
                 break
             after = at + 1
         runs[place] = run._replace(after=after)

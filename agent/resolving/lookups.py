@@ -87,7 +87,9 @@ def _follow_up(
         if mention.tag is Tag.OPTION or not is_size:
             return FollowUp(pick=pick)
     asks_about_it = subject.focus and not wishes and intent is Intent.DETAIL
-    if asks_about_it and fits(scene.index.refine(subject.phrase, words), subject.focus, scene.index):
+    if asks_about_it and fits(
+        scene.index.refine(subject.phrase, words), subject.focus, scene.index
+    ):
         return FollowUp()
     if subject.suggested and (shown := _shown_named(words, scene, context)):
         return FollowUp(pick=shown)

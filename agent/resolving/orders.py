@@ -52,7 +52,9 @@ class OrderResolver:
             if mention.tag in (Tag.TARGET, Tag.ALL):
                 targets = _targets(mention, mentions)
                 replacements = _replacements(targets[-1], mentions)
-                for target in targets[:-1] if targets[1:] and targets[-1].tag is Tag.ALL else targets:
+                for target in (
+                    targets[:-1] if targets[1:] and targets[-1].tag is Tag.ALL else targets
+                ):
                     self._to_target(merged(target, replace(targets[-1], end=0)), replacements)
             elif mention.tag is Tag.REMOVE:
                 self._remove(mention)
@@ -92,7 +94,9 @@ class OrderResolver:
     def _is_another(self, mention: Mention) -> bool:
         """ "Mais 3 luvas de 32" is a new line, when the quote's luva is of 25."""
         adds = not self._editing or (mention.count and mention.count.how is Tag.PLUS)
-        return bool(adds) and all(self._says_more(mention.words, at) for at in self._lines(mention.words))
+        return bool(adds) and all(
+            self._says_more(mention.words, at) for at in self._lines(mention.words)
+        )
 
     def _names_a_line(self, words: str) -> bool:
         said = set(terms(words))
@@ -191,7 +195,9 @@ class OrderResolver:
     def _is_goods(self, mention: Mention) -> bool:
         """With no quantity and no row, "bloco B" in a story is more likely an address."""
         is_alone = len(self._reading.mentions) == 1
-        if is_alone or (self._lexicon.starts_with_noun(mention.words) and "\n" in self._reading.text):
+        if is_alone or (
+            self._lexicon.starts_with_noun(mention.words) and "\n" in self._reading.text
+        ):
             return True
         self._leftovers += [mention.words] * self._lexicon.has_noun(mention.words)
         return False
