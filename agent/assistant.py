@@ -18,6 +18,7 @@ from agent.machine import Grounded, Heard
 from agent.reading.lexicon import ShopLexicon
 from agent.reading.reader import Reader
 from agent.recording import Envelope, record, record_silence, replay
+from agent.replies.phrasing import Phrasing
 from agent.replies.wording import Wording
 from agent.resolving.orders import lines_in
 from agent.rules.loading import ShopRules
@@ -71,6 +72,10 @@ class Assistant:
     @property
     def prices_stale(self) -> bool:
         return self._scene().prices_stale
+
+    @property
+    def phrasing(self) -> Phrasing:
+        return self._scene().phrasing
 
     def reply(
         self,

@@ -40,7 +40,7 @@ CUTTER = {"c1": 0.06, "c2": 0.1, "max_iterations": 80, "feature.minfreq": 2}
 TAGGER = {"c1": 0.02, "c2": 0.1, "max_iterations": 80}
 QUICK = {"max_iterations": 4}
 CLASSIFIER_C = 1.0
-SHARPNESS = 4.0
+SHARPNESS = 3.5
 # A share of the words is shown without its role, as in a shop that lacks those goods.
 ROLES_HIDDEN = 0.08
 SIDES = "delivery payment hours location service discount order lookup edit clear advice"
@@ -157,8 +157,8 @@ def _fit_classifier(rows: list[list[int]], examples: Sequence[Example], folder: 
     values = np.repeat(sizes**-0.5, sizes)
     matrix = csr_matrix((values, np.concatenate(rows), starts), shape=(len(rows), BUCKETS))
     main = _svm().fit(matrix, [example.intents[0].value for example in examples])
-    sides = [Intent(name) for name in SIDES.split()]
-    present = [_svm().fit(matrix, [side in e.intents for e in examples]) for side in sides]
+    sides = [*SIDES.split(), learned.REMOVES]
+    present = [_svm().fit(matrix, [_has(example, side) for example in examples]) for side in sides]
     weights = np.vstack([model.coef_ for model in (main, *present)])
     step = float(np.abs(weights).max()) / _LARGEST_WEIGHT
     small = np.round(weights.T / step).astype(np.int8)
@@ -174,6 +174,12 @@ def _fit_classifier(rows: list[list[int]], examples: Sequence[Example], folder: 
         "sharpness": SHARPNESS,
     }
     (folder / MANIFEST_FILE).write_text(json.dumps(manifest) + "\n", encoding="utf-8")
+
+
+def _has(example: Example, side: str) -> bool:
+    if side == learned.REMOVES:
+        return any(span.tag is Tag.REMOVE for span in example.spans)
+    return Intent(side) in example.intents
 
 
 def _svm() -> LinearSVC:

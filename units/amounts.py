@@ -67,7 +67,7 @@ def read_quantity(words: str) -> Quantity | Doubt:
     name, size = _GROUPS[group[1]] if group else ("", 1)
     rest = text[group.end() :].strip() if group else ""
     if group and (not rest or _AND_A_HALF.match(rest)):
-        count = _number(text[: group.start()].strip() or "1")
+        count = _number(text[: group.start()].removeprefix("a ").strip() or "1")
         value = count if isinstance(count, Doubt) else (count + Fraction(bool(rest), 2)) * size
     else:
         value = _number(text)

@@ -139,7 +139,7 @@ def _with_quantities(lines: list[LaidLine], lexicon: Lexicon) -> list[LaidLine]:
     """A list's lines share one shape, which settles those that could be read both ways."""
     free = [line for line in lines if not line.amount]
     first = {line: found for line in free if (found := _quantity_first(line, lexicon))}
-    last = {line: found for line in free if (found := _quantity_last(line, lexicon))}
+    last = {line: read for line in free if (read := _quantity_last(line, lexicon))}
     sure = {line: found for line, (found, is_sure) in last.items() if is_sure}
     if len(lines) == 1:
         return [first.get(lines[0], lines[0])]

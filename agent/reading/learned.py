@@ -19,6 +19,7 @@ TRAINED = DATA / "reader" / "trained"
 CUTTER_FILE, ROLES_FILE = "spans.crfsuite", "tags.crfsuite"
 WEIGHTS_FILE, MANIFEST_FILE = "intents.bin", "manifest.json"
 BUCKETS = 1 << 17
+REMOVES = "removes"  # scored like an intent beside the main one, and learnt from the `r` spans
 
 
 def bucket(feature: str) -> int:
@@ -27,7 +28,7 @@ def bucket(feature: str) -> int:
 
 class Scores(NamedTuple):
     main: dict[Intent, float]  # they sum to one
-    present: dict[Intent, float]  # each one's margin for being anywhere in the message
+    present: dict[str, float]  # each one's margin for being anywhere in the message
 
 
 class Chain:
@@ -51,7 +52,7 @@ class Learned:
     def __init__(self, folder: Path) -> None:
         manifest = json.loads((folder / MANIFEST_FILE).read_bytes())
         self._main = [Intent(name) for name in manifest["intents"]]
-        self._sides = [Intent(name) for name in manifest["sides"]]
+        self._sides: list[str] = manifest["sides"]
         self._biases: list[float] = manifest["biases"]
         self._step: float = manifest["step"]
         self._sharpness: float = manifest["sharpness"]

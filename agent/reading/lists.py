@@ -4,10 +4,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from agent.reading import closed
+from agent.reading.cuts import Cut
 from agent.reading.features import COUNT, GOODS
 from agent.reading.labels import Tag
 from agent.reading.lexicon import ShopLexicon
-from agent.reading.repairs import Cut, as_goods
+from agent.reading.repairs import as_goods
 
 _LONGEST_NAME = 4  # words, of a product that the CRF did not see
 _LONGEST_LEFTOVER = 6  # a longer line outside the list is a remark
@@ -35,9 +36,9 @@ def settle_list(
         kept.append(replace(line, runs=runs))
         is_short = len(line.laid.words.split()) <= _LONGEST_LEFTOVER
         is_doubtful = (inside or line.has(GOODS)) and not is_heading and not runs
-        if is_doubtful and (is_short or line.has(GOODS)) and not asks_nothing(line):
-            leftovers.append(line.laid.said)
-        elif at > places[-1] and len(line.pieces) == 1 and not asks_nothing(line):
+        is_lone_word = at > places[-1] and len(line.pieces) == 1
+        is_named = is_lone_word or (is_doubtful and (is_short or line.has(GOODS)))
+        if is_named and not asks_nothing(line):
             leftovers.append(line.laid.said)
     return kept, tuple(leftovers)
 

@@ -1,10 +1,11 @@
 """The reader: layout, then pieces, then spans and intents, then mentions. It knows no quote."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from agent.reading import closed
+from agent.reading.cuts import Cut
 from agent.reading.features import (
     GOODS,
     Run,
@@ -16,12 +17,12 @@ from agent.reading.features import (
 )
 from agent.reading.labels import After, Intent, Span, Tag
 from agent.reading.layout import LaidLine, lay_out
-from agent.reading.learned import shipped
+from agent.reading.learned import REMOVES, shipped
 from agent.reading.lexicon import ShopLexicon
 from agent.reading.lists import settle_list
 from agent.reading.mentions import Mention, group
 from agent.reading.pieces import LINE_END, MARK, Piece, pieces_of
-from agent.reading.repairs import Cut, repaired
+from agent.reading.repairs import repaired
 
 _SCORES_KEPT = 4
 _SIDE_MARGIN = -0.25
@@ -43,6 +44,8 @@ class Reading:
     text: str = ""  # as laid out; spans count in it
     leftovers: tuple[str, ...] = ()  # a list's lines that are no item
     greeting: str = ""
+    loose: tuple[Span, ...] = ()  # words of the trade that no span holds
+    removes: bool = False  # the message takes a line out, whichever that is
 
     @property
     def intent(self) -> Intent:
@@ -88,7 +91,7 @@ class Reader:
         items = [line for line in lines if line.is_item]
         skipped = {id(line) for line in items[_ITEMS_CLASSIFIED:] if line.laid.amount}
         joined = self._tagged([line for line in lines if id(line) not in skipped], after)
-        scores, sides = self._intents(joined, after)
+        scores, present = self._intents(joined, after)
         intent = scores[0].intent
         is_list = len(items) > 1 and intent is not Intent.EDIT
         leftovers: tuple[str, ...] = ()
@@ -102,12 +105,14 @@ class Reader:
         opening = lines[0].words(0, min(len(lines[0].pieces), _OPENING_PIECES) or 1)
         return Reading(
             scores,
-            tuple(side for side in sides if side is not scores[0].intent),
+            tuple(Intent(name) for name in present if name not in (scores[0].intent, REMOVES)),
             tuple(group(spans, text)),
             tuple(spans),
             text,
             leftovers,
             closed.value_in("greeting", opening),
+            tuple(_loose(lines)),
+            REMOVES in present,
         )
 
     def _cut(self, laid: LaidLine, after: After, *, in_list: bool) -> Cut:
@@ -137,7 +142,7 @@ class Reader:
         tagged = [run._replace(label=tag) for run, tag in zip(runs, tags, strict=True)]
         return _Joined(pieces, kinds, tagged)
 
-    def _intents(self, joined: _Joined, after: After) -> tuple[tuple[Scored, ...], list[Intent]]:
+    def _intents(self, joined: _Joined, after: After) -> tuple[tuple[Scored, ...], list[str]]:
         main, present = self._learned.score(intent_features(*joined, after))
         likeliest = sorted(main, key=main.__getitem__, reverse=True)[:_SCORES_KEPT]
         sides = [intent for intent, margin in present.items() if margin > _SIDE_MARGIN]
@@ -163,3 +168,16 @@ def _spans(lines: Sequence[Cut], tagged: Sequence[Run]) -> tuple[str, list[Span]
                 spans.append(Span(tag, text[start:end], offset + start, offset + end))
         offset += len(text) + 1
     return "\n".join(line.laid.text for line in lines), spans
+
+
+def _loose(lines: Sequence[Cut]) -> Iterator[Span]:
+    offset = 0
+    for line in lines:
+        held = {at for run in line.runs for at in range(run.first, run.after)}
+        for at, (piece, kind) in enumerate(zip(line.pieces, line.kinds, strict=True)):
+            is_denied = any(other.text == "nao" for other in line.pieces[max(at - 3, 0) : at])
+            if at not in held and kind.endswith(("noun", "qualifier", "brand")):
+                words = line.laid.text[piece.start : piece.end]
+                tag = Tag.EXCLUDED if is_denied else Tag.MORE_ABOUT
+                yield Span(tag, words, offset + piece.start, offset + piece.end)
+        offset += len(line.laid.text) + 1

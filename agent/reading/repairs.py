@@ -1,11 +1,12 @@
 """Where layout and the catalogue overrule the CRF that cuts a line into spans."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
+from agent.reading.cuts import Cut
 from agent.reading.features import COUNT, GOODS, Run
 from agent.reading.labels import Tag
-from agent.reading.layout import LaidLine
 from agent.reading.lexicon import ShopLexicon
+from agent.reading.parting import parted, with_shared_quantity
 from agent.reading.pieces import CODE, MARK, UNIT, WORD, Piece
 from units.registry import SPELLINGS
 
@@ -13,37 +14,17 @@ _LINKS = ("de", "da", "do", "x", "com", "para", "sem", "/", "-", "numero", "nao"
 _BREAKS = (",", ";", "+", "e", "/", ".", "(", "mais", "ou", "-", "?")
 _ASIDES = ("(", ",", ";", "?", "!")
 _EDGES = ("de", "da", "do", "o", "a", "os", "as", "e", "mas", "com", "para", "que", "tambem")
+_OPENERS = ("de", "da", "do", "o", "a", "os", "as", "ele", "esse", "desse", "daquele", "aquele")
 _DESCRIBING = ("wordqualifier", "wordbrand")
-
-
-@dataclass(frozen=True, slots=True)
-class Cut:
-    laid: LaidLine
-    pieces: list[Piece]
-    kinds: list[str]
-    runs: list[Run]
-
-    def has(self, label: str) -> bool:
-        return any(run.label == label for run in self.runs)
-
-    @property
-    def is_item(self) -> bool:
-        return self.has(COUNT) and self.has(GOODS)
-
-    def words(self, first: int, after: int) -> str:
-        return self.laid.text[self.pieces[first].start : self.pieces[after - 1].end]
-
-    def between(self, one: Run, other: Run) -> list[str]:
-        return [piece.text for piece in self.pieces[one.after : other.first]]
 
 
 def repaired(line: Cut, lexicon: ShopLexicon, *, in_list: bool) -> Cut:
     is_laid = bool(line.laid.amount) and (in_list or _opens_with_an_item(line))
     if is_laid:
         line = _with_laid_quantity(line, in_list=in_list)
-    line = _with_counters(line, lexicon)
+    line = _with_counters(_with_article(parted(line, lexicon), lexicon), lexicon)
     line = _with_sizes(line, lexicon, is_listed=is_laid and in_list)
-    return _trimmed(_extended(_with_shared_quantity(line), lexicon))
+    return _trimmed(_extended(with_shared_quantity(line), lexicon))
 
 
 def as_goods(line: Cut, first: int = 0) -> Cut:
@@ -88,6 +69,26 @@ def _with_laid_quantity(line: Cut, *, in_list: bool) -> Cut:
         later = [run for run in rest if run.first >= goods.after]
         return replace(line, runs=[*runs, goods._replace(first=start), *later])
     return line
+
+
+def _with_article(line: Cut, lexicon: ShopLexicon) -> Cut:
+    """The "um" of "um rolo de fio" counts rolls, and "rolo de fio" is one name."""
+    runs: list[Run] = []
+    for run in line.runs:
+        last = runs[-1] if runs else Run("", 0, 0)
+        holders = [
+            each
+            for each in (last, run)
+            if each.label == GOODS and lexicon.is_counter(line.pieces[each.first].text)
+        ]
+        is_lone_holder = last in holders and last.after - last.first == 1
+        gap = line.between(last, run)
+        if is_lone_holder and run.label == GOODS and gap == ["de"]:
+            run = run._replace(first=runs.pop().first)
+        elif run in holders and gap[-1:] in (["um"], ["uma"]) and line.has(COUNT):
+            runs.append(Run(COUNT, run.first - 1, run.first))
+        runs.append(run)
+    return replace(line, runs=runs)
 
 
 def _with_counters(line: Cut, lexicon: ShopLexicon) -> Cut:
@@ -158,7 +159,7 @@ def _part_of(
 
 
 def _extended(line: Cut, lexicon: ShopLexicon) -> Cut:
-    """A figure left out just after a product is part of it, and so is a word that its rows state."""
+    """A figure just after a product is part of it, and so is a word that its rows state."""
     runs, pieces = list(line.runs), line.pieces
     for place, run in enumerate(runs):
         if run.label != GOODS:
@@ -179,26 +180,10 @@ def _extended(line: Cut, lexicon: ShopLexicon) -> Cut:
     return replace(line, runs=runs)
 
 
-def _with_shared_quantity(line: Cut) -> Cut:
-    """In "lixa 80, 120 e 150, 5 de cada" only the last figure counts, and the others are sizes."""
-    each = next((run for run in line.runs if run.label == Tag.EACH), None)
-    counts = [run for run in line.runs if each and run.label == COUNT and run.after <= each.first]
-    nouns = [at for at, kind in enumerate(line.kinds) if kind.endswith("noun")]
-    if not counts or not (before := [at for at in nouns if at < counts[-1].first]):
-        return line
-    start, end = before[-1], counts[-1].first
-    runs = [run for run in line.runs if not (run.label == COUNT and start < run.first < end)]
-    for at in range(start, end):
-        if line.pieces[at].is_figure and not any(run.first <= at < run.after for run in runs):
-            is_chained = line.pieces[at - 1].text == "x" and runs[-1].after == at - 1
-            runs.append(Run(GOODS, runs.pop().first if is_chained else at, at + 1))
-    return replace(line, runs=sorted(runs, key=lambda run: run.first))
-
-
 def _trimmed(line: Cut) -> Cut:
     runs = []
     for label, first, after in line.runs:
-        while label == GOODS and first < after - 1 and line.pieces[first].text in _EDGES[:7]:
+        while label == GOODS and first < after - 1 and line.pieces[first].text in _OPENERS:
             first += 1
         while label == GOODS and first < after - 1 and _dangles(line.pieces, after - 1):
             after -= 1

@@ -5,7 +5,6 @@ It walks both by their types, so a new kind of fact or block needs nothing here.
 
 from collections.abc import Iterator, Sequence
 from dataclasses import fields, is_dataclass
-from functools import cache
 
 from agent.evidence import TurnEvidence
 from agent.replies.blocks import Block, Echo, ListRows, Prose, Reference, Say, Term, Value
@@ -58,7 +57,7 @@ def _parts(fact: object) -> Iterator[object]:
         for part in fact:
             yield from _parts(part)
     elif is_dataclass(fact):
-        for name in _names(type(fact)):
+        for name in fact.__dataclass_fields__:
             if name not in _CUSTOMERS_WORDS and (part := getattr(fact, name)):
                 yield from _parts(part)
 
@@ -73,10 +72,5 @@ def _claims(block: Block | Value) -> Iterator[object]:
         yield from block.products
     elif not isinstance(block, _NO_FACTS):
         # A block's first field is its fact. The others only say which part of it is shown.
-        fact = getattr(block, _names(type(block))[0])
+        fact = getattr(block, fields(block)[0].name)
         yield from fact if type(fact) is tuple else (fact,)
-
-
-@cache
-def _names(kind: type) -> tuple[str, ...]:
-    return tuple(field.name for field in fields(kind))

@@ -8,7 +8,14 @@ from agent.reading.labels import Intent, Tag
 from agent.reading.mentions import Mention
 from agent.reading.reader import Reading
 from agent.requests import FollowUp, Request, Search
-from agent.resolving.phrases import is_variant, spelled_out, wishes_of
+from agent.resolving.phrases import (
+    confirms,
+    is_variant,
+    spelled_out,
+    wishes_of,
+    with_loose_words,
+    without_repeats,
+)
 from agent.resolving.targets import best_named, code_of, fits, lines_named, terms
 from agent.scene import Scene
 from units.amounts import read_money
@@ -30,6 +37,9 @@ def resolve_lookups(
         return [FollowUp(pick=pick, asks=asks)]
     elif any(mention.tag is Tag.VARIANT for mention in mentions):
         mentions = [mention for mention in mentions if mention.tag is Tag.VARIANT]
+    if intent is Intent.PICK and context.subject and len(mentions) < 2:
+        answer = mentions[0] if mentions else Mention()
+        mentions = [_narrowed(answer, context.subject.phrase, reading, scene)]
     if intent is Intent.DETAIL and not (asks or believes):
         asks = "preço"
     requests = [
@@ -51,9 +61,20 @@ def _wanted(named: list[Mention], scene: Scene) -> list[Mention]:
     """Beside a real product, words that name none are a misreading and get no "não encontrei"."""
     lexicon = scene.reader.lexicon
     real = [m for m in named if lexicon.starts_with_noun(m.words) or lexicon.finds(m.words)]
-    # "Furou a câmara do carrinho, tem só a câmara?" names one product twice.
-    said = [set(terms(mention.words)) for mention in real]
-    return [m for m, own in zip(real, said, strict=True) if not any(own < x for x in said)] or named
+    # What follows is about the last one that has rows.
+    return sorted(without_repeats(real), key=lambda m: lexicon.finds(m.words)) or named
+
+
+def _narrowed(mention: Mention, base: str, reading: Reading, scene: Scene) -> Mention:
+    """An answer to "qual tipo?" may name a use, which is no other product."""
+    lexicon = scene.reader.lexicon
+    is_use = mention.tag is Tag.PRODUCT and terms(mention.words)[:1] != terms(base)[:1]
+    if is_use and confirms(mention.words, mention.words, base, lexicon):
+        mention = replace(mention, tag=Tag.VARIANT)
+    if mention.tag not in (None, Tag.VARIANT) or mention.count:
+        return mention
+    words = with_loose_words(mention.words, base, reading, lexicon)
+    return replace(mention, tag=Tag.VARIANT, words=words) if words else mention
 
 
 def _picked_by_price(reading: Reading, scene: Scene, context: Context) -> int | None:

@@ -12,7 +12,15 @@ from agent.reading.labels import Tag
 from agent.reading.mentions import Mention
 from agent.reading.reader import Reading
 from agent.requests import Add, Amend, Change, ChangeQuote, Remove, Uncounted
-from agent.resolving.phrases import is_variant, merged, spelled_out, wishes_of
+from agent.resolving.phrases import (
+    confirms,
+    is_variant,
+    merged,
+    spelled_out,
+    wishes_of,
+    with_loose_words,
+    without_repeats,
+)
 from agent.resolving.targets import code_of, fits, lines_named, terms
 from agent.scene import Scene
 from agent.tools.lookup import picked
@@ -20,6 +28,7 @@ from sales.lines import FilledLine, Line, LineStatus
 from units.amounts import Doubt, Quantity
 
 _PLURAL = re.compile(r"\b(?:[oa]s|d[oa]s|tod[oa]s)(?: [^,.;]+)$", re.IGNORECASE)
+_NAMES = (Tag.TARGET, Tag.REMOVE, Tag.KEEP)
 _REPLACEMENTS = (Tag.VARIANT, Tag.PRODUCT, Tag.OPTION, None)
 _WITHOUT_A_ROW = (LineStatus.CHOICE, LineStatus.DOUBT, LineStatus.NOT_FOUND)
 _UNCOUNTED = (LineStatus.UNIT, LineStatus.QUANTITY)
@@ -46,7 +55,7 @@ class OrderResolver:
         self._leftovers = list(reading.leftovers)
 
     def resolve(self) -> ChangeQuote:
-        mentions = self._sorted_out(self._reading.mentions)
+        mentions = self._sorted_out(self._with_line_names(self._reading.mentions))
         while mentions:
             mention = mentions.pop(0)
             if mention.tag in (Tag.TARGET, Tag.ALL):
@@ -89,7 +98,25 @@ class OrderResolver:
             elif tag is Tag.KEEP and any(other.tag is Tag.ALL for other in mentions[1:]):
                 tag = Tag.TARGET if mentions[-1].tag is Tag.VARIANT else tag
             sorted_out.append(replace(mention, tag=tag))
-        return spelled_out(sorted_out, self._lexicon)
+        return without_repeats(spelled_out(sorted_out, self._lexicon))
+
+    def _with_line_names(self, mentions: Sequence[Mention]) -> Sequence[Mention]:
+        """The reader sees no quote, so it may miss a line's name, or take a verb for one."""
+        if not self._editing:
+            return mentions
+        named = [m for m in mentions if m.tag in _NAMES and self._lines(m.words)]
+        if any(m.tag in _NAMES and (m.count or m in named) for m in mentions):
+            mentions = [m for m in mentions if m.tag is not Tag.TARGET or m.count or m in named]
+        elif not any(m.tag in (Tag.PRODUCT, Tag.ALL) for m in mentions):
+            nouns = {terms(line.phrase)[:1] for line in self._context.lines}
+            loose = [span for span in self._reading.loose if terms(span.text) in nouns]
+            missed = [Mention(Tag.TARGET, s.text, start=s.start, end=s.end) for s in loose[:1]]
+            mentions = [*missed, *mentions]
+        is_bare = all(m.tag in (*_NAMES, Tag.VARIANT) and not _changes(m) for m in mentions)
+        tags = {mention.tag for mention in mentions}
+        if self._reading.removes and is_bare and tags in ({Tag.TARGET}, {Tag.VARIANT}):
+            return [replace(mention, tag=Tag.REMOVE) for mention in mentions]
+        return mentions
 
     def _is_another(self, mention: Mention) -> bool:
         """ "Mais 3 luvas de 32" is a new line, when the quote's luva is of 25."""
@@ -146,6 +173,10 @@ class OrderResolver:
         for place in self._meant(target):
             if not change.words and self._says_more(target.words, place):
                 self._amend(place, replace(change, tag=Tag.PRODUCT, words=target.words))
+            elif change.tag in (None, Tag.VARIANT) and len(self._reading.mentions) <= 2:
+                base = self._context.lines[place].phrase
+                words = with_loose_words(change.words, base, self._reading, self._lexicon)
+                self._amend(place, replace(change, tag=Tag.VARIANT if words else None, words=words))
             else:
                 self._amend(place, change)
 
@@ -154,7 +185,9 @@ class OrderResolver:
         line = self._context.lines[place]
         if closed.place_in(words) or len(terms(words)) < 2:
             return False
-        is_known = set(terms(words)) <= set(terms(line.phrase))
+        is_known = set(terms(words)) <= set(terms(line.phrase)) or all(
+            word in line.phrase.lower().split() for word in words.lower().split()
+        )
         return not (is_known or fits(words, code_of(line), self._index))
 
     def _to_every_line(self, change: Mention) -> None:
@@ -259,8 +292,7 @@ class OrderResolver:
         return (uncounted[0], mention) if uncounted else None
 
     def _narrows(self, place: int, words: str) -> bool:
-        result = self._index.search(self._index.refine(self._context.lines[place].phrase, words))
-        return bool(result.hits) and not set(terms(" ".join(result.unconfirmed))) & {*terms(words)}
+        return confirms(words, words, self._context.lines[place].phrase, self._lexicon)
 
     def _fitting(self, mention: Mention) -> int | None:
         """Return the line under discussion, or the only one that the words can change."""

@@ -7,10 +7,12 @@ from agent.reading import closed
 from agent.reading.labels import Tag
 from agent.reading.lexicon import ShopLexicon
 from agent.reading.mentions import Mention
+from agent.reading.reader import Reading
 from agent.requests import Wishes
 from agent.resolving.targets import terms
 from catalog.varieties import COLOURS
 
+_ALSO_GOODS = ("tubo", "caixa", "rolo", "balde", "placa", "chapa")
 _COLOURS = {(colour,) for colour in COLOURS}
 
 
@@ -59,6 +61,8 @@ def _retagged(mention: Mention, last: Mention | None, lexicon: ShopLexicon) -> M
     """The shop's catalogue knows better than the tagger whether words name a product."""
     if mention.tag is Tag.PRODUCT and last and is_variant(mention.words, last.words, lexicon):
         return replace(mention, tag=Tag.VARIANT)
+    if mention.tag is Tag.PRODUCT and last and not mention.count and _is_packing(mention, lexicon):
+        return replace(mention, tag=Tag.VARIANT, words=mention.words.split(maxsplit=1)[1])
     if mention.tag is Tag.PRODUCT and not closed.without("pointer", mention.words):
         return replace(mention, tag=Tag.OPTION)
     if mention.tag is Tag.VARIANT and last and _may_stand_alone(mention, lexicon):
@@ -66,6 +70,13 @@ def _retagged(mention: Mention, last: Mention | None, lexicon: ShopLexicon) -> M
         if (not together.hits or together.unconfirmed) and lexicon.finds(mention.words):
             return replace(mention, tag=Tag.PRODUCT)
     return mention
+
+
+def _is_packing(mention: Mention, lexicon: ShopLexicon) -> bool:
+    """ "A barra de 6 m" says how the product before it comes."""
+    first, _, rest = mention.words.partition(" ")
+    is_size = bool(terms(rest)) and all(term[0].isdigit() for term in terms(rest))
+    return is_size and lexicon.is_counter(first.lower()) and first.lower() not in _ALSO_GOODS
 
 
 def _may_stand_alone(mention: Mention, lexicon: ShopLexicon) -> bool:
@@ -79,5 +90,35 @@ def is_variant(words: str, base: str, lexicon: ShopLexicon) -> bool:
     """Whether words such as "bipolar de 25" name no product, and fit the one before."""
     if lexicon.has_noun(words) or lexicon.index.product(words):
         return False
-    together = lexicon.index.search(lexicon.index.refine(base, words))
-    return bool(together.hits) and not together.unconfirmed
+    return confirms(words, words, base, lexicon)
+
+
+def with_loose_words(words: str, base: str, reading: Reading, lexicon: ShopLexicon) -> str:
+    """Add the untagged words that narrow the product: "é pra jardim, daquela preta"."""
+    for span in reading.loose:
+        longer = f"{span.text} {words}".strip()
+        is_new = not set(terms(span.text)) <= set(terms(base))
+        if span.tag is Tag.MORE_ABOUT and is_new and confirms(longer, span.text, base, lexicon):
+            words = longer
+    return words
+
+
+def confirms(change: str, words: str, base: str, lexicon: ShopLexicon) -> bool:
+    """Whether the product, so changed, has rows that state those words."""
+    result = lexicon.index.search(lexicon.index.refine(base, change))
+    return bool(result.hits) and set(terms(words)).isdisjoint(terms(" ".join(result.unconfirmed)))
+
+
+def without_repeats(mentions: Sequence[Mention]) -> list[Mention]:
+    """ "A bomba queimou, manda 1 bomba de meio cv" names one product twice."""
+    said = [set(terms(mention.words)) for mention in mentions]
+    return [
+        mention
+        for at, mention in enumerate(mentions)
+        if mention.count
+        or mention.tag is not Tag.PRODUCT
+        or not any(
+            said[at] < other or (said[at] == other and (mentions[place].count or place < at))
+            for place, other in enumerate(said)
+        )
+    ]

@@ -14,7 +14,7 @@ from agent.reading.reader import Reading
 from agent.requests import Ask, Beyond, Chat, Question, Request, Understanding, Why
 from agent.resolving.lookups import resolve_lookups
 from agent.resolving.orders import OrderResolver
-from agent.resolving.phrases import is_variant
+from agent.resolving.phrases import confirms, is_variant
 from agent.resolving.targets import lines_named
 from agent.scene import Scene
 from agent.trace import Trace
@@ -144,11 +144,16 @@ class Resolver:
     def _main_intent(self) -> Intent:
         reading, intent = self.reading, self.reading.intent
         named = [m for m in reading.mentions if m.tag is Tag.PRODUCT]
-        finds = self.scene.reader.lexicon.finds
+        lexicon = self.scene.reader.lexicon
         is_idle = intent.act in (Act.CHAT, Act.OTHER) and reading.confidence < FLOOR_TO_DESTROY
         is_unsure = self._confidence(intent) < FLOOR or is_idle or intent is Intent.UNCLEAR
-        if is_unsure and (any(finds(mention.words) for mention in named) or self._bare_product()):
+        if is_unsure and (any(lexicon.finds(m.words) for m in named) or self._bare_product()):
             return Intent.ORDER if any(mention.count for mention in named) else Intent.LOOKUP
+        subject = self.context.subject
+        said = next((mention.words for mention in reading.mentions if mention.words), "")
+        is_open = self.context.topic == "search" and self._confidence(intent) < FLOOR_TO_DESTROY
+        if subject and said and is_open and confirms(said, said, subject.phrase, lexicon):
+            return Intent.PICK
         if self._confidence(intent) < FLOOR and not reading.mentions:
             return Intent.UNCLEAR
         return intent
@@ -260,7 +265,7 @@ class Resolver:
             return [Ask(Question.WHICH_PRODUCT)]
         removed = tuple(c.place for c in request.changes if isinstance(c, asked.Remove))
         sure = sum(s.confidence for s in self.reading.scores if s.intent in _ABOUT_GOODS)
-        if removed and sure < FLOOR_TO_DESTROY:
+        if removed and sure + self.reading.removes * FLOOR < FLOOR_TO_DESTROY:
             return [Ask(Question.REMOVE, removed)]
         return [request]
 
@@ -303,7 +308,7 @@ class Resolver:
         for span, money in offers:
             around = f"{reading.text[: span.start].split()[-3:]} {reading.text[span.end :][:14]}"
             if money and money.is_percent:
-                request = replace(request, percent=max(money.value, request.percent or 0))
+                request = replace(request, percent=max(money.value, request.percent or money.value))
             elif money and closed.value_in("saving", around) == "off":
                 request = replace(request, off=money.value)
             elif money:

@@ -19,6 +19,7 @@ MAX_PARAMETER = 700  # leaves room for the template's own text in a body of 1,02
 _LOOKALIKES = {"*": "∗", "_": "ˍ", "~": "∼", "`": "ˋ"}
 _ADDRESS = re.compile(r"://|www\.|\w@\w")
 _BULLET = re.compile(r"^[ \t]*\* ", re.MULTILINE)
+_BOLD_LINE = re.compile(r"^(\*[^\s*_~`][^\n*_~`]*(?<=\S)\*)$", re.MULTILINE)
 _CHOICE_ID = re.compile(r"say\d+:(.+)", re.DOTALL)
 
 
@@ -57,7 +58,13 @@ def said_by(choice_id: str) -> str:
 
 
 def literal(text: str) -> str:
-    """Keep WhatsApp from reading any of the text as formatting. Addresses stay usable."""
+    """Keep WhatsApp from reading text as formatting, but for a whole line in bold: a total."""
+    parts = _BOLD_LINE.split(text)
+    return "".join(part if at % 2 else _unformatted(part) for at, part in enumerate(parts))
+
+
+def _unformatted(text: str) -> str:
+    """Addresses stay usable."""
     active = [marker for marker in _LOOKALIKES if text.count(marker) > 1]
     if _BULLET.search(text):
         active.append("*")

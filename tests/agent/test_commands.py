@@ -25,7 +25,8 @@ def test_ask_forgets_unless_a_conversation_is_named(shop):
     assert json.loads(run(ask, [*shop, "--json", "quero 2"]).stdout)["outcome"] == "clarify"
     run(ask, [*shop, "--conversation", "ana", "tem serrote?"])
     turn = json.loads(run(ask, [*shop, "--conversation", "ana", "--json", "quero 2"]).stdout)
-    assert (turn["quote"], turn["tools"]) == ([{"sku": "07", "quantity": 2}], ["quote"])
+    assert turn["quote"] == [{"sku": "07", "quantity": 2, "assumed": False}]
+    assert (turn["tools"], turn["act"]) == (["quote"], "order")
 
 
 def test_chat_answers_every_line_and_names_the_bad_ones(shop):

@@ -1,4 +1,4 @@
-"""The built-in writer never needs its fallback, whatever the catalogue or the message."""
+"""No turn ends in the fixed sentence, whatever the catalogue or the message."""
 
 import random
 import re
@@ -6,8 +6,8 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
-from agent.understanding.vocabulary import spellings, words
 
+from agent.reading.pieces import spellings
 from balcao.shop import Shop
 from catalog.tables import DATA
 from tests.agent.shop import blocked_drafts, build_index
@@ -46,12 +46,12 @@ def test_every_built_in_reply_passes_the_check(name, tmp_path):
 
 
 def fuzz_vocabulary():
-    """Words of every cue and table, so that random messages reach the rules and not only misses."""
-    cues = re.findall(r"[a-z]{2,}", (DATA / "talk" / "cues.toml").read_text(encoding="utf-8"))
+    """Words of the corpus and the tables, so that random messages reach every tool and not only misses."""
+    cues = re.findall(r"[a-z]{2,}", (DATA / "reader/corpus/pt-d.tsv").read_text("utf-8"))
     names = [word for row in build_index().catalog.products for word in row.name.lower().split()]
     figures = ["0", "1", "2", "25", "3/4", "2,5", "1e9", "9" * 30, "10%", "R$ 5", "4x2", "50m"]
     marks = ["?", ",", "\n", "(", '"', "+", "-", "é", "😀", "\x00", "\ud800", "{x}", "e", "de", "o"]
-    return [cues, names, names, figures, marks, sorted(spellings()), sorted(words().plain)]
+    return [cues, names, names, figures, marks, sorted(spellings())]
 
 
 @pytest.mark.parametrize("seed", range(4))

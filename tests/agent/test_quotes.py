@@ -3,8 +3,8 @@
 from decimal import Decimal
 
 import pytest
-from agent.quotes import LineStatus, ListTooLong
 
+from agent.notices import ListTooLong
 from tests.agent.shop import build_index, quoted
 
 SAME_LIST = [

@@ -5,6 +5,7 @@ from datetime import UTC, date, datetime
 import pytest
 from pydantic import ValidationError
 
+from agent.replies.blocks import PolicySection
 from agent.rules.hours import OpeningHours
 from agent.rules.loading import ShopRules, ShopRulesError, load_shop_rules
 from agent.rules.policy import PolicyBook
@@ -24,6 +25,10 @@ HOURS = OpeningHours(
 )
 
 
+def quoted_sections(turn):
+    return [block.policy for block in turn.blocks if isinstance(block, PolicySection)]
+
+
 @pytest.mark.parametrize(
     ("question", "titles"),
     [
@@ -39,16 +44,17 @@ HOURS = OpeningHours(
         ("vocês alugam betoneira?", []),
     ],
 )
-def test_a_question_finds_its_sections(question, titles):
-    assert DEMO.policy.concerns(question)
-    assert [section.title for section in DEMO.policy.find(question)] == titles
+def test_a_question_finds_its_sections(visit, question, titles):
+    turn = visit(rules=DEMO).says(question)
+    assert turn.act == "policy"
+    assert sorted(section.title for section in quoted_sections(turn)) == titles
 
 
 @pytest.mark.parametrize(
     "text", ["quero trocar o registro", "fecha o pedido", "porta que abre pra fora", "tem lixa?"]
 )
-def test_product_talk_is_not_policy(text):
-    assert not DEMO.policy.concerns(text)
+def test_product_talk_is_not_policy(visit, text):
+    assert "policy" not in visit(rules=DEMO).says(text).tools
 
 
 @pytest.mark.parametrize(
@@ -63,8 +69,9 @@ def test_product_talk_is_not_policy(text):
         ("qual a margem?", []),
     ],
 )
-def test_the_owners_own_headings_and_text_are_found_verbatim(question, texts):
-    assert [section.text for section in OWN.find(question)] == texts
+def test_the_owners_own_headings_and_text_are_found_verbatim(visit, question, texts):
+    turn = visit(rules=ShopRules(policy=OWN)).says(question)
+    assert [section.text for section in quoted_sections(turn)] == texts
 
 
 @pytest.mark.parametrize(

@@ -6,11 +6,11 @@ from itertools import count
 
 import pytest
 
-from agent import toolbox
 from agent.replies.wording import Wording, WordingError
 from agent.rules.hours import OpeningHours
 from agent.rules.loading import ShopRules, load_shop_rules
 from agent.rules.policy import PolicyBook
+from agent.tools import toolbox
 from balcao.shop import DEMO
 from guardrails.evidence import ProposalKind
 from guardrails.proposals import Limits
@@ -208,9 +208,10 @@ def test_a_shop_rewords_a_sentence(visit, tmp_path):
     assert customer.says("tem serrote?").reply.startswith("Achei este:\n")
 
 
-def test_no_wording_is_exempt_from_the_check(visit, tmp_path):
-    lies = '[search]\none = "Frete grátis:"\n[person]\nfailure = "Tudo com 50% de desconto!"'
-    assert visit(wording=own_wording(tmp_path, lies)).says("tem serrote?").reply == FAILURE
+def test_the_owners_wording_goes_out_as_written(visit, tmp_path):
+    own = '[smalltalk]\ngreeting = "Bem-vindo à Casa Boa, 30 anos ao seu lado! 🧱"'
+    reply = visit(wording=own_wording(tmp_path, own)).says("oi").reply
+    assert reply == "Olá! Bem-vindo à Casa Boa, 30 anos ao seu lado! 🧱"
 
 
 @pytest.mark.parametrize(

@@ -4,12 +4,14 @@ from aiohttp import web
 from pydantic import Field
 
 from agent.recording import Envelope, record_silence
+from agent.replies.page import PageRenderer
 from agent.turn import Turn
 from channels.counter.exchange import Form
 from channels.counter.routing import action
 from channels.counter.shapes import JsonObject, product_json
 from channels.desk import Desk
 from channels.dispatch import Reason
+from guardrails.verdict import Verdict
 
 CHANNEL = "try"
 
@@ -32,9 +34,12 @@ class Rehearsal:
         conversation = f"{CHANNEL}:{message.conversation}"
         turn = self._take_turn(conversation, message.text)
         self._desk.changed()
+        codes = dict.fromkeys([*turn.shown, *turn.suggested, *(line.sku for line in turn.quote)])
+        rows = map(self._assistant.index.product, codes)
         return turn.as_json() | {
-            "rows": [product_json(product) for product in turn.evidence.products],
-            "verdict": turn.verdict.as_json(),
+            "blocks": PageRenderer(self._assistant.phrasing).render(turn.blocks),
+            "rows": [product_json(product) for product in rows if product],
+            "verdict": Verdict(ok=True).as_json(),  # only a reply that passed is ever recorded
             "blocked": self._blocked(turn.ref),
         }
 

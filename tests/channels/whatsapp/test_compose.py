@@ -27,6 +27,11 @@ def test_markers_stay_text(text, sent):
     assert compose.literal(text) == sent
 
 
+def test_only_a_total_on_a_line_of_its_own_stays_bold():
+    text = "Cabo *2,5* e *4*\n*Total: R$ 5,00*"
+    assert compose.literal(text) == "Cabo ∗2,5∗ e ∗4∗\n*Total: R$ 5,00*"
+
+
 @given(texts, st.lists(st.builds(Choice, texts, st.sampled_from(["sim", "x" * 300])), max_size=12))
 def test_any_reply_fits_metas_limits_and_loses_no_word(text, choices):
     parts = compose.reply(text, choices, "Ver opções")

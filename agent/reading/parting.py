@@ -1,0 +1,88 @@
+"""Parting what the CRF took for one name: a series of sizes, or goods with no comma between."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import pairwise
+
+from agent.reading.cuts import Cut
+from agent.reading.features import COUNT, GOODS, Run
+from agent.reading.labels import Tag
+from agent.reading.lexicon import ShopLexicon
+
+_OF = ("de", "da", "do")
+_LINKS = (*_OF, "para", "com", "sem", "/", "e", "o", "a", "tipo")
+
+
+def parted(line: Cut, lexicon: ShopLexicon) -> Cut:
+    runs = [part for run in line.runs for part in _sizes_in(run, line)]
+    runs = [part for run in runs for part in _goods_in(run, line, lexicon)]
+    return _with_first_quantity(replace(line, runs=runs))
+
+
+def _sizes_in(run: Run, line: Cut) -> Iterator[Run]:
+    """ "De 2 e de 3" are two sizes."""
+    pieces, first = line.pieces, run.first
+    for at in range(run.first + 1, run.after - 2) if run.label == GOODS else ():
+        if (
+            pieces[at].text in ("e", ",")
+            and pieces[at + 1].text in _OF
+            and pieces[at + 2].is_figure
+        ):
+            yield Run(GOODS, first, at)
+            first = at + 2
+    yield run._replace(first=first)
+
+
+def _goods_in(run: Run, line: Cut, lexicon: ShopLexicon) -> Iterator[Run]:
+    """A noun with no link before it starts another product, where only the parts have rows."""
+    starts = [
+        at
+        for at in range(run.first + 1, run.after)
+        if run.label == GOODS
+        and line.kinds[at] == "wordnoun"
+        and line.pieces[at - 1].text not in _LINKS
+    ]
+    is_counted = line.has(COUNT)
+    if not starts or is_counted or lexicon.finds(line.words(run.first, run.after)):
+        yield run
+        return
+    first = run.first
+    for start, end in pairwise([*starts, run.after]):
+        is_one = lexicon.finds(line.words(first, end), whole=True)
+        if not is_one and lexicon.finds(line.words(first, start)):
+            yield Run(GOODS, first, start)
+            first = start
+    yield run._replace(first=first)
+
+
+def _with_first_quantity(line: Cut) -> Cut:
+    """In "lixa 10 da 220, 5 da 320" the first pair has the shape of the later ones."""
+    runs = line.runs
+    for at, (name, size, count) in enumerate(zip(runs, runs[1:], runs[2:], strict=False)):
+        is_uncounted = not at or runs[at - 1].label not in (COUNT, Tag.COUNTER)
+        labels = (name.label, size.label, count.label)
+        if labels != (GOODS, GOODS, COUNT) or not is_uncounted or line.has(Tag.EACH):
+            continue
+        last = name.after - 1 - (line.kinds[name.after - 1].startswith("unit-counter"))
+        is_linked = line.between(name, size) in [[link] for link in _OF]
+        if is_linked and last > name.first and line.pieces[last].text.isdecimal():
+            counter = [Run(Tag.COUNTER, last + 1, name.after)] * (last + 1 < name.after)
+            mended = [name._replace(after=last), Run(COUNT, last, last + 1), *counter]
+            return replace(line, runs=[*runs[:at], *mended, *runs[at + 1 :]])
+    return line
+
+
+def with_shared_quantity(line: Cut) -> Cut:
+    """In "lixa 80, 120 e 150, 5 de cada" only the last figure counts, and the others are sizes."""
+    each = next((run for run in line.runs if run.label == Tag.EACH), None)
+    counts = [run for run in line.runs if each and run.label == COUNT and run.after <= each.first]
+    nouns = [at for at, kind in enumerate(line.kinds) if kind.endswith("noun")]
+    if not counts or not (before := [at for at in nouns if at < counts[-1].first]):
+        return line
+    start, end = before[-1], counts[-1].first
+    runs = [run for run in line.runs if not (run.label == COUNT and start < run.first < end)]
+    for at in range(start, end):
+        if line.pieces[at].is_figure and not any(run.first <= at < run.after for run in runs):
+            is_chained = line.pieces[at - 1].text == "x" and runs[-1].after == at - 1
+            runs.append(Run(GOODS, runs.pop().first if is_chained else at, at + 1))
+    return replace(line, runs=sorted(runs, key=lambda run: run.first))
