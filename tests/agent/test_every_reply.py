@@ -46,7 +46,7 @@ def test_every_built_in_reply_passes_the_check(name, tmp_path):
 
 
 def fuzz_vocabulary():
-    """Words of the corpus and the tables, so that random messages reach every tool and not only misses."""
+    """Words of the corpus, so that random messages reach every tool and not only misses."""
     cues = re.findall(r"[a-z]{2,}", (DATA / "reader/corpus/pt-d.tsv").read_text("utf-8"))
     names = [word for row in build_index().catalog.products for word in row.name.lower().split()]
     figures = ["0", "1", "2", "25", "3/4", "2,5", "1e9", "9" * 30, "10%", "R$ 5", "4x2", "50m"]

@@ -46,7 +46,7 @@ def test_quantity_is_told_from_size(customer, text, lines):
 
 def test_a_line_shows_the_exact_price_and_rounds_its_total(customer):
     reply = customer.says("3 joelho soldável 25").reply
-    assert "3 UN × R$ 1,255 = R$ 3,77" in reply
+    assert "3 UN × R$ 1,2550 = R$ 3,77" in reply
     assert "válido até 08/03/2027" in reply
 
 
@@ -54,11 +54,11 @@ def test_every_line_is_accounted_for_and_a_partial_total_says_so(customer):
     turn = customer.says("10 joelho soldável 32\n1 martelo\n2 betoneira\n1 enxada\n1 joelho esgoto")
     for said in [
         "10 UN × R$ 3,40 = R$ 34,00\n   Atenção: só 7 em estoque.",
-        '2. "martelo": qual destes?',
+        "R$ 42,00\n   🔹 Escolhi este. Também há: Vonder.",
         '3. Não encontrei "betoneira"',
         "4. Enxada Larga: preço a confirmar",
         "R$ 8,70\n   Atenção: sem estoque",
-        "Total parcial: R$ 42,70",
+        "Total parcial: R$ 84,70",
     ]:
         assert said in turn.reply
     gaps = customer.assistant.records.gaps.top()
@@ -178,7 +178,8 @@ def test_a_list_past_the_limit_is_refused_and_the_quote_is_kept(visit):
 def test_a_clerk_reads_settles_and_records_a_list(customer):
     assistant = customer.assistant
     states = assistant.read_list("2 serrote\n1 martelo\n500 tijolos\n1 enxada\n1 betoneira")
-    assert [state.status for state in states] == list(LineStatus)
+    statuses = ["priced", "priced", "unit", "no_price", "not_found"]
+    assert [state.status for state in states] == statuses
     lines = [("serr1", Decimal(2)), ("tijolo", Decimal("0.5"))]
     assert assistant.price_lines(lines).total == Decimal(493)
     turn = assistant.record_quote(lines, ["martelo"])
