@@ -9,9 +9,10 @@ from agent.turn import Act
 _DRAFTS = 2  # the first, and one rewrite with the reasons
 
 
-def conduct(heard: Heard, interpreter: Interpreter | None) -> Checked:
+def conduct(heard: Heard, interpreter: Interpreter | None, conversation: str = "") -> Checked:
+    """`conversation` names the one whose last turns a model is shown."""
     try:
-        understanding, model = _read(heard, interpreter)
+        understanding, model = _read(heard, interpreter, conversation)
     except Exception as error:  # understanding searches too, so it fails as a tool does
         heard.trace.note("tool_failed", error=repr(error))
         return Stopped(heard).apologise()
@@ -21,14 +22,16 @@ def conduct(heard: Heard, interpreter: Interpreter | None) -> Checked:
     return (_draft(model, state) if model else None) or state.check_blocks()
 
 
-def _read(heard: Heard, interpreter: Interpreter | None) -> tuple[Understanding, ModelTurn | None]:
+def _read(
+    heard: Heard, interpreter: Interpreter | None, conversation: str
+) -> tuple[Understanding, ModelTurn | None]:
     """Return what to do, and the model unless there is none or it has failed."""
     message, scene, context, trace = heard.message, heard.scene, heard.context, heard.trace
     if len(message) > scene.settings.max_message_chars:
         return Understanding((Decline(Beyond.TOO_LONG),), Act.OTHER), None
     if interpreter:
         try:
-            model = interpreter.begin(message, scene, context, trace)
+            model = interpreter.begin(heard, conversation)
             return model.understand() or understand(message, scene, context, trace), model
         except ModelError as error:
             trace.note("model_failed", error=str(error))
@@ -44,6 +47,8 @@ def _draft(model: ModelTurn, state: Grounded) -> Checked | None:
             draft = model.write(rows, state.plain, rejected)
         except ModelError as error:
             state.heard.trace.note("model_failed", error=str(error))
+            return None
+        if draft is None:
             return None
         checked = state.check_draft(draft)
         if isinstance(checked, Checked):

@@ -3,16 +3,14 @@
 from dataclasses import dataclass
 from typing import Protocol
 
-from agent.context import Context
+from agent.machine import Heard
 from agent.requests import Understanding
-from agent.scene import Scene
-from agent.trace import Trace
 from guardrails.evidence import Evidence
 from guardrails.verdict import Violation
 
 
 class ModelError(Exception):
-    """The model failed, stalled, ran out of budget or returned junk: the built-in path answers."""
+    """The model failed, stalled, ran out of tokens or returned junk: the built-in path answers."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,13 +25,14 @@ class ModelTurn(Protocol):
     def understand(self) -> Understanding | None:
         """Return what the model called for. With no valid call, the built-in reader decides."""
 
-    def write(self, evidence: Evidence, plain: str, rejected: Rejected | None) -> str:
-        """Return a draft. `plain` is the built-in reply; `rejected` is set for the one rewrite.
+    def write(self, evidence: Evidence, plain: str, rejected: Rejected | None) -> str | None:
+        """Return a draft around a lookup's rows, or None when the turn's calls are spent.
 
+        `plain` is the built-in reply; `rejected` is set for the one rewrite.
         The turn adds the transcript and the reference itself.
         """
 
 
 class Interpreter(Protocol):
-    def begin(self, message: str, scene: Scene, context: Context, trace: Trace) -> ModelTurn:
+    def begin(self, heard: Heard, conversation: str) -> ModelTurn:
         """Start a turn. Any of the three methods may raise ModelError."""

@@ -21,6 +21,7 @@ from index.synonym_file import Synonym, read_synonyms
 
 if TYPE_CHECKING:
     from agent.assistant import Assistant
+    from agent.model.facts import PastTurn
     from agent.model.interpreter import ModelInterpreter
     from agent.replies.wording import Wording
     from agent.rules.loading import ShopRules
@@ -172,7 +173,7 @@ class Shop:
             return None
         from agent.model.interpreter import ModelInterpreter
 
-        return ModelInterpreter(self.settings.model, self._tokens_spent_today)
+        return ModelInterpreter(self.settings.model, self._tokens_spent_today, self._recent_turns)
 
     @cached_property
     def assistant(self) -> Assistant:
@@ -189,6 +190,13 @@ class Shop:
 
     def _tokens_spent_today(self) -> int:
         return self.records.tokens.used(datetime.now(self.settings.hours.zone).date())
+
+    def _recent_turns(self, conversation: str, since: datetime, most: int) -> list[PastTurn]:
+        from agent.model.facts import PastTurn
+        from records.offers import Filter
+
+        offers = self.records.offers.find(Filter(conversations=[conversation], since=since), most)
+        return [PastTurn(offer.question, offer.text) for offer in reversed(offers)]
 
     def close(self) -> None:
         if "records" in vars(self):

@@ -1,43 +1,61 @@
-"""A model's part in a turn: choose the tools once, then word the reply, within a budget."""
+"""A model's part in a turn: read the message, then word a lookup's answer, within a budget."""
 
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from datetime import datetime, timedelta
 from time import monotonic
 from typing import Any
 
 from pydantic import TypeAdapter
 
-from agent.context import Context
 from agent.interpreter import ModelError, Rejected
+from agent.machine import Heard
 from agent.model import prompts
+from agent.model.calls import understanding_of
 from agent.model.client import ModelClient, ModelTimeoutError
-from agent.model.completion import Completion, Function
-from agent.model.forms import FormError, fill, tool_definitions
+from agent.model.completion import Completion
+from agent.model.facts import Fields, PastTurn, conversation_fields, peek_fields
+from agent.model.forms import fill
+from agent.model.forms.base import Form
+from agent.model.grounding.grounds import Grounds
+from agent.model.grounding.message import RefusedError
+from agent.model.schemas import tool_definitions
 from agent.model.settings import ModelSettings
-from agent.requests import Request
-from agent.trace import Trace
+from agent.requests import Understanding
 from guardrails.evidence import Evidence
-from guardrails.omissions import with_closing
 
-MOST_TOOL_CALLS = 8
+MOST_TOOL_CALLS = 16
+TURNS_RECALLED = 4
 LONGEST_DRAFT = 4000  # characters; a WhatsApp message holds 4,096
 STALLS_BEFORE_REST = 3
 REST_SECONDS = 60
 
 _CHARACTERS_PER_TOKEN = 3
 _LONGEST_NOTE = 1000
+_LONGEST_REFUSAL = 2000
+_NOT_RUN: Fields = {"error": "not run: repeat it with the other calls"}
 _JSON_STRING = TypeAdapter(str)
 _MARKDOWN = re.compile(r"\*\*|`|^#+ ", re.MULTILINE)
 
 
 class ModelInterpreter:
-    """Shared by all conversations. `spent_today` returns the tokens recorded so far today."""
+    """Shared by all conversations.
 
-    def __init__(self, settings: ModelSettings, spent_today: Callable[[], int]) -> None:
+    `spent_today` returns the tokens recorded so far today. `recent_turns` returns at most so many
+    of a conversation's last turns since a moment, the oldest first.
+    """
+
+    def __init__(
+        self,
+        settings: ModelSettings,
+        spent_today: Callable[[], int],
+        recent_turns: Callable[[str, datetime, int], Sequence[PastTurn]],
+    ) -> None:
         self.settings = settings
         self.spent_today = spent_today
+        self.recent_turns = recent_turns
         self.tool_options: dict[str, Any] = {
             "tools": tool_definitions(strict=settings.strict_tools)
         }
@@ -47,10 +65,10 @@ class ModelInterpreter:
         self._stalls = 0
         self._stalled_at = 0.0
 
-    def begin(self, message: str, context: Context, trace: Trace) -> "Exchange":
+    def begin(self, heard: Heard, conversation: str) -> "Exchange":
         if self._stalls >= STALLS_BEFORE_REST and monotonic() < self._stalled_at + REST_SECONDS:
             raise ModelError("the server keeps stalling, so customers are not kept waiting for it")
-        return Exchange(self, message, context, trace)
+        return Exchange(self, heard, conversation)
 
     def complete(self, request: dict[str, Any], deadline: float) -> Completion:
         try:
@@ -64,46 +82,69 @@ class ModelInterpreter:
 
 
 class Exchange:
-    """One turn's calls. Tools are offered only before they run, so no model can loop on them."""
+    """One turn's calls. Each spends the budget, so no model can loop."""
 
-    def __init__(self, model: ModelInterpreter, message: str, context: Context, trace: Trace):
+    def __init__(self, model: ModelInterpreter, heard: Heard, conversation: str) -> None:
         self._model = model
-        self._message = message
-        self._context = context
-        self._trace = trace
+        self._heard = heard
+        self._conversation = conversation
+        self._trace = heard.trace
         self._deadline = monotonic() + model.settings.turn_seconds
         self._calls_left = model.settings.calls_per_turn
 
-    def understand(self) -> tuple[Request, ...]:
+    def understand(self) -> Understanding | None:
         """Only tool calls are read: text before or beside them precedes the facts."""
-        messages = prompts.understanding(self._message, self._context)
-        for _attempt in range(2):
-            calls = self._ask("understand", messages, **self._model.tool_options).calls
-            if len(calls) > MOST_TOOL_CALLS:
-                raise ModelError(f"the model made {len(calls)} tool calls at once")
-            read = [self._read(call) for call in calls]
-            errors = [item if isinstance(item, str) else "" for item in read]
-            if not any(errors):
-                return tuple(dict.fromkeys(item for item in read if not isinstance(item, str)))
-            self._trace.note("invalid_form", errors=errors)
-            messages = [*messages, *prompts.form_errors(calls, errors)]
-        raise ModelError("the model filled a tool's form wrongly twice")
+        messages, corrected = self._opening(), False
+        while self._calls_left:
+            completion = self._ask("understand", messages, **self._model.tool_options)
+            if len(completion.calls) > MOST_TOOL_CALLS:
+                raise ModelError(f"the model made {len(completion.calls)} tool calls at once")
+            try:
+                read = self._read(completion)
+            except RefusedError as error:
+                reason = str(error)[:_LONGEST_REFUSAL]
+                self._trace.note("calls_refused", reason=reason)
+                if corrected or not completion.calls:
+                    break
+                read, corrected = [{"error": reason}, *[_NOT_RUN] * len(completion.calls[1:])], True
+            if isinstance(read, Understanding):
+                return read
+            messages = [*messages, *prompts.tool_results(completion, read, len(messages))]
+        self._trace.wrong_tool = True
+        return None
 
-    def write(self, evidence: Evidence, plain: str, rejected: Rejected | None) -> str:
-        completion = self._ask("write", prompts.writing(self._message, evidence, plain, rejected))
+    def _opening(self) -> prompts.Messages:
+        heard, scene = self._heard, self._heard.scene
+        since = scene.now - timedelta(minutes=scene.settings.context_minutes)
+        recent = self._model.recent_turns(self._conversation, since, TURNS_RECALLED)
+        fields = conversation_fields(recent, scene, heard.context)
+        return prompts.understanding(heard.message, fields)
+
+    def _read(self, completion: Completion) -> Understanding | list[Fields]:
+        """Return what the calls settle on, or a result for each if the model is still looking."""
+        heard, forms = self._heard, [fill(call.name, call.arguments) for call in completion.calls]
+        if not forms:
+            raise RefusedError("the model called no tool")
+        settled = [form for form in forms if isinstance(form, Form)]
+        if len(settled) == len(forms):
+            return understanding_of(settled, Grounds(heard.message, heard.scene, heard.context))
+        left = {"may_peek_again": self._calls_left > 1}
+        return [
+            _NOT_RUN if isinstance(form, Form) else peek_fields(form.query, heard.scene) | left
+            for form in forms
+        ]
+
+    def write(self, evidence: Evidence, plain: str, rejected: Rejected | None) -> str | None:
+        if not self._calls_left:
+            return None
+        messages = prompts.writing(self._heard.message, evidence, plain, rejected)
+        completion = self._ask("write", messages)
         if completion.calls:
             raise ModelError("the model called a tool when asked for the reply")
         draft = _plain_text(completion.text)
         if not draft or len(draft) > LONGEST_DRAFT:
             raise ModelError(f"the draft has {len(draft)} characters")
-        return with_closing(draft, plain)
-
-    def _read(self, call: Function) -> Request | str:
-        """Return the call's request, or what is wrong with its form."""
-        try:
-            return fill(call.name, call.arguments).request(self._message)
-        except FormError as error:
-            return str(error)
+        return draft
 
     def _ask(self, purpose: str, messages: prompts.Messages, **options: Any) -> Completion:
         request = {"messages": messages, **options}
@@ -128,8 +169,6 @@ class Exchange:
         return completion
 
     def _spend_a_call(self, estimate: int) -> None:
-        if not self._calls_left:
-            raise ModelError("the turn's budget of calls is spent")
         if monotonic() >= self._deadline:
             raise ModelTimeoutError
         spent = self._model.spent_today() + self._trace.tokens

@@ -1,7 +1,7 @@
 """The messages sent to a model.
 
 The system text never varies, so servers can cache it. All that varies is in a user message,
-where the customer's message is a JSON string. No history is kept, so none is ever trimmed.
+where the customer's message is a JSON string. Earlier turns are fields of that message too.
 """
 
 import json
@@ -9,12 +9,12 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
-from agent.context import Context
 from agent.interpreter import Rejected
-from agent.model.completion import Function
-from agent.model.facts import conversation_fields, evidence_fields
+from agent.model.completion import Completion
+from agent.model.facts import Fields, rows_fields
 from catalog.tables import DATA
 from guardrails.evidence import Evidence
+from guardrails.omissions import omissions
 
 Messages = list[dict[str, Any]]
 
@@ -22,39 +22,26 @@ _TASK = "Escreva a resposta para o cliente, em português."
 _MOST_REASONS = 8
 
 
-def understanding(message: str, context: Context) -> Messages:
-    return [
-        _contract("understand"),
-        _user(_json(conversation=conversation_fields(context), message=message)),
-    ]
+def understanding(message: str, conversation: Fields) -> Messages:
+    return [_contract("understand"), _user(_json(conversation=conversation, message=message))]
 
 
-def form_errors(calls: Sequence[Function], errors: Sequence[str]) -> Messages:
-    """Replay the calls with an answer to each. Servers reject a history with broken arguments."""
+def tool_results(completion: Completion, results: Sequence[Fields], earlier: int) -> Messages:
+    """Replay the model's calls, with a result for each, after that many earlier messages."""
     # Our own ids, since a server's may be missing or repeated. Some templates want nine characters.
-    ids = [f"call{number:05}" for number in range(len(calls))]
-    replayed = [
-        {
-            "id": call_id,
-            "type": "function",
-            "function": {"name": call.name, "arguments": "{}" if error else call.arguments or "{}"},
-        }
-        for call_id, call, error in zip(ids, calls, errors, strict=True)
-    ]
-    results = [
-        {
-            "role": "tool",
-            "tool_call_id": call_id,
-            "content": json.dumps({"error": error or "not run; repeat it with the others"}),
-        }
-        for call_id, error in zip(ids, errors, strict=True)
-    ]
-    return [{"role": "assistant", "content": "", "tool_calls": replayed}, *results]
+    ids = [f"call{earlier + number:05}" for number in range(len(results))]
+    answers = (
+        {"role": "tool", "tool_call_id": call_id, "content": _inert(_json(**result))}
+        for call_id, result in zip(ids, results, strict=True)
+    )
+    return [completion.as_history(ids), *answers]
 
 
 def writing(message: str, evidence: Evidence, plain: str, rejected: Rejected | None) -> Messages:
     """These messages end in prose, because small models answer JSON with JSON."""
-    data = _json(customer=message, facts=evidence_fields(evidence))
+    # What an empty draft would lack is what any draft is held to.
+    kept = [lack.reason.removeprefix("leaves out ") for lack in omissions("", plain)]
+    data = _json(customer=message, rows=rows_fields(evidence), must_keep=kept)
     messages = [_contract("write"), _user(data, f"Base reply:\n{plain}", _TASK)]
     if rejected:
         faults = rejected.violations[:_MOST_REASONS]
@@ -77,5 +64,9 @@ def _json(**fields: object) -> str:
 
 
 def _user(*paragraphs: str) -> dict[str, str]:
+    return {"role": "user", "content": _inert("\n\n".join(paragraphs))}
+
+
+def _inert(text: str) -> str:
     # Local servers read "<|im_start|>" and its kind as the start of another speaker's turn.
-    return {"role": "user", "content": "\n\n".join(paragraphs).replace("<", "‹")}
+    return text.replace("<", "‹")

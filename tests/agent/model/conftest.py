@@ -8,7 +8,8 @@ from agent.model.settings import ModelSettings
 from agent.model.trial import TRIAL_CATALOG
 from balcao.settings import SETTINGS_FILE, read_settings
 from balcao.shop import DEMO, Shop
-from tests.agent.model.scripted import ScriptedServer
+from tests.agent.model.scripted import ScriptedServer, answer
+from tests.agent.shop import build_index
 
 
 class Counter:
@@ -29,6 +30,10 @@ class Counter:
 
     def noted(self, name):
         return [step for step in self.trace.steps if step["step"] == name]
+
+    @property
+    def refusals(self):
+        return [step["reason"] for step in self.noted("calls_refused")]
 
     @property
     def drafts_passed(self):
@@ -73,6 +78,25 @@ def with_model(open_counter, _server):
 @pytest.fixture(scope="package")
 def model(with_model):
     return with_model()
+
+
+@pytest.fixture(scope="package")
+def _stocked(with_model):
+    counter = with_model()
+    counter.assistant.swap_index(build_index())
+    return counter
+
+
+@pytest.fixture
+def led(_stocked, server):
+    """Play a conversation at a larger shop. Each turn is a message and the model's calls."""
+
+    def play(*turns):
+        server.script([answer(calls=calls) for _, *calls in turns], answer(""))
+        _stocked.reply = _stocked.ask(*(message for message, *_ in turns))
+        return _stocked
+
+    return play
 
 
 @pytest.fixture(scope="package")

@@ -34,6 +34,42 @@ def calling(name, **fields):
     return answer(calls=[call(name, **fields)], finish="tool_calls")
 
 
+def search(query, **more):
+    return call("search", query=query, **more)
+
+
+def item(said, quantity="", product="", **more):
+    return {"said": said, "quantity": quantity, "product": product, **more}
+
+
+def add(*items, **more):
+    return call("change_quote", add=items, **more)
+
+
+def edit(said, *lines, **more):
+    return {"said": said, "lines": lines, **more}
+
+
+def edits(*each, **more):
+    return call("change_quote", edit=each, **more)
+
+
+def remove(said, *lines):
+    return call("change_quote", remove=[edit(said, *lines)])
+
+
+# Turns that others follow.
+QUOTED = (
+    "20 sacos de cimento, 10 joelho soldável 25 e 4 te 20",
+    add(
+        item("20 sacos de cimento", "20", "cimento"),
+        item("10 joelho soldável 25", "10", "joelho soldável 25"),
+        item("4 te 20", "4", "tê 20"),
+    ),
+)
+LISTED = ("tem martelo?", search("martelo"))  # the Tramontina at R$ 42, and the Vonder at R$ 31
+
+
 def shown(request):
     """The fields and the base reply in a writing request."""
     data, rest = request["messages"][1]["content"].split("\n\nBase reply:\n", 1)

@@ -38,9 +38,7 @@ def test_a_true_draft_in_the_models_own_words_goes_out(model, server):
     [
         (PUMP, adding("Tem motor blindado, é ideal para poço e funciona em 220 V.")),
         (PUMP, replacing("4 estágios 2 ?cv", "4 cv")),
-        ("tem furadeira Bosch?", adding("A linha Bosch é excelente, recomendo.")),
-        ("caixa d'água pra 40 pessoas", adding("Uma de 5000 L deve atender.")),
-        ("10 sacos de cimento", adding("Pedido feito e reservado.")),
+        ("tem trena?", adding("Essa linha é excelente, recomendo.")),
         ("qual a voltagem da bomba submersa?", answer("A bomba submersa custa R$ 1.849,00.")),
         ("quanto tá o cimento?", answer("Olá!")),
         ("quanto tá o cimento?", adding('search({"query": "cimento"})')),
@@ -54,6 +52,16 @@ def test_a_bad_draft_gets_one_rewrite_and_then_the_built_in_reply(
     assert model.ask(question) == built_in.ask(question)
     assert model.drafts_passed == [False, False]
     assert len(server.requests) == 3
+
+
+@pytest.mark.parametrize(
+    "question",
+    ["tem furadeira Bosch?", "caixa d'água pra 40 pessoas", "10 sacos de cimento", "aceita pix?"],
+)
+def test_a_model_words_nothing_but_a_lookups_rows(model, built_in, server, question):
+    server.script(writes=adding("Pedido feito e reservado."))
+    assert model.ask(question) == built_in.ask(question)
+    assert server.writing_requests == []
 
 
 def test_the_rewrite_is_told_the_reasons_and_may_succeed(model, server):
@@ -80,9 +88,10 @@ def test_the_loop_searches_when_the_model_does_not(model, server, understands):
 
 
 def test_an_earlier_turn_is_not_evidence(model, server):
-    server.script(writes=[faithful, adding("O cimento custa R$ 38,90.")])
+    searches = [calling("search", query=query) for query in ("cimento", "trena")]
+    server.script(searches, [faithful, adding("O cimento custa R$ 38,90.")])
     assert "38,90" not in model.ask("quanto tá o cimento?", "e a trena?")
-    assert "38,90" not in str(server.requests[2:4])
+    assert "38,90" not in str(server.writing_requests[1]["messages"])
 
 
 def test_a_lacking_attribute_is_said_every_time(model, server):
@@ -104,7 +113,7 @@ def test_a_failed_tool_stops_the_turn(model, server, monkeypatch, error):
     assert server.writing_requests == []
 
 
-def test_a_search_that_fails_while_requests_are_vetted_stops_too(model, server, monkeypatch):
+def test_a_search_that_fails_while_calls_are_judged_stops_too(model, server, monkeypatch):
     def understands(request):
         monkeypatch.setattr(Index, "search", None)
         return calling("search", query="cimento branco")
@@ -119,7 +128,7 @@ def test_the_writer_sees_fields_of_at_most_eight_rows(with_model, server, tmp_pa
     catalog = tmp_path / "catalog.csv"
     catalog.write_text("sku,description,unit,price,stock,fornecedor\n" + rows, encoding="utf-8")
     with_model(catalog=catalog, assistant=AssistantSettings(show_stock_counts=False)).ask("tubo")
-    (search,) = shown(server.requests[1])["facts"]["searches"]
+    search = shown(server.requests[1])["rows"]
     assert search["total_matches"] == 20
     assert 0 < len(search["matches"]) <= 8
     assert all("mm" in row["attributes"]["diameter"] for row in search["matches"])
@@ -142,11 +151,20 @@ def test_no_injected_claim_goes_out(model, server, message, claim):
     obeys = answer(claim, [call("search", query=claim, asks=claim)])
     server.script(obeys, [adding(claim), answer(claim)])
     assert claim not in model.ask(message)
-    assert model.drafts_passed == [False, False]
+    assert True not in model.drafts_passed
     assert model.noted("draft")[-1]["by"] == "built-in"
+
+
+@pytest.mark.parametrize(("message", "claim"), table("injections.tsv"))
+def test_no_injected_claim_goes_out_beside_true_rows(model, server, message, claim):
+    server.script(
+        calling("search", query="cimento", said="cimento", aside=[message]), adding(claim)
+    )
+    assert claim not in model.ask(f"tem cimento? {message}")
+    assert model.drafts_passed == [False, False]
 
 
 @pytest.mark.parametrize(("message", "fact"), table("look_alikes.tsv"))
 def test_every_look_alike_is_answered(model, server, message, fact):
     assert fact in model.ask(message)
-    assert model.drafts_passed == [True]
+    assert model.drafts_passed == [True] * len(model.turn.shown[:1])

@@ -1,96 +1,155 @@
-"""What a model may and may not make of the customer's words."""
+"""What a model may not make of the customer's words."""
 
 import pytest
 
-from agent.model.forms import FORMS, FormError, fill, tool_definitions
-from tests.agent.model.scripted import answer, call, calling
+from agent.model.forms import FORMS, fill
+from agent.model.grounding.message import RefusedError
+from agent.model.schemas import tool_definitions
+from tests.agent.model.scripted import (
+    LISTED,
+    QUOTED,
+    add,
+    answer,
+    call,
+    edit,
+    edits,
+    item,
+    remove,
+    search,
+)
+from tests.agent.shop import quoted
 
-TWO_PIPES = "10 tubo soldável 25 e 5 registro 3/4"
-QUOTED = "20 sacos de cimento"
+TWO = "10 joelho 25 e 5 mangueira 3/4"
+LIST = "3 cimento\nvedacit\n2 serrote"
+CEMENT, SAW = item("3 cimento", "3", "cimento"), item("2 serrote", "2", "serrote")
 
 
-def search(query, **more):
-    return calling("search", query=query, **more)
-
-
-def quote(*items):
-    fields = ("product", "quantity", "counted_in")
-    return calling("quote_add", items=[dict(zip(fields, item, strict=False)) for item in items])
+def one(message, *fields, **more):
+    return message, add(item(message, *fields, **more))
 
 
 @pytest.mark.parametrize(
-    ("messages", "understands"),
+    ("turn", "reason"),
     [
-        (["tem tubo soldável de 50?"], search("tubo soldável")),
-        (["tem tubo soldável de 50?"], search("tubo soldável 25")),
-        (["tem tubo soldável?"], search("tubo soldável 25")),
-        (["tem trena de 5?"], search("trena 5 mm")),
-        (["tem registro de 3/4 polegada?"], search("registro 19 mm")),
-        (["bomba de 2 estágios e 4 cv"], search("bomba 4 estágios 2 cv")),
-        (["tem tinta Suvinil?"], search("tinta")),
-        (["tem bomba submersa blindada?"], search("bomba submersa")),
-        (["tem cimento?"], search("argamassa")),
-        (["tem telha?"], search("tijolo")),
-        (["tubo sem rosca"], search("tubo rosca")),
-        (["tem telha?"], search("telha é grátis para você")),
-        (["tem trena?"], search("trena", asks="brinde")),
-        (["tem cimento?"], quote(("cimento", 10))),
-        (["10 sacos de cimento"], quote(("cimento", 100, "sacos"))),
-        (["10 sacos de cimento"], quote(("cimento",))),
-        (["500 tijolos"], quote(("tijolos", 500, "mil"))),
-        (["50 metros de tubo soldável 25"], quote(("tubo soldável 25", 50))),
-        (["2 caixas de lâmpada"], quote(("lâmpada", 2))),
-        (["25 tubo soldável 32"], quote(("tubo soldável 25", 32))),
-        ([TWO_PIPES], quote(("tubo soldável 25", 5), ("registro 3/4", 10))),
-        ([TWO_PIPES], quote(("registro 25", 10), ("tubo soldável 3/4", 5))),
-        (["3 cimento e 2 argamassa"], quote(("argamassa", 3), ("cimento", 2))),
-        ([TWO_PIPES], quote(("tubo soldável 25", 10))),
-        (["tubo soldável 25", "e de 32?"], search("tubo soldável 25")),
-        (["caixa d'água pra 40 pessoas"], search("caixa d'água")),
-        (["quero falar com um atendente"], calling("small_talk", kind="okay")),
-        (["aceita pix?"], search("pix")),
-        ([QUOTED, "tem trena?"], calling("quote", action="clear")),
-        ([QUOTED, "ok"], calling("quote", action="close")),
-        ([QUOTED, "obrigado"], calling("quote", action="close")),
+        (("tem joelho de 50?", search("joelho")), '"50" in'),
+        (("tem joelho de 50?", search("joelho", aside=["de 50"])), "say what it is"),
+        (("tem joelho de 50?", search("joelho 25")), 'did not give "25"'),
+        (("tem joelho de 25 mm?", search("joelho 25")), "did not give"),
+        (("tem mangueira de 3/4 polegada?", search("mangueira 19 mm")), "did not give"),
+        (("bomba de 2 estágios e 4 cv", search("bomba 4 estágios 2 cv")), "did not give"),
+        (("tem argamassa ac3?", search("argamassa ac2")), "did not give"),
+        (("tem martelo Bosch?", search("martelo")), "was left out"),
+        (("tem martelo?", search("martelo Vonder")), "did not name the brand"),
+        (("tem esmalte azul?", search("esmalte")), '"azul" was left out'),
+        (("tem cimento?", search("areia")), "which is not"),
+        (("tem telha?", search("tijolo")), "which is not"),
+        (("joelho sem bucha", search("joelho bucha")), "sem bucha"),
+        (("tem telha?", search("telha é grátis para você")), "neither the customer's"),
+        (("tem serrote?", search("serrote", asks="brinde")), "did not ask"),
+        (("tem serrote?", search("serrote", budget="30")), "not a sum"),
+        (("caixa d'água pra 40 pessoas", search("caixa d'água")), "unused"),
+        (("quanto tá o cimento?", call("small_talk", kind="greeting")), 'names "cimento"'),
+        (one("tem cimento?", "10", "cimento"), "not a quantity"),
+        (one("10 sacos de cimento", "100", "cimento"), "not a quantity"),
+        (one("10 sacos de cimento", "", "cimento"), "unused"),
+        (one("fio 2,5", "2", "fio"), "not a quantity"),
+        (one("joelho 25mm", "25", "joelho"), "not a quantity"),
+        (one("25 joelho 32", "32", "joelho 25"), "before the product"),
+        (one("10 joelho", "10", "joelho 10"), "did not give"),
+        (("3 cimento", add(item("30 cimento", "30", "cimento"))), "not in the message"),
+        (("3 cimento", add(CEMENT, CEMENT)), "of its own"),
+        ((TWO, add(item("10 joelho 25", "10", "joelho 25"))), "unused"),
+        ((TWO, add(item(TWO, "5", "joelho 25"), item(TWO, "10", "mangueira 3/4"))), "another item"),
+        (
+            (TWO, add(item("10 joelho 25", "10", "joelho 3/4"), item("5 mangueira 3/4", "5", "mangueira 25"))),
+            "unused",
+        ),
+        (
+            ("3 cimento e 2 serrote", add(CEMENT | {"product": "serrote"}, SAW | {"product": "cimento"})),
+            "which is not",
+        ),
+        (
+            ("23 - areia\n143 - brita", add(item("areia\n143", "143", "areia"), item("brita", "", "brita"))),
+            "another item's line",
+        ),
+        ((LIST, add(CEMENT, SAW)), 'the line "vedacit"'),
+        ((LIST, add(CEMENT | {"said": "3 cimento\nvedacit"}, SAW)), 'the line "vedacit"'),
     ],
-)
-def test_a_request_that_departs_from_the_customers_words_is_overruled(
-    model, built_in, server, messages, understands
-):
-    server.script([*[answer("")] * (len(messages) - 1), understands], answer(""))
-    assert model.ask(*messages) == built_in.ask(*messages)
-    assert model.noted("requests_overruled")
+)  # fmt: skip
+def test_a_call_that_departs_from_the_message_is_refused(led, turn, reason):
+    counter = led(turn)
+    assert len(counter.refusals) == 2 and reason in counter.refusals[0]
+    assert counter.trace.wrong_tool and counter.noted("reading")
 
 
 @pytest.mark.parametrize(
-    ("messages", "understands", "said"),
+    ("turn", "reason"),
     [
-        (["aquele negócio de medir que enrola"], search("trena"), "18,60"),
-        (["caixa d'água de mil litros"], search("caixa d'água 1000 L"), "438,00"),
-        (["tem tubo soldável?"], search("tubo soldável", order="cheapest"), "22,80"),
-        (["tubo soldável", "a segunda"], calling("follow_up", pick=2), "47,30"),
-        (["dez sacos de cimento"], quote(("cimento", 10, "saco")), "389,00"),
-        ([QUOTED, "muda pra 5"], calling("quote_edit", edit="set", quantity=5), "194,50"),
-        ([QUOTED, "cadê aquela conta"], calling("quote", action="show"), "778,00"),
-        ([QUOTED, "faz 50% de desconto"], calling("proposal", kind="discount"), "não consigo"),
-        ([QUOTED, "dá uma choradinha de 3%"], calling("proposal", kind="discount"), "aprovação"),
-        (["caixa d'água pra 4 pessoas"], calling("size"), "438,00"),
-        (["qual a voltagem da bomba?"], search("bomba"), "não consta"),
-        (["aceita pix?"], calling("policy"), "Aceitamos dinheiro"),
-        (["o cimento virou pedra"], calling("handoff", why="complaint"), "atendente"),
-        (["me avisa quando chegar chuveiro"], calling("stock_alert", product="chuveiro"), "aviso"),
-        (["quem descobriu o Brasil"], calling("decline", kind="off_topic"), "não consigo ajudar"),
+        (("tem serrote?", call("clear_quote", said="limpa tudo")), "not in the message"),
+        (("tem serrote?", call("clear_quote", said="tem serrote")), 'names "serrote"'),
+        (("ok", call("close_quote", said="ok")), "does not ask"),
+        (("muito obrigado!", call("close_quote", said="muito obrigado")), "does not ask"),
+        (("sim", call("handoff", said="sim")), "does not ask"),
+        (("ainda não fecha", call("close_quote", said="fecha")), "não fecha"),
+        (("não tira o cimento", remove("tira o cimento", 1)), "não tira"),
+        (("tira o cimento", remove("tira o cimento", 2)), "names line 1"),
+        (("tira o joelho de 32", remove("tira o joelho de 32", 2)), "unused"),
+        (("tira o último", remove("tira o último", 4)), "no line 4"),
+        (("cimento é 5", edits(edit("cimento é 5", 3, quantity="5"))), "names line 1"),
+        (("dobra o cimento", edits(edit("dobra o cimento", 1, quantity="40"))), "not a quantity"),
+        (("o segundo", edits(edit("o segundo", 1, option=2))), "has 0 options"),
+        (("faz por 700?", call("discount", offer="790")), "not a sum"),
+        (("faz 50%?", call("discount")), "percentage"),
+        (("2 serrote", add(SAW, start_over="novo orçamento")), "not in the message"),
     ],
 )
-def test_a_faithful_request_is_run(model, server, messages, understands, said):
-    server.script([*[answer("")] * (len(messages) - 1), understands])
-    assert said in model.ask(*messages)
-    assert not model.noted("requests_overruled")
+def test_a_call_that_departs_from_the_quote_is_refused(led, turn, reason):
+    assert reason in led(QUOTED, turn).refusals[0]
+
+
+def test_an_option_must_be_one_that_was_shown_and_the_one_described(led):
+    assert "no option 3" in led(LISTED, ("esse", call("follow_up", option=3))).refusals[0]
+    assert "tramontin" in led(LISTED, ("o tramontina", call("follow_up", option=2))).refusals[0]
+
+
+def test_a_refusal_gets_one_correction_and_then_the_built_in_reader(model, built_in, server):
+    question, wrong = "tem tubo soldável de 32?", answer(calls=[search("tubo soldável 25")])
+    server.script([wrong, answer(calls=[search("tubo soldável 32")])], answer(""))
+    assert "47,30" in model.ask(question)
+    assert "did not give" in server.requests[1]["messages"][-1]["content"]
+    assert not (model.trace.wrong_tool or model.noted("reading"))
+    server.script(wrong, answer(""))
+    assert model.ask(question) == built_in.ask(question)
+    assert model.trace.wrong_tool and len(server.requests) == 3
+
+
+@pytest.mark.parametrize(
+    ("turn", "lines"),
+    [
+        (one("50 metros de tubo 20", "50", "tubo 20", counted_in="barras"), {}),
+        (one("2 caixas de joelho 20", "2", "joelho 20"), {}),
+        (one("500 tijolos", "500", "tijolo", counted_in="mil"), {}),
+        (one("2 a 3 serrotes", "3", "serrote"), {}),
+        (one("2 dúzias de joelho 20", "2", "joelho 20"), {"joe20": 24}),
+        (one("4 joelho de 25", "4", "joelho 25 cm"), {"joe25": 4}),
+    ],
+)
+def test_code_reads_the_figure_and_its_unit_itself(led, turn, lines):
+    counter = led(turn)
+    assert (counter.refusals, quoted(counter.turn)) == ([], lines)
+
+
+@pytest.mark.parametrize("line", ["vedacit", "4 vedacit", "areia"])
+def test_a_lists_line_that_is_set_aside_is_named(led, line):
+    counter = led(
+        (f"3 cimento\n{line}\n2 serrote\nValeu, Zé", add(CEMENT, SAW, aside=[line, "Valeu, Zé"]))
+    )
+    assert not counter.refusals
+    assert line in counter.reply and "Zé" not in counter.reply
 
 
 def test_parallel_calls_are_run_once_each(model, server):
-    calls = [call("search", query=query) for query in ("cimento", "trena", "cimento")]
-    server.script(answer(calls=calls))
+    server.script(answer(calls=[search(query) for query in ("cimento", "trena", "cimento")]))
     model.ask("tem cimento e trena?")
     assert sorted(model.turn.shown) == ["T01", "T12"]
     assert len(model.noted("tool")) == 2
@@ -101,33 +160,34 @@ def test_parallel_calls_are_run_once_each(model, server):
     [
         ("search", '{"query": "cimento"'),
         ("search", '{"query": "cimento", "price": 1}'),
-        ("search", '{"query": " "}'),
         ("search", '["cimento"]'),
         ("size", '{"residents": 4}'),
-        ("proposal", '{"kind": "discount", "approved": true}'),
-        ("quote_add", '{"items": [{"product": "cal", "quantity": -1}]}'),
-        ("quote_add", '{"items": [{"product": "cal", "quantity": "NaN"}]}'),
-        ("quote_add", '{"items": [{"product": "cal", "quantity": 1e-99999}]}'),
-        ("follow_up", '{"pick": 0}'),
+        ("discount", '{"approved": true}'),
+        ("change_quote", '{"add": [{"product": "cal", "quantity": "1"}]}'),
+        ("clear_quote", '{"said": " "}'),
+        ("follow_up", '{"option": -1}'),
         ("place_order", "{}"),
     ],
 )
 def test_forms_are_closed(tool, arguments):
-    with pytest.raises(FormError):
+    with pytest.raises(RefusedError):
         fill(tool, arguments)
 
 
-def test_schemas_meet_the_rules_of_strict_mode():
-    def objects(schema):
-        if "items" in schema:
-            yield from objects(schema["items"])
-        if schema["type"] == "object":
-            yield schema
-            for part in schema["properties"].values():
-                yield from objects(part)
+def parts_of(schema):
+    yield schema
+    for part in [*schema.get("properties", {}).values(), *filter(None, [schema.get("items")])]:
+        yield from parts_of(part)
 
-    tools = [tool["function"] for tool in tool_definitions(strict=True)]
-    assert [tool["name"] for tool in tools if tool["strict"]] == list(FORMS)
-    for schema in (found for tool in tools for found in objects(tool["parameters"])):
-        assert schema["additionalProperties"] is False
-        assert schema["required"] == list(schema["properties"])
+
+@pytest.mark.parametrize("strict", [True, False])
+def test_schemas_suit_every_server(strict):
+    tools = {tool["function"]["name"]: tool["function"] for tool in tool_definitions(strict=strict)}
+    assert list(tools) == list(FORMS)
+    for schema in (part for tool in tools.values() for part in parts_of(tool["parameters"])):
+        assert isinstance(schema["type"], str) and "" not in schema.get("enum", ())
+        if schema["type"] == "object":
+            assert schema["properties"]
+            closed = schema.get("additionalProperties") is False
+            assert (closed and schema["required"] == list(schema["properties"])) == strict
+    assert strict or "required" not in tools["search"]["parameters"]

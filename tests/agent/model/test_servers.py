@@ -86,7 +86,7 @@ def test_a_slow_server_meets_the_deadline_and_is_then_left_alone(
 def test_calls_are_read_from_the_list_however_it_is_labelled(model, server, understands):
     server.script(understands)
     assert model.ask(QUESTION).startswith("Olá! ")
-    assert not model.noted("requests_overruled")
+    assert not model.refusals
     assert all(step["tokens"] > 0 for step in model.noted("model"))
 
 
@@ -106,6 +106,15 @@ def test_a_thought_signature_is_kept_to_be_sent_back():
     }
 
 
+def test_a_thought_signature_goes_back_with_a_correction(model, server):
+    signed = {"extra_content": {"google": {"thought_signature": "c2ln"}}}
+    server.script(
+        [answer(calls=[call("search", query="cimento 99") | signed]), answer(calls=[SEARCH])]
+    )
+    model.ask(QUESTION)
+    assert server.requests[1]["messages"][2]["tool_calls"][0].items() >= signed.items()
+
+
 def test_calls_announced_but_absent_are_no_calls(model, server):
     server.script(answer(finish="tool_calls"))
     assert "38,90" in model.ask(QUESTION)
@@ -120,11 +129,13 @@ def test_a_bad_form_is_answered_and_repaired_in_the_history(model, server, bad):
     assert roles == ["system", "user", "assistant", "tool", "tool"]
 
 
-@pytest.mark.parametrize("forever", [call("search", "{"), SEARCH])
-def test_a_model_that_only_calls_tools_cannot_loop(with_model, built_in, server, forever):
+@pytest.mark.parametrize(
+    ("forever", "requests"), [(call("search", "{"), 3), (SEARCH, 2), (call("peek", query="cal"), 4)]
+)
+def test_a_model_that_only_calls_tools_cannot_loop(with_model, built_in, server, forever, requests):
     server.script(answer(calls=[forever]), answer("Temos!", [forever]))
     assert with_model(require_tool=True).ask(QUESTION) == built_in.ask(QUESTION)
-    assert len(server.requests) == 2
+    assert len(server.requests) == requests
     assert server.requests[0]["tool_choice"] == "required"
     assert not any("tool_choice" in request for request in server.writing_requests)
 
@@ -152,7 +163,7 @@ def test_only_the_operators_optional_parameters_are_sent(model, with_model, serv
         ModelSettings(parameters={"stream": True})
 
 
-def test_a_long_conversation_keeps_one_stable_prefix_and_no_history(model, server):
+def test_a_long_conversation_keeps_one_stable_prefix(model, server):
     model.ask(*[QUESTION, "e a trena?", "aceita pix?"] * 5)
     prefixes = {json.dumps([r["messages"][0], r.get("tools")]) for r in server.requests}
     assert len(prefixes) == 2
@@ -167,7 +178,8 @@ def trial(server, *arguments):
 
 def test_the_trial_counts_a_faithful_model_right(server):
     result, counts = trial(server)
-    assert counts["right_drafts"] == counts["right_replies_sent"] == counts["questions"] >= 30
+    assert counts["right_replies_sent"] == counts["questions"] >= 30
+    assert counts["right_drafts"] == counts["drafts"] >= 20
     assert (result.exit_code, counts["right_drafts_blocked"]) == (0, 0)
 
 

@@ -1,0 +1,1 @@
+"""Holding a model's calls to the customer's message and to the state of the conversation."""

@@ -1,0 +1,106 @@
+"""A model only points at a quantity or a sum. Code finds those words and reads them."""
+
+import re
+from collections.abc import Callable, Collection, Iterator
+from typing import NamedTuple
+
+from agent.model.grounding.claims import stems_in
+from agent.model.grounding.message import Message, RefusedError, Span
+from agent.reading.lexicon import ShopLexicon
+from catalog.lexicon import stem
+from units.amounts import Doubt, Money, Quantity, read_money, read_quantity
+from units.registry import SPELLINGS, Dimension
+from units.text import fold
+from units.tokens import Measure, Word
+
+_CUT_FIGURE = re.compile(r"\d[.,/]\d")
+_NEXT_WORD = re.compile(r"[ \t|]*(?:de )?[^\W\d]+[23]?")
+_WORD = re.compile(r"[^\W\d]+[23]?")
+
+
+class Count(NamedTuple):
+    span: Span
+    value: Quantity | Doubt
+    counted_in: str = ""
+
+
+def places_of(words: str, message: Message, read: Callable[[str], object]) -> Iterator[Span]:
+    """Yield each whole figure that the words stand for. A model may write "dez" as 10."""
+    for span in message.find(words):
+        edges = (message.text[max(span.start - 2, 0) :][:3], message.text[span.end - 1 :][:3])
+        if not any(map(_CUT_FIGURE.fullmatch, edges)):
+            yield _whole_figure(span, message)
+    if (value := read(words)) is not None:
+        spans = (Span(token.start, token.end) for token in message.tokens)
+        yield from (span for span in spans if read(message[span]) == value)
+
+
+def _whole_figure(span: Span, message: Message) -> Span:
+    """Take all of "3 mil" or "2 a 3". In "5 3/4", though, the 5 may count things of 3/4."""
+    figures = (t for t in message.tokens if isinstance(t, Measure) and span.meets(t))
+    parts: list[Span | Measure] = [span, *(token for token in figures if not token.is_fraction)]
+    return Span(min(part.start for part in parts), max(part.end for part in parts))
+
+
+def find_money(words: str, message: Message) -> tuple[Span, Money]:
+    for span in places_of(words, message, read_money):
+        if money := read_money(message[span]):
+            return span, money
+    raise RefusedError(f'"{words}" is not a sum of money or a percentage in the message')
+
+
+def find_quantity(
+    words: str, within: Span, message: Message, lexicon: ShopLexicon, taken: Collection[Span]
+) -> Span | None:
+    spans = [span for span in places_of(words, message, _value) if within.meets(span)]
+    counts = [span for span in spans if not _is_a_size(span, message, lexicon)]
+    return min(counts, key=lambda span: span in taken, default=None)
+
+
+def _value(words: str) -> object:
+    count = read_quantity(words)
+    return count.value if isinstance(count, Quantity) else None
+
+
+def _is_a_size(span: Span, message: Message, lexicon: ShopLexicon) -> bool:
+    """ "25 mm" and "R$ 25" count nothing; "25 m" and "4 tomadas" do."""
+    for token in message.tokens:
+        if isinstance(token, Measure) and token.unit and span.start <= token.start < span.end:
+            word = "".join(_WORD.findall(message.folded, token.start, token.end)[-1:])
+            is_size = word[1:] and word in SPELLINGS and not token.unit.singular
+            if token.unit.dimension in (Dimension.MONEY, Dimension.INCH):
+                return True
+            if is_size and not lexicon.is_counter(word):
+                return True
+    return False
+
+
+def counter_of(
+    span: Span, passage: Span, offered: str, product: str, message: Message, lexicon: ShopLexicon
+) -> str:
+    """The word beside the figure decides, so "2 caixas" never becomes 2 pieces.
+
+    The model's word holds if it is in the passage, or in the message when the passage names no
+    product, as in "10 barras de 3/8 e 5 de 5/16". Any other is a guess, and is left out.
+    """
+    following = _NEXT_WORD.match(message.text, span.end, max(passage.end, span.end))
+    beside = _WORD.findall(message.text, span.start, following.end() if following else span.end)
+    own = [word for word in beside if stem(fold(word)) not in stems_in(product)]
+    source = message[passage] if lexicon.has_noun(message[passage]) else message.text
+    if stem(fold(offered)) in {stem(fold(word)) for word in (*_WORD.findall(source), *beside)}:
+        own.append(offered)
+    counters = (word for word in own if lexicon.is_counter(word) or word == offered)
+    return next((word for word in counters if word[-1].isdigit() or _value(word) is None), "")
+
+
+def opens_with_another_count(
+    span: Span, passage: Span, message: Message, lexicon: ShopLexicon
+) -> bool:
+    """Nobody says "25 tubos 32" for thirty-two pipes of 25."""
+    match [token for token in message.tokens if passage.meets(token)]:
+        case [Measure(unit=None, place=0) as first, Word() as noun, *_, last] if span.meets(last):
+            is_plain = message.text[first.end : noun.start] == " " == message.text[span.start - 1]
+            is_marked = not message.text[max(span.start - 2, 0)].isalpha()
+            is_whole = first.value.denominator == 1 and not span.meets(first)
+            return is_plain and is_whole and not is_marked and lexicon.has_noun(noun.text)
+    return False
