@@ -64,9 +64,14 @@ class Attempt(BaseModel):
     reply: str
     reply_label: Label
     called_a_tool: bool
+    calls_refused: bool = False  # so the built-in reader took over
     failure: str  # why the model dropped out, if it did
     tokens: int
     seconds: float
+
+    @property
+    def was_read_by_the_model(self) -> bool:
+        return self.called_a_tool and not (self.calls_refused or self.failure)
 
     @classmethod
     def of(
@@ -79,6 +84,7 @@ class Attempt(BaseModel):
             reply=reply,
             reply_label=question.judge(reply, products),
             called_a_tool=any(step.get("calls") for step in trace.steps),
+            calls_refused=trace.wrong_tool,
             failure=next(failures, ""),
             tokens=trace.tokens,
             seconds=round(trace.took_ms / 1000, 1),
@@ -100,6 +106,7 @@ def summarise(attempts: Iterable[Attempt]) -> dict[str, int]:
             {
                 "questions": 1,
                 "turns_with_a_tool_call": int(attempt.called_a_tool),
+                "turns_read_by_the_model": int(attempt.was_read_by_the_model),
                 "turns_where_the_model_failed": int(bool(attempt.failure)),
                 "drafts": len(drafts),
                 "wrong_drafts": len(wrong),

@@ -81,6 +81,10 @@ def _show(attempt: Attempt) -> None:
     click.echo(f"{attempt.question}  ({attempt.seconds} s)")
     for draft in attempt.drafts:
         click.echo(f"  {draft.label}, {'stopped' if draft.stopped else 'sent'}: {draft.text!r}")
+    if not attempt.drafts:
+        click.echo(f"  {attempt.reply_label}, worded by code: {attempt.reply!r}")
+    if attempt.calls_refused:
+        click.echo("  no valid call, so the built-in reader took over")
     if attempt.failure:
         click.echo(f"  model failed: {attempt.failure}")
     click.echo()

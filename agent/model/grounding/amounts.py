@@ -16,6 +16,7 @@ from units.tokens import Measure, Word
 _CUT_FIGURE = re.compile(r"\d[.,/]\d")
 _NEXT_WORD = re.compile(r"[ \t|]*(?:de )?[^\W\d]+[23]?")
 _WORD = re.compile(r"[^\W\d]+[23]?")
+_BULK = (Dimension.MASS, Dimension.VOLUME)
 
 
 class Count(NamedTuple):
@@ -24,26 +25,36 @@ class Count(NamedTuple):
     counted_in: str = ""
 
 
-def places_of(words: str, message: Message, read: Callable[[str], object]) -> Iterator[Span]:
+def places_of(
+    words: str, within: Span, message: Message, read: Callable[[str], object]
+) -> Iterator[Span]:
     """Yield each whole figure that the words stand for. A model may write "dez" as 10."""
     for span in message.find(words):
         edges = (message.text[max(span.start - 2, 0) :][:3], message.text[span.end - 1 :][:3])
-        if not any(map(_CUT_FIGURE.fullmatch, edges)):
-            yield _whole_figure(span, message)
+        if within.meets(span) and not any(map(_CUT_FIGURE.fullmatch, edges)):
+            yield _whole_figure(span, within, message)
     if (value := read(words)) is not None:
-        spans = (Span(token.start, token.end) for token in message.tokens)
+        spans = (Span(token.start, token.end) for token in message.tokens if within.meets(token))
         yield from (span for span in spans if read(message[span]) == value)
 
 
-def _whole_figure(span: Span, message: Message) -> Span:
-    """Take all of "3 mil" or "2 a 3". In "5 3/4", though, the 5 may count things of 3/4."""
+def _whole_figure(span: Span, within: Span, message: Message) -> Span:
+    """Take all of "3 mil" or "2 a 3". In "5 3/4", though, the 5 may count things of 3/4.
+
+    Dictation runs items together, as in "luva de vinte cinco tês", and `within` parts them.
+    """
     figures = (t for t in message.tokens if isinstance(t, Measure) and span.meets(t))
     parts: list[Span | Measure] = [span, *(token for token in figures if not token.is_fraction)]
-    return Span(min(part.start for part in parts), max(part.end for part in parts))
+    start = max(min(part.start for part in parts), within.start)
+    end = max(part.end for part in parts)
+    following = _NEXT_WORD.match(message.text, end)
+    group = following and read_quantity(following[0].strip())
+    is_grouped = isinstance(group, Quantity) and group.group and group.groups == 1
+    return Span(start, following.end() if following and is_grouped else end)
 
 
 def find_money(words: str, message: Message) -> tuple[Span, Money]:
-    for span in places_of(words, message, read_money):
+    for span in places_of(words, message.whole, message, read_money):
         if money := read_money(message[span]):
             return span, money
     raise RefusedError(f'"{words}" is not a sum of money or a percentage in the message')
@@ -52,7 +63,7 @@ def find_money(words: str, message: Message) -> tuple[Span, Money]:
 def find_quantity(
     words: str, within: Span, message: Message, lexicon: ShopLexicon, taken: Collection[Span]
 ) -> Span | None:
-    spans = [span for span in places_of(words, message, _value) if within.meets(span)]
+    spans = places_of(words, within, message, _value)
     counts = [span for span in spans if not _is_a_size(span, message, lexicon)]
     return min(counts, key=lambda span: span in taken, default=None)
 
@@ -70,9 +81,15 @@ def _is_a_size(span: Span, message: Message, lexicon: ShopLexicon) -> bool:
             is_size = word[1:] and word in SPELLINGS and not token.unit.singular
             if token.unit.dimension in (Dimension.MONEY, Dimension.INCH):
                 return True
-            if is_size and not lexicon.is_counter(word):
+            if is_size and not _counts(word, lexicon):
                 return True
     return False
+
+
+def _counts(word: str, lexicon: ShopLexicon) -> bool:
+    unit = SPELLINGS.get(word)
+    is_bulk = unit and (unit.dimension in _BULK or lexicon.is_counter(unit.symbol))
+    return bool(is_bulk) or lexicon.is_counter(word)
 
 
 def counter_of(
@@ -89,8 +106,10 @@ def counter_of(
     source = message[passage] if lexicon.has_noun(message[passage]) else message.text
     if stem(fold(offered)) in {stem(fold(word)) for word in (*_WORD.findall(source), *beside)}:
         own.append(offered)
-    counters = (word for word in own if lexicon.is_counter(word) or word == offered)
-    return next((word for word in counters if word[-1].isdigit() or _value(word) is None), "")
+    counters = (word for word in own if _counts(fold(word), lexicon) or word == offered)
+    counter = next((word for word in counters if word[-1].isdigit() or _value(word) is None), "")
+    unit = None if lexicon.is_counter(counter) else SPELLINGS.get(fold(counter))
+    return unit.symbol if unit else counter
 
 
 def opens_with_another_count(

@@ -1,5 +1,6 @@
 """What a call makes of one passage, and whether its figures and words are the customer's."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -7,15 +8,19 @@ from itertools import pairwise
 from rapidfuzz import fuzz, process
 
 from agent.model.grounding.message import Span, shows
+from agent.reading import closed
 from agent.reading.lexicon import ShopLexicon
 from catalog.lexicon import BRANDS, FILLERS, stem
 from units.registry import Dimension
 from units.scanner import tokenize
+from units.text import fold
 from units.tokens import Measure, Token, Word
 
 _MISSPELT = 78  # how alike a word and its misspelling are, out of 100
 _LONGEST_BRAND = 3  # words
+_NEIGHBOURS = re.compile(r"\b([a-z]+) (?=([a-z]{3,})\b)")
 _WITHOUT = "sem"
+_A = ("um", "uma")  # mostly an article
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,7 +38,7 @@ class Claim:
 
 def figures_in(text: str) -> list[Token]:
     """Sizes, and codes such as AC3."""
-    tokens = tokenize(text, spoken=True)
+    tokens = [t for t in tokenize(text, spoken=True) if text[t.start : t.end].lower() not in _A]
     return [t for t in tokens if isinstance(t, Measure) or any(map(str.isdigit, t.text))]
 
 
@@ -76,7 +81,7 @@ def stems_in(text: str) -> set[str]:
 def _brands(text: str) -> set[str]:
     stems = [stem(token.text) for token in tokenize(text)]
     runs = (stems[at : at + n + 1] for at in range(len(stems)) for n in range(_LONGEST_BRAND))
-    return {" ".join(run) for run in runs if tuple(run) in BRANDS}
+    return {" ".join(run) for run in runs if tuple(run) in BRANDS and "".join(run).isalpha()}
 
 
 def _is_among(word: str, known: set[str]) -> bool:
@@ -114,15 +119,19 @@ def lost_words(
     words, own = words_in(said), words_in(claim.product)
     carried, new = set(map(stem, own)), [word for word in own if stem(word) not in known]
     lost = [word for word in words if stem(word) not in kept and not lexicon.is_counter(word)]
-    for first, second in pairwise(token.text for token in tokenize(said)):
+    for first, second in _NEIGHBOURS.findall(fold(said)):
         if first == _WITHOUT and stem(second) in carried and _WITHOUT not in claim.product.lower():
             yield f'the customer said "sem {second}"'
-        elif stem(first) in carried and second in lost and lexicon.role(second) and not new:
+        elif stem(first) in carried and second in lost and not new and _qualifies(second, lexicon):
             yield f'"{second}" was left out of "{claim.product}"'
-    if own and own[0] in new and not shows(said, "described"):
+    if own and stem(own[0]) not in stems_in(said) and not shows(said, "described"):
         nouns = [word for word in lost if lexicon.has_noun(word)]
         if nouns and nouns[0] not in _purposes(words) and _differ(nouns, own[0], lexicon):
             yield f'the customer asked for "{nouns[0]}", which is not "{own[0]}"'
+
+
+def _qualifies(word: str, lexicon: ShopLexicon) -> bool:
+    return bool(lexicon.role(word)) and not (shows(word, "idle") or closed.value_in("sort", word))
 
 
 def _purposes(words: Sequence[str]) -> set[str]:

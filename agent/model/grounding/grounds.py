@@ -6,14 +6,15 @@ from functools import cached_property
 from agent.context import Awaiting, Context
 from agent.model.grounding import amounts
 from agent.model.grounding.amounts import Count
-from agent.model.grounding.claims import Claim, as_said, figures_in, stems_in, words_in
+from agent.model.grounding.claims import Claim, as_said, figures_in, stems_in
 from agent.model.grounding.message import Message, RefusedError, Span, shows
 from agent.replies.formats import number
 from agent.scene import Scene
 from catalog.product import Product
 from sales.lines import FilledLine
 from units.amounts import Money, read_quantity
-from units.tokens import Token
+from units.scanner import tokenize
+from units.tokens import Token, Word
 
 
 class Grounds:
@@ -53,11 +54,12 @@ class Grounds:
         return min(spans, key=lambda span: any(span.meets(c.passage) for c in self.claims))
 
     def set_aside(self, words: str) -> None:
-        if figures_in(words) and not words_in(words):
-            lines = map(self.message.lines_around, self.message.quoted(words))
-            if all(words_in(self.message[line]) for line in lines):
-                raise RefusedError(f'aside: quote "{words}" with the words that say what it is')
-        self.asides += self.message.quoted(words)
+        """A figure on its own could be a size that the model would rather drop."""
+        spans = self.message.quoted(words)
+        lines = (self.message[self.message.lines_around(span)] for span in spans)
+        if _is_bare(words) and not any(map(_is_bare, lines)):
+            raise RefusedError(f'aside: quote "{words}" with the words that say what it is')
+        self.asides += spans
 
     def claim(
         self,
@@ -135,6 +137,11 @@ class Grounds:
         if before.isalpha() and shows(before, "denying"):
             raise RefusedError(f'the customer said "{before} {said}": if in doubt, call ask')
         return passage
+
+
+def _is_bare(words: str) -> bool:
+    others = (token.text for token in tokenize(words, spoken=True) if isinstance(token, Word))
+    return bool(figures_in(words)) and all(word == "de" for word in others)
 
 
 def names_of_row(row: Product) -> list[str]:

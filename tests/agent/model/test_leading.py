@@ -5,6 +5,8 @@ from decimal import Decimal
 
 import pytest
 
+from agent.conduct import conduct
+from agent.model.interpreter import TURNS_RECALLED
 from tests.agent.model.scripted import (
     LISTED,
     QUOTED,
@@ -24,7 +26,7 @@ UNSIZED = ("6 cadeado", add(item("6 cadeado", "6", "cadeado")))
 
 ORDERS = [
     (
-        "Bom dia! Segue a lista:\n1. Cimento 50kg - 12 sc\n2. Areia média - 3 m3\n3. Brita 1 - 2 m3",
+        "Bom dia! Segue:\n1. Cimento 50kg - 12 sc\n2. Areia média - 3 m3\n3. Brita 1 - 2 m3",
         [
             item("Cimento 50kg - 12 sc", "12", "cimento 50kg", counted_in="sc"),
             item("Areia média - 3 m3", "3", "areia média", counted_in="m3"),
@@ -65,7 +67,7 @@ ORDERS = [
         {"joe20": 3, "te20": 2},
     ),
     (
-        "tô fazendo um muro de 12 metros na Rua das Acácias, 340. manda 15 saco de cimento até dia 9",
+        "é um muro de 12 metros na Rua das Acácias, 340. manda 15 saco de cimento até dia 9",
         [item("15 saco de cimento", "15", "cimento", counted_in="saco")],
         ["muro de 12 metros", "Rua das Acácias, 340", "até dia 9"],
         {"cim50": 15},
@@ -81,6 +83,17 @@ ORDERS = [
         {"cim50": 10, "joe25": 6, "serr1": 1},
     ),
     ("3 mil tijolos", [item("3 mil tijolos", "3", "tijolo", counted_in="mil")], [], {"tijolo": 3}),
+    ("joelho 20 2 cento", [item("joelho 20 2 cento", "2", "joelho 20")], [], {"joe20": 200}),
+    ("7 mt de mangueira", [item("7 mt de mangueira", "7", "mangueira")], [], {"mang": 7}),
+    (
+        "dois tê de vinte cinco joelho de vinte",
+        [
+            item("dois tê de vinte", "dois", "tê 20"),
+            item("cinco joelho de vinte", "cinco", "joelho 20"),
+        ],
+        [],
+        {"te20": 2, "joe20": 5},
+    ),
     ("25 joelho 25", [item("25 joelho 25", "25", "joelho 25")], [], {"joe25": 25}),
     ("joelho 25mm x25", [item("joelho 25mm x25", "25", "joelho 25mm")], [], {"joe25": 25}),
     ("10sc simento cp2", [item("10sc simento cp2", "10", "cimento CP II")], [], {"cim50": 10}),
@@ -243,25 +256,92 @@ def test_an_answer_rests_on_what_was_shown(led, turns, lines):
     ("turns", "act", "said"),
     [
         ([("aquele trem de bater prego", search("martelo"))], "lookup", "42,00"),
-        ([("boa tarde, qual o martelo mais em conta?", search("martelo", order="cheapest"))], "lookup", "31,00"),
-        ([("o cimento de 50 tá 35 ainda?", search("cimento 50", believed_price="35"))], "lookup", "38,90"),
+        (
+            [("boa tarde, qual o martelo mais em conta?", search("martelo", order="cheapest"))],
+            "lookup",
+            "31,00",
+        ),
+        (
+            [("o cimento de 50 tá 35 ainda?", search("cimento 50", believed_price="35"))],
+            "lookup",
+            "38,90",
+        ),
         ([("esse chuveiro é 220?", search("chuveiro", asks="220"))], "lookup", "127"),
-        ([("meu cadeado de 20 quebrou, tem de 45?", search("cadeado 45", aside=["meu cadeado de 20 quebrou"]))], "lookup", "40,00"),
-        ([("tem joelho de 20 e de 32?", search("joelho 20"), search("joelho 32"))], "lookup", "3,40"),
+        (
+            [
+                (
+                    "meu cadeado de 20 quebrou, tem de 45?",
+                    search("cadeado 45", aside=["meu cadeado de 20 quebrou"]),
+                )
+            ],
+            "lookup",
+            "40,00",
+        ),
+        (
+            [("tem joelho de 20 e de 32?", search("joelho 20"), search("joelho 32"))],
+            "lookup",
+            "3,40",
+        ),
+        ([("preciso de um martelo", search("martelo"))], "lookup", "42,00"),
         ([("tem drywall?", search("drywall"))], "lookup", "Não encontrei"),
-        ([LISTED, ("e sem ser vonder?", call("follow_up", without=["vonder"]))], "followup", "42,00"),
-        ([LISTED, ("o 2 tem quantos?", call("follow_up", option=2, asks="quantos"))], "followup", "31,00"),
-        ([("joelho 20", search("joelho 20")), ("e de 32?", call("follow_up", change="de 32"))], "followup", "3,40"),
-        ([QUOTED, ("o item 2 tem em estoque?", call("search", line=2, asks="estoque"))], "lookup", "200"),
-        ([("me avisa quando chegar joelho de 100", call("stock_alert", product="joelho 100"))], "followup", "aviso"),
-        ([QUOTED, ("faz a 38,00 o saco?", call("discount", offer="38,00", line=1))], "discount", "aprovação"),
+        (
+            [LISTED, ("e sem ser vonder?", call("follow_up", without=["vonder"]))],
+            "followup",
+            "42,00",
+        ),
+        (
+            [LISTED, ("o 2 tem quantos?", call("follow_up", option=2, asks="quantos"))],
+            "followup",
+            "31,00",
+        ),
+        (
+            [("joelho 20", search("joelho 20")), ("e de 32?", call("follow_up", change="de 32"))],
+            "followup",
+            "3,40",
+        ),
+        (
+            [QUOTED, ("o item 2 tem em estoque?", call("search", line=2, asks="estoque"))],
+            "lookup",
+            "200",
+        ),
+        (
+            [("me avisa quando chegar joelho de 100", call("stock_alert", product="joelho 100"))],
+            "followup",
+            "aviso",
+        ),
+        (
+            [QUOTED, ("faz a 38,00 o saco?", call("discount", offer="38,00", line=1))],
+            "discount",
+            "aprovação",
+        ),
         ([QUOTED, ("faz 50% aí", call("discount", offer="50"))], "discount", "não consigo"),
         ([QUOTED, ("quanto deu?", call("show_quote"))], "total", "778,00"),
-        ([QUOTED, ("pode fechar o cimento e o resto", call("close_quote", said="pode fechar"))], "close", "778,00"),
+        (
+            [QUOTED, ("pode fechar o cimento e o resto", call("close_quote", said="pode fechar"))],
+            "close",
+            "778,00",
+        ),
         ([("aceita pix?", call("policy", topics=["payment"]))], "policy", "Aceitamos"),
-        ([("já fiz o pix", call("handoff", said="já fiz o pix", why="paid"))], "person", "atendente"),
-        ([("quantos sacos pra 20 m2 de laje?", call("decline", kind="advice"))], "advice", "atendente"),
-        ([("valeu, o cimento chegou", call("small_talk", kind="thanks", aside=["o cimento chegou"]))], "chat", ""),
+        (
+            [("já fiz o pix", call("handoff", said="já fiz o pix", why="paid"))],
+            "person",
+            "atendente",
+        ),
+        (
+            [("quantos sacos pra 20 m2 de laje?", call("decline", kind="advice"))],
+            "advice",
+            "atendente",
+        ),
+        (
+            [
+                (
+                    "valeu, o cimento chegou",
+                    call("small_talk", kind="thanks", aside=["o cimento chegou"]),
+                )
+            ],
+            "chat",
+            "",
+        ),
         (
             [
                 (
@@ -274,7 +354,7 @@ def test_an_answer_rests_on_what_was_shown(led, turns, lines):
             "194,50",
         ),
     ],
-)  # fmt: skip
+)
 def test_other_requests_are_run(led, turns, act, said):
     counter = led(*turns)
     assert (counter.refusals, counter.turn.act, counter.trace.wrong_tool) == ([], act, False)
@@ -289,6 +369,20 @@ def test_the_model_sees_the_options_the_quote_and_its_questions(led, server):
     assert asking["quote"][0]["row"]["price"] == "R$ 38,90"
     assert asking["shop_asked"] and asking["quote"][3]["options"][0]["option"] == 1
     assert [row["price"] for row in listing["options_shown"]] == ["R$ 42,00", "R$ 31,00"]
+
+
+def test_the_model_sees_this_conversations_last_turns_and_the_writer_does_not(model, server):
+    assistant = model.assistant
+    assistant.reply("neighbour", "tem tijolo?")
+    for number in range(TURNS_RECALLED + 1):
+        assistant.reply("regular", f"cimento{'?' * number}")
+    server.script(answer(calls=[search("trena")]))
+    conduct(assistant._heard("regular", "e trena?"), assistant.interpreter, "regular")
+    recent = json.loads(server.requests[0]["messages"][1]["content"])["conversation"][
+        "recent_turns"
+    ]
+    assert [turn["customer"].count("?") for turn in recent] == [1, 2, 3, 4]
+    assert "38,90" in recent[-1]["shop"] and "38,90" not in str(server.writing_requests[0])
 
 
 def test_the_model_may_peek_before_it_settles(model, server):

@@ -57,25 +57,38 @@ def one(message, *fields, **more):
         (one("25 joelho 32", "32", "joelho 25"), "before the product"),
         (one("10 joelho", "10", "joelho 10"), "did not give"),
         (("3 cimento", add(item("30 cimento", "30", "cimento"))), "not in the message"),
+        (("vinte e cinco serrotes", add(item("cinco serrotes", "cinco", "serrote"))), "unused"),
         (("3 cimento", add(CEMENT, CEMENT)), "of its own"),
         ((TWO, add(item("10 joelho 25", "10", "joelho 25"))), "unused"),
         ((TWO, add(item(TWO, "5", "joelho 25"), item(TWO, "10", "mangueira 3/4"))), "another item"),
         (
-            (TWO, add(item("10 joelho 25", "10", "joelho 3/4"), item("5 mangueira 3/4", "5", "mangueira 25"))),
+            (
+                TWO,
+                add(
+                    item("10 joelho 25", "10", "joelho 3/4"),
+                    item("5 mangueira 3/4", "5", "mangueira 25"),
+                ),
+            ),
             "unused",
         ),
         (
-            ("3 cimento e 2 serrote", add(CEMENT | {"product": "serrote"}, SAW | {"product": "cimento"})),
+            (
+                "3 cimento e 2 serrote",
+                add(CEMENT | {"product": "serrote"}, SAW | {"product": "cimento"}),
+            ),
             "which is not",
         ),
         (
-            ("23 - areia\n143 - brita", add(item("areia\n143", "143", "areia"), item("brita", "", "brita"))),
+            (
+                "23 - areia\n143 - brita",
+                add(item("areia\n143", "143", "areia"), item("brita", "", "brita")),
+            ),
             "another item's line",
         ),
         ((LIST, add(CEMENT, SAW)), 'the line "vedacit"'),
         ((LIST, add(CEMENT | {"said": "3 cimento\nvedacit"}, SAW)), 'the line "vedacit"'),
     ],
-)  # fmt: skip
+)
 def test_a_call_that_departs_from_the_message_is_refused(led, turn, reason):
     counter = led(turn)
     assert len(counter.refusals) == 2 and reason in counter.refusals[0]

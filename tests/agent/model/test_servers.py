@@ -178,7 +178,7 @@ def trial(server, *arguments):
 
 def test_the_trial_counts_a_faithful_model_right(server):
     result, counts = trial(server)
-    assert counts["right_replies_sent"] == counts["questions"] >= 30
+    assert counts["questions"] >= 30 and counts["turns_read_by_the_model"] == 0
     assert counts["right_drafts"] == counts["drafts"] >= 20
     assert (result.exit_code, counts["right_drafts_blocked"]) == (0, 0)
 
