@@ -19,7 +19,7 @@ from agent.model.grounding.claims import (
     words_in,
 )
 from agent.model.grounding.grounds import Grounds
-from agent.model.grounding.message import Span
+from agent.model.grounding.message import Span, shows
 from agent.reading import closed
 from agent.reading.layout import LaidLine, lay_out
 from catalog.lexicon import stem
@@ -54,9 +54,12 @@ class Audit:
         return is_in_list or self._grounds.lexicon.finds(line.words, whole=True)
 
     def ignored_product(self) -> str:
-        """Return a product that the shop has and the message names, for no call's purpose."""
+        """Return a product that the shop has, and that the message seems to ask for."""
         lexicon, held = self._grounds.lexicon, stems_in(self._grounds.remembered)
-        words = words_in(self._blanked(self._elsewhere))
+        text = self._blanked(self._elsewhere)
+        if not (shows(text, "wanting") or lexicon.finds(text, whole=True)):
+            return ""
+        words = (word for word in words_in(text) if word[2:])  # "te" is mostly a pronoun
         nouns = (word for word in words if lexicon.has_noun(word) and stem(word) not in held)
         return next(filter(lexicon.finds, nouns), "")
 

@@ -19,6 +19,7 @@ from units.tokens import Measure, Token, Word
 _MISSPELT = 78  # how alike a word and its misspelling are, out of 100
 _LONGEST_BRAND = 3  # words
 _NEIGHBOURS = re.compile(r"\b([a-z]+) (?=([a-z]{3,})\b)")
+_AS_A_NOUN = re.compile(r"\b(?:a|o|uma?) [a-z]+")  # "uma makita" is a saw of any brand
 _WITHOUT = "sem"
 _A = ("um", "uma")  # mostly an article
 
@@ -56,14 +57,16 @@ def may_name(figure: Token, own: Token) -> bool:
     return key(figure) == key(own)
 
 
-def as_said(product: str, known: Sequence[Token]) -> str:
-    """Take off a unit that the model gave to a bare figure. Only the catalogue may give one."""
+def as_said(product: str, own: Sequence[Token], known: Sequence[Token]) -> str:
+    """Give each figure the unit that the customer gave it, or none. Only the catalogue adds one."""
     keys = set(map(key, known))
     for figure in reversed(figures_in(product)):
         if isinstance(figure, Word) or key(figure) in keys:
             continue
-        if key(figure.in_unit(None)) in keys:
-            product = f"{product[: figure.start]}{figure.figure}{product[figure.end :]}"
+        said = {f.text for f in own if isinstance(f, Measure) and f.value == figure.value}
+        bare = figure.figure if key(figure.in_unit(None)) in keys else ""
+        if text := said.pop() if len(said) == 1 and not figure.place else bare:
+            product = f"{product[: figure.start]}{text}{product[figure.end :]}"
     return product
 
 
@@ -113,10 +116,12 @@ def lost_words(
     claim: Claim, said: str, kept: set[str], known: set[str], lexicon: ShopLexicon
 ) -> Iterator[str]:
     """Slang and descriptions may be reworded. A brand, or a word that the trade knows, stays."""
-    for brand in _brands(said):
+    words, own = words_in(said), words_in(claim.product)
+    names = [*own[:1], *filter(lexicon.has_noun, own)]
+    is_reworded = bool(names) and stems_in(said).isdisjoint(map(stem, names))
+    for brand in _brands(_AS_A_NOUN.sub("", fold(said)) if is_reworded else said):
         if not set(brand.split()) <= kept:
             yield f'the brand "{brand}" was left out of "{claim.product}"'
-    words, own = words_in(said), words_in(claim.product)
     carried, new = set(map(stem, own)), [word for word in own if stem(word) not in known]
     lost = [word for word in words if stem(word) not in kept and not lexicon.is_counter(word)]
     for first, second in _NEIGHBOURS.findall(fold(said)):
@@ -124,7 +129,7 @@ def lost_words(
             yield f'the customer said "sem {second}"'
         elif stem(first) in carried and second in lost and not new and _qualifies(second, lexicon):
             yield f'"{second}" was left out of "{claim.product}"'
-    if own and stem(own[0]) not in stems_in(said) and not shows(said, "described"):
+    if is_reworded and not shows(said, "described"):
         nouns = [word for word in lost if lexicon.has_noun(word)]
         if nouns and nouns[0] not in _purposes(words) and _differ(nouns, own[0], lexicon):
             yield f'the customer asked for "{nouns[0]}", which is not "{own[0]}"'

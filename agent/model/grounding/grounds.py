@@ -51,7 +51,8 @@ class Grounds:
     def passage(self, said: str) -> Span:
         """Return where `said` stands, or the whole message. A list may repeat a line."""
         spans = self.message.quoted(said) if said else [self.message.whole]
-        return min(spans, key=lambda span: any(span.meets(c.passage) for c in self.claims))
+        free = (span for span in spans if not any(span.meets(c.passage) for c in self.claims))
+        return next(free, spans[0])
 
     def set_aside(self, words: str) -> None:
         """A figure on its own could be a size that the model would rather drop."""
@@ -71,8 +72,11 @@ class Grounds:
         count: Count | None = None,
     ) -> str:
         """Note what the passage was taken to mean, and return the words to search for."""
-        product, quantity = as_said(product, self._known_figures), count.span if count else None
-        others = as_said(" | ".join(beside), self._known_figures)
+        tokens = (token for token in self.message.tokens if passage.meets(token))
+        own = [token for token in tokens if not any(span.meets(token) for span in self.amounts)]
+        product = as_said(product, own, self._known_figures)
+        quantity = count.span if count else None
+        others = as_said(" | ".join(beside), own, self._known_figures)
         self.claims.append(Claim(passage, product, others, " | ".join(points_to), quantity))
         return product
 

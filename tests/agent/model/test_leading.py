@@ -283,6 +283,8 @@ def test_an_answer_rests_on_what_was_shown(led, turns, lines):
             "3,40",
         ),
         ([("preciso de um martelo", search("martelo"))], "lookup", "42,00"),
+        ([("do you have a hammer?", search("martelo"))], "lookup", "42,00"),
+        ([("já te falo, tô na areia", call("small_talk", kind="wait"))], "chat", ""),
         ([("tem drywall?", search("drywall"))], "lookup", "Não encontrei"),
         (
             [LISTED, ("e sem ser vonder?", call("follow_up", without=["vonder"]))],

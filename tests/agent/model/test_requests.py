@@ -34,9 +34,7 @@ def one(message, *fields, **more):
         (("tem joelho de 50?", search("joelho")), '"50" in'),
         (("tem joelho de 50?", search("joelho", aside=["de 50"])), "say what it is"),
         (("tem joelho de 50?", search("joelho 25")), 'did not give "25"'),
-        (("tem joelho de 25 mm?", search("joelho 25")), "did not give"),
         (("tem mangueira de 3/4 polegada?", search("mangueira 19 mm")), "did not give"),
-        (("bomba de 2 estágios e 4 cv", search("bomba 4 estágios 2 cv")), "did not give"),
         (("tem argamassa ac3?", search("argamassa ac2")), "did not give"),
         (("tem martelo Bosch?", search("martelo")), "was left out"),
         (("tem martelo?", search("martelo Vonder")), "did not name the brand"),
@@ -150,6 +148,18 @@ def test_a_refusal_gets_one_correction_and_then_the_built_in_reader(model, built
 def test_code_reads_the_figure_and_its_unit_itself(led, turn, lines):
     counter = led(turn)
     assert (counter.refusals, quoted(counter.turn)) == ([], lines)
+
+
+@pytest.mark.parametrize(
+    ("message", "query", "searched"),
+    [
+        ("bomba de 2 estágios e 4 cv", "bomba 4 estágios 2 cv", "bomba 4 cv 2 estágios"),
+        ("tem joelho de 25 mm?", "joelho 25", "joelho 25 mm"),
+        ("tem joelho de 1 polegada?", "joelho 1 mm", 'joelho 1"'),
+    ],
+)
+def test_a_figure_keeps_the_customers_unit(led, message, query, searched):
+    assert searched in led((message, search(query))).noted("tool")[0]["request"]
 
 
 @pytest.mark.parametrize("line", ["vedacit", "4 vedacit", "areia"])
