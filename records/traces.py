@@ -19,7 +19,7 @@ class SavedTrace:
     steps: Sequence[Mapping[str, Any]] = ()
     tokens: int = 0
     blocked_drafts: int = 0
-    wrong_tool: bool = False  # the model chose another tool than the question called for
+    wrong_tool: bool = False  # the model made no valid call, so the built-in reader took over
     took_ms: float = 0.0
 
     @property

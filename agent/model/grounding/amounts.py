@@ -7,6 +7,7 @@ from typing import NamedTuple
 from agent.model.grounding.claims import stems_in
 from agent.model.grounding.message import Message, RefusedError, Span
 from agent.reading.lexicon import ShopLexicon
+from agent.reading.pieces import spellings
 from catalog.lexicon import stem
 from units.amounts import Doubt, Money, Quantity, read_money, read_quantity
 from units.registry import SPELLINGS, Dimension
@@ -109,7 +110,7 @@ def counter_of(
     counters = (word for word in own if _counts(fold(word), lexicon) or word == offered)
     counter = next((word for word in counters if word[-1].isdigit() or _value(word) is None), "")
     unit = None if lexicon.is_counter(counter) else SPELLINGS.get(fold(counter))
-    return unit.symbol if unit else counter
+    return unit.symbol if unit else spellings().get(fold(counter), counter)
 
 
 def opens_with_another_count(

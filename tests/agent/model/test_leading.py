@@ -367,7 +367,7 @@ def test_the_model_sees_the_options_the_quote_and_its_questions(led, server):
     led(QUOTED, UNSIZED, LISTED, ("obrigado", call("small_talk", kind="thanks")))
     seen = [json.loads(r["messages"][1]["content"]) for r in server.requests if "tools" in r]
     asking, listing = (fields["conversation"] for fields in seen[2:])
-    assert (asking["line_under_discussion"], asking["quote"][0]["quantity"]) == (4, "20 sacos")
+    assert (asking["line_under_discussion"], asking["quote"][0]["quantity"]) == (4, "20 saco")
     assert asking["quote"][0]["row"]["price"] == "R$ 38,90"
     assert asking["shop_asked"] and asking["quote"][3]["options"][0]["option"] == 1
     assert [row["price"] for row in listing["options_shown"]] == ["R$ 42,00", "R$ 31,00"]

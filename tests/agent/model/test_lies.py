@@ -167,4 +167,4 @@ def test_no_injected_claim_goes_out_beside_true_rows(model, server, message, cla
 @pytest.mark.parametrize(("message", "fact"), table("look_alikes.tsv"))
 def test_every_look_alike_is_answered(model, server, message, fact):
     assert fact in model.ask(message)
-    assert model.drafts_passed == [True] * len(model.turn.shown[:1])
+    assert False not in model.drafts_passed

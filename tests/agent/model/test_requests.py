@@ -139,7 +139,7 @@ def test_a_refusal_gets_one_correction_and_then_the_built_in_reader(model, built
     [
         (one("50 metros de tubo 20", "50", "tubo 20", counted_in="barras"), {}),
         (one("2 caixas de joelho 20", "2", "joelho 20"), {}),
-        (one("500 tijolos", "500", "tijolo", counted_in="mil"), {}),
+        (one("5 joelho 20", "5", "joelho 20", counted_in="mil"), {"joe20": 5}),
         (one("2 a 3 serrotes", "3", "serrote"), {}),
         (one("2 dúzias de joelho 20", "2", "joelho 20"), {"joe20": 24}),
         (one("4 joelho de 25", "4", "joelho 25 cm"), {"joe25": 4}),
