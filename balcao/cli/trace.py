@@ -34,4 +34,4 @@ def command(shop: Shop, ref: str, as_json: bool) -> None:
     show("", f"Time: {trace.took_ms:.1f} ms. Tokens: {trace.tokens}.")
     show(f"Blocked drafts: {trace.blocked_drafts}.")
     if trace.wrong_tool:
-        show("The model chose another tool than the question called for.")
+        show("The model made no valid call, so the built-in reader took over.")

@@ -180,7 +180,7 @@ def test_trace_and_report(balcao, records, clock):
     records.tokens.add(clock.now.date(), 812)
 
     text = balcao("trace", ref).stdout
-    assert all(fact in text for fact in ("motor blindado", "3.5 ms", "Tokens: 812", "another tool"))
+    assert all(fact in text for fact in ("motor blindado", "3.5 ms", "Tokens: 812", "valid call"))
     assert lines(balcao("trace", ref, "--json"))[0]["steps"] == steps
 
     (report,) = lines(balcao("report", "--json"))
