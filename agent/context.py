@@ -66,6 +66,11 @@ class Context:
     def line(self) -> Line | None:
         return None if self.cursor is None else self.lines[self.cursor]
 
+    @property
+    def is_browsing(self) -> bool:
+        """Whether the last goods shown were a lookup's rows, and not the quote."""
+        return self.subject is not None and self.cursor is None
+
     def about(self, subject: Subject) -> "Context":
         """Return the context with a new subject, remembering the one that it replaces."""
         known = (self.subject, *self.earlier) if self.subject else self.earlier

@@ -5,7 +5,7 @@ import json
 import random
 import zlib
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -90,7 +90,8 @@ def train(examples: Sequence[Example], roles: Roles, folder: Path) -> None:
     mixed = [_prepare(example, some_roles) for example in recombining.recombined(examples, chance)]
     _fit_chains([*written, *mixed], folder, "lbfgs", CUTTER, TAGGER)
     guessed = [each.buckets(runs) for each, runs in zip(written, _unseen(written), strict=True)]
-    known = [each.buckets(each.runs) for each in written]
+    elsewhere = (replace(e, example=recombining.moved(e.example, chance)) for e in written)
+    known = [each.buckets(each.runs) for each in elsewhere]
     _fit_classifier([*guessed, *known], [*examples, *examples], folder)
 
 

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from agent.reading.labels import Span, Tag
+from agent.reading.labels import After, Intent, Span, Tag
 from training.corpus import Example
 
 # A line that is named to be removed could as well be named to be changed or kept.
@@ -16,6 +16,10 @@ _POOL_OF = {
     **dict.fromkeys((Tag.QUANTITY, Tag.PLUS, Tag.MINUS), Tag.QUANTITY),
 }
 _SHARE_SWAPPED = 0.7
+_SHARE_MOVED = 0.35
+_ANYWHERE = (After.NEW, After.ROWS, After.QUOTE)
+# What these mean depends on the last reply.
+_BOUND = (Intent.EDIT, Intent.DETAIL, Intent.YES, Intent.NO, Intent.FIGURE, Intent.DETAILS)
 
 
 def recombined(examples: Sequence[Example], chance: random.Random) -> Iterator[Example]:
@@ -39,3 +43,12 @@ def _swapped(example: Example, pools: dict[Tag, list[str]], chance: random.Rando
         spans.append(Span(span.tag, words, len(text), len(text) + len(words)))
         text, done = text + words, span.end
     return replace(example, text=text + example.text[done:], spans=tuple(spans))
+
+
+def moved(example: Example, chance: random.Random) -> Example:
+    """Sometimes put a message after another reply: a complaint is one wherever it comes."""
+    intent = example.intents[0]
+    if intent in _BOUND or chance.random() > _SHARE_MOVED:
+        return example
+    is_elliptic = intent in (Intent.PICK, Intent.MORE, Intent.CLOSE, Intent.TOTAL)
+    return replace(example, after=After.NEW if is_elliptic else chance.choice(_ANYWHERE))

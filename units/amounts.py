@@ -20,8 +20,8 @@ _GROUPS = {
         ("dúzia", 12, "duzia duzias duza dz dzs"),
         ("cento", 100, "cento centos centena centenas"),
         ("milheiro", 1000, "mil k"),
-        ("", 10**6, "milhao milhoes"),
-        ("", 10**9, "bilhao bilhoes"),
+        ("milhão", 10**6, "milhao milhoes"),
+        ("bilhão", 10**9, "bilhao bilhoes"),
     )
     for word in words.split()
 }

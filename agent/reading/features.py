@@ -25,6 +25,7 @@ Roles = Callable[[str], str]
 _EDGE = Piece("|", MARK, 0, 0)
 _WINDOW = 3
 _CUE_REACH = 5
+_DENIALS = ("nao", "nem", "sem", "nunca")
 _GRAMS = (3, 4, 5)
 # The classifier sees these spans by their tag, so that it carries over to other goods.
 _HIDDEN = (GOODS, COUNT, MONEY, Tag.COUNTER, Tag.PLACE, Tag.ADDRESS, Tag.NAME)
@@ -179,7 +180,9 @@ def intent_features(
     features.update(f"so={after} {word}" for word in outline)
     features.update(f"oo={one} {other}" for one, other in pairwise(outline))
     features.update(f"ooo={' '.join(outline[at : at + 3])}" for at in range(len(outline) - 2))
-    for word in outline:
+    for at, word in enumerate(outline):
+        if word in _DENIALS:
+            features.update(f"not={denied}" for denied in outline[at + 1 : at + 1 + _CUE_REACH])
         if word.isalpha():
             features.update(_grams(word))
     return features

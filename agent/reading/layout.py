@@ -26,8 +26,8 @@ _INDEX = re.compile(
 _TIGHT_INDEX = re.compile(r"(\d{1,3})([)-])(?=\d)")
 
 _NUMBER = r"(?:\d{1,3}(?:\.\d{3})+(?:,\d+)?|\d+ 1/2(?= m)|\d+(?:[.,]\d+)?|1/2)"
-_GROUP = r"(?: ?(?:mil|duzias?|dz|centos?)\b(?: e mei[oa])?)?"
-_AMOUNT = rf"(?:\d{{1,3}} \d00(?= [a-z]{{3}})|\d+ (?:a|ou) \d+|{_NUMBER}){_GROUP}"
+_GROUP = r"(?: ?(?:mil|[mb]ilh(?:ao|oes)|duzias?|dz|centos?)\b(?: e mei[oa])?)?"
+_AMOUNT = rf"(?:\d{{1,3}} \d00(?= [a-z]{{2}})|\d+ (?:a|ou) \d+|{_NUMBER}){_GROUP}"
 _COUNTER = r"(?P<counter>m[23]|[a-z]+)\.?"
 _GAP = r"(?:[:=|;>\t]|-+>?|(?<= )/(?= )|\.{2,}|_{2,})"
 _LABEL = r"(?:qtde?|qt|quant|quantidade)\b[.:]* ?"
@@ -70,7 +70,8 @@ class LaidLine:
     @property
     def text(self) -> str:
         """The line with its quantity first, which is the shape that the tagger knows best."""
-        return " ".join(filter(None, (self.amount, self.counter, self.words)))
+        link = "de" if self.amount and self.words[:1].isdigit() else ""  # or "1 1/2" would be one
+        return " ".join(filter(None, (self.amount, self.counter, link, self.words)))
 
 
 def lay_out(message: str, lexicon: Lexicon) -> list[LaidLine]:
@@ -110,7 +111,7 @@ def _without_indexes(lines: list[LaidLine]) -> list[LaidLine]:
         for at, line in enumerate(lines)
         if not line.amount
         and (found := _INDEX.match(line.words) or _TIGHT_INDEX.match(line.words))
-        and line.words[found.end() :]
+        and any(map(str.isalpha, line.words[found.end() :]))
     ]
     numbers = [float(found[1]) for _, found in marked]
     steps = [later - number for number, later in pairwise(numbers)]
@@ -132,7 +133,7 @@ def _without_indexes(lines: list[LaidLine]) -> list[LaidLine]:
 def _has_quantity(folded: str) -> bool:
     last = _LAST.search(folded)
     counted = last and last["counter"] and last["counter"] not in SPELLINGS
-    return bool(_FIRST.match(folded) or (last and (last["mark"].strip(" ,(") or counted)))
+    return bool(_FIRST.match(folded) or (last and (last["mark"].strip(" ,") or counted)))
 
 
 def _with_quantities(lines: list[LaidLine], lexicon: Lexicon) -> list[LaidLine]:

@@ -30,7 +30,9 @@ def settle_list(
             or line.has(Tag.EACH)
             or (not is_heading and _is_wanted(line, lexicon, inside))
         ):
-            kept.append(line if line.has(GOODS) or line.has(COUNT) else as_goods(line))
+            is_one_name = sum(run.label == GOODS for run in line.runs) < 2 and inside
+            is_cut = line.has(COUNT) or (line.has(GOODS) and not is_one_name)
+            kept.append(line if is_cut else as_goods(line))
             continue
         runs = [run for run in line.runs if run.label not in (GOODS, COUNT, Tag.COUNTER)]
         kept.append(replace(line, runs=runs))

@@ -122,7 +122,7 @@ def _counts(spans: Sequence[Span], folded: str) -> list[Count]:
 def _valued(count: Count) -> Count:
     # "Dúzia" multiplies, whether it was tagged with the number or as the counting word.
     alone, whole = read_quantity(count.said), read_quantity(f"{count.said} {count.counted_in}")
-    if isinstance(whole, Quantity) and whole.group and whole != alone:
+    if whole is Doubt.HUGE or (isinstance(whole, Quantity) and whole.group and whole != alone):
         return replace(count, value=whole, counted_in="")
     return replace(count, value=alone, counted_in=_spelled_out(count.counted_in))
 

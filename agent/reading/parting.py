@@ -16,7 +16,7 @@ _LINKS = (*_OF, "para", "com", "sem", "/", "e", "o", "a", "tipo")
 def parted(line: Cut, lexicon: ShopLexicon) -> Cut:
     runs = [part for run in line.runs for part in _sizes_in(run, line)]
     runs = [part for run in runs for part in _goods_in(run, line, lexicon)]
-    return _with_first_quantity(replace(line, runs=runs))
+    return _with_last_quantities(_with_first_quantity(replace(line, runs=runs)), lexicon)
 
 
 def _sizes_in(run: Run, line: Cut) -> Iterator[Run]:
@@ -70,6 +70,24 @@ def _with_first_quantity(line: Cut) -> Cut:
             mended = [name._replace(after=last), Run(COUNT, last, last + 1), *counter]
             return replace(line, runs=[*runs[:at], *mended, *runs[at + 1 :]])
     return line
+
+
+def _with_last_quantities(line: Cut, lexicon: ShopLexicon) -> Cut:
+    """In "enxada 2, picareta 3" every item has the first one's shape, unless it has such a size."""
+    if [run.label for run in line.runs[:2]] != [GOODS, COUNT] or line.between(*line.runs[:2]):
+        return line
+    runs = []
+    for run, following in zip(line.runs, [*line.runs[1:], None], strict=True):
+        last = run.after - 1 - line.kinds[run.after - 1].startswith("unit-counter")
+        is_open = run.label == GOODS and not (following and following.label == COUNT)
+        ends_in_figure = last > run.first and line.pieces[last].text.isdecimal()
+        is_linked = line.pieces[last - 1].text in (*_LINKS, "x")
+        if is_open and ends_in_figure and not is_linked and not lexicon.finds(line.words(*run[1:])):
+            counter = [Run(Tag.COUNTER, last + 1, run.after)] * (last + 1 < run.after)
+            runs += [run._replace(after=last), Run(COUNT, last, last + 1), *counter]
+        else:
+            runs.append(run)
+    return replace(line, runs=runs)
 
 
 def with_shared_quantity(line: Cut) -> Cut:

@@ -7,7 +7,7 @@ from agent.reading.features import COUNT, GOODS, Run
 from agent.reading.labels import Tag
 from agent.reading.lexicon import ShopLexicon
 from agent.reading.parting import parted, with_shared_quantity
-from agent.reading.pieces import CODE, MARK, UNIT, WORD, Piece
+from agent.reading.pieces import CODE, MARK, UNIT, WORD, Piece, pieces_of
 from units.registry import SPELLINGS
 
 _LINKS = ("de", "da", "do", "x", "com", "para", "sem", "/", "-", "numero", "nao")
@@ -54,7 +54,8 @@ def _opens_with_an_item(line: Cut) -> bool:
 def _with_laid_quantity(line: Cut, *, in_list: bool) -> Cut:
     first = _first_word(line)
     counted = sum(piece.start < len(line.laid.amount) for piece in line.pieces)
-    runs = [Run(COUNT, 0, counted), *([Run(Tag.COUNTER, counted, first)] * (first > counted))]
+    named = counted + len(pieces_of(line.laid.counter))
+    runs = [Run(COUNT, 0, counted), *([Run(Tag.COUNTER, counted, named)] * (named > counted))]
     rest = [run._replace(first=max(run.first, first)) for run in line.runs if run.after > first]
     line = replace(line, runs=runs + rest)
     goods = next((run for run in rest if run.label == GOODS), None)

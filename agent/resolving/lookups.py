@@ -69,8 +69,9 @@ def _narrowed(mention: Mention, base: str, reading: Reading, scene: Scene) -> Me
     """An answer to "qual tipo?" may name a use, which is no other product."""
     lexicon = scene.reader.lexicon
     is_use = mention.tag is Tag.PRODUCT and terms(mention.words)[:1] != terms(base)[:1]
-    if is_use and confirms(mention.words, mention.words, base, lexicon):
-        mention = replace(mention, tag=Tag.VARIANT)
+    for words in (mention.words, mention.words.partition(" ")[0]) if is_use else ():
+        if confirms(words, words, base, lexicon):
+            return replace(mention, tag=Tag.VARIANT, words=words)
     if mention.tag not in (None, Tag.VARIANT) or mention.count:
         return mention
     words = with_loose_words(mention.words, base, reading, lexicon)
@@ -93,8 +94,6 @@ def _follow_up(
     mention: Mention, intent: Intent, scene: Scene, context: Context
 ) -> Search | FollowUp:
     subject, words, wishes = context.subject, mention.words, wishes_of(mention)
-    if mention.tag is None and mention.count:
-        words = f"{mention.count.said} {mention.count.counted_in}".strip()
     if subject is None:
         is_goods = scene.reader.lexicon.finds(words)
         return Search(words, wishes) if is_goods and words[:1].isalpha() else FollowUp()
@@ -135,7 +134,7 @@ def _about(mention: Mention, intent: Intent, scene: Scene, context: Context) -> 
     follows = intent is not Intent.LOOKUP
     if context.lines and (follows or mention.tag is not Tag.PRODUCT):
         places = lines_named(words, index, context)
-        if len(places) == 1 and (closed.place_in(words) or context.topic == "quote"):
+        if len(places) == 1 and (closed.place_in(words) or not context.is_browsing):
             line = context.lines[places[0]]
             if closed.place_in(words) or fits(words, code_of(line), index):
                 others = intent is Intent.MORE or wishes

@@ -192,7 +192,7 @@ class OrderResolver:
 
     def _to_every_line(self, change: Mention) -> None:
         context = self._context
-        if change.count and (not context.lines or context.topic == "search") and context.subject:
+        if change.count and (not context.lines or context.is_browsing) and context.subject:
             for code in context.subject.listed:  # "5 de cada", of the rows shown
                 self._add(replace(change, words=context.subject.phrase), code)
             return
@@ -243,12 +243,12 @@ class OrderResolver:
         if is_variant(words, subject.phrase, self._lexicon):
             return True
         same_noun = terms(words)[:1] == terms(subject.phrase)[:1]
-        return same_noun and self._context.topic == "search"
+        return same_noun and self._context.is_browsing
 
     def _unnamed(self, mention: Mention) -> None:
         """A quantity, a size or an option alone: it answers a question, or is about the subject."""
         context, subject = self._context, self._context.subject
-        looked_up = subject is not None and context.cursor is None
+        looked_up = subject is not None and context.is_browsing
         if looked_up and (mention.count or not self._editing) and not mention.factor:
             self._add_subject(mention)
         elif not context.lines:

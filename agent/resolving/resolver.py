@@ -13,8 +13,8 @@ from agent.reading.mentions import Mention
 from agent.reading.reader import Reading
 from agent.requests import Ask, Beyond, Chat, Question, Request, Understanding, Why
 from agent.resolving.lookups import resolve_lookups
+from agent.resolving.mending import mended
 from agent.resolving.orders import OrderResolver
-from agent.resolving.phrases import confirms, is_variant
 from agent.resolving.targets import lines_named
 from agent.scene import Scene
 from agent.trace import Trace
@@ -74,14 +74,14 @@ _CONFIRMED_BY = {Act.CLOSE: Question.CLOSE, Act.PERSON: Question.PERSON}
 def understand(message: str, scene: Scene, context: Context, trace: Trace) -> Understanding:
     if picks := _labelled_options(message, context):
         return Understanding((asked.ChangeQuote(picks),), Act.EDIT)
-    reading = _read(message, scene, context)
+    reading = mended(_read(message, scene, context), scene, context)
     trace.note("reading", **reading.as_json())
     return Resolver(message, reading, scene, context).resolve()
 
 
 def _labelled_options(message: str, context: Context) -> tuple[asked.Amend, ...]:
     """Read "3a, 5b": the labels that the quote gave to its lines' options."""
-    if context.topic != "quote" or not _OPTION_LABELS.fullmatch(message):
+    if context.is_browsing or not _OPTION_LABELS.fullmatch(message):
         return ()
     labels = [(int(line) - 1, letter.lower()) for line, letter in _OPTION_LABEL.findall(message)]
     if not all(0 <= place < len(context.lines) for place, _ in labels):
@@ -96,7 +96,7 @@ def _read(message: str, scene: Scene, context: Context) -> Reading:
         answer = read(message, After.YES_OR_NO)
         if answer.intent in (Intent.YES, Intent.NO) and answer.confidence >= FLOOR_TO_DESTROY:
             return answer
-    after_rows = context.subject is not None and context.topic != "quote"
+    after_rows = context.is_browsing
     reading = read(
         message, After.ROWS if after_rows else After.QUOTE if context.lines else After.NEW
     )
@@ -149,11 +149,6 @@ class Resolver:
         is_unsure = self._confidence(intent) < FLOOR or is_idle or intent is Intent.UNCLEAR
         if is_unsure and (any(lexicon.finds(m.words) for m in named) or self._bare_product()):
             return Intent.ORDER if any(mention.count for mention in named) else Intent.LOOKUP
-        subject = self.context.subject
-        said = next((mention.words for mention in reading.mentions if mention.words), "")
-        is_open = self.context.topic == "search" and self._confidence(intent) < FLOOR_TO_DESTROY
-        if subject and said and is_open and confirms(said, said, subject.phrase, lexicon):
-            return Intent.PICK
         if self._confidence(intent) < FLOOR and not reading.mentions:
             return Intent.UNCLEAR
         return intent
@@ -210,11 +205,11 @@ class Resolver:
         counted = any(m.count or (m.article and m.article.how is Tag.PLUS) for m in mentions)
         counted = counted or (intent is Intent.ORDER and any(m.article for m in mentions))
         is_new = any(mention.tag is Tag.PRODUCT for mention in mentions)
-        at_a_line = context.cursor is not None and context.topic == "quote"
+        at_a_line = context.cursor is not None
         is_answer = intent is Intent.PICK and at_a_line
         editing = (intent is Intent.EDIT or is_answer) and bool(context.lines)
         takes = intent is Intent.ORDER and (bool(context.lines) or not is_new)
-        if editing or takes or (counted and not self._is_size(intent)):
+        if editing or takes or (counted and intent is not Intent.DETAIL):
             return self._ordering(editing=editing)
         is_open = not mentions and (context.subject is None or intent is Intent.LOOKUP)
         if is_open and self._bare_product():
@@ -226,19 +221,6 @@ class Resolver:
             return [self._policy(Intent.SERVICE)]
         requests = resolve_lookups(reading, intent, scene, context)
         return self._accepting(requests[0]) or requests
-
-    def _is_size(self, intent: Intent) -> bool:
-        """After rows, a bare "e 42?" is a size where the product has such a one."""
-        subject, mentions = self.context.subject, self.reading.mentions
-        count = mentions[0].count
-        if intent is Intent.DETAIL or not (subject and count) or mentions[1:] or mentions[0].tag:
-            return intent is Intent.DETAIL
-        if intent is not Intent.PICK and closed.without("pointer", self.reading.text) != count.said:
-            return False
-        is_place = (closed.place_in(count.said) or 0) in range(2, len(subject.listed) + 1)
-        is_place = is_place or (count.said == "1" and len(subject.listed) > 1)
-        fits = is_variant(count.said, subject.phrase, self.scene.reader.lexicon)
-        return self.context.cursor is None and (fits or is_place or "?" in self.message)
 
     def _accepting(self, request: Request) -> list[Request]:
         """A pick may answer a question: which near product to quote, or which to wait for."""

@@ -33,7 +33,7 @@ class ShopRules:
     limits: Limits = field(default_factory=Limits)
     sizing: SizingRules = field(default_factory=SizingRules)
     hours: OpeningHours = field(default_factory=OpeningHours)
-    picks: Picks = field(default_factory=Picks)
+    picks: Picks = field(default_factory=Picks, compare=False)
 
 
 def load_shop_rules(folder: Path, hours: OpeningHours | None = None) -> ShopRules:

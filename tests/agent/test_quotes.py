@@ -129,12 +129,60 @@ def test_a_question_about_a_line_outlives_an_aside(customer):
     assert quoted(customer.says("500 tijolos, vocês entregam?", "1")) == {"tijolo": 1}
 
 
-def test_open_lines_are_settled_one_question_at_a_time(customer):
-    listed = customer.says("500 tijolos\n2 martelo\n5 cano soldável de 1/2")
-    assert listed.outcome == "clarify"
-    assert 'Para "cano soldável de 1/2", qual você prefere?' in customer.says("a primeira").reply
-    assert 'Para "tijolos", qual a quantidade?' in customer.says("sim").reply
-    assert quoted(customer.says("1")) == {"tijolo": 1, listed.shown[1]: 2, "tubo20": 5}
+def test_one_reply_prices_what_it_can_and_one_message_answers_the_rest(customer):
+    listed = customer.says("500 tijolos\n2 cadeado\n3 serrote\n4 tê")
+    assert quoted(listed) == {"serr1": 3}
+    assert "Para completar:\n1. Tijolo" in listed.reply
+    assert '2. "cadeado"' in listed.reply
+    answered = customer.says("meio milheiro, o cadeado é de 45 e o tê de 20")
+    assert quoted(answered) == {"tijolo": Decimal("0.5"), "cad45": 2, "serr1": 3, "te20": 4}
+
+
+def test_options_are_picked_by_their_labels(customer):
+    listed = customer.says("2 cadeado\n4 tê")
+    assert [choice.says for choice in listed.choices] == ["1a", "1b", "1c"]
+    assert quoted(customer.says("1b e 2a")) == {listed.shown[1]: 2, listed.shown[3]: 4}
+
+
+def test_an_assumed_line_is_marked_and_keeps_its_row(customer):
+    turn = customer.says("2 martelo e 3 cadeado de 30")
+    assert [(line.sku, line.assumed) for line in turn.quote] == [("martA", True), ("cad30", False)]
+    customer.assistant.swap_index(build_index(("martB", "stock", "900")))
+    assert "martA" in quoted(customer.says("total"))
+
+
+@pytest.mark.parametrize("wish", ["tudo o mais barato", "tudo vonder"])
+def test_a_wish_for_every_line_changes_no_size_or_kind(customer, wish):
+    turn = customer.says("2 martelo, 3 cadeado de 50 e 4 sacos de cimento", wish)
+    assert quoted(turn) == {"martB": 2, "cad50": 3, "cim50": 4}
+
+
+@pytest.mark.parametrize("change", ["tira o serrote", "cancela tudo", "dobra tudo", "mais 3 tê 20"])
+def test_the_last_change_can_be_undone(customer, change):
+    before = quoted(customer.says("2 serrote e 4 tê de 25"))
+    assert quoted(customer.says(change)) != before
+    assert quoted(customer.says("desfaz")) == before
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "não apaga o orçamento",
+        "não tira o serrote",
+        "não vou fechar agora",
+        "não precisa chamar vendedor",
+        "não quero conversar com atendente",
+    ],
+)
+def test_a_denial_destroys_nothing(customer, text):
+    assert customer.says("2 serrote e 4 tê de 25", text).outcome != "handoff"
+    assert quoted(customer.says("total")) == {"serr1": 2, "te25": 4}
+
+
+def test_the_owners_declaration_turns_pieces_into_the_unit(visit):
+    turn = visit(unit_holds={"MIL": 1000}).says("500 tijolos")
+    assert quoted(turn) == {"tijolo": Decimal("0.5")}
+    assert "Você pediu 500, e cada MIL tem 1000." in turn.reply
 
 
 def test_pieces_never_multiply_a_price_per_thousand(customer):
@@ -146,8 +194,17 @@ def test_the_owner_decides_which_words_count_a_unit(visit):
     assert quoted(customer.says("2 carradas de areia")) == {"areia": 2}
 
 
+def test_an_equivalent_size_fills_the_line_and_says_so(customer):
+    turn = customer.says("5 cano soldável de 1/2")
+    assert quoted(turn) == {"tubo20": 5}
+    assert "Medida equivalente" in turn.reply
+
+
 def test_an_accepted_suggestion_keeps_the_quantity(customer):
-    assert quoted(customer.says("5 cano soldável de 1/2", "pode ser")) == {"tubo20": 5}
+    assert quoted(customer.says("5 mangueira cristal de 1/2", "pode ser", "5 metros")) == {
+        "mang": 5
+    }
+    assert quoted(customer.says("cancela tudo", "3 serrote de 24", "sim")) == {"serr1": 3}
 
 
 def test_a_quote_is_priced_again_at_every_turn(customer):
@@ -164,7 +221,7 @@ def test_closing_hands_the_quote_to_a_person(customer):
 
 def test_sixty_lines_are_all_counted(customer):
     lines = [f"{n} cadeado de {20 + 5 * (n % 11)}mm" for n in range(1, 61)]
-    assert sum(quoted(customer.says("\n".join(lines))).values()) == sum(range(1, 61))
+    assert [line.quantity for line in customer.says("\n".join(lines)).quote] == [*range(1, 61)]
 
 
 def test_a_list_past_the_limit_is_refused_and_the_quote_is_kept(visit):

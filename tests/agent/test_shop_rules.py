@@ -40,7 +40,7 @@ def quoted_sections(turn):
         ("parcela em quantas vezes", ["Pagamento"]),
         ("sobrou piso, posso devolver?", ["Trocas e devoluções"]),
         ("emite nota?", ["Nota fiscal"]),
-        ("qual a garantia?", []),
+        ("vocês instalam chuveiro?", []),
         ("vocês alugam betoneira?", []),
     ],
 )

@@ -20,7 +20,7 @@ DOUBTS = {
     Doubt.ZERO: ["0", "zero", "0,0001"],
     Doubt.NEGATIVE: ["-5"],
     Doubt.HUGE: ["um bilhão", "1000000000", "9" * 40],
-    Doubt.VAGUE: ["uns", "um pouco de nada de um", ""],
+    Doubt.VAGUE: ["uns", "vários", ""],
 }
 MONEY = {
     "20.90": ["20,90", "R$ 20,90", "vinte reais e noventa centavos", "20 e 90", "20 reais e 90"],

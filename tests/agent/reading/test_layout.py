@@ -28,10 +28,22 @@ GOODS = [
 ]
 SHAPES = [
     *("{n} {name}", "{n} {unit} {name}", "{n} {unit} de {name}", "{n}{unit} {name}", "{n}x {name}"),
-    *("{n} {unit} - {name}", "{n} - {name}", "{n}\t{name}", "{n} | {unit} | {name}", "({n}) {name}"),
+    *(
+        "{n} {unit} - {name}",
+        "{n} - {name}",
+        "{n}\t{name}",
+        "{n} | {unit} | {name}",
+        "({n}) {name}",
+    ),
     *("{name} - {n}", "{name} - {n} {unit}", "{name}: {n}", "{name} = {n} {unit}", "{name} | {n}"),
     *("{name} ..... {n}", "{name}....{n} {unit}", "{name} x{n}", "{name} ({n})", "{name}\t{n}"),
-    *("{name}\t{unit}\t{n}", "{name} – {n}", "{name} → {n} {unit}", "{name} qtd {n}", "{name}; {n}"),
+    *(
+        "{name}\t{unit}\t{n}",
+        "{name} – {n}",
+        "{name} → {n} {unit}",
+        "{name} qtd {n}",
+        "{name}; {n}",
+    ),
 ]
 MARKS = ["", "", "", "- ", "• ", "* ", "✅ ", "{i}. ", "{i}) ", "{i} - ", "{i}.\u2060 \u2060"]
 STAMPS = ["[24/12 08:0{i}] Obra: ", "24/12/2026 08:0{i} - Obra: "]

@@ -1,0 +1,84 @@
+"""What the rows last shown settle, which the reader could not know: is "40" a size or a count?"""
+
+from dataclasses import replace
+
+from agent.context import Context, Subject
+from agent.reading import closed
+from agent.reading.labels import Intent, Tag
+from agent.reading.mentions import Count, Mention
+from agent.reading.reader import Reading, Scored
+from agent.resolving.phrases import confirms, is_variant
+from agent.scene import Scene
+from agent.turn import Act
+from units.amounts import read_quantity
+from units.scanner import tokenize
+from units.tokens import Measure
+
+_UNSURE = 0.5
+_LONGEST_NAME = 5
+
+
+def mended(reading: Reading, scene: Scene, context: Context) -> Reading:
+    if reading.intent is Intent.LOOKUP and not any(mention.words for mention in reading.mentions):
+        reading = _with_missed_product(reading, scene)
+    subject = context.subject
+    if subject is None or not context.is_browsing:
+        return reading
+    if closed.value_in("same", reading.text):
+        return _with_same_size(reading, subject)
+    if reading.intent.act in (Act.FOLLOW_UP, Act.ORDER, Act.EDIT) and len(reading.mentions) == 1:
+        return _with_bare_figure(reading, subject, scene)
+    is_unsure = reading.confidence < _UNSURE or reading.intent is Intent.LOOKUP
+    if is_unsure and _names_a_use(reading, subject, scene):
+        return replace(reading, scores=(Scored(Intent.PICK, 1),))
+    return reading
+
+
+def _with_missed_product(reading: Reading, scene: Scene) -> Reading:
+    """A product that is also a verb, such as "bota", may have been left untagged."""
+    lexicon = scene.reader.lexicon
+    for span in reading.loose:
+        words = reading.text[span.start :].partition("?")[0].split()[:_LONGEST_NAME]
+        for end in range(len(words), 0, -1) if lexicon.has_noun(span.text) else ():
+            if lexicon.finds(name := " ".join(words[:end]), whole=True):
+                return replace(reading, mentions=(Mention(Tag.PRODUCT, name),))
+    return reading
+
+
+def _with_same_size(reading: Reading, subject: Subject) -> Reading:
+    tokens = tokenize(subject.phrase, spoken=True)
+    spans = [(token.start, token.end) for token in tokens if isinstance(token, Measure)]
+    sizes = subject.phrase[spans[0][0] : spans[-1][1]] if spans else ""
+    named = [
+        replace(mention, words=f"{closed.without('same', mention.words)} {sizes}")
+        for mention in reading.mentions
+        if mention.tag is Tag.PRODUCT
+    ]
+    return replace(reading, mentions=tuple(named)) if named else reading
+
+
+def _with_bare_figure(reading: Reading, subject: Subject, scene: Scene) -> Reading:
+    """A number alone is a place in the list, or a size that the product has, or else a count."""
+    figure = closed.without("pointer", reading.text)
+    if not figure.isdecimal() or (
+        reading.mentions[0].tag is Tag.OPTION and len(subject.listed) > 1
+    ):
+        return reading
+    is_bare = reading.text.strip(" .!") == figure
+    is_place = is_bare and 0 < int(figure) <= len(subject.listed) > 1
+    if is_place or not is_bare or is_variant(figure, subject.phrase, scene.reader.lexicon):
+        mention, intent = Mention(Tag.VARIANT, figure), Intent.PICK
+    else:
+        mention, intent = Mention(count=Count(figure, read_quantity(figure))), Intent.ORDER
+    return replace(reading, scores=(Scored(intent, 1),), mentions=(mention,))
+
+
+def _names_a_use(reading: Reading, subject: Subject, scene: Scene) -> bool:
+    """After "qual tipo?", "é pra massa corrida" asks for no massa corrida."""
+    if len(subject.listed) < 2 or len(reading.mentions) != 1:
+        return False
+    mention = reading.mentions[0]
+    is_for = "para" in closed.standard(reading.text[: mention.start]).split()[-2:]
+    is_open = is_for or reading.confidence < _UNSURE
+    first = mention.words.partition(" ")[0]
+    return is_open and bool(first) and confirms(first, first, subject.phrase, scene.reader.lexicon)
