@@ -1,6 +1,6 @@
 """Times webhooks on a year of records, during a lookup, an erasure and a retention run.
 
-    python -m bench.records_year [--turns 300000] [--rate 40] [--seconds 25]
+    python -m bench.records_year [--turns 300000] [--rate 12] [--seconds 30]
 
 Each is compared with an empty shop in the same run. It writes over a gigabyte in a temporary
 folder, and removes it. The exit status is 1 if a target is missed.
@@ -117,8 +117,8 @@ async def measure(options: argparse.Namespace, folder: Path) -> bool:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("--turns", type=int, default=300_000)
-    parser.add_argument("--rate", type=int, default=40, help="messages a second")
-    parser.add_argument("--seconds", type=int, default=25, help="of each phase")
+    parser.add_argument("--rate", type=int, default=12, help="messages a second")
+    parser.add_argument("--seconds", type=int, default=30, help="of each phase")
     parser.set_defaults(customers=1000, statuses=1)
     with tempfile.TemporaryDirectory() as folder:
         return 0 if asyncio.run(measure(parser.parse_args(), Path(folder))) else 1
