@@ -104,7 +104,7 @@ class Assistant:
             spoken = (heard or (text if transcript else "")) if len(text) <= limit else ""
             state = self._heard(conversation, text)
             state = replace(state, transcript=spoken, prefaces=tuple(prefaces))
-            return record(conduct(state, self.interpreter), envelope, self.records)
+            return record(conduct(state, self.interpreter, conversation), envelope, self.records)
 
     def notice(
         self,

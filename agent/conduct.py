@@ -9,7 +9,7 @@ from agent.turn import Act
 _DRAFTS = 2  # the first, and one rewrite with the reasons
 
 
-def conduct(heard: Heard, interpreter: Interpreter | None, conversation: str = "") -> Checked:
+def conduct(heard: Heard, interpreter: Interpreter | None, conversation: str) -> Checked:
     """`conversation` names the one whose last turns a model is shown."""
     try:
         understanding, model = _read(heard, interpreter, conversation)

@@ -9,7 +9,7 @@ class Trace:
     steps: list[dict[str, object]] = field(default_factory=list)
     tokens: int = 0
     blocked_drafts: int = 0
-    wrong_tool: bool = False  # the model chose another tool than the message called for
+    wrong_tool: bool = False  # the model made no valid call, so the built-in reader decided
     started: float = field(default_factory=perf_counter)
 
     @property

@@ -55,8 +55,7 @@ class Lexicon(Protocol):
 
     def is_code(self, words: str) -> bool: ...
 
-    def is_size(self, product: str, figure: str) -> bool:
-        """Whether the catalogue has the product in that size."""
+    def finds(self, words: str, *, whole: bool = False) -> bool: ...
 
 
 @dataclass(frozen=True, slots=True)
@@ -142,8 +141,10 @@ def _with_quantities(lines: list[LaidLine], lexicon: Lexicon) -> list[LaidLine]:
     first = {line: found for line in free if (found := _quantity_first(line, lexicon))}
     last = {line: read for line in free if (read := _quantity_last(line, lexicon))}
     sure = {line: found for line, (found, is_sure) in last.items() if is_sure}
-    if len(lines) == 1:
-        return [first.get(lines[0], lines[0])]
+    if len(lines) == 1:  # it is no list, so a figure at its end counts only after a product alone
+        named = {line: laid for line, laid in sure.items() if lexicon.finds(laid.words, whole=True)}
+        counted = {line: laid for line, laid in named.items() if not lexicon.finds(line.words)}
+        return [(counted | first).get(lines[0], lines[0])]
     shapes = first | sure if len(sure) > len(first) else sure | first
     if len(last) > max(len(first), 1) and _end_in_quantities(last, lexicon):
         shapes |= {line: found for line, (found, _) in last.items() if line not in first}
@@ -155,7 +156,7 @@ def _end_in_quantities(last: dict[LaidLine, tuple[LaidLine, bool]], lexicon: Lex
     doubtful = [found for found, is_sure in last.values() if not is_sure]
     if len(doubtful) * 2 <= len(last):
         return False
-    sizes = sum(lexicon.is_size(line.words, line.amount + line.counter) for line in doubtful)
+    sizes = sum(lexicon.finds(f"{line.words} {line.amount}{line.counter}") for line in doubtful)
     return sizes * 2 < len(doubtful)
 
 

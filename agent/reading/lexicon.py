@@ -10,6 +10,7 @@ from units.registry import SPELLINGS
 
 _WORDS_REMEMBERED = 16384
 _LONGEST_NAME = 200
+_SHORTEST_BARCODE = 8
 _SETS = tuple(map(stem, ("jogo", "kit", "conjunto")))  # a set of drill bits is no drill bit
 
 
@@ -61,7 +62,5 @@ class ShopLexicon:
         return self.starts_with_noun(words.removeprefix("de ").strip())
 
     def is_code(self, words: str) -> bool:
-        return " " not in words and bool(self.index.search(words).hits)
-
-    def is_size(self, product: str, figure: str) -> bool:
-        return self.finds(f"{product} {figure}")
+        is_barcode = len(words) >= _SHORTEST_BARCODE and words.isdecimal()
+        return is_barcode or (len(words) > 2 and self.index.product(words) is not None)

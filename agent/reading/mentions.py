@@ -145,6 +145,8 @@ def _paired(heads: list[Mention], counts: list[Count], folded: str) -> list[Ment
             return 2 * _UNPAIRED
         assert isinstance(head, Mention)
         gap = folded[first.end : second.start]
+        if head.tag is Tag.TARGET and head is second and _BREAK.search(gap):
+            return 2 * _UNPAIRED  # "meio milheiro, o cadeado é de 45" answers two questions
         if head.tag is Tag.ALL or ("\n" in gap and not _alone_in_line(first, second, row, folded)):
             return 2 * _UNPAIRED
         return (

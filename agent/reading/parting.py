@@ -16,7 +16,7 @@ _LINKS = (*_OF, "para", "com", "sem", "/", "e", "o", "a", "tipo")
 def parted(line: Cut, lexicon: ShopLexicon) -> Cut:
     runs = [part for run in line.runs for part in _sizes_in(run, line)]
     runs = [part for run in runs for part in _goods_in(run, line, lexicon)]
-    return _with_last_quantities(_with_first_quantity(replace(line, runs=runs)), lexicon)
+    return _with_first_quantity(replace(line, runs=runs))
 
 
 def _sizes_in(run: Run, line: Cut) -> Iterator[Run]:
@@ -72,7 +72,7 @@ def _with_first_quantity(line: Cut) -> Cut:
     return line
 
 
-def _with_last_quantities(line: Cut, lexicon: ShopLexicon) -> Cut:
+def with_last_quantities(line: Cut, lexicon: ShopLexicon) -> Cut:
     """In "enxada 2, picareta 3" every item has the first one's shape, unless it has such a size."""
     if [run.label for run in line.runs[:2]] != [GOODS, COUNT] or line.between(*line.runs[:2]):
         return line

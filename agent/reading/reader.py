@@ -25,7 +25,7 @@ from agent.reading.pieces import LINE_END, MARK, Piece, pieces_of
 from agent.reading.repairs import repaired
 
 _SCORES_KEPT = 4
-_SIDE_MARGIN = -0.25
+_MARGINS = {REMOVES: -0.4}  # it only seconds the tagger, where a second intent stands alone
 _OPENING_PIECES = 8
 _ITEMS_CLASSIFIED = 3  # a list's fourth item says nothing new, and would drown a question
 
@@ -145,7 +145,7 @@ class Reader:
     def _intents(self, joined: _Joined, after: After) -> tuple[tuple[Scored, ...], list[str]]:
         main, present = self._learned.score(intent_features(*joined, after))
         likeliest = sorted(main, key=main.__getitem__, reverse=True)[:_SCORES_KEPT]
-        sides = [intent for intent, margin in present.items() if margin > _SIDE_MARGIN]
+        sides = [name for name, margin in present.items() if margin > _MARGINS.get(name, -0.1)]
         return tuple(Scored(intent, main[intent]) for intent in likeliest), sides
 
     def _asks_nothing(self, line: Cut) -> bool:

@@ -6,7 +6,7 @@ from agent.reading.cuts import Cut
 from agent.reading.features import COUNT, GOODS, Run
 from agent.reading.labels import Tag
 from agent.reading.lexicon import ShopLexicon
-from agent.reading.parting import parted, with_shared_quantity
+from agent.reading.parting import parted, with_last_quantities, with_shared_quantity
 from agent.reading.pieces import CODE, MARK, UNIT, WORD, Piece, pieces_of
 from units.registry import SPELLINGS
 
@@ -24,7 +24,8 @@ def repaired(line: Cut, lexicon: ShopLexicon, *, in_list: bool) -> Cut:
         line = _with_laid_quantity(line, in_list=in_list)
     line = _with_counters(_with_article(parted(line, lexicon), lexicon), lexicon)
     line = _with_sizes(line, lexicon, is_listed=is_laid and in_list)
-    return _trimmed(_extended(with_shared_quantity(line), lexicon))
+    line = _extended(with_shared_quantity(line), lexicon)
+    return _trimmed(with_last_quantities(line, lexicon))
 
 
 def as_goods(line: Cut, first: int = 0) -> Cut:
@@ -121,14 +122,23 @@ def _with_sizes(line: Cut, lexicon: ShopLexicon, *, is_listed: bool) -> Cut:
     while pending:
         run = pending.pop(0)
         is_counted = len(runs) > 1 and runs[-2].label in (COUNT, Tag.COUNTER)
-        if is_counted and runs[-1].label == GOODS and run.label in (COUNT, GOODS):
+        taken = []
+        if runs and runs[-1].label == GOODS and run.label in (COUNT, GOODS):
             taken = _part_of(runs[-1], run, pending, line, lexicon, is_listed=is_listed)
-            if taken:
-                del pending[: len(taken) - 1]
-                runs[-1] = runs[-1]._replace(after=taken[-1].after)
-                continue
-        runs.append(run)
+        if taken and (is_counted or _is_named_whole(runs[-1], taken, line, lexicon)):
+            del pending[: len(taken) - 1]
+            runs[-1] = runs[-1]._replace(after=taken[-1].after)
+        else:
+            runs.append(run)
     return replace(line, runs=runs)
+
+
+def _is_named_whole(goods: Run, taken: list[Run], line: Cut, lexicon: ShopLexicon) -> bool:
+    """With no quantity before it, the figure is a size only if it reads and finds as one."""
+    is_measure = line.between(goods, taken[0]) == ["de"] or (
+        taken[-1].label == GOODS and line.pieces[taken[-1].first].text in SPELLINGS
+    )
+    return is_measure and lexicon.finds(line.words(goods.first, taken[-1].after))
 
 
 def _part_of(

@@ -40,7 +40,9 @@ def resolve_lookups(
     if intent is Intent.PICK and context.subject and len(mentions) < 2:
         answer = mentions[0] if mentions else Mention()
         mentions = [_narrowed(answer, context.subject.phrase, reading, scene)]
-    if intent is Intent.DETAIL and not (asks or believes):
+    if not (asks or believes) and (
+        intent is Intent.DETAIL or closed.value_in("price", reading.text)
+    ):
         asks = "preço"
     requests = [
         _about(mention, intent, scene, context)

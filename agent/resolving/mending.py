@@ -1,5 +1,6 @@
-"""What the rows last shown settle, which the reader could not know: is "40" a size or a count?"""
+"""Where code overrules a reading: by the rows last shown, and before anything is removed."""
 
+import re
 from dataclasses import replace
 
 from agent.context import Context, Subject
@@ -21,6 +22,8 @@ _LONGEST_NAME = 5
 def mended(reading: Reading, scene: Scene, context: Context) -> Reading:
     if reading.intent is Intent.LOOKUP and not any(mention.words for mention in reading.mentions):
         reading = _with_missed_product(reading, scene)
+    if reading.intent in (Intent.EDIT, Intent.CLEAR):
+        reading = _unless_denied(reading)
     subject = context.subject
     if subject is None or not context.is_browsing:
         return reading
@@ -32,6 +35,22 @@ def mended(reading: Reading, scene: Scene, context: Context) -> Reading:
     if is_unsure and _names_a_use(reading, subject, scene):
         return replace(reading, scores=(Scored(Intent.PICK, 1),))
     return reading
+
+
+def _unless_denied(reading: Reading) -> Reading:
+    """Removing takes two agreeing readings, and no "não tira" in the same clause."""
+    clauses = re.split(r"[,.;!?\n]", reading.text)
+    denied = [clause for clause in clauses if closed.value_in("denial", clause)]
+    removed = [mention for mention in reading.mentions if mention.tag is Tag.REMOVE]
+    spared = [mention for mention in removed if any(mention.words in text for text in denied)]
+    if denied and all(mention in spared for mention in reading.mentions):
+        return replace(reading, scores=(Scored(Intent.KEEP, 1),))
+    mentions = (
+        replace(mention, tag=Tag.TARGET) if mention in removed and not reading.removes else mention
+        for mention in reading.mentions
+        if mention not in spared
+    )
+    return replace(reading, mentions=tuple(mentions), removes=reading.removes and not spared)
 
 
 def _with_missed_product(reading: Reading, scene: Scene) -> Reading:
@@ -60,9 +79,8 @@ def _with_same_size(reading: Reading, subject: Subject) -> Reading:
 def _with_bare_figure(reading: Reading, subject: Subject, scene: Scene) -> Reading:
     """A number alone is a place in the list, or a size that the product has, or else a count."""
     figure = closed.without("pointer", reading.text)
-    if not figure.isdecimal() or (
-        reading.mentions[0].tag is Tag.OPTION and len(subject.listed) > 1
-    ):
+    is_option = reading.mentions[0].tag is Tag.OPTION and len(subject.listed) > 1
+    if is_option or not figure.isdecimal():
         return reading
     is_bare = reading.text.strip(" .!") == figure
     is_place = is_bare and 0 < int(figure) <= len(subject.listed) > 1

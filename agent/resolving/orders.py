@@ -317,7 +317,10 @@ class OrderResolver:
         words, code = subject.phrase, subject.focus
         if mention.tag is Tag.OPTION and (pick := closed.place_in(mention.words)):
             code = picked(subject.listed, pick)
-            words = words if code else self._index.refine(words, mention.words)
+            if len(subject.listed) == 1 or (mention.count and mention.count.said == mention.words):
+                code = subject.focus  # "quero 5, tem os 5?"
+            elif not code:
+                words = self._index.refine(words, mention.words)
         elif mention.tag is Tag.VARIANT:
             words = self._index.refine(words, mention.words)
             code = code if fits(words, code, self._index) else ""

@@ -162,7 +162,10 @@ class Resolver:
         goes_on = context.sizing and context.topic == "size"
         if goes_on and sizing.continues_sizing(rules, context.sizing, self.message):
             return True
-        is_open = intent.act is Act.ADVICE or intent is Intent.LOOKUP
+        if intent is Intent.ESTIMATE and any(says(self.message, r.words) for r in rules.rules):
+            return True
+        first = next(iter(self.reading.mentions), Mention())
+        is_open = intent.act is Act.ADVICE or (intent in _ABOUT_GOODS[:2] and not first.count)
         return is_open and sizing.calls_for_sizing(rules, self.message)
 
     def _requests(self, intent: Intent) -> list[Request]:

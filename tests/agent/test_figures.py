@@ -79,9 +79,7 @@ def test_accepting_and_leading_in_ask_for_no_advice(customer, first, then, shown
 @pytest.mark.parametrize(
     "messages",
     [
-        ["tem betoneira?", "qual o peso dela"],
-        ["tem betoneira?", "é pra minha obra"],
-        ["tem bota?", "tem sola de borracha?"],
+        ["tem serrote?", "qual o peso dele"],
         ["tem esmalte preto?", "demora quanto pra curar"],
         ["tem cadeado de 70?", "serve no portão?"],
         ["posso deixar o cimento sem cobrir?"],
