@@ -2,8 +2,6 @@
 
 import difflib
 import os
-import re
-import tomllib
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -13,9 +11,8 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from agent.model.settings import ModelSettings
 from agent.rules.hours import OpeningHours
 from agent.settings import AssistantSettings
-from catalog.reading.faults import CatalogError
+from catalog.handwritten import HandwritingError, read_toml, validated
 from catalog.reading.settings import CatalogSettings
-from catalog.reading.text import decode
 from catalog.sources.bling.settings import VARIABLES, BlingSettings
 from channels.counter.settings import CounterSettings
 from channels.settings import CREDENTIALS, ServeSettings, VoiceSettings, WhatsAppSettings
@@ -66,13 +63,20 @@ class Settings(BaseModel):
 def read_settings(path: Path | None, environ: Mapping[str, str] = os.environ) -> Settings:
     """Return the settings of a file, or the defaults, overridden by the environment."""
     values = _read_toml(path) if path else {}
+    return _validate(values, str(path or "environment"), with_environment(values, environ))
+
+
+def with_environment(
+    values: dict[str, Any], environ: Mapping[str, str] = os.environ
+) -> dict[Location, str]:
+    """Override a file's values, and return the variable behind each that was overridden."""
     origins: dict[Location, str] = {}
     for variable, (section, key) in ENVIRONMENT.items():
         value = environ.get(variable, "").strip()
         if value and isinstance(values.setdefault(section, {}), dict):
             values[section][key] = value
             origins[section, key] = variable
-    return _validate(values, str(path or "environment"), origins)
+    return origins
 
 
 def settings_from(values: Mapping[str, object], source: str) -> Settings:
@@ -89,11 +93,9 @@ def settings_from(values: Mapping[str, object], source: str) -> Settings:
     return _validate(nested, source, {})
 
 
-def _validate(
-    values: Mapping[str, object], source: str, origins: Mapping[Location, str]
-) -> Settings:
+def _validate(values: dict[str, Any], source: str, origins: Mapping[Location, str]) -> Settings:
     try:
-        return Settings.model_validate(values)
+        return validated(Settings, values)
     except ValidationError as error:
         # Pydantic's own text repeats the value, which may be a secret.
         faults = (
@@ -116,19 +118,9 @@ def setting_names(model: type[BaseModel] = Settings, prefix: str = "") -> list[s
 
 def _read_toml(path: Path) -> dict[str, Any]:
     try:
-        text = decode(path.read_bytes())
-        return tomllib.loads(text)
-    except CatalogError:
-        raise SettingsError(f"{path}: cannot be read as text. Save it as UTF-8.") from None
-    except tomllib.TOMLDecodeError as error:
-        place = re.search(r"line (\d+)", str(error))
-        line = text.split("\n")[int(place[1]) - 1] if place else ""
-        hint = (
-            "Put a Windows path in single quotes: file = 'C:\\ERP\\produtos.csv'."
-            if "\\" in line
-            else 'Write name = "text", name = 1.5 or name = true, once each.'
-        )
-        raise SettingsError(f"{path}: {error}. {hint}") from None
+        return read_toml(path)
+    except HandwritingError as error:
+        raise SettingsError(f"{path}: {error}.") from error
 
 
 def _describe(location: Location, kind: str, message: str) -> str:

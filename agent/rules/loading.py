@@ -1,8 +1,7 @@
 """Loading what the owner has decided: policy, limits, sizing rules and opening hours."""
 
-import tomllib
 from dataclasses import dataclass, field
-from decimal import Decimal
+from datetime import datetime
 from pathlib import Path
 from typing import TypeVar
 
@@ -10,6 +9,7 @@ from pydantic import BaseModel, ValidationError
 
 from agent.rules.hours import OpeningHours
 from agent.rules.policy import PolicyBook
+from catalog.handwritten import HandwritingError, read_toml, validated
 from guardrails.proposals import Limits
 from guardrails.sizing_rules import SizingRules
 from sales.picks import Picks, read_picks
@@ -38,11 +38,13 @@ class ShopRules:
 
 def load_shop_rules(folder: Path, hours: OpeningHours | None = None) -> ShopRules:
     """Read a shop folder's rule files. A missing file is an empty one."""
+    hours = hours or OpeningHours()
+    opening = hours.as_policy(datetime.now(hours.zone).date())
     return ShopRules(
-        PolicyBook.parse(_read(folder / POLICY_FILE)),
+        PolicyBook.parse(_read(folder / POLICY_FILE)).with_hours(opening),
         _load(folder / LIMITS_FILE, Limits),
         _load(folder / SIZING_FILE, SizingRules),
-        hours or OpeningHours(),
+        hours,
         read_picks(folder),
     )
 
@@ -60,8 +62,10 @@ def _read(path: Path) -> str:
 
 def _load(path: Path, shape: type[Shape]) -> Shape:
     try:
-        return shape.model_validate(tomllib.loads(_read(path), parse_float=Decimal))
-    except tomllib.TOMLDecodeError as error:
+        return validated(shape, read_toml(path))
+    except OSError as error:
+        raise ShopRulesError(f"{path}: {error.strerror}") from error
+    except HandwritingError as error:
         raise ShopRulesError(f"{path}: {error}") from error
     except ValidationError as error:
         fault = error.errors()[0]

@@ -13,9 +13,10 @@ from guardrails.evidence import Policy
 from units.text import fold
 
 MOST_SECTIONS = 3
+HOURS_TITLE = "Horário de funcionamento"
 
-_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
-_HEADING = re.compile(r"^ {0,3}(#{1,6})[ \t]+(\S.*)$", re.MULTILINE)
+COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
+HEADING = re.compile(r"^ {0,3}(#{1,6})[ \t]+(\S.*)$", re.MULTILINE)
 _SHORTEST_ROOT = 4
 _LONGEST_ENDING = 2
 
@@ -32,6 +33,12 @@ def topics() -> tuple[Topic, ...]:
     return tuple(Topic(name, split_list(asked), split_list(marks)) for name, asked, marks in rows)
 
 
+def is_about_hours(title: str) -> bool:
+    """Whether a heading is the shop's own hours, as "Horário de entrega" is not."""
+    marked = {topic.name for topic in topics() if says(title, topic.marked_by)}
+    return "hours" in marked and not marked & {"delivery", "pickup"}
+
+
 @dataclass(frozen=True)
 class PolicyBook:
     sections: tuple[Policy, ...] = ()
@@ -39,7 +46,7 @@ class PolicyBook:
     @classmethod
     def parse(cls, markdown: str) -> "PolicyBook":
         """Cut the text at its headings. Comments are the owner's own, and are never quoted."""
-        _, *pieces = _HEADING.split(_COMMENT.sub("", markdown))
+        _, *pieces = HEADING.split(COMMENT.sub("", markdown))
         sections = []
         above: list[tuple[int, str]] = []
         for marks, heading, body in zip(pieces[::3], pieces[1::3], pieces[2::3], strict=True):
@@ -50,6 +57,12 @@ class PolicyBook:
             if body.strip():
                 sections.append(Policy(" - ".join(title for _, title in above), body.strip()))
         return cls(tuple(sections))
+
+    def with_hours(self, text: str) -> "PolicyBook":
+        """Add the opening hours, unless the owner has written a section of their own on them."""
+        if not text or any(is_about_hours(section.title) for section in self.sections):
+            return self
+        return PolicyBook((Policy(HOURS_TITLE, text), *self.sections))
 
     def names(self, text: str) -> bool:
         """Whether the words name one of the owner's own headings."""
