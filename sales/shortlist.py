@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from catalog import keys
 from catalog.families import family_of
-from catalog.lexicon import CONTAINERS, TRADE_NAMES, VAGUE_NOUNS, meanings
+from catalog.lexicon import CONTAINERS, TRADE_NAMES, VAGUE_NOUNS, WITHOUT, meanings
 from catalog.product import Kind, Product
 from catalog.varieties import MATERIALS
 from index.engine import Index
@@ -101,6 +101,9 @@ def _is_telling(term: Term, query: Query, custom: Custom) -> bool:
     words = term.meaning.stems
     if not custom.must.isdisjoint(words):
         return True
+    unusual = any_mark([custom.never.given(frozenset()), custom.rare.given(frozenset())])
+    if words[0].startswith(WITHOUT) and words[0].removeprefix(WITHOUT) in unusual.single:
+        return False  # the usual elbow is "sem rosca" without saying so
     if not custom.is_listed and query.product and query.product.meaning.stems[-1] in VAGUE_NOUNS:
         return not custom.idle.issuperset(words)  # a kit is nothing without its other word
     if term.link == "for" and MATERIALS.isdisjoint(words):

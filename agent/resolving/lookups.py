@@ -40,9 +40,8 @@ def resolve_lookups(
     if intent is Intent.PICK and context.subject and len(mentions) < 2:
         answer = mentions[0] if mentions else Mention()
         mentions = [_narrowed(answer, context.subject.phrase, reading, scene)]
-    if not (asks or believes) and (
-        intent is Intent.DETAIL or closed.value_in("price", reading.text)
-    ):
+    asks_price = intent is Intent.DETAIL or closed.value_in("price", reading.text)
+    if asks_price and not (asks or believes):
         asks = "preço"
     requests = [
         _about(mention, intent, scene, context)

@@ -38,6 +38,10 @@ def spelled_out(mentions: Sequence[Mention], lexicon: ShopLexicon) -> list[Menti
     whole: list[Mention] = []
     for mention in mentions:
         last = whole[-1] if whole and whole[-1].tag is Tag.PRODUCT else None
+        if last and _is_packing(mention, lexicon):
+            size = mention.words.partition(" ")[2]
+            whole[-1] = replace(last, words=f"{last.words} {size}")
+            continue
         mention = _retagged(mention, last, lexicon)
         if last is None or mention.tag is not Tag.VARIANT:
             if last and mention.tag is None and not last.count:
@@ -61,8 +65,6 @@ def _retagged(mention: Mention, last: Mention | None, lexicon: ShopLexicon) -> M
     """The shop's catalogue knows better than the tagger whether words name a product."""
     if mention.tag is Tag.PRODUCT and last and is_variant(mention.words, last.words, lexicon):
         return replace(mention, tag=Tag.VARIANT)
-    if mention.tag is Tag.PRODUCT and last and not mention.count and _is_packing(mention, lexicon):
-        return replace(mention, tag=Tag.VARIANT, words=mention.words.split(maxsplit=1)[1])
     if mention.tag is Tag.PRODUCT and not closed.without("pointer", mention.words):
         return replace(mention, tag=Tag.OPTION)
     if mention.tag is Tag.VARIANT and last and _may_stand_alone(mention, lexicon):
@@ -75,7 +77,9 @@ def _retagged(mention: Mention, last: Mention | None, lexicon: ShopLexicon) -> M
 def _is_packing(mention: Mention, lexicon: ShopLexicon) -> bool:
     """ "A barra de 6 m" says how the product before it comes."""
     first, _, rest = mention.words.partition(" ")
-    is_size = bool(terms(rest)) and all(term[0].isdigit() for term in terms(rest))
+    is_size = (
+        not mention.count and bool(terms(rest)) and all(term[0].isdigit() for term in terms(rest))
+    )
     return is_size and lexicon.is_counter(first.lower()) and first.lower() not in _ALSO_GOODS
 
 
