@@ -4,7 +4,7 @@ import tomllib
 from collections import defaultdict
 from collections.abc import Iterable
 from decimal import Decimal
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from typing import Any
 
 from catalog.lexicon import stem, stem_set, stems_of
@@ -32,6 +32,8 @@ class Unasked:
     def __init__(self, cell: str) -> None:
         self._marks = read_marks(cell)
         self._all = any_mark(self._marks)
+        self._words = self._all.single.union(*self._all.joint)
+        self._given = lru_cache(maxsize=256)(lambda asked: any_mark(self.unasked(asked)))
 
     def unasked(self, asked: frozenset[str]) -> list[Mark]:
         return [mark for mark in self._marks if not mark.among(asked)]
@@ -41,7 +43,9 @@ class Unasked:
 
     def given(self, asked: frozenset[str]) -> Mark:
         """Return one mark for all those that were not asked for."""
-        return any_mark(self.unasked(asked)) if self._all.among(asked) else self._all
+        if not self._all.among(asked):
+            return self._all
+        return self._given(asked & self._words)
 
 
 class Custom:

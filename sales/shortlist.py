@@ -101,8 +101,8 @@ def _is_telling(term: Term, query: Query, custom: Custom) -> bool:
     words = term.meaning.stems
     if not custom.must.isdisjoint(words):
         return True
-    unusual = any_mark([custom.never.given(frozenset()), custom.rare.given(frozenset())])
-    if words[0].startswith(WITHOUT) and words[0].removeprefix(WITHOUT) in unusual.single:
+    denied = frozenset([words[0].removeprefix(WITHOUT)])
+    if words[0].startswith(WITHOUT) and (custom.never.asked(denied) or custom.rare.asked(denied)):
         return False  # the usual elbow is "sem rosca" without saying so
     if not custom.is_listed and query.product and query.product.meaning.stems[-1] in VAGUE_NOUNS:
         return not custom.idle.issuperset(words)  # a kit is nothing without its other word

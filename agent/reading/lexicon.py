@@ -30,6 +30,11 @@ class ShopLexicon:
     def has_noun(self, words: str) -> bool:
         return any(self.role(piece.text).endswith("noun") for piece in pieces_of(words))
 
+    def only_describes(self, words: str) -> bool:
+        """Whether the words open with a size, a kind, a brand or a pack."""
+        first = next(iter(pieces_of(words)), None)
+        return first is None or first.is_figure or self.role(first.text) not in ("", "noun")
+
     def starts_with_noun(self, words: str) -> bool:
         return self.has_noun(words.partition(" ")[0])
 

@@ -19,7 +19,7 @@ _BREAK = re.compile(r"[,;+/?!]|\.(?: |$)|\b(?:e|y|and|mais|tambem|tb|tbm)\b")
 _MINUS = re.compile(r"\w -$")
 _POWERS = re.compile(r"m(?:ts?|etros?)? ?(2|3|quadrad|cubic)[a-z]*")
 _LONGEST_SHORTHAND = 4
-_ARTICLE = re.compile(r"\b(mais )?uma? (?:(\w+) de )?$")
+_ARTICLE = re.compile(r"\b(mais )?(?:uma?|(?:e|poe|bota|manda|tambem|tb) [oa]) (?:(\w+) de )?$")
 _MORE = ("mais ", "+", "+ ")
 # What it costs to pair a quantity with a head. An unpaired quantity costs more than any pairing.
 _A_WORD, _QUANTITY_LAST, _A_BREAK, _A_LINE, _UNPAIRED = 1, 2, 8, 30, 100
@@ -116,7 +116,16 @@ def _counts(spans: Sequence[Span], folded: str) -> list[Count]:
             adds = span.tag is Tag.QUANTITY and folded.endswith(_MORE, 0, span.start)
             how = Tag.PLUS if adds else span.tag
             counts.append(Count(said, Doubt.VAGUE, "", how, span.start, span.end))
-    return list(map(_valued, counts))
+    counts = list(map(_valued, counts))
+    for at, count in enumerate(counts[1:], 1):
+        # "2 metros de areia e 1 de brita"
+        if (
+            not count.counted_in
+            and count.said[-1].isdigit()
+            and folded.startswith(" de ", count.end)
+        ):
+            counts[at] = replace(count, counted_in=counts[at - 1].counted_in)
+    return counts
 
 
 def _valued(count: Count) -> Count:

@@ -8,6 +8,7 @@ from agent.reading.cuts import Cut
 from agent.reading.features import COUNT, GOODS, Run
 from agent.reading.labels import Tag
 from agent.reading.lexicon import ShopLexicon
+from agent.reading.pieces import WORD
 
 _OF = ("de", "da", "do")
 _LINKS = (*_OF, "para", "com", "sem", "/", "e", "o", "a", "tipo")
@@ -16,7 +17,33 @@ _LINKS = (*_OF, "para", "com", "sem", "/", "e", "o", "a", "tipo")
 def parted(line: Cut, lexicon: ShopLexicon) -> Cut:
     runs = [part for run in line.runs for part in _sizes_in(run, line)]
     runs = [part for run in runs for part in _goods_in(run, line, lexicon)]
-    return _with_first_quantity(replace(line, runs=runs))
+    runs = [part for run in runs for part in _items_in(run, line, lexicon)]
+    return _with_first_quantity(_with_sizes_last(replace(line, runs=runs)))
+
+
+def _items_in(run: Run, line: Cut, lexicon: ShopLexicon) -> Iterator[Run]:
+    """In a run-on order, an item may have swallowed the next: "1 carriola 2 pares de luva"."""
+    for at in range(run.first + 1, run.after - 1) if run.label == GOODS and line.has(COUNT) else ():
+        figure, following = line.pieces[at : at + 2]
+        is_count = figure.text.isdecimal() and line.pieces[at - 1].text not in (*_LINKS, "x")
+        is_named = following.shape == WORD and line.kinds[at + 1].endswith(("noun", "counter"))
+        if not (is_count and is_named) or lexicon.finds(line.words(run.first, run.after)):
+            continue
+        if lexicon.finds(line.words(at + 1, run.after), whole=True):
+            yield from (run._replace(after=at), Run(COUNT, at, at + 1), run._replace(first=at + 1))
+            return
+    yield run
+
+
+def _with_sizes_last(line: Cut) -> Cut:
+    """In "3 de 40" the first figure counts and the second is the size, never the other way."""
+    runs = list(line.runs)
+    for at, (first, second) in enumerate(pairwise(line.runs)):
+        is_figure = line.words(first.first, first.after).isdecimal()
+        is_linked = line.between(first, second) in [[link] for link in _OF]
+        if (first.label, second.label) == (GOODS, COUNT) and is_figure and is_linked:
+            runs[at : at + 2] = first._replace(label=COUNT), second._replace(label=GOODS)
+    return replace(line, runs=runs)
 
 
 def _sizes_in(run: Run, line: Cut) -> Iterator[Run]:
@@ -46,13 +73,14 @@ def _goods_in(run: Run, line: Cut, lexicon: ShopLexicon) -> Iterator[Run]:
     if not starts or is_counted or lexicon.finds(line.words(run.first, run.after)):
         yield run
         return
-    first = run.first
+    parts, first = [], run.first
     for start, end in pairwise([*starts, run.after]):
-        is_one = lexicon.finds(line.words(first, end), whole=True)
-        if not is_one and lexicon.finds(line.words(first, start)):
-            yield Run(GOODS, first, start)
+        if not lexicon.finds(line.words(first, end), whole=True):
+            parts.append(Run(GOODS, first, start))
             first = start
-    yield run._replace(first=first)
+    parts.append(run._replace(first=first))
+    are_goods = all(lexicon.finds(line.words(part.first, part.after)) for part in parts)
+    yield from parts if are_goods else [run]
 
 
 def _with_first_quantity(line: Cut) -> Cut:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from catalog.tables import read_table, split_list
@@ -48,7 +48,9 @@ def spellings() -> dict[str, str]:
     return {other: fold(word) for other, word in standard_spellings().items()}
 
 
+@lru_cache(maxsize=512)
 def pieces_of(line: str) -> list[Piece]:
+    """The list is shared between callers, so none may change it."""
     folded, pieces, done = fold(line), [], 0
     for token in tokenize(line):
         if token.start < done:  # 127/220V gives two measures for one stretch of text

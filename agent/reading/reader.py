@@ -102,6 +102,7 @@ class Reader:
         elif skipped:
             joined = self._tagged(lines, after)
         text, spans = _spans(lines, joined.runs)
+        spans = [span for at, span in enumerate(spans) if self._belongs(span, spans[:at])]
         opening = lines[0].words(0, min(len(lines[0].pieces), _OPENING_PIECES) or 1)
         return Reading(
             scores,
@@ -147,6 +148,13 @@ class Reader:
         likeliest = sorted(main, key=main.__getitem__, reverse=True)[:_SCORES_KEPT]
         sides = [name for name, margin in present.items() if margin > _MARGINS.get(name, -0.1)]
         return tuple(Scored(intent, main[intent]) for intent in likeliest), sides
+
+    def _belongs(self, span: Span, before: Sequence[Span]) -> bool:
+        """An afterthought that names other things, and loses the product its rows, is story."""
+        if span.tag is not Tag.MORE_ABOUT or self.lexicon.only_describes(span.text):
+            return True
+        product = next((each.text for each in reversed(before) if each.tag is Tag.PRODUCT), "")
+        return self.lexicon.finds(f"{product} {span.text}") or not self.lexicon.finds(product)
 
     def _asks_nothing(self, line: Cut) -> bool:
         """Whether a list's line is talk of a known kind, and so no product that was missed."""

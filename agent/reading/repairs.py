@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from agent.reading.cuts import Cut
 from agent.reading.features import COUNT, GOODS, Run
+from agent.reading.joining import joined
 from agent.reading.labels import Tag
 from agent.reading.lexicon import ShopLexicon
 from agent.reading.parting import parted, with_last_quantities, with_shared_quantity
@@ -25,7 +26,7 @@ def repaired(line: Cut, lexicon: ShopLexicon, *, in_list: bool) -> Cut:
     line = _with_counters(_with_article(parted(line, lexicon), lexicon), lexicon)
     line = _with_sizes(line, lexicon, is_listed=is_laid and in_list)
     line = _extended(with_shared_quantity(line), lexicon)
-    return _trimmed(with_last_quantities(line, lexicon))
+    return _trimmed(with_last_quantities(joined(line, lexicon), lexicon))
 
 
 def as_goods(line: Cut, first: int = 0) -> Cut:
@@ -159,7 +160,8 @@ def _part_of(
     if run.label == GOODS or taken[-1].label != GOODS:
         return taken if is_listed or run.label == COUNT else []
     is_linked = (gap[-1] if gap else last) in _LINKS or line.pieces[run.first].goes_on
-    names_more = lexicon.starts_with_noun(line.words(taken[-1].first, taken[-1].after))
+    more = line.words(taken[-1].first, taken[-1].after)
+    names_more = lexicon.starts_with_noun(more) and more.lower() not in SPELLINGS
     if is_linked and not names_more:
         return taken
     is_elliptic = "de" in line.between(run, taken[-1]) or "da" in line.between(run, taken[-1])

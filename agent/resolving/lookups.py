@@ -40,9 +40,10 @@ def resolve_lookups(
     if intent is Intent.PICK and context.subject and len(mentions) < 2:
         answer = mentions[0] if mentions else Mention()
         mentions = [_narrowed(answer, context.subject.phrase, reading, scene)]
-    asks_price = intent is Intent.DETAIL or closed.value_in("price", reading.text)
-    if asks_price and not (asks or believes):
-        asks = "preço"
+    if not (asks or believes):
+        is_open = intent is Intent.DETAIL and not mentions  # "qual o país de origem?"
+        asks_price = intent is Intent.DETAIL or closed.value_in("price", reading.text)
+        asks = reading.text if is_open else "preço" * bool(asks_price)
     requests = [
         _about(mention, intent, scene, context)
         if mention.tag in _NAMED

@@ -87,7 +87,9 @@ class OrderResolver:
         """Only the quote can tell a line's name from a new product, or from a change to a line."""
         sorted_out: list[Mention] = []
         for mention in mentions:
-            mention = replace(mention, count=mention.count or mention.article)
+            one = mention.article
+            if one and (one.how is Tag.PLUS or not (self._editing and self._lines(mention.words))):
+                mention = replace(mention, count=one)
             last, tag = sorted_out[-1].tag if sorted_out else None, mention.tag
             if tag is Tag.TARGET and (mention.count or not self._context.lines):
                 is_pointer = not closed.without("pointer", mention.words)
@@ -361,12 +363,22 @@ class OrderResolver:
         amend = Amend(place, factor=mention.factor, wishes=wishes_of(mention))
         if count and (counted := self._counted(mention, line.phrase)):
             amend = self._recounting(amend, count.how, counted, count.counted_in)
-        if mention.tag is Tag.OPTION and self._filled[place].options:
+        if self._is_recount(place, mention):
+            amend = replace(amend, quantity=Decimal(mention.words))
+        elif mention.tag is Tag.OPTION and self._filled[place].options:
             amend = replace(amend, pick=closed.place_in(mention.words) or 1)
         elif mention.tag in (Tag.PRODUCT, Tag.VARIANT):
             amend = self._changing(amend, mention)
         if amend != Amend(place):
             self._changes.append(amend)
+
+    def _is_recount(self, place: int, mention: Mention) -> bool:
+        """ "E se for 25" is a quantity where the product has no such size, and "de 25" never is."""
+        is_bare = mention.words.isdecimal() and not mention.count and mention.tag is Tag.VARIANT
+        if not is_bare or self._filled[place].product is None:
+            return False
+        is_size = re.search(rf"\b(?:d[eao]|pel[ao]|[oa]) {mention.words}\b", self._reading.text)
+        return not is_size and int(mention.words) > 0 and not self._narrows(place, mention.words)
 
     def _recounting(self, amend: Amend, how: Tag, counted: Quantity, counter: str) -> Amend:
         value, product = counted.value, self._filled[amend.place].product

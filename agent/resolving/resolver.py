@@ -92,7 +92,7 @@ def _labelled_options(message: str, context: Context) -> tuple[asked.Amend, ...]
 def _read(message: str, scene: Scene, context: Context) -> Reading:
     """Read by the last reply. A customer may ignore its question, or go back to the quote."""
     read = scene.reader.read
-    if context.awaiting in _YES_OR_NO:
+    if context.awaiting in _YES_OR_NO and not message.rstrip().endswith("?"):
         answer = read(message, After.YES_OR_NO)
         if answer.intent in (Intent.YES, Intent.NO) and answer.confidence >= FLOOR_TO_DESTROY:
             return answer
