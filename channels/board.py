@@ -24,6 +24,7 @@ class Fault(StrEnum):
     CATALOG_SYNC = "catalog_sync"
     CATALOG_STALE = "catalog_stale"
     SYNONYMS = "synonyms"
+    SETTINGS = "settings"
     RECORDS = "records"
     WHATSAPP_ACCESS = "whatsapp_access"
     WHATSAPP_UNREACHABLE = "whatsapp_unreachable"

@@ -56,7 +56,9 @@ class Service:
     desk: Desk
     channel: WhatsApp | None
     page_url: str
-    webhook_url: str
+    webhook_url: str  # empty while nothing listens for it
+    board: Board
+    metrics: Metrics
 
 
 def require_whole(whatsapp: WhatsAppSettings) -> None:
@@ -83,8 +85,12 @@ async def running(setup: Setup) -> AsyncIterator[Service]:
         page = setup.page(desk)
         page.router.add_get("/metrics", monitoring.metrics)
         page_url = await stack.enter_async_context(_listening(page, serve.host, serve.port))
-        hook = _listening(_webhook_app(channel, monitoring), serve.webhook_host, serve.webhook_port)
-        webhook_url = await stack.enter_async_context(hook)
+        webhook_url = ""
+        # With WhatsApp off the port is left free, unless someone asked for it by name.
+        if channel or serve.model_fields_set & {"webhook_host", "webhook_port"}:
+            app = _webhook_app(channel, monitoring)
+            hook = _listening(app, serve.webhook_host, serve.webhook_port)
+            webhook_url = f"{await stack.enter_async_context(hook)}/webhook"
 
         async def follow_catalog() -> None:
             await asyncio.to_thread(reloader.look)
@@ -109,7 +115,7 @@ async def running(setup: Setup) -> AsyncIterator[Service]:
             chores.append((TEND_SECONDS, FaultHook(fault_url, setup.shop_name, board).tell))
         for seconds, chore in chores:
             stack.callback(asyncio.create_task(_repeat(seconds, chore, board)).cancel)
-        yield Service(desk, channel, page_url, f"{webhook_url}/webhook")
+        yield Service(desk, channel, page_url, webhook_url, board, metrics)
 
 
 def _channel(setup: Setup, board: Board, metrics: Metrics) -> WhatsApp | None:

@@ -15,6 +15,7 @@ from channels.whatsapp.updates import Update
 from records.database import RecordsError
 
 MAX_BODY_BYTES = 4 * 2**20  # Meta sends up to 3 MB
+WRONG_VERIFY_TOKEN = "Wrong verify token."
 
 
 class Webhook:
@@ -37,7 +38,7 @@ class Webhook:
         known = _same(query.get("hub.verify_token", ""), self._verify_token)
         if known and query.get("hub.mode") == "subscribe" and "hub.challenge" in query:
             return web.Response(text=query["hub.challenge"])
-        return web.Response(status=403, text="Wrong verify token.")
+        return web.Response(status=403, text=WRONG_VERIFY_TOKEN)
 
     async def receive(self, request: web.Request) -> web.Response:
         with self._metrics.webhook_seconds.time():
