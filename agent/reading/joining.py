@@ -5,11 +5,14 @@ from dataclasses import replace
 
 from agent.reading.cuts import Cut
 from agent.reading.features import COUNT, GOODS, Run
+from agent.reading.labels import Tag
 from agent.reading.lexicon import ShopLexicon
+from units.registry import SPELLINGS
 
 _CODE_WORDS = ("codigo", "cod", "sku", "ref", "ean")
 _CLAUSE_ENDS = frozenset([*",;?!(+", "e", "ou"])
-_OF = (["de"], ["do"], ["da"], ["do", "meu"], ["da", "meu"])
+_OF = (["de"], ["do"], ["da"], ["do", "meu"], ["da", "meu"], ["para", "/"])
+_PARTS = (GOODS, COUNT, Tag.COUNTER)
 _PHONE = re.compile(r"\d{4,5}-\d{4}")
 _LONGEST_NAME = 20  # pieces
 
@@ -66,15 +69,28 @@ def _with_whole_name(run: Run, line: Cut, lexicon: ShopLexicon) -> Run:
     rest = range(run.after, min(len(pieces), run.first + _LONGEST_NAME))
     end = next((at for at in rest if pieces[at].text in _CLAUSE_ENDS), rest.stop)
     later = [other for other in line.runs if run.after <= other.first < end]
-    if any(other.label not in (GOODS, COUNT) for other in later):
-        end = next(other.first for other in later if other.label not in (GOODS, COUNT))
+    if any(other.label not in _PARTS for other in later):
+        end = next(other.first for other in later if other.label not in _PARTS)
     while end > run.after and line.kinds[end - 1] in ("word", *".-/"):
         end -= 1
-    is_quantity = any(other.label == COUNT and other.after >= end for other in later)
-    if end <= run.after or is_quantity or any(other.after > end > other.first for other in later):
+    if end <= run.after or any(other.after > end > other.first for other in later):
+        return run
+    counts = [other for other in line.runs if other.label == COUNT]
+    if any(count in later and not _may_be_size(count, counts, line) for count in counts):
         return run
     is_one = lexicon.finds(line.words(run.first, end), whole=True)
     return run._replace(after=end) if is_one and _says_nothing_else(run.after, end, line) else run
+
+
+def _may_be_size(count: Run, counts: list[Run], line: Cut) -> bool:
+    """ "Betoneira 150 litros" has a size. "Broca 3 de 6, 2 de 8" and "cal 20 sacos" count."""
+    following = line.pieces[count.after : count.after + 1]
+    is_named = bool(following) and following[0].text != "de"
+    is_packs = (
+        is_named and "counter" in line.kinds[count.after] and following[0].text not in SPELLINGS
+    )
+    is_pieces = is_named and following[0].text in ("unidade", "peca")
+    return is_named and not (is_packs or is_pieces) and len(counts) == 1
 
 
 def _says_nothing_else(first: int, after: int, line: Cut) -> bool:
@@ -87,7 +103,7 @@ def _goes_on(name: Run, more: Run, line: Cut, lexicon: ShopLexicon) -> bool:
     """With nothing between them, the second is more of the name unless both are goods."""
     if line.between(name, more) not in ([], ["x"], ["-"]):
         return False
-    if not lexicon.has_noun(line.words(name.first, name.after)) or line.has("each"):
+    if not lexicon.has_noun(line.words(name.first, name.after)) or line.has(Tag.EACH):
         return False
     words = line.words(more.first, more.after)
     return not (lexicon.starts_with_noun(words) and lexicon.finds(words))

@@ -31,9 +31,11 @@ class ShopLexicon:
         return any(self.role(piece.text).endswith("noun") for piece in pieces_of(words))
 
     def only_describes(self, words: str) -> bool:
-        """Whether the words open with a size, a kind, a brand or a pack."""
-        first = next(iter(pieces_of(words)), None)
-        return first is None or first.is_figure or self.role(first.text) not in ("", "noun")
+        """Whether the words open with a size or a pack, or are only kinds and brands."""
+        pieces = pieces_of(words)
+        if not pieces or pieces[0].is_figure or self.is_counter(pieces[0].text):
+            return True
+        return not any(piece.is_figure or self.role(piece.text) == "noun" for piece in pieces)
 
     def starts_with_noun(self, words: str) -> bool:
         return self.has_noun(words.partition(" ")[0])

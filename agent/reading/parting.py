@@ -26,7 +26,9 @@ def _items_in(run: Run, line: Cut, lexicon: ShopLexicon) -> Iterator[Run]:
     for at in range(run.first + 1, run.after - 1) if run.label == GOODS and line.has(COUNT) else ():
         figure, following = line.pieces[at : at + 2]
         is_count = figure.text.isdecimal() and line.pieces[at - 1].text not in (*_LINKS, "x")
-        is_named = following.shape == WORD and line.kinds[at + 1].endswith(("noun", "counter"))
+        is_named = following.shape == WORD and (
+            "noun" in line.kinds[at + 1] or "counter" in line.kinds[at + 1]
+        )
         if not (is_count and is_named) or lexicon.finds(line.words(run.first, run.after)):
             continue
         if lexicon.finds(line.words(at + 1, run.after), whole=True):
@@ -41,7 +43,9 @@ def _with_sizes_last(line: Cut) -> Cut:
     for at, (first, second) in enumerate(pairwise(line.runs)):
         is_figure = line.words(first.first, first.after).isdecimal()
         is_linked = line.between(first, second) in [[link] for link in _OF]
-        if (first.label, second.label) == (GOODS, COUNT) and is_figure and is_linked:
+        is_counter = any(run.label == Tag.COUNTER for run in line.runs[at + 2 : at + 3])
+        are_figures = is_figure and first.label in (GOODS, COUNT) and second.label == COUNT
+        if are_figures and is_linked and not is_counter:
             runs[at : at + 2] = first._replace(label=COUNT), second._replace(label=GOODS)
     return replace(line, runs=runs)
 

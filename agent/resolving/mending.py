@@ -15,7 +15,9 @@ from units.amounts import read_quantity
 from units.scanner import tokenize
 from units.tokens import Measure
 
+_CALLS_A_PERSON = (Act.DISCOUNT, Act.PERSON, Act.CLOSE)
 _UNSURE = 0.5
+_DOUBTFUL = 0.25  # enough to be asked about, and not to be done
 _LONGEST_NAME = 5
 
 
@@ -24,11 +26,16 @@ def mended(reading: Reading, scene: Scene, context: Context) -> Reading:
         reading = _with_missed_product(reading, scene)
     if reading.intent in (Intent.EDIT, Intent.CLEAR):
         reading = _unless_denied(reading)
+    if reading.confidence < _UNSURE and reading.intent.act in _CALLS_A_PERSON:
+        reading = _as_goods(reading, context)
     subject = context.subject
     if subject is None or not context.is_browsing:
         return reading
-    if closed.value_in("same", reading.text):
+    same = closed.value_in("same", reading.text)
+    if same == "size":
         return _with_same_size(reading, subject)
+    if same and [mention.tag for mention in reading.mentions] == [Tag.PRODUCT]:
+        return _with_its_owner(reading, subject, scene)
     if reading.intent.act in (Act.FOLLOW_UP, Act.ORDER, Act.EDIT) and len(reading.mentions) == 1:
         return _with_bare_figure(reading, subject, scene)
     is_unsure = reading.confidence < _UNSURE or reading.intent is Intent.LOOKUP
@@ -38,19 +45,29 @@ def mended(reading: Reading, scene: Scene, context: Context) -> Reading:
 
 
 def _unless_denied(reading: Reading) -> Reading:
-    """Removing takes two agreeing readings, and no "não tira" in the same clause."""
+    """Removing takes two agreeing readings, a word that removes, and no "não tira" beside it."""
     clauses = re.split(r"[,.;!?\n]", reading.text)
     denied = [clause for clause in clauses if closed.value_in("denial", clause)]
     removed = [mention for mention in reading.mentions if mention.tag is Tag.REMOVE]
     spared = [mention for mention in removed if any(mention.words in text for text in denied)]
     if denied and all(mention in spared for mention in reading.mentions):
         return replace(reading, scores=(Scored(Intent.KEEP, 1),))
+    removes = reading.removes and bool(closed.value_in("removal", reading.text))
+    if removed and not removes and removed == list(reading.mentions):
+        return replace(reading, scores=(Scored(Intent.EDIT, _DOUBTFUL),), removes=False)
     mentions = (
-        replace(mention, tag=Tag.TARGET) if mention in removed and not reading.removes else mention
+        replace(mention, tag=Tag.TARGET) if mention in removed and not removes else mention
         for mention in reading.mentions
         if mention not in spared
     )
-    return replace(reading, mentions=tuple(mentions), removes=reading.removes and not spared)
+    return replace(reading, mentions=tuple(mentions), removes=removes and not spared)
+
+
+def _as_goods(reading: Reading, context: Context) -> Reading:
+    """An unsure call for a person gives way to the size that the message names."""
+    if context.subject and [mention.tag for mention in reading.mentions] == [Tag.VARIANT]:
+        return replace(reading, scores=(Scored(Intent.PICK, reading.confidence),))
+    return reading
 
 
 def _with_missed_product(reading: Reading, scene: Scene) -> Reading:
@@ -74,6 +91,16 @@ def _with_same_size(reading: Reading, subject: Subject) -> Reading:
         if mention.tag is Tag.PRODUCT
     ]
     return replace(reading, mentions=tuple(named)) if named else reading
+
+
+def _with_its_owner(reading: Reading, subject: Subject, scene: Scene) -> Reading:
+    """After "câmara do carrinho", "o pneu dele" is the carrinho's."""
+    part = reading.mentions[0]
+    for owner in (f"de {subject.phrase}", subject.phrase.partition(" ")[2]):
+        words = f"{closed.without('same', part.words)} {owner}"
+        if owner and scene.reader.lexicon.finds(words, whole=True):
+            return replace(reading, mentions=(replace(part, words=words),))
+    return reading
 
 
 def _with_bare_figure(reading: Reading, subject: Subject, scene: Scene) -> Reading:

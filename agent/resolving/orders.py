@@ -148,6 +148,10 @@ class OrderResolver:
 
     def _remove(self, mention: Mention) -> None:
         places = self._meant(mention)
+        has_size = any(term[0].isdigit() for term in terms(mention.words)[1:])
+        if has_size and places and all(self._says_more(mention.words, at) for at in places):
+            self._unplaced.append(mention.words)  # "tira o joelho de 40" leaves the one of 25
+            return
         count = mention.count
         if count and isinstance(count.value, Quantity) and len(places) == 1:
             self._changes.append(Amend(places[0], by=-count.value.value))
@@ -174,7 +178,11 @@ class OrderResolver:
             return
         for place in self._meant(target):
             if not change.words and self._says_more(target.words, place):
-                self._amend(place, replace(change, tag=Tag.PRODUCT, words=target.words))
+                name, _, figure = target.words.rpartition(" ")
+                if figure.isdecimal() and not self._says_more(name, place):
+                    self._amend(place, replace(change, tag=Tag.VARIANT, words=figure))
+                else:
+                    self._amend(place, replace(change, tag=Tag.PRODUCT, words=target.words))
             elif change.tag in (None, Tag.VARIANT) and len(self._reading.mentions) <= 2:
                 base = self._context.lines[place].phrase
                 words = with_loose_words(change.words, base, self._reading, self._lexicon)

@@ -165,7 +165,8 @@ class Resolver:
         if intent is Intent.ESTIMATE and any(says(self.message, r.words) for r in rules.rules):
             return True
         first = next(iter(self.reading.mentions), Mention())
-        is_open = intent.act is Act.ADVICE or (intent in _ABOUT_GOODS[:2] and not first.count)
+        is_counted = first.count and first.count.start == first.start
+        is_open = intent.act is Act.ADVICE or (intent in _ABOUT_GOODS[:2] and not is_counted)
         return is_open and sizing.calls_for_sizing(rules, self.message)
 
     def _requests(self, intent: Intent) -> list[Request]:
@@ -191,7 +192,7 @@ class Resolver:
 
     def _beside(self, side: Intent, main: Intent) -> list[Request]:
         """A second question gets its answer. Nothing is destroyed or handed over on the side."""
-        if side in _TOPICS:
+        if side in _TOPICS and main is not Intent.ALERT:
             return [self._policy(side)]
         if side is Intent.DISCOUNT and main.act in (Act.POLICY, Act.ORDER, Act.TOTAL, Act.LOOKUP):
             return [self._discount()]

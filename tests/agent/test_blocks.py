@@ -117,7 +117,9 @@ def test_an_export_with_no_unit_gets_a_question_that_can_be_answered(visit):
 
 
 def test_fifty_lines_stay_short_and_a_change_repeats_only_itself(customer):
-    listed = customer.says("\n".join(f"{n + 3} martelo" for n in range(49)) + "\n2 serrote").reply
+    listed = customer.says(
+        "\n".join(f"{n % 4 + 1} martelo" for n in range(49)) + "\n2 serrote"
+    ).reply
     assert len(listed.splitlines()) < 2 * 50 + 12
     assert max(map(len, listed.splitlines()[:100])) < 50
     changed = customer.says("o serrote são 5").reply

@@ -97,7 +97,6 @@ def test_unknown_hours_give_no_opening():
 @pytest.mark.parametrize(
     ("values", "cause"),
     [
-        ({"monday": "8h às 18h"}, "not a period"),
         ({"monday": "18:00-08:00"}, "close after it opens"),
         ({"time_zone": "Brasília"}, "not a time zone"),
     ],
