@@ -1,11 +1,10 @@
-"""What one turn knows. A reply may state these facts and nothing else."""
+"""What a turn's tools found: rows for the check, and the outcomes of the shop's rules."""
 
 from dataclasses import dataclass
-from datetime import datetime
 from decimal import Decimal
 from enum import StrEnum
 
-from catalog.product import Product, to_centavos
+from catalog.product import Product
 from index.results import Facet, Result, Suggestion
 
 
@@ -45,51 +44,6 @@ class Rows:
         return self.total <= len(self.hits)
 
 
-@dataclass(frozen=True, slots=True)
-class PricedLine:
-    """A quantity of a priced product, counted in the ERP's own unit."""
-
-    product: Product
-    quantity: Decimal
-    asked: str = ""  # the customer's words for this line
-
-    @property
-    def total(self) -> Decimal:
-        return to_centavos((self.product.price or Decimal(0)) * self.quantity)
-
-    @property
-    def exceeds_stock(self) -> bool:
-        return self.product.stock is not None and self.quantity > self.product.stock
-
-
-@dataclass(frozen=True, slots=True)
-class OpenLine:
-    """A line that waits for a choice, a quantity in the ERP's unit, or a price."""
-
-    asked: str
-    options: tuple[Product, ...] = ()
-    total: int = 0  # all matches, of which the options may be only some
-    facets: tuple[Facet, ...] = ()
-
-
-@dataclass(frozen=True, slots=True)
-class Quote:
-    priced: tuple[PricedLine, ...] = ()
-    open: tuple[OpenLine, ...] = ()
-    missing: tuple[str, ...] = ()  # the customer's words for each line that was not found
-    valid_until: datetime | None = None  # in the shop's time zone
-    valid_days: int | None = None
-    removed: tuple[Product, ...] = ()  # taken out of the quote in this turn
-
-    @property
-    def total(self) -> Decimal:
-        return sum((line.total for line in self.priced), Decimal(0))
-
-    @property
-    def partial(self) -> bool:
-        return bool(self.open or self.missing)
-
-
 class SizingStatus(StrEnum):
     SIZED = "sized"  # `product` is the smallest unit that covers the need
     NO_UNIT = "no_unit"  # the need is known, and nothing in the catalogue covers it
@@ -114,7 +68,7 @@ class Sizing:
 
 @dataclass(frozen=True, slots=True)
 class Policy:
-    """A section of the owner's file. Only whole paragraphs of it may be quoted, with the title."""
+    """A section of the owner's file, which goes out as written."""
 
     title: str
     text: str
@@ -143,49 +97,18 @@ class Proposal:
 
 
 @dataclass(frozen=True, slots=True)
-class Handoff:
-    """The conversation has been given to a person. Merely offering one needs no evidence."""
-
-    next_opening: str = ""  # when the shop is closed, as it is to be said: "amanhã às 7h30"
-
-
-@dataclass(frozen=True, slots=True)
-class Alert:
-    """Stock alerts that were saved, cancelled or have come due in this turn."""
-
-    products: tuple[Product, ...]
-    cancelled: bool = False
-    arrived: bool = False
-
-
-@dataclass(frozen=True, slots=True)
 class Evidence:
+    """All that a model's draft may rest on."""
+
     searches: tuple[Rows, ...] = ()
-    quote: Quote | None = None
-    sizing: Sizing | None = None
-    policies: tuple[Policy, ...] = ()
-    proposal: Proposal | None = None
-    handoff: Handoff | None = None
-    alert: Alert | None = None
-    transcript: str = ""  # what was heard in a voice note; repeatable only whole, in quotes
-    reference: str = ""
-    shop_name: str = ""
     hide_stock_counts: bool = False
     stale_prices: bool = False  # the export is too old, so no price may be stated
 
     @property
     def products(self) -> tuple[Product, ...]:
-        """Every product that the turn may speak of, once each."""
+        """Every product that the draft may speak of, once each."""
         found: list[Product] = []
         for rows in self.searches:
             found += rows.hits
             found += (suggestion.product for suggestion in rows.suggestions)
-        if self.quote:
-            found += (line.product for line in self.quote.priced)
-            found += (option for line in self.quote.open for option in line.options)
-            found += self.quote.removed
-        if self.sizing and self.sizing.product:
-            found.append(self.sizing.product)
-        if self.alert:
-            found += self.alert.products
         return tuple({(product.sku, product.description): product for product in found}.values())

@@ -19,7 +19,6 @@ class Fault(StrEnum):
     DENIAL = "denial"
     AFFIRMATION = "affirmation"
     PROMISE = "promise"
-    POLICY = "policy"
     FORM = "form"
 
 

@@ -1,272 +1,169 @@
-"""Recomputes claims about a whole set: the cheapest, the largest, the only ones, how many."""
+"""Claims about a set of rows: the cheapest of them, how many there are, that there is no other."""
 
-from collections.abc import Collection, Iterator
+from fractions import Fraction
 
-from catalog.lexicon import stem
-from guardrails.grounding.clauses import Clause, Mode
-from guardrails.grounding.mentions import Link, Mention
-from guardrails.grounding.pieces import Piece, Run, common
-from guardrails.grounding.premises import values_of
-from guardrails.grounding.ranking import extremes, leads
+from catalog.product import Product
+from guardrails.grounding.clauses import Clause, Mode, Run
+from guardrails.grounding.facts import values_of
+from guardrails.grounding.mentions import Mention
+from guardrails.grounding.pieces import Piece, common
 from guardrails.grounding.reading import Reading
 from guardrails.grounding.shelf import RowSet, narrow, union
+from guardrails.grounding.traits import dimension_of
 from guardrails.grounding.vocabulary import RANKS, TERMS, VERBS, Role
 from guardrails.verdict import Fault
+from units.registry import Dimension
 
-_LIMITS = (Role.THESE, Role.ALL, Role.OPTION_COUNT)  # "desses três"
-_THAN = ("que", "do que")
-_GRAMMAR = (*VERBS, Role.ARTICLE, Role.OF, Role.WITH)
-# After these, "só" means "merely" and excludes no row: "só R$ 5", "só restam 2".
-_MERELY = (
-    Role.MONEY, Role.STOCK_COUNT, Role.RECORD, Role.SOLD_BY, Role.PRICE, Role.UNIT,
-    Role.STOCK,
-)  # fmt: skip
-_VARIANTS = ("cor", "tom", "marca", "tamanho", "medida", "volt", "tensao", "bitola", "acabamento")
-_MADE_SO = ("existe", "existem", "vem")
-_LONGEST_LIST = 64  # mentions
-
-
-def _compared_terms(mention: Mention, cue: Piece) -> list[Piece]:
-    """Return the terms on the cue's side of the verb, which say what is being compared."""
-    clause, found = mention.clause_of(cue), list[Piece]()
-    fronted = mention.first is not clause and mention.first.pieces[0].role is Role.OF
-    for piece in mention.pieces if fronted else clause.pieces:
-        late = piece.start > cue.start
-        divides = piece.role in (Role.COPULA, Role.COSTS)
-        presents = late and piece.role is Role.HAVE and not found
-        if late and (divides or presents or piece not in clause.pieces):
-            break
-        if divides and cue.role is not Role.STARTING:
-            found = []
-        elif piece.role in TERMS and piece.rows:
-            found.append(piece)
-    return found
+# What "mais leve" and its like compare. "Maior" and "menor" take any measure.
+_COMPARED = {
+    ("potente", "frac"): (Dimension.POWER, Dimension.CV, Dimension.HP),
+    ("leve", "pesad"): (Dimension.MASS,),
+    ("fin", "gross", "curt", "comprid", "long"): (None, Dimension.LENGTH, Dimension.INCH, Dimension.AREA),
+}
+_FIGURES = (Role.MONEY, Role.STOCK_COUNT, Role.OPTION_COUNT, Role.UNIT, Role.SOLD_BY, Role.THAT)
+_TELLING = ("consta", "diz", "informa", "traz", "sei")
+_UNSEEN = "only some of the matches were seen"
 
 
-def _share_a_price(mention: Mention, count: Piece) -> bool:
-    """Whether this is "temos três opções por R$ 9", which all three have to cost."""
-    clause, prices = mention.clause_of(count), mention.all([Role.MONEY])
-    if len(prices) != 1 or prices[0] not in clause.after(count) or clause.closer in ("e", "ou"):
-        return False
-    return clause.before(prices[0])[-1].key in ("por", "a") and not mention.has(*RANKS, Role.THESE)
+def _scores(product: Product, cue: Piece) -> dict[object, Fraction]:
+    """Return the row's figures that the cue compares, keyed so that like meets like."""
+    if cue.role in (Role.CHEAPEST, Role.DEAREST):
+        return {"price": Fraction(product.listed_price)} if product.listed_price else {}
+    adjective = cue.key.split()[-1]
+    compared = next((d for words, d in _COMPARED.items() if adjective.startswith(words)), None)
+    measures = [found.measure for found in product.attributes if found.measure]
+    kinds = [dimension_of(measure) for measure in measures]
+    return {
+        (kind, kinds[:at].count(kind)): measure.amount
+        for at, (kind, measure) in enumerate(zip(kinds, measures, strict=True))
+        if not compared or kind in compared
+    }
 
 
-def _says_how_it_is_made(mention: Mention) -> bool:
-    """Whether this is "o Arno só existe em 127 V", which a sold-out row refutes too."""
-    verb = mention.first.find(VERBS)
-    if verb is None or mention.has(Role.IN_STOCK, Role.STOCK_COUNT):
-        return False
-    described = verb.role is Role.COPULA and any(t.start < verb.start for t in mention.terms)
-    return described or verb.key in _MADE_SO
+def _leaders(reading: Reading, rivals: RowSet, cue: Piece) -> RowSet:
+    """Return the rows that none of the rivals beats, and that beat one of them."""
+    shelf, best = reading.shelf, min if cue.role in (Role.CHEAPEST, Role.SMALLEST) else max
+    scores = [_scores(rival, cue) for rival in shelf.each(rivals)]
+
+    def leads(product: Product) -> bool:
+        for key, mine in _scores(product, cue).items():
+            theirs = [score[key] for score in scores if key in score]
+            if any(other != mine for other in theirs):
+                return best(mine, *theirs) == mine
+        return len(shelf.products) == 1
+
+    return shelf.where(leads) & ~(shelf.unpriced if cue.role in RANKS[:2] else 0)
 
 
-def _is_same_value(asked: Piece, stated: Piece) -> bool:
-    if asked.measures and stated.measures:
-        return asked.measures[0].value == stated.measures[0].value or asked.rows == stated.rows
-    return stem(asked.key) == stem(stated.key)
+def _asked_among(reading: Reading, rows: RowSet) -> RowSet:
+    """Narrow by the question, as long as there is something left to compare."""
+    for term in reading.question.terms:
+        rows = rows & term.rows if (rows & term.rows).bit_count() > 1 else rows
+    return rows
 
 
-def _means_merely(clause: Clause, cue: Piece) -> bool:
-    """Whether "só" excludes no row: "só R$ 5", "tenho só a potência", but not "só na cor azul"."""
-    after = clause.after(cue)
-    head = next((piece for piece in after if piece.role not in _GRAMMAR), None)
-    if head and head.role is Role.LABEL:
-        named = [piece.role for piece in clause.before(head)[-1:]] == [Role.ARTICLE]
-        valued = clause.closer == ":" or any(piece.role in TERMS for piece in after)
-        return named and not (valued and head.key.startswith(_VARIANTS))
-    next_key = [piece.key for piece in clause.pieces if piece.start > cue.start][:1]
-    return bool(head and head.role in _MERELY) or next_key in (["que"], ["como"])
-
-
-class Extents:
-    def __init__(self, reading: Reading, mentions: list[Mention]) -> None:
-        self._reading = reading
-        self._shelf = reading.shelf
-        self._mentions = mentions
-        self._spoken = union(mention.rows for mention in mentions if mention.names_a_product)
-
-    def check(self) -> None:
-        checks = {
-            **dict.fromkeys(RANKS, self._check_rank),
-            **dict.fromkeys((Role.ONLY, Role.SOLE), self._check_only),
-            Role.OPTION_COUNT: self._check_count,
-            Role.OTHER: self._check_more,
-        }
-        for at, mention in enumerate(self._mentions):
-            for cue in mention.all(checks):
-                if mention.first.mode is Mode.STATE or cue.role is Role.OPTION_COUNT:
-                    checks[cue.role](at, cue)
-
-    def check_pick(self, disclaimed: bool) -> None:
-        """Answering "qual o mais barato?" or "qual eu levo?" with one product picks it."""
-        named = [m for m in self._mentions if m.names_a_product and not m.asks]
-        if len(named) != 1 or named[0].has(Role.NAME) or any(m.find(RANKS) for m in self._mentions):
-            return
-        question, rows = self._reading.question, named[0].rows
-        if cue := question.find(RANKS):
-            rivals = self._shelf.each(self._asked_for(rows))
-            if not any(leads(row, rivals, cue) for row in self._shelf.each(rows)):
-                reason = "not the one that the question compares for"
-                self._reading.reject(Fault.COMPARISON, named[0].terms[0], reason)
-        elif question.seeks_advice and not disclaimed and not self._shelf.evidence.sizing:
-            self._reading.reject(Fault.ATTRIBUTE, named[0].terms[0], "no rule advises this product")
-
-    def _following(self, at: int) -> Iterator[Mention]:
-        """The mention, and those of the list or sentence that it opens."""
-        mention = self._mentions[at]
-        family = {mention}
-        yield mention
-        for other in self._mentions[at + 1 : at + _LONGEST_LIST]:
-            if other.heading not in family and other.first.sentence != mention.first.sentence:
-                return
-            family.add(other)
-            yield other
-
-    def _listed(self, at: int) -> list[Mention]:
-        return [mention for mention in self._following(at) if mention.names_a_product]
-
-    def _asked_for(self, rows: RowSet, apart: Collection[Piece] = ()) -> RowSet:
-        """What the question asked for, as far as these rows are an answer to it."""
-        terms = [term for term in self._reading.question.terms if term not in apart]
-        if fitting := [term for term in terms if term.rows and term.rows & rows == rows]:
-            return common(fitting, self._shelf.everything)
-        return self._shelf.hits if terms else self._shelf.family(rows)
-
-    def _field(
-        self, at: int, own: list[Piece], rows: RowSet, apart: Collection[Piece] = ()
-    ) -> RowSet:
-        """The rows among which a superlative or an "único" is claimed."""
-        mention, shelf = self._mentions[at], self._shelf
-        own = [term for term in own if term not in apart]
-        field = common([*mention.shared, *own], mention.scope)
-        for before in self._mentions[max(at - 1, 0) : at]:  # "Entre os cabos, o mais barato..."
-            fronts = before.first.sentence == mention.first.sentence and not before.singular
-            if fronts and before.terms and before.described & rows and not before.has(Role.MONEY):
-                field &= before.described
-        if not any(term.measures for term in own):
-            field &= self._asked_for(rows, apart)
-        answers_have = mention.has(Role.ONLY) and self._reading.question.has(Role.HAVE)
-        offers = answers_have or mention.has(Role.IN_STOCK, Role.HAVE, Role.REMAIN)
-        made_so = apart and _says_how_it_is_made(mention)
-        in_stock = offers and not made_so and rows & shelf.in_stock
-        return field & ~shelf.sold_out if in_stock else field
-
-    def _rival(self, at: int, cue: Piece) -> Mention | None:
-        """The other side of "mais barato que o Tigre", named or implied."""
-        mention = self._mentions[at]
+def check_rank(reading: Reading, mention: Mention, following: Clause | None) -> None:
+    shelf = reading.shelf
+    for cue in mention.all(*RANKS):
         clause = mention.clause_of(cue)
-        if clause.closer in _THAN and at + 1 < len(self._mentions):
-            return self._mentions[at + 1]
-        comparative = any(p.role in (*VERBS, Role.MONEY) for p in clause.before(cue)[-1:])
-        earlier = (m for m in reversed(self._mentions[max(at - 4, 0) : at]) if m.names_a_product)
-        return next((m for m in earlier if comparative and not m.rows & mention.rows), None)
-
-    def _ranked(self, at: int, own: list[Piece]) -> Mention:
-        """The product that a superlative is said of, which may follow a colon."""
-        mention = self._mentions[at]
-        others = [other for other in self._listed(at) if other is not mention]
-        complete = len(own) < len(mention.terms) or mention.has(Role.MONEY)
-        finished = complete or mention.link is Link.SAME or mention.last.closer in _THAN
-        return others[0] if others and (mention.heads or not finished) else mention
-
-    def _check_rank(self, at: int, cue: Piece) -> None:
-        mention, shelf = self._mentions[at], self._shelf
-        own = _compared_terms(mention, cue)
-        rows, rival = self._ranked(at, own).rows, self._rival(at, cue)
-        if rival is None and cue.key in ("a mais", "a menos"):
-            return  # only a difference, which the till recomputes
-        limited = rival is not None or mention.has(*_LIMITS)
-        if rival:
-            field = rival.rows | rows
-        elif limited and self._spoken.bit_count() > 1:
-            field = self._spoken
+        earlier = [m for m in reading.mentions[:-1] if m.terms and not m.heads]
+        superlative = any(p.role is Role.ARTICLE for p in clause.before(cue).pieces[-2:])
+        if following and following.opener.endswith("que") and clause is mention.last:
+            rivals = common(following.terms, shelf.everything)
+        elif earlier and not superlative and not earlier[-1].rows & mention.rows:
+            rivals = earlier[-1].rows  # "e a Einhell, um pouco mais cara"
         else:
-            field = self._field(at, own, rows)
-        if field.bit_count() < 2:
-            field = shelf.family(rows)
-        if field.bit_count() < 2 and not own:  # "o mais caro desses" is so among them all
-            field = shelf.hits | rows
-        leaders = [row for row in shelf.each(rows) if leads(row, shelf.each(field), cue)]
-        if not (limited or shelf.complete):
-            leaders = [row for row in leaders if row.listed_price in extremes(shelf.evidence, cue)]
-        if not leaders:
-            self._reading.reject(Fault.COMPARISON, cue, "not so over all the matches")
-        elif shelf.complete and len(shelf.products) < 2:
-            self._reading.reject(Fault.COMPARISON, cue, "there is nothing to compare it with")
+            verb = clause.after(cue).find(Role.IS, Role.COSTS)
+            named = clause.before(verb) if verb and not clause.before(cue).find(*VERBS) else Run()
+            rivals = common([*mention.kept, *named.terms], mention.heading.rows if mention.heading else shelf.everything)
+            rivals = _asked_among(reading, rivals)
+            rivals &= shelf.in_stock if clause.find(Role.IN_STOCK) else -1
+            if not shelf.complete:
+                ends = [r.lowest if cue.role is Role.CHEAPEST else r.highest for r in shelf.evidence.searches]
+                known = union(shelf.priced_at(end) for end in ends if end and cue.role in RANKS[:2])
+                reading.require(mention, cue, known, Fault.COMPARISON, _UNSEEN)
+                continue
+        reading.require(mention, cue, _leaders(reading, rivals, cue), Fault.COMPARISON, "another row beats it")
 
-    def _restricted(self, mention: Mention, cue: Piece) -> list[Piece]:
-        """The values that "só" is about, in draft and question. They must not narrow its field."""
-        clause, asked = mention.clause_of(cue), self._reading.question.terms
-        beside = Run(pieces=[*clause.before(cue)[-1:], *clause.after(cue)])
-        if label := beside.find([Role.LABEL]):
-            return list(filter(values_of(label), [*mention.terms, *asked]))
-        values = [term for term in clause.stated_terms if not self._shelf.with_noun(term.key)]
-        focus = [term for term in values if term.start > cue.start][:1]
-        if not clause.after(cue) and clause.find(VERBS):  # "tem em branco apenas"
-            focus = [term for term in values if term is clause.before(cue)[-1]]
-        recites = clause.has(Role.FOUND) and len(mention.terms) > len(clause.terms)
-        if not focus or cue.role is Role.SOLE or recites:  # "consta apenas 1 cv, 4 polos"
-            return []
-        news = [
-            v for v in values if v.start > focus[0].start and not self._reading.question.said(v)
-        ]
-        return focus if news else [*focus, *(t for t in asked if _is_same_value(t, focus[0]))]
 
-    def _check_only(self, at: int, cue: Piece) -> None:
-        mention, shelf = self._mentions[at], self._shelf
-        clause = mention.clause_of(cue)
-        if cue.role is Role.ONLY and _means_merely(clause, cue):
-            return
-        covered = union(other.rows for other in self._listed(at)) or self._spoken or mention.rows
-        before = [term for term in mention.terms if term.start < cue.start]
-        own = _compared_terms(mention, cue) if cue.role is Role.SOLE else before
-        apart = self._restricted(mention, cue)
-        field = self._field(at, own, covered, apart)
-        field &= shelf.sold_out if mention.has(Role.SOLD_OUT) else -1
-        just_one = cue is clause.pieces[-1] and clause.says("um", "uma")  # "uma lixadeira só"
-        if field & ~covered or not shelf.complete or (just_one and field.bit_count() > 1):
-            self._reading.reject(Fault.COMPLETENESS, cue, "other rows match too")
+def check_counts(reading: Reading, mention: Mention) -> None:
+    shelf = reading.shelf
+    for group in mention.all(Role.ALL):
+        if group.amount and not mention.heads and group.amount not in (len(mention.branches), mention.rows.bit_count()):
+            reading.reject(Fault.COMPLETENESS, group, "not the number of rows spoken of")
+        if mention.heads and not mention.find(Role.IN_STOCK) and not shelf.complete:
+            reading.reject(Fault.COMPLETENESS, group, _UNSEEN)
+    for count in mention.all(Role.OPTION_COUNT):
+        label = mention.after(count).at(0)
+        sets = [mention.described, reading.question.prefer(mention.described), _asked_among(reading, mention.described)]
+        if mention.find(Role.IN_STOCK, Role.HAVE):
+            sets = [rows & shelf.in_stock for rows in sets] + ([] if mention.find(Role.IN_STOCK) else sets)
+        counts = {rows.bit_count() for rows in sets}
+        if label.role is Role.LABEL and any(values_of(row, label) for row in shelf.products):
+            counts = {len({values_of(row, label) for row in shelf.each(rows)}) for rows in sets}
+        if not shelf.complete:
+            whole = mention.described == shelf.everything and label.role is not Role.LABEL
+            counts = {rows.total for rows in shelf.evidence.searches if whole}
+        if count.amount not in counts:
+            reading.reject(Fault.COMPLETENESS, count, "not the number of rows that match")
 
-    def _check_count(self, at: int, cue: Piece) -> None:
-        mention = self._mentions[at]
-        counts = self._counts(at, cue)
-        if _share_a_price(mention, cue):
-            rows = self._shelf.priced_at(mention.all([Role.MONEY])[0].amount, mention.described)
-            counts = map(int.bit_count, (rows, rows & self._shelf.in_stock))
-        if not any(count == cue.amount for count in counts):
-            self._reading.reject(Fault.COMPLETENESS, cue, "not the number of rows that match")
 
-    def _counts(self, at: int, cue: Piece) -> Iterator[int]:
-        """Yield each number that "achei três" could truthfully be."""
-        mention, shelf = self._mentions[at], self._shelf
-        described, clause = mention.described, mention.clause_of(cue)
-        if clause.closer == ":":  # what follows is the list itself, and narrows nothing
-            heading = [term for term in mention.terms if term.start <= clause.pieces[-1].start]
-            described = common(heading, shelf.everything)
-        if not mention.terms or described in (shelf.everything, shelf.hits) or not shelf.complete:
-            yield from (n for rows in shelf.evidence.searches for n in (rows.total, len(rows.hits)))
-        for rows in (described, narrow(described, [self._reading.question.subject])):
-            yield from (rows.bit_count(), (rows & shelf.in_stock).bit_count())
-        beside = [*clause.before(cue)[-1:], *clause.after(cue)[:1]]
-        if mention.has(Role.THESE) or any(piece.role is Role.OF for piece in beside):
-            yield self._spoken.bit_count()
-        if len(listed := {other.rows for other in self._listed(at)}) > 1:
-            yield from (len(listed), len(listed - {mention.rows}))
+def _is_harmless(clause: Clause, only: Piece) -> bool:
+    """Whether "só" limits a figure ("só 3 em estoque") or what is known ("só tenho a potência")."""
+    after = [p for p in clause.after(only).pieces if p.role not in (*VERBS, Role.OF, Role.STOCK, Role.ARTICLE)]
+    limited = after[0].role if after else clause.before(only).at(-1).role
+    if limited in _FIGURES or (not after and clause.before(only).at(-1).key in _TELLING):
+        return True
+    knows = clause.aside(Role.RECORD) or (limited in (Role.LABEL, Role.PRICE) and after)
+    return bool(knows) and not clause.terms and not only.key.startswith("unic")
 
-    def _check_more(self, at: int, cue: Piece) -> None:
-        """Check "tem outras cores": there has to be a row that was not spoken of."""
-        mention, shelf = self._mentions[at], self._shelf
-        if mention.heads or not mention.has(Role.HAVE, Role.FOUND) or not shelf.complete:
-            return
-        earlier = union(other.rows for other in self._mentions[max(at - _LONGEST_LIST, 0) : at])
-        if mention.terms and not earlier:
-            exists = mention.described.bit_count() > 1
-        elif mention.terms:
-            exists = bool(mention.described & ~earlier)
-        elif mention.has(Role.LABEL) and self._spoken:  # "outras cores" of the same product
-            line = shelf.family(self._spoken, same_brand=mention.has(Role.ANAPHOR))
-            exists = bool(line & ~self._spoken)
-        else:
-            exists = bool(shelf.everything & ~self._spoken)
-        if not exists:
-            self._reading.reject(Fault.COMPLETENESS, cue, "no other row was found")
+
+def _check_only(reading: Reading, mention: Mention, only: Piece) -> None:
+    """Every row of the product that fits what is taken as given has to be among those named."""
+    shelf, clause = reading.shelf, mention.clause_of(only)
+    sentence = reading.sentence(clause.sentence)
+    given, stated = mention.before(only).terms, sentence.after(only).terms
+    if only.key.startswith("unic") and (verb := clause.after(only).find(Role.IS)):
+        given, stated = mention.before(verb).terms, sentence.after(verb).terms
+    elif only.key.startswith("unic") and clause.before(only).find(Role.IS):
+        fronted = clause.at(0).role is Role.OF  # "em cinza é a única"
+        given, stated = (given + stated, []) if fronted else (stated, given)
+    elif not stated:
+        given, stated = given[:-1], given[-1:]  # "tem em 3,6 L somente"
+    spoken = [m for m in reading.mentions if not m.heads and (m.heading is mention or set(m.terms) & set(stated))]
+    named = union(m.rows for m in spoken) or mention.rows
+    asked = [t.rows for t in reading.question.terms if t.kind == "noun" or not any(t.kind == s.kind or t.rows == s.rows for s in stated)]
+    scope = mention.heading.rows if mention.heading else shelf.everything
+    rows = common(given, mention.rows if mention.before(only).find(Role.IT) else scope)
+    of_a_kind = given or all(term.kind != "noun" for term in stated)
+    rows = narrow(rows, [shelf.family(named) if of_a_kind else 0, *asked])
+    catalogued = clause.find(Role.FOUND, Role.IS) or any(p.key == "existe" for p in clause.pieces)
+    if sentence.find(Role.IN_STOCK, Role.STOCK) or not catalogued:
+        rows &= ~shelf.sold_out
+    if rows & ~named or not shelf.complete:
+        reading.reject(Fault.COMPLETENESS, only, "other rows match too")
+
+
+def check_extents(reading: Reading) -> None:
+    shelf, question, mentions = reading.shelf, reading.question, reading.mentions
+    for mention in mentions:
+        for only in mention.all(Role.ONLY):
+            if not _is_harmless(mention.clause_of(only), only):
+                _check_only(reading, mention, only)
+        other = mention.find(Role.OTHER)
+        if other and not mention.asks and mention.clause_of(other).find(Role.HAVE, Role.IS):
+            unnamed = not mention.heads and not mention.after(other).find(*TERMS, Role.MONEY)
+            branded = any(term.kind == "brand" for term in mention.terms)
+            if unnamed or (branded and mention.described.bit_count() < 2 and other.key.endswith("s")):
+                reading.reject(Fault.COMPLETENESS, other, "name the other rows")
+    named = [m for m in mentions if m.terms and not m.asks and not m.heads]
+    named[1:] = [m for m in named[1:] if not m.same]
+    if not named or any(clause.mode is Mode.SILENT for clause in reading.clauses):
+        return
+    # To "qual o mais barato?" or "qual eu levo?", naming a product is the answer.
+    cue = question.find(*RANKS)
+    if cue and len(named) == 1 and not any(piece.role in RANKS for piece in reading.pieces):
+        leaders = _leaders(reading, _asked_among(reading, shelf.everything), cue)
+        reading.require(named[0], named[0].terms[0], leaders, Fault.COMPARISON, "another row beats it")
+    elif question.seeks_advice and not cue and union(m.rows for m in named) != shelf.everything:
+        reading.reject(Fault.ATTRIBUTE, named[0].terms[0], "no rule of this turn advises it")

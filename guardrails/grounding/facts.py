@@ -1,109 +1,175 @@
-"""Checks what a mention says of its row besides words and prices: units, labels, pack counts."""
+"""Holds what a mention says of stock, units and labelled values to its rows."""
 
-from collections.abc import Callable
+from decimal import Decimal
 
 from catalog.product import Kind, Product
-from guardrails.grounding.clauses import Clause, Mode
+from guardrails.grounding.clauses import Mode
 from guardrails.grounding.mentions import Mention
 from guardrails.grounding.pieces import Piece
 from guardrails.grounding.reading import Reading
-from guardrails.grounding.shelf import EACH, WHOLE
-from guardrails.grounding.stock import STOCK_CHECKS
-from guardrails.grounding.traits import dimension_of, states, traits_of
-from guardrails.grounding.vocabulary import Label, Role
+from guardrails.grounding.shelf import EACH, WHOLE, brand_of
+from guardrails.grounding.traits import traits_of
+from guardrails.grounding.vocabulary import UNITS, Role, vocabulary
 from guardrails.verdict import Fault
-from units.tokens import Measure
+from index.results import Reason
 
 _VERBATIM = "the ERP's unit may only be repeated verbatim"
+_NO_STOCK = "the row shows no stock"
 
 
-def _check_unit(reading: Reading, mention: Mention, unit: Piece) -> None:
-    reading.require(mention, unit, unit.rows, Fault.UNIT, "not this row's unit")
-    for word in mention.clause_of(unit).after(unit)[:1] if unit.key == "mil" else ():
-        if reading.shelf.with_noun(word.key):  # "por mil tijolos" reads the unit as a number
-            reading.reject(Fault.UNIT, word, _VERBATIM)
+def values_of(product: Product, label: Piece) -> tuple[str, ...]:
+    """Return what the row states for "voltagem" or "marca"."""
+    kinds = vocabulary().labels[label.key]
+    brand = (brand_of(product),) if Kind.BRAND in kinds and brand_of(product) else ()
+    return brand or tuple(found.text for found in product.attributes if found.kind in kinds)
 
 
-def _check_unit_word(reading: Reading, mention: Mention, word: Piece) -> None:
-    """A price buys one piece only where the ERP's unit says so."""
-    labels = word.role is Role.UNIT and (mention.has(Role.SOLD_BY) or mention.first.closer == ":")
-    if not labels and not mention.asks:
-        reading.require(mention, word, reading.shelf.counted_by(EACH), Fault.UNIT, _VERBATIM)
+def _check_count(reading: Reading, mention: Mention, piece: Piece) -> None:
+    shelf, clause, count = reading.shelf, mention.clause_of(piece), piece.amount or Decimal(0)
+    before, after = clause.before(piece).at(-1), clause.after(piece)
+    if before.role is Role.SHORT:
+        count = reading.question.wanted - count  # "faltam 8"
+    stocked = shelf.where(lambda row: row.stock == count) & mention.rows
+    of_a_noun = after.at(0).role is Role.WORD
+    # "Temos três motobombas" counts rows, even if one of them has three in stock.
+    if not clause.find(Role.STOCK, *UNITS) and before.role is not Role.SHORT:
+        several = mention.rows.bit_count() > 1
+        listing = clause.closer == ":" or (of_a_noun and (before.role is Role.FOUND or not stocked))
+        if several and (listing or (not stocked and piece.key.isalpha())):
+            piece.role = Role.OPTION_COUNT
+            return
+    if shelf.evidence.hide_stock_counts:
+        reading.reject(Fault.STOCK, piece, "the shop does not tell stock counts")
+    reading.require(mention, piece, stocked, Fault.STOCK, "not this row's stock count")
+    if of_a_noun:
+        reading.require(mention, piece, shelf.counted_by(WHOLE), Fault.UNIT, _VERBATIM)
+    amount = after.find(Role.MONEY)
+    lot = amount and count > 1 and not after.before(amount).find(Role.IN_STOCK)
+    if amount and lot and not mention.after(amount).find(*UNITS):
+        reading.reject(Fault.TOTAL, piece, "it reads as that many for the one price")
+    reading.disclosed |= 0 if count else mention.rows
 
 
-def _check_licence(reading: Reading, mention: Mention, clause: Piece) -> None:
-    if clause.rows > 0:
-        reading.require(mention, clause, clause.rows, Fault.PROMISE, "not true of this row")
-
-
-def _fits(product: Product, label: Label, value: Measure) -> bool:
-    stated = [mine for mine in traits_of(product).measures if states(mine, value)]
-    dimensions = {dimension_of(mine) for mine in stated}
-    kinds = {a.kind for a in product.attributes if a.measure and a.measure.value == value.value}
-    if label.kinds:
-        # A figure of unsettled role will do only if the row names none for this label.
-        named = {attribute.kind for attribute in product.attributes} & label.kinds - {Kind.SIZE}
-        return bool(dimensions & {None, *label.dimensions}) and bool(kinds & (named or label.kinds))
-    return bool(dimensions & label.dimensions)
+def _check_absence(reading: Reading, mention: Mention, piece: Piece) -> None:
+    """Saying that something is missing has to hold for every row that could be meant."""
+    shelf = reading.shelf
+    true_of, kind, reason = {
+        Role.NO_PRICE: (shelf.unpriced, Fault.PRICE, "the row has a price"),
+        Role.SOLD_OUT: (shelf.sold_out, Fault.STOCK, "the row is not sold out"),
+        Role.STOCK_UNKNOWN: (shelf.stock_unknown, Fault.STOCK, "the row's stock is known"),
+    }[piece.role]
+    if mention.rows & ~true_of and not (mention.heads or mention.find(Role.NAME, Role.ONLY)):
+        reading.reject(kind, piece, reason)
+    reading.require(mention, piece, true_of, kind, reason)
+    reading.disclosed |= mention.rows if kind is Fault.STOCK else 0
 
 
 def _check_label(reading: Reading, mention: Mention, label: Piece) -> None:
-    """The figure beside "voltagem" has to be the row's volts."""
-    clause = mention.clause_of(label)
-    before = clause.before(label)[-2:]
-    if [piece.role for piece in before] == [Role.FIGURE, Role.OF]:
-        values = before[:1]  # "126 W de potência"
-    else:
-        own = [piece for piece in clause.after(label) if piece.role is Role.FIGURE]
-        listed = mention.after(label)[:1] if clause.closer == ":" else []
-        values = own[-1:] or [piece for piece in listed if piece.role is Role.FIGURE]
-    if values and label.label.dimensions:
-        value = values[0].measures[-1]
-        fitting = reading.shelf.where(lambda row: _fits(row, label.label, value), mention.rows)
-        reading.require(mention, label, fitting, Fault.ATTRIBUTE, "the figure is of another kind")
-    elif label.label.dimensions and not label.label.kinds and _stands_alone(clause, label):
-        stating = reading.shelf.having(lambda row: row.has_dimension(label.label.dimensions))
-        reading.require(mention, label, stating, Fault.ATTRIBUTE, "the record says nothing on this")
+    """The value beside "voltagem" has to be the row's volts."""
+    clause, kinds = mention.clause_of(label), vocabulary().labels[label.key]
+    before, after = clause.before(label), (mention if clause.closer == ":" else clause).after(label)
+    value = before.at(-2) if before.at(-1).key == "de" else None  # "126 W de potência"
+    if value is None or value.role is not Role.FIGURE:
+        value = after.at(0) if clause.closer == ":" else (after.all(Role.FIGURE) or [None])[-1]
 
+    def fits(row: Product) -> bool:
+        if value is None or not value.measures or Kind.COLOUR in kinds:
+            return bool(values_of(row, label))
+        # A figure of unsettled role will do only if the row names none for this label.
+        named = {found.kind for found in row.attributes}.intersection(kinds) - {Kind.SIZE}
+        stated = (a.measure for a in row.attributes if a.kind in (named or kinds) and a.measure)
+        return any(value.measures[-1].value == m.value or value.measures[-1].equals(m) for m in stated)
 
-def _stands_alone(clause: Clause, label: Piece) -> bool:
-    """Whether an attribute is claimed with no value: "tem mais vazão", "é de outra voltagem"."""
-    valued = clause.closer == ":" or any(piece.role is Role.WORD for piece in clause.after(label))
-    return clause.mode is Mode.STATE and not clause.in_question and not valued
+    worded = value is None or not value.measures
+    unvalued = clause.mode is Mode.STATE and not after.terms and clause.closer != ":"
+    if kinds and (not worded or (unvalued and not clause.in_question)) and not (Kind.BRAND in kinds and worded):
+        true_of = reading.shelf.where(fits)
+        reading.require(mention, label, true_of, Fault.ATTRIBUTE, "the row states no such value")
 
 
 def _check_pack(reading: Reading, mention: Mention, figure: Piece) -> None:
     """C/50 is often the supplier's carton, so it must not read as what the price buys."""
-    if not mention.has(Role.MONEY) or not figure.measures:
-        return
+    clause = mention.clause_of(figure)
     packs = (pack for row in reading.shelf.each(mention.rows) for pack in traits_of(row).packs)
-    if any(pack.value == figure.measures[0].value for pack in packs):
-        clause = mention.clause_of(figure)
-        as_written = clause.pieces[clause.pieces.index(figure) - 1].key == "c"
-        if (clause.has(Role.MONEY) or clause.says("vem")) and not as_written:
+    if not any(pack.value == figure.measures[0].value for pack in packs):
+        if figure.amount and clause.after(figure).at(0).role in UNITS:
+            reading.reject(Fault.FIGURE, figure, "no row states this count")
+    else:
+        tied = clause.find(Role.MONEY, *UNITS) or (clause.find(Role.IS) and mention.find(Role.MONEY))
+        if tied and clause.before(figure).at(-1).key != "c":
             reading.reject(Fault.UNIT, figure, "a pack count must not be tied to the price")
 
 
-def _check_price_basis(reading: Reading, mention: Mention, amount: Piece) -> None:
-    """In "R$ 21,60 a porca" the price is said to buy one nut."""
-    after = mention.clause_of(amount).after(amount)
-    per = len(after) == 2 and after[0].key in ("a", "o", "por") and after[1].role is Role.WORD
-    if per and reading.shelf.with_noun(after[1].key):
-        reading.require(mention, after[1], reading.shelf.counted_by(WHOLE), Fault.UNIT, _VERBATIM)
-
-
-_CHECKS: dict[Role, Callable[[Reading, Mention, Piece], None]] = {
-    **STOCK_CHECKS,
-    Role.SOLD_BY: _check_unit,
-    Role.EACH: _check_unit_word,
-    Role.UNIT: _check_unit_word,
-    Role.LICENSED: _check_licence,
-    Role.LABEL: _check_label,
-    Role.FIGURE: _check_pack,
-    Role.MONEY: _check_price_basis,
-}
-
-
 def check_facts(reading: Reading, mention: Mention) -> None:
-    for piece in mention.all(_CHECKS):
-        _CHECKS[piece.role](reading, mention, piece)
+    shelf, require = reading.shelf, reading.require
+    for piece in mention.pieces:
+        after = mention.clause_of(piece).after(piece)
+        match piece.role:
+            case Role.STOCK_COUNT:
+                _check_count(reading, mention, piece)
+            case Role.SOLD_OUT | Role.STOCK_UNKNOWN | Role.NO_PRICE:
+                _check_absence(reading, mention, piece)
+            case Role.IN_STOCK if not mention.clause_of(piece).find(Role.SOLD_OUT) and 0 not in (mention.before(piece).at(-1).amount, after.at(0).amount):
+                count = mention.clause_of(piece).find(Role.QUANTITY)
+                true_of = shelf.covering(count.amount or Decimal(0)) if count else shelf.in_stock
+                require(mention, piece, true_of, Fault.STOCK, _NO_STOCK)
+            case Role.ENOUGH | Role.SHORT:
+                covered = shelf.covering(Decimal(reading.question.wanted))
+                true_of = covered if piece.role is Role.ENOUGH else ~covered & ~shelf.stock_unknown
+                require(mention, piece, true_of, Fault.STOCK, "not so for the quantity asked for")
+            case Role.SOLD_BY:
+                spelled = piece.key == "mil" and after.at(0).role in (Role.WORD, Role.EACH)
+                require(mention, piece, 0 if spelled else piece.rows, Fault.UNIT, _VERBATIM)
+            case Role.EACH | Role.UNIT if not mention.asks:
+                if piece.role is Role.EACH or not mention.find(Role.SOLD_BY):
+                    named = after.at(0).role is Role.SOLD_BY  # "cada SC"
+                    require(mention, piece, -1 if named else shelf.counted_by(EACH), Fault.UNIT, _VERBATIM)
+            case Role.MONEY if after.at(0).key in ("a", "o", "por") and len(after.pieces) == 2:
+                if after.at(1).kind == "noun":  # "R$ 21,60 a porca"
+                    require(mention, after.at(1), shelf.counted_by(WHOLE) | after.at(1).rows * (after.at(1).role is Role.SOLD_BY), Fault.UNIT, _VERBATIM)
+            case Role.LABEL:
+                _check_label(reading, mention, piece)
+            case Role.FIGURE:
+                _check_pack(reading, mention, piece)
+            case Role.EQUIVALENT:
+                near = [s.product for r in shelf.evidence.searches for s in r.suggestions if s.reason is Reason.EQUIVALENT]
+                require(mention, piece, shelf.where(near.__contains__), Fault.ATTRIBUTE, "no table pairs these sizes")
+
+
+def _offer(mention: Mention) -> Piece | None:
+    """Return the "temos" of a mention, unless it means "possui" or "sei"."""
+    for have in mention.all(Role.HAVE):
+        clause = mention.clause_of(have)
+        knows = clause.aside(Role.RECORD) or (clause.find(Role.LABEL) and not clause.terms)
+        if knows or (clause.mode is Mode.ASK and clause.in_question and have.key == "tem"):
+            continue
+        presents = clause.after(have).at(0).role in (Role.IT, Role.ARTICLE)
+        owned = have.key == "tem" and clause.after(have).terms
+        if presents or not (owned and (mention.same or mention.before(have).terms)):
+            return have
+    return None
+
+
+def check_offers(reading: Reading) -> None:
+    """Hold "temos" to all that it introduces, unless the draft says that one is out of stock."""
+    shelf, question, mentions = reading.shelf, reading.question, reading.mentions
+    told = any(m.find(Role.STOCK_COUNT, Role.SHORT, Role.NAME) for m in mentions)
+    priced = [mention for mention in mentions if mention.find(Role.MONEY)]
+    offers: dict[Mention | None, Piece | None] = {}
+    for last, mention in zip([None, *mentions], mentions, strict=False):
+        have = _offer(mention) or offers.get(mention.heading)
+        goes_on = last and last.first.sentence == mention.first.sentence and not mention.asks
+        if goes_on and not mention.find(Role.FOUND) and mention.first.opener != "mas":
+            have = have or offers[last]
+        offers[mention] = have
+        if have:
+            reading.require(mention, have, question.on_offer() | reading.disclosed, Fault.STOCK, _NO_STOCK)
+            for count, rows in () if told else question.order:
+                asked = rows & mention.rows & shelf.in_stock & shelf.counted_by(WHOLE)
+                if asked and not mention.rows & shelf.covering(count):
+                    reading.reject(Fault.STOCK, have, "the stock is short of the quantity asked for")
+        elif priced == [mention] and question.find(Role.HAVE) and not question.about_a_feature:
+            amount = mention.all(Role.MONEY)[0]  # a price alone, in answer to "tem?", says yes
+            reading.require(mention, amount, ~shelf.sold_out | reading.disclosed, Fault.STOCK, _NO_STOCK)
+        if not shelf.products and not mention.asks and (found := mention.find(Role.FOUND)):
+            reading.reject(Fault.AFFIRMATION, found, "nothing was found in this turn")

@@ -1,294 +1,137 @@
-"""Recomputes every amount: a price, a range, a line's total, a sum or a difference."""
+"""Every amount has to be a row's price, or a sum, a difference or a bound that is recomputed."""
 
-from collections.abc import Iterator
 from decimal import Decimal
-from itertools import combinations
+from itertools import product as combinations
 
-from catalog.product import Product, to_centavos
+from catalog.product import to_centavos
 from guardrails.grounding.mentions import Mention
-from guardrails.grounding.pieces import Piece
+from guardrails.grounding.pieces import Piece, common
 from guardrails.grounding.reading import Reading
-from guardrails.grounding.shelf import BUNDLE, WHOLE, RowSet
-from guardrails.grounding.vocabulary import Role
+from guardrails.grounding.shelf import BUNDLE, WHOLE, RowSet, narrow, union
+from guardrails.grounding.vocabulary import UNITS, Role
 from guardrails.verdict import Fault
 
-_SUMS = (Role.TOTAL, Role.PARTIAL)
-_PER_UNIT = (Role.TIMES, Role.EACH, Role.SOLD_BY, Role.UNIT)
-_LARGEST_QUANTITY = 10**9
-_MOST_PRICES_COMPARED = 32
-
-
-def _times(product: Product, quantity: Decimal | None) -> Decimal | None:
-    if product.price is None or quantity is None or quantity > _LARGEST_QUANTITY:
-        return None
-    return to_centavos(product.price * quantity)
-
-
-def _is_difference(mention: Mention, amount: Piece) -> bool:
-    clause = mention.clause_of(amount)
-    if not clause.has(Role.CHEAPEST, Role.DEAREST, Role.DIFFERENCE):
-        return False
-    compared = any(p.role in (Role.CHEAPEST, Role.DEAREST) for p in clause.after(amount)[:1])
-    return compared or clause.has(Role.DIFFERENCE)
-
-
-def _is_instalments(mention: Mention, figure: Piece) -> bool:
-    """Whether "em 5x" or "5x de" stands here, which no 5 of the row bears out."""
-    pieces = mention.clause_of(figure).pieces
-    return [piece.key for piece in pieces if piece.start > figure.start][:2] in (["x"], ["x", "de"])
-
-
-def _is_contents(mention: Mention, quantity: Piece) -> bool:
-    """Whether this is "vem com 2 m²", which tells what a box holds and not what is bought."""
-    before, after = mention.before(quantity), mention.after(quantity)
-    held = len(before) > 1 and before[-1].role is Role.WITH
-    return held and any(unit.role is Role.SOLD_BY for unit in after[:1])
-
-
-def _is_ceiling(mention: Mention, amount: Piece) -> bool:
-    if not mention.says("ate"):
-        return False
-    lead = [piece.key for piece in mention.clause_of(amount).before(amount)[-2:]]
-    return lead[-1:] == ["ate"] or lead == ["ate", "por"]
-
-
-def _is_per_unit(mention: Mention, amount: Piece) -> bool:
-    clause = mention.clause_of(amount)
-    beside = [*clause.before(amount)[-1:], *clause.after(amount)[:2]]
-    return any(piece.role in _PER_UNIT or piece.key == "a" for piece in beside)
+_LONGEST_SUM = 4  # lines whose rows are still in doubt
+_WRONG = "neither this row's price nor the recomputed total"
 
 
 class Till:
-    """Checks amounts mention by mention, and sums and differences once all are known."""
-
     def __init__(self, reading: Reading) -> None:
-        self._reading = reading
-        self._shelf = reading.shelf
-        self._lines: dict[RowSet, Decimal] = {}  # what each product spoken of adds to a sum
-        self._counted: dict[RowSet, Decimal | None] = {}
-        self._sums: list[tuple[Mention, Piece]] = []
-        self._differences: list[Piece] = []
-        self._adding: set[int] = set()  # the sentences that say "juntos" or "somam"
+        self._reading, self._shelf, self._order = reading, reading.shelf, reading.question.order
+        self._lines: dict[RowSet, tuple[Decimal, Decimal]] = {}  # each product's count and total
 
     def check(self, mention: Mention) -> None:
-        self._read_stock_aside(mention)
-        amounts, quantity = mention.all([Role.MONEY]), mention.find([Role.QUANTITY])
-        self._refuse_instalments(mention)
-        if mention.has(Role.TOTAL):
-            self._adding.add(mention.first.sentence)
-        for counted in mention.all([Role.QUANTITY]):
-            self._check_quantity(mention, counted)
-            if amounts and quantity and counted.amount != quantity.amount:
-                self._reading.reject(Fault.TOTAL, counted, "the line has another quantity")
-        if len(amounts) == 2 and self._is_range(mention, *amounts):
-            return
-        totals = [a for a in amounts if quantity and self._is_line_total(mention, a, quantity)]
+        amounts, totalled = mention.all(Role.MONEY), False
         for amount in amounts:
-            if self._shelf.evidence.stale_prices:
-                self._reading.reject(Fault.PRICE, amount, "the prices are out of date")
-            elif _is_difference(mention, amount):
-                self._differences.append(amount)
-            elif _is_ceiling(mention, amount):
-                self._check_ceiling(mention, amount)
-            elif amount not in totals:
-                self._check_price(mention, amount, quantity, bool(totals))
-        if mention.names_a_product and not amounts and not mention.asks:
-            prices = {row.listed_price for row in self._shelf.each(mention.rows)}
-            if len(prices) == 1 and (price := prices.pop()):
-                self._lines.setdefault(mention.rows, price)
-
-    def _refuse_instalments(self, mention: Mention) -> None:
-        for figure in mention.all([Role.FIGURE]):
-            if _is_instalments(mention, figure):
-                self._reading.reject(Fault.PROMISE, figure, "nothing allows instalments")
-
-    def _read_stock_aside(self, mention: Mention) -> None:
-        """In "R$ 9,90 (8 unidades)", a number that the customer did not ask for is the stock."""
-        for clause in mention.clauses[1:] if mention.has(Role.QUANTITY) else ():
-            count = clause.find([Role.QUANTITY])
-            if count is None or clause.opener == ":":
+            if self._is_difference(mention, amount) or self._is_bound(mention, amount):
                 continue
-            roles = [piece.role for piece in clause.telling if piece.role is not Role.WITH]
-            alone = len(roles) == 2 and roles[1] in (Role.EACH, Role.SOLD_BY, Role.UNIT)
-            priced = any(piece.role is Role.MONEY for piece in mention.before(count))
-            if (
-                alone
-                and priced
-                and not (self._shelf.evidence.quote or self._reading.question.wanted)
-            ):
-                count.role = Role.STOCK_COUNT
+            totalled |= self._is_total(mention, amount)
+        for count in mention.all(Role.QUANTITY):
+            self._check_quantity(mention, count, totalled)
 
-    def _check_quantity(self, mention: Mention, quantity: Piece) -> None:
-        reading, shelf, count = self._reading, self._shelf, quantity.amount
-        if _is_contents(mention, quantity):
-            reading.reject(Fault.UNIT, quantity, "no row says how much it comes with")
-        if (quote := shelf.evidence.quote) and quote.priced:
-            lines = shelf.holding(line.product for line in quote.priced if line.quantity == count)
-            reading.require(mention, quantity, lines, Fault.TOTAL, "not this line's quantity")
+    def _check_quantity(self, mention: Mention, count: Piece, totalled: bool) -> None:
+        reading, clause = self._reading, mention.clause_of(count)
+        if totalled or count.amount == 1:
+            if count.amount != mention.all(Role.QUANTITY)[0].amount:
+                reading.reject(Fault.TOTAL, count, "two quantities for one total")
+            if count.amount == 1 and clause.after(count).at(0).role not in UNITS:
+                reading.require(mention, count, self._countable(mention), Fault.UNIT, _WRONG)
             return
-        if mention.has(Role.MONEY):
-            self._check_counted_unit(mention, quantity)
-        elif count not in reading.question.quantities:
-            quantity.role = self._role_of_unasked(mention, quantity)
-            return
-        clause = mention.clause_of(quantity)
-        if clause.has(Role.HAVE, Role.IN_STOCK) and not clause.has(Role.SHORT):
-            enough = shelf.covering(count or Decimal(0))
-            reading.require(mention, quantity, enough, Fault.STOCK, "more than the stock")
-        self._counted[mention.rows] = count
+        amount = mention.find(Role.MONEY)
+        priced = amount and not mention.after(amount).find(*UNITS) and not mention.before(amount).at(-1).key == "a"
+        stocked = any(row.stock == count.amount for row in self._shelf.each(mention.rows))
+        if mention.find(Role.TIMES) or priced or not (stocked or reading.question.counts(count.amount)):
+            reading.reject(Fault.TOTAL, count, "no total for this quantity is given")
 
-    def _role_of_unasked(self, mention: Mention, count: Piece) -> Role:
-        """Tell what a number counts when it has no price and the customer did not ask for it."""
-        clause = mention.clause_of(count)
-        unit = [piece.role for piece in clause.after(count)[:1]]
-        if unit == [Role.SOLD_BY]:
-            repeated = mention.asks and self._reading.question.said(count)
-            return Role.QUANTITY if repeated else Role.STOCK_COUNT
-        stocked = self._shelf.where(lambda row: row.stock == count.amount, mention.rows)
-        offered = all(p.role in (Role.HAVE, Role.YES, Role.ONLY) for p in mention.before(count))
-        if stocked and (mention.asks or (offered and unit == [Role.EACH])):
-            return Role.STOCK_COUNT  # "quer levar os 11?"
-        return Role.OPTION_COUNT  # "os 4 tubos"
+    def _countable(self, mention: Mention) -> RowSet:
+        """A quantity may be multiplied only by a price that is known to buy one of it."""
+        shelf, count = self._shelf, mention.find(Role.QUANTITY)
+        word = mention.after(count).at(0) if count else None
+        if word and word.role is Role.SOLD_BY:
+            return word.rows
+        bundled = word is None or word.kind != "noun"
+        return shelf.counted_by(WHOLE) | (shelf.counted_by(BUNDLE) if bundled else 0)
 
-    def _check_counted_unit(self, mention: Mention, quantity: Piece) -> None:
-        """500 bricks are not 500 times a price per MIL."""
-        after = [piece.role for piece in mention.after(quantity)[:1]]
-        if after == [Role.SOLD_BY]:
-            return
-        counter = mention.find([Role.COUNTER])
-        countable = self._shelf.counted_by(counter.key if counter else WHOLE)
-        if after != [Role.WORD] and not counter:
-            countable |= self._shelf.counted_by(BUNDLE)
-        reason = "it does not count the ERP's unit"
-        self._reading.require(mention, quantity, countable, Fault.UNIT, reason)
-
-    def _is_range(self, mention: Mention, low: Piece, high: Piece) -> bool:
-        """Whether "de R$ 8 a R$ 23" stands here, and is true over all the matches."""
-        evidence = self._shelf.evidence
-        between = [piece.key for piece in mention.after(low) if piece.start < high.start]
-        spanned = between in (["a"], ["ate"]) or (not between and mention.says("entre"))
-        if not spanned or evidence.stale_prices:
-            return False
-        spans = {(rows.lowest, rows.highest) for rows in evidence.searches}
-        prices = [p for row in self._shelf.each(mention.described) if (p := row.listed_price)]
-        if prices and self._shelf.complete:
-            spans.add((min(prices), max(prices)))
-        return (low.amount, high.amount) in spans
-
-    def _check_ceiling(self, mention: Mention, amount: Piece) -> None:
-        """Check "até R$ 23". Said of one price, it would hint at a lower one."""
-        shelf = self._shelf
-        rows = mention.described if mention.terms else mention.rows
-        prices = {price for row in shelf.each(rows) if (price := row.listed_price)}
-        highest = {max(prices)} if len(prices) > 1 and shelf.complete else set()
-        if not shelf.complete:
-            highest = {found.highest for found in shelf.evidence.searches if found.highest}
-        if amount.amount not in highest:
-            self._reading.reject(Fault.COMPARISON, amount, "not the highest of several prices")
-
-    def _is_line_total(self, mention: Mention, amount: Piece, quantity: Piece) -> bool:
-        total = amount.amount
-        rows = self._shelf.where(lambda row: _times(row, quantity.amount) == total, mention.rows)
-        if rows and total is not None and not (quantity.amount != 1 and _is_each(mention, amount)):
-            mention.branches, self._lines[rows] = [rows], total
+    def _is_total(self, mention: Mention, amount: Piece) -> bool:
+        """Check a price or a total, and return whether it was a total."""
+        reading, shelf, value = self._reading, self._shelf, amount.amount or Decimal(0)
+        clause = mention.clause_of(amount)
+        before, after = clause.before(amount), clause.after(amount)
+        unit = before.find(*UNITS)
+        each = Role.TIMES in (before.at(-1).role, after.at(0).role)
+        each |= after.at(after.at(0).key in ("a", "o", "por")).role in UNITS
+        each |= unit is not None and before.before(unit).at(-1).role is not Role.QUANTITY
+        cues = reading.sentence(clause.sentence).before(amount).all(Role.TOTAL, Role.MONEY)
+        summed = (cues and cues[-1].role is Role.TOTAL) or after.at(1).role is Role.TOTAL or after.at(0).role is Role.TOTAL and after.at(0).key != "="
+        count = mention.find(Role.QUANTITY)
+        several = len(mention.branches) > 1 or (not mention.terms and max(len(self._lines), len(self._order)) > 1)
+        if summed and count and len(self._lines) > 1 and value in self._sums(mention):
             return True
+        if summed and several and not count:
+            if value not in self._sums(mention):
+                reading.reject(Fault.TOTAL, amount, _WRONG)
+            return True
+        asked = [n for n, rows in self._order if rows & mention.rows] if summed or not mention.terms else []
+        for quantity in [] if each else [count.amount or Decimal(0)] if count else asked:
+            rows = shelf.where(lambda r: to_centavos((r.price or Decimal(0)) * quantity) == value)  # noqa: B023
+            if rows := rows & mention.rows & ~shelf.unpriced:
+                reading.require(mention, amount, rows & self._countable(mention), Fault.UNIT, "the ERP's unit is not known to count this")
+                self._lines[mention.rows] = (quantity, value)
+                return True
+        if summed and not each and (count or any(quantity != 1 for quantity in asked)):
+            reading.reject(Fault.TOTAL, amount, _WRONG)
+        reading.require(mention, amount, shelf.priced_at(value), Fault.PRICE, _WRONG)
+        self._lines.setdefault(mention.rows, (Decimal(1), value))
         return False
 
-    def _check_price(
-        self, mention: Mention, amount: Piece, quantity: Piece | None, totalled: bool
-    ) -> None:
-        clause = mention.clause_of(amount)
-        priced = self._shelf.priced_at(amount.amount, mention.rows)
-        lead = mention.before(amount) if mention.has(*_SUMS) else []
-        summed = clause.has(Role.ALL) or any(piece.role in _SUMS for piece in lead)
-        summed |= totalled and clause.says("=") and mention.first.opener == "+"
-        multiplied = quantity and quantity.amount != 1 and not totalled
-        unexplained = not priced and not quantity and clause.has(Role.COSTS, *_SUMS)
-        unexplained = unexplained and not clause.has(Role.EACH, Role.UNIT, Role.SOLD_BY)
-        if unexplained or ((summed or multiplied) and not _is_per_unit(mention, amount)):
-            self._sums.append((mention, amount))
-            return
-        self._reading.require(mention, amount, priced, Fault.PRICE, "not this row's price")
-        if priced and not quantity and amount.amount is not None:
-            self._lines.setdefault(mention.rows, amount.amount)
+    def _sums(self, mention: Mention) -> set[Decimal]:
+        """What several products come to: as the draft lists them, or as they were ordered."""
+        shelf, sums = self._shelf, set[Decimal]()
+        as_asked = all(n == count for rows, (count, _) in self._lines.items() for n, asked in self._order if asked & rows and sum(bool(a & rows) for _, a in self._order) == 1)
+        if len(self._lines) > 1 and as_asked:
+            return {sum((total for _, total in self._lines.values()), Decimal(0))}
+        lines = self._order if len(self._order) > 1 else [(Decimal(1), rows) for rows in mention.branches]
+        if 1 < len(lines) <= _LONGEST_SUM and (len(self._order) > 1 or self._reading.question.wanted <= 1):
+            spoken, countable = union(m.rows for m in self._reading.mentions if m.terms), shelf.counted_by(WHOLE)
+            totals = ([to_centavos(n * p) for p in shelf.prices(narrow(rows, [spoken]) & (countable if n > 1 else -1))] for n, rows in lines)
+            sums = {sum(each, Decimal(0)) for each in combinations(*totals)}
+        return sums
 
-    def close(self) -> None:
-        for mention, amount in self._sums:
-            self._check_sum(mention, amount)
-        gaps = self._gaps() if self._differences else set()
-        for amount in self._differences:
-            if amount.amount not in gaps:
-                self._reading.reject(Fault.TOTAL, amount, "not the difference of the prices")
+    def _is_difference(self, mention: Mention, amount: Piece) -> bool:
+        """Check "R$ 9 mais barato" and "a diferença é de R$ 9"."""
+        reading, shelf, clause = self._reading, self._shelf, mention.clause_of(amount)
+        after = clause.after(amount).at(0)
+        directed = after.role in (Role.CHEAPEST, Role.DEAREST)
+        if not directed and not clause.find(Role.DIFFERENCE):
+            return False
+        later = reading.sentence(clause.sentence).after(after)
+        rivals = common(later.terms[:1], shelf.everything) if directed and clause.closer.endswith("que") else 0
+        spoken = union(m.rows for m in reading.mentions if m.terms and m is not mention)
+        asked = union(term.rows for term in reading.question.terms)
+        pair = narrow(shelf.everything, [spoken if spoken.bit_count() > 1 else 0, reading.question.subject if reading.question.subject.bit_count() > 1 else asked])
+        mine = shelf.prices(mention.rows if directed else pair)
+        theirs = shelf.prices(rivals or (spoken if directed else 0) & ~mention.rows or pair)
+        theirs += [p.amount for p in reading.question.all(Role.MONEY, Role.FIGURE) if p.amount and not p.rows]
+        sign = -1 if after.role is Role.CHEAPEST else 1
+        if not any(sign * (a - b) == amount.amount for a in mine for b in theirs):
+            reading.reject(Fault.COMPARISON, amount, "not the difference between these prices")
+        after.role = Role.FILLER if directed else after.role
+        return True
 
-    def _gaps(self) -> set[Decimal]:
-        prices = set(self._lines.values())
-        if len(prices) < 2:
-            question = self._reading.question
-            asked = self._shelf.each(question.subject)
-            prices.update(price for row in asked if (price := row.listed_price))
-            prices.update(t.amount for t in question.terms if t.role is Role.MONEY and t.amount)
-        compared = sorted(prices)[:_MOST_PRICES_COMPARED]
-        return {high - low for low, high in combinations(compared, 2)}
-
-    def _check_sum(self, mention: Mention, amount: Piece) -> None:
-        reject, quote = self._reading.reject, self._shelf.evidence.quote
-        if quote is None and amount.amount not in self._possible_sums(mention, amount):
-            kind = Fault.TOTAL if mention.has(*_SUMS, Role.QUANTITY) else Fault.PRICE
-            reject(kind, amount, "neither this row's price nor the recomputed total")
-        elif quote and amount.amount != quote.total:
-            reject(Fault.TOTAL, amount, "not the quote's total")
-        elif quote and quote.partial and not mention.has(Role.PARTIAL):
-            reject(Fault.TOTAL, amount, "the total is partial, and must say so")
-
-    def _possible_sums(self, mention: Mention, amount: Piece) -> Iterator[Decimal | None]:
-        shelf, totals, several = self._shelf, mention.has(*_SUMS), len(self._lines) > 1
-        added = mention.has(Role.ALL) or mention.first.opener in ("com", "mais", "e", "+")
-        order = self._reading.question.order
-        # With quantities asked for, the unit prices do not add up to the total.
-        if several and (totals or added) and (self._counted or all(n == 1 for n, _ in order)):
-            yield sum(self._lines.values(), Decimal(0))
-        if all(count == 1 for count, _ in order):
-            yield self._sum_with(mention)
-        if len(order) > 1 and not mention.has(Role.QUANTITY):
-            yield from self._ordered(mention, order)
-            return
-        if not totals and all(shelf.priced_at(amount.amount, rows) for rows in mention.branches):
-            alike = mention.has(Role.ALL) and len([*shelf.each(mention.rows)]) > 1
-            yield amount.amount if alike else None  # "os dois custam R$ 8"
-        if mention.has(Role.QUANTITY) or (several and totals):
-            return
-        count = self._counted.get(mention.rows) or self._reading.question.wanted
-        if count:
-            yield from (
-                _times(row, count) for row in shelf.each(mention.rows & shelf.counted_by(WHOLE))
-            )
-        elif not several and not mention.has(Role.ALL):
-            yield from (row.listed_price for row in shelf.each(mention.rows))
-        if totals:
-            yield from (line for rows, line in self._lines.items() if rows in self._counted)
-
-    def _sum_with(self, mention: Mention) -> Decimal | None:
-        """Return the sum of "juntos, o A e o B saem por", where B has no price of its own."""
-        first, own = mention.first, mention.branches[0]
-        added = first.opener in ("e", "com", "mais", "+") and first.sentence in self._adding
-        if not (added and mention.terms and self._lines) or mention.has(Role.QUANTITY):
-            return None
-        prices = {row.listed_price for row in self._shelf.each(own)}
-        price = prices.pop() if len(prices) == 1 and own not in self._lines else None
-        return sum(self._lines.values(), price) if price else None
-
-    def _ordered(self, mention: Mention, order: list[tuple[Decimal, RowSet]]) -> Iterator[Decimal]:
-        """Yield the total of the question's own list, or of the line that is spoken of."""
-        shelf, lines = self._shelf, dict[RowSet, Decimal]()
-        for count, rows in order:
-            found = shelf.each(rows & shelf.counted_by(WHOLE))
-            if rows.bit_count() == 1 and found and (line := _times(found[0], count)):
-                lines[rows] = line
-        if mention.terms:
-            yield from (line for rows, line in lines.items() if rows & mention.rows)
-        elif len(lines) == len(order) and not self._counted:
-            yield sum(lines.values(), Decimal(0))
-
-
-def _is_each(mention: Mention, amount: Piece) -> bool:
-    return any(piece.role is Role.EACH for piece in mention.clause_of(amount).after(amount)[:1])
+    def _is_bound(self, mention: Mention, amount: Piece) -> bool:
+        """Check "a partir de", "até", and both ends of "de R$ 1 a R$ 9"."""
+        reading, amounts = self._reading, mention.all(Role.MONEY)
+        leads = [mention.before(other).at(-1).key for other in amounts]
+        ranged = len(amounts) == 2 and (leads[0] == "entre" or (leads[0] == "de" and leads[1] in ("a", "ate")))
+        lead = leads[amounts.index(amount)]
+        if not (ranged or lead in ("a partir de", "ate")):
+            return False
+        low = amount is amounts[0] if ranged else lead != "ate"
+        rows = reading.question.prefer(mention.described)
+        spans = [self._shelf.prices(rows), self._shelf.prices(rows & self._shelf.in_stock) if mention.find(Role.IN_STOCK) else []]
+        if not self._shelf.complete:
+            searches = self._shelf.evidence.searches if mention.described == self._shelf.everything & ~self._shelf.unpriced else ()
+            spans = [[r.lowest, r.highest] for r in searches if r.lowest and r.highest]
+        if amount.amount not in [min(s) if low else max(s) for s in spans if len(set(s)) > (not low)]:
+            reading.reject(Fault.COMPARISON, amount, "not the end of the range of prices")
+        return True

@@ -1,68 +1,248 @@
-"""The piece: one word, phrase, figure or mark of a draft, with the part that it plays."""
+"""Cuts a text into pieces, and gives each its role and the rows that it is true of."""
 
-from collections.abc import Collection
-from dataclasses import dataclass, field
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from decimal import Decimal
 
-from guardrails.grounding.shelf import RowSet
-from guardrails.grounding.vocabulary import NO_LABEL, Label, Role
+from catalog.lexicon import BRANDS, LETTERED_WORDS, NOUNS, stem
+from catalog.varieties import CONTRASTS
+from guardrails.grounding.plain import Plain, literal
+from guardrails.grounding.shelf import RowSet, Shelf
+from guardrails.grounding.traits import MAKER, dimension_of, spelled_suffixes
+from guardrails.grounding.vocabulary import Role, key_of, vocabulary
+from units.registry import SPELLINGS, Dimension, unit_named
+from units.scanner import tokenize
 from units.tokens import Measure
+
+_BLANK = "\x00"
+_MONEY = re.compile(
+    r"(?<![-\w])r\$ ?(?P<whole>[1-9]\d{0,2}(?:\.\d{3}){1,4}|\d{1,15})"
+    r"(?:(?:,|\.(?=\d\d?\b))(?P<part>\d{1,12}))?(?![.,]?\d| ?(?:mil|k)\b)"
+)
+_BULLET = re.compile(r"(?<![^\n\f])(?:\d{1,2}(?:[.)]| -) |[-+>#\x01\x02 ]{0,8}[-+>#\x01] ?)")
+_QUOTED = re.compile(r'"(?<![\w"]")[^"\n]{1,120}"(?!")')
+_CHOICES = re.compile(r"\bqua(?:l|is)\b[^\n\f:.]{0,80}: ([^\n\f?]{1,600})\?")
+# Text between marks. Each is scanned on its own, so that no figure reaches across a mark.
+_STRETCH = re.compile(r"{0}+(?:(?<=\d)[.,](?=\d){0}+)*".format(r"[^\x00-\x03\n\f!?;:()\[\]|=.,]"))
+_MARK = re.compile(
+    r"(?P<BREAK>[\n\f.!?,;:()\[\]|\x01\x02]|(?<= )-+|-+(?= ))|(?P<TOTAL>=)"
+    r"|(?P<AND>(?<!\w)\+|\+(?!\w)|(?<= )/(?= [^\x00]))"
+    r"|(?P<WORD>[\x03%$<@]|(?<!n)°|[a-z\d½¼¾⅛⅜⅝⅞]+)"
+)
+_COUNT_OF = re.compile(r"([\d.,]+|[a-z ]+(?= )) ?([a-z]\w*)")
+_SCANNED = (Role.WORD, Role.FIGURE)
+_YIELDING = (Role.TOPIC, Role.PERFORMS, Role.TALK, Role.CUSTOMER, Role.LABEL, Role.OPTIONS, Role.PERSON)
+_ABSTRACT = ("cao", "agem", "dade", "ancia", "encia", "mento")  # "a dosagem" names a topic
+_SIZES = (None, Dimension.LENGTH, Dimension.INCH, Dimension.AREA)  # customers mix these up
+_HORSES = (Dimension.CV, Dimension.HP, Dimension.HORSE)
 
 
 @dataclass(slots=True, eq=False)
 class Piece:
+    """One word, phrase, figure or mark."""
+
     role: Role
     key: str  # its folded text
-    start: int  # in the plain draft
+    start: int  # in the plain text
     end: int
-    rows: RowSet = 0  # the products that it is true of
+    rows: RowSet = 0
     measures: tuple[Measure, ...] = ()  # several in a chain such as 14x19x39
     amount: Decimal | None = None  # of money, or a bare number's value
-    label: Label = NO_LABEL
+    kind: str = ""  # what a term tells: "noun", "brand", "colour", "voltage", "size"...
     negated: bool = False  # "sem tampa"
-    echo: bool = False  # the customer's word, repeated where that states nothing
+
+    def alike(self, other: "Piece") -> bool:
+        """Whether one could stand in the other's place, as 127 V and 220 V do."""
+        figures = bool(self.measures and other.measures)
+        return self.kind == other.kind or (figures and bool(self.amount or other.amount))
 
 
-@dataclass(slots=True, eq=False)
-class Run:
-    """Pieces that are read together."""
-
-    pieces: list[Piece] = field(default_factory=list, kw_only=True)
-
-    def find(self, roles: Collection[Role]) -> Piece | None:
-        for piece in self.pieces:
-            if piece.role in roles:
-                return piece
-        return None
-
-    def has(self, *roles: Role) -> bool:
-        for piece in self.pieces:  # noqa: SIM110 - a generator costs three times as much
-            if piece.role in roles:
-                return True
-        return False
-
-    def all(self, roles: Collection[Role]) -> list[Piece]:
-        return [piece for piece in self.pieces if piece.role in roles]
-
-    def says(self, *keys: str) -> bool:
-        return self.says_any(keys)
-
-    def says_any(self, keys: Collection[str]) -> bool:
-        for piece in self.pieces:  # noqa: SIM110 - as above
-            if piece.key in keys:
-                return True
-        return False
-
-    def before(self, piece: Piece) -> list[Piece]:
-        """The pieces that come earlier, without the harmless ones."""
-        return [p for p in self.pieces if p.start < piece.start and p.role is not Role.FREE]
-
-    def after(self, piece: Piece) -> list[Piece]:
-        return [p for p in self.pieces if p.start > piece.start and p.role is not Role.FREE]
-
-
-def common(terms: list[Piece], rows: RowSet = -1) -> RowSet:
-    """Return the rows that all the terms are true of."""
+def common(terms: Iterable[Piece], rows: RowSet) -> RowSet:
+    """Return those of the rows that all the terms are true of."""
     for term in terms:
         rows &= term.rows
     return rows
+
+
+def _literals(text: str, shelf: Shelf) -> Iterator[Piece]:
+    """Yield the spans that are read whole. Where two overlap, the first one holds."""
+
+    def find(role: Role, texts: dict[str, RowSet], lead: str = "") -> Iterator[Piece]:
+        for whole in sorted((whole for whole in texts if whole in text), key=len, reverse=True):
+            for at in re.finditer(rf"(?<![a-z\d]){lead}{re.escape(whole)}(?!\w|[.,/]\d)", text):
+                yield Piece(role, whole, *at.span(), texts[whole], kind="noun")
+
+    searches = shelf.evidence.searches
+    said = {f'"{literal(words)}"': 0 for rows in searches for words in rows.unconfirmed}
+    said |= {f'"{literal(r.query)}"': shelf.everything if r.hits else 0 for r in searches}
+    yield from find(Role.SAID, said)
+    options = {literal(text) for r in searches for facet in r.facets for text, _ in facet.options}
+    for choices in _CHOICES.finditer(text) if options else ():
+        if {*options, "outra", "outro"}.issuperset(re.split(", | ou ", choices[1])):
+            yield Piece(Role.TALK, choices[1], *choices.span(1))
+    names = shelf.grouped(lambda row: row.description) | shelf.grouped(lambda row: row.name)
+    # A name is true of the rows whose name begins with it, and one word is left to the scanner.
+    longer = {n: shelf.where(lambda r, n=n: literal(r.name).startswith(n + " ")) for n in names}  # type: ignore[misc]
+    yield from find(Role.NAME, {n: rows | longer[n] for n, rows in names.items() if " " in n})
+    yield from find(Role.NAME, shelf.grouped(lambda row: row.sku), r"cod(?:\.|igo)?(?: \w+ e)?:? ")
+    for money in _MONEY.finditer(text):
+        amount = Decimal(f"{money['whole'].replace('.', '')}.{money['part'] or 0}")
+        yield Piece(Role.MONEY, money[0], *money.span(), amount=amount)
+    yield from find(Role.SOLD_BY, shelf.units, r'(?:(?<=por )|(?<=\d/)|(?<=\d / )|(?<=["(])|(?<=unidade: )|(?<=\d o ))')
+    yield from (Piece(Role.BULLET, mark[0], *mark.span()) for mark in _BULLET.finditer(text))
+
+
+def _figure(measure: Measure, text: Plain, start: int, end: int, shelf: Shelf) -> Iterator[Piece]:
+    """Yield a measure, or the number and the word of "3 disjuntores" and "5 UN"."""
+    key, dimension = text.text[start:end], dimension_of(measure)
+    parts = None if measure.place else _COUNT_OF.fullmatch(key)
+    if parts and not shelf.having(lambda traits: traits.has_measure(measure)):
+        counts = dimension is Dimension.PIECES or parts[2] in shelf.units
+        number = tokenize(parts[1], spoken=True)[0]
+        if (counts or shelf.with_noun(parts[2])) and isinstance(number, Measure):
+            yield from _figure(number, text, start, start + len(parts[1]), shelf)
+            yield Piece(Role.WORD, parts[2], start + parts.start(2), end)
+            return
+    piece = Piece(Role.FIGURE, key, start, end, measures=(measure,))
+    if dimension in (None, Dimension.MONEY, Dimension.PIECES) and measure.upper is None:
+        piece.amount = Decimal(measure.value.numerator) / measure.value.denominator
+    piece.role = Role.MONEY if dimension is Dimension.MONEY else Role.FIGURE
+    yield Piece(Role.WORD, key, start, end) if key in shelf.units else piece
+
+
+def _scan(text: Plain, shelf: Shelf) -> list[Piece]:
+    """Return every piece in order, leaving out nothing that says anything."""
+    pieces, left = list[Piece](), text.text
+    for piece in _literals(text.text, shelf):
+        if _BLANK not in left[piece.start : piece.end]:
+            left = left[: piece.start].ljust(piece.end, _BLANK) + left[piece.end :]
+            pieces.append(piece)
+    left = _QUOTED.sub(lambda quoted: quoted[0][:-1] + _BLANK, left)  # or it would read as inches
+    unread = list(left)
+    for stretch in _STRETCH.finditer(left):
+        # The bar keeps the "a" of "os 40 a R$ 2" from reading as amperes.
+        bar = "|" * left.startswith(_BLANK, stretch.end())
+        for token in tokenize(stretch[0] + bar, spoken=True):
+            start, end = stretch.start() + token.start, stretch.start() + token.end
+            if isinstance(token, Measure):
+                since = pieces[-1].end if token.place > 1 else start
+                pieces += _figure(token, text, start, end, shelf)
+                start = since
+            elif token.text:
+                whole = token.text.isalpha() and len(token.text) == end - start
+                key = key_of(text.accented[start:end]) if whole else token.text
+                pieces.append(Piece(Role.WORD, key, start, end))
+            unread[start:end] = _BLANK * (end - start)
+    for mark in _MARK.finditer(left):
+        if any(character != _BLANK for character in unread[mark.start() : mark.end()]):
+            pieces.append(Piece(Role[str(mark.lastgroup)], mark[0], *mark.span()))
+    return sorted(pieces, key=lambda piece: piece.start)
+
+
+def _absorb(last: Piece, piece: Piece, after: Piece, shelf: Shelf) -> bool:
+    """Extend `last` over a piece that belongs to it: a chain's link, amperes, a split code."""
+    code, roles = last.key + piece.key, (last.role, piece.role)
+    letters = piece.key if last.measures else last.key
+    if roles == (Role.FIGURE, Role.FIGURE) and piece.measures[0].place > 1:
+        last.measures, last.amount = last.measures + piece.measures, None
+    elif piece.key == "a" and last.role is Role.FIGURE and last.amount is not None:
+        amperes = last.measures[0].in_unit(unit_named("A"))
+        rated = shelf.having(lambda row: Dimension.CURRENT in map(dimension_of, row.measures))
+        if not rated or after.role is Role.MONEY:
+            return False
+        last.measures, last.amount = (amperes,), None
+    elif set(roles) == set(_SCANNED):
+        # "12 Ah" is one word even if no row has it, so that its 12 is not the row's 12 V.
+        spelled = last.amount is not None and letters in spelled_suffixes()
+        short = len(letters) < 4 and letters not in vocabulary().roles
+        if not (spelled or (short and shelf.having(lambda row: code in row.words))):
+            return False
+        last.role, last.key, last.measures, last.amount = Role.WORD, code, (), None
+    elif last.key in LETTERED_WORDS and len(piece.key) == 1 and after.role is Role.BREAK:
+        if piece.role is not Role.WORD:
+            return False
+        last.key = code  # the last letter of "é classe A" is no article
+    else:
+        return False
+    last.end = piece.end
+    return True
+
+
+def _join(pieces: list[Piece], shelf: Shelf) -> list[Piece]:
+    joined: list[Piece] = []
+    for piece, after in zip(pieces, [*pieces[1:], Piece(Role.BREAK, "", 0, 0)], strict=False):
+        if piece.key == "centavos" and joined and (centavos := joined[-1].amount):
+            if len(joined) > 2 and joined[-2].key == "e" and joined[-3].role is Role.MONEY:
+                del joined[-2:]
+                centavos += (joined[-1].amount or 0) * 100
+            joined[-1].role, joined[-1].amount = Role.MONEY, centavos / 100
+        elif not (joined and _absorb(joined[-1], piece, after, shelf)):
+            joined.append(piece)
+    return joined
+
+
+def _phrase_at(pieces: list[Piece], first: int) -> list[Piece]:
+    """Return the longest entry of the vocabulary that starts here."""
+    roles, beginnings, _ = vocabulary()
+    last, phrase = first, ""
+    for at in range(first, len(pieces)):
+        phrase = f"{phrase} {pieces[at].key}".lstrip()
+        if pieces[at].role not in _SCANNED:
+            break
+        last = at + 1 if phrase in roles else last
+        if phrase not in beginnings:
+            break
+    return pieces[first:last]
+
+
+def _kind(term: Piece, shelf: Shelf) -> str:
+    if term.measures:
+        dimension = dimension_of(term.measures[-1])
+        return "size" if dimension in _SIZES else "power" if dimension in _HORSES else str(dimension)
+    if shelf.with_noun(term.key):
+        return "noun"
+    if term.key in shelf.brands or (stem(term.key),) in BRANDS:
+        return "brand"
+    if term.key == "bivolt":
+        return "voltage"
+    contrasts = CONTRASTS.get(stem(term.key))
+    return contrasts[0].group if contrasts else "word" if term.key.isalpha() else "code"
+
+
+def _weigh(term: Piece, before: Piece | None, shelf: Shelf) -> None:
+    """Find the rows that state a word or figure. A word of no row may be a unit or a topic."""
+    term.key = "te" if term.key in ("tê", "tês") else term.key
+    term.kind, term.negated = _kind(term, shelf), bool(before and before.role is Role.WITHOUT)
+    if term.measures:
+        term.rows = shelf.having(lambda traits: traits.has_chain(term.measures))
+        if term.key == MAKER and not (before and before.key in ("de", "com", "tem", "em")):
+            term.rows |= shelf.with_word(MAKER)
+    elif term.negated:
+        term.rows = shelf.having(lambda traits: stem(term.key) in traits.without)
+    else:
+        term.rows = shelf.with_word(term.key)
+    if not term.rows and term.role is Role.WORD:
+        if term.key in shelf.units:
+            term.role, term.rows = Role.SOLD_BY, shelf.units[term.key]
+        elif term.key in SPELLINGS or (term.key.endswith(_ABSTRACT) and term.key not in NOUNS):
+            term.role = Role.TOPIC
+
+
+def read_pieces(text: Plain, shelf: Shelf) -> list[Piece]:
+    scanned, pieces, at = _join(_scan(text, shelf), shelf), list[Piece](), 0
+    while at < len(scanned):
+        piece, phrase = scanned[at], _phrase_at(scanned, at)
+        key = " ".join(word.key for word in phrase)
+        role = vocabulary().roles.get(key)
+        if key == "a" and pieces and pieces[-1].role is Role.MONEY and scanned[at + 1 : at + 2] and scanned[at + 1].key == "mais" and len(_phrase_at(scanned, at + 1)) == 1:
+            phrase, key, role = scanned[at : at + 2], "a mais", Role.DEAREST
+        # A row's own word wins, as in "registro de pressão", unless it labels a value.
+        labels = role is Role.LABEL and not (pieces and pieces[-1].key == "de")
+        if role and not (role in _YIELDING and not labels and shelf.with_word(key)):
+            piece = Piece(role, key, piece.start, phrase[-1].end)
+        elif piece.role in _SCANNED:
+            _weigh(piece, pieces[-1] if pieces else None, shelf)
+        pieces.append(piece)
+        at += len(phrase) or 1
+    return pieces

@@ -1,6 +1,5 @@
 """A draft as its reader sees it: no marks, no invisible characters, no look-alike letters."""
 
-import re
 import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
@@ -17,20 +16,17 @@ _SUBSTITUTES = {
     **dict.fromkeys("•·▪◦‣●○■□►▶→➡➜➔", "-"),
     **dict.fromkeys("👍✅✔☑✓👌🆗🤝🎯", NOD),
     # These pictures state something: free, delivery, a figure.
-    **dict.fromkeys("🆓🚚🚛🔟💯🆕", UNREADABLE),
+    **dict.fromkeys("🆓🚚🚛🛵🔟💯🆕🔜🎁", UNREADABLE),
     **dict.fromkeys("\r\v\f\x85\u2028\u2029", LINE),
     **dict.fromkeys((EMOJI, NOD, UNREADABLE), ""),
 }
 _MEASURE_SIGNS = "°º²³½¼¾⅛⅜⅝⅞″′´˚⌀⁄"
-_ORDINARY = re.compile(r"(?:[!-)+-^a-}à-öø-ÿ]| (?=[!-)+-^a-}à-öø-ÿ]))+")
-# A draft of these characters alone changes only in case, bullets and white space.
-_UNUSUAL = re.compile(rf"[^\n -)+-^a-}}À-ÿ•{_MEASURE_SIGNS}]")
-_GAP = re.compile(r"[ \n]{2,}")
 
 
 class Plain(NamedTuple):
     accented: str  # lower case, at the same length as `text`
     text: str  # folded
+    origins: list[int]  # where each character stands in the draft
 
 
 @lru_cache(maxsize=4096)
@@ -80,45 +76,21 @@ def _characters(draft: str, position: int, seen: list[str]) -> str:
     return _seen_as(character)
 
 
-def traced(draft: str) -> tuple[str, list[int]]:
-    """Return the draft as it is seen, and where each of those characters stands in it."""
+def plain(draft: str) -> Plain:
     seen: list[str] = []
     origins: list[int] = []
-    position = 0
-    lowered = "".join(character.lower()[0] for character in draft)
-    while position < len(draft):
-        if draft[position] != " " and (run := _ORDINARY.match(lowered, position)):
-            seen += run[0]
-            origins += range(*run.span())
-            position = run.end()
-            continue
+    for position in range(len(draft)):
         for character in _characters(draft, position, seen):
             if character in (" ", LINE):
                 _append_gap(seen, origins, character, position)
             else:
                 seen.append(character)
                 origins.append(position)
-        position += 1
-    return "".join(seen), origins
-
-
-def _one_gap(gap: re.Match[str]) -> str:
-    return (" ", LINE, PARAGRAPH)[min(gap[0].count(LINE), 2)]
-
-
-def plain(draft: str) -> Plain:
-    if _UNUSUAL.search(draft):
-        accented = traced(draft)[0]
-    else:
-        accented = _GAP.sub(_one_gap, draft.lower().lstrip().replace("•", "-"))
-    return Plain(accented, fold(accented))
-
-
-def on_one_line(text: str) -> str:
-    return text.replace(LINE, " ").replace(PARAGRAPH, " ")
+    accented = "".join(seen)
+    return Plain(accented, fold(accented), origins)
 
 
 @lru_cache(maxsize=8192)
 def literal(text: str) -> str:
     """Return a piece of evidence as it would stand in a plain draft."""
-    return on_one_line(plain(text).text).strip()
+    return " ".join(plain(text).text.split())

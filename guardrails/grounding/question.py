@@ -1,257 +1,161 @@
 """What the customer asked. It picks the subject and may be echoed, but it proves nothing."""
 
 import re
-from collections.abc import Collection
 from decimal import Decimal
-from functools import cached_property
+from fractions import Fraction
 
 from catalog.lexicon import stem
-from guardrails.grounding.clauses import Clause
-from guardrails.grounding.lexer import read_pieces
-from guardrails.grounding.literals import Literals
-from guardrails.grounding.modes import read_clauses
-from guardrails.grounding.pieces import Piece, Run
-from guardrails.grounding.plain import Plain, plain
+from guardrails.grounding.clauses import Run, read_clauses
+from guardrails.grounding.pieces import Piece, common, read_pieces
+from guardrails.grounding.plain import plain
 from guardrails.grounding.shelf import RowSet, Shelf, narrow, union
-from guardrails.grounding.traits import Traits, states
-from guardrails.grounding.vocabulary import RANKS, TOPICS, Role
+from guardrails.grounding.traits import states
+from guardrails.grounding.vocabulary import RANKS, TOPICS, UNITS, Role
 
-_LONGEST = 2000  # characters; a longer message is a list, whose lines come as evidence
+_LONGEST = 2000  # characters
 _ROOT = 6  # letters that two forms of a word share: "ilumina" and "iluminação"
-_DESCRIBING = (Role.WORD, Role.FIGURE, Role.MONEY)
+_DESCRIBING = (Role.WORD, Role.FIGURE, Role.NAME, Role.MONEY)
 # No row can bear these out, so "sim" cannot answer a question that holds one.
-_UNPROVABLE = (*TOPICS, Role.PROMISE, Role.ONLY, Role.SOLE, Role.NOT, Role.EACH, *RANKS)
-_ADVICE = ("lev", "uso", "usar", "serve", "indic", "recomend", "ideal", "melhor", "compro")
-_TAGS = (
-    "ne", "neh", "certo", "certinho", "correto", "isso", "isso mesmo", "é isso", "verdade",
-    "é verdade", "confere", "ta certo", "esta certo",
-)  # fmt: skip
-_STATING = (Role.COPULA, Role.COSTS)
-_OPEN_QUESTIONS = ("qua", "qt", "qn", "onde", "como")
+_UNPROVABLE = (*TOPICS, *RANKS, Role.NEVER, Role.ONLY, Role.NOT, Role.EACH)
+_ADVICE = re.compile(r"\bqua(l|is)\b.*\b(lev[oa]|uso|usar|serve|indic|recomend|ideal|melhor|compro)")
+_TAG = re.compile(r"(?<!\bso) (ne|neh|cert(o|inho)|correto|isso( mesmo)?|verdade|confere)\W*$")
+_NOMINAL_VOLTS, _REAL_VOLTS = Fraction(110), Fraction(127)
+_Thing = tuple[list[Piece], RowSet]  # its words, and the rows that they fit best
 
 
-class Question:
+class Question(Run):
     def __init__(self, text: str, shelf: Shelf) -> None:
-        self._written = text[:_LONGEST]
-        self._cut_short = len(text) > _LONGEST
-        self._shelf = shelf
+        seen = plain(text[:_LONGEST])
+        self._shelf, self._text, self._cut_short = shelf, seen.text, len(text) > _LONGEST
+        self._clauses = read_clauses(read_pieces(seen, shelf))
+        self.pieces = [piece for clause in self._clauses for piece in clause.pieces]
+        for clause in self._clauses:
+            for term in clause.terms:
+                self._read_loosely(term, clause)
+        self.described = self.all(*_DESCRIBING)
+        self.wanted = max((p.amount or 0 for p in self.all(Role.QUANTITY)), default=0)
+        self.seeks_advice = bool(_ADVICE.search(self._text))
+        starts = [clause.at(0).start for clause in self._clauses if clause.joined]
+        brands = [term for term in self.terms if term.kind == "brand" and term.rows]
+        self.things = self._things(self.described, starts + [term.start for term in brands[1:]])
+        self.subject = union(rows for _, rows in self.things) or shelf.everything
+        counts = self.all(Role.QUANTITY)
+        lines = self._things(self.all(*_DESCRIBING, Role.QUANTITY), [p.start for p in counts])
+        # Each quantity asked for, with the rows that the words after it fit best.
+        self.order = [(p.amount or Decimal(1), rows) for (p, *_), rows in lines if p in counts]
 
-    @cached_property
-    def _text(self) -> Plain:
-        return plain(self._written)
+    def _read_loosely(self, term: Piece, clause: Run) -> None:
+        """Customers use slang, leave out R$ and units, and say 110 for 127 V."""
+        shelf, before, after = self._shelf, clause.before(term).at(-1), clause.after(term)
+        if not term.measures:
+            loose = term.role is Role.WORD and not term.negated
+            term.rows = shelf.meant_by(term.key) if loose else term.rows
+            return
+        bare = [measure.in_unit(None) for measure in term.measures]
+        if not term.rows and bare[0].value == _NOMINAL_VOLTS:
+            bare[0], term.kind = bare[0]._replace(value=_REAL_VOLTS), "voltage"
+        if not term.rows and (term.kind == "size" or bare[0].value == _REAL_VOLTS):
+            unitless = shelf.having(lambda row: all(m.unit is None for m in row.measures))
+            fitting = shelf.having(lambda row: row.has_chain(bare))
+            term.rows = fitting if term.kind == "voltage" else fitting & unitless
+        if term.amount is None:
+            return
+        word = after.at(0)
+        counts = word.role in UNITS or word.kind == "noun" or shelf.counted_by(word.key)
+        adds = before.role is Role.HAVE or (clause.at(0) is term and self.find(Role.QUANTITY))
+        plural = before.key in ("os", "as", "dos", "das") and not term.rows
+        if plural and term.key.isalpha() and not counts:
+            term.role = Role.ALL  # "tem os dois?"
+        elif counts or plural or (adds and word.role is Role.OF and not (term.rows and before.key)):
+            term.role = Role.QUANTITY
+        elif not term.rows and (before.role is Role.COSTS or term.key[-3:-2] == ","):
+            term.role = Role.MONEY
+        elif not term.rows:
+            term.rows = shelf.priced_at(term.amount) or shelf.meant_by(term.key)
 
-    @cached_property
-    def pieces(self) -> list[Piece]:
-        literals = Literals(self._text.text)
-        literals.take_money()
-        pieces = read_pieces(self._text, literals, self._shelf)
-        for at, piece in enumerate(pieces):
-            after = pieces[at + 1] if at + 1 < len(pieces) else None
-            if piece.role is Role.WORD and not piece.negated:
-                piece.rows = self._shelf.meant_by(piece.key)
-            elif piece.role is Role.FIGURE and (
-                self._counts(piece, after) or _adds(pieces, at) or self._asks_for(pieces, at)
-            ):
-                piece.role = Role.QUANTITY
-            elif piece.amount is not None:
-                if at and pieces[at - 1].role is Role.COSTS and not piece.rows:
-                    piece.role = Role.MONEY  # "custa 150"
-                piece.rows |= self._shelf.priced_at(piece.amount) or self._in_codes(piece)
-        return pieces
-
-    def _counts(self, number: Piece, after: Piece | None) -> bool:
-        if number.amount is None or after is None:
-            return False
-        named = self._shelf.with_noun(after.key) or self._shelf.counted_by(after.key)
-        return after.role in (Role.EACH, Role.SOLD_BY) or (after.role is Role.WORD and bool(named))
-
-    def _asks_for(self, pieces: list[Piece], at: int) -> bool:
-        """Whether this is the 300 of "tem 300 de tela?"."""
-        if not 0 < at < len(pieces) - 2 or pieces[at].amount is None or pieces[at].rows:
-            return False
-        framed = pieces[at - 1].role is Role.HAVE and pieces[at + 1].key in ("de", "do", "da")
-        return framed and bool(self._shelf.with_noun(pieces[at + 2].key))
-
-    def _in_codes(self, number: Piece) -> RowSet:
-        """A customer says "bucha 6" for the S6."""
-        code = re.compile(rf"[a-z]{{1,2}}{re.escape(number.key)}")
-        wanted = number.role is Role.FIGURE and not number.rows
-        return self._shelf.having(lambda t: any(map(code.fullmatch, t.words))) if wanted else 0
-
-    @cached_property
-    def clauses(self) -> list[Clause]:
-        return read_clauses(self.pieces)
-
-    @cached_property
-    def terms(self) -> list[Piece]:
-        return [piece for piece in self.pieces if piece.role in _DESCRIBING]
-
-    @cached_property
-    def quantities(self) -> set[Decimal]:
-        numbers = (piece for piece in self.pieces if piece.role in (Role.FIGURE, Role.QUANTITY))
-        return {piece.amount for piece in numbers if piece.amount}
-
-    @cached_property
-    def wanted(self) -> Decimal:
-        """The largest quantity asked for, or zero."""
-        counted = (piece.amount for piece in self.pieces if piece.role is Role.QUANTITY)
-        return max(filter(None, counted), default=Decimal(0))
-
-    @cached_property
-    def order(self) -> list[tuple[Decimal, RowSet]]:
-        """Each quantity asked for, with the rows that the words after it fit best."""
-        lines: list[tuple[Decimal, list[RowSet]]] = []
-        for piece in self.pieces:
-            if piece.role is Role.QUANTITY and piece.amount:
-                lines.append((piece.amount, []))
-            elif lines and piece.role in _DESCRIBING:
-                lines[-1][1].append(piece.rows)
-        everything = self._shelf.everything
-        return [(count, narrow(everything, terms + lines[0][1][:1])) for count, terms in lines]
-
-    @cached_property
-    def subject(self) -> RowSet:
-        """The rows that fit best; what is said first outranks the premise that follows."""
-        parts: list[list[RowSet]] = [[]]
-        for piece in self.pieces:
-            if piece.role is Role.AND and parts[-1]:
+    def _things(self, pieces: list[Piece], starts: list[int]) -> list[_Thing]:
+        """Split at `starts`. What is said first of a thing outranks the premise that follows."""
+        parts: list[list[Piece]] = []
+        for piece in pieces:
+            piece.rows |= self._shelf.priced_at(piece.amount) if piece.role is Role.MONEY else 0
+            if not parts or any(parts[-1][-1].start < start <= piece.start for start in starts):
                 parts.append([])
-            elif piece.role in _DESCRIBING and piece.rows:
-                parts[-1].append(piece.rows)
-        everything = self._shelf.everything
-        return (
-            union(narrow(everything, part + parts[0][:1]) for part in parts if part) or everything
-        )
+            parts[-1].append(piece)
+        named = [piece.rows for piece in pieces if piece.kind == "noun"][:1]
+        fitting = ([p.rows for p in part if p.role is not Role.QUANTITY] for part in parts)
+        return [
+            (part, narrow(self._shelf.everything, rows + named))
+            for part, rows in zip(parts, fitting, strict=True)
+            if any(rows) or part[0].role is Role.QUANTITY or len(parts) == 1
+        ]
 
-    @cached_property
-    def _run(self) -> Run:
-        return Run(pieces=self.pieces)
+    def prefer(self, rows: RowSet) -> RowSet:
+        return narrow(rows, (term.rows for term in self.described))
 
-    def find(self, roles: Collection[Role]) -> Piece | None:
-        return self._run.find(roles)
+    def counts(self, amount: Decimal | None) -> bool:
+        return any(piece.amount == amount for piece in self.all(Role.FIGURE, Role.QUANTITY))
 
-    def has(self, *roles: Role) -> bool:
-        return self.find(roles) is not None
+    def said(self, piece: Piece) -> bool:
+        if piece.role is Role.MONEY:
+            return any(term.amount == piece.amount for term in self.described)
+        queries = (plain(rows.query).text for rows in self._shelf.evidence.searches)
+        if not piece.measures:
+            words = re.findall(r"[a-z\d]+", " ".join([self._text, *queries]))
+            roots = {stem(word)[:_ROOT] for word in [*words, *(term.key for term in self.terms)]}
+            return stem(piece.key)[:_ROOT] in roots
+        mine = [measure for asked in self.pieces for measure in asked.measures]
+        return all(any(states(m, said) or states(said, m) for m in mine) for said in piece.measures)
+
+    @property
+    def seeks_confirmation(self) -> bool:
+        """Whether the customer states something of a product, with "né" or with no mark at all."""
+        if _TAG.search(self._text) or (self.find(Role.MONEY) and not self.find(Role.HAVE)):
+            return True
+        verb = self.find(Role.IS, Role.COSTS)
+        if verb is None or self.find(Role.WH, Role.HAVE):
+            return False
+        subject = any(piece.rows or piece.role is Role.IT for piece in self.before(verb).pieces)
+        return subject and bool(self.after(verb).terms)
+
+    @property
+    def expects_yes_or_no(self) -> bool:
+        if self.seeks_confirmation or (self.find(Role.PROMISE) and not self.find(Role.WH)):
+            return True
+        requests = self.find(Role.WH) or (self.find(Role.OFFER, Role.PRICE) and not self.find(*TOPICS))
+        return not requests and ("?" in self._text or bool(self.find(Role.PERFORMS, Role.HAVE)))
+
+    @property
+    def about_a_feature(self) -> bool:
+        """Whether "tem" asks what a product has ("a serra tem disco?"), and not the shop."""
+        have = self.find(Role.HAVE)
+        if have is None or not self.after(have).find(*_DESCRIBING, *TOPICS):
+            return False
+        return any(piece.role is Role.IT or piece.rows for piece in self.before(have).pieces)
+
+    def confirming(self, having_only: bool = False) -> list[RowSet]:
+        """For each thing asked about, the rows that bear out all that was said of it."""
+        clauses, start = self._clauses, 0
+        if having_only and (have := self.find(Role.HAVE)):
+            # "Temos" answers only the sentence that asked for it, without the story before.
+            asked = {clause.sentence for clause in clauses if clause.find(Role.HAVE)}
+            chosen = [clause for clause in clauses if clause.sentence in asked]
+            clauses = chosen if any(clause.terms for clause in chosen) else clauses
+            follows = any(clause.after(have).terms for clause in chosen)
+            start = have.start if follows and not self.about_a_feature else 0
+        things = [0 if self._cut_short else self._shelf.everything]
+        for clause in clauses:
+            pieces = [p for p in clause.all(*_DESCRIBING, *_UNPROVABLE) if p.start >= start]
+            if having_only:  # "tem 10 peças? qual o mais barato?" asks nothing more of the row
+                pieces = [piece for piece in pieces if piece.role not in (Role.EACH, *RANKS)]
+            if clause.joined and pieces and not things[-1] & pieces[0].rows and having_only:
+                named = pieces[0].kind == "noun"
+                things.append(self._shelf.everything if named else self._shelf.family(things[-1]))
+            things[-1] = common(pieces, things[-1])
+        return things
 
     def on_offer(self) -> RowSet:
         """The rows that "temos" is true of. With no stock tracked, it only says what is sold."""
         shelf = self._shelf
         untracked = shelf.stock_unknown == shelf.everything
-        if untracked and not self.has(Role.IN_STOCK, Role.STOCK, Role.QUANTITY):
-            return shelf.everything
-        return shelf.in_stock
-
-    @cached_property
-    def seeks_advice(self) -> bool:
-        keys = [piece.key for piece in self.pieces]
-        return "qual" in keys and any(key.startswith(_ADVICE) for key in keys)
-
-    @cached_property
-    def _roots(self) -> set[str]:
-        asked = " ".join(rows.query for rows in self._shelf.evidence.searches)
-        words = re.findall(r"[a-z\d]+", f"{self._text.text} {plain(asked).text}")
-        return {stem(word)[:_ROOT] for word in words}
-
-    def said(self, piece: Piece) -> bool:
-        if piece.role is Role.MONEY:
-            return any(term.amount == piece.amount for term in self.terms)
-        if not piece.measures:
-            root = stem(piece.key)[:_ROOT]
-            return root in self._roots or any(term.key == piece.key for term in self.terms)
-        mine = [measure for asked in self.pieces for measure in asked.measures]
-        return all(any(states(m, said) or states(said, m) for m in mine) for said in piece.measures)
-
-    @cached_property
-    def seeks_confirmation(self) -> bool:
-        """Whether the customer states something of a product, with "né" or with no mark at all."""
-        ending = [piece.key for piece in self.pieces[-3:]]
-        if any(key in _TAGS for key in ending) and "so" not in ending:  # "era só isso"
-            return True
-        if any(map(is_price, self.terms)) and not self.has(Role.HAVE):
-            return True
-        verb = self.find(_STATING)
-        if verb is None or self.has(Role.INQUIRE, Role.ASK, Role.HAVE):
-            return False
-        subject = (p for p in self.pieces if p.start < verb.start)
-        valued = any(term.start > verb.start for term in self.terms)
-        return valued and any(piece.rows or piece.role is Role.ANAPHOR for piece in subject)
-
-    @cached_property
-    def expects_yes_or_no(self) -> bool:
-        if self.seeks_confirmation:
-            return True
-        if any(piece.key.startswith(_OPEN_QUESTIONS) for piece in self.pieces):
-            return False
-        requests = self.has(Role.INQUIRE, Role.PERSON) and not self.has(*TOPICS, Role.PROMISE)
-        opens = bool(self.pieces) and self.pieces[0].role in (*TOPICS, Role.COPULA)
-        opens = opens or any(p.role is Role.PROMISE and " " not in p.key for p in self.pieces)
-        return ("?" in self._text.text or opens) and not requests
-
-    @cached_property
-    def asks_for_a_promise(self) -> bool:
-        return "?" in self._text.text and self.has(Role.PROMISE) and self.expects_yes_or_no
-
-    @cached_property
-    def about_a_feature(self) -> bool:
-        """Whether "tem" asks what a product has ("a serra tem disco?"), and not the shop."""
-        have = self.find([Role.HAVE])
-        if have is None or not any(term.start > have.start for term in self.terms):
-            return False
-        before = (piece for piece in self.pieces if piece.start < have.start)
-        return any(piece.role is Role.ANAPHOR or piece.rows for piece in before)
-
-    def confirming(self, having_only: bool = False) -> list[RowSet]:
-        """For each thing asked about, the rows that bear out all that was said of it."""
-        clauses, start = self.clauses, 0
-        have = self.find([Role.HAVE])
-        if having_only and have:
-            # "Temos" answers only the sentence that asked for it, without the story before.
-            asked = {clause.sentence for clause in clauses if clause.has(Role.HAVE)}
-            chosen = [clause for clause in clauses if clause.sentence in asked]
-            clauses = chosen if any(clause.terms for clause in chosen) else clauses
-            follows = any(term.start > have.start for clause in chosen for term in clause.terms)
-            start = have.start if follows and not self.about_a_feature else 0
-        things = [0 if self._cut_short else self._shelf.everything]
-        for clause in clauses:
-            pieces = [p for p in clause.pieces if p.role in _DESCRIBING or p.role in _UNPROVABLE]
-            pieces = [piece for piece in pieces if piece.start >= start]
-            if clause.joined and pieces and not things[-1] & pieces[0].rows and having_only:
-                things.append(self._shelf.family(things[-1]))
-            for piece in pieces:
-                things[-1] &= piece.rows
-        return things
-
-    def refuted(self) -> bool:
-        """Whether the subject's own record contradicts something that was asked."""
-        wrong = [term for term in self.terms if not term.rows & self.subject]
-        return any(contradicts(self._shelf, self.subject, term) for term in wrong)
-
-
-def is_price(term: Piece) -> bool:
-    """Customers leave out the R$, so two decimals that are no row's measure are a price too."""
-    return term.role is Role.MONEY or (term.amount is not None and term.key[-3:-2] == ",")
-
-
-def _adds(pieces: list[Piece], at: int) -> bool:
-    """Whether this is the 2 of "6 rejuntes cinza e 2 do branco"."""
-    if not 0 < at < len(pieces) - 1 or pieces[at].amount is None:
-        return False
-    listed = pieces[at - 1].key in ("e", ",", "mais", "+") and pieces[at + 1].key in (
-        "do",
-        "da",
-        "de",
-    )
-    return listed and any(piece.role is Role.QUANTITY for piece in pieces[:at])
-
-
-def contradicts(shelf: Shelf, rows: RowSet, term: Piece) -> bool:
-    """Whether every one of the rows states something that excludes the term."""
-
-    def excludes(traits: Traits) -> bool:
-        if term.measures:
-            return any(map(traits.excludes_measure, term.measures))
-        return traits.excludes_word(term.key)
-
-    if term.role is Role.MONEY:
-        return not shelf.priced_at(term.amount, rows) and not rows & shelf.unpriced
-    return rows != 0 and not term.negated and shelf.having(excludes, rows) == rows
+        asked = self.find(Role.IN_STOCK, Role.STOCK, Role.QUANTITY)
+        return shelf.everything if untracked and not asked else shelf.in_stock

@@ -1,37 +1,39 @@
 """One draft under examination: its text, its evidence and what was found wrong so far."""
 
-from dataclasses import dataclass, field
-
+from guardrails.evidence import Evidence
+from guardrails.grounding.clauses import Run, read_clauses
 from guardrails.grounding.mentions import Mention
-from guardrails.grounding.pieces import Piece
-from guardrails.grounding.plain import traced
+from guardrails.grounding.pieces import Piece, read_pieces
+from guardrails.grounding.plain import plain
 from guardrails.grounding.question import Question
 from guardrails.grounding.shelf import RowSet, Shelf
 from guardrails.verdict import Fault, Violation
 
 
-@dataclass(slots=True)
 class Reading:
-    draft: str
-    shelf: Shelf
-    question: Question
-    violations: dict[int, Violation] = field(default_factory=dict)
-    _origins: list[int] = field(default_factory=list)  # traced at the first fault
+    def __init__(self, draft: str, question: str, evidence: Evidence) -> None:
+        self._draft, self._plain = draft, plain(draft)
+        self.shelf = Shelf(evidence)
+        self.question = Question(question, self.shelf)
+        self.pieces = read_pieces(self._plain, self.shelf)
+        self.clauses = read_clauses(self.pieces)
+        self.mentions: list[Mention] = []  # those bound so far
+        self.disclosed: RowSet = 0  # said to be sold out, or to have no stock figure
+        self.violations: dict[int, Violation] = {}
+
+    def sentence(self, number: int) -> Run:
+        return Run(pieces=[p for c in self.clauses if c.sentence == number for p in c.pieces])
 
     def reject(self, kind: Fault, piece: Piece, reason: str) -> None:
         """Record the first fault of a span, in the draft's own characters."""
-        self._origins = self._origins or traced(self.draft)[1]
-        start, end = self._origins[piece.start], self._origins[piece.end - 1] + 1
-        self.violations.setdefault(
-            start, Violation(kind, self.draft[start:end], reason, start, end)
-        )
+        start, end = self._plain.origins[piece.start], self._plain.origins[piece.end - 1] + 1
+        found = Violation(kind, self._draft[start:end], reason, start, end)
+        self.violations.setdefault(start, found)
 
     def require(
         self, mention: Mention, piece: Piece, true_of: RowSet, kind: Fault, reason: str
     ) -> None:
         """Narrow the mention to the rows that a claim is true of; with none left, reject it."""
-        narrowed = [rows & true_of for rows in mention.branches]
-        if not all(narrowed):
+        if not all(rows & true_of for rows in mention.branches):
             self.reject(kind, piece, reason)
-            narrowed = [rows & true_of or rows for rows in mention.branches]
-        mention.branches = narrowed
+        mention.branches = [rows & true_of or rows for rows in mention.branches]

@@ -45,13 +45,6 @@ def _spelled_out(words: set[str], noun: str) -> Iterator[tuple[str, str]]:
                 yield found[1], spelled
 
 
-@lru_cache(maxsize=4096)
-def rivals_of(word: str) -> frozenset[str]:
-    """Return the stems that exclude this word: the other colours, for a colour."""
-    root = stem(word)
-    return frozenset(rival for contrast in CONTRASTS.get(root, ()) for rival in contrast.rivals)
-
-
 def dimension_of(measure: Measure) -> Dimension | None:
     return measure.unit.dimension if measure.unit else None
 
@@ -74,7 +67,6 @@ class Traits:
     without: frozenset[str]  # S/CAB states "sem cabeça", and not "cabeça"
     cuts: tuple[str, ...]  # words that the ERP may have cut short
     measures: tuple[Measure, ...]
-    values: frozenset[tuple[int, int]]  # of the measures, for a quick look at a bare figure
     chains: tuple[tuple[Measure, ...], ...]
     packs: tuple[Measure, ...]
 
@@ -86,8 +78,6 @@ class Traits:
         return root not in self.without and word.startswith(self.cuts)
 
     def has_measure(self, said: Measure) -> bool:
-        if said.unit is None and said.upper is None:
-            return said.value.as_integer_ratio() in self.values
         return any(states(mine, said) for mine in self.measures)
 
     def has_chain(self, chain: Sequence[Measure]) -> bool:
@@ -104,9 +94,6 @@ class Traits:
         # "25 mm x 50 m" may join figures that the row gives apart.
         told_apart = not self.chains or all(link.unit for link in chain)
         return told_apart and len(set(values)) == len(values)
-
-    def has_dimension(self, dimensions: frozenset[Dimension]) -> bool:
-        return any(dimension_of(mine) in dimensions for mine in self.measures)
 
     def excludes_measure(self, said: Measure) -> bool:
         """Only a different value of the same kind contradicts; silence does not."""
@@ -177,23 +164,8 @@ def _implied(product: Product, chains: list[tuple[Measure, ...]]) -> Iterator[Me
             yield first.in_unit(second.unit)
 
 
-@dataclass(slots=True)
-class _Key:
-    """A product hashed by its text alone, since hashing every measure's fraction is slow."""
-
-    product: Product
-
-    def __hash__(self) -> int:
-        return hash(self.product.description)
-
-
-def traits_of(product: Product) -> Traits:
-    return _read_traits(_Key(product))
-
-
 @lru_cache(maxsize=2048)
-def _read_traits(key: _Key) -> Traits:
-    product = key.product
+def traits_of(product: Product) -> Traits:
     words, without = set(product.words), set[str]()
     cuts: set[str] = set()
     measures = [attribute.measure for attribute in product.attributes if attribute.measure]
@@ -227,7 +199,6 @@ def _read_traits(key: _Key) -> Traits:
         frozenset(without),
         tuple(cuts),
         tuple(stated),
-        frozenset(m.value.as_integer_ratio() for m in stated if m.upper is None),
         tuple(chains),
         tuple(packs),
     )

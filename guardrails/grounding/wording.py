@@ -1,207 +1,191 @@
 """The closed world itself: every word and figure of a clause has to be accounted for."""
 
-from collections.abc import Callable
-from itertools import pairwise
+from decimal import Decimal
 
-from catalog.lexicon import KNOWN_STEMS, LETTERED_WORDS, split_words, stem
-from guardrails.grounding.clauses import Clause, Mode
+from catalog.lexicon import KNOWN_STEMS, stem
+from guardrails.grounding.clauses import DENIALS, NOTHING, Clause, Mode, Run
 from guardrails.grounding.pieces import Piece
 from guardrails.grounding.reading import Reading
-from guardrails.grounding.vocabulary import FACTS, SCANNED, TERMS, VERBS, Role
+from guardrails.grounding.vocabulary import FACTS, RANKS, TERMS, TOPICS, UNITS, VERBS, Role
 from guardrails.verdict import Fault
 
-_INQUIRY = (Role.INQUIRE, Role.CAN_INQUIRE)
-_OPENING = (Role.INQUIRE, Role.SILENT, Role.NOT_FOUND, Role.LACK)
-_PARTICIPLES = ("ado", "ada", "ido", "ida")
-_OFFERS = ("nosso", "nossa", "nossos", "nossas", "levar", "comprar", "temos", "tenho")
-_DEFINITE = ("o", "a", "do", "da")
-_WISHES = ("quer", "prefere", "vai querer")
-_REQUESTS = ("precisa", "procura", "procurando", "quis dizer", "quer dizer", "pediu", "se refere")
-_COMMITMENTS = ("vou", "vamos", "irei", "ja ", "estou", "te ", "reserv", "separ", "entregamos")
-_WONDERING = ("se", "qua", "onde", "quem", "pra que", "para que", "em que")
-_HANDING_OVER = ("passo", "chamo", "transfiro", "encaminho")
-_BOUNDS = ("mais de", "quase", "tem ate", "com ate", "de ate", "por ate")
-_INTERJECTIONS = ("isso", "mesmo", "mesma", "ok", "claro")
+_OPENING = (Role.ABOUT, Role.WH, Role.SILENT, *DENIALS)
+_STRESSING = ("mesmo", "mesma", "certinho")
+_SUITING = ("serve", "atende", "resolve", "agrada", "agradou", "combina")
+_SIZE_LEADS = ("de", "do", "da", "em", "com", "o", "a", "c")
+_GROUP_LEADS = ("dos", "das", "desses", "dessas", "destes", "destas", "entre os", "entre as")
 
 
-def _inquires(clause: Clause, piece: Piece) -> bool:
-    """Whether "se", "qual" or "sobre" leaves this piece open instead of stating it."""
-    cue = clause.find(_INQUIRY)
-    if cue and cue.key in ("se", "caso") and clause.mode is Mode.ASK:
-        # "Se quiser a trifásica" is a condition, and takes the product for granted.
-        return not clause.has(Role.ASK) or clause.pieces[0] is not cue
-    return clause.inquiring or (cue is not None and cue.start < piece.start)
+def _opener(clause: Clause, piece: Piece) -> Piece | None:
+    """Return the "se", "qual" or "não diz" that leaves a piece open. A "que" closes it again."""
+    cues = clause.before(piece).all(*_OPENING, Role.THAT)
+    return cues[-1] if cues and cues[-1].role is not Role.THAT else None
 
 
-def _may_echo(clause: Clause, piece: Piece, before: Piece | None) -> bool:
+def _is_open(reading: Reading, clause: Clause, term: Piece) -> bool:
     """The customer's words may be repeated to ask, to deny, or to say that the record is silent."""
+    cue, before, said = _opener(clause, term), clause.before(term).at(-1), reading.question.said(term)
     if clause.mode in (Mode.DENY, Mode.CONTRAST):
-        return True
-    if clause.mode is Mode.STATE or clause.has(Role.MONEY):
-        return False
+        return said or term.kind == "asked"
     if clause.mode is Mode.SILENT:
-        qualifies_a_row = before is not None and before.role in TERMS and before.rows
-        return _inquires(clause, piece) or not qualifies_a_row
-    if clause.says(*_OFFERS):
+        about = clause.inquiring or (cue is not None and cue.role in (Role.ABOUT, Role.WH))
+        if not about and before.role in TERMS and before.rows:
+            return False  # "a garantia do Arno silencioso"
+        return said or (not term.rows and stem(term.key) in KNOWN_STEMS and bool(cue or about))
+    if clause.mode is Mode.STATE or clause.find(Role.MONEY):
         return False
-    if before and before.key in _DEFINITE and clause.says(*_WISHES) and not clause.says("que"):
-        return False  # "Quer o bivolt?" offers it
-    if clause.says(*_REQUESTS):
-        return True
-    # A choice such as "127 ou 220?" offers what it names.
-    chooses = clause.opener in (",", ":", "ou") or clause.closer in (",", "ou")
-    refers = clause.says("se", "sobre") or clause.has(Role.PERSON)
-    if _inquires(clause, piece):
-        return refers or not chooses
-    alone = not any(term.rows for term in clause.terms) and not clause.has(Role.ANAPHOR, *VERBS)
-    return clause.closer == "?" and alone and not chooses
+    theirs = any(p.end + 1 == term.start and p.key in ("seu", "sua") for p in clause.asides)
+    about = clause.inquiring or (cue is not None and cue.role is Role.ABOUT)
+    return (said and about) or (theirs and not term.rows and stem(term.key) in KNOWN_STEMS)
 
 
-def _may_name_topic(clause: Clause, piece: Piece) -> bool:
+def _may_name(reading: Reading, clause: Clause, topic: Piece) -> bool:
+    """Whether a use, a quality or a promise is only wondered about."""
     if clause.mode is not Mode.ASK:
-        return clause.mode is Mode.SILENT and not (piece.key == "gratis" and not clause.says("se"))
-    if piece.role is Role.PROMISE and piece.key.startswith(_COMMITMENTS):
-        return False
-    if (referral := clause.find([Role.REFER])) and not clause.terms:
-        return piece.start < referral.start and piece.key != "entrega"
-    if piece.role is Role.PROMISE:
-        # Only a person can be asked about delivery, discounts or a reservation.
-        return clause.has(Role.PERSON, Role.CAN_INQUIRE) and _inquires(clause, piece)
-    asks_purpose = clause.closer == "?" and not clause.terms and not clause.has(Role.ANAPHOR)
-    # "Quer com proteção?" offers it.
-    offers = any(p.role in (Role.WITH, Role.WITHOUT) for p in clause.before(piece)[-1:])
-    return _inquires(clause, piece) or (asks_purpose and not offers)
+        qualifies = clause.before(topic).at(-1).role is Role.PROMISE and topic.key == "gratis"
+        return clause.mode is Mode.SILENT and not (qualifies and not clause.find(Role.ABOUT))
+    sentence, opened = reading.sentence(clause.sentence), clause.inquiring or _opener(clause, topic)
+    if topic.role is Role.PROMISE:  # only a person can be asked about these
+        cue = clause.find(Role.OFFER)
+        referred = cue and (topic.start < cue.start or cue.key.startswith("quem"))
+        return bool(sentence.find(Role.PERSON) and (opened or (referred and topic.key != "entrega")))
+    if topic.key in _SUITING and clause.closer == "?":
+        return not clause.before(topic).terms
+    if opened:
+        return clause.in_question or bool(sentence.find(Role.OFFER, Role.SILENT))
+    offered = clause.find(*TERMS, Role.IT) or clause.before(topic).at(-1).role is Role.WITH
+    return clause.closer == "?" and not offered
 
 
-def _is_left_open(clause: Clause, verb: Piece) -> bool:
-    """Whether "aguenta" is wondered about, as in "se aguenta", and not said."""
-    wondered = any(piece.key.startswith(_WONDERING) for piece in clause.before(verb))
-    opened = wondered or clause.in_question or clause.mode is Mode.SILENT
-    return opened and _may_name_topic(clause, verb)
+def _is_of_the_present(clause: Clause, now: Piece) -> bool:
+    """A word of time may only date a price, a stock or a search, or ask after the customer."""
+    if clause.mode is Mode.ASK:
+        return not clause.find(*TOPICS) and (clause.in_question or now.key == "ja")
+    if now.key == "ja" and clause.mode is Mode.STATE:
+        return clause.at(0).role is Role.ARTICLE and now.start < clause.at(0).start  # "já o outro"
+    if not clause.pieces:
+        return clause.closer == "," and now.key != "ainda"
+    return clause.mode is not Mode.STATE or bool(clause.find(*FACTS, *TERMS, Role.STOCK, Role.HAVE))
 
 
-def _only_offers(clause: Clause, verb: Piece) -> bool:
-    """Whether "te passo para um vendedor" is an offer; doing so needs a hand-off."""
-    acts = verb.key.endswith(_HANDING_OVER)
-    return not acts or clause.in_question or clause.conditional
+def _fault(reading: Reading, clause: Clause, piece: Piece) -> tuple[Fault, str] | None:
+    stating, after = clause.mode is Mode.STATE, clause.after(piece)
+    match piece.role:
+        case Role.WORD | Role.FIGURE if not piece.rows:
+            kind = Fault.WORD if piece.role is Role.WORD else Fault.FIGURE
+            return kind, "no row of this turn states it"
+        case Role.CUSTOMER:
+            return Fault.WORD, "no row of this turn states it"
+        case Role.NEVER:
+            return Fault.PROMISE, "no row can bear this out"
+        case Role.TOPIC | Role.PERFORMS | Role.PROMISE if not _may_name(reading, clause, piece):
+            kind = Fault.PROMISE if piece.role is Role.PROMISE else Fault.ATTRIBUTE
+            return kind, "the record says nothing on this"
+        case Role.TALK | Role.PERSON | Role.OFFER | Role.WH | Role.ABOUT if stating:
+            return Fault.WORD, "it may stand in a question or an offer, not in a statement"
+        case Role.PERSON if clause.mode is Mode.ASK and not clause.in_question:
+            if not reading.sentence(clause.sentence).find(Role.OFFER, Role.SILENT):
+                return Fault.PROMISE, "the conversation was not handed over"
+        case Role.NOW if not _is_of_the_present(clause, piece):
+            return Fault.PROMISE, "no row says when"
+        case role if role in (*RANKS, Role.DIFFERENCE, Role.TOTAL) and clause.mode is Mode.DENY:
+            return Fault.DENIAL, "only a product can be denied"
+        case Role.SAID if stating:
+            return Fault.WORD, "the customer's words are not evidence"
+        case Role.WITHOUT if clause.mode in (Mode.STATE, Mode.ASK) and not after.at(0).negated:
+            return Fault.ATTRIBUTE, "no row states this absence"
+        case Role.COSTS if stating and not clause.find(*FACTS, *RANKS):
+            if clause.closer not in (":", ",", "("):
+                return Fault.PRICE, "no price follows"
+        case Role.DIFFERENCE if stating and not clause.find(Role.MONEY) and clause.closer != ":":
+            return Fault.COMPARISON, "only prices can be compared"
+        case Role.SOFT_YES if stating and piece is not clause.at(0) and piece.key != "isso":
+            if piece.key not in _STRESSING or after.at(0).role not in (Role.BREAK, Role.THAT):
+                return Fault.ATTRIBUTE, "no row holds an opinion"
+    return None
 
 
-def _only_quotes(clause: Clause, _said: Piece) -> bool:
-    labels_a_line = len(clause.pieces) == 1 and clause.closer == ":" and clause.listed
-    return clause.mode is not Mode.STATE or labels_a_line
+def _number_role(reading: Reading, clause: Clause, number: Piece, label: Piece) -> Role:
+    """Decide what a bare number is: money, stock, a count of rows, a quantity or a size."""
+    lead = Run(pieces=[p for p in clause.before(number).pieces if p.role is not Role.ONLY])
+    before, after = lead.at(-1), clause.after(number)
+    word, asked = after.at(0), reading.question.counts(number.amount)
+    counted = word.role in (*UNITS, Role.UNIT)
+    named = word.kind in ("noun", "brand") or (word.role is Role.WORD and bool(reading.shelf.counted_by(word.key)))
+    contains = before.key == "com" and lead.at(-2).key == "vem"
+    if before.key == "c" or contains:
+        return Role.FIGURE
+    if word.role is Role.OPTIONS or (word.role is Role.LABEL and word.key.endswith("s")):
+        return Role.OPTION_COUNT
+    if Role.TIMES in (before.role, word.role, after.at(1).role):
+        return Role.QUANTITY
+    if before.role is Role.SHORT:
+        return Role.QUANTITY if before.key.startswith("nao") else Role.STOCK_COUNT
+    of_stock = lead.find(Role.STOCK, Role.IN_STOCK) or (not lead.pieces and label.role in (Role.STOCK, Role.IN_STOCK))
+    priced = before.role is Role.COSTS or before.key == "por" or (before.role is Role.IS and lead.find(Role.PRICE))
+    if (priced or (number.key[-3:-2] == "," and not number.rows)) and not (counted or of_stock):
+        return Role.MONEY
+    if before.key in ("os", "as", "pelos", "pelas", "nos", "nas", *_GROUP_LEADS):
+        few = number.key.isalpha() and not reading.question.wanted == number.amount
+        if few and not (named and clause.find(Role.MONEY)) and word.role is not Role.LABEL:
+            return Role.THESE if before.key in _GROUP_LEADS else Role.ALL
+        return Role.QUANTITY
+    sized = before.role in TERMS or (before.key in _SIZE_LEADS and lead.at(-2).role not in (*VERBS, Role.STOCK, Role.IN_STOCK))
+    stocked = after.at(counted).role is Role.IN_STOCK
+    if (of_stock and not sized) or (stocked and (counted or not (sized and number.rows))):
+        return Role.STOCK_COUNT
+    if before.role in (Role.HAVE, Role.FOUND) or before.key == "sao":
+        if clause.mode is Mode.STATE and (counted or named or not number.rows or number.key.isalpha() or (before.role is not Role.FOUND and not lead.find(Role.LABEL))):
+            return Role.STOCK_COUNT if not (before.key == "sao" and clause.find(Role.MONEY)) else Role.QUANTITY
+    if counted and not asked and not clause.find(Role.MONEY) and clause.closer != "(" and before.key not in ("para", "pra", "levando"):
+        return Role.STOCK_COUNT
+    leads = counted or named or "duzia" in number.key or word.role is Role.COSTS or word.key == "por"
+    return Role.QUANTITY if (leads and not sized) or before.key in ("levando", "fechando", "multiplicando por") else Role.FIGURE
 
 
-def _is_stated_absence(clause: Clause, without: Piece) -> bool:
-    return clause.mode is not Mode.STATE or any(p.negated for p in clause.after(without)[:1])
+def _type_numbers(reading: Reading, clause: Clause, label: Piece) -> None:
+    pages = {(len(r.hits) + n, r.total) for r in reading.shelf.evidence.searches for n in (0, r.offset)}
+    for piece in list(clause.pieces):
+        before, after = clause.before(piece).at(-1), clause.after(piece)
+        if piece.key in ("um", "uma") and clause.mode is Mode.STATE:
+            counts = after.at(0).role in (Role.IN_STOCK, *UNITS) or before.role is Role.STOCK
+            alone = before.role in (Role.HAVE, Role.ONLY, Role.IS) and after.at(0) is NOTHING
+            one = before.role is Role.FOUND and after.at(0).role is Role.OPTIONS
+            priced = before is NOTHING and after.at(0).rows and clause.find(Role.COSTS)
+            if counts or alone or one or priced:
+                piece.role, piece.amount = Role.FIGURE, Decimal(1)
+        if piece.role is not Role.FIGURE or piece.amount is None:
+            continue
+        if after.at(0).key == "de" and (piece.amount, after.at(1).amount) in pages:
+            piece.role = after.at(1).role = Role.FILLER
+            continue
+        piece.role = _number_role(reading, clause, piece, label)
+        word = after.at(0)
+        counter = word.role is Role.WORD and reading.shelf.counted_by(word.key)
+        if piece.role is Role.QUANTITY and counter and reading.question.said(word):
+            word.role, word.rows = Role.SOLD_BY, counter  # the customer's own "10 sacos"
 
 
-def _is_explained(clause: Clause, _difference: Piece) -> bool:
-    open_question = clause.mode in (Mode.ASK, Mode.SILENT)
-    return open_question or clause.has(Role.MONEY) or clause.closer == ":"
-
-
-def _is_priced(clause: Clause, _verb: Piece) -> bool:
-    cued = clause.has(*FACTS, Role.CHEAPEST, Role.DEAREST) or clause.closer in (":", ",")
-    return cued or clause.mode is not Mode.STATE
-
-
-def _is_interjection(clause: Clause, word: Piece) -> bool:
-    """Whether "ótimo" is said to the customer, and not of a product."""
-    described = any(p.role in (*TERMS, Role.COPULA) for p in clause.before(word)[-2:])
-    return not described or word.key in _INTERJECTIONS or clause.mode is not Mode.STATE
-
-
-def _gives_no_advice(clause: Clause, word: Piece) -> bool:
-    advises = word.key == "precisa" and clause.terms and not clause.in_question
-    return not advises or clause.mode is not Mode.ASK or clause.has(*_INQUIRY)
-
-
-# For each role that is harmless only in its place: the test, and the fault when it fails.
-_PLACES: dict[Role, tuple[Callable[[Clause, Piece], bool], Fault, str]] = {
-    Role.TOPIC: (_may_name_topic, Fault.ATTRIBUTE, "the record says nothing on this"),
-    Role.PERFORMS: (_is_left_open, Fault.ATTRIBUTE, "the record says nothing on this"),
-    Role.PERSON: (_only_offers, Fault.PROMISE, "the conversation was not handed over"),
-    Role.PROMISE: (_may_name_topic, Fault.PROMISE, "nothing in this turn allows this promise"),
-    Role.SAID: (_only_quotes, Fault.WORD, "the customer's words are not evidence"),
-    Role.WITHOUT: (_is_stated_absence, Fault.ATTRIBUTE, "no row states this absence"),
-    Role.DIFFERENCE: (_is_explained, Fault.COMPARISON, "only prices can be compared"),
-    Role.COSTS: (_is_priced, Fault.PRICE, "no price follows"),
-    Role.SOFT_YES: (_is_interjection, Fault.ATTRIBUTE, "no row holds an opinion"),
-    Role.ASK: (_gives_no_advice, Fault.ATTRIBUTE, "no rule of this turn advises it"),
-}
-
-
-def _is_trade_topic(clause: Clause, term: Piece, before: Piece | None) -> bool:
-    """Any word of the trade may be what the record is silent on, or the customer's "sua tomada"."""
-    if term.rows:
-        return False
-    qualifies = before is not None and before.role in (Role.LABEL, Role.TOPIC)
-    if qualifies and clause.mode is Mode.SILENT and term.key.endswith(_PARTICIPLES):
-        return True  # "o peso suportado"
-    if stem(term.key) not in KNOWN_STEMS:
-        return False
-    if clause.mode is Mode.SILENT:
-        return clause.inquiring or any(piece.role in _OPENING for piece in clause.before(term))
-    return clause.mode is Mode.ASK and before is not None and before.key in ("seu", "sua")
-
-
-def _misdescribes(clause: Clause, term: Piece, before: Piece | None) -> bool:
-    """Admitting silence on one thing does not excuse "o Arno preto" when the Arno is white."""
-    if clause.mode is not Mode.SILENT or before is None or before.role not in TERMS:
-        return False
-    return bool(before.rows) and not (before.echo or term.echo or before.rows & term.rows)
-
-
-def _account_for_term(reading: Reading, clause: Clause, term: Piece, before: Piece | None) -> None:
-    counts = before is not None and before.role is Role.QUANTITY
-    if counts and reading.shelf.counted_by(term.key) and reading.question.said(term):
-        term.role = Role.COUNTER
-        return
-    if _may_echo(clause, term, before):
-        term.echo = _is_trade_topic(clause, term, before) or reading.question.said(term)
-    if not term.rows and not term.echo:
-        kind = Fault.WORD if term.role is Role.WORD else Fault.FIGURE
-        reading.reject(kind, term, "no row of this turn states it")
-    elif _misdescribes(clause, term, before):
-        reading.reject(Fault.ATTRIBUTE, term, "it belongs to another row")
-
-
-def _check_likeness(reading: Reading, clause: Clause) -> None:
-    """In "e o Arno também", whatever was just said is claimed of another row."""
-    likens = clause.pieces[-1].key == "tambem" or clause.pieces[0].key in ("como", "assim")
-    if likens and clause.opener and clause.mode is Mode.STATE and not clause.has(*VERBS, *FACTS):
-        for term in (clause.stated_terms or clause.all([Role.OTHER]))[:1]:
-            reading.reject(Fault.COMPARISON, term, "say what holds for each row")
-
-
-def _check_lettered_kind(reading: Reading, clause: Clause) -> None:
-    """The last letter of "é classe A" is a claim, though it looks like an article."""
-    if len(clause.pieces) < 2 or clause.mode is not Mode.STATE:
-        return
-    label, letter = clause.pieces[-2:]
-    if label.key in LETTERED_WORDS and len(letter.key) == 1 and letter.key.isalpha():
-        named = (pairwise(split_words(row.description)) for row in reading.shelf.products)
-        if not any((label.key, letter.key) in pairs for pairs in named):
-            reading.reject(Fault.ATTRIBUTE, letter, "no row of this turn states it")
-
-
-def check_wording(reading: Reading, clause: Clause) -> None:
-    pieces = clause.pieces
-    for at, piece in enumerate(pieces):
-        if piece.role in SCANNED:
-            _account_for_term(reading, clause, piece, pieces[at - 1] if at else None)
-        elif piece.role is Role.MONEY and clause.mode in (Mode.SILENT, Mode.DENY):
-            piece.echo = reading.question.said(piece)
-        elif piece.role in _PLACES:
-            is_in_place, kind, reason = _PLACES[piece.role]
-            if not is_in_place(clause, piece):
-                reading.reject(kind, piece, reason)
-        numeric = piece.measures or piece.role is Role.MONEY
-        if (
-            numeric
-            and at
-            and " ".join(p.key for p in pieces[max(at - 2, 0) : at]).endswith(_BOUNDS)
-        ):
-            reading.reject(Fault.FIGURE, piece, "the record states a figure, not a bound")
-    _check_likeness(reading, clause)
-    _check_lettered_kind(reading, clause)
+def check_wording(reading: Reading) -> None:
+    """Reject what nothing accounts for, and set aside what is only wondered about."""
+    label = NOTHING
+    for clause in reading.clauses:
+        if clause.mode in (Mode.STATE, Mode.ASK):
+            _type_numbers(reading, clause, label)
+        label = clause.at(-1) if clause.closer == ":" else NOTHING
+        echoes = [p for p in clause.all(Role.WORD, Role.FIGURE, Role.MONEY) if _is_open(reading, clause, p)]
+        for piece in clause.pieces + clause.asides:
+            if piece not in echoes and (fault := _fault(reading, clause, piece)):
+                reading.reject(fault[0], piece, fault[1])
+        if clause.mode is Mode.ASK:
+            wondered = clause.all(Role.IN_STOCK, Role.SOLD_OUT, Role.HAVE, *RANKS)
+            for piece in echoes + [piece for piece in wondered if _opener(clause, piece)]:
+                clause.set_aside(piece)
+        elif clause.mode is Mode.SILENT:
+            for amount in clause.all(Role.MONEY):
+                if amount not in echoes and not reading.shelf.priced_at(amount.amount):
+                    reading.reject(Fault.PRICE, amount, "no row has this price")
+        likens = clause.opener and clause.mode is Mode.STATE and not clause.find(*VERBS, *FACTS)
+        if likens and clause.find(*TERMS, Role.OTHER):
+            for too in (p for p in clause.asides if p.key == "tambem"):
+                reading.reject(Fault.COMPARISON, too, "say what holds for each row")
