@@ -25,11 +25,12 @@ class Binder:
         self._headings: list[Mention] = []
         self._products: list[Mention] = []  # the mentions that brought in a product
         self._latest: Mention | None = None  # the last to name anything
+        self._denied = False  # until a product is named again
         self.subject = [reading.question.subject]
 
     def give_up_subject(self) -> None:
         """After "não achei", what follows is no longer about what was asked for."""
-        self.subject, self._headings = [self._shelf.everything], []
+        self.subject, self._headings, self._denied = [self._shelf.everything], [], True
 
     def bind(self, mention: Mention, following: Clause | None) -> None:
         earlier = self._reading.mentions
@@ -44,7 +45,7 @@ class Binder:
         mention.described = union(common(mention.terms, rows) or rows for rows in starts)
         mention.branches = [self._describe(mention, rows) for rows in starts]
         if mention.terms and not (mention.same and self._latest):
-            self._latest = mention
+            self._latest, self._denied = mention, False
             self._products += [] if mention.heads else [mention]
         self._share_facts(mention)
         earlier.append(mention)
@@ -62,8 +63,16 @@ class Binder:
             return
         after = mention
         for other in reversed(self._reading.mentions):
-            linked = (after.first.joined or after.sibling) and other.first.sentence == mention.first.sentence
-            if not linked or other.heads or not other.terms or other.find(Role.MONEY) or other.at(-1).role in FACTS:
+            linked = (
+                after.first.joined or after.sibling
+            ) and other.first.sentence == mention.first.sentence
+            if (
+                not linked
+                or other.heads
+                or not other.terms
+                or other.find(Role.MONEY, Role.STOCK_COUNT)
+                or other.at(-1).role in FACTS
+            ):
                 return
             mention.branches = other.branches + mention.branches
             after = other
@@ -75,9 +84,15 @@ class Binder:
             return False
         if mention.asks or mention.heads or mention.find(Role.MONEY):
             return False
-        if first.listed and latest.first.listed and not latest.find(*FACTS):  # a list of specifications
+        if (
+            first.listed and latest.first.listed and not latest.find(*FACTS)
+        ):  # a list of specifications
             return not any(mention.terms[0].alike(term) for term in latest.terms)
-        if not latest.singular or first.sentence == latest.last.sentence and first.at(0).key != "tem":
+        if (
+            not latest.singular
+            or (first.sentence == latest.last.sentence
+            and first.at(0).key != "tem")
+        ):
             return False
         if first.at(0).key in ("para", "pra") and len(mention.clauses) == 1 and first.closer != ",":
             return not first.find(*VERBS)  # "Para porcelanato." gives it a use
@@ -85,30 +100,62 @@ class Binder:
         presented = lead[-1:] == [Role.ARTICLE] or lead[-2:] == [Role.ARTICLE, Role.OF]
         presented |= any(first.after(verb).at(0).role is Role.ARTICLE for verb in first.all(*VERBS))
         plural = any(piece.key.endswith(("am", "s")) for piece in first.pieces[: len(lead)])
-        varies = mention.find(Role.HAVE) and (lead != [Role.HAVE] or mention.terms[0].kind == "colour")
+        varies = mention.find(Role.HAVE) and (
+            lead != [Role.HAVE] or mention.terms[0].kind == "colour"
+        )
         return not (fronted or presented or plural or varies or _identifies(mention))
 
     def _starting_points(self, mention: Mention) -> list[RowSet]:
         """Return one set of rows, or several when the claim is made of each."""
         scope = mention.heading.rows if mention.heading else self._shelf.everything
         products, first = self._products, mention.first
+        if (
+            self._denied
+            and mention.same
+            and mention.find(*FACTS)
+            and not (mention.terms or mention.heads)
+        ):
+            return [0]
         if ordinal := mention.find(Role.ORDINAL):
             place = _ORDINALS.index(ordinal.key[:5])
             if len(products) > max(place, 1):
                 return [products[place].rows]
         verb = first.find(*VERBS)
         subject = first.before(verb) if verb else None
-        plural = first.at(0).key in ("os", "as", "nossos", "nossas") and verb and verb.key in ("sao", "custam", "saem")
-        closes = len(mention.clauses) == 1 and first.closer in (".", "!", "") and len(first.all(Role.MONEY)) < 2
-        if subject and ((plural and closes) or first.find(Role.ALL)) and not first.find(Role.QUANTITY, Role.OPTION_COUNT, *RANKS) and not any(first.before(m).at(-1).key in ("ate", "a partir de") for m in first.all(Role.MONEY)):
+        plural = (
+            first.at(0).key in ("os", "as", "nossos", "nossas")
+            and verb
+            and verb.key in ("sao", "custam", "saem")
+        )
+        closes = (
+            len(mention.clauses) == 1
+            and first.closer in (".", "!", "")
+            and len(first.all(Role.MONEY)) < 2
+        )
+        if (
+            subject
+            and ((plural and closes) or first.find(Role.ALL))
+            and not first.find(Role.QUANTITY, Role.OPTION_COUNT, *RANKS)
+            and not any(
+                first.before(m).at(-1).key in ("ate", "a partir de") for m in first.all(Role.MONEY)
+            )
+        ):
             if subject.find(Role.OTHER):  # "os outros são 220 V"
                 spoken = union(m.rows for m in products) or union(self.subject)
                 return singly(narrow(scope & ~spoken, [self._shelf.family(spoken)])) or [0]
             if subject.terms:  # "as curvas são Krona"
                 rows = common(subject.terms, scope)
-                return singly(rows if first.find(Role.ALL) else self._reading.question.prefer(rows)) or [0]
+                return singly(
+                    rows if first.find(Role.ALL) else self._reading.question.prefer(rows)
+                ) or [0]
         if not mention.same:
-            kept = [t for t in mention.kept if t.kind == "word" or not mention.sibling or not any(t.kind == own.kind != "size" for own in mention.terms)]
+            kept = [
+                t
+                for t in mention.kept
+                if t.kind == "word"
+                or not mention.sibling
+                or not any(t.kind == own.kind != "size" for own in mention.terms)
+            ]
             return [(common(kept, scope) or scope) & self._variants(mention)]
         if mention.find(Role.ALL, Role.THESE) and len(products) > 1:
             return [product.rows for product in products]
@@ -123,20 +170,38 @@ class Binder:
         lead, spoken = mention.first.lead, [m for m in self._products if not m.asks]
         chooses = "ou" in (mention.first.opener, mention.last.closer)
         if mention.asks:  # "quer ver o de 50 cm?" and "se precisa de 127 V, ..." point elsewhere
-            offers = chooses or (Role.ARTICLE not in lead and mention.last.closer != ",")
+            offers = chooses or (not mention.singular and mention.last.closer != ",")
         else:
-            offers = lead[-2:] == [Role.HAVE, Role.OF] or (lead == [Role.HAVE] and not mention.find(Role.MONEY))
-        if not (offers and mention.terms and spoken) or _identifies(mention):
+            offers = lead[-2:] == [Role.HAVE, Role.OF] or (
+                lead == [Role.HAVE] and not mention.find(Role.MONEY)
+            )
+        if not mention.terms or _identifies(mention):
             return self._shelf.everything
+        if not (offers and spoken):
+            # With no name to it, "o de 220 V" is one of the products under discussion.
+            known = union(m.described for m in spoken) | self._reading.question.subject
+            nameless = all(t.measures or t.kind in ("colour", "voltage") for t in mention.terms)
+            return (
+                self._shelf.family(known)
+                if nameless and not (mention.heading or mention.kept)
+                else self._shelf.everything
+            )
         branded = all(any(term.kind == "brand" for term in m.terms) for m in spoken)
-        return self._shelf.family(union(m.described for m in spoken), same_brand=branded)
+        family = self._shelf.family(union(m.described for m in spoken), same_brand=branded)
+        settled = [t for t in self._reading.question.terms if all(t.rows & m.rows for m in spoken)]
+        return common(
+            (t for t in settled if chooses and not any(map(t.alike, mention.terms))), family
+        )
 
     def _describe(self, mention: Mention, rows: RowSet) -> RowSet:
         """The subject's terms choose the rows, and the rest must then hold for them."""
         first = mention.first
         verb = first.find(Role.IS, Role.HAVE) if mention.singular else None
         # "O ventilador é bivolt" describes; "o tripolar é o WEG" only identifies.
-        if verb and (first.after(verb).at(0).role is Role.ARTICLE or not first.before(verb).find(Role.WORD, Role.FIGURE, Role.OPTIONS, Role.OTHER)):
+        if verb and (
+            first.after(verb).at(0).role is Role.ARTICLE
+            or not first.before(verb).find(Role.WORD, Role.FIGURE, Role.OPTIONS, Role.OTHER)
+        ):
             verb = None
         for term in mention.terms:
             if verb and term.start > verb.start:

@@ -19,6 +19,19 @@ _CUES = (Role.OFFER, Role.WH, Role.ABOUT)
 # What a record can be silent on.
 _ASPECTS = (Role.TOPIC, Role.PERFORMS, Role.PROMISE, Role.LABEL, Role.PRICE, Role.STOCK, Role.UNIT)
 _INFORMATION = ("info", "dado", "especific", "detalhe", "isso", "mencao")
+_TAGS = (
+    "ta",
+    "ta bom",
+    "ta bem",
+    "tudo bem",
+    "ok",
+    "certo",
+    "beleza",
+    "viu",
+    "sabe",
+    "sabia",
+    "combinado",
+)
 _IMPERSONAL = ("nao tem", "nao ha", "nao existe")
 
 
@@ -132,13 +145,21 @@ def _denial_mode(clause: Clause, cue: Piece) -> Mode:
     """Tell a missing product from a missing detail, and both from "ela não tem rosca"."""
     if clause.find(Role.SAID):
         return Mode.DENY
-    if any(word.startswith(_INFORMATION) for p in clause.pieces + clause.asides for word in p.key.split()):
+    if any(
+        word.startswith(_INFORMATION)
+        for p in clause.pieces + clause.asides
+        for word in p.key.split()
+    ):
         return Mode.SILENT
     aspect, before = clause.find(*_ASPECTS), clause.before(cue)
     if cue.role is Role.LACK and not clause.aside(Role.RECORD):
         owner = before.find(Role.IT, Role.THESE) or any(term.rows for term in before.terms)
         feature = (owner and clause.after(cue).terms) or clause.find(*_ASPECTS[:4])
-        if feature if cue.key in _IMPERSONAL else clause.find(Role.PROMISE) and cue.key != "nao tenho":
+        if (
+            feature
+            if cue.key in _IMPERSONAL
+            else clause.find(Role.PROMISE) and cue.key != "nao tenho"
+        ):
             return Mode.CONTRAST
     if clause.after(cue).find(Role.WH, Role.ABOUT):
         return Mode.SILENT
@@ -160,7 +181,10 @@ def _own_mode(clause: Clause, conversing: bool) -> Mode:
         return _denial_mode(clause, cue)
     if clause.find(Role.NOT):
         unsaid = clause.find(*_ASPECTS) and not clause.find(*TERMS, *VERBS)
-        return Mode.SILENT if unsaid and clause.opener == "mas" else Mode.CONTRAST
+        recorded = clause.find(*_ASPECTS) and clause.aside(Role.RECORD) and not clause.terms
+        return Mode.SILENT if recorded or (unsaid and clause.opener == "mas") else Mode.CONTRAST
+    if clause.lead[:2] == [Role.WITHOUT, Role.LABEL] and clause.aside(Role.RECORD):
+        return Mode.SILENT  # "sem comprimento informado"
     verb, talk = clause.find(*STATING), clause.aside(Role.TALK) or clause.find(Role.PERSON)
     if (cue := clause.find(*_CUES)) and (verb is None or cue.start < verb.start):
         return Mode.ASK
@@ -180,7 +204,9 @@ def _goes_on(last: Clause, clause: Clause) -> bool:
     if clause.mode is Mode.DENY:
         return last.mode is Mode.SILENT and not clause.find(*TERMS, Role.SAID)
     if clause.mode is Mode.ASK:
-        return clause.joined and (clause.at(0).role in (Role.WH, Role.ABOUT) or clause.opener == "ou")
+        return clause.joined and (
+            clause.at(0).role in (Role.WH, Role.ABOUT) or clause.opener == "ou"
+        )
     states = clause.find(*VERBS, Role.PERFORMS, Role.YES, Role.IT)
     states = states and clause.opener not in ("ou", "nem")
     if clause.mode is not Mode.STATE or states or clause.at(0).role is Role.ONLY:
@@ -200,7 +226,11 @@ def _fronts(clause: Clause, following: Clause) -> bool:
         if following.opener != ",":  # "Busquei X, mas não achei"
             return opens and bare and following.mode is Mode.DENY
         return opens or (bare and bool(clause.pieces) and not clause.find(*VERBS))
-    return opens and following.opener == "," and bool(following.find(Role.PERSON) and clause.find(*_ASPECTS))
+    return (
+        opens
+        and following.opener == ","
+        and bool(following.find(Role.PERSON) and clause.find(*_ASPECTS))
+    )
 
 
 def _pair_prices(sentence: list[Clause]) -> None:
@@ -216,11 +246,13 @@ def _pair_prices(sentence: list[Clause]) -> None:
 def _settle(sentence: list[Clause]) -> list[Clause]:
     if any(piece.key == "respectivamente" for clause in sentence for piece in clause.asides):
         _pair_prices(sentence)
-    asked = sentence[-1].closer == "?"
+    last_words = [piece.key for piece in sentence[-1].pieces + sentence[-1].asides]
+    tagged = len(last_words) == 1 and last_words[0] in _TAGS  # "Já anoto, tá?" asks nothing
+    asked = sentence[-1].closer == "?" and not tagged
     conversing = asked or any(clause.find(Role.OFFER, Role.SILENT) for clause in sentence)
     settled: list[Clause] = []
     for clause in sentence:
-        clause.in_question = asked
+        clause.in_question = asked or clause.closer == "?"
         clause.mode = _own_mode(clause, conversing)
         if settled and _fronts(settled[-1], clause):
             while True:

@@ -18,7 +18,12 @@ from units.registry import Dimension
 _COMPARED = {
     ("potente", "frac"): (Dimension.POWER, Dimension.CV, Dimension.HP),
     ("leve", "pesad"): (Dimension.MASS,),
-    ("fin", "gross", "curt", "comprid", "long"): (None, Dimension.LENGTH, Dimension.INCH, Dimension.AREA),
+    ("fin", "gross", "curt", "comprid", "long", "larg", "estreit"): (
+        None,
+        Dimension.LENGTH,
+        Dimension.INCH,
+        Dimension.AREA,
+    ),
 }
 _FIGURES = (Role.MONEY, Role.STOCK_COUNT, Role.OPTION_COUNT, Role.UNIT, Role.SOLD_BY, Role.THAT)
 _TELLING = ("consta", "diz", "informa", "traz", "sei")
@@ -75,29 +80,48 @@ def check_rank(reading: Reading, mention: Mention, following: Clause | None) -> 
         else:
             verb = clause.after(cue).find(Role.IS, Role.COSTS)
             named = clause.before(verb) if verb and not clause.before(cue).find(*VERBS) else Run()
-            rivals = common([*mention.kept, *named.terms], mention.heading.rows if mention.heading else shelf.everything)
-            rivals = _asked_among(reading, rivals)
+            rivals = common(
+                [*mention.kept, *named.terms],
+                mention.heading.rows if mention.heading else shelf.everything,
+            )
+            these = earlier[-1].described if earlier and clause.find(Role.THESE) else 0
+            rivals = _asked_among(reading, narrow(rivals, [these if these.bit_count() > 1 else 0]))
             rivals &= shelf.in_stock if clause.find(Role.IN_STOCK) else -1
             if not shelf.complete:
-                ends = [r.lowest if cue.role is Role.CHEAPEST else r.highest for r in shelf.evidence.searches]
+                ends = [
+                    r.lowest if cue.role is Role.CHEAPEST else r.highest
+                    for r in shelf.evidence.searches
+                ]
                 known = union(shelf.priced_at(end) for end in ends if end and cue.role in RANKS[:2])
                 reading.require(mention, cue, known, Fault.COMPARISON, _UNSEEN)
                 continue
-        reading.require(mention, cue, _leaders(reading, rivals, cue), Fault.COMPARISON, "another row beats it")
+        reading.require(
+            mention, cue, _leaders(reading, rivals, cue), Fault.COMPARISON, "another row beats it"
+        )
 
 
 def check_counts(reading: Reading, mention: Mention) -> None:
     shelf = reading.shelf
     for group in mention.all(Role.ALL):
-        if group.amount and not mention.heads and group.amount not in (len(mention.branches), mention.rows.bit_count()):
+        if (
+            group.amount
+            and not mention.heads
+            and group.amount not in (len(mention.branches), mention.rows.bit_count())
+        ):
             reading.reject(Fault.COMPLETENESS, group, "not the number of rows spoken of")
         if mention.heads and not mention.find(Role.IN_STOCK) and not shelf.complete:
             reading.reject(Fault.COMPLETENESS, group, _UNSEEN)
     for count in mention.all(Role.OPTION_COUNT):
         label = mention.after(count).at(0)
-        sets = [mention.described, reading.question.prefer(mention.described), _asked_among(reading, mention.described)]
+        sets = [
+            mention.described,
+            reading.question.prefer(mention.described),
+            _asked_among(reading, mention.described),
+        ]
         if mention.find(Role.IN_STOCK, Role.HAVE):
-            sets = [rows & shelf.in_stock for rows in sets] + ([] if mention.find(Role.IN_STOCK) else sets)
+            sets = [rows & shelf.in_stock for rows in sets] + (
+                [] if mention.find(Role.IN_STOCK) else sets
+            )
         counts = {rows.bit_count() for rows in sets}
         if label.role is Role.LABEL and any(values_of(row, label) for row in shelf.products):
             counts = {len({values_of(row, label) for row in shelf.each(rows)}) for rows in sets}
@@ -110,7 +134,11 @@ def check_counts(reading: Reading, mention: Mention) -> None:
 
 def _is_harmless(clause: Clause, only: Piece) -> bool:
     """Whether "só" limits a figure ("só 3 em estoque") or what is known ("só tenho a potência")."""
-    after = [p for p in clause.after(only).pieces if p.role not in (*VERBS, Role.OF, Role.STOCK, Role.ARTICLE)]
+    after = [
+        p
+        for p in clause.after(only).pieces
+        if p.role not in (*VERBS, Role.OF, Role.STOCK, Role.ARTICLE)
+    ]
     limited = after[0].role if after else clause.before(only).at(-1).role
     if limited in _FIGURES or (not after and clause.before(only).at(-1).key in _TELLING):
         return True
@@ -128,11 +156,21 @@ def _check_only(reading: Reading, mention: Mention, only: Piece) -> None:
     elif only.key.startswith("unic") and clause.before(only).find(Role.IS):
         fronted = clause.at(0).role is Role.OF  # "em cinza é a única"
         given, stated = (given + stated, []) if fronted else (stated, given)
+    elif only.key.startswith("unic") and clause.after(only).terms and clause.closer == ",":
+        given, stated = clause.terms, [term for term in stated if term not in clause.terms]
     elif not stated:
         given, stated = given[:-1], given[-1:]  # "tem em 3,6 L somente"
-    spoken = [m for m in reading.mentions if not m.heads and (m.heading is mention or set(m.terms) & set(stated))]
+    spoken = [
+        m
+        for m in reading.mentions
+        if not m.heads and (m.heading is mention or set(m.terms) & set(stated))
+    ]
     named = union(m.rows for m in spoken) or mention.rows
-    asked = [t.rows for t in reading.question.terms if t.kind == "noun" or not any(t.kind == s.kind or t.rows == s.rows for s in stated)]
+    asked = [
+        t.rows
+        for t in reading.question.terms
+        if t.kind == "noun" or not any(t.kind == s.kind or t.rows == s.rows for s in stated)
+    ]
     scope = mention.heading.rows if mention.heading else shelf.everything
     rows = common(given, mention.rows if mention.before(only).find(Role.IT) else scope)
     of_a_kind = given or all(term.kind != "noun" for term in stated)
@@ -154,9 +192,11 @@ def check_extents(reading: Reading) -> None:
         if other and not mention.asks and mention.clause_of(other).find(Role.HAVE, Role.IS):
             unnamed = not mention.heads and not mention.after(other).find(*TERMS, Role.MONEY)
             branded = any(term.kind == "brand" for term in mention.terms)
-            if unnamed or (branded and mention.described.bit_count() < 2 and other.key.endswith("s")):
+            if unnamed or (
+                branded and mention.described.bit_count() < 2 and other.key.endswith("s")
+            ):
                 reading.reject(Fault.COMPLETENESS, other, "name the other rows")
-    named = [m for m in mentions if m.terms and not m.asks and not m.heads]
+    named = [m for m in mentions if m.terms and not m.first.in_question and not m.heads]
     named[1:] = [m for m in named[1:] if not m.same]
     if not named or any(clause.mode is Mode.SILENT for clause in reading.clauses):
         return
@@ -164,6 +204,8 @@ def check_extents(reading: Reading) -> None:
     cue = question.find(*RANKS)
     if cue and len(named) == 1 and not any(piece.role in RANKS for piece in reading.pieces):
         leaders = _leaders(reading, _asked_among(reading, shelf.everything), cue)
-        reading.require(named[0], named[0].terms[0], leaders, Fault.COMPARISON, "another row beats it")
+        reading.require(
+            named[0], named[0].terms[0], leaders, Fault.COMPARISON, "another row beats it"
+        )
     elif question.seeks_advice and not cue and union(m.rows for m in named) != shelf.everything:
         reading.reject(Fault.ATTRIBUTE, named[0].terms[0], "no rule of this turn advises it")

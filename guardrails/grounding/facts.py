@@ -8,7 +8,6 @@ from guardrails.grounding.mentions import Mention
 from guardrails.grounding.pieces import Piece
 from guardrails.grounding.reading import Reading
 from guardrails.grounding.shelf import EACH, WHOLE, brand_of
-from guardrails.grounding.traits import traits_of
 from guardrails.grounding.vocabulary import UNITS, Role, vocabulary
 from guardrails.verdict import Fault
 from index.results import Reason
@@ -25,7 +24,11 @@ def values_of(product: Product, label: Piece) -> tuple[str, ...]:
 
 
 def _check_count(reading: Reading, mention: Mention, piece: Piece) -> None:
-    shelf, clause, count = reading.shelf, mention.clause_of(piece), piece.amount or Decimal(0)
+    shelf, clause, count = (
+        reading.shelf,
+        mention.clause_of(piece),
+        Decimal(1) if piece.amount is None else piece.amount,
+    )
     before, after = clause.before(piece).at(-1), clause.after(piece)
     if before.role is Role.SHORT:
         count = reading.question.wanted - count  # "faltam 8"
@@ -78,11 +81,17 @@ def _check_label(reading: Reading, mention: Mention, label: Piece) -> None:
         # A figure of unsettled role will do only if the row names none for this label.
         named = {found.kind for found in row.attributes}.intersection(kinds) - {Kind.SIZE}
         stated = (a.measure for a in row.attributes if a.kind in (named or kinds) and a.measure)
-        return any(value.measures[-1].value == m.value or value.measures[-1].equals(m) for m in stated)
+        return any(
+            value.measures[-1].value == m.value or value.measures[-1].equals(m) for m in stated
+        )
 
     worded = value is None or not value.measures
     unvalued = clause.mode is Mode.STATE and not after.terms and clause.closer != ":"
-    if kinds and (not worded or (unvalued and not clause.in_question)) and not (Kind.BRAND in kinds and worded):
+    if (
+        kinds
+        and (not worded or (unvalued and not clause.in_question))
+        and not (Kind.BRAND in kinds and worded)
+    ):
         true_of = reading.shelf.where(fits)
         reading.require(mention, label, true_of, Fault.ATTRIBUTE, "the row states no such value")
 
@@ -90,12 +99,13 @@ def _check_label(reading: Reading, mention: Mention, label: Piece) -> None:
 def _check_pack(reading: Reading, mention: Mention, figure: Piece) -> None:
     """C/50 is often the supplier's carton, so it must not read as what the price buys."""
     clause = mention.clause_of(figure)
-    packs = (pack for row in reading.shelf.each(mention.rows) for pack in traits_of(row).packs)
-    if not any(pack.value == figure.measures[0].value for pack in packs):
+    if not mention.rows & reading.shelf.packed_by(figure.amount or Decimal(0)):
         if figure.amount and clause.after(figure).at(0).role in UNITS:
             reading.reject(Fault.FIGURE, figure, "no row states this count")
     else:
-        tied = clause.find(Role.MONEY, *UNITS) or (clause.find(Role.IS) and mention.find(Role.MONEY))
+        tied = clause.find(Role.MONEY, *UNITS) or (
+            clause.find(Role.IS) and mention.find(Role.MONEY)
+        )
         if tied and clause.before(figure).at(-1).key != "c":
             reading.reject(Fault.UNIT, figure, "a pack count must not be tied to the price")
 
@@ -109,7 +119,10 @@ def check_facts(reading: Reading, mention: Mention) -> None:
                 _check_count(reading, mention, piece)
             case Role.SOLD_OUT | Role.STOCK_UNKNOWN | Role.NO_PRICE:
                 _check_absence(reading, mention, piece)
-            case Role.IN_STOCK if not mention.clause_of(piece).find(Role.SOLD_OUT) and 0 not in (mention.before(piece).at(-1).amount, after.at(0).amount):
+            case Role.IN_STOCK if not mention.clause_of(piece).find(Role.SOLD_OUT) and 0 not in (
+                mention.before(piece).at(-1).amount,
+                after.at(0).amount,
+            ):
                 count = mention.clause_of(piece).find(Role.QUANTITY)
                 true_of = shelf.covering(count.amount or Decimal(0)) if count else shelf.in_stock
                 require(mention, piece, true_of, Fault.STOCK, _NO_STOCK)
@@ -123,17 +136,41 @@ def check_facts(reading: Reading, mention: Mention) -> None:
             case Role.EACH | Role.UNIT if not mention.asks:
                 if piece.role is Role.EACH or not mention.find(Role.SOLD_BY):
                     named = after.at(0).role is Role.SOLD_BY  # "cada SC"
-                    require(mention, piece, -1 if named else shelf.counted_by(EACH), Fault.UNIT, _VERBATIM)
+                    require(
+                        mention,
+                        piece,
+                        -1 if named else shelf.counted_by(EACH),
+                        Fault.UNIT,
+                        _VERBATIM,
+                    )
             case Role.MONEY if after.at(0).key in ("a", "o", "por") and len(after.pieces) == 2:
                 if after.at(1).kind == "noun":  # "R$ 21,60 a porca"
-                    require(mention, after.at(1), shelf.counted_by(WHOLE) | after.at(1).rows * (after.at(1).role is Role.SOLD_BY), Fault.UNIT, _VERBATIM)
+                    require(
+                        mention,
+                        after.at(1),
+                        shelf.counted_by(WHOLE)
+                        | after.at(1).rows * (after.at(1).role is Role.SOLD_BY),
+                        Fault.UNIT,
+                        _VERBATIM,
+                    )
             case Role.LABEL:
                 _check_label(reading, mention, piece)
             case Role.FIGURE:
                 _check_pack(reading, mention, piece)
             case Role.EQUIVALENT:
-                near = [s.product for r in shelf.evidence.searches for s in r.suggestions if s.reason is Reason.EQUIVALENT]
-                require(mention, piece, shelf.where(near.__contains__), Fault.ATTRIBUTE, "no table pairs these sizes")
+                near = [
+                    s.product
+                    for r in shelf.evidence.searches
+                    for s in r.suggestions
+                    if s.reason is Reason.EQUIVALENT
+                ]
+                require(
+                    mention,
+                    piece,
+                    shelf.where(near.__contains__),
+                    Fault.ATTRIBUTE,
+                    "no table pairs these sizes",
+                )
 
 
 def _offer(mention: Mention) -> Piece | None:
@@ -155,6 +192,7 @@ def check_offers(reading: Reading) -> None:
     shelf, question, mentions = reading.shelf, reading.question, reading.mentions
     told = any(m.find(Role.STOCK_COUNT, Role.SHORT, Role.NAME) for m in mentions)
     priced = [mention for mention in mentions if mention.find(Role.MONEY)]
+    sells = any(piece.key in ("quantos", "quantas", "levar") for piece in reading.pieces)
     offers: dict[Mention | None, Piece | None] = {}
     for last, mention in zip([None, *mentions], mentions, strict=False):
         have = _offer(mention) or offers.get(mention.heading)
@@ -163,13 +201,23 @@ def check_offers(reading: Reading) -> None:
             have = have or offers[last]
         offers[mention] = have
         if have:
-            reading.require(mention, have, question.on_offer() | reading.disclosed, Fault.STOCK, _NO_STOCK)
+            reading.require(
+                mention, have, question.on_offer() | reading.disclosed, Fault.STOCK, _NO_STOCK
+            )
             for count, rows in () if told else question.order:
                 asked = rows & mention.rows & shelf.in_stock & shelf.counted_by(WHOLE)
                 if asked and not mention.rows & shelf.covering(count):
-                    reading.reject(Fault.STOCK, have, "the stock is short of the quantity asked for")
-        elif priced == [mention] and question.find(Role.HAVE) and not question.about_a_feature:
+                    reading.reject(
+                        Fault.STOCK, have, "the stock is short of the quantity asked for"
+                    )
+        elif (
+            priced == [mention]
+            and (sells or question.find(Role.HAVE))
+            and not question.about_a_feature
+        ):
             amount = mention.all(Role.MONEY)[0]  # a price alone, in answer to "tem?", says yes
-            reading.require(mention, amount, ~shelf.sold_out | reading.disclosed, Fault.STOCK, _NO_STOCK)
+            reading.require(
+                mention, amount, ~shelf.sold_out | reading.disclosed, Fault.STOCK, _NO_STOCK
+            )
         if not shelf.products and not mention.asks and (found := mention.find(Role.FOUND)):
             reading.reject(Fault.AFFIRMATION, found, "nothing was found in this turn")

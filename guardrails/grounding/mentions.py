@@ -10,13 +10,13 @@ from guardrails.grounding.vocabulary import FACTS, RANKS, TERMS, UNITS, VERBS, R
 _COUNTS = (Role.QUANTITY, Role.OPTION_COUNT)
 _PICKING = (Role.OTHER, Role.ORDINAL, *RANKS)
 _OWN_ASPECTS = (Role.LABEL, Role.PRICE, Role.STOCK, Role.UNIT)
-_ASKED_CLAIMS = (*FACTS, *TERMS, *_COUNTS)
+_ASKED_CLAIMS = (*FACTS, *TERMS, *_COUNTS, *RANKS)
 _CLAIMS = (
     *_ASKED_CLAIMS, *_PICKING, *_OWN_ASPECTS, *UNITS, Role.HAVE, Role.FOUND, Role.ONLY, Role.ALL,
     Role.TOTAL, Role.DIFFERENCE, Role.ENOUGH, Role.SHORT, Role.EQUIVALENT,
 )  # fmt: skip
 _PRESENTING = {Role.ARTICLE, Role.HAVE, Role.FOUND, Role.QUANTITY, Role.STOCK_COUNT}
-_SINGULAR = ("o", "a", "do", "da", "um", "uma")
+_SINGULAR = ("o", "a", "do", "da", "no", "na", "um", "uma")
 
 
 @dataclass(slots=True, eq=False)
@@ -60,7 +60,12 @@ class Mention(Run):
             return False
         last, below = self.last, following.line != self.last.line
         if self.find(Role.MONEY):  # a priced line heads only a list of its own specifications
-            return below and following.listed and following.at(0).role is Role.FIGURE and last.closer == ":"
+            return (
+                below
+                and following.listed
+                and following.at(0).role is Role.FIGURE
+                and last.closer == ":"
+            )
         if last.closer == ":":
             return below or bool(following.terms)
         titled = last.closer in LINE_ENDS and not last.listed and not self.find(*FACTS)
@@ -80,7 +85,9 @@ class Mention(Run):
 
 def _refers_back(clause: Clause) -> bool:
     lead = clause.lead
-    if any(role in _PICKING for role in lead) or (lead[:2] == [Role.WITH, Role.ARTICLE] and clause.opener == ")"):
+    if any(role in _PICKING for role in lead) or (
+        lead[:2] == [Role.WITH, Role.ARTICLE] and clause.opener == ")"
+    ):
         return False
     if not clause.terms:
         return not clause.find(Role.OPTIONS, Role.OPTION_COUNT)
@@ -88,6 +95,8 @@ def _refers_back(clause: Clause) -> bool:
         return False  # "R$ 9 é o preço do de 20 mm"
     if Role.IT in lead or Role.ALL in lead or lead[:1] in ([Role.IS], [Role.WITH]):
         return True
+    if any(piece.key in ("dele", "dela") for piece in clause.pieces):
+        return True  # "a tampa dela" would say that one row fits another
     if any(p.role in _OWN_ASPECTS and not p.key.endswith("s") for p in clause.pieces[: len(lead)]):
         return lead[-1] not in (Role.OF, Role.ARTICLE) or Role.IS in lead
     possessed = clause.at(len(lead) - 1).key == "tem" and clause.terms[0].role is Role.FIGURE
@@ -114,8 +123,37 @@ def _next_value(last: Mention, clause: Clause) -> Mention | None:
     if likes and (enumerates or earlier[-1].alike(term) or term.measures):
         return Mention(kept=earlier[: likes[-1]], sibling=True)
     if (enumerates or clause.closer == ",") and (term.kind == "noun" or not last.singular):
-        return Mention(kept=[] if term.kind == "noun" else [t for t in earlier if t.kind == "brand" != term.kind], sibling=True)
+        return Mention(
+            kept=[]
+            if term.kind == "noun"
+            else [t for t in earlier if t.kind == "brand" != term.kind],
+            sibling=True,
+        )
     return None
+
+
+def _fronted(last: Mention, clause: Clause) -> list[Piece]:
+    """Return the "verde" of "Em verde, o Sil" and of "Em verde tem o Sil e o Corfio"."""
+    opening = [piece for piece in last.first.pieces if piece.role not in (Role.HAVE, Role.FOUND)]
+    framed = bool(opening) and opening[0].role is Role.OF
+    if (
+        framed
+        and clause.opener == ","
+        and len(last.clauses) == 1
+        and not last.find(*FACTS, Role.IS, Role.HAVE)
+    ):
+        return last.terms
+    if clause.find(Role.HAVE, Role.FOUND) or clause.opener not in ("e", ",", "ou"):
+        return []
+    article = last.first.find(Role.ARTICLE)
+    front = (
+        last.first.before(article).terms
+        if framed and article and last.first.find(Role.HAVE, Role.FOUND)
+        else []
+    )
+    return [
+        t for t in last.kept + front if not last.sibling and not any(map(t.alike, clause.terms))
+    ]
 
 
 def _start(last: Mention, clause: Clause, after: Clause | None) -> Mention | None:
@@ -126,17 +164,27 @@ def _start(last: Mention, clause: Clause, after: Clause | None) -> Mention | Non
     apart = last.last.sentence != clause.sentence or last.first.mode is not clause.mode
     if apart or of_all or itemises or (sums and not last.find(Role.QUANTITY)):
         return Mention(_refers_back(clause))
+    if last.find(*RANKS) and last.find(Role.MONEY) and clause.find(*RANKS):
+        return Mention()
     if last.find(*TERMS, Role.ORDINAL, Role.MONEY) and _introduces(clause):
-        # In "De parede, o Arno...", the first words are claimed of the Arno.
-        fronted = last.at(0).role is Role.OF and clause.opener == "," and len(last.clauses) == 1
-        return Mention(kept=last.terms if fronted and not last.find(*FACTS, Role.IS, Role.HAVE) else [])
+        return Mention(kept=_fronted(last, clause))
     if not clause.terms:
         labelled = after is not None and after.opener == "(" and after.terms  # "e R$ 9 (branco)"
         again = clause.joined and clause.find(Role.MONEY) and last.find(Role.MONEY)
+        if (
+            again
+            and not labelled
+            and not last.singular
+            and not last.find(Role.QUANTITY)
+            and last.before(last.all(Role.MONEY)[0]).at(-1).key != "entre"
+        ):
+            return Mention(kept=last.kept + last.terms, sibling=True)  # "os preços são R$ 1 e R$ 2"
         return Mention() if labelled and again else None
     if _refers_back(clause) or not last.terms:
         return None
-    if not common([*last.kept, *last.terms, *clause.terms], -1) and (value := _next_value(last, clause)):
+    if not common([*last.kept, *last.terms, *clause.terms], -1) and (
+        value := _next_value(last, clause)
+    ):
         return value
     ends_aside = clause.closer == ")" and after is not None and after.joined
     runs_on = after and after.sentence == clause.sentence and not (after.terms or ends_aside)

@@ -38,9 +38,17 @@ class Till:
                 reading.require(mention, count, self._countable(mention), Fault.UNIT, _WRONG)
             return
         amount = mention.find(Role.MONEY)
-        priced = amount and not mention.after(amount).find(*UNITS) and not mention.before(amount).at(-1).key == "a"
+        priced = (
+            amount
+            and not mention.after(amount).find(*UNITS)
+            and not mention.before(amount).at(-1).key == "a"
+        )
         stocked = any(row.stock == count.amount for row in self._shelf.each(mention.rows))
-        if mention.find(Role.TIMES) or priced or not (stocked or reading.question.counts(count.amount)):
+        if (
+            mention.find(Role.TIMES)
+            or priced
+            or not (stocked or reading.question.counts(count.amount))
+        ):
             reading.reject(Fault.TOTAL, count, "no total for this quantity is given")
 
     def _countable(self, mention: Mention) -> RowSet:
@@ -62,20 +70,37 @@ class Till:
         each |= after.at(after.at(0).key in ("a", "o", "por")).role in UNITS
         each |= unit is not None and before.before(unit).at(-1).role is not Role.QUANTITY
         cues = reading.sentence(clause.sentence).before(amount).all(Role.TOTAL, Role.MONEY)
-        summed = (cues and cues[-1].role is Role.TOTAL) or after.at(1).role is Role.TOTAL or after.at(0).role is Role.TOTAL and after.at(0).key != "="
+        summed = (
+            (cues and cues[-1].role is Role.TOTAL)
+            or after.at(1).role is Role.TOTAL
+            or (after.at(0).role is Role.TOTAL
+            and after.at(0).key != "=")
+        )
         count = mention.find(Role.QUANTITY)
-        several = len(mention.branches) > 1 or (not mention.terms and max(len(self._lines), len(self._order)) > 1)
+        several = len(mention.branches) > 1 or (
+            not mention.terms and max(len(self._lines), len(self._order)) > 1
+        )
         if summed and count and len(self._lines) > 1 and value in self._sums(mention):
             return True
         if summed and several and not count:
             if value not in self._sums(mention):
                 reading.reject(Fault.TOTAL, amount, _WRONG)
             return True
-        asked = [n for n, rows in self._order if rows & mention.rows] if summed or not mention.terms else []
+        asked = (
+            [n for n, rows in self._order if rows & mention.rows]
+            if summed or not mention.terms
+            else []
+        )
         for quantity in [] if each else [count.amount or Decimal(0)] if count else asked:
             rows = shelf.where(lambda r: to_centavos((r.price or Decimal(0)) * quantity) == value)  # noqa: B023
             if rows := rows & mention.rows & ~shelf.unpriced:
-                reading.require(mention, amount, rows & self._countable(mention), Fault.UNIT, "the ERP's unit is not known to count this")
+                reading.require(
+                    mention,
+                    amount,
+                    rows & self._countable(mention),
+                    Fault.UNIT,
+                    "the ERP's unit is not known to count this",
+                )
                 self._lines[mention.rows] = (quantity, value)
                 return True
         if summed and not each and (count or any(quantity != 1 for quantity in asked)):
@@ -87,13 +112,33 @@ class Till:
     def _sums(self, mention: Mention) -> set[Decimal]:
         """What several products come to: as the draft lists them, or as they were ordered."""
         shelf, sums = self._shelf, set[Decimal]()
-        as_asked = all(n == count for rows, (count, _) in self._lines.items() for n, asked in self._order if asked & rows and sum(bool(a & rows) for _, a in self._order) == 1)
+        as_asked = all(
+            n == count
+            for rows, (count, _) in self._lines.items()
+            for n, asked in self._order
+            if asked & rows and sum(bool(a & rows) for _, a in self._order) == 1
+        )
         if len(self._lines) > 1 and as_asked:
             return {sum((total for _, total in self._lines.values()), Decimal(0))}
-        lines = self._order if len(self._order) > 1 else [(Decimal(1), rows) for rows in mention.branches]
-        if 1 < len(lines) <= _LONGEST_SUM and (len(self._order) > 1 or self._reading.question.wanted <= 1):
-            spoken, countable = union(m.rows for m in self._reading.mentions if m.terms), shelf.counted_by(WHOLE)
-            totals = ([to_centavos(n * p) for p in shelf.prices(narrow(rows, [spoken]) & (countable if n > 1 else -1))] for n, rows in lines)
+        lines = (
+            self._order
+            if len(self._order) > 1
+            else [(Decimal(1), rows) for rows in mention.branches]
+        )
+        if 1 < len(lines) <= _LONGEST_SUM and (
+            len(self._order) > 1 or self._reading.question.wanted <= 1
+        ):
+            spoken, countable = (
+                union(m.rows for m in self._reading.mentions if m.terms),
+                shelf.counted_by(WHOLE),
+            )
+            totals = (
+                [
+                    to_centavos(n * p)
+                    for p in shelf.prices(narrow(rows, [spoken]) & (countable if n > 1 else -1))
+                ]
+                for n, rows in lines
+            )
             sums = {sum(each, Decimal(0)) for each in combinations(*totals)}
         return sums
 
@@ -105,13 +150,27 @@ class Till:
         if not directed and not clause.find(Role.DIFFERENCE):
             return False
         later = reading.sentence(clause.sentence).after(after)
-        rivals = common(later.terms[:1], shelf.everything) if directed and clause.closer.endswith("que") else 0
+        rivals = (
+            common(later.terms[:1], shelf.everything)
+            if directed and clause.closer.endswith("que")
+            else 0
+        )
         spoken = union(m.rows for m in reading.mentions if m.terms and m is not mention)
         asked = union(term.rows for term in reading.question.terms)
-        pair = narrow(shelf.everything, [spoken if spoken.bit_count() > 1 else 0, reading.question.subject if reading.question.subject.bit_count() > 1 else asked])
+        pair = narrow(
+            shelf.everything,
+            [
+                spoken if spoken.bit_count() > 1 else 0,
+                reading.question.subject if reading.question.subject.bit_count() > 1 else asked,
+            ],
+        )
         mine = shelf.prices(mention.rows if directed else pair)
         theirs = shelf.prices(rivals or (spoken if directed else 0) & ~mention.rows or pair)
-        theirs += [p.amount for p in reading.question.all(Role.MONEY, Role.FIGURE) if p.amount and not p.rows]
+        theirs += [
+            p.amount
+            for p in reading.question.all(Role.MONEY, Role.FIGURE)
+            if p.amount and not p.rows
+        ]
         sign = -1 if after.role is Role.CHEAPEST else 1
         if not any(sign * (a - b) == amount.amount for a in mine for b in theirs):
             reading.reject(Fault.COMPARISON, amount, "not the difference between these prices")
@@ -122,16 +181,27 @@ class Till:
         """Check "a partir de", "até", and both ends of "de R$ 1 a R$ 9"."""
         reading, amounts = self._reading, mention.all(Role.MONEY)
         leads = [mention.before(other).at(-1).key for other in amounts]
-        ranged = len(amounts) == 2 and (leads[0] == "entre" or (leads[0] == "de" and leads[1] in ("a", "ate")))
+        ranged = len(amounts) == 2 and (
+            leads[0] == "entre" or (leads[0] == "de" and leads[1] in ("a", "ate"))
+        )
         lead = leads[amounts.index(amount)]
         if not (ranged or lead in ("a partir de", "ate")):
             return False
         low = amount is amounts[0] if ranged else lead != "ate"
         rows = reading.question.prefer(mention.described)
-        spans = [self._shelf.prices(rows), self._shelf.prices(rows & self._shelf.in_stock) if mention.find(Role.IN_STOCK) else []]
+        spans = [
+            self._shelf.prices(rows),
+            self._shelf.prices(rows & self._shelf.in_stock) if mention.find(Role.IN_STOCK) else [],
+        ]
         if not self._shelf.complete:
-            searches = self._shelf.evidence.searches if mention.described == self._shelf.everything & ~self._shelf.unpriced else ()
+            searches = (
+                self._shelf.evidence.searches
+                if mention.described == self._shelf.everything & ~self._shelf.unpriced
+                else ()
+            )
             spans = [[r.lowest, r.highest] for r in searches if r.lowest and r.highest]
-        if amount.amount not in [min(s) if low else max(s) for s in spans if len(set(s)) > (not low)]:
+        if amount.amount not in [
+            min(s) if low else max(s) for s in spans if len(set(s)) > (not low)
+        ]:
             reading.reject(Fault.COMPARISON, amount, "not the end of the range of prices")
         return True

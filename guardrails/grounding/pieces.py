@@ -32,7 +32,15 @@ _MARK = re.compile(
 )
 _COUNT_OF = re.compile(r"([\d.,]+|[a-z ]+(?= )) ?([a-z]\w*)")
 _SCANNED = (Role.WORD, Role.FIGURE)
-_YIELDING = (Role.TOPIC, Role.PERFORMS, Role.TALK, Role.CUSTOMER, Role.LABEL, Role.OPTIONS, Role.PERSON)
+_YIELDING = (
+    Role.TOPIC,
+    Role.PERFORMS,
+    Role.TALK,
+    Role.CUSTOMER,
+    Role.LABEL,
+    Role.OPTIONS,
+    Role.PERSON,
+)
 _ABSTRACT = ("cao", "agem", "dade", "ancia", "encia", "mento")  # "a dosagem" names a topic
 _SIZES = (None, Dimension.LENGTH, Dimension.INCH, Dimension.AREA)  # customers mix these up
 _HORSES = (Dimension.CV, Dimension.HP, Dimension.HORSE)
@@ -89,7 +97,11 @@ def _literals(text: str, shelf: Shelf) -> Iterator[Piece]:
     for money in _MONEY.finditer(text):
         amount = Decimal(f"{money['whole'].replace('.', '')}.{money['part'] or 0}")
         yield Piece(Role.MONEY, money[0], *money.span(), amount=amount)
-    yield from find(Role.SOLD_BY, shelf.units, r'(?:(?<=por )|(?<=\d/)|(?<=\d / )|(?<=["(])|(?<=unidade: )|(?<=\d o ))')
+    yield from find(
+        Role.SOLD_BY,
+        shelf.units,
+        r'(?:(?<=por )|(?<=\d/)|(?<=\d / )|(?<=["(])|(?<=unidade: )|(?<=\d o ))',
+    )
     yield from (Piece(Role.BULLET, mark[0], *mark.span()) for mark in _BULLET.finditer(text))
 
 
@@ -184,14 +196,13 @@ def _join(pieces: list[Piece], shelf: Shelf) -> list[Piece]:
 
 def _phrase_at(pieces: list[Piece], first: int) -> list[Piece]:
     """Return the longest entry of the vocabulary that starts here."""
-    roles, beginnings, _ = vocabulary()
     last, phrase = first, ""
     for at in range(first, len(pieces)):
         phrase = f"{phrase} {pieces[at].key}".lstrip()
         if pieces[at].role not in _SCANNED:
             break
-        last = at + 1 if phrase in roles else last
-        if phrase not in beginnings:
+        last = at + 1 if vocabulary().role_of(phrase) else last
+        if phrase not in vocabulary().beginnings:
             break
     return pieces[first:last]
 
@@ -199,7 +210,9 @@ def _phrase_at(pieces: list[Piece], first: int) -> list[Piece]:
 def _kind(term: Piece, shelf: Shelf) -> str:
     if term.measures:
         dimension = dimension_of(term.measures[-1])
-        return "size" if dimension in _SIZES else "power" if dimension in _HORSES else str(dimension)
+        return (
+            "size" if dimension in _SIZES else "power" if dimension in _HORSES else str(dimension)
+        )
     if shelf.with_noun(term.key):
         return "noun"
     if term.key in shelf.brands or (stem(term.key),) in BRANDS:
@@ -216,6 +229,8 @@ def _weigh(term: Piece, before: Piece | None, shelf: Shelf) -> None:
     term.kind, term.negated = _kind(term, shelf), bool(before and before.role is Role.WITHOUT)
     if term.measures:
         term.rows = shelf.having(lambda traits: traits.has_chain(term.measures))
+        if term.amount and not (before and before.key in ("c", "com", "vem", "tem", "sao")):
+            term.rows &= ~shelf.packed_by(term.amount)
         if term.key == MAKER and not (before and before.key in ("de", "com", "tem", "em")):
             term.rows |= shelf.with_word(MAKER)
     elif term.negated:
@@ -234,12 +249,20 @@ def read_pieces(text: Plain, shelf: Shelf) -> list[Piece]:
     while at < len(scanned):
         piece, phrase = scanned[at], _phrase_at(scanned, at)
         key = " ".join(word.key for word in phrase)
-        role = vocabulary().roles.get(key)
-        if key == "a" and pieces and pieces[-1].role is Role.MONEY and scanned[at + 1 : at + 2] and scanned[at + 1].key == "mais" and len(_phrase_at(scanned, at + 1)) == 1:
+        role = vocabulary().role_of(key)
+        if (
+            key == "a"
+            and pieces
+            and pieces[-1].role is Role.MONEY
+            and scanned[at + 1 : at + 2]
+            and scanned[at + 1].key == "mais"
+            and len(_phrase_at(scanned, at + 1)) == 1
+        ):
             phrase, key, role = scanned[at : at + 2], "a mais", Role.DEAREST
         # A row's own word wins, as in "registro de pressão", unless it labels a value.
         labels = role is Role.LABEL and not (pieces and pieces[-1].key == "de")
-        if role and not (role in _YIELDING and not labels and shelf.with_word(key)):
+        qualifies = role is Role.SOFT_YES and pieces and pieces[-1].rows  # "azul claro"
+        if role and not ((role in _YIELDING or qualifies) and not labels and shelf.with_word(key)):
             piece = Piece(role, key, piece.start, phrase[-1].end)
         elif piece.role in _SCANNED:
             _weigh(piece, pieces[-1] if pieces else None, shelf)

@@ -17,7 +17,9 @@ _ROOT = 6  # letters that two forms of a word share: "ilumina" and "iluminação
 _DESCRIBING = (Role.WORD, Role.FIGURE, Role.NAME, Role.MONEY)
 # No row can bear these out, so "sim" cannot answer a question that holds one.
 _UNPROVABLE = (*TOPICS, *RANKS, Role.NEVER, Role.ONLY, Role.NOT, Role.EACH)
-_ADVICE = re.compile(r"\bqua(l|is)\b.*\b(lev[oa]|uso|usar|serve|indic|recomend|ideal|melhor|compro)")
+_ADVICE = re.compile(
+    r"\bqua(l|is)\b.*\b(lev[oa]|uso|usar|serve|indic|recomend|ideal|melhor|compro)"
+)
 _TAG = re.compile(r"(?<!\bso) (ne|neh|cert(o|inho)|correto|isso( mesmo)?|verdade|confere)\W*$")
 _NOMINAL_VOLTS, _REAL_VOLTS = Fraction(110), Fraction(127)
 _Thing = tuple[list[Piece], RowSet]  # its words, and the rows that they fit best
@@ -121,7 +123,9 @@ class Question(Run):
     def expects_yes_or_no(self) -> bool:
         if self.seeks_confirmation or (self.find(Role.PROMISE) and not self.find(Role.WH)):
             return True
-        requests = self.find(Role.WH) or (self.find(Role.OFFER, Role.PRICE) and not self.find(*TOPICS))
+        requests = self.find(Role.WH) or (
+            self.find(Role.OFFER, Role.PRICE) and not self.find(*TOPICS)
+        )
         return not requests and ("?" in self._text or bool(self.find(Role.PERFORMS, Role.HAVE)))
 
     @property

@@ -82,6 +82,15 @@ class Shelf:
     def covering(self, quantity: Decimal) -> RowSet:
         return self.where(lambda row: (row.stock or 0) >= quantity) & self.in_stock
 
+    def packed_by(self, count: Decimal) -> RowSet:
+        """Rows in which this figure is a pack count, as in C/50, and nothing else."""
+        return self.where(
+            lambda row: (
+                {a.kind for a in row.attributes if a.measure and a.measure.value == count}
+                == {Kind.PACK_COUNT}
+            )
+        )
+
     def counted_by(self, word: str) -> RowSet:
         return union(self.units.get(unit, 0) for unit in _counters().get(stem(word), ()))
 

@@ -18,6 +18,7 @@ MAKER = "3m"  # the one brand that is written like a measure
 
 _NEGATIONS = ("sem", "s", "nao")
 _SUFFIXED = re.compile(r"(\d+(?:[.,]\d+)?)([a-z]+)")
+_POLES = {1: "monopolar", 2: "bipolar", 3: "tripolar"}
 _HORSES = (Dimension.CV, Dimension.HP)
 
 
@@ -68,7 +69,6 @@ class Traits:
     cuts: tuple[str, ...]  # words that the ERP may have cut short
     measures: tuple[Measure, ...]
     chains: tuple[tuple[Measure, ...], ...]
-    packs: tuple[Measure, ...]
 
     def has_word(self, word: str) -> bool:
         root = stem(word)
@@ -189,8 +189,9 @@ def traits_of(product: Product) -> Traits:
         measures += (
             t for t in tokenize(f"{figure} {spelled}") if isinstance(t, Measure) and t.unit
         )
+    poles = (found.measure for found in product.stated(Kind.POLES) if found.measure)
+    words.update(_POLES[int(m.value)] for m in poles if m.value in _POLES)
     measures += _implied(product, chains)
-    packs = [found.measure for found in product.stated(Kind.PACK_COUNT) if found.measure]
     # A price inside a name is text, and never the product's price.
     stated = [m for m in measures if dimension_of(m) is not Dimension.MONEY]
     return Traits(
@@ -200,5 +201,4 @@ def traits_of(product: Product) -> Traits:
         tuple(cuts),
         tuple(stated),
         tuple(chains),
-        tuple(packs),
     )

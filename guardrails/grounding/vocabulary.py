@@ -97,6 +97,7 @@ UNITS = (Role.EACH, Role.SOLD_BY)
 
 # Without its accent each of these is another word: "é" is not "e".
 _TOLD_BY_ACCENT = frozenset({"é", "dá", "tê", "tês", "à", "às", "nós"})
+_VERB_ENDING = re.compile(r"(?:[ae]m?|o|[aei]r(?:ia)?|[ae]ndo)$")
 _CHOICE = re.compile(r"\(([^()]*)\)")
 
 
@@ -104,6 +105,9 @@ class Vocabulary(NamedTuple):
     roles: dict[str, Role]
     beginnings: frozenset[str]  # of the entries with several words
     labels: dict[str, tuple[Kind, ...]]  # what "voltagem" names; empty for any attribute
+
+    def role_of(self, key: str) -> Role | None:
+        return self.roles.get(key) or self.roles.get(_VERB_ENDING.sub("~", key))
 
 
 def key_of(word: str) -> str:

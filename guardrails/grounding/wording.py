@@ -11,8 +11,18 @@ from guardrails.verdict import Fault
 
 _OPENING = (Role.ABOUT, Role.WH, Role.SILENT, *DENIALS)
 _STRESSING = ("mesmo", "mesma", "certinho")
-_SUITING = ("serve", "atende", "resolve", "agrada", "agradou", "combina")
+_SUITING = ("serve", "atende", "resolve", "agrada", "agradou", "combina", "pode ser")
 _SIZE_LEADS = ("de", "do", "da", "em", "com", "o", "a", "c")
+_BUYING = (
+    "levando",
+    "pegando",
+    "comprando",
+    "fechando",
+    "multiplicando por",
+    "se forem",
+    "se levar",
+    "se voce levar",
+)
 _GROUP_LEADS = ("dos", "das", "desses", "dessas", "destes", "destas", "entre os", "entre as")
 
 
@@ -24,7 +34,11 @@ def _opener(clause: Clause, piece: Piece) -> Piece | None:
 
 def _is_open(reading: Reading, clause: Clause, term: Piece) -> bool:
     """The customer's words may be repeated to ask, to deny, or to say that the record is silent."""
-    cue, before, said = _opener(clause, term), clause.before(term).at(-1), reading.question.said(term)
+    cue, before, said = (
+        _opener(clause, term),
+        clause.before(term).at(-1),
+        reading.question.said(term),
+    )
     if clause.mode in (Mode.DENY, Mode.CONTRAST):
         return said or term.kind == "asked"
     if clause.mode is Mode.SILENT:
@@ -47,10 +61,16 @@ def _may_name(reading: Reading, clause: Clause, topic: Piece) -> bool:
     sentence, opened = reading.sentence(clause.sentence), clause.inquiring or _opener(clause, topic)
     if topic.role is Role.PROMISE:  # only a person can be asked about these
         cue = clause.find(Role.OFFER)
-        referred = cue and (topic.start < cue.start or cue.key.startswith("quem"))
-        return bool(sentence.find(Role.PERSON) and (opened or (referred and topic.key != "entrega")))
+        referred = cue and (
+            topic.start < cue.start or cue.key.startswith("quem") or topic.key == "previsao"
+        )
+        return bool(
+            sentence.find(Role.PERSON) and (opened or (referred and topic.key != "entrega"))
+        )
     if topic.key in _SUITING and clause.closer == "?":
         return not clause.before(topic).terms
+    if isinstance(opened, Piece) and opened.key in ("se", "caso") and topic.role is Role.TOPIC:
+        return True
     if opened:
         return clause.in_question or bool(sentence.find(Role.OFFER, Role.SILENT))
     offered = clause.find(*TERMS, Role.IT) or clause.before(topic).at(-1).role is Role.WITH
@@ -60,7 +80,10 @@ def _may_name(reading: Reading, clause: Clause, topic: Piece) -> bool:
 def _is_of_the_present(clause: Clause, now: Piece) -> bool:
     """A word of time may only date a price, a stock or a search, or ask after the customer."""
     if clause.mode is Mode.ASK:
-        return not clause.find(*TOPICS) and (clause.in_question or now.key == "ja")
+        asks = clause.in_question and (now.key == "ainda" or clause.find(Role.PERSON))
+        return bool(asks or now.key == "ja") and not clause.find(*TOPICS)
+    if now.key == "por enquanto":
+        return clause.mode is not Mode.STATE
     if now.key == "ja" and clause.mode is Mode.STATE:
         return clause.at(0).role is Role.ARTICLE and now.start < clause.at(0).start  # "já o outro"
     if not clause.pieces:
@@ -74,6 +97,8 @@ def _fault(reading: Reading, clause: Clause, piece: Piece) -> tuple[Fault, str] 
         case Role.WORD | Role.FIGURE if not piece.rows:
             kind = Fault.WORD if piece.role is Role.WORD else Fault.FIGURE
             return kind, "no row of this turn states it"
+        case Role.MONEY if clause.mode in (Mode.SILENT, Mode.DENY):
+            return Fault.PRICE, "a price needs a statement of its own"
         case Role.CUSTOMER:
             return Fault.WORD, "no row of this turn states it"
         case Role.NEVER:
@@ -111,7 +136,9 @@ def _number_role(reading: Reading, clause: Clause, number: Piece, label: Piece) 
     before, after = lead.at(-1), clause.after(number)
     word, asked = after.at(0), reading.question.counts(number.amount)
     counted = word.role in (*UNITS, Role.UNIT)
-    named = word.kind in ("noun", "brand") or (word.role is Role.WORD and bool(reading.shelf.counted_by(word.key)))
+    named = word.kind in ("noun", "brand") or (
+        word.role is Role.WORD and bool(reading.shelf.counted_by(word.key))
+    )
     contains = before.key == "com" and lead.at(-2).key == "vem"
     if before.key == "c" or contains:
         return Role.FIGURE
@@ -121,30 +148,83 @@ def _number_role(reading: Reading, clause: Clause, number: Piece, label: Piece) 
         return Role.QUANTITY
     if before.role is Role.SHORT:
         return Role.QUANTITY if before.key.startswith("nao") else Role.STOCK_COUNT
-    of_stock = lead.find(Role.STOCK, Role.IN_STOCK) or (not lead.pieces and label.role in (Role.STOCK, Role.IN_STOCK))
-    priced = before.role is Role.COSTS or before.key == "por" or (before.role is Role.IS and lead.find(Role.PRICE))
+    of_stock = lead.find(Role.STOCK, Role.IN_STOCK) or (
+        not lead.pieces and label.role in (Role.STOCK, Role.IN_STOCK)
+    )
+    priced = (
+        before.role is Role.COSTS
+        or before.key == "por"
+        or (before.role is Role.IS and lead.find(Role.PRICE))
+    )
     if (priced or (number.key[-3:-2] == "," and not number.rows)) and not (counted or of_stock):
         return Role.MONEY
     if before.key in ("os", "as", "pelos", "pelas", "nos", "nas", *_GROUP_LEADS):
-        few = number.key.isalpha() and not reading.question.wanted == number.amount
+        few = (
+            number.key.isalpha()
+            and lead.at(-2).key not in _BUYING
+            and not reading.question.wanted == number.amount
+        )
         if few and not (named and clause.find(Role.MONEY)) and word.role is not Role.LABEL:
             return Role.THESE if before.key in _GROUP_LEADS else Role.ALL
         return Role.QUANTITY
-    sized = before.role in TERMS or (before.key in _SIZE_LEADS and lead.at(-2).role not in (*VERBS, Role.STOCK, Role.IN_STOCK))
+    sized = before.role in TERMS or (
+        before.key in _SIZE_LEADS and lead.at(-2).role not in (*VERBS, Role.STOCK, Role.IN_STOCK)
+    )
     stocked = after.at(counted).role is Role.IN_STOCK
     if (of_stock and not sized) or (stocked and (counted or not (sized and number.rows))):
         return Role.STOCK_COUNT
     if before.role in (Role.HAVE, Role.FOUND) or before.key == "sao":
-        if clause.mode is Mode.STATE and (counted or named or not number.rows or number.key.isalpha() or (before.role is not Role.FOUND and not lead.find(Role.LABEL))):
-            return Role.STOCK_COUNT if not (before.key == "sao" and clause.find(Role.MONEY)) else Role.QUANTITY
-    if counted and not asked and not clause.find(Role.MONEY) and clause.closer != "(" and before.key not in ("para", "pra", "levando"):
+        if clause.mode is Mode.STATE and (
+            counted
+            or named
+            or not number.rows
+            or number.key.isalpha()
+            or before.role is Role.HAVE
+            or (lead.pieces == [before]
+            and before.key == "sao")
+        ):
+            return (
+                Role.STOCK_COUNT
+                if not (before.key == "sao" and clause.find(Role.MONEY))
+                else Role.QUANTITY
+            )
+    if (
+        counted
+        and not asked
+        and not clause.find(Role.MONEY)
+        and clause.closer != "("
+        and before.key not in ("para", "pra", *_BUYING)
+    ):
         return Role.STOCK_COUNT
-    leads = counted or named or "duzia" in number.key or word.role is Role.COSTS or word.key == "por"
-    return Role.QUANTITY if (leads and not sized) or before.key in ("levando", "fechando", "multiplicando por") else Role.FIGURE
+    # In "6 da Coral e 2 da Suvinil", the second number is of the same sort as the first.
+    echoes = (
+        (not lead.pieces
+        and (word.key in ("do", "da") or not after.pieces))
+        or (before.key == "com" and not number.rows)
+    )
+    earlier = Run(pieces=reading.pieces).before(number)
+    if (
+        echoes
+        and not clause.find(Role.MONEY)
+        and (earlier.find(Role.STOCK_COUNT) or earlier.at(-2).role is Role.STOCK)
+        and not (number.rows and not after.pieces)
+    ):
+        return Role.STOCK_COUNT
+    leads = (
+        counted
+        or named
+        or word.role is Role.THESE
+        or "duzia" in number.key
+        or word.role is Role.COSTS
+        or word.key == "por"
+    )
+    return Role.QUANTITY if (leads and not sized) or before.key in _BUYING else Role.FIGURE
 
 
 def _type_numbers(reading: Reading, clause: Clause, label: Piece) -> None:
-    pages = {(len(r.hits) + n, r.total) for r in reading.shelf.evidence.searches for n in (0, r.offset)}
+    pages = {
+        (len(r.hits) + n, r.total) for r in reading.shelf.evidence.searches for n in (0, r.offset)
+    }
     for piece in list(clause.pieces):
         before, after = clause.before(piece).at(-1), clause.after(piece)
         if piece.key in ("um", "uma") and clause.mode is Mode.STATE:
@@ -173,7 +253,11 @@ def check_wording(reading: Reading) -> None:
         if clause.mode in (Mode.STATE, Mode.ASK):
             _type_numbers(reading, clause, label)
         label = clause.at(-1) if clause.closer == ":" else NOTHING
-        echoes = [p for p in clause.all(Role.WORD, Role.FIGURE, Role.MONEY) if _is_open(reading, clause, p)]
+        echoes = [
+            p
+            for p in clause.all(Role.WORD, Role.FIGURE, Role.MONEY)
+            if _is_open(reading, clause, p)
+        ]
         for piece in clause.pieces + clause.asides:
             if piece not in echoes and (fault := _fault(reading, clause, piece)):
                 reading.reject(fault[0], piece, fault[1])
@@ -181,10 +265,6 @@ def check_wording(reading: Reading) -> None:
             wondered = clause.all(Role.IN_STOCK, Role.SOLD_OUT, Role.HAVE, *RANKS)
             for piece in echoes + [piece for piece in wondered if _opener(clause, piece)]:
                 clause.set_aside(piece)
-        elif clause.mode is Mode.SILENT:
-            for amount in clause.all(Role.MONEY):
-                if amount not in echoes and not reading.shelf.priced_at(amount.amount):
-                    reading.reject(Fault.PRICE, amount, "no row has this price")
         likens = clause.opener and clause.mode is Mode.STATE and not clause.find(*VERBS, *FACTS)
         if likens and clause.find(*TERMS, Role.OTHER):
             for too in (p for p in clause.asides if p.key == "tambem"):
