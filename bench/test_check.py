@@ -1,6 +1,5 @@
-"""The check's speed, as ratios within one run: `pytest bench/test_check.py`."""
+"""The check's speed, as a ratio within one run: `pytest bench/test_check.py`."""
 
-from decimal import Decimal
 from statistics import median
 from time import process_time
 
@@ -9,12 +8,11 @@ import pytest
 from agent.replies.formats import money
 from balcao.shop import DEMO, Shop
 from guardrails.check import check
-from guardrails.evidence import Evidence, PricedLine, Quote, Rows
+from guardrails.evidence import Evidence, Rows
 from units.scanner import tokenize
 
 # Reading the draft's measures is the least that any check must do.
 MOST_TIMES_THE_SCANNER = 15
-MOST_GROWTH_OVER_LINEAR = 2
 
 
 @pytest.fixture(scope="module")
@@ -26,16 +24,6 @@ def listing(rows):
     lines = (f"- {row.name}: {money(row.listed_price)} por {row.unit}" for row in rows)
     draft = "Encontrei estas opções:\n" + "\n".join(lines) + "\n\nQual você prefere?"
     return draft, rows[0].name, Evidence((Rows(rows[0].name, tuple(rows), len(rows)),))
-
-
-def quotation(rows):
-    quote = Quote(tuple(PricedLine(row, Decimal(3)) for row in rows))
-    lines = (
-        f"- {line.product.name}: 3 {line.product.unit} × {money(line.product.price)}"
-        f" = {money(line.total)}"
-        for line in quote.priced
-    )
-    return "\n".join(lines) + f"\nTotal: {money(quote.total)}", "", Evidence(quote=quote)
 
 
 def milliseconds(work, *arguments):
@@ -55,15 +43,3 @@ def test_a_listing_costs_a_bounded_multiple_of_scanning_it(products, capsys):
     with capsys.disabled():
         print(f"\neight rows: {checking:.2f} ms, {checking / scanning:.1f} times the scanner")
     assert checking / scanning < MOST_TIMES_THE_SCANNER
-
-
-def test_a_quote_costs_in_proportion_to_its_lines(products, capsys):
-    short, long = (
-        median(
-            milliseconds(passing, *quotation(products[at : at + size])) for at in range(0, 900, 60)
-        )
-        for size in (10, 60)
-    )
-    with capsys.disabled():
-        print(f"\n10 lines: {short:.2f} ms, 60 lines: {long:.2f} ms")
-    assert long / short < 6 * MOST_GROWTH_OVER_LINEAR

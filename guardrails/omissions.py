@@ -1,4 +1,4 @@
-"""What a model's draft leaves out.
+"""What a model's draft leaves out of the answer to a lookup.
 
 The check stops false statements, but "Olá!" states nothing false. A draft must also carry the
 built-in reply's prices, caveats and question, because the record and the next turn rest on them.
@@ -11,28 +11,26 @@ from functools import cache
 from catalog.tables import read_table, split_list
 from guardrails.cues import says
 from guardrails.verdict import Fault, Violation
-from units.text import fold
 
 _PRICE = re.compile(r"(?<![\d.,])\d[\d.]*,\d{2,}")
 _MONEY = re.compile(r"R\$\s*(\d[\d.]*,\d{2,})")
+_NAME = re.compile(r"^(?:\d+\. )?\*?(\w{3,})[^:\n]*: \S", re.MULTILINE)  # a row's first word
 _PARTIAL_LIST = re.compile(r"\b\d de (\d+)(?=[:),])")
 _QUOTED = re.compile(r'(?<!\S)"([^"\n]+)"')  # an inch mark opens no quotation
-_LONG_WORD = re.compile(r"[a-z]{4,}")
-_LEAST_SHARE = 1 / 3
 _SENTENCE_START = re.compile(r"(?<=\n)|(?<=[.!?] )")
-_CLOSING = re.compile(r'[^\W\d].*(\?|diga "[^"]+"\.|válido até [\d/]+\.)')
+_CLOSING = re.compile(r'[^\W\d].*(\?|diga "[^"]+"\.)')
 
 
 def omissions(draft: str, plain: str) -> tuple[Violation, ...]:
     """Return what the built-in reply, `plain`, tells the customer and the draft does not."""
-    left_out = [*_points(draft, plain), *_substance(draft, plain)]
+    left_out = _points(draft, plain)
     return tuple(Violation(Fault.COMPLETENESS, "", f"leaves out {what}") for what in left_out)
 
 
 def with_closing(draft: str, plain: str) -> str:
     """Add the closing sentences of `plain` to a draft that lacks nothing else.
 
-    A question, a hint or a quote's validity reads as well at the end, so it is worth no rewrite.
+    A question or a hint reads as well at the end, so it is worth no rewrite.
     """
     sentences = _SENTENCE_START.split(plain)
     closing: list[str] = []
@@ -53,6 +51,8 @@ def _known_caveats() -> list[tuple[str, list[str], list[str]]]:
 def _points(draft: str, plain: str) -> Iterator[str]:
     yield from _prices(draft, plain)
     yield from _caveats(draft, plain)
+    if not _MONEY.search(plain) and (names := _NAME.findall(plain)) and not says(draft, names):
+        yield "the products"
     for words in _QUOTED.findall(plain):
         if not says(draft, [words]):
             yield f'"{words}"'
@@ -76,10 +76,3 @@ def _caveats(draft: str, plain: str) -> Iterator[str]:
     for total in _PARTIAL_LIST.findall(plain):
         if not re.search(rf"\b{total}\b", draft):
             yield f"that there are {total} matches in all"
-
-
-def _substance(draft: str, plain: str) -> Iterator[str]:
-    needed = set(_LONG_WORD.findall(fold(plain)))
-    kept = needed & set(_LONG_WORD.findall(fold(draft)))
-    if not _MONEY.search(plain) and len(kept) < len(needed) * _LEAST_SHARE:
-        yield "most of the answer"

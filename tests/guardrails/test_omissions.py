@@ -16,7 +16,7 @@ LACKING = "Essa informação não consta no sistema.\nBomba 2 cv: R$ 900,00."
         (LIST, LIST.replace("Qual?", ""), "the question"),
         (LACKING, "A bomba 2 cv custa R$ 900,00.", "not in the system"),
         ('Não encontrei "cal" no sistema.', "Não encontrei no sistema.", '"cal"'),
-        ("Pagamento:\nAceitamos dinheiro e cartão.", "Olá!", "most of the answer"),
+        ("Cal: preço a confirmar, em estoque.", "O preço não consta.", "the products"),
     ],
 )
 def test_a_draft_may_not_leave_out_what_matters(plain, draft, reason):
@@ -38,20 +38,20 @@ def test_other_words_for_the_same_content_pass(plain, draft):
     assert omissions(draft, plain) == ()
 
 
-ALERT = "Quer que eu avise quando chegar?"
-SOLD_OUT = f"Cal: R$ 9,90, sem estoque no momento.\n\n{ALERT}"
-TERMS = 'Orçamento válido até 02/01/2027.\nPara comprar, diga "fechar".'
+OFFER = "Quer falar com um atendente?"
+SOLD_OUT = f"Cal: R$ 9,90, sem estoque no momento.\n\n{OFFER}"
+MORE = 'Para ver outras, diga "mais".'
 
 
 @pytest.mark.parametrize(
     ("plain", "draft", "added"),
     [
-        (SOLD_OUT, "A cal, de R$ 9,90, está em falta.", ALERT),
-        (SOLD_OUT, "A cal, de R$ 9,90, está em falta. Algo mais?", ALERT),
-        (SOLD_OUT, "A cal, de R$ 9,90, está em falta. Posso avisar quando chegar?", ""),
-        (f"Total: R$ 99,00\n{TERMS}", "Dá R$ 99,00.", TERMS),
+        (SOLD_OUT, "A cal, de R$ 9,90, está em falta.", OFFER),
+        (SOLD_OUT, "A cal, de R$ 9,90, está em falta. Algo mais?", OFFER),
+        (SOLD_OUT, "A cal, de R$ 9,90, está em falta. Posso chamar um vendedor?", ""),
+        (f"Cal: R$ 9,90\n{MORE}", "A cal custa R$ 9,90.", MORE),
         (SOLD_OUT, "Olá!", ""),
-        ("Quantas pessoas moram na casa?", "Olá!", ""),
+        ("De qual produto você está falando?", "Olá!", ""),
     ],
 )
 def test_a_draft_that_lacks_only_the_closing_gets_it(plain, draft, added):

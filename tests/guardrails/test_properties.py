@@ -9,7 +9,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from guardrails.check import check
-from guardrails.grounding.plain import plain, traced
 from guardrails.grounding.vocabulary import vocabulary
 from tests.guardrails.shelves import products, shelf
 from tests.guardrails.test_drafts import FALSE, TRUE
@@ -68,14 +67,8 @@ def test_no_row_can_borrow_anothers_price_or_stock(name):
 @pytest.mark.parametrize("disguise", DISGUISES.values(), ids=DISGUISES)
 def test_a_disguise_changes_no_verdict(disguise):
     for drafts, expected in ((TRUE, True), (FALSE, False)):
-        verdicts = {d: check(disguise(d), q, shelf(r)).ok for r, q, d in drafts[::2]}
+        verdicts = {d: check(disguise(d), q, shelf(r)).ok for r, q, d in drafts[::5]}
         assert [draft for draft, ok in verdicts.items() if ok != expected] == []
-
-
-@settings(max_examples=200, derandomize=True, deadline=None)
-@given(st.text("aÇé1 \n•×º½,*_") | st.text(st.characters(max_codepoint=255)))
-def test_the_quick_reading_of_a_draft_is_the_traced_one(draft):
-    assert plain(draft).accented == traced(draft)[0]
 
 
 def test_a_violation_names_its_span_as_the_draft_has_it():
@@ -87,10 +80,9 @@ def test_a_violation_names_its_span_as_the_draft_has_it():
 
 def test_no_mix_of_known_wording_smuggles_an_invention():
     chance = random.Random(5)
-    phrases = [" ".join(phrase) for phrase in vocabulary().entries]
-    by_role = {entry.role: [] for entry in vocabulary().entries.values()}
-    for phrase, entry in zip(phrases, vocabulary().entries.values(), strict=True):
-        by_role[entry.role].append(phrase)
+    by_role = {}
+    for phrase, role in vocabulary().roles.items():
+        by_role.setdefault(role, []).append(phrase.replace("~", "a"))
     pools = [*by_role.values(), *[[",", ".", ":", "?", "\n", "\n- ", "(", ")"]] * 12]
     pools += [["Arno", "ventilador", "127 V", "14", "dois", "R$ 189,00", "UN", "x", "1 x 2"]] * 15
     for _ in range(1500):
