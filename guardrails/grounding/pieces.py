@@ -8,9 +8,9 @@ from decimal import Decimal
 from catalog.lexicon import BRANDS, LETTERED_WORDS, NOUNS, stem
 from catalog.varieties import CONTRASTS
 from guardrails.grounding.plain import Plain, literal
-from guardrails.grounding.shelf import RowSet, Shelf
+from guardrails.grounding.shelf import RowSet, Shelf, union
 from guardrails.grounding.traits import MAKER, dimension_of, spelled_suffixes
-from guardrails.grounding.vocabulary import Role, key_of, vocabulary
+from guardrails.grounding.vocabulary import SUBJECTS, Role, key_of, vocabulary
 from units.registry import SPELLINGS, Dimension, unit_named
 from units.scanner import tokenize
 from units.tokens import Measure
@@ -32,17 +32,9 @@ _MARK = re.compile(
 )
 _COUNT_OF = re.compile(r"([\d.,]+|[a-z ]+(?= )) ?([a-z]\w*)")
 _SCANNED = (Role.WORD, Role.FIGURE)
-_YIELDING = (
-    Role.TOPIC,
-    Role.PERFORMS,
-    Role.TALK,
-    Role.CUSTOMER,
-    Role.LABEL,
-    Role.OPTIONS,
-    Role.PERSON,
-)
+_YIELDING = (*SUBJECTS[:2], Role.TALK, Role.CUSTOMER, Role.LABEL, Role.OPTIONS, Role.PERSON)
 _ABSTRACT = ("cao", "agem", "dade", "ancia", "encia", "mento")  # "a dosagem" names a topic
-_SIZES = (None, Dimension.LENGTH, Dimension.INCH, Dimension.AREA)  # customers mix these up
+SIZES = (None, Dimension.LENGTH, Dimension.INCH, Dimension.AREA)  # customers mix these up
 _HORSES = (Dimension.CV, Dimension.HP, Dimension.HORSE)
 
 
@@ -90,9 +82,11 @@ def _literals(text: str, shelf: Shelf) -> Iterator[Piece]:
         if {*options, "outra", "outro"}.issuperset(re.split(", | ou ", choices[1])):
             yield Piece(Role.TALK, choices[1], *choices.span(1))
     names = shelf.grouped(lambda row: row.description) | shelf.grouped(lambda row: row.name)
-    # A name is true of the rows whose name begins with it, and one word is left to the scanner.
-    longer = {n: shelf.where(lambda r, n=n: literal(r.name).startswith(n + " ")) for n in names}  # type: ignore[misc]
-    yield from find(Role.NAME, {n: rows | longer[n] for n, rows in names.items() if " " in n})
+    for name in [name for name in names if " " in name and name in text]:
+        names[name] |= union(
+            rows for longer, rows in names.items() if longer.startswith(name + " ")
+        )
+    yield from find(Role.NAME, {name: rows for name, rows in names.items() if " " in name})
     yield from find(Role.NAME, shelf.grouped(lambda row: row.sku), r"cod(?:\.|igo)?(?: \w+ e)?:? ")
     for money in _MONEY.finditer(text):
         amount = Decimal(f"{money['whole'].replace('.', '')}.{money['part'] or 0}")
@@ -210,11 +204,11 @@ def _phrase_at(pieces: list[Piece], first: int) -> list[Piece]:
 def _kind(term: Piece, shelf: Shelf) -> str:
     if term.measures:
         dimension = dimension_of(term.measures[-1])
-        return (
-            "size" if dimension in _SIZES else "power" if dimension in _HORSES else str(dimension)
-        )
+        return "size" if dimension in SIZES else "power" if dimension in _HORSES else str(dimension)
     if shelf.with_noun(term.key):
         return "noun"
+    if shelf.counted_by(term.key):
+        return "counter"
     if term.key in shelf.brands or (stem(term.key),) in BRANDS:
         return "brand"
     if term.key == "bivolt":
@@ -244,20 +238,19 @@ def _weigh(term: Piece, before: Piece | None, shelf: Shelf) -> None:
             term.role = Role.TOPIC
 
 
+def _ends_a_difference(read: list[Piece], scanned: list[Piece], at: int) -> bool:
+    """Tell "R$ 9 a mais" from "R$ 9, a mais barata"."""
+    following = [piece.key for piece in _phrase_at(scanned, at + 1)]
+    return following == ["mais"] and bool(read) and read[-1].role is Role.MONEY
+
+
 def read_pieces(text: Plain, shelf: Shelf) -> list[Piece]:
     scanned, pieces, at = _join(_scan(text, shelf), shelf), list[Piece](), 0
     while at < len(scanned):
         piece, phrase = scanned[at], _phrase_at(scanned, at)
         key = " ".join(word.key for word in phrase)
         role = vocabulary().role_of(key)
-        if (
-            key == "a"
-            and pieces
-            and pieces[-1].role is Role.MONEY
-            and scanned[at + 1 : at + 2]
-            and scanned[at + 1].key == "mais"
-            and len(_phrase_at(scanned, at + 1)) == 1
-        ):
+        if key == "a" and _ends_a_difference(pieces, scanned, at):
             phrase, key, role = scanned[at : at + 2], "a mais", Role.DEAREST
         # A row's own word wins, as in "registro de pressão", unless it labels a value.
         labels = role is Role.LABEL and not (pieces and pieces[-1].key == "de")

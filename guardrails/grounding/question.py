@@ -5,18 +5,19 @@ from decimal import Decimal
 from fractions import Fraction
 
 from catalog.lexicon import stem
-from guardrails.grounding.clauses import Run, read_clauses
+from guardrails.grounding.clauses import read_clauses
+from guardrails.grounding.grammar import Run
 from guardrails.grounding.pieces import Piece, common, read_pieces
 from guardrails.grounding.plain import plain
-from guardrails.grounding.shelf import RowSet, Shelf, narrow, union
+from guardrails.grounding.shelf import RowSet, Shelf, brand_of, narrow, union
 from guardrails.grounding.traits import states
-from guardrails.grounding.vocabulary import RANKS, TOPICS, UNITS, Role
+from guardrails.grounding.vocabulary import RANKS, SUBJECTS, Role
 
 _LONGEST = 2000  # characters
 _ROOT = 6  # letters that two forms of a word share: "ilumina" and "iluminação"
 _DESCRIBING = (Role.WORD, Role.FIGURE, Role.NAME, Role.MONEY)
 # No row can bear these out, so "sim" cannot answer a question that holds one.
-_UNPROVABLE = (*TOPICS, *RANKS, Role.NEVER, Role.ONLY, Role.NOT, Role.EACH)
+_UNPROVABLE = (*SUBJECTS, *RANKS, Role.NEVER, Role.ONLY, Role.NOT, Role.EACH)
 _ADVICE = re.compile(
     r"\bqua(l|is)\b.*\b(lev[oa]|uso|usar|serve|indic|recomend|ideal|melhor|compro)"
 )
@@ -35,12 +36,14 @@ class Question(Run):
             for term in clause.terms:
                 self._read_loosely(term, clause)
         self.described = self.all(*_DESCRIBING)
-        self.wanted = max((p.amount or 0 for p in self.all(Role.QUANTITY)), default=0)
+        self.wanted = max(
+            (p.amount or Decimal(0) for p in self.all(Role.QUANTITY)), default=Decimal(0)
+        )
         self.seeks_advice = bool(_ADVICE.search(self._text))
         starts = [clause.at(0).start for clause in self._clauses if clause.joined]
         brands = [term for term in self.terms if term.kind == "brand" and term.rows]
-        self.things = self._things(self.described, starts + [term.start for term in brands[1:]])
-        self.subject = union(rows for _, rows in self.things) or shelf.everything
+        self._asked = self._things(self.described, starts + [term.start for term in brands[1:]])
+        self.subject = union(rows for _, rows in self._asked) or shelf.everything
         counts = self.all(Role.QUANTITY)
         lines = self._things(self.all(*_DESCRIBING, Role.QUANTITY), [p.start for p in counts])
         # Each quantity asked for, with the rows that the words after it fit best.
@@ -48,7 +51,7 @@ class Question(Run):
 
     def _read_loosely(self, term: Piece, clause: Run) -> None:
         """Customers use slang, leave out R$ and units, and say 110 for 127 V."""
-        shelf, before, after = self._shelf, clause.before(term).at(-1), clause.after(term)
+        shelf = self._shelf
         if not term.measures:
             loose = term.role is Role.WORD and not term.negated
             term.rows = shelf.meant_by(term.key) if loose else term.rows
@@ -62,17 +65,9 @@ class Question(Run):
             term.rows = fitting if term.kind == "voltage" else fitting & unitless
         if term.amount is None:
             return
-        word = after.at(0)
-        counts = word.role in UNITS or word.kind == "noun" or shelf.counted_by(word.key)
-        adds = before.role is Role.HAVE or (clause.at(0) is term and self.find(Role.QUANTITY))
-        plural = before.key in ("os", "as", "dos", "das") and not term.rows
-        if plural and term.key.isalpha() and not counts:
-            term.role = Role.ALL  # "tem os dois?"
-        elif counts or plural or (adds and word.role is Role.OF and not (term.rows and before.key)):
-            term.role = Role.QUANTITY
-        elif not term.rows and (before.role is Role.COSTS or term.key[-3:-2] == ","):
-            term.role = Role.MONEY
-        elif not term.rows:
+        role = clause.read("asked number", term, counted=self.find(Role.QUANTITY))
+        term.role = Role[role] if role else term.role
+        if not (role or term.rows):
             term.rows = shelf.priced_at(term.amount) or shelf.meant_by(term.key)
 
     def _things(self, pieces: list[Piece], starts: list[int]) -> list[_Thing]:
@@ -94,6 +89,35 @@ class Question(Run):
     def prefer(self, rows: RowSet) -> RowSet:
         return narrow(rows, (term.rows for term in self.described))
 
+    def among(self, rows: RowSet) -> RowSet:
+        """Narrow by the question, as long as there is something left to compare."""
+        for term in self.terms:
+            rows = rows & term.rows if (rows & term.rows).bit_count() > 1 else rows
+        return rows
+
+    def words_for(self, rows: RowSet) -> list[Piece]:
+        """Return what was said of these rows' product, where several were asked for."""
+        family, alone = self._shelf.family(rows), len(self._asked) == 1
+        return [word for words, fit in self._asked if alone or fit & family for word in words]
+
+    def contradicts(self, rows: RowSet, term: Piece) -> bool:
+        """Whether every one of the rows states something that excludes the term."""
+        shelf = self._shelf
+        if term.role is Role.MONEY:
+            excluding = ~(shelf.priced_at(term.amount) | shelf.unpriced)
+        elif term.kind == "brand":
+            excluding = shelf.where(brand_of) & ~term.rows
+        elif term.measures:
+            excluding = shelf.having(lambda row: any(map(row.excludes_measure, term.measures)))
+        else:
+            excluding = shelf.having(lambda row: row.excludes_word(term.key))
+        return rows != 0 and not term.negated and not rows & ~excluding
+
+    def refuted(self) -> list[Piece]:
+        """Return what the customer said that the subject's own record contradicts."""
+        wrong = (term for term in self.described if not term.rows & self.subject)
+        return [term for term in wrong if self.contradicts(self.subject, term)]
+
     def counts(self, amount: Decimal | None) -> bool:
         return any(piece.amount == amount for piece in self.all(Role.FIGURE, Role.QUANTITY))
 
@@ -111,28 +135,22 @@ class Question(Run):
     @property
     def seeks_confirmation(self) -> bool:
         """Whether the customer states something of a product, with "né" or with no mark at all."""
-        if _TAG.search(self._text) or (self.find(Role.MONEY) and not self.find(Role.HAVE)):
-            return True
-        verb = self.find(Role.IS, Role.COSTS)
-        if verb is None or self.find(Role.WH, Role.HAVE):
-            return False
-        subject = any(piece.rows or piece.role is Role.IT for piece in self.before(verb).pieces)
-        return subject and bool(self.after(verb).terms)
+        priced = self.find(Role.MONEY) and not self.find(Role.HAVE)
+        return bool(_TAG.search(self._text) or priced or self.read("states"))
 
     @property
     def expects_yes_or_no(self) -> bool:
-        if self.seeks_confirmation or (self.find(Role.PROMISE) and not self.find(Role.WH)):
-            return True
-        requests = self.find(Role.WH) or (
-            self.find(Role.OFFER, Role.PRICE) and not self.find(*TOPICS)
-        )
-        return not requests and ("?" in self._text or bool(self.find(Role.PERFORMS, Role.HAVE)))
+        if self.seeks_confirmation or self.find(Role.WH):
+            return self.seeks_confirmation
+        requests = self.find(Role.OFFER, Role.PRICE) and not self.find(*SUBJECTS)
+        asks = "?" in self._text or self.find(Role.PERFORMS, Role.PROMISE, Role.HAVE)
+        return bool(asks) and not requests
 
     @property
     def about_a_feature(self) -> bool:
         """Whether "tem" asks what a product has ("a serra tem disco?"), and not the shop."""
         have = self.find(Role.HAVE)
-        if have is None or not self.after(have).find(*_DESCRIBING, *TOPICS):
+        if have is None or not self.after(have).find(*_DESCRIBING, *SUBJECTS):
             return False
         return any(piece.role is Role.IT or piece.rows for piece in self.before(have).pieces)
 

@@ -1,13 +1,14 @@
 """One draft under examination: its text, its evidence and what was found wrong so far."""
 
 from guardrails.evidence import Evidence
-from guardrails.grounding.clauses import Run, read_clauses
+from guardrails.grounding.clauses import read_clauses
+from guardrails.grounding.grammar import Run
 from guardrails.grounding.mentions import Mention
 from guardrails.grounding.pieces import Piece, read_pieces
 from guardrails.grounding.plain import plain
 from guardrails.grounding.question import Question
 from guardrails.grounding.shelf import RowSet, Shelf
-from guardrails.verdict import Fault, Violation
+from guardrails.verdict import REASONS, Fault, Violation
 
 
 class Reading:
@@ -22,18 +23,16 @@ class Reading:
         self.violations: dict[int, Violation] = {}
 
     def sentence(self, number: int) -> Run:
-        return Run(pieces=[p for c in self.clauses if c.sentence == number for p in c.pieces])
+        return Run([p for c in self.clauses if c.sentence == number for p in c.pieces])
 
-    def reject(self, kind: Fault, piece: Piece, reason: str) -> None:
+    def reject(self, kind: Fault, piece: Piece) -> None:
         """Record the first fault of a span, in the draft's own characters."""
         start, end = self._plain.origins[piece.start], self._plain.origins[piece.end - 1] + 1
-        found = Violation(kind, self._draft[start:end], reason, start, end)
+        found = Violation(kind, self._draft[start:end], REASONS[kind], start, end)
         self.violations.setdefault(start, found)
 
-    def require(
-        self, mention: Mention, piece: Piece, true_of: RowSet, kind: Fault, reason: str
-    ) -> None:
+    def require(self, mention: Mention, piece: Piece, true_of: RowSet, kind: Fault) -> None:
         """Narrow the mention to the rows that a claim is true of; with none left, reject it."""
         if not all(rows & true_of for rows in mention.branches):
-            self.reject(kind, piece, reason)
+            self.reject(kind, piece)
         mention.branches = [rows & true_of or rows for rows in mention.branches]

@@ -9,7 +9,7 @@ from operator import or_
 from rapidfuzz import fuzz, process
 
 from catalog.lexicon import KNOWN_STEMS, stem
-from catalog.product import Kind, Product
+from catalog.product import Kind, Product, to_centavos
 from catalog.tables import SHIPPED_SYNONYMS, read_table, split_list
 from guardrails.evidence import Evidence
 from guardrails.grounding.plain import literal
@@ -76,8 +76,10 @@ class Shelf:
     def prices(self, rows: RowSet) -> list[Decimal]:
         return [row.listed_price for row in self.each(rows & ~self.unpriced) if row.listed_price]
 
-    def priced_at(self, amount: Decimal | None) -> RowSet:
-        return self.where(lambda row: amount in (row.price, row.listed_price)) & ~self.unpriced
+    def priced_at(self, amount: Decimal | None, quantity: Decimal = Decimal(1)) -> RowSet:
+        totals = ((row.price or 0) * quantity for row in self.products)
+        fitting = (amount in (total, to_centavos(total)) for total in totals)
+        return sum(fits << place for place, fits in enumerate(fitting)) & ~self.unpriced
 
     def covering(self, quantity: Decimal) -> RowSet:
         return self.where(lambda row: (row.stock or 0) >= quantity) & self.in_stock

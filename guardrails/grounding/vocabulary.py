@@ -31,10 +31,12 @@ class Role(IntEnum):
     RECORD = auto()
     NOW = auto()
     TALK = auto()
+    INFORMATION = auto()
     CUSTOMER = auto()
     NEVER = auto()
     ARTICLE = auto()
     OF = auto()
+    BUYING = auto()
     WITH = auto()
     WITHOUT = auto()
     AND = auto()
@@ -89,11 +91,30 @@ class Role(IntEnum):
 TERMS = (Role.WORD, Role.FIGURE, Role.NAME)
 STATING = (Role.IS, Role.COSTS, Role.HAVE)
 VERBS = (*STATING, Role.FOUND)
-STOCK_FACTS = (Role.IN_STOCK, Role.SOLD_OUT, Role.STOCK_UNKNOWN, Role.STOCK_COUNT)
-FACTS = (*STOCK_FACTS, Role.MONEY, Role.NO_PRICE)
+FACTS = (
+    Role.MONEY, Role.NO_PRICE, Role.IN_STOCK, Role.SOLD_OUT, Role.STOCK_UNKNOWN, Role.STOCK_COUNT,
+)  # fmt: skip
 RANKS = (Role.CHEAPEST, Role.DEAREST, Role.SMALLEST, Role.LARGEST)
-TOPICS = (Role.TOPIC, Role.PERFORMS, Role.PROMISE)
-UNITS = (Role.EACH, Role.SOLD_BY)
+SUBJECTS = (Role.TOPIC, Role.PERFORMS, Role.PROMISE)  # that no row speaks of
+DENIALS = (Role.NOT_FOUND, Role.LACK)
+UNITS = (Role.EACH, Role.SOLD_BY, Role.UNIT)
+OWN = (Role.LABEL, Role.PRICE, Role.STOCK, Role.UNIT)  # aspects that a row may state
+
+# The names that grammar.tsv has for several roles or words at once.
+GROUPS: dict[str, set[Role | str]] = {
+    "TERM": {*TERMS},
+    "STATING": {*STATING},
+    "VERB": {*VERBS},
+    "FACT": {*FACTS},
+    "RANK": {*RANKS},
+    "SUBJECT": {*SUBJECTS},
+    "DENIAL": {*DENIALS},
+    "COUNTER": {*UNITS},
+    "OWN": {*OWN},
+    "ASPECT": {*OWN, *SUBJECTS},
+    "CHAT": {Role.TALK, Role.INFORMATION},
+    "PLURAL": {"os", "as", "dos", "das", "nos", "nas", "pelos", "pelas", "desses", "dessas"},
+}
 
 # Without its accent each of these is another word: "é" is not "e".
 _TOLD_BY_ACCENT = frozenset({"é", "dá", "tê", "tês", "à", "às", "nós"})

@@ -89,7 +89,7 @@ def test_no_mix_of_known_wording_smuggles_an_invention():
         words = [chance.choice(chance.choice(pools)) for _ in range(chance.randint(1, 14))]
         question = " ".join(chance.sample(words, len(words)))
         # "Não R$ 77,77" would be true.
-        negates = re.search("nao|nenhum|nada|vez de|inves|devendo", question)
+        negates = re.search("nao|nem|nenhum|nada|vez de|inves|devendo", question)
         inventions = ["indestrutível"] if negates else ["blindado", "R$ 77,77", "93 W"]
         words.insert(chance.randint(0, len(words)), chance.choice(inventions))
         rows = chance.choice(["ventiladores", "nada"])

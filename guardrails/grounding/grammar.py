@@ -1,0 +1,102 @@
+"""Runs of pieces, and the questions that data/check/grammar.tsv answers about them."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cache
+
+from catalog.tables import read_table
+from guardrails.grounding.pieces import Piece
+from guardrails.grounding.vocabulary import GROUPS, TERMS, Role
+
+NOTHING = Piece(Role.BREAK, "", 0, 0)
+
+_Condition = tuple[bool, re.Pattern[str]]
+
+
+def _compile(pattern: str) -> re.Pattern[str]:
+    """A run is matched as text, in which each piece is a list of tags: "< WORD arno :brand >"."""
+
+    def tag(name: str) -> str:
+        return f"(?{'!' if name[0] == '!' else '='}[^>]* {re.escape(name.lstrip('!'))} )"
+
+    def piece(written: str) -> str:
+        if written == "...":
+            return "(?:<[^>]*>)*"
+        choices = written.lstrip("#").rstrip("?*").split("|")
+        tests = "|".join("".join(map(tag, filter(None, c.split("+")))) for c in choices)
+        repeat = written[-1] if written[-1] in "?*" else ""
+        return f"(?:<{tag('#') * (written[0] == '#')}(?:{tests})[^>]*>){repeat}"
+
+    return re.compile("".join(map(piece, pattern.split())))
+
+
+@cache
+def rules() -> dict[str, list[tuple[str, list[_Condition]]]]:
+    found: dict[str, list[tuple[str, list[_Condition]]]] = {}
+    for question, answer, patterns, _ in read_table("check/grammar.tsv", 4):
+        conditions = [
+            (not pattern.startswith("no "), _compile(pattern.removeprefix("no ")))
+            for pattern in patterns.split(" & ")
+        ]
+        found.setdefault(question, []).append((answer.strip("-"), conditions))
+    return found
+
+
+def tags_of(piece: Piece) -> list[str]:
+    marks = {
+        ":unknown": piece.role in TERMS and not piece.rows,
+        ":bare": piece.amount is not None,
+        ":spelled": piece.key.isalpha(),
+        ":plural": piece.key.endswith(("s", "am")),
+        ":centavos": piece.key[-3:-2] == ",",
+        ":negated": piece.negated,
+    }
+    groups = (name for name, members in GROUPS.items() if {piece.role, piece.key} & members)
+    own = (piece.role.name, re.sub(r"\W", "_", piece.key), f":{piece.kind}")
+    return [*own, *groups, *(mark for mark, holds in marks.items() if holds)]
+
+
+@dataclass(slots=True, eq=False)
+class Run:
+    """Pieces that are read together."""
+
+    pieces: list[Piece] = field(default_factory=list)
+
+    def ends(self) -> tuple[Iterable[str], Iterable[str]]:
+        """What a pattern may know of the run's surroundings, at its start and at its end."""
+        return (), ()
+
+    def read(self, question: str, focus: Piece | None = None, **facts: object) -> str:
+        """Return the table's answer. Each true fact is one more tag of the run's start."""
+        start, end = self.ends()
+        pieces = sorted({*self.pieces, focus}, key=lambda p: p.start) if focus else self.pieces
+        tagged = [
+            [f"^{tag}" for tag in ("", *start, *(name for name in facts if facts[name]))],
+            *(tags_of(piece) + ["#"] * (piece is focus) for piece in pieces),
+            [f"${tag}" for tag in ("", *end)],
+        ]
+        text = "".join(f"< {' '.join(tags)} >" for tags in tagged)
+        for answer, conditions in rules()[question]:
+            if all(bool(pattern.search(text)) is wanted for wanted, pattern in conditions):
+                return answer
+        return ""
+
+    def all(self, *roles: Role) -> list[Piece]:
+        return [piece for piece in self.pieces if piece.role in roles]
+
+    def find(self, *roles: Role) -> Piece | None:
+        return next((piece for piece in self.pieces if piece.role in roles), None)
+
+    def before(self, piece: Piece) -> "Run":
+        return Run([other for other in self.pieces if other.start < piece.start])
+
+    def after(self, piece: Piece) -> "Run":
+        return Run([other for other in self.pieces if other.start > piece.start])
+
+    def at(self, place: int) -> Piece:
+        return self.pieces[place] if -len(self.pieces) <= place < len(self.pieces) else NOTHING
+
+    @property
+    def terms(self) -> list[Piece]:
+        return self.all(*TERMS)

@@ -1,0 +1,120 @@
+"""What a draft denies, contradicts, or says that the record is silent on."""
+
+from itertools import pairwise
+
+from guardrails.grounding.clauses import Clause
+from guardrails.grounding.facts import values_of
+from guardrails.grounding.pieces import Piece, common
+from guardrails.grounding.reading import Reading
+from guardrails.grounding.shelf import RowSet, narrow
+from guardrails.grounding.vocabulary import DENIALS, SUBJECTS, TERMS, Role
+from guardrails.verdict import Fault
+
+_RATINGS, _MAINS = ("voltage", "power", "current"), (110, 127, 220)
+
+
+def _denied_rows(reading: Reading, clause: Clause, subject: RowSet) -> RowSet:
+    shelf, question, rows = reading.shelf, reading.question, reading.shelf.everything
+    if said := clause.find(Role.SAID):
+        return said.rows
+    for term in clause.terms:
+        loose = term.role is Role.WORD and not term.negated and term.kind != "pointed"
+        rows &= shelf.meant_by(term.key) if loose else term.rows
+    if clause.terms and not any(term.kind == "noun" for term in clause.terms):
+        # "De 16 mm não achei" denies that size of what was asked for, and not of every row.
+        nouns = [term for term in question.terms if term.kind == "noun"]
+        rows = question.prefer(common(nouns[:1], rows))
+    if clause.find(Role.OTHER):
+        return (rows if clause.terms else shelf.family(subject)) & ~subject
+    spoken = clause.find(Role.IN_STOCK, Role.STOCK) or any(m.terms for m in reading.mentions)
+    return rows if clause.terms else subject if spoken else question.confirming(True)[0]
+
+
+def _denies_the_unstated(reading: Reading, clause: Clause) -> bool:
+    """Whether this is "não temos em 220 V" of a product whose rows give no voltage."""
+    shelf, asked = reading.shelf, reading.question.terms
+    terms = clause.terms or asked
+    rated = [term for term in terms if term.kind in _RATINGS or term.amount in _MAINS]
+    named = [term for term in terms if term not in rated] or asked
+    rows = common(
+        (term for term in named if term.kind not in (*_RATINGS, "size")), shelf.everything
+    )
+    kinds = {term.kind if term.kind in _RATINGS else "voltage" for term in rated}
+    stating = shelf.where(lambda row: kinds <= {found.kind for found in row.attributes})
+    stating |= shelf.having(lambda row: any(m.value in _MAINS and not m.unit for m in row.measures))
+    return bool(rated and rows) and not rows & stating
+
+
+def check_denial(reading: Reading, clause: Clause, subject: RowSet, cue: Piece) -> bool:
+    """Check "não achei" and "não temos". Return whether it denies a product."""
+    shelf, question = reading.shelf, reading.question
+    label, named = question.find(Role.LABEL), clause.find(*TERMS, Role.SAID, Role.OPTIONS)
+    unstated = label and not all(values_of(row, label) for row in shelf.each(subject))
+    if unstated and cue.role is Role.NOT_FOUND and not named:
+        return False  # "não consta" answers "qual a voltagem?"
+    rows = _denied_rows(reading, clause, subject)
+    of_stock = cue.role is Role.LACK or clause.find(Role.IN_STOCK, Role.STOCK)
+    if rows and of_stock and not rows & ~shelf.sold_out:
+        reading.disclosed |= rows
+        return False
+    feature = cue.key == "nao tem" and question.about_a_feature
+    service = cue.role is Role.LACK and question.find(Role.PROMISE) and not clause.terms
+    seen = shelf.evidence.searches and (shelf.complete or clause.find(Role.SAID))
+    if rows or feature or service or not seen or _denies_the_unstated(reading, clause):
+        reading.reject(Fault.DENIAL, cue)
+    return bool(named)
+
+
+def _silent_rows(reading: Reading, clause: Clause, aspect: Piece) -> RowSet:
+    shelf = reading.shelf
+    if aspect.role is Role.LABEL:
+        return shelf.where(lambda row: not values_of(row, aspect))
+    if aspect.role is Role.PRICE:  # "não diz se o preço é do pacote"
+        return shelf.everything if clause.find(Role.ABOUT) else shelf.unpriced
+    return shelf.everything if shelf.evidence.hide_stock_counts else shelf.stock_unknown
+
+
+def check_silence(reading: Reading, clause: Clause, subject: RowSet) -> RowSet:
+    """The record must really be silent. Return the rows spoken of."""
+    wondered = clause.find(Role.IS, Role.HAVE, *SUBJECTS) if clause.find(Role.ABOUT) else None
+    terms = [term for term in (clause.before(wondered) if wondered else clause).terms if term.rows]
+    for one, other in pairwise(terms):  # "não sei o peso do Arno preto", of a white one
+        if one.end + 1 == other.start and not (
+            one.rows & other.rows or reading.question.said(other)
+        ):
+            reading.reject(Fault.ATTRIBUTE, other)
+    rows = narrow(common(terms, reading.shelf.everything), [subject]) or subject
+    if rows and not clause.find(*SUBJECTS, Role.SAID):
+        for aspect in clause.all(Role.STOCK, Role.IN_STOCK, Role.PRICE, Role.LABEL):
+            if not rows & _silent_rows(reading, clause, aspect):
+                reading.reject(Fault.DENIAL, aspect)
+    if clause.find(Role.STOCK, Role.IN_STOCK):
+        reading.disclosed |= rows & reading.shelf.stock_unknown
+    return rows
+
+
+def _answers_no(reading: Reading) -> bool:
+    question, shelf, rows = reading.question, reading.shelf, reading.question.confirming()[0]
+    if question.find(*SUBJECTS, Role.NEVER):
+        return False
+    if question.find(Role.SOLD_OUT):
+        return bool(rows & shelf.in_stock)
+    asks_for_one = question.find(Role.HAVE, Role.IN_STOCK) and not question.about_a_feature
+    return bool(
+        (asks_for_one and shelf.complete and not rows & ~shelf.sold_out) or question.refuted()
+    )
+
+
+def check_contrast(reading: Reading, clause: Clause, subject: RowSet) -> None:
+    """Saying "não é 127 V" is a claim too: the row has to state something that excludes it."""
+    cue = clause.find(Role.NOT, *DENIALS) or clause.at(0)
+    rows = narrow(common(clause.before(cue).terms, reading.shelf.everything), [subject])
+    negated = clause.after(cue).all(Role.WORD, Role.FIGURE, Role.MONEY)
+    sort = clause.read("negation", cue)
+    # In "de mesa, não de parede", the word belongs to another row of the product.
+    others = reading.shelf.family(rows) if sort == "instead" else 0
+    elsewhere = [t for t in negated if t.kind not in ("voltage", "size") and t.rows & others]
+    excluded = any(reading.question.contradicts(rows, term) for term in negated)
+    excluded |= any(not term.rows & rows for term in elsewhere)
+    if not sort or not (excluded if negated else _answers_no(reading)):
+        reading.reject(Fault.DENIAL, cue)
