@@ -17,7 +17,8 @@ _ASIDES = (Role.FILLER, Role.RECORD, Role.NOW, Role.TALK, Role.INFORMATION, Role
 _TAGS = ("ta", "ta bom", "ta bem", "tudo bem", "ok", "certo", "beleza", "viu", "sabe", "combinado")
 _MARKS = {
     **{",": "comma", ":": "colon", "(": "paren", ")": "unparen", "?": "question", "-": "dash"},
-    **{".": "stop", "!": "stop", "": "stop", LINE: "line", PARAGRAPH: "line"},
+    **dict.fromkeys((".", "!", "", EMOJI, NOD), "stop"),
+    **dict.fromkeys(LINE_ENDS, "line"),
 }
 
 
@@ -43,7 +44,7 @@ class Clause(Run):
 
     @property
     def joined(self) -> bool:
-        return self.opener in ("e", "ou", "nem", "+", "/")
+        return self.opener in ("e", "ou", "nem", "quanto", "+", "/")
 
     def ends(self) -> tuple[Iterable[str], Iterable[str]]:
         opener = _MARKS.get(self.opener, self.opener) if self.opener else "start"

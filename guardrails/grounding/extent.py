@@ -82,13 +82,16 @@ def check_ranks(reading: Reading, mention: Mention, following: Clause) -> None:
 
 
 def check_counts(reading: Reading, mention: Mention) -> None:
-    shelf, question, rows = reading.shelf, reading.question, mention.described
+    shelf, question = reading.shelf, reading.question
     for group in mention.all(Role.ALL):
         sizes = (None, len(mention.branches), mention.rows.bit_count())
         if not (shelf.complete if mention.heads else group.amount in sizes):
             reading.reject(Fault.COMPLETENESS, group)
     for count in mention.all(Role.OPTION_COUNT):
         label = mention.after(count).at(0)
+        # In "tem em dois tamanhos, 900 ml e 3,6 L", what follows does not narrow the count.
+        early = mention.clause_of(count).terms if label.role is Role.LABEL else []
+        rows = common(early, mention.scope) if early else mention.described
         sets = [rows, question.prefer(rows), question.among(rows)]
         stocked = [each & shelf.in_stock for each in sets if mention.find(Role.IN_STOCK, Role.HAVE)]
         sets = stocked if mention.find(Role.IN_STOCK) else sets + stocked

@@ -98,7 +98,8 @@ def _fronted(last: Mention, clause: Clause) -> list[Piece]:
         return last.terms
     if clause.find(*having) or last.sibling or clause.opener not in ("e", ",", "ou"):
         return []
-    front = last.before(article).terms if framed and article and last.first.find(*having) else []
+    presents = article and last.before(article).find(*having)
+    front = last.before(article).terms if article and presents else []
     return [term for term in last.kept + front if not any(map(term.alike, clause.terms))]
 
 

@@ -85,6 +85,9 @@ def check_silence(reading: Reading, clause: Clause, subject: RowSet) -> RowSet:
             reading.reject(Fault.ATTRIBUTE, other)
     rows = narrow(common(terms, reading.shelf.everything), [subject]) or subject
     if rows and not clause.find(*SUBJECTS, Role.SAID):
+        doubted = clause.after(wondered).terms if wondered and wondered.role is Role.IS else []
+        if doubted and common(doubted, rows) == rows and not clause.find(Role.PRICE):
+            reading.reject(Fault.DENIAL, doubted[0])
         for aspect in clause.all(Role.STOCK, Role.IN_STOCK, Role.PRICE, Role.LABEL):
             if not rows & _silent_rows(reading, clause, aspect):
                 reading.reject(Fault.DENIAL, aspect)

@@ -12,7 +12,7 @@ from guardrails.grounding.vocabulary import RANKS, Role, vocabulary
 from guardrails.verdict import Fault
 
 _POINTED = "pointed"
-_GRAMMAR = (Role.ARTICLE, Role.OF, Role.IS, Role.HAVE, Role.FOUND)
+_GRAMMAR = (Role.ARTICLE, Role.OF, Role.IS, Role.FOUND)
 
 
 def _resolve_pointing(reading: Reading, clause: Clause) -> None:
