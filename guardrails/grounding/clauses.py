@@ -49,7 +49,7 @@ class Clause(Run):
     def ends(self) -> tuple[Iterable[str], Iterable[str]]:
         opener = _MARKS.get(self.opener, self.opener) if self.opener else "start"
         own = [self.mode.name, opener, "joined" * self.joined, "verb" * bool(self.find(*VERBS))]
-        asides = (tag for piece in self.asides for tag in tags_of(piece))
+        asides = (tag for piece in self.asides for tag in tags_of(piece).split())
         return (*own, *self.context, *asides), [_MARKS.get(self.closer, self.closer)]
 
 

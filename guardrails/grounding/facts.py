@@ -123,7 +123,7 @@ def check_facts(reading: Reading, mention: Mention) -> None:
     for piece in mention.pieces:
         if piece.role in _CHECKS:
             _CHECKS[piece.role](reading, mention, piece)
-        if piece.role in (*UNITS, Role.STOCK_COUNT, Role.FIGURE) or piece.kind == "noun":
+        if piece.role in (*UNITS, Role.STOCK_COUNT, Role.FIGURE, Role.WORD):
             _check_unit(reading, mention, piece)
 
 

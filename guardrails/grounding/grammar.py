@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, lru_cache
 
 from catalog.tables import read_table
 from guardrails.grounding.pieces import Piece
@@ -32,7 +32,7 @@ def _compile(pattern: str) -> re.Pattern[str]:
 
 
 @cache
-def rules() -> dict[str, list[tuple[str, list[_Condition]]]]:
+def _rules() -> dict[str, list[tuple[str, list[_Condition]]]]:
     found: dict[str, list[tuple[str, list[_Condition]]]] = {}
     for question, answer, patterns, _ in read_table("check/grammar.tsv", 4):
         conditions = [
@@ -43,18 +43,32 @@ def rules() -> dict[str, list[tuple[str, list[_Condition]]]]:
     return found
 
 
-def tags_of(piece: Piece) -> list[str]:
+@lru_cache(maxsize=4096)
+def _answer(question: str, run: str) -> str:
+    for answer, conditions in _rules()[question]:
+        if all(bool(pattern.search(run)) is wanted for wanted, pattern in conditions):
+            return answer
+    return ""
+
+
+@lru_cache(maxsize=4096)
+def _tags(role: Role, key: str, kind: str, unknown: bool, bare: bool, negated: bool) -> str:
     marks = {
-        ":unknown": piece.role in TERMS and not piece.rows,
-        ":bare": piece.amount is not None,
-        ":spelled": piece.key.isalpha(),
-        ":plural": piece.key.endswith(("s", "am")),
-        ":centavos": piece.key[-3:-2] == ",",
-        ":negated": piece.negated,
+        ":unknown": unknown and role in TERMS,
+        ":bare": bare,
+        ":spelled": key.isalpha(),
+        ":plural": key.endswith(("s", "am")),
+        ":centavos": key[-3:-2] == ",",
+        ":negated": negated,
     }
-    groups = (name for name, members in GROUPS.items() if {piece.role, piece.key} & members)
-    own = (piece.role.name, re.sub(r"\W", "_", piece.key), f":{piece.kind}")
-    return [*own, *groups, *(mark for mark, holds in marks.items() if holds)]
+    groups = (name for name, members in GROUPS.items() if {role, key} & members)
+    own = (role.name, re.sub(r"\W", "_", key), f":{kind}")
+    return " ".join([*own, *groups, *(mark for mark, holds in marks.items() if holds)])
+
+
+def tags_of(piece: Piece) -> str:
+    bare = piece.amount is not None
+    return _tags(piece.role, piece.key, piece.kind, not piece.rows, bare, piece.negated)
 
 
 @dataclass(slots=True, eq=False)
@@ -72,15 +86,11 @@ class Run:
         start, end = self.ends()
         pieces = sorted({*self.pieces, focus}, key=lambda p: p.start) if focus else self.pieces
         tagged = [
-            [f"^{tag}" for tag in ("", *start, *(name for name in facts if facts[name]))],
-            *(tags_of(piece) + ["#"] * (piece is focus) for piece in pieces),
-            [f"${tag}" for tag in ("", *end)],
+            " ^".join(["^", *start, *(name for name in facts if facts[name])]),
+            *(tags_of(piece) + " #" * (piece is focus) for piece in pieces),
+            " $".join(["$", *end]),
         ]
-        text = "".join(f"< {' '.join(tags)} >" for tags in tagged)
-        for answer, conditions in rules()[question]:
-            if all(bool(pattern.search(text)) is wanted for wanted, pattern in conditions):
-                return answer
-        return ""
+        return _answer(question, f"< {' >< '.join(tagged)} >")
 
     def all(self, *roles: Role) -> list[Piece]:
         return [piece for piece in self.pieces if piece.role in roles]

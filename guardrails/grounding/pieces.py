@@ -21,6 +21,10 @@ _MONEY = re.compile(
     r"(?:(?:,|\.(?=\d\d?\b))(?P<part>\d{1,12}))?(?![.,]?\d| ?(?:mil|k)\b)"
 )
 _BULLET = re.compile(r"(?<![^\n\f])(?:\d{1,2}(?:[.)]| -) |[-+>#\x01\x02 ]{0,8}[-+>#\x01] ?)")
+_WORD_START = re.compile(r"(?<![a-z\d])(?=\S)")
+_CODE_LEAD = re.compile(r"\bcod(?:\.|igo)?(?: \w+ e)?:? ")
+_UNIT_LEAD = re.compile(r'(?<=por )|(?<=\d/)|(?<=\d / )|(?<=["(])|(?<=unidade: )|(?<=\d o )')
+_RUNS_ON = re.compile(r"\w|[.,/]\d")
 _QUOTED = re.compile(r'"(?<![\w"]")[^"\n]{1,120}"(?!")')
 _CHOICES = re.compile(r"\bqua(?:l|is)\b[^\n\f:.]{0,80}: ([^\n\f?]{1,600})\?")
 # Text between marks. Each is scanned on its own, so that no figure reaches across a mark.
@@ -68,15 +72,19 @@ def common(terms: Iterable[Piece], rows: RowSet) -> RowSet:
 def _literals(text: str, shelf: Shelf) -> Iterator[Piece]:
     """Yield the spans that are read whole. Where two overlap, the first one holds."""
 
-    def find(role: Role, texts: dict[str, RowSet], lead: str = "") -> Iterator[Piece]:
-        for whole in sorted((whole for whole in texts if whole in text), key=len, reverse=True):
-            for at in re.finditer(rf"(?<![a-z\d]){lead}{re.escape(whole)}(?!\w|[.,/]\d)", text):
-                yield Piece(role, whole, *at.span(), texts[whole], kind="noun")
+    def find(role: Role, texts: dict[str, RowSet], lead: re.Pattern[str]) -> Iterator[Piece]:
+        leads = list(lead.finditer(text)) if any(whole in text for whole in texts) else []
+        for whole in sorted(texts, key=len, reverse=True):
+            for start, at in (
+                found.span() for found in leads if text.startswith(whole, found.end())
+            ):
+                if not _RUNS_ON.match(text, at + len(whole)):
+                    yield Piece(role, whole, start, at + len(whole), texts[whole], kind="noun")
 
     searches = shelf.evidence.searches
     said = {f'"{literal(words)}"': 0 for rows in searches for words in rows.unconfirmed}
     said |= {f'"{literal(r.query)}"': shelf.everything if r.hits else 0 for r in searches}
-    yield from find(Role.SAID, said)
+    yield from find(Role.SAID, said, _WORD_START)
     options = {literal(text) for r in searches for facet in r.facets for text, _ in facet.options}
     for choices in _CHOICES.finditer(text) if options else ():
         if {*options, "outra", "outro"}.issuperset(re.split(", | ou ", choices[1])):
@@ -86,15 +94,17 @@ def _literals(text: str, shelf: Shelf) -> Iterator[Piece]:
         names[name] |= union(
             rows for longer, rows in names.items() if longer.startswith(name + " ")
         )
-    yield from find(Role.NAME, {name: rows for name, rows in names.items() if " " in name})
-    yield from find(Role.NAME, shelf.grouped(lambda row: row.sku), r"cod(?:\.|igo)?(?: \w+ e)?:? ")
+    yield from find(
+        Role.NAME, {name: rows for name, rows in names.items() if " " in name}, _WORD_START
+    )
+    yield from find(Role.NAME, shelf.grouped(lambda row: row.sku), _CODE_LEAD)
     for money in _MONEY.finditer(text):
         amount = Decimal(f"{money['whole'].replace('.', '')}.{money['part'] or 0}")
         yield Piece(Role.MONEY, money[0], *money.span(), amount=amount)
     yield from find(
         Role.SOLD_BY,
         shelf.units,
-        r'(?:(?<=por )|(?<=\d/)|(?<=\d / )|(?<=["(])|(?<=unidade: )|(?<=\d o ))',
+        _UNIT_LEAD,
     )
     yield from (Piece(Role.BULLET, mark[0], *mark.span()) for mark in _BULLET.finditer(text))
 
