@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 
-from agent.context import Context
+from agent.context import YES_OR_NO, Context
 from agent.evidence import TurnEvidence
 from agent.replies.blocks import Block, LineQuestions, QuoteLines, QuoteTotal
 from agent.requests import Why
@@ -36,11 +36,13 @@ class Finding:
             return later
         decisive = later.handoff or self.outcome is Outcome.SMALLTALK
         answered = self.outcome in (Outcome.NOT_FOUND, Outcome.NO_DATA) and later.shown
+        # A "sim" answers only the last question, so an earlier one is not asked.
+        told = self.blocks[:-1] if self.context.awaiting in YES_OR_NO else self.blocks
         evidence = self.evidence.joined(later.evidence)
         return Finding(
             later.outcome if decisive or answered else self.outcome,
             later.context,
-            (*(block for block in self.blocks if block not in later.blocks), *later.blocks),
+            (*told, *(block for block in later.blocks if block not in told)),
             replace(evidence, quote=self.evidence.quote) if self.lists_quote else evidence,
             self.shown + later.shown,
             self.suggested + later.suggested,

@@ -32,7 +32,7 @@ class Unasked:
     def __init__(self, cell: str) -> None:
         self._marks = read_marks(cell)
         self._all = any_mark(self._marks)
-        self._words = self._all.single.union(*self._all.joint)
+        self.words = self._all.single.union(*self._all.joint)
         self._given = lru_cache(maxsize=256)(lambda asked: any_mark(self.unasked(asked)))
 
     def unasked(self, asked: frozenset[str]) -> list[Mark]:
@@ -45,7 +45,7 @@ class Unasked:
         """Return one mark for all those that were not asked for."""
         if not self._all.among(asked):
             return self._all
-        return self._given(asked & self._words)
+        return self._given(asked & self.words)
 
 
 class Custom:

@@ -101,8 +101,8 @@ def _is_telling(term: Term, query: Query, custom: Custom) -> bool:
     words = term.meaning.stems
     if not custom.must.isdisjoint(words):
         return True
-    denied = frozenset([words[0].removeprefix(WITHOUT)])
-    if words[0].startswith(WITHOUT) and (custom.never.asked(denied) or custom.rare.asked(denied)):
+    denied = words[0].removeprefix(WITHOUT)
+    if denied != words[0] and denied in custom.never.words | custom.rare.words:
         return False  # the usual elbow is "sem rosca" without saying so
     if not custom.is_listed and query.product and query.product.meaning.stems[-1] in VAGUE_NOUNS:
         return not custom.idle.issuperset(words)  # a kit is nothing without its other word

@@ -1,8 +1,10 @@
 """Scoring a reader on labelled messages that it was not trained on."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import dropwhile
+from typing import NamedTuple
 
 from agent.reading.labels import Intent, Tag
 from agent.reading.mentions import Mention, group
@@ -12,7 +14,20 @@ from agent.resolving.targets import terms
 from training.corpus import Example
 from units.amounts import Quantity
 
-Item = tuple[object, frozenset[str]]
+
+class Item(NamedTuple):
+    quantity: object
+    words: tuple[str, ...]
+
+    @property
+    def gist(self) -> object:
+        """The quantity, the product's own noun, and every size."""
+        sizes = sorted(word for word in self.words if any(map(str.isdigit, word)))
+        return self.quantity, self.words[:1], *sizes
+
+    @property
+    def whole(self) -> object:
+        return self.quantity, frozenset(self.words)
 
 
 @dataclass
@@ -35,27 +50,25 @@ class Tally:
 
 
 def score(reader: Reader, examples: Iterable[Example]) -> Tally:
-    """An item is right with its quantity and every word and figure of its product, and no other."""
     tally = Tally()
     for example in examples:
         reading, main = reader.read(example.text, example.after), example.intents[0]
         miss = f"{example.place} {example.after} {example.text!r}"
         tally.add("acts", reading.intent.act is main.act, f"{miss} {main} read as {reading.intent}")
         if main is Intent.ORDER:
-            read = Counter(_items(spelled_out(reading.mentions, reader.lexicon)))
-            meant = spelled_out(group(example.spans, example.text), reader.lexicon)
-            for item in _items(meant):
-                spans = reading.as_json()["spans"]
-                tally.add("items", read[item] > 0, f"{miss} lacks {sorted(item[1])} in {spans}")
-                read[item] -= 1
+            read = list(_items(reading.mentions, reader))
+            for item in _items(group(example.spans, example.text), reader):
+                fault = f"{miss} lacks {item.words} in {reading.as_json()['spans']}"
+                tally.add("items", any(item.gist == other.gist for other in read), fault)
+                tally.add("word for word", any(item.whole == other.whole for other in read), fault)
     return tally
 
 
-def _items(mentions: Iterable[Mention]) -> Iterator[Item]:
-    for mention in mentions:
-        if mention.count and mention.tag in (Tag.PRODUCT, Tag.VARIANT, Tag.TARGET):
-            value = mention.count.value
-            yield (
-                value.value if isinstance(value, Quantity) else value,
-                frozenset(terms(mention.words)),
-            )
+def _items(mentions: Sequence[Mention], reader: Reader) -> Iterator[Item]:
+    for mention in spelled_out(mentions, reader.lexicon):
+        count = mention.count or mention.article
+        if count and mention.tag in (Tag.PRODUCT, Tag.VARIANT, Tag.TARGET):
+            quantity = count.value.value if isinstance(count.value, Quantity) else count.value
+            # Authors differ on whether the "kit" of "2 kit reparo" counts, and search does not.
+            words = dropwhile(reader.lexicon.is_counter, terms(mention.words))
+            yield Item(quantity, tuple(words))

@@ -84,13 +84,10 @@ def _with_whole_name(run: Run, line: Cut, lexicon: ShopLexicon) -> Run:
 
 def _may_be_size(count: Run, counts: list[Run], line: Cut) -> bool:
     """ "Betoneira 150 litros" has a size. "Broca 3 de 6, 2 de 8" and "cal 20 sacos" count."""
-    following = line.pieces[count.after : count.after + 1]
-    is_named = bool(following) and following[0].text != "de"
-    is_packs = (
-        is_named and "counter" in line.kinds[count.after] and following[0].text not in SPELLINGS
-    )
-    is_pieces = is_named and following[0].text in ("unidade", "peca")
-    return is_named and not (is_packs or is_pieces) and len(counts) == 1
+    word = "".join(piece.text for piece in line.pieces[count.after : count.after + 1])
+    if len(counts) > 1 or word in ("", "de", "unidade", "peca"):
+        return False
+    return word in SPELLINGS or "counter" not in line.kinds[count.after]
 
 
 def _says_nothing_else(first: int, after: int, line: Cut) -> bool:

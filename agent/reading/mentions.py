@@ -16,6 +16,7 @@ _HEADS = (Tag.PRODUCT, Tag.VARIANT, Tag.TARGET, Tag.REMOVE, Tag.KEEP, Tag.OPTION
 _LINE_NAMES = (Tag.TARGET, Tag.REMOVE, Tag.KEEP)
 _WISHES = (Tag.MORE_ABOUT, Tag.EXCLUDED, Tag.SORT, Tag.BUDGET, Tag.TIMES)
 _BREAK = re.compile(r"[,;+/?!]|\.(?: |$)|\b(?:e|y|and|mais|tambem|tb|tbm)\b")
+_BECOMES = re.compile(r" (?:pra|por|pel[oa]) ")
 _MINUS = re.compile(r"\w -$")
 _POWERS = re.compile(r"m(?:ts?|etros?)? ?(2|3|quadrad|cubic)[a-z]*")
 _LONGEST_SHORTHAND = 4
@@ -87,6 +88,10 @@ def _heads(spans: Sequence[Span], text: str) -> list[Mention]:
         goes_on = last.tag in _LINE_NAMES and span.tag in (Tag.VARIANT, Tag.PRODUCT, last.tag)
         if goes_on and text[last.end : span.start].strip(" ").lower() in ("", "de"):
             heads[-1] = replace(last, words=text[last.start : span.end], end=span.end)
+        elif span.tag is Tag.TARGET and (link := _BECOMES.search(span.text)):
+            name, change = span.text[: link.start()], span.text[link.end() :]
+            heads.append(Mention(span.tag, name, start=span.start, end=span.start + len(name)))
+            heads.append(Mention(Tag.VARIANT, change, start=span.end - len(change), end=span.end))
         else:
             heads.append(Mention(span.tag, span.text, start=span.start, end=span.end))
     return heads

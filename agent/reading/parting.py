@@ -61,6 +61,15 @@ def _sizes_in(run: Run, line: Cut) -> Iterator[Run]:
         ):
             yield Run(GOODS, first, at)
             first = at + 2
+    is_series = any(
+        (one.label, other.label) == (COUNT, GOODS) and line.between(one, other)[-1:] == ["de"]
+        for one, other in pairwise(line.runs)
+        if one.first > run.first and pieces[other.first].is_figure
+    )
+    link = run.after - 2
+    if is_series and run is line.runs[0] and link > first + 1 and pieces[link].text in _OF:
+        yield Run(GOODS, first, link)  # its last figure may be a count: see _with_first_quantity
+        first = link + 1
     yield run._replace(first=first)
 
 
