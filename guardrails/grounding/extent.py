@@ -54,7 +54,8 @@ def _best_of(reading: Reading, rows: RowSet, cue: Piece) -> RowSet:
     """Return the best of all that match, which the rows at hand may be only some of."""
     shelf = reading.shelf
     if shelf.complete:
-        return _leaders(reading, reading.question.among(rows), cue)
+        rivals = reading.question.among(rows)
+        return _leaders(reading, rivals, cue) & shelf.family(rivals)
     ends = (r.lowest if cue.role is Role.CHEAPEST else r.highest for r in shelf.evidence.searches)
     return union(shelf.priced_at(end) for end in ends if end and cue.role in _BY_PRICE)
 

@@ -8,7 +8,7 @@ from guardrails.grounding.mentions import Mention
 from guardrails.grounding.pieces import Piece
 from guardrails.grounding.reading import Reading
 from guardrails.grounding.shelf import EACH, WHOLE, brand_of
-from guardrails.grounding.vocabulary import UNITS, Role, vocabulary
+from guardrails.grounding.vocabulary import TERMS, UNITS, Role, vocabulary
 from guardrails.verdict import Fault
 from index.results import Reason
 
@@ -154,9 +154,18 @@ def check_offers(reading: Reading) -> None:
                     reading.require(mention, have, shelf.covering(count), Fault.STOCK)
         if not shelf.products and not mention.asks and (found := mention.find(Role.FOUND)):
             reading.reject(Fault.AFFIRMATION, found)
-    # A price alone says yes to "tem?", and so does going on with the sale.
-    priced = [mention for mention in mentions if mention.find(Role.MONEY)]
-    sells = any(piece.key in ("quantos", "quantas", "levar") for piece in reading.pieces)
-    if len(priced) == 1 and (sells or question.find(Role.HAVE)) and not question.about_a_feature:
-        amount = priced[0].all(Role.MONEY)[0]
-        reading.require(priced[0], amount, ~shelf.sold_out | reading.disclosed, Fault.STOCK)
+    _check_sold_out(reading, offering=any(offers.values()))
+
+
+def _check_sold_out(reading: Reading, offering: bool) -> None:
+    """A lone price says yes to "tem?", and so does naming a row while going on with the sale."""
+    question, hidden = reading.question, reading.shelf.sold_out & ~reading.disclosed
+    priced = [mention for mention in reading.mentions if mention.find(Role.MONEY)]
+    sells = any(piece.key in ("quantos", "quantas", "levar", "leva") for piece in reading.pieces)
+    asked = question.find(Role.HAVE) and not question.about_a_feature
+    for mention in reading.mentions:
+        found = reading.sentence(mention.first.sentence).find(Role.FOUND)
+        offered = (sells or (offering and not found)) or (asked and priced == [mention])
+        cue = mention.find(Role.MONEY, *TERMS)
+        if cue and offered and mention.rows and not mention.rows & ~hidden:
+            reading.reject(Fault.STOCK, cue)
