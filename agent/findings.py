@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass, field, replace
 
-from agent.context import YES_OR_NO, Context
+from agent.context import Awaiting, Context
 from agent.evidence import TurnEvidence
 from agent.replies.blocks import Block, LineQuestions, QuoteLines, QuoteTotal
 from agent.requests import Why
 from agent.turn import Choice, Outcome
 from catalog.product import Product
+
+_OFFERS = (Awaiting.PERSON, Awaiting.ALERT, Awaiting.SUGGESTION)
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,7 +39,7 @@ class Finding:
         decisive = later.handoff or self.outcome is Outcome.SMALLTALK
         answered = self.outcome in (Outcome.NOT_FOUND, Outcome.NO_DATA) and later.shown
         # A "sim" answers only the last question, so an earlier one is not asked.
-        told = self.blocks[:-1] if self.context.awaiting in YES_OR_NO else self.blocks
+        told = self.blocks[:-1] if self.context.awaiting in _OFFERS else self.blocks
         evidence = self.evidence.joined(later.evidence)
         return Finding(
             later.outcome if decisive or answered else self.outcome,
