@@ -2,40 +2,47 @@
 
 import re
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 from functools import partial
 from weakref import WeakValueDictionary
 
-from agent import notices
+from agent import memory, notices
 from agent.conduct import conduct
-from agent.context import Context
+from agent.context import CLOSING, Awaiting, Context
 from agent.findings import Finding
 from agent.interpreter import Interpreter
-from agent.machine import Grounded, Heard
+from agent.machine import Checked, Grounded, Heard, Stopped
 from agent.reading.lexicon import ShopLexicon
 from agent.reading.reader import Reader
 from agent.recording import Envelope, record, record_silence, replay
 from agent.replies.phrasing import Phrasing
 from agent.replies.wording import Wording
+from agent.requests import CloseQuote, Details, Request, Understanding
 from agent.resolving.orders import lines_in
 from agent.rules.loading import ShopRules
 from agent.scene import Scene
 from agent.settings import AssistantSettings
 from agent.trace import Trace
-from agent.turn import Turn
+from agent.turn import Act, Turn
 from catalog.product import Product
 from guardrails.evidence import Proposal, ProposalKind, ProposalStatus
 from index.engine import Index
 from records.store import Records
 from sales.choosing import Chooser
 from sales.counting import Counting
+from sales.habits import Habits, learn_picks
+from sales.life import SOLD, Move
 from sales.lines import FilledLine
+from sales.marks import Words
 from sales.quote import Quote
+from sales.sale import COUNTER, Sale
 
 _UNWRITABLE = re.compile(r"[\x00-\x08\x0e-\x1f\ud800-\udfff]")  # controls and lone surrogates
+_ORDERS_LEARNT_FROM = 300
 
 Counted = Sequence[tuple[str, Decimal]]  # codes, each with a quantity in its ERP unit
 
@@ -52,6 +59,7 @@ class Assistant:
         wording: Wording | None = None,
         rules: ShopRules | None = None,
         interpreter: Interpreter | None = None,
+        shop_name: str = "",
         clock: Callable[[], datetime] = lambda: datetime.now(UTC),
     ) -> None:
         self.index = index
@@ -60,7 +68,9 @@ class Assistant:
         self.wording = wording or Wording.load()
         self.rules = rules or ShopRules()
         self.interpreter = interpreter
+        self.shop_name = shop_name
         self._clock = clock
+        self._learnt: tuple[int, Mapping[Words, str]] = (0, {})
         self._built: Scene | None = None
         self._locks: WeakValueDictionary[str, threading.RLock] = WeakValueDictionary()
         self._locks_guard = threading.Lock()
@@ -85,13 +95,14 @@ class Assistant:
         channel: str = "cli",
         transcript: bool = False,
         heard: str = "",
+        location: str = "",
         prefaces: Sequence[str] = (),
         message_ids: Sequence[str] = (),
     ) -> Turn:
         """Answer one message. The same message ids get the same reply, and change nothing.
 
         The reply shows what was spoken: all the text if `transcript`, or the part in `heard`.
-        `prefaces` are the keys of sentences to say first.
+        `prefaces` are the keys of sentences to say first. A shared `location` is the address.
         """
         envelope = Envelope(conversation, channel, message_ids)
         limit = self.settings.max_message_chars
@@ -102,8 +113,10 @@ class Assistant:
             if self.records.handoffs.get(conversation):
                 return record_silence(text, envelope, self.records)
             spoken = (heard or (text if transcript else "")) if len(text) <= limit else ""
-            state = self._heard(conversation, text)
+            state = self._heard(conversation, text, channel)
             state = replace(state, transcript=spoken, prefaces=tuple(prefaces))
+            if location:
+                return record(_at(location, state), envelope, self.records)
             return record(conduct(state, self.interpreter, conversation), envelope, self.records)
 
     def notice(
@@ -136,6 +149,7 @@ class Assistant:
         *,
         percent: Decimal | None = None,
         amount: Decimal | None = None,
+        free_freight: bool = False,
         channel: str = "cli",
         message_ids: Sequence[str] = (),
     ) -> Turn:
@@ -143,7 +157,38 @@ class Assistant:
         status = ProposalStatus.APPROVED if approved else ProposalStatus.DECLINED
         envelope = Envelope(conversation, channel, message_ids)
         proposal = Proposal(kind, status, percent, amount)
-        return self._tell(envelope, partial(notices.decision, proposal))
+        return self._tell(envelope, partial(notices.decision, proposal, free_freight))
+
+    @contextmanager
+    def attending(self, conversation: str) -> Iterator[Scene]:
+        """Let a person change this customer's quote between two turns, in one commit."""
+        with self._lock(conversation):
+            self.forget_unsent(conversation)
+            scene = self.scene_for(conversation)
+            with self.records.transaction():
+                yield scene
+
+    def tell_of(self, sale: Sale, move: Move) -> Turn:
+        """Record the reply that says what a person did with a quote or an order."""
+        envelope = Envelope(sale.conversation, sale.channel)
+        return self._tell(envelope, partial(notices.news, sale, move))
+
+    def forget_unsent(self, conversation: str) -> None:
+        """Undo what discarded replies did to the conversation and its quote.
+
+        Every turn begins with this. Call it after a discard, so that staff see it at once.
+        """
+        lifetime = timedelta(minutes=self.settings.context_minutes)
+        memory.forget_unsent(self.records, conversation, lifetime)
+
+    def scene_for(self, conversation: str) -> Scene:
+        """Return the shop as it is now, with what it knows of this customer."""
+        records, orders = self.records, self.records.orders
+        if (last := orders.last_sold()) != self._learnt[0]:
+            self._learnt = (last, learn_picks(orders.listed(SOLD, _ORDERS_LEARNT_FROM)))
+        past = orders.past(conversation) if conversation != COUNTER else ()
+        alerts = tuple(alert.sku for alert in records.alerts.waiting(conversation))
+        return replace(self._scene(), alerts=alerts, habits=Habits(tuple(past), self._learnt[1]))
 
     def read_list(self, text: str) -> tuple[FilledLine, ...]:
         """Price a pasted list for a clerk to settle. Nothing is recorded."""
@@ -178,7 +223,7 @@ class Assistant:
         self, envelope: Envelope, plan: Callable[[Scene, Context], Finding], message: str = ""
     ) -> Turn:
         with self._lock(envelope.conversation):
-            heard = self._heard(envelope.conversation, message)
+            heard = self._heard(envelope.conversation, message, envelope.channel)
             grounded = Grounded(heard, plan(heard.scene, heard.context))
             return record(grounded.check_blocks(), envelope, self.records)
 
@@ -199,13 +244,22 @@ class Assistant:
         )
         return self._built
 
-    def _heard(self, conversation: str, text: str) -> Heard:
-        records, trace = self.records, Trace()
-        alerts = tuple(alert.sku for alert in records.alerts.waiting(conversation))
-        context = Context.parse(records.contexts.get(conversation))
-        scene = replace(self._scene(), alerts=alerts)
-        return Heard(text, scene, context, records.offers.new_ref(), trace)
+    def _heard(self, conversation: str, text: str, channel: str = "") -> Heard:
+        trace, ref = Trace(), self.records.orders.new_ref()
+        self.forget_unsent(conversation)
+        # A new quote takes the reference of the reply that first shows it.
+        blank = Sale(ref, conversation, channel)
+        context = memory.recall(self.records, conversation, blank)
+        return Heard(text, self.scene_for(conversation), context, ref, trace)
 
     def _lock(self, conversation: str) -> threading.RLock:
         with self._locks_guard:
             return self._locks.setdefault(conversation, threading.RLock())
+
+
+def _at(location: str, heard: Heard) -> Checked:
+    is_closing = heard.context.awaiting in (*CLOSING, Awaiting.ORDER)
+    details = Details(address=location, quiet=is_closing)
+    requests: tuple[Request, ...] = (details, CloseQuote()) if is_closing else (details,)
+    state = heard.understood_as(Understanding(requests, Act.CLOSE)).run_tools()
+    return state.apologise() if isinstance(state, Stopped) else state.check_blocks()

@@ -1,13 +1,15 @@
 """What a conversation remembers between turns: phrases and codes, never prices or stock."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from enum import StrEnum
+from typing import Annotated
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import Field, TypeAdapter, ValidationError
 
 from index.results import Order
 from sales.lines import Line
+from sales.sale import Sale
 
 _SUBJECTS_REMEMBERED = 6
 
@@ -44,13 +46,26 @@ class Awaiting(StrEnum):
     CLEAR = "clear"
     CLOSE = "close"
     REMOVE = "remove"
+    DISTRICT = "district"  # for the freight, before any closing
+    NAME = "name"
+    HANDOVER = "handover"
+    ADDRESS = "address"
+    PLACE = "place"
+    PAYMENT = "payment"
+    ORDER = "order"  # the summary was shown, and a yes places it
+
+
+CLOSING = (Awaiting.NAME, Awaiting.HANDOVER, Awaiting.ADDRESS, Awaiting.PLACE, Awaiting.PAYMENT)
+_NOT_STORED = Field(exclude=True)
 
 
 @dataclass(frozen=True, slots=True)
 class Context:
+    """`sale` is the stored quote, and `lines` this turn's working copy of its lines."""
+
     subject: Subject | None = None
     earlier: tuple[Subject, ...] = ()  # most recent first
-    lines: tuple[Line, ...] = ()
+    lines: Annotated[tuple[Line, ...], _NOT_STORED] = ()
     cursor: int | None = None  # the line under discussion
     awaiting: Awaiting = Awaiting.NOTHING
     topic: str = ""  # the last turn's tool, or what it declined
@@ -61,6 +76,10 @@ class Context:
     doomed: tuple[int, ...] = ()  # the lines that a "sim" would remove
     idle: int = 0  # messages in a row that asked for nothing
     last_said: int = 0  # a checksum of the last message, to know a repeat
+    sale: Annotated[Sale, _NOT_STORED] = field(default_factory=Sale)
+    edition: str = ""  # the stored quote's revision, to which the cursor and the question refer
+    dormant: bool = False  # the quote is from an earlier talk, so a new list starts another
+    unseen: Annotated[bool, _NOT_STORED] = False  # the last reply has not reached the customer
 
     @property
     def line(self) -> Line | None:
@@ -76,6 +95,10 @@ class Context:
         known = (self.subject, *self.earlier) if self.subject else self.earlier
         earlier = tuple(other for other in known if other.phrase != subject.phrase)
         return replace(self, subject=subject, earlier=earlier[:_SUBJECTS_REMEMBERED])
+
+    def without_question(self) -> "Context":
+        """Forget what refers to the quote's lines as they were."""
+        return replace(self, cursor=None, awaiting=Awaiting.NOTHING, undo=None, doomed=())
 
     def dump(self) -> str:
         return _STORED.dump_json(self).decode()

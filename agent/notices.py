@@ -7,15 +7,21 @@ from decimal import Decimal
 from agent.context import Awaiting, Context, Subject
 from agent.evidence import StockAlerts, TurnEvidence
 from agent.findings import Finding
-from agent.replies.blocks import Figure, ListRows, Reais, Say
+from agent.replies.blocks import Figure, ListRows, Payable, Reais, Say, Stated
+from agent.requests import HandOff, Why
 from agent.scene import Scene
-from agent.tools.person import no_data
+from agent.tools.orders import in_full, pix_blocks, telling
+from agent.tools.person import hand_off, no_data
 from agent.tools.quoting import summary
+from agent.tools.stored import restated
 from agent.turn import Outcome
 from catalog.product import Product
 from guardrails.evidence import Proposal, ProposalStatus, Rows
+from sales.amounts import Concession, Handover
+from sales.life import Move
 from sales.lines import FilledLine, Line, LineStatus
 from sales.quote import Quote
+from sales.sale import Sale
 from units.amounts import LARGEST_QUANTITY
 
 
@@ -24,6 +30,8 @@ class ListTooLong(ValueError):
 
 
 def fixed(key: str, offer_person: bool, scene: Scene, context: Context) -> Finding:
+    if key == "channel.attachment" and scene.habits.unpaid:  # most likely the receipt
+        return hand_off(HandOff(Why.PAID), scene, context)
     if offer_person:
         return no_data(key, scene, context)
     return Finding(Outcome.SMALLTALK, context, (Say(key),))
@@ -41,13 +49,52 @@ def back_in_stock(sku: str, scene: Scene, context: Context) -> Finding:
     )
 
 
-def decision(proposal: Proposal, scene: Scene, context: Context) -> Finding:
+def decision(proposal: Proposal, free_freight: bool, scene: Scene, context: Context) -> Finding:
     said = Say(f"proposal.{proposal.status.value}")
     if proposal.status is ProposalStatus.APPROVED and proposal.percent:
         said = Say("proposal.approved_percent", {"percent": Figure(proposal.percent)})
     elif proposal.status is ProposalStatus.APPROVED and proposal.amount:
         said = Say("proposal.approved_amount", {"amount": Reais(proposal.amount)})
-    return Finding(Outcome.ANSWERED, context, (said,), TurnEvidence(proposal=proposal))
+    found = Finding(Outcome.ANSWERED, context, (said,), TurnEvidence(proposal=proposal))
+    is_granted = proposal.percent or proposal.amount or free_freight
+    if proposal.status is not ProposalStatus.APPROVED or not is_granted:
+        return found
+    return _conceding(found, proposal, free_freight, scene)
+
+
+def _conceding(found: Finding, proposal: Proposal, free_freight: bool, scene: Scene) -> Finding:
+    """Grant it on the lines as they were offered, and tell the new total."""
+    sale, terms = found.context.sale, scene.rules.terms
+    sale = sale if sale.priced else restated(sale, scene.quote(sale.asked), scene)
+    if not sale.priced:
+        return found
+    if free_freight:
+        checkout = replace(sale.checkout, handover=Handover.DELIVERY)
+        sale = sale.edited(terms, None, checkout, replace(sale.concession, free_freight=True))
+    else:
+        amount = None if proposal.percent else proposal.amount
+        granted = Concession(proposal.percent, amount, sale.concession.free_freight)
+        sale = sale.edited(terms, concession=granted)
+    sale = sale.offered(scene.valid_until)
+    context = replace(found.context, sale=sale, lines=sale.asked, dormant=False, topic="quote")
+    found = found.saying(Payable(sale), Say("quote.how_to_close"))
+    return replace(found, context=context, evidence=replace(found.evidence, sale=sale))
+
+
+def news(sale: Sale, move: Move, scene: Scene, context: Context) -> Finding:
+    """Tell what a person has done with a quote or an order."""
+    key = f"news.{move}" if sale.is_order else f"news.{move}_quote"
+    said = Say(key, {"ref": Stated((sale.ref,))})
+    if sale.is_open:
+        context = replace(context, dormant=False, subject=None, topic="quote")
+    if not sale.priced or move not in (Move.EDIT, Move.OFFER, Move.CONFIRM):
+        return Finding(Outcome.ANSWERED, context, (said,), TurnEvidence(terms=(sale.ref,)))
+    found = telling(sale, context, said, *in_full(sale), *pix_blocks(sale))
+    if move is Move.EDIT and sale.is_order:
+        return found.saying(
+            Say("news.wait" if sale.when(Move.CONFIRM) else "order.person_confirms")
+        )
+    return found
 
 
 def clerks_quote(

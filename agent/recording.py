@@ -4,16 +4,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 
+from agent import memory
 from agent.evidence import TurnEvidence
 from agent.findings import Finding
 from agent.machine import Checked
+from agent.replies.blocks import PixCode
 from agent.turn import Act, Choice, Outcome, Quoted, Turn
 from guardrails.evidence import ProposalStatus
 from records.gaps import GAP_OF_OUTCOME, GapKind
 from records.offers import Offer
 from records.shown import QuotedLine, QuoteRecord, Role, ShownProduct
 from records.store import Records
+from records.subject import decode, encode
 from records.traces import SavedTrace
+from sales.amounts import Amounts
 from sales.lines import Line, LineStatus
 from sales.quote import Quote
 
@@ -25,6 +29,11 @@ class Envelope:
     conversation: str
     channel: str
     message_ids: Sequence[str] = ()
+
+    @property
+    def may_be_withheld(self) -> bool:
+        """Whether the reply waits in a queue, from which a person may discard it."""
+        return self.channel == "whatsapp"
 
 
 def record(checked: Checked, envelope: Envelope, records: Records) -> Turn:
@@ -50,7 +59,9 @@ def record(checked: Checked, envelope: Envelope, records: Records) -> Turn:
             records.tokens.add(heard.scene.now.date(), trace.tokens)
         if found.context != heard.context or heard.message:
             lifetime = timedelta(minutes=heard.scene.settings.context_minutes)
-            records.contexts.put(conversation, found.context.dump(), lifetime)
+            memory.remember(records, conversation, heard.context, found.context, lifetime)
+        if envelope.may_be_withheld and checked.text:
+            memory.mark(records, conversation, heard.ref, heard.context, found.context)
         for kind, subject in _gaps(found, heard.context.lines):
             records.gaps.add(kind, conversation, heard.message, subject, heard.ref)
         _apply_effects(checked, envelope, records)
@@ -92,6 +103,8 @@ def _apply_effects(checked: Checked, envelope: Envelope, records: Records) -> No
     if why := checked.finding.handoff:
         timeout = timedelta(minutes=heard.scene.settings.handoff_minutes)
         records.handoffs.start(conversation, why.value, timeout)
+    if evidence.called and records.customers.get(conversation):
+        records.inbox.flag(conversation, evidence.called.value)
     if evidence.proposal and evidence.proposal.status is ProposalStatus.PENDING:
         records.proposals.add(heard.ref, conversation, heard.message, _proposal_details(evidence))
     if (alert := evidence.alert) and not alert.arrived:
@@ -107,11 +120,13 @@ def _proposal_details(evidence: TurnEvidence) -> dict[str, object]:
     assert proposal and quote
     figures = {"percent": proposal.percent, "amount": proposal.amount, "total": quote.total}
     stated = {name: format(value, "f") for name, value in figures.items() if value is not None}
-    return {"kind": proposal.kind.value, **stated}
+    free = {"free": True} if evidence.free_freight else {}
+    return {"kind": proposal.kind.value, **stated, **free}
 
 
 def _offer(checked: Checked, envelope: Envelope) -> Offer:
-    found, quote = checked.finding, checked.finding.evidence.quote
+    found, sale = checked.finding, checked.finding.evidence.sale
+    quote = found.evidence.quote or (sale.quote if sale else None)
     lines = quote.priced if quote else ()
     quoted = [line.product for line in lines if line.product]
     roles = ((Role.SHOWN, found.shown), (Role.SUGGESTED, found.suggested), (Role.QUOTED, quoted))
@@ -134,8 +149,18 @@ def _offer(checked: Checked, envelope: Envelope) -> Offer:
             "choices": [[choice.label, choice.says] for choice in found.choices],
             "act": checked.act and checked.act.value,
             "assumed": [place for place, line in enumerate(lines) if line.assumed],
+            **_about_sale(found),
         },
     )
+
+
+def _about_sale(found: Finding) -> dict[str, object]:
+    sale = found.evidence.sale
+    if sale is None:
+        return {}
+    pix = next((block.code for block in found.blocks if isinstance(block, PixCode)), "")
+    amounts = encode(sale.amounts)
+    return {"order": sale.ref, "amounts": amounts, "pix": pix, "pdf": found.evidence.as_pdf}
 
 
 def _quote_record(quote: Quote) -> QuoteRecord:
@@ -163,4 +188,8 @@ def _turn(offer: Offer, checked: Checked | None, *, replayed: bool = False) -> T
         Act(act) if act else None,
         checked.blocks if checked else (),
         replayed,
+        offer.extra.get("order", ""),
+        decode(Amounts, offer.extra["amounts"]) if "amounts" in offer.extra else None,
+        offer.extra.get("pix", ""),
+        offer.extra.get("pdf", False),
     )

@@ -121,9 +121,56 @@ class Undo:
 
 @dataclass(frozen=True, slots=True)
 class CloseQuote:
-    """The customer wants to buy, which only a person can settle."""
+    """The customer wants to buy. Right after the order's summary, this places it."""
 
-    tool: ClassVar[str] = "handoff"
+    tool: ClassVar[str] = "order"
+
+
+@dataclass(frozen=True, slots=True)
+class Details:
+    """What the customer said of their name, delivery and payment, in their own words."""
+
+    tool: ClassVar[str] = "terms"
+    name: str = ""
+    place: str = ""  # a district or a town
+    address: str = ""
+    pickup: bool = False
+    delivered: bool = False  # they want delivery, and may not have said where
+    pay: str = ""
+    instalments: int = 0
+    quiet: bool = False  # another request of the message makes the reply
+
+    @property
+    def names_a_place(self) -> bool:
+        return bool(self.place or self.address) and not self.pickup
+
+    @property
+    def bears_on_price(self) -> bool:
+        return bool(self.names_a_place or self.pickup or self.delivered or self.pay)
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    """The quote, or else the last order, as a PDF."""
+
+    tool: ClassVar[str] = "quote"
+
+
+@dataclass(frozen=True, slots=True)
+class Repeat:
+    """The lines of the customer's last order, at today's prices."""
+
+    tool: ClassVar[str] = "quote"
+
+
+@dataclass(frozen=True, slots=True)
+class OrderStatus:
+    tool: ClassVar[str] = "order"
+
+
+@dataclass(frozen=True, slots=True)
+class PixKey:
+    tool: ClassVar[str] = "order"
 
 
 @dataclass(frozen=True, slots=True)
@@ -236,6 +283,7 @@ class Question(StrEnum):
     WHICH_PRODUCT = "which_product"
     WHICH_OPTION = "which_option"
     WHICH_LINE = "which_line"
+    WHAT_TO_CHANGE = "what_to_change"
 
 
 @dataclass(frozen=True, slots=True)
@@ -253,6 +301,11 @@ Request = (
     | ClearQuote
     | Undo
     | CloseQuote
+    | Details
+    | Document
+    | Repeat
+    | OrderStatus
+    | PixKey
     | Size
     | Policy
     | Discount

@@ -1,7 +1,7 @@
 """The shop as one turn sees it. A reload during the turn changes nothing here."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
 from agent.reading.reader import Reader
@@ -12,7 +12,8 @@ from agent.settings import AssistantSettings
 from index.engine import Index
 from sales.choosing import Chooser
 from sales.counting import Counting
-from sales.lines import Line
+from sales.habits import Habits
+from sales.lines import FilledLine, Line
 from sales.quote import Quote
 
 
@@ -28,11 +29,20 @@ class Scene:
     now: datetime  # by the shop's clock
     prices_stale: bool = False
     alerts: tuple[str, ...] = ()  # the codes that this customer waits for
+    habits: Habits = field(default_factory=Habits)
 
     @property
     def phrasing(self) -> Phrasing:
         return Phrasing(self.wording, self.now, self.settings.show_stock_counts, self.prices_stale)
 
+    @property
+    def valid_until(self) -> datetime:
+        """The last day of a quote that is made now."""
+        day = self.now + timedelta(days=self.settings.quote_valid_days)
+        return day.replace(hour=23, minute=59, second=59, microsecond=0)
+
+    def fill(self, lines: Sequence[Line]) -> list[FilledLine]:
+        return self.habits.fill(self.chooser, lines, self.rules.picks.usual.values())
+
     def quote(self, lines: Sequence[Line]) -> Quote:
-        valid_until = self.now + timedelta(days=self.settings.quote_valid_days)
-        return Quote(tuple(self.chooser.fill(lines)), valid_until)
+        return Quote(tuple(self.fill(lines)), self.valid_until)

@@ -5,6 +5,7 @@ from decimal import Decimal
 from enum import StrEnum
 
 from agent.replies.blocks import Block
+from sales.amounts import Amounts
 
 
 class Outcome(StrEnum):
@@ -65,6 +66,10 @@ class Turn:
     act: Act | None = None  # None when no message was read
     blocks: tuple[Block, ...] = ()  # empty in a replay
     replayed: bool = False  # these message ids had been answered already
+    order: str = ""  # the reference of the stored quote or order whose amounts the reply tells
+    amounts: Amounts | None = None
+    pix: str = ""  # a code in the reply, which a channel sends as a message of its own
+    as_pdf: bool = False  # the customer asked for that order as a document
 
     def as_json(self) -> dict[str, object]:
         return {
@@ -77,6 +82,9 @@ class Turn:
                 {"sku": line.sku, "quantity": _number(line.quantity), "assumed": line.assumed}
                 for line in self.quote
             ],
+            "amounts": self.amounts.as_json() if self.amounts else None,
+            "order": self.order or None,
+            "pix": self.pix or None,
             "tools": list(self.tools),
             "ref": self.ref,
             "choices": [{"label": choice.label, "says": choice.says} for choice in self.choices],

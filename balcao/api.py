@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import Decimal
 from pathlib import Path
 from threading import Lock
@@ -47,6 +47,8 @@ class Answer:
     shown: tuple[str, ...]
     suggested: tuple[str, ...]
     quote: tuple[tuple[str, Decimal], ...]
+    # "goods", "discount", "freight" and "payable", each None while unknown. Empty with no total.
+    amounts: Mapping[str, Decimal | None] = field(default_factory=dict, hash=False)
 
 
 class Balcao:
@@ -81,7 +83,10 @@ class Balcao:
                 assistant = self._shop.assistant
             turn = assistant.reply(conversation, text, channel="api")
         quote = tuple((line.sku, line.quantity) for line in turn.quote)
-        return Answer(turn.reply, turn.outcome.value, turn.ref, turn.shown, turn.suggested, quote)
+        amounts = turn.amounts.figures if turn.amounts else {}
+        return Answer(
+            turn.reply, turn.outcome.value, turn.ref, turn.shown, turn.suggested, quote, amounts
+        )
 
     def close(self) -> None:
         self._shop.close()

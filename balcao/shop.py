@@ -186,6 +186,7 @@ class Shop:
             wording=self.wording,
             rules=self.rules,
             interpreter=self.interpreter,
+            shop_name=self.name,
         )
 
     def _tokens_spent_today(self) -> int:

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import asyncio
-import threading
-from collections.abc import AsyncGenerator, Sequence
+from collections.abc import AsyncGenerator, Mapping, Sequence
 from datetime import datetime, timedelta
 from decimal import Decimal
 from typing import TYPE_CHECKING, Protocol
@@ -13,6 +12,7 @@ from agent.requests import Why
 from catalog.sources.feed import Acceptance
 from channels.board import Board
 from channels.dispatch import CHANNEL, Reason, take_over
+from channels.orders import OrderDesk
 from channels.views import Conversation, Held, Line, Status
 from channels.whatsapp import compose
 from guardrails.evidence import ProposalKind
@@ -69,7 +69,7 @@ class Desk:
         self._board = board or Board()
         self.reloader = reloader
         self._link = link
-        self._deciding = threading.Lock()
+        self.orders = OrderDesk(assistant, self._sent)
 
     def waiting(self) -> list[Conversation]:
         """Return the conversations that need or have a person, the longest wait first."""
@@ -178,24 +178,40 @@ class Desk:
             self._take(_settle(self._records.held, held_id, False, staff).conversation, staff)
         self.changed()
 
-    def decide(self, proposal_id: str, approved: bool, staff: str = "") -> None:
-        """Settle a proposal and tell the customer."""
-        with self._deciding:
-            proposal = _pending(self._records.proposals, proposal_id)
-            key, details = proposal.conversation, proposal.details
-            self._require_window(key)
-            turn = self.assistant.announce_decision(
-                key,
-                ProposalKind(details["kind"]),
-                approved,
-                percent=Decimal(details["percent"]) if "percent" in details else None,
-                amount=Decimal(details["amount"]) if "amount" in details else None,
-                channel=self._channel(key),
-                message_ids=(f"decision:{proposal.ref}:{approved}",),
-            )
-            with self._records.transaction():
-                _settle(self._records.proposals, proposal_id, approved, staff)
-                self._queue(key, turn.ref, compose.reply(turn.reply))
+    def decide(
+        self,
+        proposal_id: str,
+        approved: bool,
+        staff: str = "",
+        *,
+        percent: Decimal | None = None,
+        amount: Decimal | None = None,
+    ) -> None:
+        """Settle a proposal and tell the customer. A figure given here replaces theirs."""
+        records = self._records
+        key = _pending(records.proposals, proposal_id).conversation
+        with self.assistant.attending(key):
+            details = _settle(records.proposals, proposal_id, approved, staff).details
+            kind = ProposalKind(details["kind"])
+            if percent is None and amount is None:
+                percent, amount = (_figure(details, name) for name in ("percent", "amount"))
+            if approved and kind is ProposalKind.DISCOUNT:
+                _require_figure(percent, amount, Decimal(details["total"]))
+            if approved or self._view(key).window_open:
+                turn = self.assistant.announce_decision(
+                    key,
+                    kind,
+                    approved,
+                    percent=percent,
+                    amount=amount,
+                    free_freight=details.get("free", False),
+                    channel=self._channel(key),
+                )
+                self._queue(key, turn.ref, compose.turn(turn))
+            handoff = records.handoffs.get(key)
+            if handoff and handoff.reason == Why.PROPOSAL and not handoff.taken_by:
+                records.handoffs.release(key)
+                records.inbox.unflag(key, Why.PROPOSAL)
         self._sent(key)
 
     @property
@@ -272,6 +288,7 @@ class Desk:
     def _take(self, key: str, staff: str) -> None:
         timeout = timedelta(minutes=self.assistant.settings.handoff_minutes)
         take_over(self._records, key, timeout, staff or ANY_STAFF)
+        self.assistant.forget_unsent(key)
 
     def _queue(self, key: str, ref: str, parts: Sequence[compose.Content]) -> None:
         if self._channel(key) == CHANNEL:
@@ -308,3 +325,15 @@ def _settle(approvals: Approvals, ref: str, approved: bool, staff: str) -> Appro
     approval = _pending(approvals, ref)
     approvals.decide(ref, approved, staff)
     return approval
+
+
+def _figure(details: Mapping[str, str], name: str) -> Decimal | None:
+    return Decimal(details[name]) if name in details else None
+
+
+def _require_figure(percent: Decimal | None, amount: Decimal | None, total: Decimal) -> None:
+    figure, whole = (amount, total) if percent is None else (percent, 100)
+    if figure is None or not (figure.is_finite() and 0 < figure < whole):
+        raise DeskError(
+            "needs_figure", "A discount needs a percentage or an amount below the total."
+        )

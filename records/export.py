@@ -83,7 +83,7 @@ def write_csv(statements: Iterable[Statement], out: TextIO, zone: tzinfo | None)
         fields = statement.as_json(zone)
         shared = {column: fields[column] for column in _OFFER_COLUMNS}
         for product in list(_product_cells(statement.offer)) or [{}]:
-            writer.writerow({column: _cell(value) for column, value in (shared | product).items()})
+            writer.writerow({column: cell(value) for column, value in (shared | product).items()})
     return count
 
 
@@ -111,7 +111,7 @@ def _cells(product: ShownProduct) -> dict[str, object]:
     return cells | {"attributes": attributes}
 
 
-def _cell(value: object) -> str:
+def cell(value: object) -> str:
     if isinstance(value, Decimal):
         return format(value, "f").replace(".", ",")
     if isinstance(value, bool):

@@ -75,10 +75,10 @@ class Orders(Subject):
         return [sale for sale in found if sale.status in statuses]
 
     def open(self, conversation: str) -> Sale | None:
-        """Return the quote that this customer is working on: their newest, while it is open."""
-        sql = "rowid = (SELECT max(rowid) FROM orders WHERE conversation = ?) AND status IN (?, ?)"
-        found = self._select(sql, (conversation, *OPEN)) if conversation else ()
-        return next((sale for sale in found if sale.is_open), None)
+        """Return the quote that this customer is working on in a chat."""
+        where = "conversation = ? AND +status IN (?, ?)"
+        found = self._select(where, (conversation, *OPEN), 1, "rowid") if conversation else ()
+        return next((sale for sale in found if sale.is_open and not sale.is_from_counter), None)
 
     def past(self, conversation: str) -> list[Sale]:
         """Return the orders that this customer placed and that stand, the newest first."""

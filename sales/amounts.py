@@ -1,13 +1,15 @@
 """What a quote comes to. Discounts apply to the goods and round half up; freight is added after."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import ROUND_DOWN, Decimal
 from enum import StrEnum
 
 from catalog.product import CENTAVO, to_centavos
+from sales.places import place_key
 from sales.terms import PIX, Terms, method_named
 
 ZERO = Decimal("0.00")
+LONGEST_DETAIL = 200  # characters of a name or an address
 
 
 class Handover(StrEnum):
@@ -28,9 +30,20 @@ class Checkout:
     freight: Decimal | None = None  # set by a person, in place of the table's
 
     @property
+    def destination(self) -> str:
+        is_named = set(place_key(self.place)) <= set(place_key(self.address))
+        return ", ".join(filter(None, (self.address, "" if is_named else self.place)))
+
+    @property
     def by_pix(self) -> bool:
         method = method_named(self.payment)
         return method is not None and method.kind == PIX
+
+    def under(self, terms: Terms) -> "Checkout":
+        """Return it with its district and way to pay as the terms write them."""
+        payment = terms.payment_for(self.payment)
+        place = terms.place_in(self.place or self.address) or self.place
+        return replace(self, place=place, payment=payment.label if payment else self.payment)
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +53,9 @@ class Concession:
     percent: Decimal | None = None
     amount: Decimal | None = None
     free_freight: bool = False
+
+    def __bool__(self) -> bool:
+        return bool(self.percent or self.amount or self.free_freight)
 
     def off(self, goods: Decimal) -> Decimal:
         return min(goods, to_centavos(self.amount or goods * (self.percent or 0) / 100))
@@ -62,16 +78,28 @@ class Amounts:
         return self.conceded + self.for_payment
 
     @property
+    def net(self) -> Decimal:
+        return self.goods - self.discount
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether the sum of the lines says it all."""
+        has_terms = self.discount or self.time or self.instalments > 1
+        return not has_terms and self.freight is None and self.payable is not None
+
+    @property
     def parts(self) -> tuple[Decimal, Decimal]:
         """The first instalment, which takes the odd centavos, and each of the others."""
         whole = self.payable or ZERO
         each = (whole / self.instalments).quantize(CENTAVO, ROUND_DOWN)
         return whole - each * (self.instalments - 1), each
 
+    @property
+    def figures(self) -> dict[str, Decimal | None]:
+        return {name: getattr(self, name) for name in ("goods", "discount", "freight", "payable")}
+
     def as_json(self) -> dict[str, str | None]:
-        names = ("goods", "discount", "freight", "payable")
-        figures = {name: getattr(self, name) for name in names}
-        return {name: None if it is None else f"{it:.2f}" for name, it in figures.items()}
+        return {name: None if it is None else f"{it:.2f}" for name, it in self.figures.items()}
 
 
 def reckon(goods: Decimal, checkout: Checkout, concession: Concession, terms: Terms) -> Amounts:

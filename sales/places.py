@@ -31,6 +31,13 @@ def places_in(address: str, known: Collection[Place]) -> list[Place]:
     return list(dict.fromkeys(part for part in parts if part in known))
 
 
+def has_district(address: str) -> bool:
+    """Whether words follow the address's last number, or it says "bairro"."""
+    words = place_key(address)
+    is_numbered = any(word.isdigit() for word in words)
+    return "bairro" in fold(address) or (is_numbered and not words[-1].isdigit())
+
+
 def _parts(words: Place) -> Iterator[Place]:
     """A part starts after a house number, and ends where a street's name starts."""
     starts = [0, *(at + 1 for at, word in enumerate(words) if word.isdigit())]

@@ -11,7 +11,10 @@ from sales.amounts import ZERO, Amounts, Checkout, Concession, reckon
 from sales.life import NEXT, OPEN, Move, SaleError, Status
 from sales.lines import Conversion, FilledLine, Line, LineStatus
 from sales.pix import pix_code
+from sales.quote import Quote
 from sales.terms import Terms
+
+COUNTER = "counter"  # the channel of a clerk's own quotes
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,13 +45,19 @@ class SaleLine:
     @classmethod
     def of(cls, filled: FilledLine) -> Self:
         row = filled.product
+        asked = replace(filled.line, assumed_sku=row.sku) if row else filled.line
         if filled.total is None or not (row and row.price and filled.quantity):
-            return cls(filled.line)
+            return cls(asked)
         offered = Offered(
             *(row.sku, row.name, row.unit, row.price, filled.quantity, row.stock),
             *(filled.conversion, filled.assumed, filled.unconfirmed, filled.equivalent),
         )
-        return cls(replace(filled.line, assumed_sku=row.sku), offered)
+        return cls(asked, offered)
+
+    @property
+    def deal(self) -> tuple[str, str, Decimal, Decimal] | None:
+        it = self.offered
+        return (it.sku, it.unit, it.quantity, it.price) if it else None
 
     @property
     def filled(self) -> FilledLine:
@@ -94,6 +103,20 @@ class Sale:
         return self.status in OPEN
 
     @property
+    def is_order(self) -> bool:
+        """Whether it was ever more than a quote."""
+        return any(step.move in (Move.PLACE, Move.CONFIRM) for step in self.steps)
+
+    @property
+    def is_from_counter(self) -> bool:
+        return self.channel == COUNTER
+
+    @property
+    def quote(self) -> Quote:
+        """The lines at the prices offered."""
+        return Quote(tuple(line.filled for line in self.lines), self.valid_until or datetime.min)
+
+    @property
     def asked(self) -> tuple[Line, ...]:
         return tuple(line.asked for line in self.lines)
 
@@ -109,6 +132,10 @@ class Sale:
     @property
     def awaits_payment(self) -> bool:
         return self.may(Move.PAY)
+
+    @property
+    def due_pix(self) -> str:
+        return self.pix if self.awaits_payment else ""
 
     def when(self, move: Move) -> datetime | None:
         return next((step.at for step in reversed(self.steps) if step.move is move), None)
@@ -146,7 +173,8 @@ class Sale:
             checkout=checkout or self.checkout,
             pix="",
         )
-        concession = concession or (self.concession if new.basket == self.basket else Concession())
+        if concession is None:
+            concession = self.concession if new.basket == self.basket else Concession()
         goods = sum((row.total for row in new.priced), ZERO)
         amounts = reckon(goods, new.checkout, concession, terms)
         new = replace(new, concession=concession, amounts=amounts)

@@ -8,6 +8,8 @@ from decimal import Decimal
 from catalog.product import Product
 from guardrails.evidence import Policy
 from sales.quote import Quote
+from sales.sale import Sale
+from sales.terms import Payment, Zone
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,6 +97,40 @@ class LineQuestions:
 
 
 @dataclass(frozen=True, slots=True)
+class SaleLines:
+    """A stored quote's lines, at the prices offered."""
+
+    sale: Sale
+
+
+@dataclass(frozen=True, slots=True)
+class Payable:
+    """What it comes to with discounts and freight."""
+
+    sale: Sale
+
+
+@dataclass(frozen=True, slots=True)
+class SaleDetails:
+    sale: Sale
+
+
+@dataclass(frozen=True, slots=True)
+class PixCode:
+    code: str
+
+
+@dataclass(frozen=True, slots=True)
+class ZoneTerms:
+    zones: tuple[Zone, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class PaymentTerms:
+    payments: tuple[Payment, ...]
+
+
+@dataclass(frozen=True, slots=True)
 class PolicySection:
     policy: Policy
 
@@ -111,4 +147,15 @@ class Reference:
     ref: str
 
 
-Block = Say | ListRows | QuoteLines | QuoteTotal | LineQuestions | PolicySection | Prose | Reference
+SaleBlock = SaleLines | Payable | SaleDetails | PixCode | ZoneTerms | PaymentTerms
+Block = (
+    Say
+    | SaleBlock
+    | ListRows
+    | QuoteLines
+    | QuoteTotal
+    | LineQuestions
+    | PolicySection
+    | Prose
+    | Reference
+)

@@ -2,20 +2,29 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import pairwise
 from string import ascii_lowercase
 from typing import assert_never
 
+from agent.replies.amounts import AmountWords
 from agent.replies.blocks import (
     Block,
     LineQuestions,
     ListRows,
+    Payable,
+    PaymentTerms,
+    PixCode,
     PolicySection,
     Prose,
     QuoteLines,
     QuoteTotal,
     Reference,
+    SaleBlock,
+    SaleDetails,
+    SaleLines,
     Say,
+    ZoneTerms,
 )
 from agent.replies.formats import count, money
 from agent.replies.phrasing import Phrasing, echo
@@ -44,6 +53,8 @@ class ChatRenderer:
         return text
 
     def block(self, block: Block) -> str:
+        if isinstance(block, SaleBlock):
+            return "\n".join(self._of_sale(block))
         match block:
             case Say():
                 return self._phrasing.sentence(block)
@@ -69,6 +80,23 @@ class ChatRenderer:
             case Reference(ref):
                 return self._say("reply.reference", ref=ref)
         assert_never(block)
+
+    def _of_sale(self, block: SaleBlock) -> Iterator[str]:
+        words = AmountWords(self._phrasing.wording)
+        match block:
+            case SaleLines(sale):
+                for place, line in enumerate(sale.quote.lines):
+                    yield from self._line(place, replace(line, assumed=False), brief=False)
+            case Payable(sale):
+                yield from (*words.working(sale), f"*{words.total(sale)}*", *words.conditions(sale))
+            case SaleDetails(sale):
+                yield from words.details(sale)
+            case PixCode(code):
+                yield code
+            case ZoneTerms(zones):
+                yield from map(words.zone, zones)
+            case PaymentTerms(payments):
+                yield from (f"• {words.payment(payment)}" for payment in payments)
 
     def _rows(self, key: str, products: Sequence[Product], labels: Sequence[str]) -> Iterator[str]:
         names = Counter(product.name.casefold() for product in products)
@@ -163,7 +191,7 @@ def _gap(before: Block, block: Block, text: str) -> str:
     """Sentences run on, a list follows its lead, and a blank line follows anything else."""
     if not isinstance(before, Say) or before.key.startswith(_OWN_PARAGRAPH):
         return "\n\n"
-    if isinstance(block, ListRows | QuoteLines | LineQuestions):
+    if isinstance(block, ListRows | QuoteLines | LineQuestions | PaymentTerms):
         return "\n"
     if not isinstance(block, Say):
         return "\n\n"

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from agent.replies.blocks import Block, ListRows, QuoteLines, QuoteTotal
+from agent.replies.amounts import AmountWords
+from agent.replies.blocks import Block, ListRows, Payable, QuoteLines, QuoteTotal
 from agent.replies.chat import ChatRenderer
 from agent.replies.formats import count, money
 from agent.replies.phrasing import Phrasing
@@ -31,6 +32,10 @@ class PageRenderer:
             case QuoteTotal():
                 total, _, terms = self._chat.block(block).partition("\n")
                 return {"kind": "total", "total": total.strip("*"), "text": terms}
+            case Payable(sale):
+                words = AmountWords(self._phrasing.wording)
+                terms = "\n".join((*words.working(sale), *words.conditions(sale)))
+                return {"kind": "total", "total": words.total(sale), "text": terms}
         return {"kind": "text", "text": self._chat.block(block)}
 
     def _line(self, block: QuoteLines, place: int, line: FilledLine) -> Fields:

@@ -79,12 +79,12 @@ class Phrasing:
         return say("opening.at", day=day, time=f"{opens.hour}h{minutes}")
 
 
-def echo(words: str) -> str:
+def echo(words: str, longest: int = _LONGEST_ECHO) -> str:
     """Return a customer's words fit to stand in quotes: a price there would look like an offer."""
     words = " ".join(words.split())
     for token in reversed(tokenize(words, spoken=True)):
         if isinstance(token, Measure) and token.unit and token.unit.dimension in _OFFERS:
             words = f"{words[: token.start]}…{words[token.end :]}"
-    if len(words) > _LONGEST_ECHO:
-        words = words[:_LONGEST_ECHO].rsplit(" ", 1)[0] + "…"
+    if len(words) > longest:
+        words = words[:longest].rsplit(" ", 1)[0] + "…"
     return words.replace('"', "″").replace("*", "∗")

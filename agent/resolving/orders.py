@@ -81,7 +81,7 @@ class OrderResolver:
 
     @cached_property
     def _filled(self) -> list[FilledLine]:
-        return self._scene.chooser.fill(self._context.lines)
+        return self._scene.fill(self._context.lines)
 
     def _sorted_out(self, mentions: Sequence[Mention]) -> list[Mention]:
         """Only the quote can tell a line's name from a new product, or from a change to a line."""

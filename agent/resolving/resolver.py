@@ -12,6 +12,7 @@ from agent.reading.labels import After, Intent, Tag
 from agent.reading.mentions import Mention
 from agent.reading.reader import Reading
 from agent.requests import Ask, Beyond, Chat, Question, Request, Understanding, Why
+from agent.resolving.checkout import about_order, answer_to_closing, with_details
 from agent.resolving.lookups import resolve_lookups
 from agent.resolving.mending import mended
 from agent.resolving.orders import OrderResolver
@@ -28,7 +29,7 @@ FLOOR_TO_DESTROY = 0.5
 
 _YES_OR_NO = (
     *(Awaiting.PERSON, Awaiting.SUGGESTION, Awaiting.ALERT),
-    *(Awaiting.CLEAR, Awaiting.CLOSE, Awaiting.REMOVE),
+    *(Awaiting.CLEAR, Awaiting.CLOSE, Awaiting.REMOVE, Awaiting.ORDER),
 )
 _ABOUT_GOODS = (Intent.LOOKUP, Intent.ORDER, Intent.PICK, Intent.DETAIL, Intent.MORE, Intent.EDIT)
 _OPTION_LABELS = re.compile(r"(?:(?:\b(?:o|a|e|op[cç][aã]o)\b|[\s,.;])*\d{1,3} ?[a-c]\b)+\W*", re.I)
@@ -46,12 +47,12 @@ _FIXED: dict[Intent, Request] = {
     Intent.UNDO: asked.Undo(),
     Intent.KEEP: asked.ShowQuote(kept=True),
     Intent.TOTAL: asked.ShowQuote(),
-    Intent.DOCUMENT: asked.ShowQuote(),
+    Intent.DOCUMENT: asked.Document(),
     Intent.CLEAR: asked.ClearQuote(),
     Intent.CLOSE: asked.CloseQuote(),
-    Intent.REPEAT: Ask(Question.PERSON),
+    Intent.REPEAT: asked.Repeat(),
     Intent.PERSON: asked.HandOff(),
-    Intent.STATUS: asked.HandOff(),
+    Intent.STATUS: asked.OrderStatus(),
     Intent.COMPLAINT: asked.HandOff(Why.COMPLAINT),
     Intent.PAID: asked.HandOff(Why.PAID),
     Intent.GREETING: asked.SmallTalk(Chat.GREETING),
@@ -74,6 +75,8 @@ _CONFIRMED_BY = {Act.CLOSE: Question.CLOSE, Act.PERSON: Question.PERSON}
 def understand(message: str, scene: Scene, context: Context, trace: Trace) -> Understanding:
     if picks := _labelled_options(message, context):
         return Understanding((asked.ChangeQuote(picks),), Act.EDIT)
+    if answer := answer_to_closing(message, scene, context, trace):
+        return answer
     reading = mended(_read(message, scene, context), scene, context)
     trace.note("reading", **reading.as_json())
     return Resolver(message, reading, scene, context).resolve()
@@ -132,7 +135,8 @@ class Resolver:
             requests, sides = [replace(fresh, fresh=True)] if fresh.changes else requests, []
         for side in sides:
             requests += self._beside(side, intent)
-        requests.sort(key=lambda request: request.tool in ("proposal", "handoff"))
+        requests = with_details(requests, intent, self.reading, self.scene, self.context)
+        requests.sort(key=lambda request: request.tool in ("proposal", "order", "handoff"))
         return Understanding(tuple(dict.fromkeys(requests)), act, self.reading.greeting)
 
     def _confidence(self, intent: Intent) -> float:
@@ -170,6 +174,8 @@ class Resolver:
         return is_open and sizing.calls_for_sizing(rules, self.message)
 
     def _requests(self, intent: Intent) -> list[Request]:
+        if instead := about_order(intent, self.reading, self.scene, self.context):
+            return self._goods(instead) if isinstance(instead, Intent) else [instead]
         if intent in _ABOUT_GOODS:
             return self._goods(intent)
         if intent in _TOPICS:
@@ -270,6 +276,7 @@ class Resolver:
             Awaiting.ALERT: asked.Alert(),
             Awaiting.CLEAR: asked.ClearQuote(),
             Awaiting.CLOSE: asked.CloseQuote(),
+            Awaiting.ORDER: asked.CloseQuote(),
             Awaiting.REMOVE: asked.ChangeQuote(tuple(map(asked.Remove, context.doomed))),
         }
         if not closed.value_of("assent", self.message):  # "ok" only takes note of an offer

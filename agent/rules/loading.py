@@ -13,10 +13,12 @@ from catalog.handwritten import HandwritingError, read_toml, validated
 from guardrails.proposals import Limits
 from guardrails.sizing_rules import SizingRules
 from sales.picks import Picks, read_picks
+from sales.terms import Terms
 
 POLICY_FILE = "policies.md"
 LIMITS_FILE = "limits.toml"
 SIZING_FILE = "sizing.toml"
+TERMS_FILE = "terms.toml"
 
 Shape = TypeVar("Shape", bound=BaseModel)
 
@@ -34,6 +36,7 @@ class ShopRules:
     sizing: SizingRules = field(default_factory=SizingRules)
     hours: OpeningHours = field(default_factory=OpeningHours)
     picks: Picks = field(default_factory=Picks, compare=False)
+    terms: Terms = field(default_factory=Terms)
 
 
 def load_shop_rules(folder: Path, hours: OpeningHours | None = None) -> ShopRules:
@@ -46,6 +49,7 @@ def load_shop_rules(folder: Path, hours: OpeningHours | None = None) -> ShopRule
         _load(folder / SIZING_FILE, SizingRules),
         hours,
         read_picks(folder),
+        _load(folder / TERMS_FILE, Terms),
     )
 
 

@@ -24,7 +24,7 @@ class Edited:
 
 def apply(changes: Sequence[Change], lines: Sequence[Line], scene: Scene) -> Edited:
     amends = [change for change in changes if isinstance(change, Amend)]
-    before = scene.chooser.fill(lines) if amends else []
+    before = scene.fill(lines) if amends else []
     edited, gone = Edited(list(lines)), {c.place for c in changes if isinstance(c, Remove)}
     for amend in amends:
         at = amend.place
@@ -50,7 +50,7 @@ def _add(adds: Sequence[Add], edited: Edited, scene: Scene) -> None:
     if not adds:
         return
     count = len(edited.lines)
-    filled = scene.chooser.fill([*edited.lines, *(add.line for add in adds)])
+    filled = scene.fill([*edited.lines, *(add.line for add in adds)])
     places = {_identity(own): at for at, own in enumerate(filled[:count])}
     for add, own in zip(adds, filled[count:], strict=True):
         line = _in_groups(add, own, scene)

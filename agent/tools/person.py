@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 from agent.context import Awaiting, Context, Subject
-from agent.evidence import TurnEvidence
 from agent.findings import Finding
 from agent.replies.blocks import Echo, Opening, Say
 from agent.requests import Ask, Beyond, Chat, Decline, HandOff, Question, SmallTalk, Why
@@ -13,7 +12,6 @@ from agent.turn import Choice, Outcome
 _OPENERS = {
     Why.COMPLAINT: "person.sorry",
     Why.MISUNDERSTOOD: "person.misunderstood",
-    Why.ORDER: "person.order",
     Why.PAID: "person.paid",
 }
 _DECLINED_AS = {
@@ -25,10 +23,12 @@ _DECLINED_AS = {
     Beyond.UNCLEAR: Outcome.NOT_UNDERSTOOD,
     Beyond.TOO_LONG: Outcome.NOT_UNDERSTOOD,
 }
+_ABOUT_THE_QUOTE = ("quote", "terms", "order", "policy")
 _OPEN_QUESTIONS = {
     Question.WHICH_PRODUCT: "search.no_subject",
     Question.WHICH_OPTION: "search.no_such_option",
     Question.WHICH_LINE: "quote.which_line",
+    Question.WHAT_TO_CHANGE: "closing.what_to_change",
 }
 
 
@@ -66,22 +66,26 @@ def ask(request: Ask, scene: Scene, context: Context) -> Finding:
 
 def hand_off(request: HandOff, scene: Scene, context: Context) -> Finding:
     opener = [Say(_OPENERS[request.why])] if request.why in _OPENERS else []
+    context, said = replace(context, misunderstandings=0), (*opener, Say("person.handoff"))
+    return _with_opening(Finding(Outcome.HANDOFF, context, said, handoff=request.why), scene)
+
+
+def calling(found: Finding, why: Why, scene: Scene) -> Finding:
+    """Put the customer on the staff's list, while the assistant goes on answering."""
+    return _with_opening(replace(found, evidence=replace(found.evidence, called=why)), scene)
+
+
+def _with_opening(found: Finding, scene: Scene) -> Finding:
     opens = scene.rules.hours.next_opening(scene.now)
     closed = [Say("person.closed", {"opening": Opening(opens)})] if opens else []
-    return Finding(
-        Outcome.HANDOFF,
-        replace(context, misunderstandings=0),
-        (*opener, Say("person.handoff"), *closed),
-        TurnEvidence(opening=opens),
-        handoff=request.why,
-    )
+    return replace(found.saying(*closed), evidence=replace(found.evidence, opening=opens))
 
 
 def small_talk(request: SmallTalk, scene: Scene, context: Context) -> Finding:
     key = f"smalltalk.{request.kind.value}"
     if request.kind is Chat.OKAY and not context.topic:
         key = "smalltalk.greeting"
-    elif request.kind is Chat.OKAY and context.lines and context.topic == "quote":
+    elif request.kind is Chat.OKAY and context.lines and context.topic in _ABOUT_THE_QUOTE:
         key = "smalltalk.after_quote"  # "tá bom" is no order, so it says how to place one
     return Finding(Outcome.SMALLTALK, context, (Say(key),))
 

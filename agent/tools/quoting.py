@@ -8,11 +8,11 @@ from agent.evidence import TurnEvidence
 from agent.findings import Finding
 from agent.replies.blocks import Block, Echo, LineQuestions, QuoteLines, QuoteTotal, Say
 from agent.replies.chat import option_label
-from agent.requests import Add, ChangeQuote, ClearQuote, CloseQuote, HandOff, ShowQuote, Undo, Why
+from agent.requests import Add, ChangeQuote, ClearQuote, ShowQuote, Undo
 from agent.scene import Scene
 from agent.tools.editing import Edited, apply
 from agent.tools.lookup import look_up
-from agent.tools.person import hand_off, offering_person
+from agent.tools.person import offering_person
 from agent.turn import Choice, Outcome
 from sales.lines import FilledLine, Line, LineStatus
 from sales.quote import Quote
@@ -54,7 +54,7 @@ def _lone_miss(request: ChangeQuote, scene: Scene) -> Line | None:
     """A lone item that is not found stays out of the quote, until a suggestion is accepted."""
     match request.changes:
         case [Add(line)] if not request.fresh:
-            return line if scene.chooser.fill([line])[0].status is LineStatus.NOT_FOUND else None
+            return line if scene.fill([line])[0].status is LineStatus.NOT_FOUND else None
     return None
 
 
@@ -89,14 +89,6 @@ def undo(request: Undo, scene: Scene, context: Context) -> Finding:
     lines = context.undo
     found = view(lines, range(len(lines)), scene, replace(context, undo=context.lines))
     return replace(found, blocks=(Say("quote.undone"), *found.blocks))
-
-
-def close(request: CloseQuote, scene: Scene, context: Context) -> Finding:
-    handed = HandOff(Why.ORDER)
-    if not context.lines:
-        return hand_off(handed, scene, context)
-    found = summary(scene.quote(context.lines), context)
-    return found.then(hand_off(handed, scene, context))
 
 
 def summary(quote: Quote, context: Context) -> Finding:

@@ -10,6 +10,7 @@ from agent.replies.blocks import ListRows, PolicySection, Reais, Say, Stated
 from agent.requests import Delivery, Discount, HandOff, Policy, Why
 from agent.scene import Scene
 from agent.tools.person import hand_off, no_data, offering_person
+from agent.tools.terms import on_delivery, ways_to_pay
 from agent.turn import Outcome
 from catalog.product import to_centavos
 from guardrails import proposals, sizing
@@ -60,10 +61,13 @@ def _sized(answer: Sizing, found: Finding, scene: Scene) -> Finding:
 
 def policy(request: Policy, scene: Scene, context: Context) -> Finding:
     sections = scene.rules.policy.find(request.question, request.topics)
-    if not sections:
-        return no_data("policy.missing", scene, context)
-    blocks = tuple(map(PolicySection, sections))
-    return Finding(Outcome.ANSWERED, context, blocks, TurnEvidence(policies=sections))
+    terms, blocks = scene.rules.terms, tuple(map(PolicySection, sections))
+    found = Finding(Outcome.ANSWERED, context, blocks, TurnEvidence(policies=sections))
+    if "payment" in request.topics and terms.payment and not sections:
+        return ways_to_pay(found, terms)
+    if "delivery" in request.topics and terms.delivery:
+        return on_delivery(found, scene)
+    return found if sections else no_data("policy.missing", scene, context)
 
 
 def propose(request: Discount | Delivery, scene: Scene, context: Context) -> Finding:
@@ -76,16 +80,19 @@ def propose(request: Discount | Delivery, scene: Scene, context: Context) -> Fin
     free = isinstance(request, Delivery) and request.free
     verdict = proposals.judge(scene.rules.limits, asked, quote.total, free=free)
     found = Finding(Outcome.ANSWERED, context, evidence=TurnEvidence(proposal=verdict))
+    terms = scene.rules.terms
+    if request == Discount() and any(payment.discount_percent for payment in terms.payment):
+        found = ways_to_pay(found, terms)
     if verdict.status is ProposalStatus.NO_LIMITS:
         return offering_person(found, scene, Say("proposal.no_limits"), outcome=Outcome.NO_DATA)
     if verdict.status is ProposalStatus.NO_QUOTE:
-        return replace(found, outcome=Outcome.CLARIFY, blocks=(Say("proposal.needs_quote"),))
+        return replace(found.saying(Say("proposal.needs_quote")), outcome=Outcome.CLARIFY)
     if verdict.status is ProposalStatus.DECLINED:
         least = verdict.minimum_order
         minimum = (Say("proposal.minimum", {"amount": Reais(least)}),) if least else ()
         return found.saying(Say("proposal.declined"), *minimum)
-    evidence = TurnEvidence(quote=quote, proposal=verdict)
-    found = replace(found, blocks=(Say("proposal.pending"),), evidence=evidence)
+    evidence = replace(found.evidence, quote=quote, free_freight=free)
+    found = replace(found.saying(Say("proposal.pending")), evidence=evidence)
     return found.then(hand_off(HandOff(Why.PROPOSAL), scene, context))
 
 

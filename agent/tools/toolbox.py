@@ -7,17 +7,18 @@ from typing import Any
 from zlib import crc32
 
 from agent import requests as asked
-from agent.context import Awaiting, Context
+from agent.context import CLOSING, Awaiting, Context
 from agent.findings import Finding
 from agent.requests import Request
 from agent.scene import Scene
-from agent.tools import alerts, lookup, person, quoting, shop
+from agent.tools import alerts, closing, lookup, orders, person, quoting, shop, terms
+from agent.tools.stored import with_stored_quote
 from agent.trace import Trace
 from agent.turn import Outcome
 
 _MOST_IDLE_REPLIES = 8
 _SHORTEST_AUTOMATIC = 30  # characters; a person may well say "oi" twice
-_ABOUT_A_LINE = (Awaiting.LINE_CHOICE, Awaiting.LINE_QUANTITY)
+_KEPT_OPEN = (Awaiting.LINE_CHOICE, Awaiting.LINE_QUANTITY, *CLOSING)
 _TOOLS: dict[type, Callable[[Any, Scene, Context], Finding]] = {
     asked.Search: lookup.search,
     asked.FollowUp: lookup.follow_up,
@@ -25,7 +26,12 @@ _TOOLS: dict[type, Callable[[Any, Scene, Context], Finding]] = {
     asked.Undo: quoting.undo,
     asked.ShowQuote: quoting.show,
     asked.ClearQuote: quoting.clear,
-    asked.CloseQuote: quoting.close,
+    asked.CloseQuote: closing.close,
+    asked.Details: terms.details,
+    asked.Document: orders.document,
+    asked.Repeat: orders.repeat,
+    asked.OrderStatus: orders.status,
+    asked.PixKey: orders.pix_key,
     asked.Policy: shop.policy,
     asked.Discount: shop.propose,
     asked.Delivery: shop.propose,
@@ -55,11 +61,11 @@ def run_tools(
             context = replace(context, misunderstandings=0)
         found = replace(found, context=context)
         joined = joined.then(found) if joined else found
-        if found.handoff:
+        if found.handoff or not context.sale.is_open:
             break
     if joined is None:
         raise ValueError("a turn needs at least one request")
-    return _unless_looping(joined, requests, message)
+    return _unless_looping(with_stored_quote(joined, scene), requests, message)
 
 
 def _unless_looping(found: Finding, requests: Sequence[Request], message: str) -> Finding:
@@ -75,11 +81,15 @@ def _unless_looping(found: Finding, requests: Sequence[Request], message: str) -
 
 
 def _run(request: Request, message: str, scene: Scene, context: Context) -> Finding:
-    # An aside leaves a question about a line open, and "espera" leaves any question open.
-    is_aside = isinstance(request, asked.SmallTalk | asked.Policy)
+    # An aside leaves a question about a line or the closing open, and "espera" leaves any.
+    is_aside = isinstance(request, asked.SmallTalk | asked.Policy | asked.Details)
     waits = request == asked.SmallTalk(asked.Chat.WAIT)
-    if not (waits or (is_aside and context.awaiting in _ABOUT_A_LINE)):
+    places = context.awaiting is Awaiting.ORDER and isinstance(request, asked.CloseQuote)
+    if not (waits or places or (is_aside and context.awaiting in _KEPT_OPEN)):
         context = replace(context, awaiting=Awaiting.NOTHING, wanted=None)
+    if context.dormant and isinstance(request, asked.ChangeQuote):
+        is_list = all(isinstance(it, asked.Add) and not it.on_top for it in request.changes)
+        request = replace(request, fresh=request.fresh or is_list)
     if isinstance(request, asked.Size):
         return shop.size(message, scene, context)
     return _TOOLS[type(request)](request, scene, context)

@@ -32,6 +32,7 @@ COMMANDS = {
     "serve": Entry("serve", "Run the counter page and the WhatsApp webhook."),
     "password": Entry("password", "Set the staff login of the counter page."),
     "pause": Entry("pause", "Stop or resume the assistant's WhatsApp replies."),
+    "orders": Entry("orders", "List, confirm and print orders, and mark them paid."),
     "check": Entry("check", "Judge draft replies against their rows."),
     "trace": Entry("trace", "Show how one reply came about."),
     "report": Entry("report", "Show what customers asked for and did not get."),

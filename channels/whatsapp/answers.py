@@ -5,8 +5,10 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from agent.assistant import Assistant
+from agent.requests import Why
 from agent.turn import Turn
 from channels.dispatch import CHANNEL, Reason, dispatch, is_quiet
+from channels.orders import OrderDesk
 from channels.voice.listener import Heard
 from channels.whatsapp import compose
 from channels.whatsapp.batches import FLOOD, Batch, Plan, next_batch
@@ -19,7 +21,8 @@ log = logging.getLogger(__name__)
 SILENT = "received"  # the outcome of a message that is on record with no reply
 UNAVAILABLE_SECONDS = 15  # the wait for a message's content, before asking for it again
 # A new reply neither makes up for one that went missing, nor approves one that is held.
-_STILL_FLAGGED = (Reason.UNCONFIRMED, Reason.UNDELIVERED, Reason.PILOT)
+_STILL_FLAGGED = (Reason.UNCONFIRMED, Reason.UNDELIVERED, Reason.PILOT, Why.ORDER)
+_FORMS = {Form.LOCATION: Form.ATTACHMENT}  # when it is no address
 
 
 @dataclass(frozen=True, slots=True)
@@ -116,7 +119,12 @@ class Answers:
             return self._assistant.reply(conversation, text, message_ids=batch.ids)
         if batch.plan is Plan.FLOOD:
             return self._notice(conversation, batch, "channel.flood")
-        forms = {message.form for message in batch.messages}
+        location = self._location(conversation, batch, text)
+        if location:
+            return self._assistant.reply(
+                conversation, text, channel=CHANNEL, location=location, message_ids=batch.ids
+            )
+        forms = {_FORMS.get(message.form, message.form) for message in batch.messages}
         remarks = [f"channel.{note.problem}" for note in heard.values() if note.problem]
         if forms & {Form.UNREADABLE, Form.UNAVAILABLE}:
             remarks.append("channel.unreadable")
@@ -139,6 +147,13 @@ class Answers:
             message_ids=batch.ids,
         )
 
+    def _location(self, conversation: str, batch: Batch, text: str) -> str:
+        """A place shared over an open quote is its address, with any words that came with it."""
+        places = [message.note for message in batch.messages if message.form is Form.LOCATION]
+        sale = self._records.orders.open(conversation) if places else None
+        is_address = sale and sale.lines and self._assistant.rules.terms.are_set
+        return f"{places[-1]}\n{text}".strip() if is_address else ""
+
     def _notice(
         self, conversation: str, batch: Batch, key: str, *, offer_person: bool = False
     ) -> Turn:
@@ -148,9 +163,10 @@ class Answers:
 
     def _finish(self, conversation: str, batch: Batch, turn: Turn) -> None:
         records = self._records
-        parts = compose.reply(
-            turn.reply, turn.choices, self._assistant.wording.say("channel.choose")
-        )
+        parts = compose.turn(turn, self._assistant.wording.say("channel.choose"))
+        if turn.as_pdf:
+            pdf = OrderDesk(self._assistant).pdf(turn.order)
+            parts.append(compose.document(f"{turn.order}.pdf", pdf))
         with records.transaction():
             records.inbox.remove(conversation, batch.ids)
             if parts:

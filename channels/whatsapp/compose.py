@@ -1,10 +1,11 @@
 """Turns plain text and choices into message bodies that fit WhatsApp's limits."""
 
 import re
+from base64 import b64encode
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from agent.turn import Choice
+from agent.turn import Choice, Turn
 
 Content = dict[str, Any]
 
@@ -34,6 +35,20 @@ def reply(text: str, choices: Sequence[Choice] = (), opener: str = "") -> list[C
         interactive = {"type": kind, "body": {"text": text}, "action": action}
         return [{"type": "interactive", "interactive": interactive}]
     return as_typed(text)
+
+
+def turn(said: Turn, opener: str = "") -> list[Content]:
+    """A Pix code goes alone and untouched, because a customer copies a whole message."""
+    if not said.pix:
+        return reply(said.reply, said.choices, opener)
+    before, _, after = said.reply.partition(said.pix)
+    return [*reply(f"{before.rstrip()}{after}"), *as_typed(said.pix)]
+
+
+def document(filename: str, pdf: bytes) -> Content:
+    """The file waits in the outbox, and is uploaded when its turn comes."""
+    upload = {"type": "application/pdf", "filename": filename, "data": b64encode(pdf).decode()}
+    return {"type": "document", "document": {"filename": filename}, "upload": upload}
 
 
 def as_typed(text: str) -> list[Content]:

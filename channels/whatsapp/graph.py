@@ -1,6 +1,7 @@
 """A thin client for the few calls that we make to Meta's Graph API."""
 
 import asyncio
+from base64 import b64decode
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import aclosing, suppress
 from dataclasses import dataclass
@@ -90,11 +91,29 @@ class Graph:
         # for a national one.
         recipient = {"recipient": address} if "." in address else {"to": f"+{address.lstrip('+')}"}
         message = {**recipient, **content, "biz_opaque_callback_data": label}
+        if upload := message.pop("upload", None):
+            kind = message["type"]
+            message[kind] = {**message[kind], "id": await self._upload(upload)}
         answer = await self._post_message(message, leaving)
         sent_id = answer["messages"].first["id"].text
         if not sent_id:
             raise GraphError("Meta's answer names no message")
         return sent_id
+
+    async def _upload(self, upload: Content) -> str:
+        """Return the file's id. An upload shows the customer nothing, so it is safe to repeat."""
+        form = aiohttp.FormData({"messaging_product": "whatsapp", "type": upload["type"]})
+        data, name = b64decode(upload["data"]), upload["filename"]
+        form.add_field("file", data, filename=name, content_type=upload["type"])
+        try:
+            media_id = (await self._call(f"{self._number}/media", form))["id"].text
+        except RefusedError:
+            raise
+        except GraphError as error:
+            raise UnreachableError(str(error)) from None
+        if not media_id:
+            raise UnreachableError("Meta's answer names no file")
+        return media_id
 
     async def mark_read(self, message_id: str, *, typing: bool) -> None:
         indicator = {"typing_indicator": {"type": "text"}} if typing else {}
@@ -169,7 +188,7 @@ class Graph:
     async def _call(
         self,
         url: str,
-        body: AsyncIterator[bytes] | None = None,
+        body: AsyncIterator[bytes] | aiohttp.FormData | None = None,
         headers: dict[str, str] | None = None,
     ) -> Loose:
         try:

@@ -78,6 +78,8 @@ def read_message(message: Loose, message_id: str, sent_at: float) -> Inbound:
     note = for_staff(f"note.{kind}", details=details)
     if kind == "audio":
         return Inbound(message_id, sent_at, Form.AUDIO, "", note, body["id"].text)
+    if kind == "location":
+        return Inbound(message_id, sent_at, Form.LOCATION, "", note)
     if kind in _DETAILS:
         caption = body["caption"].text or body["text"].text
         return Inbound(message_id, sent_at, Form.ATTACHMENT, caption, note, body["id"].text)

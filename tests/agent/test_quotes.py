@@ -213,10 +213,10 @@ def test_a_quote_is_priced_again_at_every_turn(customer):
     assert "Total: R$ 300,00" in customer.says("quanto ficou?").reply
 
 
-def test_closing_hands_the_quote_to_a_person(customer):
+def test_closing_with_no_terms_places_an_order_for_a_person_to_confirm(customer):
     turn = customer.says("2 serrote", "pode fechar")
     assert (turn.outcome, quoted(turn)) == ("handoff", {"serr1": 2})
-    assert customer.assistant.records.handoffs.get("ana").reason == "order"
+    assert customer.assistant.records.orders.get(turn.ref).status == "placed"
 
 
 def test_sixty_lines_are_all_counted(customer):

@@ -321,7 +321,7 @@ def test_an_answer_rests_on_what_was_shown(led, turns, lines):
         (
             [QUOTED, ("pode fechar o cimento e o resto", call("close_quote", said="pode fechar"))],
             "close",
-            "778,00",
+            "em nome de quem",
         ),
         ([("aceita pix?", call("policy", topics=["payment"]))], "policy", "Aceitamos"),
         (
