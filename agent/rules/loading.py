@@ -43,13 +43,14 @@ def load_shop_rules(folder: Path, hours: OpeningHours | None = None) -> ShopRule
     """Read a shop folder's rule files. A missing file is an empty one."""
     hours = hours or OpeningHours()
     opening = hours.as_policy(datetime.now(hours.zone).date())
+    terms, policy = _load(folder / TERMS_FILE, Terms), PolicyBook.parse(_read(folder / POLICY_FILE))
     return ShopRules(
-        PolicyBook.parse(_read(folder / POLICY_FILE)).with_hours(opening),
+        policy.knowing("address", terms.shop.address).knowing("hours", opening),
         _load(folder / LIMITS_FILE, Limits),
         _load(folder / SIZING_FILE, SizingRules),
         hours,
         read_picks(folder),
-        _load(folder / TERMS_FILE, Terms),
+        terms,
     )
 
 

@@ -13,7 +13,7 @@ from guardrails.evidence import Policy
 from units.text import fold
 
 MOST_SECTIONS = 3
-HOURS_TITLE = "Horário de funcionamento"
+TITLES = {"hours": "Horário de funcionamento", "address": "Endereço"}
 
 COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 HEADING = re.compile(r"^ {0,3}(#{1,6})[ \t]+(\S.*)$", re.MULTILINE)
@@ -33,10 +33,10 @@ def topics() -> tuple[Topic, ...]:
     return tuple(Topic(name, split_list(asked), split_list(marks)) for name, asked, marks in rows)
 
 
-def is_about_hours(title: str) -> bool:
-    """Whether a heading is the shop's own hours, as "Horário de entrega" is not."""
+def is_about(name: str, title: str) -> bool:
+    """Whether a heading is on a topic. "Horário de entrega" is not on the shop's hours."""
     marked = {topic.name for topic in topics() if says(title, topic.marked_by)}
-    return "hours" in marked and not marked & {"delivery", "pickup"}
+    return name in marked and not marked & {"delivery", "pickup"} - {name}
 
 
 @dataclass(frozen=True)
@@ -58,11 +58,14 @@ class PolicyBook:
                 sections.append(Policy(" - ".join(title for _, title in above), body.strip()))
         return cls(tuple(sections))
 
-    def with_hours(self, text: str) -> "PolicyBook":
-        """Add the opening hours, unless the owner has written a section of their own on them."""
-        if not text or any(is_about_hours(section.title) for section in self.sections):
+    def about(self, topic: str) -> Policy | None:
+        return next((each for each in self.sections if is_about(topic, each.title)), None)
+
+    def knowing(self, topic: str, text: str) -> "PolicyBook":
+        """Add what another file says on a topic, unless the owner has written a section on it."""
+        if not text or self.about(topic):
             return self
-        return PolicyBook((Policy(HOURS_TITLE, text), *self.sections))
+        return PolicyBook((Policy(TITLES[topic], text), *self.sections))
 
     def names(self, text: str) -> bool:
         """Whether the words name one of the owner's own headings."""
