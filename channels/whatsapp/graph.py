@@ -124,12 +124,19 @@ class Graph:
         return f"{answer['verified_name'].text} {answer['display_phone_number'].text}".strip()
 
     async def subscription(self, account_id: str) -> Subscription:
-        answer = await self._call(f"{self._api}/{quote(account_id, safe='')}/subscribed_apps")
+        answer = await self._call(self._subscriptions(account_id))
         apps = [item["whatsapp_business_api_data"] for item in answer["data"].each]
         own_app = ""
         with suppress(RefusedError):
             own_app = (await self._call(f"{self._api}/app"))["id"].text
         return Subscription({app["id"].text: app["name"].text for app in apps}, own_app)
+
+    async def subscribe(self, account_id: str) -> None:
+        """Have the account's webhooks sent to the token's app."""
+        await self._call(self._subscriptions(account_id), method="POST")
+
+    def _subscriptions(self, account_id: str) -> str:
+        return f"{self._api}/{quote(account_id, safe='')}/subscribed_apps"
 
     async def download(self, media_id: str, max_bytes: int) -> Media:
         try:
@@ -190,10 +197,11 @@ class Graph:
         url: str,
         body: AsyncIterator[bytes] | aiohttp.FormData | None = None,
         headers: dict[str, str] | None = None,
+        method: str = "GET",
     ) -> Loose:
         try:
             async with self._session.request(
-                "POST" if body else "GET", url, data=body, headers=headers, allow_redirects=False
+                "POST" if body else method, url, data=body, headers=headers, allow_redirects=False
             ) as response:
                 answer = Loose.parse(await response.read())
         except (aiohttp.ClientError, TimeoutError) as error:

@@ -100,6 +100,7 @@ class Meta:
         app.router.add_post(f"/v26.0/{PHONE_ID}/messages", self._messages)
         app.router.add_get("/v26.0/{id}", self._about)
         app.router.add_get(f"/v26.0/{ACCOUNT_ID}/subscribed_apps", self._subscribed_apps)
+        app.router.add_post(f"/v26.0/{ACCOUNT_ID}/subscribed_apps", self._subscribe)
         app.router.add_get("/files/{id}", self._file)
         app.router.add_post("/v1/audio/transcriptions", self._transcribe)
         self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.05)
@@ -200,6 +201,12 @@ class Meta:
             return refusal(100)
         url = self.media_url or f"{self.url}/files/{key}"
         return web.json_response({"url": url, "mime_type": "audio/ogg; codecs=opus", "id": key})
+
+    async def _subscribe(self, request):
+        if request.headers.get("Authorization") != f"Bearer {TOKEN}":
+            return web.Response(status=401)
+        self.subscribed.append(APP_ID)
+        return web.json_response({"success": True})
 
     async def _subscribed_apps(self, _):
         apps = [{"id": app, "name": f"App {app}"} for app in self.subscribed]
