@@ -10,7 +10,7 @@ from balcao.settings import ENVIRONMENT, Settings
 
 _PREAMBLE = """\
 # This shop's settings. A line that starts with # is off, and shows the default:
-# remove the # to change it. Then run `balcao doctor`, and restart `balcao serve`."""
+# remove the # to change it. A running `balcao serve` follows, and `balcao doctor` checks."""
 _VARIABLES = {".".join(place): variable for variable, place in ENVIRONMENT.items()}
 
 

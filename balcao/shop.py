@@ -34,6 +34,11 @@ log = logging.getLogger(__name__)
 DEMO = DATA / "demo"
 SYNONYMS_FILE = "synonyms.tsv"
 WORDING_FILE = "wording.toml"
+# What a running service follows, besides the catalogue and the synonyms.
+SHOP_FILES = (
+    *(SETTINGS_FILE, WORDING_FILE, "policies.md", "limits.toml", "terms.toml"),
+    *("sizing.toml", "estimates.toml", "usual.tsv", "holds.tsv"),
+)
 
 
 class Shop:
@@ -64,6 +69,30 @@ class Shop:
                 )
             catalog = _own_export(folder, settings)
         return cls(folder, settings, catalog, state or _default_state(folder, catalog))
+
+    def reopened(self) -> Shop:
+        """Return this shop as its files now stand. A faulty file is an error here, not later."""
+        catalog = None if self.uses_own_source else self.catalog_path
+        return Shop.open(self.folder, catalog=catalog, state=self.state_dir).with_rules_read()
+
+    def with_rules_read(self) -> Shop:
+        _ = self.rules, self.wording
+        return self
+
+    def adopt(self, fresh: Shop) -> None:
+        """Follow another reading's rules, hours and wording, from the assistant's next turn."""
+        assistant, hours, own = self.assistant, fresh.settings.hours, fresh.settings.assistant
+        self.settings = self.settings.model_copy(update={"hours": hours, "assistant": own})
+        assistant.settings = own
+        self.rules = assistant.rules = fresh.rules
+        self.wording = assistant.wording = fresh.wording
+
+    def moved(self, folder: Path, settings: Settings) -> Shop:
+        """Return the shop that `folder` would be with these settings. --state goes with it."""
+        catalog = _own_export(folder, settings)
+        is_given = self.state_dir != _default_state(self.folder, self.catalog_path)
+        state = self.state_dir if is_given else _default_state(folder, catalog)
+        return Shop(folder, settings, catalog, state)
 
     @property
     def is_demo(self) -> bool:
@@ -204,6 +233,16 @@ class Shop:
             self.records.close()
 
 
+def first_folder() -> Path:
+    """Where the page's first run makes a shop: the current folder, unless that is Balcão's code."""
+    here = Path.cwd().resolve()
+    return (_home() / "loja").resolve() if here == SHIPPED_SYNONYMS.parent else here
+
+
+def _home() -> Path:
+    return Path(os.environ.get("BALCAO_HOME") or user_data_path("balcao", appauthor=False))
+
+
 def _own_export(folder: Path, settings: Settings) -> Path:
     return folder / Path(settings.catalog.file).expanduser()
 
@@ -215,15 +254,16 @@ def _choose_folder(folder: Path | None, catalog: Path | None) -> Path | None:
         return folder.resolve()
     if Path(SETTINGS_FILE).exists():
         return Path.cwd().resolve()
-    return None if catalog else DEMO
+    if catalog:
+        return None
+    return first_folder() if (first_folder() / SETTINGS_FILE).exists() else DEMO
 
 
 def _default_state(folder: Path | None, catalog: Path) -> Path:
     if folder and folder != DEMO:
         return folder / "state"
-    home = Path(os.environ.get("BALCAO_HOME") or user_data_path("balcao", appauthor=False))
     if folder:
-        return home / "demo"
+        return _home() / "demo"
     # A folder for each export, so that two shops never share records.
     place = hashlib.sha256(os.fsencode(catalog.resolve())).hexdigest()[:8]
-    return home / f"{catalog.stem[:40]}-{place}"
+    return _home() / f"{catalog.stem[:40]}-{place}"

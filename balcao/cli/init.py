@@ -6,20 +6,18 @@ from pathlib import Path
 import click
 
 from balcao.cli.catalog import summary
+from balcao.new_shop import create_shop, pinned_columns
 from balcao.settings import SETTINGS_FILE, SettingsError, settings_from
-from balcao.settings_template import render_settings
 from catalog.reading.faults import CatalogError
 from catalog.reading.load import Export, Loaded, read_export
 from catalog.reading.settings import BLING, CatalogSettings, is_web_address
-from catalog.tables import DATA
 
-STARTER = DATA / "starter"
 NEXT_STEPS = """
 Next:
   balcao catalog    see the rows that were skipped or look wrong
   balcao chat       ask as a customer would
   balcao doctor     check the set-up, after filling in the files above
-  balcao serve      open the counter page"""
+  balcao serve      open the counter page, whose Ajustes fills those files in"""
 BLING_STEPS = """
 Next: set BLING_CLIENT_ID, BLING_CLIENT_SECRET and BLING_REFRESH_TOKEN, and run `balcao sync`."""
 
@@ -45,7 +43,7 @@ def command(export: str, assignments: tuple[str, ...]) -> None:
         )
     values = dict(map(_assignment, assignments))
     if export == BLING:
-        _create_files(render_settings(values | {"catalog.source": BLING}))
+        _create_files(values | {"catalog.source": BLING})
         click.echo(BLING_STEPS)
         return
     is_url = is_web_address(export)
@@ -56,10 +54,10 @@ def command(export: str, assignments: tuple[str, ...]) -> None:
     except CatalogError as error:
         remedy = f" Add --set NAME=VALUE to set {error.setting}." if error.setting else ""
         raise click.ClickException(f"{error.fault}{remedy} Nothing was created.") from error
-    # The mapping is written down, so that a column added to the export later cannot change it.
-    columns = read.columns if read.is_uniform else {}
-    mapping = {f"catalog.columns.{field}": heading for field, heading in columns.items()}
-    _create_files(render_settings(values | mapping))
+    mapping = {
+        f"catalog.columns.{field}": heading for field, heading in pinned_columns(read).items()
+    }
+    _create_files(values | mapping)
     click.echo("\n".join(["", export, *summary(Loaded.of(read)), NEXT_STEPS]))
     if is_url:
         click.echo("First, `balcao sync` fetches it for those commands.")
@@ -86,16 +84,6 @@ def _as_setting(export: Path) -> str:
     return (whole.relative_to(Path.cwd()) if inside else whole).as_posix()
 
 
-def _create_files(settings: str) -> None:
-    contents = {file.name: file.read_bytes() for file in sorted(STARTER.iterdir())}
-    # The settings go last, because they are what marks the folder as a shop.
-    contents[SETTINGS_FILE] = settings.encode()
-    for name, content in contents.items():
-        try:
-            # The settings may come to hold keys.
-            Path(name).touch(0o600 if name == SETTINGS_FILE else 0o666, exist_ok=False)
-        except FileExistsError:
-            click.echo(f"Kept     {name}")
-        else:
-            Path(name).write_bytes(content)
-            click.echo(f"Created  {name}")
+def _create_files(settings: dict[str, str]) -> None:
+    for name, is_new in create_shop(Path(), settings).items():
+        click.echo(f"Created  {name}" if is_new else f"Kept     {name}")

@@ -6,7 +6,6 @@ import asyncio
 import gc
 import signal
 import sys
-from contextlib import nullcontext
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -16,10 +15,10 @@ from balcao.cli.options import with_shop_and_state
 from balcao.cli.sync import fetch
 from balcao.shop import Shop
 from channels.settings import ServeSettings
-from records.lease import lease
 
 if TYPE_CHECKING:
-    from channels.service import Setup
+    from balcao.keeper import Keeper
+    from channels.service import Service, Setup
 
 _PORT = click.IntRange(0, 65535)
 # While a turn or a reload computes, the event loop waits this long for each of its system calls.
@@ -28,34 +27,42 @@ _THREAD_SWITCH_SECONDS = 0.0005
 
 @click.command()
 @click.option("--port", type=_PORT, metavar="P", help="The counter page's port. Default: 8080.")
-@click.option("--webhook-port", type=_PORT, metavar="W", help="The webhook's port. Default: 8081.")
+@click.option(
+    "--webhook-port",
+    type=_PORT,
+    metavar="W",
+    help="The webhook's port. Default: 8081, once WhatsApp is configured.",
+)
 @click.option("--host", metavar="ADDRESS", help="The counter page's address. Default: 127.0.0.1.")
 @click.option("--webhook-host", metavar="ADDRESS", help="The webhook's. Default: 127.0.0.1.")
 @with_shop_and_state
 def command(shop: Shop, **listen: str | int | None) -> None:
     """Serve the counter page, and answer on WhatsApp if that is configured."""
+    from balcao.keeper import Keeper
     from channels.logs import start_logging
+    from channels.service import require_whole
 
     if shop.feed.live and shop.feed.is_empty:
         fetch(shop.feed)
     given = {name: value for name, value in listen.items() if value not in (None, "")}
-    setup = service_setup(shop, shop.settings.serve.model_copy(update=given))
+    require_whole(shop.settings.whatsapp)
+    _ = shop.assistant
     start_logging()
     sys.setswitchinterval(_THREAD_SWITCH_SECONDS)
     gc.freeze()  # keeps the modules and the first catalogue out of the collector's pauses
-    with lease(shop.state_dir) if setup.whatsapp.configured else nullcontext():
-        asyncio.run(_serve(shop, setup))
+    asyncio.run(_serve(Keeper(shop, given, service_setup, _announce)))
 
 
-def service_setup(shop: Shop, serve: ServeSettings) -> Setup:
+def service_setup(shop: Shop, serve: ServeSettings, keeper: Keeper | None = None) -> Setup:
+    """With a keeper, the page of a shop that has a folder gets Ajustes."""
+    from balcao.office.routes import owners_routes
     from channels.counter.app import counter_app
     from channels.counter.site import Site
     from channels.reload import Source
-    from channels.service import Setup, require_whole
+    from channels.service import Setup
     from channels.voice.transcribers import transcriber_for
 
     settings = shop.settings
-    require_whole(settings.whatsapp)
     source = Source(shop.feed, shop.review, shop.own_synonyms_path, shop.load_synonyms)
     site = Site(
         shop.name,
@@ -64,11 +71,16 @@ def service_setup(shop: Shop, serve: ServeSettings) -> Setup:
         shop.own_synonyms_path,
         whatsapp=settings.whatsapp.configured,
         demo=shop.is_demo,
+        adjustable=bool(keeper and shop.folder),
     )
+    page = partial(counter_app, settings=settings.counter, site=site)
+    if keeper and shop.folder:
+        door, routes = keeper.door(shop.state_dir), partial(owners_routes, keeper)
+        page = partial(page, door=door, owners_routes=routes)
     return Setup(
         shop.assistant,
         source,
-        partial(counter_app, settings=settings.counter, site=site),
+        page,
         serve,
         settings.whatsapp,
         settings.voice,
@@ -78,22 +90,21 @@ def service_setup(shop: Shop, serve: ServeSettings) -> Setup:
     )
 
 
-async def _serve(shop: Shop, setup: Setup) -> None:
-    from channels.service import running
+def _announce(shop: Shop, service: Service) -> None:
+    products = len(shop.assistant.index.catalog.products)
+    synthetic = " (the demo shop, synthetic data)" if shop.is_demo else ""
+    off = "" if service.channel else "(off: WhatsApp is not configured)"
+    click.echo(f"Catalogue:    {products} products{synthetic}")
+    click.echo(f"Counter page: {service.page_url}")
+    click.echo(f"Webhook:      {f'{service.webhook_url} {off}'.strip()}")
 
-    stop = asyncio.Event()
+
+async def _serve(keeper: Keeper) -> None:
     loop = asyncio.get_running_loop()
     for number in (signal.SIGINT, signal.SIGTERM):
         try:
-            loop.add_signal_handler(number, stop.set)
+            loop.add_signal_handler(number, keeper.stop)
         except NotImplementedError:  # Windows
-            signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
-    async with running(setup) as service:
-        products = len(setup.assistant.index.catalog.products)
-        synthetic = " (the demo shop, synthetic data)" if shop.is_demo else ""
-        off = "" if service.channel else " (off: WhatsApp is not configured)"
-        click.echo(f"Catalogue:    {products} products{synthetic}")
-        click.echo(f"Counter page: {service.page_url}")
-        click.echo(f"Webhook:      {service.webhook_url}{off}")
-        await stop.wait()
+            signal.signal(number, lambda *_: loop.call_soon_threadsafe(keeper.stop))
+    await keeper.serve()
     click.echo("Stopped.")

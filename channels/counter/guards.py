@@ -58,7 +58,8 @@ async def add_security_headers(request: web.Request, response: web.StreamRespons
 
 
 def is_api(request: web.Request) -> bool:
-    return request.path.startswith("/api/")
+    """Under any path prefix, so that mounting the page elsewhere drops no guard."""
+    return "/api/" in request.path
 
 
 @web.middleware

@@ -153,7 +153,7 @@ class Login:
             # A tunnel aimed at the wrong port would otherwise publish a page that has no login.
             if is_proxied(request) and not self.required:
                 raise RefusalError(403, "Por um proxy, só com senha. Rode `balcao password`.")
-            if request.path not in _OPEN_ROUTES and not self.admits(request):
+            if not request.path.endswith(_OPEN_ROUTES) and not self.admits(request):
                 raise RefusalError(401, "Entre com a senha da loja.")
         return await handler(request)
 

@@ -8,10 +8,12 @@ import { ago, counted, moment } from "./format.js";
 import { icon } from "./icons.js";
 import { onStatus, status } from "./live.js";
 import { button, notice } from "./parts.js";
+import { firstRunScreen } from "./screens/first-run.js";
 import { gapsScreen } from "./screens/gaps.js";
 import { inboxScreen } from "./screens/inbox.js";
 import { lookupScreen } from "./screens/lookup.js";
 import { quoteScreen } from "./screens/quote.js";
+import { settingsScreen } from "./screens/settings.js";
 import { shownScreen } from "./screens/shown.js";
 import { tryScreen } from "./screens/try.js";
 
@@ -25,7 +27,13 @@ const SCREENS = [
   { path: "registros", title: "Registros", symbol: "clock", build: shownScreen },
   { path: "faltas", title: "Faltas", symbol: "chart", build: gapsScreen },
   { path: "testar", title: "Testar", symbol: "chat", build: tryScreen },
+  { path: "ajustes", title: "Ajustes", symbol: "sliders", build: settingsScreen, when: mayAdjust },
+  { path: "comecar", build: firstRunScreen, when: mayAdjust },
 ];
+
+function mayAdjust(session) {
+  return session.adjustable && session.owner;
+}
 
 export function openShell(app, session) {
   const screens = SCREENS.filter(({ when }) => when?.(session) ?? true).map((screen, at) => ({
@@ -40,10 +48,11 @@ export function openShell(app, session) {
   const brand = h("span.brand", h("img", { src: "static/logo.svg", alt: "" }), h("span", "Balcão"));
   const name = h("b", session.shop);
   const shop = h("div.shop", name, age);
-  addEventListener("shoprenamed", (event) => fill(name, event.detail));
+  addEventListener("settingschanged", (event) => fill(name, event.detail.shop));
   fill(
     app,
     h("header.bar", brand, tabs(screens), shop, session.login_required && logOutButton()),
+    session.demo && mayAdjust(session) && invitation(),
     warnings,
     h(
       "main",
@@ -105,6 +114,11 @@ function route(screens) {
     screen.link?.setAttribute("aria-current", screen === current ? "page" : "false");
   }
   current.enter(new URLSearchParams(`value=${query}`).get("value"));
+}
+
+function invitation() {
+  const text = h("span", "Demonstração, com dados fictícios.");
+  return h("aside.invitation", text, h("a.button", { href: "#comecar" }, "Usar a minha loja"));
 }
 
 function logOutButton() {

@@ -7,7 +7,12 @@ let pending = null;
 /** Covers the page until the clerk is in. Asking again meanwhile gives the same promise. */
 export function logIn(shop, covered) {
   pending ??= new Promise((admitted) => {
-    const name = h("input", { autocomplete: "username", autocapitalize: "none", maxlength: 40 });
+    const name = h("input", {
+      autocomplete: "username",
+      autocapitalize: "none",
+      maxlength: 40,
+      placeholder: "Em branco, se a senha é geral",
+    });
     const password = h("input", {
       type: "password",
       autocomplete: "current-password",
@@ -34,7 +39,7 @@ export function logIn(shop, covered) {
       { onsubmit: onSubmit(() => working(submit, enter, refused)) },
       h("img", { src: "static/logo.svg", alt: "" }),
       h("div", h("h1", "Balcão"), h("p.muted", shop)),
-      field("Seu nome (se tiver senha própria)", name),
+      field("Seu nome", name),
       field("Senha", password),
       problem,
       submit,
@@ -43,7 +48,7 @@ export function logIn(shop, covered) {
     closeDialogs();
     covered.hidden = true;
     covered.after(screen);
-    password.focus();
+    name.focus();
   });
   return pending;
 }

@@ -1,0 +1,1 @@
+"""The owner's side of the counter page: the first run, and Ajustes."""

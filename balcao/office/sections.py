@@ -1,0 +1,507 @@
+"""The sections of Ajustes: which setting stands where, and in what words."""
+
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+from functools import cache
+
+from agent.replies.wording import Wording
+from agent.rules.hours import WEEK
+from agent.rules.loading import LIMITS_FILE, POLICY_FILE, TERMS_FILE
+from agent.rules.policy import TITLES
+from balcao.office import kinds
+from balcao.office.forms import Card, Field, Note, Rows, Section, Values
+from balcao.office.kinds import MONEY, PERCENT, PRODUCT, PROSE, SWITCH, TEXT, WORDS, whole
+from balcao.office.rule_sections import RULES
+from balcao.settings import SETTINGS_FILE, Settings
+from balcao.shop import WORDING_FILE, Shop
+from sales.picks import HOLDS_FILE, USUAL_FILE
+
+_DEFAULTS = Settings()
+_ZONES = kinds.choice(
+    ("America/Sao_Paulo", "Horário de Brasília"),
+    ("America/Manaus", "Uma hora a menos (AM, MT, MS, RO, RR)"),
+    ("America/Rio_Branco", "Duas horas a menos (AC e oeste do AM)"),
+    ("America/Noronha", "Uma hora a mais (Fernando de Noronha)"),
+)
+
+
+def _setting(key: str, label: str, kind: kinds.Kind, hint: str = "", **more: bool) -> Field:
+    section, name = key.split("/")
+    return Field(key, label, kind, hint, "", getattr(getattr(_DEFAULTS, section), name), **more)
+
+
+def _sentence(key: str, label: str, hint: str = "") -> Field:
+    shipped = _shipped().sentences[key.replace("/", ".")]
+    return Field(key, label, kinds.SENTENCE, hint, default=shipped, wide=True)
+
+
+@cache
+def _shipped() -> Wording:
+    return Wording.load()
+
+
+def _hours_notes(shop: Shop) -> Iterator[Note]:
+    hours = shop.settings.hours
+    if said := shop.rules.policy.about("hours"):
+        yield Note("said", said.text)
+        if said.text != hours.as_policy(datetime.now(hours.zone).date()):
+            yield Note(
+                "warn",
+                "O cliente recebe o seu texto próprio, que não acompanha os horários daqui. "
+                "Apague-o, lá embaixo, para escrever o horário em um lugar só.",
+            )
+
+
+def _payment_notes(shop: Shop) -> Iterator[Note]:
+    if own := shop.rules.policy.about("payment"):
+        yield Note(
+            "plain",
+            f"Quem pergunta como pode pagar recebe o texto “{own.title}”, de Políticas. "
+            "Mantenha-o de acordo com esta tela, ou apague-o.",
+        )
+
+
+def _named(key: str, *names: str) -> dict[str, Values]:
+    return {name: {key: name} for name in names}
+
+
+SHOP = Section(
+    "loja",
+    "Dados da loja",
+    "Aparecem nos orçamentos e nos pedidos.",
+    "store",
+    (
+        Card(
+            "Nome",
+            SETTINGS_FILE,
+            (Field("shop/name", "Nome da loja", TEXT, "Como os clientes a conhecem.", wide=True),),
+        ),
+        Card(
+            "No orçamento impresso",
+            TERMS_FILE,
+            (
+                Field("shop/legal_name", "Razão social", TEXT),
+                Field("shop/cnpj", "CNPJ", TEXT, example="00.000.000/0001-00"),
+                Field(
+                    "shop/address",
+                    "Endereço",
+                    TEXT,
+                    "Responde também a “onde fica a loja?”.",
+                    wide=True,
+                ),
+                Field("shop/phone", "Telefone", TEXT, example="(31) 3333-0000"),
+                Field("shop/email", "E-mail", TEXT),
+                Field("shop/note", "Observação no rodapé", TEXT, wide=True),
+            ),
+        ),
+        Card(
+            "Esta página",
+            SETTINGS_FILE,
+            (
+                Field(
+                    "serve/host", "Abrir também nos outros aparelhos da loja", kinds.ON_THE_NETWORK
+                ),
+            ),
+            "Neles, digite o endereço IP deste computador no lugar de 127.0.0.1. Ligue só em uma "
+            "rede de confiança, e não no Wi-Fi dos clientes: a senha passa sem criptografia.",
+        ),
+    ),
+    lambda shop: bool(shop.name and shop.rules.terms.shop.address),
+)
+
+HOURS = Section(
+    "horarios",
+    "Horários",
+    "Respondem a “que horas abre?” e dizem a quem espera um atendente quando a loja volta.",
+    "clock",
+    (
+        Card(
+            "Dias da semana",
+            SETTINGS_FILE,
+            [
+                Field(f"hours/{day}", WEEK[day].title(), kinds.HOURS, example="Fechado")
+                for day in WEEK
+            ],
+            "Escreva como fala: “7h30 às 18h”, ou “8h às 12h e 13h às 18h”.",
+            layout="week",
+        ),
+        Card(
+            "Feriados",
+            SETTINGS_FILE,
+            (
+                Field(
+                    "hours/closed_on",
+                    "Dias em que a loja não abre",
+                    kinds.HOLIDAYS,
+                    "25/12 vale para todo ano. Para Carnaval, Sexta-feira Santa e Corpus Christi, "
+                    "que mudam de data, ponha o ano.",
+                    "25/12, 01/01, 09/02/2027",
+                    wide=True,
+                ),
+                _setting("hours/time_zone", "Fuso horário", _ZONES),
+            ),
+            layout="holidays",
+        ),
+        Card(
+            "Texto próprio",
+            POLICY_FILE,
+            (Field("hours", "Resposta sobre o horário", PROSE, wide=True),),
+            "Em branco, o Balcão escreve a resposta com os horários acima.",
+        ),
+    ),
+    lambda shop: any(shop.settings.hours.week),
+    _hours_notes,
+)
+
+DELIVERY = Section(
+    "entrega",
+    "Entrega",
+    "O assistente soma o frete ao orçamento. Para um lugar fora da lista, ele chama a equipe.",
+    "truck",
+    (
+        Card(
+            "Onde a loja entrega",
+            TERMS_FILE,
+            (
+                Rows(
+                    "delivery",
+                    "Região",
+                    (
+                        Field(
+                            "places",
+                            "Bairros ou cidades",
+                            WORDS,
+                            "Separe por vírgula os que têm o mesmo frete.",
+                            "Centro, Vila Nova",
+                            required=True,
+                            wide=True,
+                        ),
+                        Field("fee", "Frete", MONEY, "0 para grátis.", required=True),
+                        Field("time", "Prazo", TEXT, example="em até 2 dias úteis"),
+                        Field("minimum_order", "Pedido mínimo", MONEY),
+                        Field("free_from", "Grátis a partir de", MONEY),
+                    ),
+                    "Adicionar região",
+                ),
+            ),
+        ),
+        Card(
+            "Retirada",
+            TERMS_FILE,
+            (
+                Field(
+                    "pickup/offered",
+                    "O cliente pode retirar na loja",
+                    SWITCH,
+                    default=True,
+                    wide=True,
+                ),
+                Field("pickup/time", "Fica pronto", TEXT, example="em 1 hora"),
+            ),
+        ),
+    ),
+    lambda shop: bool(shop.rules.terms.delivery),
+)
+
+PAYMENT = Section(
+    "pagamento",
+    "Pagamento e Pix",
+    "O desconto de cada forma de pagamento entra no total. Só a equipe marca um pedido como pago.",
+    "card",
+    (
+        Card(
+            "Formas de pagamento",
+            TERMS_FILE,
+            (
+                Rows(
+                    "payment",
+                    "Pagamento",
+                    (
+                        Field("method", "Forma", kinds.METHOD, required=True, wide=True),
+                        Field("discount_percent", "Desconto", PERCENT),
+                        Field("instalments", "Sem juros em", whole("vezes"), default=1),
+                        Field("minimum_instalment", "Parcela mínima", MONEY),
+                    ),
+                    "Outra forma",
+                    "compact",
+                    presets=lambda: _named(
+                        "method",
+                        "Pix",
+                        "Dinheiro",
+                        "Cartão de débito",
+                        "Cartão de crédito",
+                        "Boleto",
+                    ),
+                ),
+            ),
+        ),
+        Card(
+            "Pix copia e cola",
+            TERMS_FILE,
+            (
+                Field(
+                    "pix/key",
+                    "Chave Pix",
+                    kinds.PIX_KEY,
+                    "CNPJ, CPF, e-mail, chave aleatória, ou celular, como (31) 91234-5678.",
+                    wide=True,
+                ),
+                Field("pix/name", "Nome de quem recebe", TEXT),
+                Field("pix/city", "Cidade", TEXT),
+            ),
+            "Com a chave, o cliente recebe o código já com o valor quando o pedido é confirmado.",
+        ),
+    ),
+    lambda shop: bool(shop.rules.terms.payment),
+    _payment_notes,
+)
+
+DISCOUNTS = Section(
+    "descontos",
+    "Descontos",
+    "Dentro destes limites, o pedido vai para a equipe aprovar. Fora deles, o assistente recusa.",
+    "percent",
+    (
+        Card(
+            "Quando o cliente pechincha",
+            LIMITS_FILE,
+            (
+                Field("discount/max_percent", "Desconto máximo", PERCENT, "O cliente nunca o vê."),
+                Field("discount/minimum_order", "Em compras a partir de", MONEY),
+            ),
+            "Em branco, o assistente oferece um atendente.",
+        ),
+        Card(
+            "Quando pede uma entrega fora da tabela",
+            LIMITS_FILE,
+            (
+                Field("delivery/minimum_order", "Entrega a partir de", MONEY),
+                Field("free_delivery/minimum_order", "Frete grátis a partir de", MONEY),
+            ),
+        ),
+    ),
+    lambda shop: shop.rules.limits.discount is not None,
+)
+
+POLICIES = Section(
+    "politicas",
+    "Políticas",
+    "O cliente recebe estes textos palavra por palavra, e a loja tem de cumprir o que dizem.",
+    "list",
+    (
+        Card(
+            "Respostas da loja",
+            POLICY_FILE,
+            (
+                Rows(
+                    "section",
+                    "Política",
+                    (
+                        Field("title", "Assunto", TEXT, required=True, wide=True),
+                        Field("text", "O que o cliente recebe", PROSE, wide=True),
+                    ),
+                    "Outro assunto",
+                    presets=lambda: _named(
+                        "title",
+                        "Estacionamento",
+                        "Trocas e devoluções",
+                        "Garantia",
+                        "Nota fiscal",
+                        "Contato",
+                    ),
+                ),
+            ),
+            "Um assunto sem texto nunca é enviado.",
+        ),
+    ),
+    lambda shop: any(each.title not in TITLES.values() for each in shop.rules.policy.sections),
+)
+
+UNITS = Section(
+    "unidades",
+    "Unidades",
+    "O Balcão só converte peças e metros quando você diz quanto vem em cada unidade.",
+    "box",
+    (
+        Card(
+            "Para todo produto de uma unidade",
+            SETTINGS_FILE,
+            (
+                Rows(
+                    "assistant/unit_holds",
+                    "Unidade",
+                    (
+                        Field("unit", "Unidade", TEXT, example="MIL", required=True),
+                        Field("pieces", "Vem com", kinds.number("peças"), required=True),
+                    ),
+                    "Adicionar unidade",
+                    "compact",
+                    keyed=True,
+                ),
+            ),
+            "Com MIL = 1.000 peças, um pedido de 3.000 tijolos vira 3 MIL.",
+        ),
+        Card(
+            "Para um produto só",
+            HOLDS_FILE,
+            (
+                Rows(
+                    "rows",
+                    "Produto",
+                    (
+                        Field("sku", "Produto", PRODUCT, required=True, wide=True),
+                        Field(
+                            "holds", "Quanto vem", kinds.CONTENTS, example="100 m", required=True
+                        ),
+                    ),
+                    "Adicionar produto",
+                    "compact",
+                    keyed=True,
+                ),
+            ),
+            "Um rolo de 100 m, uma caixa de 2,32 m², um pacote de 50 peças.",
+        ),
+    ),
+)
+
+USUAL = Section(
+    "de-sempre",
+    "Produtos de sempre",
+    "Quando o cliente não diz a marca, o orçamento sai com este, e avisa que há outros.",
+    "star",
+    (
+        Card(
+            "O que a loja põe no orçamento",
+            USUAL_FILE,
+            (
+                Rows(
+                    "rows",
+                    "De sempre",
+                    (
+                        Field("words", "O cliente pede", TEXT, example="cimento", required=True),
+                        Field("sku", "Vai este", PRODUCT, required=True, wide=True),
+                    ),
+                    "Adicionar produto",
+                    "compact",
+                    keyed=True,
+                ),
+            ),
+        ),
+    ),
+)
+
+ASSISTANT = Section(
+    "assistente",
+    "Assistente",
+    "Como ele recebe o cliente, e o que conta sobre preço e estoque.",
+    "chat",
+    (
+        Card(
+            "Saudação",
+            WORDING_FILE,
+            (
+                _sentence("smalltalk/greeting", "Ao receber um “oi”", "Vem depois de “Bom dia!”."),
+                _sentence("smalltalk/bye", "Na despedida", "Apague para voltar ao texto original."),
+            ),
+        ),
+        Card(
+            "Preços e prazos",
+            SETTINGS_FILE,
+            (
+                _setting(
+                    "assistant/show_stock_counts", "Dizer quantos há em estoque", SWITCH, wide=True
+                ),
+                _setting("assistant/quote_valid_days", "Um orçamento vale por", whole("dias")),
+                _setting(
+                    "assistant/max_price_age_hours",
+                    "Os preços do catálogo vencem em",
+                    kinds.number("horas"),
+                    "Depois disso, não são informados. Em branco, nunca vencem.",
+                ),
+                _setting(
+                    "assistant/handoff_minutes",
+                    "Voltar a atender, depois da equipe, em",
+                    kinds.number("minutos"),
+                ),
+            ),
+        ),
+    ),
+)
+
+WHATSAPP = Section(
+    "whatsapp",
+    "WhatsApp",
+    "Liga o assistente ao número da loja. Nos primeiros dias, use o Modo piloto, em Conversas.",
+    "phone",
+    (
+        Card(
+            "Dados do aplicativo na Meta",
+            SETTINGS_FILE,
+            (
+                Field(
+                    "whatsapp/phone_id",
+                    "Identificação do número",
+                    kinds.META_ID,
+                    "Em WhatsApp › Configuração da API. Não é o telefone.",
+                ),
+                Field(
+                    "whatsapp/account_id",
+                    "Identificação da conta",
+                    kinds.META_ID,
+                    "Na mesma tela: a da conta do WhatsApp Business.",
+                ),
+                Field(
+                    "whatsapp/token",
+                    "Token de acesso",
+                    kinds.SECRET,
+                    "O de um usuário do sistema, que não vence.",
+                ),
+                Field(
+                    "whatsapp/app_secret",
+                    "Chave secreta do aplicativo",
+                    kinds.SECRET,
+                    "Em Configurações do app › Básico.",
+                ),
+                Field(
+                    "whatsapp/verify_token",
+                    "Token de verificação",
+                    kinds.SECRET,
+                    "Uma frase sua, que você repete na Meta. Copie-a antes de salvar.",
+                    wide=True,
+                ),
+            ),
+            "Ficam em developers.facebook.com. Depois de salvo, um segredo nunca mais é mostrado.",
+            layout="credentials",
+        ),
+        Card(
+            "Avisos",
+            SETTINGS_FILE,
+            (
+                Field(
+                    "whatsapp/staff_phones",
+                    "Celulares da equipe",
+                    kinds.PHONES,
+                    "Avisados quando um cliente espera. Separe por vírgula.",
+                    "(31) 91234-5678",
+                    wide=True,
+                ),
+                Field(
+                    "whatsapp/staff_template",
+                    "Modelo do aviso à equipe",
+                    TEXT,
+                    example="aviso_equipe",
+                ),
+                Field(
+                    "whatsapp/stock_template", "Modelo do “chegou”", TEXT, example="produto_chegou"
+                ),
+            ),
+            "Os modelos são mensagens aprovadas pela Meta, com uma variável cada.",
+        ),
+    ),
+    lambda shop: shop.settings.whatsapp.configured,
+)
+
+SECTIONS: Sequence[Section] = (
+    *(SHOP, HOURS, DELIVERY, PAYMENT, DISCOUNTS, POLICIES),
+    *(UNITS, USUAL, ASSISTANT, RULES, WHATSAPP),
+)
