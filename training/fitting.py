@@ -28,6 +28,7 @@ from agent.reading.features import (
     kinds_of,
     role_features,
     runs_of,
+    with_evident_counts,
 )
 from agent.reading.labels import Intent, Tag
 from agent.reading.learned import BUCKETS, MANIFEST_FILE, WEIGHTS_FILE, Chain, bucket
@@ -60,7 +61,7 @@ class Prepared:
 
     @property
     def spans(self) -> Labelled:
-        kinds = [run._replace(label=KIND_OF[Tag(run.label)]) for run in self.runs]
+        kinds = [run._replace(label=KIND_OF[run.label]) for run in self.runs]
         seen = role_features(self.pieces, self.kinds, kinds, self.example.after)
         return seen, [run.label for run in self.runs]
 
@@ -98,24 +99,27 @@ def train(examples: Sequence[Example], roles: Roles, folder: Path) -> None:
 def _prepare(example: Example, roles: Roles) -> Prepared:
     cut: list[Piece] = []
     kinds: list[str] = []
-    tags: list[str] = []
+    runs: list[Run] = []
     lines = []
     for own, own_tags in example.lines():
         own_kinds = kinds_of(own, roles)
+        own_runs = with_evident_counts(own, own_kinds, runs_of(own_tags))
         seen = cutting_features(own, own_kinds, example.after, "\n" in example.text)
-        lines.append((seen, list(map(_kind, own_tags))))
+        lines.append((seen, _kinds(own_runs, len(own))))
+        runs += (Run(tag, len(cut) + first, len(cut) + after) for tag, first, after in own_runs)
         cut += (*own, LINE_END)
         kinds += (*own_kinds, LINE_END.text)
-        tags += (*own_tags, OUTSIDE)
-    return Prepared(example, cut[:-1], kinds[:-1], runs_of(tags), lines)
+    return Prepared(example, cut[:-1], kinds[:-1], runs, lines)
 
 
-def _kind(tag: str) -> str:
+def _kinds(runs: Sequence[Run], length: int) -> list[str]:
     """Only goods and quantities often stand twice in a row, so only they mark their beginning."""
-    if tag == OUTSIDE:
-        return tag
-    kind = KIND_OF[Tag(tag.lstrip(BEGINS))]
-    return BEGINS * (tag.startswith(BEGINS) and kind in (GOODS, COUNT)) + kind
+    labels = [OUTSIDE] * length
+    for tag, first, after in runs:
+        kind = KIND_OF[tag]
+        labels[first:after] = [kind] * (after - first)
+        labels[first] = BEGINS * (kind in (GOODS, COUNT)) + kind
+    return labels
 
 
 def _fit_chains(
@@ -133,6 +137,7 @@ def _fit_chain(sequences: Iterable[Labelled], path: Path, algorithm: str, settin
     for sequence in sequences:
         trainer.append(*sequence)
     trainer.train(str(path))
+    path.write_bytes(zlib.compress(path.read_bytes()))
 
 
 def _unseen(messages: Sequence[Prepared]) -> list[list[Run]]:
@@ -163,7 +168,7 @@ def _fit_classifier(rows: list[list[int]], examples: Sequence[Example], folder: 
     weights = np.vstack([model.coef_ for model in (main, *present)])
     step = float(np.abs(weights).max()) / _LARGEST_WEIGHT
     small = np.round(weights.T / step).astype(np.int8)
-    (folder / WEIGHTS_FILE).write_bytes(zlib.compress(small.tobytes(order="C")))
+    (folder / WEIGHTS_FILE).write_bytes(zlib.compress(small.tobytes()))
     manifest = {
         "fingerprint": fingerprint(),
         "intents": main.classes_.tolist(),

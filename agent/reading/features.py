@@ -10,11 +10,11 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from agent.reading.labels import After, Tag
-from agent.reading.pieces import CODE, MARK, UNIT, WORD, Piece
+from agent.reading.pieces import CODE, MARK, SPOKEN, UNIT, WORD, Piece
 
 OUTSIDE, BEGINS = "-", "^"
 GOODS, COUNT, MONEY = "g", "c", "$"
-KIND_OF = {
+KIND_OF: dict[str, str] = {
     **{tag: tag.value for tag in Tag},
     **dict.fromkeys(map(Tag, ("p", "m", "v", "t", "r", "k", "x", "n")), GOODS),
     **dict.fromkeys(map(Tag, ("q", "q+", "q-")), COUNT),
@@ -26,6 +26,7 @@ _EDGE = Piece("|", MARK, 0, 0)
 _WINDOW = 3
 _CUE_REACH = 5
 _DENIALS = ("nao", "nem", "sem", "nunca")
+_COUNTING = ("#1", "#2", "#3", "#4", "#0", SPOKEN)
 _GRAMS = (3, 4, 5)
 # The classifier sees these spans by their tag, so that it carries over to other goods.
 _HIDDEN = (GOODS, COUNT, MONEY, Tag.COUNTER, Tag.PLACE, Tag.ADDRESS, Tag.NAME)
@@ -47,6 +48,39 @@ def runs_of(labels: Sequence[str]) -> list[Run]:
         elif label != OUTSIDE:
             runs.append(Run(label.lstrip(BEGINS), at, at + 1))
     return runs
+
+
+def with_evident_counts(
+    pieces: Sequence[Piece], kinds: Sequence[str], runs: Sequence[Run]
+) -> list[Run]:
+    """Mark "3 metros de" before goods as a count, whether or not the message orders them.
+
+    Left to the labels, the CRF would have to tell an order from a question about one, which is the
+    classifier's job.
+    """
+    marked: list[Run] = []
+    for run in runs:
+        free, at = marked[-1].after if marked else 0, run.first - 1
+        is_linked = at > free and pieces[at].text == "de"
+        at -= is_linked
+        is_counted = at > free and "counter" in kinds[at]
+        first = at - is_counted
+        is_goods = KIND_OF.get(run.label, run.label) == GOODS and kinds[run.first].endswith("noun")
+        if (
+            is_goods
+            and first >= free
+            and pieces[first].shape in _COUNTING
+            and not pieces[first].goes_on
+        ):
+            is_size = first > 0 and pieces[first - 1].text in ("de", "x", "numero")
+            if is_counted or not (is_linked or is_size):
+                count = COUNT if run.label == GOODS else Tag.QUANTITY
+                marked += [
+                    Run(count, first, first + 1),
+                    *[Run(Tag.COUNTER, at, at + 1)] * is_counted,
+                ]
+        marked.append(run)
+    return marked
 
 
 def kinds_of(pieces: Sequence[Piece], roles: Roles) -> list[str]:
@@ -159,7 +193,7 @@ def _outline(pieces: Sequence[Piece], runs: Sequence[Run]) -> tuple[list[str], l
     for run in runs:
         outline += words[done : run.first]
         places.append(len(outline))
-        is_hidden = run.label in _HIDDEN or KIND_OF[Tag(run.label)] in _HIDDEN
+        is_hidden = run.label in _HIDDEN or KIND_OF[run.label] in _HIDDEN
         outline += [f"<{run.label}>"] if is_hidden else words[run.first : run.after]
         done = run.after
     return outline + words[done:], places

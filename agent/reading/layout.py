@@ -42,6 +42,7 @@ _LAST = re.compile(
     rf"|,? \(?{_LABEL}| x(?=\d)|(?<=\D) x | ?\(|, | {{2,}}| )"
     rf"(?P<amount>{_AMOUNT})(?P<times> ?x)?(?: ?{_COUNTER})?\)?[ .;,]*$"
 )
+_TOUCHING_LETTER = re.compile(r"[a-z]\b")
 _MANY_INDEXES = 3
 
 
@@ -174,7 +175,9 @@ def _quantity_first(line: LaidLine, lexicon: Lexicon) -> LaidLine | None:
             return None  # "25mm joelho"
     words = line.words[_skip(folded, end) :]
     amount = line.words[slice(*found.span("amount"))]
-    named = any(map(str.isalpha, words)) or lexicon.is_code(words)
+    # In "25a 3" the figure is a size, with its unit.
+    is_size = not counter and _TOUCHING_LETTER.match(folded, found.end())
+    named = (any(map(str.isalpha, words)) and not is_size) or lexicon.is_code(words)
     return replace(line, words=words, amount=amount, counter=counter) if named else None
 
 

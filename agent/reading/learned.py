@@ -16,7 +16,7 @@ from agent.reading.labels import Intent
 from catalog.tables import DATA
 
 TRAINED = DATA / "reader" / "trained"
-CUTTER_FILE, ROLES_FILE = "spans.crfsuite", "tags.crfsuite"
+CUTTER_FILE, ROLES_FILE = "spans.bin", "tags.bin"
 WEIGHTS_FILE, MANIFEST_FILE = "intents.bin", "manifest.json"
 BUCKETS = 1 << 17
 REMOVES = "removes"  # scored like an intent beside the main one, and learnt from the `r` spans
@@ -35,7 +35,7 @@ class Chain:
     """One CRF."""
 
     def __init__(self, path: Path) -> None:
-        self._model = path.read_bytes()  # the tagger does not copy it
+        self._model = zlib.decompress(path.read_bytes())  # the tagger does not copy it
         self._tagger = pycrfsuite.Tagger()
         self._tagger.open_inmemory(self._model)
         self._lock = threading.Lock()

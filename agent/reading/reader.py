@@ -14,6 +14,7 @@ from agent.reading.features import (
     kinds_of,
     role_features,
     runs_of,
+    with_evident_counts,
 )
 from agent.reading.labels import After, Intent, Span, Tag
 from agent.reading.layout import LaidLine, lay_out
@@ -120,7 +121,8 @@ class Reader:
         pieces = pieces_of(laid.text) or [LINE_END]
         kinds = kinds_of(pieces, self.lexicon.role)
         labels = self._learned.cutter.label(cutting_features(pieces, kinds, after, in_list))
-        return repaired(Cut(laid, pieces, kinds, runs_of(labels)), self.lexicon, in_list=in_list)
+        runs = with_evident_counts(pieces, kinds, runs_of(labels))
+        return repaired(Cut(laid, pieces, kinds, runs), self.lexicon, in_list=in_list)
 
     def _tagged(self, lines: Sequence[Cut], after: After) -> _Joined:
         pieces: list[Piece] = []
