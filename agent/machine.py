@@ -25,6 +25,8 @@ from guardrails.evidence import Evidence
 from guardrails.omissions import omissions
 from guardrails.verdict import Verdict
 
+_PROMISE = Say("alert.offer")  # no row supports it, so it is never a model's to word
+
 
 @dataclass(frozen=True, slots=True)
 class Heard:
@@ -89,8 +91,9 @@ class Grounded:
 
     @property
     def plain(self) -> str:
-        """The finding's blocks as chat text."""
-        return ChatRenderer(self.heard.scene.phrasing).render(self.finding.blocks)
+        """What a draft is to say again in its own words, as chat text."""
+        blocks = [block for block in self.finding.blocks if block != _PROMISE]
+        return ChatRenderer(self.heard.scene.phrasing).render(blocks)
 
     def check_draft(self, draft: str) -> Checked | Verdict:
         """A model's draft must stay within the rows, and keep what the blocks tell."""
@@ -101,7 +104,7 @@ class Grounded:
         verdict = Verdict(not faults, faults)
         self.heard.trace.note("draft", by="model", text=draft, **verdict.as_json())
         if verdict.ok:
-            return self._checked((Prose(draft),))
+            return self._checked((Prose(draft), *(b for b in self.finding.blocks if b == _PROMISE)))
         self.heard.trace.blocked_drafts += 1
         return verdict
 
