@@ -12,7 +12,7 @@ from catalog.product import Product
 from guardrails.cues import cue, occurrences, says, starts_with
 from guardrails.evidence import Sizing, SizingStatus
 from guardrails.sizing_inputs import measures_in, read_answer, read_input, says_only
-from guardrails.sizing_rules import Condition, Input, Rule, SizingRules
+from guardrails.sizing_rules import Condition, Input, Rule, SizingRules, figure
 from index.results import Result
 from units.registry import Dimension
 
@@ -58,10 +58,9 @@ def size(rules: SizingRules, messages: Sequence[str], search: Search) -> Sizing:
     for wanted, (value, condition) in zip(rule.inputs, _read(rule, messages), strict=True):
         if value is None:
             return replace(answer, ask=wanted.question)
-        given += [_amount(wanted, value), *([condition.label] if condition else [])]
+        given += [wanted.stated(value), *([condition.label] if condition else [])]
         if not wanted.holds(value):
-            limits = f"{_figure(wanted.min)} a {_amount(wanted, wanted.max)}"
-            status = SizingStatus.OUT_OF_RANGE
+            status, limits = SizingStatus.OUT_OF_RANGE, wanted.valid_range
             return replace(answer, status=status, given=tuple(given), valid_range=limits)
         need += wanted.need(value, condition)
     product = _smallest_covering(rule, need, search(_query(rule, messages)))
@@ -69,7 +68,7 @@ def size(rules: SizingRules, messages: Sequence[str], search: Search) -> Sizing:
         answer,
         status=SizingStatus.SIZED if product else SizingStatus.NO_UNIT,
         given=tuple(given),
-        need=f"{_figure(need)} {rule.unit}",
+        need=f"{figure(need)} {rule.unit}",
         product=product,
     )
 
@@ -152,11 +151,3 @@ def _capacity(product: Product, dimension: Dimension) -> Fraction | None:
     measures = (attribute.measure for attribute in product.attributes)
     amounts = (m.amount for m in measures if m and m.unit and m.unit.dimension is dimension)
     return max(amounts, default=None)
-
-
-def _amount(wanted: Input, value: Decimal) -> str:
-    return f"{_figure(value)} {wanted.one if value == 1 else wanted.many}"
-
-
-def _figure(value: Decimal) -> str:
-    return f"{value:.2f}".rstrip("0").rstrip(".").replace(".", ",")

@@ -6,7 +6,7 @@ from fractions import Fraction
 from itertools import pairwise
 
 from guardrails.cues import cue, ends_with, occurrences, starts_with
-from guardrails.sizing_rules import Input
+from guardrails.sizing_rules import Wanted
 from units.amounts import as_decimal
 from units.registry import Dimension, unit_named
 from units.scanner import tokenize
@@ -20,7 +20,7 @@ def measures_in(text: str) -> list[Measure]:
     return [token for token in tokenize(text, spoken=True) if isinstance(token, Measure)]
 
 
-def read_input(wanted: Input, text: str) -> Decimal | None:
+def read_input(wanted: Wanted, text: str) -> Decimal | None:
     """Return the figure that the text gives for this input; None if absent or in doubt."""
     value = _area(wanted, text) if wanted.kind == "area" else _count(wanted, text)
     if value is not None:
@@ -31,7 +31,7 @@ def read_input(wanted: Input, text: str) -> Decimal | None:
     return meant[0] if len(meant) == 1 and not bare else None
 
 
-def read_answer(wanted: Input, text: str) -> Decimal | None:
+def read_answer(wanted: Wanted, text: str) -> Decimal | None:
     """Return the lone number that answers this input's question: "3", "uns 20", "só um"."""
     if not says_only(text, wanted.phrases):
         return None  # "3 banheiros" and "cano de 25" count something else
@@ -51,7 +51,7 @@ def says_only(text: str, phrases: Sequence[str]) -> bool:
     return all(word.start in covered for word in words)
 
 
-def _count(wanted: Input, text: str) -> Fraction | None:
+def _count(wanted: Wanted, text: str) -> Fraction | None:
     counts = {
         measure.start: measure.value
         for measure in measures_in(text)
@@ -72,7 +72,7 @@ def _count(wanted: Input, text: str) -> Fraction | None:
     return first if len(others) > 1 and first == rest else first + rest
 
 
-def _area(wanted: Input, text: str) -> Fraction | None:
+def _area(wanted: Wanted, text: str) -> Fraction | None:
     measures = measures_in(text)
     square_metre = unit_named("m²").factor
     areas = {

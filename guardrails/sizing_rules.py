@@ -1,5 +1,6 @@
 """The shape of sizing.toml: the owner's rules, their inputs and their validated ranges."""
 
+from collections.abc import Mapping
 from datetime import date
 from decimal import Decimal
 from typing import Literal, Self
@@ -11,11 +12,11 @@ from units.scanner import tokenize
 from units.tokens import Measure
 
 
-class _Closed(BaseModel):
+class Closed(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
 
-class Condition(_Closed):
+class Condition(Closed):
     """A circumstance that changes an input's rate, such as a sunny room."""
 
     label: str
@@ -24,8 +25,8 @@ class Condition(_Closed):
     each: Decimal = Field(gt=0)
 
 
-class Input(_Closed):
-    """One figure that only the customer can give, and what it adds to the need."""
+class Wanted(Closed):
+    """One figure that only the customer can give, and the range in which a rule holds for it."""
 
     kind: Literal["count", "area"] = "count"
     one: str = "m²"
@@ -37,37 +38,58 @@ class Input(_Closed):
     before: tuple[str, ...] = ()  # said before the number: "somos 4"
     after: tuple[str, ...] = ()  # said after it: "4 pessoas"
     means: dict[str, Decimal] = {}  # said instead of it: "casal"
-    each: Decimal | None = Field(default=None, gt=0)
-    free: Decimal = Field(default=Decimal(0), ge=0)
-    steps: dict[Decimal, Decimal] = {}  # up to this input, that need
-    conditions: tuple[Condition, ...] = Field(default=(), alias="condition")
 
     @model_validator(mode="after")
     def _is_complete(self) -> Self:
-        faults = {
+        refuse(self._faults())
+        return self
+
+    def _faults(self) -> dict[str, object]:
+        return {
             "min is above max": self.min > self.max,
-            "give either each or steps": (self.each is None) == (not self.steps),
-            "the steps do not reach max": self.steps and max(self.steps) < self.max,
-            "every step needs a positive figure": any(need <= 0 for need in self.steps.values()),
-            "a condition needs each, not steps": self.steps and self.conditions,
             "default is outside min and max": not (
                 self.default is None or self.holds(self.default)
             ),
             "a count needs one, many and after": self.kind == "count"
             and not {"one", "many", "after"} <= self.model_fields_set,
         }
-        if found := [fault for fault, present in faults.items() if present]:
-            raise ValueError("; ".join(found))
-        return self
 
     @property
     def phrases(self) -> tuple[str, ...]:
         """Every way in which a customer speaks of this input."""
-        conditions = (phrase for c in self.conditions for phrase in (*c.words, *c.unless))
-        return (*self.before, *self.after, *self.means, *conditions)
+        return (*self.before, *self.after, *self.means)
 
     def holds(self, value: Decimal) -> bool:
         return self.min <= value <= self.max and (self.kind == "area" or value % 1 == 0)
+
+    def stated(self, value: Decimal) -> str:
+        return f"{figure(value)} {self.one if value == 1 else self.many}"
+
+    @property
+    def valid_range(self) -> str:
+        return f"{figure(self.min)} a {self.stated(self.max)}"
+
+
+class Input(Wanted):
+    """An input of a sizing rule, and what it adds to the need."""
+
+    each: Decimal | None = Field(default=None, gt=0)
+    free: Decimal = Field(default=Decimal(0), ge=0)
+    steps: dict[Decimal, Decimal] = {}  # up to this input, that need
+    conditions: tuple[Condition, ...] = Field(default=(), alias="condition")
+
+    def _faults(self) -> dict[str, object]:
+        return super()._faults() | {
+            "give either each or steps": (self.each is None) == (not self.steps),
+            "the steps do not reach max": self.steps and max(self.steps) < self.max,
+            "every step needs a positive figure": any(need <= 0 for need in self.steps.values()),
+            "a condition needs each, not steps": self.steps and self.conditions,
+        }
+
+    @property
+    def phrases(self) -> tuple[str, ...]:
+        conditions = (phrase for c in self.conditions for phrase in (*c.words, *c.unless))
+        return (*super().phrases, *conditions)
 
     def need(self, value: Decimal, condition: Condition | None) -> Decimal:
         if self.each is None:
@@ -75,7 +97,7 @@ class Input(_Closed):
         return (condition.each if condition else self.each) * max(value - self.free, Decimal(0))
 
 
-class Rule(_Closed):
+class Rule(Closed):
     subject: str = Field(min_length=1)
     words: tuple[str, ...] = Field(min_length=1)  # name the product
     unless: tuple[str, ...] = ()  # name a relative that the rule does not cover
@@ -99,8 +121,18 @@ class Rule(_Closed):
         return _read_unit(self.unit)
 
 
-class SizingRules(_Closed):
+class SizingRules(Closed):
     rules: tuple[Rule, ...] = Field(default=(), alias="rule")
+
+
+def refuse(faults: Mapping[str, object]) -> None:
+    """Raise ValueError with every fault that is present."""
+    if found := [fault for fault, present in faults.items() if present]:
+        raise ValueError("; ".join(found))
+
+
+def figure(value: Decimal) -> str:
+    return f"{value:.2f}".rstrip("0").rstrip(".").replace(".", ",")
 
 
 def _read_unit(written: str) -> Unit:

@@ -1,4 +1,4 @@
-"""Loading what the owner has decided: policy, limits, sizing rules and opening hours."""
+"""Loading what the owner has decided: policy, limits, sizing, estimates and opening hours."""
 
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -10,6 +10,7 @@ from pydantic import BaseModel, ValidationError
 from agent.rules.hours import OpeningHours
 from agent.rules.policy import PolicyBook
 from catalog.handwritten import HandwritingError, read_toml, validated
+from guardrails.estimate_rules import EstimateRules
 from guardrails.proposals import Limits
 from guardrails.sizing_rules import SizingRules
 from sales.picks import Picks, read_picks
@@ -18,6 +19,7 @@ from sales.terms import Terms
 POLICY_FILE = "policies.md"
 LIMITS_FILE = "limits.toml"
 SIZING_FILE = "sizing.toml"
+ESTIMATES_FILE = "estimates.toml"
 TERMS_FILE = "terms.toml"
 
 Shape = TypeVar("Shape", bound=BaseModel)
@@ -37,6 +39,7 @@ class ShopRules:
     hours: OpeningHours = field(default_factory=OpeningHours)
     picks: Picks = field(default_factory=Picks, compare=False)
     terms: Terms = field(default_factory=Terms)
+    estimates: EstimateRules = field(default_factory=EstimateRules)
 
 
 def load_shop_rules(folder: Path, hours: OpeningHours | None = None) -> ShopRules:
@@ -51,6 +54,7 @@ def load_shop_rules(folder: Path, hours: OpeningHours | None = None) -> ShopRule
         hours,
         read_picks(folder),
         terms,
+        _load(folder / ESTIMATES_FILE, EstimateRules),
     )
 
 
