@@ -43,22 +43,25 @@ class SheetDraft:
     def describe(self) -> Values:
         seen = preview(self.data, self.options, ROWS_SHOWN)
         rows = () if seen.error else parse_export(self.data, self.options).rows
+        remedy = seen.error.setting if seen.error else ""
+        priced = [row for row in rows if row.price]
         return {
             "id": self.id,
-            "kind": "sheet",
             "name": self.name,
             "sheets": seen.sheets,
             "sheet": self.options.sheet,
             "decimal": self.options.decimal,
+            "stock_decimal": self.options.stock_decimal,
             "columns": [asdict(column) for column in seen.columns],
             "chosen": seen.guesses,
             "products": seen.products,
-            "priced": sum(row.price is not None for row in rows),
+            "priced": len(priced),
             "first": [
                 {"sku": r.sku, "name": r.description, "unit": r.unit, "listed_price": r.price}
-                for r in rows[:3]
+                for r in (priced or rows)[:3]
             ],
             "error": seen.error and seen.error.for_owner,
+            "doubts": [name for name in ("columns", "decimal") if name in remedy],
         }
 
     def settings(self) -> Values:
@@ -110,7 +113,6 @@ class BlingDraft:
         done, total = self.progress
         return {
             "id": self.id,
-            "kind": "bling",
             "connected": self.reading is not None,
             "done": done,
             "total": total,

@@ -62,6 +62,7 @@ class Choices(OfDraft):
     columns: ColumnNames
     sheet: str | None = None
     decimal: DecimalMark | None = None
+    stock_decimal: DecimalMark | None = None
 
 
 class Approval(OfDraft):
@@ -163,7 +164,7 @@ class Sourcing:
         draft = self._current(choices)
         if not isinstance(draft, SheetDraft):
             raise RefusalError(409, "O Bling não tem colunas para escolher.")
-        chosen = {"columns": choices.columns, "sheet": choices.sheet, "decimal": choices.decimal}
+        chosen = {name: value for name, value in choices if name != "draft"}
         draft.options = draft.options.model_copy(update=chosen)
         return answer(await asyncio.to_thread(draft.describe))
 

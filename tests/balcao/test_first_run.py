@@ -74,6 +74,14 @@ async def test_a_list_with_no_headings_waits_for_the_owner_to_confirm_its_column
     assert await prices(owner) == ["36.90", "38.90"]
 
 
+async def test_a_doubtful_decimal_mark_is_the_owners_to_choose(owner):
+    draft = await owner.upload(b"codigo;descricao;preco\n1;CIMENTO CP II 50KG;38.900\n")
+    assert (draft["products"], draft["doubts"]) == (0, ["decimal"])
+    await owner.post("source/columns", draft=draft["id"], columns={}, decimal="point")
+    await owner.post("source/use", draft=draft["id"], **NAMES)
+    assert [float(price) for price in await prices(owner)] == [38.9]
+
+
 async def test_set_up_is_guarded_and_bounded(owner, empty, monkeypatch):
     async def endless():
         for _ in range(20):

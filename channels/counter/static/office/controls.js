@@ -106,9 +106,13 @@ function toggle({ label }, value) {
 
 /** The server says only whether there is one. Sending that back keeps it, and "" erases it. */
 function secret(field, isSet, form) {
-  const input = h("input.secret", { autocomplete: "off", autocapitalize: "none", spellcheck: "false" });
+  const input = h("input.secret", {
+    autocomplete: "off",
+    autocapitalize: "none",
+    spellcheck: "false",
+  });
   let kept = isSet;
-  input.placeholder = isSet ? "Guardado. Cole outro para trocar." : "";
+  input.placeholder = isSet ? "Guardado. Cole para trocar." : "";
   const erase = () => {
     kept = input.value = input.placeholder = "";
   };
@@ -125,7 +129,11 @@ function secret(field, isSet, form) {
 }
 
 function product(field, sku, form) {
-  const input = h("input", { type: "search", placeholder: "Digite para buscar", autocomplete: "off" });
+  const input = h("input", {
+    type: "search",
+    placeholder: "Digite para buscar",
+    autocomplete: "off",
+  });
   const options = h("div.choices");
   const chosen = h("div.chosen");
   const loader = loaderFor(options);
@@ -207,7 +215,9 @@ function rows(field, values, form) {
 
   function offer() {
     const taken = items.map((item) => item.value()[first].toLowerCase());
-    const presets = Object.entries(field.presets).filter(([name]) => !taken.includes(name.toLowerCase()));
+    const presets = Object.entries(field.presets).filter(
+      ([name]) => !taken.includes(name.toLowerCase()),
+    );
     const adder = (kind, text, value) => button(kind, [icon("plus"), text], () => start(value));
     fill(
       adders,
@@ -236,7 +246,11 @@ function row(field, value, form, remove) {
   const spots = (place) => [own(place), ...inner.spots(place)];
   if (field.layout !== "folded") {
     const bin = button(".quiet.bin", icon("trash"), remove, { "aria-label": label, title: label });
-    return { ...inner, spots, element: h("div.entry-row", h("div.stack", inner.element, fault), bin) };
+    return {
+      ...inner,
+      spots,
+      element: h("div.entry-row", h("div.stack", inner.element, fault), bin),
+    };
   }
   const summary = h("summary");
   const retitle = () => {

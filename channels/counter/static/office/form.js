@@ -67,6 +67,7 @@ export function formPane(section, session, above) {
       const { failure } = await settled();
       draw(saved);
       above?.load();
+      if (above) scrollTo(0, 0);
       toast(failure ?? "Salvo. Já está valendo.", failure ? "bad" : "good");
     }
 

@@ -14,7 +14,8 @@ export function historyPane() {
     fill(
       region,
       total ? h("ol.card.history", changes.map(change)) : empty("clock", "Nada foi mudado ainda"),
-      total > changes.length && h("p.small", `As ${changes.length} mais recentes, de ${number(total)}.`),
+      total > changes.length &&
+        h("p.small", `As ${changes.length} mais recentes, de ${number(total)}.`),
     );
   }
 

@@ -19,7 +19,11 @@ export function productsPane(session) {
   function draw({ name, minutes, products, exported_at: exportedAt, ...source }) {
     const origin = source.is_live
       ? ["Vêm de ", h("b", name), `, a cada ${number(minutes)} minutos.`]
-      : ["Se o seu sistema salvar a exportação em ", h("code", name), ", o Balcão a carrega sozinho."];
+      : [
+          "Se o seu sistema salvar a exportação em ",
+          h("code", name),
+          ", o Balcão a carrega sozinho.",
+        ];
     const title = `${counted(products, "produto", "produtos")}, exportados ${ago(exportedAt)}`;
     const text = h("div", h("h3", title), !session.demo && h("p.small", origin));
     const warning = !session.demo && !source.is_upload && notice("plain", REPLACES);
@@ -42,5 +46,8 @@ export function productsPane(session) {
   }
 
   const purpose = "Preço informado é oferta: mande uma lista nova sempre que os preços mudarem.";
-  return { element: h("div.stack", paneHeading("Produtos", purpose), current, picker.element), enter };
+  return {
+    element: h("div.stack", paneHeading("Produtos", purpose), current, picker.element),
+    enter,
+  };
 }

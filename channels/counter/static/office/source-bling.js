@@ -61,8 +61,10 @@ export function blingReading(first, { action, use, refused, back }) {
   async function follow(draft) {
     const { ready, error, done, total } = draft;
     next.disabled = !ready;
-    if (error) return fill(state, notice("bad", error, " ", button(".link", "Tentar de novo", again)));
-    if (ready) return fill(state, notice("good", "O Bling está conectado, e os produtos foram lidos."));
+    if (error)
+      return fill(state, notice("bad", error, " ", button(".link", "Tentar de novo", again)));
+    if (ready)
+      return fill(state, notice("good", "O Bling está conectado, e os produtos foram lidos."));
     fill(
       state,
       h("b", `Lendo os produtos: ${number(done)}${total ? ` de ${number(total)}` : ""}`),
@@ -75,5 +77,9 @@ export function blingReading(first, { action, use, refused, back }) {
   }
 
   follow(first);
-  return h("div.card.form-card", state, h("div.step-tools", button(".quiet", "Escolher outro", back), next));
+  return h(
+    "div.card.form-card",
+    state,
+    h("div.step-tools", button(".quiet", "Escolher outro", back), next),
+  );
 }

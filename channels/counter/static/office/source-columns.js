@@ -12,6 +12,7 @@ const NEEDED = { sku: "Código", description: "Descrição", price: "Preço de v
 const USEFUL = { unit: "Unidade", stock: "Estoque" };
 const RARE = { brand: "Marca", barcode: "Código de barras", category: "Categoria" };
 const FIELDS = { ...NEEDED, ...USEFUL, ...RARE };
+const MARKS = { decimal: "Decimais do preço", stock_decimal: "Decimais do estoque" };
 const DECIMALS = [
   ["", "Descobrir sozinho"],
   ["comma", "Vírgula: 1.234,50"],
@@ -24,13 +25,14 @@ export function columnsStep(first, { action, use, refused, back }) {
   let showsRare = false;
 
   function draw(draft) {
-    const { id, name, columns, chosen, sheets, sheet, decimal, error } = draft;
+    const { id, name, columns, chosen, sheets, sheet, error, doubts } = draft;
+    const marks = { decimal: draft.decimal, stock_decimal: draft.stock_decimal };
     const blank = Object.fromEntries(Object.keys(FIELDS).map((field) => [field, ""]));
     // A code or a name that was not found is left unset, so that the server says which is missing.
     const current = { ...blank, sku: null, description: null, ...chosen };
 
     function ask(change) {
-      const choices = { draft: id, columns: current, sheet, decimal, ...change };
+      const choices = { draft: id, columns: current, sheet, ...marks, ...change };
       loader.load((signal) => post("source/columns", choices, signal), draw);
     }
 
@@ -60,17 +62,25 @@ export function columnsStep(first, { action, use, refused, back }) {
       if (!element.hasAttribute("aria-busy")) working(next, () => use(id), refused);
     }
 
-    showsRare ||= /separador decimal/.test(error);
+    showsRare ||= doubts.includes("decimal");
     refill(
       element,
-      error ? notice("warn", error, " ", draft === first && confirm) : verdict(draft),
+      error
+        ? notice("warn", error, " ", draft === first && doubts.includes("columns") && confirm)
+        : verdict(draft),
       h(
         "div.card.form-card",
-        h("header", h("h3", "Qual coluna é qual"), h("p.muted", "Se algum palpite estiver errado, troque.")),
+        h(
+          "header",
+          h("h3", "Qual coluna é qual"),
+          h("p.muted", "Se algum palpite estiver errado, troque."),
+        ),
         h(
           "div.fields.narrow",
           sheets.length > 1 &&
-            select("Aba", tabs, sheet ?? "", (picked) => ask({ sheet: picked || null, columns: {} })),
+            select("Aba", tabs, sheet ?? "", (picked) =>
+              ask({ sheet: picked || null, columns: {} }),
+            ),
           Object.entries({ ...NEEDED, ...USEFUL }).map(picker),
         ),
         h(
@@ -80,7 +90,9 @@ export function columnsStep(first, { action, use, refused, back }) {
           h(
             "div.fields.narrow",
             Object.entries(RARE).map(picker),
-            select("Separador decimal", DECIMALS, decimal ?? "", (mark) => ask({ decimal: mark || null })),
+            Object.entries(MARKS).map(([key, label]) =>
+              select(label, DECIMALS, marks[key] ?? "", (mark) => ask({ [key]: mark || null })),
+            ),
           ),
         ),
         h("p.eyebrow", `Primeiras linhas de ${name}`),
@@ -89,8 +101,15 @@ export function columnsStep(first, { action, use, refused, back }) {
       !error &&
         h(
           "div.card.form-card",
-          h("header", h("h3", "Confira os preços"), h("p.muted", "Assim o Balcão leu os primeiros.")),
-          h("ul.items", draft.first.map((product) => productItem(product))),
+          h(
+            "header",
+            h("h3", "Confira os preços"),
+            h("p.muted", "Assim o Balcão leu os primeiros."),
+          ),
+          h(
+            "ul.items",
+            draft.first.map((product) => productItem(product)),
+          ),
         ),
       h("div.step-tools", button(".quiet", [icon("back"), "Escolher outro"], back), next),
     );
@@ -127,11 +146,22 @@ function grid(columns, chosen) {
   const kind = (column) => ({ class: roles(column).length > 0 && "used" });
   const head = (column) => {
     const unused = column.is_secret ? "Nunca é lida" : "Não usada";
-    const role = roles(column).map((field) => FIELDS[field]).join(" e ") || unused;
+    const role =
+      roles(column)
+        .map((field) => FIELDS[field])
+        .join(" e ") || unused;
     const title = [column.letter, column.heading].filter(Boolean).join(": ");
     return h("th", { scope: "col", ...kind(column) }, h("span.role", role), title);
   };
-  const line = (_, at) => h("tr", sorted.map((column) => h("td", kind(column), column.cells[at])));
-  const table = h("table", h("thead", h("tr", sorted.map(head))), h("tbody", columns[0]?.cells.map(line)));
+  const line = (_, at) =>
+    h(
+      "tr",
+      sorted.map((column) => h("td", kind(column), column.cells[at])),
+    );
+  const table = h(
+    "table",
+    h("thead", h("tr", sorted.map(head))),
+    h("tbody", columns[0]?.cells.map(line)),
+  );
   return h("div.grid", { tabindex: 0, role: "region", "aria-label": "Primeiras linhas" }, table);
 }

@@ -28,7 +28,11 @@ export function sourcePicker({ action, use, at = () => {} }) {
 
   function choose() {
     const other = (symbol, title, text, open) =>
-      button(".way", [h("span.emblem", icon(symbol)), h("span", h("b", title), h("span.small", text))], open);
+      button(
+        ".way",
+        [h("span.emblem", icon(symbol)), h("span", h("b", title), h("span.small", text))],
+        open,
+      );
     show(
       "choose",
       dropZone(),
@@ -82,7 +86,8 @@ export function sourcePicker({ action, use, at = () => {} }) {
   }
 
   function link() {
-    const hint = "No Google Planilhas: Arquivo › Compartilhar › Publicar na Web. Precisa abrir sem senha.";
+    const hint =
+      "No Google Planilhas: Arquivo › Compartilhar › Publicar na Web. Precisa abrir sem senha.";
     const input = h("input", { required: true, inputmode: "url", placeholder: "https://" });
     const submit = h("button.primary", { type: "submit" }, "Buscar a planilha");
     const read = async () => review(await post("source/address", { address: input.value }));

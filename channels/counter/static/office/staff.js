@@ -25,7 +25,11 @@ export function staffPane(session) {
       isFirst && notice("warn", "Ainda não há senha: quem usa este computador entra como dono."),
       shared && notice("plain", SHARED),
       members.length > 0 && h("ul.card.people", members.map(person)),
-      !session.demo && h("div", button(".primary", add, () => edit(blank, true))),
+      !session.demo &&
+        h(
+          "div",
+          button(".primary", add, () => edit(blank, true)),
+        ),
     );
   }
 

@@ -27,12 +27,18 @@ export function whatsAppSteps() {
       (signal) => post("whatsapp/steps", { address: input.value }, signal),
       ({ steps, configured }) => {
         form.hidden = !configured;
-        fill(list, steps.map((each, at) => step(each, at, subscribe)));
+        fill(
+          list,
+          steps.map((each, at) => step(each, at, subscribe)),
+        );
       },
     );
   }
 
-  return { load, element: h("div.card.form-card", h("header", h("h3", "Passo a passo")), list, form) };
+  return {
+    load,
+    element: h("div.card.form-card", h("header", h("h3", "Passo a passo")), list, form),
+  };
 }
 
 function step({ title, state, text, can_subscribe: canSubscribe }, at, subscribe) {

@@ -12,9 +12,21 @@ import { sourcePicker } from "../office/source.js";
 import { button, notice, working } from "../parts.js";
 
 const STEPS = {
-  choose: ["Produtos", "Comece pelos seus produtos", "Leva uns cinco minutos, e a lista fica neste computador."],
-  review: ["Conferir", "Veja se o Balcão entendeu", "Colunas de custo, margem e fornecedor nunca são lidas."],
-  name: ["Sua loja", "Falta só o nome e a senha", "Horário, entrega e pagamento você acerta depois, em Ajustes."],
+  choose: [
+    "Produtos",
+    "Comece pelos seus produtos",
+    "Leva uns cinco minutos, e a lista fica neste computador.",
+  ],
+  review: [
+    "Conferir",
+    "Veja se o Balcão entendeu",
+    "Colunas de custo, margem e fornecedor nunca são lidas.",
+  ],
+  name: [
+    "Sua loja",
+    "Falta só o nome e a senha",
+    "Horário, entrega e pagamento você acerta depois, em Ajustes.",
+  ],
 };
 const NEXT = [
   ["testar", "chat", "Converse como um cliente", "Peça um preço ou mande uma lista de compras."],
@@ -56,8 +68,14 @@ function nameForm(back) {
   const text = (autocomplete, type) => h("input", { required: true, autocomplete, type });
   const fields = {
     shop: labelled({ label: "Nome da loja", wide: true }, text("organization")),
-    name: labelled({ label: "Seu nome", hint: "É com ele que você entra.", wide: true }, text("username")),
-    password: labelled({ label: "Senha", hint: "Pelo menos 8 caracteres." }, text("new-password", "password")),
+    name: labelled(
+      { label: "Seu nome", hint: "É com ele que você entra.", wide: true },
+      text("username"),
+    ),
+    password: labelled(
+      { label: "Senha", hint: "Pelo menos 8 caracteres." },
+      text("new-password", "password"),
+    ),
     again: labelled({ label: "Repita a senha" }, text("new-password", "password")),
   };
   const spots = Object.entries(fields).flatMap(([key, each]) => each.spots(key));
@@ -85,7 +103,10 @@ function nameForm(back) {
   const element = h(
     "form.card.form-card",
     { onsubmit: onSubmit(() => working(submit, create, refused)) },
-    h("div.fields", Object.values(fields).map((each) => each.element)),
+    h(
+      "div.fields",
+      Object.values(fields).map((each) => each.element),
+    ),
     place,
     problem,
     h("div.step-tools", button(".quiet", [icon("back"), "Voltar"], back), submit),
@@ -103,13 +124,21 @@ function nameForm(back) {
 function welcome(shop) {
   const products = counted(status.catalog?.products ?? 0, "produto", "produtos");
   const way = ([path, symbol, title, text]) =>
-    h("a.way.button", { href: `#${path}` }, h("span.emblem", icon(symbol)), h("span", h("b", title), h("span.small", text)));
+    h(
+      "a.way.button",
+      { href: `#${path}` },
+      h("span.emblem", icon(symbol)),
+      h("span", h("b", title), h("span.small", text)),
+    );
   return [
     h(
       "header",
       h("span.emblem.done", icon("check")),
       h("h1", `${shop} está no Balcão`),
-      h("p.muted", `${products}, com os seus preços. Nenhum cliente fala com o assistente até você ligar o WhatsApp.`),
+      h(
+        "p.muted",
+        `${products}, com os seus preços. Nenhum cliente fala com o assistente até você ligar o WhatsApp.`,
+      ),
     ),
     h("div.stack.next", NEXT.map(way)),
   ];
