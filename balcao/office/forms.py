@@ -231,8 +231,9 @@ def _with(values: object, path: Sequence[str], value: object) -> Values:
 
 
 def _is_doubtful(stored: object) -> bool:
-    inner = stored.values() if isinstance(stored, dict) else [stored]
-    return any(isinstance(value, Doubtful) for value in inner)
+    if isinstance(stored, dict | list):
+        return any(map(_is_doubtful, stored.values() if isinstance(stored, dict) else stored))
+    return isinstance(stored, Doubtful)
 
 
 def without_origins(value: Any) -> Any:

@@ -209,6 +209,7 @@ def pairs(left: Kind, right: Kind, example: str) -> Kind:
 
 
 TEXT = Kind("text", _line)
+PHRASE = Kind("list", _line)  # one line, in a box that grows
 PROSE = Kind("long", _prose, longest=LONGEST_TEXT)
 # A wording file reads braces as placeholders.
 SENTENCE = Kind(
@@ -218,6 +219,11 @@ SENTENCE = Kind(
     1000,
 )
 WORDS = Kind("list", _items, _listed, LONGEST_TEXT)
+SIZES = Kind(
+    "text",
+    lambda typed: [_figure(item, "3,6; 18", 6) for item in _items(typed)],
+    lambda sizes: _listed(sizes, _brazilian).replace(", ", "; "),
+)
 MONEY = Kind("figure", _money, lambda value: _brazilian(value, ",.2f"), before="R$")
 PERCENT = Kind("figure", _percent, _brazilian, after="%")
 HOURS = Kind("text", _hours, _shown_hours)

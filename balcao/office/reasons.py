@@ -35,6 +35,10 @@ _BY_MESSAGE = {
     r"default is outside": "O valor presumido precisa ficar entre o mínimo e o máximo.",
     r"a count needs one, many and after": "Em “Mais opções”, preencha o que se conta, o plural "
     "e as palavras depois do número.",
+    r"every pack needs": "Cada embalagem precisa de um tamanho maior que zero.",
+    r"packs need the unit": "Embalagens só valem para o que se mede em kg ou L.",
+    r"pieces need a whole step": "Peças se arredondam em números inteiros.",
+    r"only one input may be an area": "Só uma das perguntas pode ser uma área.",
     r"at least one input must have no default": "Ao menos uma pergunta fica sem valor presumido.",
 }
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import orjson
 from pydantic import BaseModel, ValidationError
 
-from agent.rules.loading import LIMITS_FILE, POLICY_FILE, SIZING_FILE, TERMS_FILE
+from agent.rules.loading import ESTIMATES_FILE, LIMITS_FILE, POLICY_FILE, SIZING_FILE, TERMS_FILE
 from balcao.errors import is_expected
 from balcao.office import policy_edits, toml_edits
 from balcao.office.forms import Edit, Outcome, Section, Values, show, take
@@ -21,6 +21,7 @@ from balcao.shop import SHOP_FILES, Shop
 from catalog.handwritten import HandwritingError, read_toml, validated
 from catalog.sources.files import write_whole
 from channels.counter.exchange import RefusalError
+from guardrails.estimate_rules import EstimateRules
 from guardrails.proposals import Limits
 from guardrails.sizing_rules import SizingRules
 from sales import picks
@@ -30,6 +31,7 @@ _SHAPES: dict[str, type[BaseModel]] = {
     SETTINGS_FILE: Settings,
     LIMITS_FILE: Limits,
     SIZING_FILE: SizingRules,
+    ESTIMATES_FILE: EstimateRules,
     TERMS_FILE: Terms,
 }
 

@@ -110,4 +110,4 @@ def _item(value: Any) -> object:
         return _table(value, is_row=False)
     if _are_rows(value):
         return AoT([_table(row) for row in value])
-    return value
+    return [*map(_item, value)] if isinstance(value, list) else value

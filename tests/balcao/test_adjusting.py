@@ -163,12 +163,14 @@ async def test_units_usual_products_and_the_greeting_apply_to_the_next_reply(own
 
 
 async def test_every_example_rule_can_be_added_and_is_off_until_vouched_for(owner):
-    [examples] = (await owner.form("calculos"))["cards"][0]["fields"]
-    saved = await owner.save("calculos", {"sizing.toml": {"rule": [*examples["presets"].values()]}})
-    shipped = Shop.open(DEMO).rules.sizing.rules
-    unvouched = [rule.model_copy(update={"validated": None, "note": ""}) for rule in shipped]
-    written = owner.keeper.shop.rules.sizing.rules
-    assert [rule.model_dump() for rule in written] == [rule.model_dump() for rule in unvouched]
+    cards = (await owner.form("calculos"))["cards"]
+    examples = {card["file"]: {"rule": [*card["fields"][0]["presets"].values()]} for card in cards}
+    saved = await owner.save("calculos", examples)
+    for kind in ("sizing", "estimates"):
+        shipped = getattr(Shop.open(DEMO).rules, kind).rules
+        unvouched = [rule.model_dump() | {"validated": None, "note": ""} for rule in shipped]
+        written = getattr(owner.keeper.shop.rules, kind).rules
+        assert [rule.model_dump() for rule in written] == unvouched != []
 
     question = "que tamanho de caixa d'água para 4 pessoas?"
     assert "459,00" not in await owner.asks(question)

@@ -256,7 +256,7 @@ function row(field, value, form, remove) {
   const retitle = () => {
     const now = inner.value();
     const state = now.validated ? badge("good", "Em uso") : badge("warn", "Falta conferir");
-    fill(summary, h("b", now[field.fields[0].key] || "Nova regra"), state);
+    fill(summary, icon("next"), h("b", now[field.fields[0].key] || "Nova regra"), state);
   };
   const bin = h("div", button(".quiet", [icon("trash"), label], remove));
   retitle();
