@@ -8,19 +8,19 @@ from typing import Annotated, NamedTuple, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
+from catalog.handwritten import read_figure
 from catalog.tables import read_table, split_list
 from sales.pix import PixAccount
 from sales.places import Place, place_key, places_in
 from units.text import fold
 
 PIX = "pix"
-_AS_TYPED = re.compile(r"(?:R\$)?\s*(\d{1,3}(?:\.\d{3})+|\d+)(?:,(\d{1,2}))?\s*%?")
 
 
 def _as_typed(value: object) -> object:
     """Accept "R$ 1.250,00". Unquoted, 1.250 could be either amount, and is refused."""
-    if isinstance(value, str) and (found := _AS_TYPED.fullmatch(value.strip())):
-        return Decimal(f"{found[1].replace('.', '')}.{found[2] or ''}")
+    if isinstance(value, str) and (figure := read_figure(value)) is not None:
+        return figure
     if isinstance(value, Decimal) and value.as_tuple().exponent == -3:
         raise ValueError(f"the dot of {value} may mark thousands or decimals; write 1250 or 12.50")
     return value
