@@ -3,7 +3,7 @@
 import asyncio
 
 import pytest
-from aiohttp import WSServerHandshakeError
+from aiohttp import WSServerHandshakeError, web
 
 from channels.counter.exchange import RefusalError
 from channels.counter.login import (
@@ -56,6 +56,15 @@ async def test_every_api_route_wants_the_login(locked):
         if response.status != 401 and not path.startswith("/static/"):
             admitted.add(path)
     assert admitted == {"/", "/healthz", "/api/session", "/api/login"}
+
+
+async def test_the_guards_hold_under_a_path_prefix(counter, passwords, aiohttp_client):
+    outer = web.Application()
+    outer.add_subapp("/loja/", counter.app())
+    client = await aiohttp_client(outer)
+    assert (await client.get("/loja/api/status")).status == 401
+    assert (await client.post("/loja/api/login", json=RIGHT)).status == 200
+    assert (await client.get("/loja/api/status")).status == 200
 
 
 async def test_logging_in_and_out(locked):
