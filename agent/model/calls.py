@@ -10,6 +10,7 @@ from agent.model.grounding.grounds import Grounds
 from agent.model.grounding.message import RefusedError
 from agent.reading import closed
 from agent.requests import ChangeQuote, Request, Understanding
+from agent.resolving.checkout import closing_on, in_turn
 
 _OPENING = 40  # characters
 _MOST_FAULTS = 12
@@ -36,7 +37,7 @@ def understanding_of(forms: Sequence[Form], grounds: Grounds) -> Understanding:
     requests = _as_one_change([requests[at] for at in main or [0]], audit.leftovers())
     if sum(isinstance(request, asked.Search) for request in requests) > 1:
         requests = [replace(r, brief=True) if isinstance(r, asked.Search) else r for r in requests]
-    requests.sort(key=lambda request: request.tool in ("proposal", "handoff"))
+    requests = in_turn(closing_on(requests, grounds.context))
     greeting = closed.value_in("greeting", grounds.message.text[:_OPENING]) if main else ""
     return Understanding(
         tuple(dict.fromkeys(requests)), forms[main[0] if main else 0].act, greeting

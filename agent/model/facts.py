@@ -25,6 +25,13 @@ _AWAITED = {
     Awaiting.CLEAR: "whether to clear the quote",
     Awaiting.CLOSE: "whether to close the quote",
     Awaiting.REMOVE: "whether to remove `lines_to_remove`",
+    Awaiting.DISTRICT: "the district, for details",
+    Awaiting.PLACE: "the district, for details",
+    Awaiting.NAME: "their name, for details",
+    Awaiting.HANDOVER: "delivery or pickup, for details",
+    Awaiting.ADDRESS: "the address, for details",
+    Awaiting.PAYMENT: "how they will pay, for details",
+    Awaiting.ORDER: "whether to place the order as summarised: a yes is close_quote",
 }
 _WAITS_FOR = {
     LineStatus.CHOICE: "a size or a kind",
@@ -44,7 +51,7 @@ def conversation_fields(recent: Sequence[PastTurn], scene: Scene, context: Conte
     """All that it takes to read a message. The model that words a reply gets none of it."""
     subject, awaiting = context.subject, context.awaiting
     shown = [scene.index.product(code) for code in subject.listed] if subject else []
-    lines = scene.chooser.fill(context.lines)
+    lines = scene.fill(context.lines)
     return _filled(
         recent_turns=[
             _filled(customer=turn.customer[:_LONGEST_TURN], shop=turn.shop[:_LONGEST_TURN])

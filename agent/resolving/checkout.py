@@ -160,6 +160,21 @@ def with_details(
     return [*kept, replace(details, quiet=bool(kept) and not details.bears_on_price)]
 
 
+def closing_on(requests: list[Request], context: Context) -> list[Request]:
+    """Details that are given during the closing, or with a wish to buy, lead to its next step."""
+    is_closing = context.awaiting in (*CLOSING, Awaiting.ORDER) or asked.CloseQuote() in requests
+    if not (is_closing and any(isinstance(request, Details) for request in requests)):
+        return requests
+    quiet = (replace(it, quiet=True) if isinstance(it, Details) else it for it in requests)
+    return [*quiet, asked.CloseQuote()]
+
+
+def in_turn(requests: list[Request]) -> list[Request]:
+    """Amounts follow the lines that they are for, and what may end the turn comes last."""
+    last = ("proposal", "order", "handoff")
+    return sorted(requests, key=lambda it: (it.tool in last, isinstance(it, Details)))
+
+
 def _covered_by(terms: Terms, details: Details) -> Details:
     """What the terms are silent on is answered from the policy, as in a shop that has none."""
     if not terms.are_set:

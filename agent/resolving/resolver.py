@@ -12,7 +12,7 @@ from agent.reading.labels import After, Intent, Tag
 from agent.reading.mentions import Mention
 from agent.reading.reader import Reading
 from agent.requests import Ask, Beyond, Chat, Question, Request, Understanding, Why
-from agent.resolving.checkout import about_order, answer_to_closing, with_details
+from agent.resolving.checkout import about_order, answer_to_closing, in_turn, with_details
 from agent.resolving.lookups import resolve_lookups
 from agent.resolving.mending import mended
 from agent.resolving.orders import OrderResolver
@@ -136,7 +136,7 @@ class Resolver:
         for side in sides:
             requests += self._beside(side, intent)
         requests = with_details(requests, intent, self.reading, self.scene, self.context)
-        requests.sort(key=lambda request: request.tool in ("proposal", "order", "handoff"))
+        requests = in_turn(requests)
         return Understanding(tuple(dict.fromkeys(requests)), act, self.reading.greeting)
 
     def _confidence(self, intent: Intent) -> float:

@@ -5,7 +5,7 @@ No form has a field for a price, a total or a verdict. Figures come as the custo
 
 from pydantic import ValidationError
 
-from agent.model.forms import changes, lookups, quotes, talk
+from agent.model.forms import changes, lookups, orders, quotes, talk
 from agent.model.forms.base import Form
 from agent.model.forms.lookups import PeekForm
 from agent.model.grounding.message import RefusedError
@@ -20,6 +20,8 @@ FORMS: dict[str, type[Form | PeekForm]] = {
     "undo": quotes.UndoForm,
     "clear_quote": quotes.ClearQuoteForm,
     "close_quote": quotes.CloseQuoteForm,
+    "details": orders.DetailsForm,
+    "order": orders.OrderForm,
     "discount": quotes.DiscountForm,
     "delivery": quotes.DeliveryForm,
     "size": talk.SizeForm,

@@ -42,13 +42,14 @@ class ClearQuoteForm(Form):
 
 
 class CloseQuoteForm(Form):
-    """The customer says that they will buy the quote. A person then takes over."""
+    """The customer says that they will buy the quote, or says yes to its summary."""
 
     acts = Act.CLOSE
     said: Quoted
 
     def request(self, grounds: Grounds) -> Request:
-        grounds.consent(self.said, Awaiting.CLOSE)
+        at_summary = grounds.context.awaiting is Awaiting.ORDER
+        grounds.consent(self.said, Awaiting.ORDER if at_summary else Awaiting.CLOSE)
         return requests.CloseQuote()
 
 
@@ -75,7 +76,7 @@ class DiscountForm(Form):
 
 
 class DeliveryForm(Form):
-    """The customer wants this quote delivered. A question about delivery is for policy."""
+    """The customer asks for free delivery. For a place or an address, call details."""
 
     acts = Act.POLICY
     free: bool = Field(False, description="They ask not to pay for it.")

@@ -47,7 +47,7 @@ class PolicyForm(Form):
 
 
 class HandOffForm(Form):
-    """Call a person: the customer asks for one or about a past order, complains, or has paid."""
+    """Call a person: the customer asks for one, complains, or has paid."""
 
     acts = Act.PERSON
     said: Quoted

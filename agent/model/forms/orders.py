@@ -1,0 +1,69 @@
+"""The forms for closing an order, and for orders already placed."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from agent import requests
+from agent.context import CLOSING, Awaiting
+from agent.model.forms.base import Form, Words
+from agent.model.grounding.grounds import Grounds
+from agent.model.grounding.message import RefusedError
+from agent.requests import Details, Request
+from agent.resolving.checkout import paying
+from agent.turn import Act
+
+_ABOUT_AN_ORDER: dict[str, tuple[Request, Act]] = {
+    "pdf": (requests.Document(), Act.TOTAL),
+    "repeat": (requests.Repeat(), Act.ORDER),
+    "status": (requests.OrderStatus(), Act.PERSON),
+    "pix_code": (requests.PixKey(), Act.POLICY),
+}
+
+
+class DetailsForm(Form):
+    """A name, place or way to pay, given or asked about. Copy the words; code reckons the cost."""
+
+    acts = Act.TOTAL
+    name: Words = ""
+    place: Words = Field("", description="A district or town.")
+    address: Words = ""
+    pay: Words = Field("", description="With any instalments.")
+    handover: Literal["", "pickup", "delivery"] = ""
+
+    def request(self, grounds: Grounds) -> Request:
+        name, place, address, pay = (
+            _as_written(words, grounds) for words in (self.name, self.place, self.address, self.pay)
+        )
+        pickup, delivered = self.handover == "pickup", self.handover == "delivery"
+        details = paying(Details(name, place, address, pickup, delivered), pay)
+        if details == Details():
+            raise RefusedError("give at least one detail")
+        is_closing = grounds.context.awaiting in (*CLOSING, Awaiting.ORDER)
+        if is_closing or grounds.scene.rules.terms.are_set or not details.bears_on_price:
+            return details
+        topics = ("payment",) * bool(pay) + ("delivery",) * (details.names_a_place or delivered)
+        return requests.Policy(grounds.message.text, topics)
+
+
+class OrderForm(Form):
+    """Send the quote as a PDF, repeat the last order, or give an order's status or Pix code."""
+
+    wants: Literal["pdf", "repeat", "status", "pix_code"]
+
+    @property
+    def act(self) -> Act:
+        return _ABOUT_AN_ORDER[self.wants][1]
+
+    def request(self, grounds: Grounds) -> Request:
+        if self.wants == "pix_code" and grounds.scene.rules.terms.pix is None:
+            return requests.Policy(grounds.message.text, ("payment",))
+        return _ABOUT_AN_ORDER[self.wants][0]
+
+
+def _as_written(words: str, grounds: Grounds) -> str:
+    if not words:
+        return ""
+    span = grounds.message.quoted(words)[0]
+    grounds.answered.append(span)
+    return grounds.message[span]
