@@ -13,7 +13,7 @@ from sales.sale import Sale, SaleLine
 
 LAPSED = "lapsed"  # who decided a proposal that died with its quote
 _NOT_SEEN = ("held", State.FAILED)
-_NOT_SETTLED = ("", State.QUEUED, State.DISCARDED, *_NOT_SEEN)
+_NOT_SETTLED = (State.QUEUED, State.DISCARDED, *_NOT_SEEN)
 
 
 def recall(records: Records, conversation: str, blank: Sale) -> Context:
@@ -70,14 +70,17 @@ def forget_unsent(records: Records, conversation: str, lifetime: timedelta) -> N
 
     Later replies were built on them, so those still held are discarded too. Safe to repeat.
     """
-    marks = records.rewinds.of(conversation)
-    if not marks:
+    if not records.rewinds.of(conversation):
         return
     with records.transaction():
+        marks = records.rewinds.of(conversation)
         fates = [records.delivery(each.ref) for each in marks]
+        if fates and not fates[-1]:  # recorded, and about to be queued
+            fates[-1] = State.QUEUED
         sent = max((at + 1 for at, fate in enumerate(fates) if fate not in _NOT_SETTLED), default=0)
         lost = next((at for at in range(sent, len(marks)) if fates[at] == State.DISCARDED), None)
-        records.rewinds.keep(conversation, marks[sent:lost])
+        if sent or lost is not None:
+            records.rewinds.keep(conversation, marks[sent:lost])
         if lost is not None:
             _rewind(records, conversation, marks[lost:], lifetime)
 

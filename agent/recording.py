@@ -60,7 +60,8 @@ def record(checked: Checked, envelope: Envelope, records: Records) -> Turn:
         if found.context != heard.context or heard.message:
             lifetime = timedelta(minutes=heard.scene.settings.context_minutes)
             memory.remember(records, conversation, heard.context, found.context, lifetime)
-        if envelope.may_be_withheld and checked.text:
+        is_own = heard.message or found.context.sale != heard.context.sale  # not a person's news
+        if envelope.may_be_withheld and checked.text and is_own:
             memory.mark(records, conversation, heard.ref, heard.context, found.context)
         for kind, subject in _gaps(found, heard.context.lines):
             records.gaps.add(kind, conversation, heard.message, subject, heard.ref)

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 
 from agent.memory import store_by_hand
 from agent.requests import Why
-from agent.tools.stored import restated
 from channels.dispatch import CHANNEL
 from channels.whatsapp import compose
 from records.outbox import Purpose
@@ -118,12 +117,11 @@ class OrderDesk:
         return self._act(ref, revision, Move.EDIT, edited)
 
     def offer(self, ref: str, revision: int | None = None) -> Sale:
-        """Put a draft on record as a quote that binds the shop, at today's prices."""
+        """Put a draft on record as a quote that binds the shop."""
 
         def offered(sale: Sale, scene: Scene) -> Sale:
-            if sale.has_had(Move.OFFER):
-                return sale
-            return restated(sale, scene.quote(sale.asked), scene).offered(scene.valid_until)
+            _require_current(sale, scene)
+            return sale if sale.has_had(Move.OFFER) else sale.offered(scene.valid_until)
 
         return self._act(ref, revision, Move.OFFER, offered)
 
@@ -131,6 +129,7 @@ class OrderDesk:
         self, ref: str, revision: int | None = None, by: str = "", freight: Decimal | None = None
     ) -> Sale:
         def confirmed(sale: Sale, scene: Scene) -> Sale:
+            _require_current(sale, scene)
             if freight is not None and freight != sale.amounts.freight:
                 checkout = replace(sale.checkout, freight=freight, handover=Handover.DELIVERY)
                 _check((), checkout, None, scene)
@@ -184,6 +183,12 @@ class OrderDesk:
         if move is Move.PAY and waiting and waiting.reason == Why.PAID and not waiting.taken_by:
             records.handoffs.release(key)
             records.inbox.unflag(key, Why.PAID)
+
+
+def _require_current(sale: Sale, scene: Scene) -> None:
+    """Nobody was promised a draft's prices, so it goes out only at today's."""
+    if sale.status is Status.DRAFT and Opened(sale, scene.quote(sale.asked).lines).changed:
+        raise SaleError("changed", f"The catalogue changed a line of {sale.ref}. Price it again.")
 
 
 def _check(

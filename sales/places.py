@@ -31,6 +31,24 @@ def places_in(address: str, known: Collection[Place]) -> list[Place]:
     return list(dict.fromkeys(part for part in parts if part in known))
 
 
+def is_street(words: str) -> bool:
+    key = place_key(words)
+    return bool(key) and key[0] in _words("street") and len(words.split()) > 1
+
+
+def place_ending(text: str, known: Collection[Place]) -> Place | None:
+    """Return the known district that ends a clause, as in "entregue no Centro"."""
+    for clause in re.split(r"[,;.?!\n]", fold(text)):
+        words = clause.split()
+        for at in range(max(1, len(words) - _MOST_WORDS), len(words)):
+            if (
+                words[at - 1] in _words("toward")
+                and (key := place_key(" ".join(words[at:]))) in known
+            ):
+                return key
+    return None
+
+
 def has_district(address: str) -> bool:
     """Whether words follow the address's last number, or it says "bairro"."""
     words = place_key(address)

@@ -11,10 +11,12 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_valida
 from catalog.handwritten import read_figure
 from catalog.tables import read_table, split_list
 from sales.pix import PixAccount
-from sales.places import Place, place_key, places_in
+from sales.places import Place, place_ending, place_key, places_in
 from units.text import fold
 
 PIX = "pix"
+BY_CARD = ("card", "credit")
+MOST_INSTALMENTS = 48
 
 
 def _as_typed(value: object) -> object:
@@ -73,7 +75,7 @@ class Payment(Section):
     method: str = Field(min_length=1)
     name: str = ""
     discount_percent: Annotated[Money, Field(lt=100)] = Decimal(0)
-    instalments: int = Field(default=1, ge=1, le=48)  # without interest
+    instalments: int = Field(default=1, ge=1, le=MOST_INSTALMENTS)  # without interest
     minimum_instalment: Money = Decimal(0)
 
     @property
@@ -140,6 +142,11 @@ class Terms(Section):
         whole = place_key(words)
         found = [whole] if whole in self._places else places_in(words, self._places)
         return self._places[found[0]][0] if len(found) == 1 else ""
+
+    def place_said(self, text: str) -> str:
+        """Like `place_in`, for running text."""
+        key = place_ending(text, self._places)
+        return self._places[key][0] if key else ""
 
     def payment_for(self, words: str) -> Payment | None:
         """Return the way to pay that the words name, if the shop takes it."""

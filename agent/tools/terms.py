@@ -70,7 +70,9 @@ def details(request: Details, scene: Scene, context: Context) -> Finding:
         found = replace(found.saying(Payable(sale)), evidence=replace(found.evidence, quote=quote))
     else:
         found = _without_quote(request, found, terms)
-    return _on_place(request, found, scene)
+    found = _on_place(request, found, scene)
+    is_ready = found.evidence.quote and found.context.awaiting is Awaiting.NOTHING
+    return found.saying(Say("quote.how_to_close")) if is_ready else found
 
 
 def ways_to_pay(found: Finding, terms: Terms, lead: str = "terms.payments") -> Finding:
@@ -85,7 +87,7 @@ def on_delivery(found: Finding, scene: Scene) -> Finding:
         return found.then(details(Details(delivered=True), scene, context))
     if not found.blocks:
         found = replace(found.saying(ZoneTerms(zones)), evidence=TurnEvidence(terms=zones))
-    if context.awaiting is not Awaiting.NOTHING:
+    if context.awaiting is not Awaiting.NOTHING or not context.lines:
         return found
     asking = replace(context, awaiting=Awaiting.DISTRICT)
     return replace(found.saying(Say("terms.which_place")), context=asking)
@@ -94,14 +96,18 @@ def on_delivery(found: Finding, scene: Scene) -> Finding:
 def _on_payment(request: Details, found: Finding, terms: Terms) -> Finding:
     payment = terms.payment_for(request.pay)
     if request.pay and terms.payment and payment is None:
-        found = found.saying(Say("terms.not_taken", {"words": Echo(request.pay)}))
+        if method_named(request.pay):  # "à vista" names none, and is not refused
+            found = found.saying(Say("terms.not_taken", {"words": Echo(request.pay)}))
         return ways_to_pay(found, terms)
     amounts = found.context.sale.amounts
-    if payment and amounts.goods and request.instalments > amounts.instalments:
-        evidence = found.evidence.joined(TurnEvidence(terms=(payment,)))
-        said = found.saying(Say("terms.fewer_parts"), PaymentTerms((payment,)))
-        return replace(said, evidence=evidence)
-    return found
+    if payment is None or not amounts.goods:
+        return found
+    is_too_many = request.instalments > amounts.instalments
+    if not is_too_many and (request.quiet or payment.discount_percent):
+        return found  # the amounts say it
+    lead = Say("terms.fewer_parts" if is_too_many else "terms.taken")
+    evidence = found.evidence.joined(TurnEvidence(terms=(payment,)))
+    return replace(found.saying(lead, PaymentTerms((payment,))), evidence=evidence)
 
 
 def _without_quote(request: Details, found: Finding, terms: Terms) -> Finding:

@@ -25,16 +25,15 @@ class DetailsForm(Form):
     """A name, place or way to pay, given or asked about. Copy the words; code reckons the cost."""
 
     acts = Act.TOTAL
-    name: Words = ""
+    customer: Words = Field("", description="Their name.")
     place: Words = Field("", description="A district or town.")
     address: Words = ""
     pay: Words = Field("", description="With any instalments.")
     handover: Literal["", "pickup", "delivery"] = ""
 
     def request(self, grounds: Grounds) -> Request:
-        name, place, address, pay = (
-            _as_written(words, grounds) for words in (self.name, self.place, self.address, self.pay)
-        )
+        said = (self.customer, self.place, self.address, self.pay)
+        name, place, address, pay = (_as_written(words, grounds) for words in said)
         pickup, delivered = self.handover == "pickup", self.handover == "delivery"
         details = paying(Details(name, place, address, pickup, delivered), pay)
         if details == Details():

@@ -60,8 +60,13 @@ def check_template(template):
     require(not re.search(r"[\n\t]| {5}", parameter["text"]), "whitespace in a parameter")
 
 
+def check_document(document):
+    require(document["id"] and document["filename"].endswith(".pdf"), "a document's id and name")
+
+
 def check_content(body):
     checks = {"text": check_text, "interactive": check_interactive, "template": check_template}
+    checks["document"] = check_document
     try:
         checks[body["type"]](body[body["type"]])
     except (KeyError, TypeError, ValueError) as error:
@@ -69,6 +74,7 @@ def check_content(body):
 
 
 def check_send(body):
+    require("upload" not in body, "a file goes to the media route")
     require(("to" in body) != ("recipient" in body), "exactly one of to and recipient")
     if "to" in body:
         require(re.fullmatch(r"\+\d{8,15}", body["to"]), "to is not a phone number with its plus")

@@ -63,6 +63,8 @@ class Sent:
     @property
     def text(self):
         content = self.body[self.body["type"]]
+        if self.body["type"] == "document":
+            return content["filename"]
         if self.body["type"] == "template":
             return content["components"][0]["parameters"][0]["text"]
         return content["body"] if self.body["type"] == "text" else content["body"]["text"]
@@ -89,6 +91,7 @@ class Meta:
         self.media = {}
         self.media_url = None
         self.expired_urls = 0
+        self.failed_uploads = 0
         self.transcripts = deque()
         self.uploads = []
         self.webhook_url = ""
@@ -98,6 +101,7 @@ class Meta:
     async def __aenter__(self):
         app = web.Application(client_max_size=2**25)
         app.router.add_post(f"/v26.0/{PHONE_ID}/messages", self._messages)
+        app.router.add_post(f"/v26.0/{PHONE_ID}/media", self._upload)
         app.router.add_get("/v26.0/{id}", self._about)
         app.router.add_get(f"/v26.0/{ACCOUNT_ID}/subscribed_apps", self._subscribed_apps)
         app.router.add_post(f"/v26.0/{ACCOUNT_ID}/subscribed_apps", self._subscribe)
@@ -160,6 +164,7 @@ class Meta:
                 self.marks.append((body["message_id"], "typing_indicator" in body))
                 return web.json_response({"success": True})
             check_send(body)
+            require("document" not in body or body["document"]["id"] in self.media, "media id")
             address = body.get("to", "").removeprefix("+") or body["recipient"]
             self.attempts[address].append(time.monotonic())
             return await self._send(request, address, body)
@@ -188,6 +193,21 @@ class Meta:
         if fault == "drop":
             request.transport.close()
         return web.json_response({"messages": [{"id": sent.id}]})
+
+    async def _upload(self, request):
+        form = await request.post()
+        with form["file"].file as file:
+            data = file.read()
+        if self.failed_uploads:
+            self.failed_uploads -= 1
+            request.transport.close()
+        is_ours = request.headers.get("Authorization") == f"Bearer {TOKEN}"
+        is_typed = form["type"] == form["file"].content_type
+        if not (is_ours and is_typed and form["messaging_product"] == "whatsapp"):
+            self.violations.append("upload")
+            return refusal(100)
+        self.media[key := f"media{next(_ids)}"] = data
+        return web.json_response({"id": key})
 
     async def _about(self, request):
         key = request.match_info["id"]
