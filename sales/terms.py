@@ -150,6 +150,8 @@ class Terms(Section):
 
     def payment_for(self, words: str) -> Payment | None:
         """Return the way to pay that the words name, if the shop takes it."""
+        if not words:
+            return None
         for payment in self.payment:
             if fold(words) in (fold(payment.label), fold(payment.method)):
                 return payment

@@ -12,7 +12,8 @@ from agent.reading.labels import After, Intent, Tag
 from agent.reading.mentions import Mention
 from agent.reading.reader import Reading
 from agent.requests import Ask, Beyond, Chat, Question, Request, Understanding, Why
-from agent.resolving.checkout import about_order, answer_to_closing, in_turn, with_details
+from agent.resolving.checkout import in_turn, with_details
+from agent.resolving.closing import about_order, answer_to_closing
 from agent.resolving.lookups import resolve_lookups
 from agent.resolving.mending import mended
 from agent.resolving.orders import OrderResolver

@@ -65,6 +65,7 @@ def test_closing_asks_only_for_what_is_missing_and_places_on_one_yes(ana):
         "pix",
         "vou pensar",
         "tá caro",
+        "sim, mas 10 sacos",
         "errado",
     ],
 )

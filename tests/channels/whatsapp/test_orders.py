@@ -95,3 +95,18 @@ async def test_a_discarded_reply_drives_nothing(rig):
     assert not rig.shop.assistant.reply(rig.key(), "sim").quote
     assert quoted(rig.shop.assistant.reply(rig.key(), "quanto deu?")) == {"101": 20}
     assert rig.records.verify().ok
+
+
+async def test_staff_can_act_after_the_window_has_closed(rig):
+    set_terms(rig)
+    for words in ("20 sacos de cimento", CLOSE, "sim"):
+        await rig.ask(words)
+    key, sent = rig.key(), len(rig.meta.sent)
+    rig.records.proposals.add("BBBBBB", key, "tem desconto?", {"kind": "discount", "total": "1"})
+    rig.records.inbox.close_window(key, rig.records.db.now())
+    rig.desk.decide("BBBBBB", False)
+    order = rig.desk.orders.confirm(rig.records.orders.past(key)[0].ref)
+    await rig.settle()
+    assert (order.status, rig.reasons()) == (Status.CONFIRMED, ["undelivered"])
+    assert len(rig.meta.sent) == sent
+    assert (await rig.send(text(ANA, "manda o pix")))[-1].text == order.pix
