@@ -1,0 +1,39 @@
+"""Which language a conversation is in. It changes only on several words that tell."""
+
+import re
+from collections.abc import Callable
+from functools import cache
+
+from agent.languages.language import Language
+from catalog.tables import read_table
+from units.text import fold
+
+TELLTALES = "languages/telltales.tsv"
+_WORD = re.compile(r"\b[a-z]{2,}\b")
+_WORDS_TO_SWITCH = 2
+_LEAD_TO_SWITCH = 2  # times the words that speak for staying
+
+
+def words_of(text: str) -> list[str]:
+    return _WORD.findall(fold(text.replace("’", "").replace("'", "")))
+
+
+@cache
+def _telltales() -> dict[str, list[str]]:
+    rows = ((owners.split(), words.split()) for owners, words in read_table(TELLTALES, 2))
+    return {word: owners for owners, words in rows for word in words}
+
+
+def language_of(
+    message: str, so_far: Language | None, is_goods: Callable[[str], object]
+) -> Language:
+    """`so_far` is None at a conversation's start. The catalogue's own words tell nothing."""
+    words, current = words_of(message), so_far or Language.PORTUGUESE
+    known = {word: _telltales()[word] for word in words if word in _telltales()}
+    strange = [word for word in known if current not in known[word] and not is_goods(word)]
+    votes = {language: sum(language in known[word] for word in strange) for language in Language}
+    best = max(votes, key=votes.__getitem__)
+    against = sum(current in owners and best not in owners for owners in known.values())
+    is_clear = votes[best] >= _WORDS_TO_SWITCH and votes[best] > _LEAD_TO_SWITCH * against
+    opens_in_it = so_far is None and not against and bool(strange) and strange[0] == words[0]
+    return best if is_clear or opens_in_it else current  # "hola" and "tienen cal?" open in it

@@ -1,0 +1,56 @@
+"""A Spanish or English message, word by word in Portuguese, for the reader and never for people."""
+
+import unicodedata
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from agent.languages.figures import with_figures
+from agent.languages.glossary import glossary
+from agent.languages.language import Language
+from agent.languages.order import name_first
+from agent.languages.words import Word, looked_up
+
+_OPENING_MARKS = str.maketrans("¿¡", "  ")
+
+
+@dataclass(frozen=True, slots=True)
+class Gloss:
+    said: str
+    words: tuple[Word, ...]
+    ending: str
+
+    @property
+    def text(self) -> str:
+        return "".join(word.gap + word.text for word in self.words) + self.ending
+
+    def own_words(self, glossed: str) -> str:
+        """Return what the customer wrote for a stretch of the gloss, such as a name or a street."""
+        start, done, held = self.text.find(glossed), 0, []
+        for word in self.words if start >= 0 else ():
+            done += len(word.gap) + len(word.text)
+            if start < done and done - len(word.text) < start + len(glossed):
+                held.append(word)
+        if not held:
+            return glossed
+        return self.said[min(word.start for word in held) : max(word.end for word in held)]
+
+
+def gloss(message: str, language: Language) -> Gloss:
+    said = unicodedata.normalize("NFC", message)
+    plain = said.translate(_OPENING_MARKS)
+    found = looked_up(plain, glossary(language))
+    ending = plain[found[-1].end :] if found else plain
+    words = with_figures(list(_without_idle(found)), language)
+    if language is Language.ENGLISH:
+        words = name_first(words)
+    return Gloss(said, tuple(words), ending)
+
+
+def _without_idle(words: Sequence[Word]) -> Iterator[Word]:
+    """Leave out the words that Portuguese does without, and keep the marks before them."""
+    carried: str | None = None
+    for word in words:
+        gap = word.gap if carried is None else carried + word.gap.lstrip(" ")
+        carried = None if word.text else gap
+        if word.text:
+            yield word._replace(gap=gap)

@@ -1,0 +1,75 @@
+"""The tables of data/languages, read when a conversation first needs them."""
+
+from collections.abc import Iterator
+from enum import StrEnum
+from functools import cache
+from typing import NamedTuple
+
+from agent.languages.language import Language
+from catalog.tables import read_table, split_list
+from units.text import fold
+
+TRADE, TALK = "languages/trade.tsv", "languages/talk.tsv"
+NO_WORD = "-"
+_COLUMN = {Language.SPANISH: 1, Language.ENGLISH: 2}
+
+
+class Kind(StrEnum):
+    """A section of the tables, or what a word outside them is."""
+
+    GOODS = "goods"
+    BULK = "bulk"  # goods that are asked for by weight or length
+    QUALITY = "quality"
+    SIZE = "size"
+    UNIT = "unit"
+    MEASURE = "measure"  # a unit that may also count: "2 kg of nails"
+    COUNTER = "counter"
+    NUMBER = "number"
+    ARTICLE = "article"
+    TALK = "talk"
+    FIGURE = "figure"
+    UNKNOWN = "unknown"
+
+
+class Entry(NamedTuple):
+    portuguese: str
+    kind: Kind
+
+
+def key_of(words: str) -> str:
+    return fold(words.replace("’", "'")).replace("'", "").replace("-", " ")
+
+
+def entries(table: str, language: Language) -> Iterator[tuple[str, Entry]]:
+    kind = Kind.TALK
+    for row in read_table(table, 3):
+        if row[0].startswith("["):
+            kind = Kind(row[0].strip("[]"))
+        for words in split_list(row[_COLUMN[language]]):
+            yield key_of(words), Entry("" if row[0] == NO_WORD else row[0], kind)
+
+
+@cache
+def glossary(language: Language) -> dict[str, Entry]:
+    trade = dict(entries(TRADE, language))
+    plurals = {many: entry for key, entry in trade.items() for many in _plurals(key, language)}
+    return plurals | trade | dict(entries(TALK, language))
+
+
+def _plurals(key: str, language: Language) -> Iterator[str]:
+    """English marks a name's last word; Spanish its first, and often its second."""
+    if len(key) == 1:
+        return
+    if language is Language.ENGLISH:
+        yield f"{key}es" if key.endswith(("s", "x", "ch", "sh")) else f"{key}s"
+        return
+    first, *rest = key.split()
+    yield " ".join((_spanish_plural(first), *rest))
+    if rest:
+        yield " ".join((_spanish_plural(first), *rest[:-1], _spanish_plural(rest[-1])))
+
+
+def _spanish_plural(word: str) -> str:
+    if word.endswith("z"):
+        return f"{word[:-1]}ces"
+    return f"{word}es" if word.endswith(tuple("lnrds")) else f"{word}s"
