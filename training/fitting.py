@@ -87,6 +87,7 @@ def train(examples: Sequence[Example], roles: Roles, folder: Path) -> None:
     def some_roles(word: str) -> str:
         return "" if chance.random() < ROLES_HIDDEN else roles(word)
 
+    examples = [*examples, *recombining.bare_names(examples, chance)]
     written = [_prepare(example, some_roles) for example in examples]
     mixed = [_prepare(example, some_roles) for example in recombining.recombined(examples, chance)]
     _fit_chains([*written, *mixed], folder, "lbfgs", CUTTER, TAGGER)

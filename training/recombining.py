@@ -16,6 +16,7 @@ _POOL_OF = {
     **dict.fromkeys((Tag.QUANTITY, Tag.PLUS, Tag.MINUS), Tag.QUANTITY),
 }
 _SHARE_SWAPPED = 0.7
+_ONE_NAME_IN = 8
 _SHARE_MOVED = 0.35
 _ANYWHERE = (After.NEW, After.ROWS, After.QUOTE)
 # What these mean depends on the last reply.
@@ -52,3 +53,11 @@ def moved(example: Example, chance: random.Random) -> Example:
         return example
     is_elliptic = intent in (Intent.PICK, Intent.MORE, Intent.CLOSE, Intent.TOTAL)
     return replace(example, after=After.NEW if is_elliptic else chance.choice(_ANYWHERE))
+
+
+def bare_names(examples: Sequence[Example], chance: random.Random) -> Iterator[Example]:
+    """Customers often send only a product's name, which authors seldom think to write."""
+    names = sorted({s.text for e in examples for s in e.spans if s.tag is Tag.PRODUCT})
+    for name in chance.sample(names, len(names) // _ONE_NAME_IN):
+        span = Span(Tag.PRODUCT, name, 0, len(name))
+        yield Example("", After.NEW, (Intent.LOOKUP,), name, (span,))

@@ -66,19 +66,13 @@ def with_evident_counts(
         is_counted = at > free and "counter" in kinds[at]
         first = at - is_counted
         is_goods = KIND_OF.get(run.label, run.label) == GOODS and kinds[run.first].endswith("noun")
-        if (
-            is_goods
-            and first >= free
-            and pieces[first].shape in _COUNTING
-            and not pieces[first].goes_on
-        ):
-            is_size = first > 0 and pieces[first - 1].text in ("de", "x", "numero")
-            if is_counted or not (is_linked or is_size):
-                count = COUNT if run.label == GOODS else Tag.QUANTITY
-                marked += [
-                    Run(count, first, first + 1),
-                    *[Run(Tag.COUNTER, at, at + 1)] * is_counted,
-                ]
+        lead = pieces[max(first, 0)]
+        is_figure = lead.shape in _COUNTING or (is_counted and lead.text in ("meio", "meia"))
+        is_size = is_linked or (first > 0 and pieces[first - 1].text in ("de", "x", "numero"))
+        is_count = first >= free and is_figure and not lead.goes_on
+        if is_goods and is_count and (is_counted or not is_size):
+            marked.append(Run(COUNT if run.label == GOODS else Tag.QUANTITY, first, first + 1))
+            marked += [Run(Tag.COUNTER, at, at + 1)] * is_counted
         marked.append(run)
     return marked
 

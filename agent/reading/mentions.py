@@ -17,6 +17,8 @@ _LINE_NAMES = (Tag.TARGET, Tag.REMOVE, Tag.KEEP)
 _WISHES = (Tag.MORE_ABOUT, Tag.EXCLUDED, Tag.SORT, Tag.BUDGET, Tag.TIMES)
 _BREAK = re.compile(r"[,;+/?!]|\.(?: |$)|\b(?:e|y|and|mais|tambem|tb|tbm)\b")
 _BECOMES = re.compile(r" (?:pra|por|pel[oa]) ")
+_OF_GOODS = re.compile(r" de [a-z]")
+_DENIED = re.compile(r"\S.* nao (?:[he] |seja )?(?:[oa] )?(?:d[eao] )?$")
 _MINUS = re.compile(r"\w -$")
 _POWERS = re.compile(r"m(?:ts?|etros?)? ?(2|3|quadrad|cubic)[a-z]*")
 _LONGEST_SHORTHAND = 4
@@ -62,6 +64,7 @@ class Mention:
 
 def group(spans: Sequence[Span], text: str) -> list[Mention]:
     folded = fold(text.replace("é", "h"))  # "é" links, where "e" parts
+    spans = [_unless_denied(span, folded) for span in spans]
     heads = _heads(spans, text)
     counts = _counts(spans, folded)
     each = [span for span in spans if span.tag is Tag.EACH]
@@ -78,6 +81,13 @@ def group(spans: Sequence[Span], text: str) -> list[Mention]:
         replace(mention, apart=bool(_BREAK.search(folded, end, mention.start)))
         for mention, end in zip(mentions, ends, strict=False)
     ]
+
+
+def _unless_denied(span: Span, folded: str) -> Span:
+    """In "joelho de 25, não o de esgoto" the last words are what is not wanted."""
+    is_kind = span.tag in (Tag.MORE_ABOUT, Tag.VARIANT)
+    is_denied = is_kind and _DENIED.search(folded, max(span.start - 24, 0), span.start)
+    return span._replace(tag=Tag.EXCLUDED) if is_denied else span
 
 
 def _heads(spans: Sequence[Span], text: str) -> list[Mention]:
@@ -124,11 +134,9 @@ def _counts(spans: Sequence[Span], folded: str) -> list[Count]:
     counts = list(map(_valued, counts))
     for at, count in enumerate(counts[1:], 1):
         # "2 metros de areia e 1 de brita"
-        if (
-            not count.counted_in
-            and count.said[-1].isdigit()
-            and folded.startswith(" de ", count.end)
-        ):
+        is_bare = not count.counted_in and count.said[-1].isdigit()
+        is_near = "\n" not in folded[counts[at - 1].end : count.start]
+        if is_bare and is_near and _OF_GOODS.match(folded, count.end):
             counts[at] = replace(count, counted_in=counts[at - 1].counted_in)
     return counts
 

@@ -18,7 +18,19 @@ def parted(line: Cut, lexicon: ShopLexicon) -> Cut:
     runs = [part for run in line.runs for part in _sizes_in(run, line)]
     runs = [part for run in runs for part in _goods_in(run, line, lexicon)]
     runs = [part for run in runs for part in _items_in(run, line, lexicon)]
+    runs = [part for run in runs for part in _without_next_article(run, line)]
     return _with_first_quantity(_with_sizes_last(replace(line, runs=runs)))
+
+
+def _without_next_article(run: Run, line: Cut) -> Iterator[Run]:
+    """In "tampão de cem e um durepox" the "um" counts the next product."""
+    tail = [piece.text for piece in line.pieces[run.after - 2 : run.after]]
+    is_followed = any(other.label == GOODS and other.first == run.after for other in line.runs)
+    if run.label == GOODS and tail in (["e", "um"], ["e", "uma"]) and is_followed:
+        yield run._replace(after=max(run.after - 2, run.first + 1))
+        yield Run(COUNT, run.after - 1, run.after)
+    else:
+        yield run
 
 
 def _items_in(run: Run, line: Cut, lexicon: ShopLexicon) -> Iterator[Run]:

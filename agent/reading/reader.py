@@ -7,6 +7,7 @@ from typing import NamedTuple
 from agent.reading import closed
 from agent.reading.cuts import Cut
 from agent.reading.features import (
+    COUNT,
     GOODS,
     Run,
     cutting_features,
@@ -16,6 +17,7 @@ from agent.reading.features import (
     runs_of,
     with_evident_counts,
 )
+from agent.reading.joining import says_nothing_else
 from agent.reading.labels import After, Intent, Span, Tag
 from agent.reading.layout import LaidLine, lay_out
 from agent.reading.learned import REMOVES, shipped
@@ -89,6 +91,9 @@ class Reader:
         if not any(piece.shape != MARK for line in lines for piece in line.pieces):
             is_emoji = not message.isascii()
             return Reading((Scored(Intent.REMARK if is_emoji else Intent.UNCLEAR, 1),))
+        if after is not After.QUOTE and len(lines) == 1 and self._is_a_name(lines[0]):
+            name = Span(Tag.PRODUCT, text := lines[0].laid.text.rstrip("?!. "), 0, len(text))
+            return Reading((Scored(Intent.LOOKUP, 1),), (), (*group([name], text),), (name,), text)
         items = [line for line in lines if line.is_item]
         skipped = {id(line) for line in items[_ITEMS_CLASSIFIED:] if line.laid.amount}
         joined = self._tagged([line for line in lines if id(line) not in skipped], after)
@@ -116,6 +121,12 @@ class Reader:
             tuple(_loose(lines)),
             REMOVES in present,
         )
+
+    def _is_a_name(self, line: Cut) -> bool:
+        """Whether the message is a product's name and nothing else."""
+        is_named = line.kinds[0].endswith("noun") and says_nothing_else(0, len(line.pieces), line)
+        is_counted = line.has(COUNT) or any(piece.text in ",;+" for piece in line.pieces)
+        return is_named and not is_counted and self.lexicon.finds(line.laid.text, whole=True)
 
     def _cut(self, laid: LaidLine, after: After, *, in_list: bool) -> Cut:
         pieces = pieces_of(laid.text) or [LINE_END]

@@ -9,6 +9,7 @@ from agent.reading.labels import Tag
 from agent.reading.lexicon import ShopLexicon
 from agent.reading.parting import parted, with_last_quantities, with_shared_quantity
 from agent.reading.pieces import CODE, MARK, UNIT, WORD, Piece, pieces_of
+from agent.reading.strays import with_strays
 from units.registry import SPELLINGS
 
 _LINKS = ("de", "da", "do", "x", "com", "para", "sem", "/", "-", "numero", "nao")
@@ -16,6 +17,7 @@ _BREAKS = (",", ";", "+", "e", "/", ".", "(", "mais", "ou", "-", "?")
 _ASIDES = ("(", ",", ";", "?", "!")
 _EDGES = ("de", "da", "do", "o", "a", "os", "as", "e", "mas", "com", "para", "que", "tambem")
 _OPENERS = ("de", "da", "do", "o", "a", "os", "as", "ele", "esse", "desse", "daquele", "aquele")
+_SORTS = ("tipo", "modelo", "opcao", "marcas")  # "que tipos de areia tem?"
 _DESCRIBING = ("wordqualifier", "wordbrand")
 
 
@@ -23,7 +25,8 @@ def repaired(line: Cut, lexicon: ShopLexicon, *, in_list: bool) -> Cut:
     is_laid = bool(line.laid.amount) and (in_list or _opens_with_an_item(line))
     if is_laid:
         line = _with_laid_quantity(line, in_list=in_list)
-    line = _with_counters(_with_article(parted(line, lexicon), lexicon), lexicon)
+    line = parted(with_strays(line, lexicon), lexicon)
+    line = _with_counters(_with_article(line, lexicon), lexicon)
     line = _with_sizes(line, lexicon, is_listed=is_laid and in_list)
     line = _extended(with_shared_quantity(line), lexicon)
     return _trimmed(with_last_quantities(joined(line, lexicon), lexicon))
@@ -178,6 +181,7 @@ def _extended(line: Cut, lexicon: ShopLexicon) -> Cut:
         if run.label != GOODS:
             continue
         limit, after = runs[place + 1].first if runs[place + 1 :] else len(pieces), run.after
+        limit -= limit < len(pieces) and pieces[limit - 1].text == "e"
         while after < limit and pieces[after - 1].shape != MARK:
             at = after + (pieces[after].text in ("de", "x", "nao") and after + 1 < limit)
             is_unit = pieces[at].text in SPELLINGS and pieces[at - 1].text in ("meio", "meia")
@@ -196,6 +200,8 @@ def _extended(line: Cut, lexicon: ShopLexicon) -> Cut:
 def _trimmed(line: Cut) -> Cut:
     runs = []
     for label, first, after in line.runs:
+        opening = [piece.text for piece in line.pieces[first : min(first + 2, after - 1)]]
+        first += label == GOODS and opening[1:] == ["de"] and opening[0] in _SORTS
         while label == GOODS and first < after - 1 and line.pieces[first].text in _OPENERS:
             first += 1
         while label == GOODS and first < after - 1 and _dangles(line.pieces, after - 1):

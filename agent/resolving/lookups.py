@@ -36,7 +36,7 @@ def resolve_lookups(
     elif pick := _picked_by_price(reading, scene, context):
         return [FollowUp(pick=pick, asks=asks)]
     elif any(mention.tag is Tag.VARIANT for mention in mentions):
-        mentions = [mention for mention in mentions if mention.tag is Tag.VARIANT]
+        mentions = _variants(mentions, scene, context)
     if intent is Intent.PICK and context.subject and len(mentions) < 2:
         answer = mentions[0] if mentions else Mention()
         mentions = [_narrowed(answer, context.subject.phrase, reading, scene)]
@@ -57,6 +57,18 @@ def resolve_lookups(
         else replace(request, asks=asks, believes=believes, brief=several)
         for request in dict.fromkeys(requests)
     ]
+
+
+def _variants(mentions: list[Mention], scene: Scene, context: Context) -> list[Mention]:
+    """ "De 20 e de 32" are two products, and "de cano, pra esgoto" is one."""
+    variants = [mention for mention in mentions if mention.tag is Tag.VARIANT]
+    if len(variants) < 2 or context.subject is None:
+        return variants
+    base, words = context.subject.phrase, " ".join(mention.words for mention in variants)
+    are_sizes = all(terms(mention.words)[:1] < ("a",) for mention in variants)
+    if not are_sizes and confirms(words, variants[-1].words, base, scene.reader.lexicon):
+        return [replace(variants[0], words=words)]
+    return variants
 
 
 def _wanted(named: list[Mention], scene: Scene) -> list[Mention]:

@@ -9,7 +9,9 @@ from agent.reading.labels import Intent, Tag
 from agent.reading.mentions import Count, Mention
 from agent.reading.reader import Reading, Scored
 from agent.resolving.phrases import confirms, is_variant
+from agent.resolving.targets import terms
 from agent.scene import Scene
+from agent.tools.details import topic_of
 from agent.turn import Act
 from units.amounts import read_quantity
 from units.scanner import tokenize
@@ -18,12 +20,12 @@ from units.tokens import Measure
 _CALLS_A_PERSON = (Act.DISCOUNT, Act.PERSON, Act.CLOSE)
 _UNSURE = 0.5
 _DOUBTFUL = 0.25  # enough to be asked about, and not to be done
-_LONGEST_NAME = 5
+_LONGEST_NAME, _LONGEST_QUESTION = 5, 14  # words
+_BEFORE_A_COUNT = ("quero", "preciso de", "manda", "ve", "separa", "leva", "levo", "levar", "poe")
 
 
 def mended(reading: Reading, scene: Scene, context: Context) -> Reading:
-    if reading.intent is Intent.LOOKUP and not any(mention.words for mention in reading.mentions):
-        reading = _with_missed_product(reading, scene)
+    reading = _with_its_goods(reading, scene, context)
     if reading.intent in (Intent.EDIT, Intent.CLEAR):
         reading = _unless_denied(reading)
     if reading.confidence < _UNSURE and reading.intent.act in _CALLS_A_PERSON:
@@ -42,6 +44,22 @@ def mended(reading: Reading, scene: Scene, context: Context) -> Reading:
     if is_unsure and _names_a_use(reading, subject, scene):
         return replace(reading, scores=(Scored(Intent.PICK, 1),))
     return reading
+
+
+def _with_its_goods(reading: Reading, scene: Scene, context: Context) -> Reading:
+    intent, lexicon = reading.intent, scene.reader.lexicon
+    if intent is Intent.TOTAL and any(m.count and m.words for m in reading.mentions):
+        return replace(reading, scores=(Scored(Intent.ORDER, 1),))  # "com mais 2 dá quanto?"
+    if intent is Intent.DETAIL:
+        return _asks_for_goods(reading, scene)
+    if reading.mentions:
+        return reading
+    rest = closed.without("pointer", reading.text)
+    base = context.subject.phrase if context.subject and intent is Intent.PICK else ""
+    if base and rest and confirms(rest, rest, base, lexicon):
+        return replace(reading, mentions=(Mention(Tag.VARIANT, rest),))
+    is_unsure = reading.confidence < _UNSURE and intent.act not in (Act.PERSON, Act.OTHER)
+    return _with_missed_product(reading, scene) if intent is Intent.LOOKUP or is_unsure else reading
 
 
 def _unless_denied(reading: Reading) -> Reading:
@@ -72,13 +90,30 @@ def _as_goods(reading: Reading, context: Context) -> Reading:
 
 def _with_missed_product(reading: Reading, scene: Scene) -> Reading:
     """A product that is also a verb, such as "bota", may have been left untagged."""
-    lexicon = scene.reader.lexicon
-    for span in reading.loose:
-        words = reading.text[span.start :].partition("?")[0].split()[:_LONGEST_NAME]
-        for end in range(len(words), 0, -1) if lexicon.has_noun(span.text) else ():
-            if lexicon.finds(name := " ".join(words[:end]), whole=True):
-                return replace(reading, mentions=(Mention(Tag.PRODUCT, name),))
+    lexicon, words = scene.reader.lexicon, reading.text.replace("?", " ").split()
+    is_lookup = reading.intent.act in (Act.LOOKUP, Act.FOLLOW_UP)
+    for first in range(len(words) if len(words) <= _LONGEST_QUESTION else 0):
+        ends = range(first + 1, min(len(words), first + _LONGEST_NAME) + 1)
+        names = [" ".join(words[first:end]) for end in ends]
+        # Unsure of the intent, one noun is too little: "chave", "nota".
+        names = [name for name in names if is_lookup or len(terms(name)) > 1]
+        found = [name for name in names if lexicon.finds(name, whole=not is_lookup)]
+        if found and lexicon.finds(words[first]) and not closed.value_in("price", words[first]):
+            name = min(found, key=lambda name: scene.index.search(name).total)
+            scores = (Scored(Intent.LOOKUP, 1),)
+            return replace(reading, scores=scores, mentions=(Mention(Tag.PRODUCT, name),))
     return reading
+
+
+def _asks_for_goods(reading: Reading, scene: Scene) -> Reading:
+    """ "Tem furadeira?" asks for a product, where "tem garantia?" asks about the last one."""
+    asked = [span for span in reading.spans if span.tag is Tag.ASKED]
+    lexicon, words = scene.reader.lexicon, asked[0].text if asked else ""
+    is_goods = lexicon.starts_with_noun(words) and len(terms(words)) == 1 and not topic_of(words)
+    if not is_goods or reading.mentions:
+        return reading
+    mentions = (Mention(Tag.PRODUCT, words),)
+    return replace(reading, scores=(Scored(Intent.LOOKUP, 1),), mentions=mentions, spans=())
 
 
 def _with_same_size(reading: Reading, subject: Subject) -> Reading:
@@ -105,7 +140,11 @@ def _with_its_owner(reading: Reading, subject: Subject, scene: Scene) -> Reading
 
 def _with_bare_figure(reading: Reading, subject: Subject, scene: Scene) -> Reading:
     """A number alone is a place in the list, or a size that the product has, or else a count."""
-    figure = closed.without("pointer", reading.text)
+    figure, said = closed.without("pointer", reading.text), reading.mentions[0].words
+    lead = closed.standard(reading.text).partition(f" {said}")[0]
+    if said.isdecimal() and lead.endswith(_BEFORE_A_COUNT):
+        count = Count(said, read_quantity(said))
+        return replace(reading, scores=(Scored(Intent.ORDER, 1),), mentions=(Mention(count=count),))
     is_option = reading.mentions[0].tag is Tag.OPTION and len(subject.listed) > 1
     if is_option or not figure.isdecimal():
         return reading

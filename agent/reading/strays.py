@@ -1,0 +1,120 @@
+"""What the CRF left untagged although its form or place says what it is."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from agent.reading.cuts import Cut
+from agent.reading.features import COUNT, GOODS, MONEY, Run
+from agent.reading.labels import Tag
+from agent.reading.lexicon import ShopLexicon
+from agent.reading.pieces import UNIT
+from units.registry import Dimension
+from units.scanner import tokenize
+from units.tokens import Measure
+
+_CODE_WORDS = ("codigo", "cod", "sku", "ref", "ean")
+_PHONE = re.compile(r"\d{4,5}-\d{4}")
+_MONEY = re.compile(r"[$%]|rea(?:l|is)|cento", re.IGNORECASE)
+_PER_CENT = re.compile(r" por ?cento", re.IGNORECASE)
+_AMOUNTS = (Dimension.MONEY, Dimension.PERCENT)
+# Metres, litres and kilos are as often the job's. These are always a product's.
+_SIZE_UNITS = ("mm", "mm2", "pol", "polegada", "polegadas", "w", "cv", "v")
+
+
+def with_strays(line: Cut, lexicon: ShopLexicon) -> Cut:
+    runs = [
+        run
+        for run in line.runs
+        if not _PHONE.match(words := line.words(run.first, run.after)) or lexicon.is_code(words)
+    ]
+    line = replace(line, runs=runs)
+    for run in (*_money(line), *_codes(line, lexicon)):
+        line = _with(line, run)
+    for find in (_counters, _sizes, _goods):
+        for run in list(find(line, lexicon)):
+            line = _with(line, run)
+    return line
+
+
+def _with(line: Cut, new: Run) -> Cut:
+    others = [run for run in line.runs if run.after <= new.first or run.first >= new.after]
+    return replace(line, runs=sorted([*others, new], key=lambda run: run.first))
+
+
+def _over(label: str, start: int, end: int, line: Cut) -> Run:
+    first = sum(piece.end <= start for piece in line.pieces)
+    return Run(label, first, sum(piece.start < end for piece in line.pieces))
+
+
+def _free(line: Cut) -> list[int]:
+    held = {at for run in line.runs for at in range(run.first, run.after)}
+    return [at for at in range(len(line.pieces)) if at not in held]
+
+
+def _money(line: Cut) -> Iterator[Run]:
+    """What is written as money or as a percentage is never a count."""
+    text = line.laid.text
+    for token in tokenize(text, spoken=True) if _MONEY.search(text) else ():
+        percent = _PER_CENT.match(text, token.end)
+        if isinstance(token, Measure) and (
+            percent or (token.unit and token.unit.dimension in _AMOUNTS)
+        ):
+            money = _over(MONEY, token.start, percent.end() if percent else token.end, line)
+            held = (r for r in line.runs if r.first < money.after and r.after > money.first)
+            if all(run.label in (COUNT, Tag.COUNTER) for run in held):
+                yield money
+
+
+def _codes(line: Cut, lexicon: ShopLexicon) -> Iterator[Run]:
+    text = line.laid.text
+    for piece in line.pieces[:-1]:
+        if piece.text in _CODE_WORDS:
+            code = text[piece.end :].lstrip(" .:").partition(" ")[0].rstrip("?,.")
+            if code and lexicon.finds(f"cod {code}"):
+                yield _over(GOODS, piece.start, text.index(code, piece.end) + len(code), line)
+
+
+def _counters(line: Cut, lexicon: ShopLexicon) -> Iterator[Run]:
+    counts = {run.after for run in line.runs if run.label == COUNT}
+    for at in _free(line):
+        word = line.pieces[at].text
+        if word == "duzia" and not counts:
+            yield Run(COUNT, at - (line.pieces[at - 1].text in ("uma", "meia")), at + 1)
+        elif at in counts and lexicon.is_counter(word) and not line.kinds[at].endswith("noun"):
+            yield Run(Tag.COUNTER, at, at + 1)
+    for run in line.runs:
+        # In "7 automático de caixa d'água" nothing counts: the word is the product's noun.
+        if run.label == Tag.COUNTER and lexicon.finds(word := line.words(run.first, run.after)):
+            rest = [other for other in line.runs if other.first >= run.after][:1]
+            named = rest and rest[0].label == GOODS and line.between(run, rest[0]) == ["de"]
+            if not lexicon.is_counter(word.lower()) or not line.has(GOODS):
+                yield Run(GOODS, run.first, rest[0].after if named else run.after)
+
+
+def _sizes(line: Cut, _: ShopLexicon) -> Iterator[Run]:
+    """A measure is never dropped: "tem cadeado? preciso de um de 37mm"."""
+    free = _free(line)
+    for at in free:
+        unit = line.pieces[at + 1] if at + 1 in free else None
+        if not (unit and unit.shape == UNIT and unit.text in _SIZE_UNITS):
+            continue
+        goods = [run for run in line.runs if run.label == GOODS and run.after <= at]
+        if goods and not any(kind.endswith("noun") for kind in line.kinds[goods[-1].after : at]):
+            yield Run(GOODS, at, at + 2)
+
+
+def _goods(line: Cut, lexicon: ShopLexicon) -> Iterator[Run]:
+    """A noun after a count, or in a series with other goods, is goods if the shop has it."""
+    texts = [piece.text for piece in line.pieces]
+    counted = {run.after for run in line.runs if run.label in (COUNT, Tag.COUNTER)}
+    named = {run.first for run in line.runs if run.label == GOODS}
+    for at in _free(line):
+        is_counted = not named and at - (texts[at - 1] == "de") in counted
+        in_series = not counted and texts[at + 1 : at + 2] == [","] and at + 2 in named
+        if (
+            (is_counted or in_series)
+            and line.kinds[at].endswith("noun")
+            and lexicon.finds(texts[at])
+        ):
+            yield Run(GOODS, at, at + 1)
