@@ -70,9 +70,8 @@ def _with_whole_name(run: Run, line: Cut, lexicon: ShopLexicon) -> Run:
 def _clause_end(run: Run, line: Cut) -> int:
     """Return where the words of the trade end that follow the run in its clause."""
     pieces = line.pieces
-    others = (
-        each.first for each in line.runs if each.first > run.first and each.label not in _PARTS
-    )
+    later = (each for each in line.runs if each.first > run.first)
+    others = (each.first for each in later if each.label not in _PARTS)
     limit = min(next(others, len(pieces)), run.first + _LONGEST_NAME)
     end = run.after
     for at in range(run.after, limit):

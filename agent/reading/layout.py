@@ -43,6 +43,7 @@ _LAST = re.compile(
     rf"(?P<amount>{_AMOUNT})(?P<times> ?x)?(?: ?{_COUNTER})?\)?[ .;,]*$"
 )
 _TOUCHING_LETTER = re.compile(r"[a-z]\b")
+_INSTALMENTS = re.compile(r"\d+ ?x (?:n[oa]|sem|com|de) ", re.IGNORECASE)  # "3x no cartão"
 _MANY_INDEXES = 3
 
 
@@ -145,7 +146,8 @@ def _with_quantities(lines: list[LaidLine], lexicon: Lexicon) -> list[LaidLine]:
     if len(lines) == 1:  # it is no list, so a figure at its end counts only after a product alone
         named = {line: laid for line, laid in sure.items() if lexicon.finds(laid.words, whole=True)}
         counted = {line: laid for line, laid in named.items() if not lexicon.finds(line.words)}
-        return [(counted | first).get(lines[0], lines[0])]
+        goods = {line: laid for line, laid in first.items() if not _INSTALMENTS.match(line.words)}
+        return [(counted | goods).get(lines[0], lines[0])]
     shapes = first | sure if len(sure) > len(first) else sure | first
     if len(last) > max(len(first), 1) and _end_in_quantities(last, lexicon):
         shapes |= {line: found for line, (found, _) in last.items() if line not in first}

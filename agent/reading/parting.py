@@ -10,6 +10,7 @@ from agent.reading.labels import Tag
 from agent.reading.lexicon import ShopLexicon
 from agent.reading.pieces import WORD
 
+_COUNTERS = ("unit-counter", "word-counter")
 _OF = ("de", "da", "do")
 _LINKS = (*_OF, "para", "com", "sem", "/", "e", "o", "a", "tipo")
 
@@ -129,13 +130,16 @@ def with_last_quantities(line: Cut, lexicon: ShopLexicon) -> Cut:
     """In "enxada 2, picareta 3" every item has the first one's shape, unless it has such a size."""
     if [run.label for run in line.runs[:2]] != [GOODS, COUNT] or line.between(*line.runs[:2]):
         return line
+    is_settled = sum(run.label == COUNT for run in line.runs) > 1
     runs = []
     for run, following in zip(line.runs, [*line.runs[1:], None], strict=True):
-        last = run.after - 1 - line.kinds[run.after - 1].startswith("unit-counter")
+        last = run.after - 1 - line.kinds[run.after - 1].startswith(_COUNTERS)
         is_open = run.label == GOODS and not (following and following.label == COUNT)
         ends_in_figure = last > run.first and line.pieces[last].text.isdecimal()
         is_linked = line.pieces[last - 1].text in (*_LINKS, "x")
-        if is_open and ends_in_figure and not is_linked and not lexicon.finds(line.words(*run[1:])):
+        if not is_open or not ends_in_figure or is_linked:
+            runs.append(run)
+        elif is_settled or last < run.after - 1 or not lexicon.finds(line.words(*run[1:])):
             counter = [Run(Tag.COUNTER, last + 1, run.after)] * (last + 1 < run.after)
             runs += [run._replace(after=last), Run(COUNT, last, last + 1), *counter]
         else:

@@ -112,9 +112,6 @@ def _goods(line: Cut, lexicon: ShopLexicon) -> Iterator[Run]:
     for at in _free(line):
         is_counted = not named and at - (texts[at - 1] == "de") in counted
         in_series = not counted and texts[at + 1 : at + 2] == [","] and at + 2 in named
-        if (
-            (is_counted or in_series)
-            and line.kinds[at].endswith("noun")
-            and lexicon.finds(texts[at])
-        ):
+        is_noun = line.kinds[at].endswith("noun")
+        if (is_counted or in_series) and is_noun and lexicon.finds(texts[at]):
             yield Run(GOODS, at, at + 1)
