@@ -19,6 +19,7 @@ from agent.machine import Checked, Grounded, Heard, Stopped
 from agent.reading.lexicon import ShopLexicon
 from agent.reading.reader import Reader
 from agent.recording import Envelope, record, record_silence, replay
+from agent.replies.blocks import Say
 from agent.replies.phrasing import Phrasing
 from agent.replies.wording import Wording
 from agent.requests import CloseQuote, Details, Request, Understanding
@@ -87,6 +88,10 @@ class Assistant:
     def phrasing(self) -> Phrasing:
         return self._scene().phrasing
 
+    @property
+    def lexicon(self) -> ShopLexicon:
+        return self._scene().reader.lexicon
+
     def reply(
         self,
         conversation: str,
@@ -96,15 +101,17 @@ class Assistant:
         transcript: bool = False,
         heard: str = "",
         location: str = "",
-        prefaces: Sequence[str] = (),
+        prefaces: Sequence[str | Say] = (),
         message_ids: Sequence[str] = (),
+        speak: bool = False,
     ) -> Turn:
         """Answer one message. The same message ids get the same reply, and change nothing.
 
         The reply shows what was spoken: all the text if `transcript`, or the part in `heard`.
-        `prefaces` are the keys of sentences to say first. A shared `location` is the address.
+        `prefaces` are sentences to say first, or their keys. A shared `location` is the address.
+        With `speak`, the turn also has the words of a voice reply.
         """
-        envelope = Envelope(conversation, channel, message_ids)
+        envelope = Envelope(conversation, channel, message_ids, speak)
         limit = self.settings.max_message_chars
         text, heard = (_UNWRITABLE.sub(" ", said[: limit + 1]) for said in (text, heard))
         with self._lock(conversation):
@@ -114,7 +121,8 @@ class Assistant:
                 return record_silence(text, envelope, self.records)
             spoken = (heard or (text if transcript else "")) if len(text) <= limit else ""
             state = self._heard(conversation, text, channel)
-            state = replace(state, transcript=spoken, prefaces=tuple(prefaces))
+            first = tuple(Say(it) if isinstance(it, str) else it for it in prefaces)
+            state = replace(state, transcript=spoken, prefaces=first)
             if location:
                 return record(_at(location, state), envelope, self.records)
             return record(conduct(state, self.interpreter, conversation), envelope, self.records)
@@ -128,12 +136,15 @@ class Assistant:
         heard: str = "",
         message_ids: Sequence[str] = (),
         offer_person: bool = False,
+        prefaces: Sequence[Say] = (),
+        speak: bool = False,
     ) -> Turn:
         """Say one sentence of the wording file, in answer to what a channel could not pass on."""
-        envelope = Envelope(conversation, channel, message_ids)
+        envelope = Envelope(conversation, channel, message_ids, speak)
+        heard = _UNWRITABLE.sub(" ", heard[: self.settings.max_message_chars])
         if self.records.handoffs.get(conversation):
             return record_silence(heard, envelope, self.records)
-        return self._tell(envelope, partial(notices.fixed, key, offer_person), heard)
+        return self._tell(envelope, partial(notices.fixed, key, offer_person), heard, prefaces)
 
     def back_in_stock(
         self, conversation: str, sku: str, *, channel: str = "cli", message_ids: Sequence[str] = ()
@@ -220,10 +231,15 @@ class Assistant:
         return self._tell(Envelope(conversation, "counter"), plan)
 
     def _tell(
-        self, envelope: Envelope, plan: Callable[[Scene, Context], Finding], message: str = ""
+        self,
+        envelope: Envelope,
+        plan: Callable[[Scene, Context], Finding],
+        message: str = "",
+        prefaces: Sequence[Say] = (),
     ) -> Turn:
         with self._lock(envelope.conversation):
             heard = self._heard(envelope.conversation, message, envelope.channel)
+            heard = replace(heard, prefaces=tuple(prefaces))
             grounded = Grounded(heard, plan(heard.scene, heard.context))
             return record(grounded.check_blocks(), envelope, self.records)
 

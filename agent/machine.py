@@ -36,7 +36,7 @@ class Heard:
     ref: str
     trace: Trace
     transcript: str = ""  # the part of the message that was spoken
-    prefaces: tuple[str, ...] = ()  # wording keys that a channel wants said first
+    prefaces: tuple[Say, ...] = ()  # what a channel wants said first
 
     def understood_as(self, understanding: Understanding) -> "Understood":
         return Understood(self, understanding)
@@ -125,7 +125,7 @@ class Grounded:
         spoken = Say("reply.heard", {"text": Echo(heard.transcript, whole=True)})
         offers = found.shown or found.suggested or found.evidence.quote or found.evidence.policies
         blocks = (
-            *map(Say, heard.prefaces),
+            *heard.prefaces,
             *([spoken] if heard.transcript else []),
             *body,
             *([Reference(heard.ref)] if offers else []),

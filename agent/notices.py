@@ -24,14 +24,18 @@ from sales.quote import Quote
 from sales.sale import Sale
 from units.amounts import LARGEST_QUANTITY
 
+_MAYBE_A_RECEIPT = ("channel.attachment", "file.unfetched")
+
 
 class ListTooLong(ValueError):
     """A list or a message is past the shop's limit."""
 
 
 def fixed(key: str, offer_person: bool, scene: Scene, context: Context) -> Finding:
-    if key == "channel.attachment" and scene.habits.unpaid:  # most likely the receipt
+    if key == "person.paid" or (key in _MAYBE_A_RECEIPT and scene.habits.unpaid):
         return hand_off(HandOff(Why.PAID), scene, context)
+    if key == "person.file":
+        return hand_off(HandOff(Why.FILE), scene, context)
     if offer_person:
         return no_data(key, scene, context)
     return Finding(Outcome.SMALLTALK, context, (Say(key),))

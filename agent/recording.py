@@ -9,6 +9,7 @@ from agent.evidence import TurnEvidence
 from agent.findings import Finding
 from agent.machine import Checked
 from agent.replies.blocks import PixCode
+from agent.replies.speech import SpeechRenderer
 from agent.turn import Act, Choice, Outcome, Quoted, Turn
 from guardrails.evidence import ProposalStatus
 from records.gaps import GAP_OF_OUTCOME, GapKind
@@ -29,6 +30,7 @@ class Envelope:
     conversation: str
     channel: str
     message_ids: Sequence[str] = ()
+    speak: bool = False  # the reply also goes as a voice note
 
     @property
     def may_be_withheld(self) -> bool:
@@ -151,8 +153,15 @@ def _offer(checked: Checked, envelope: Envelope) -> Offer:
             "act": checked.act and checked.act.value,
             "assumed": [place for place, line in enumerate(lines) if line.assumed],
             **_about_sale(found),
+            **(_speech(checked) if envelope.speak and checked.text else {}),
         },
     )
+
+
+def _speech(checked: Checked) -> dict[str, object]:
+    language = "pt"
+    spoken = SpeechRenderer(checked.heard.scene.phrasing, language).render(checked.blocks)
+    return {"spoken": spoken, "spoken_in": language}
 
 
 def _about_sale(found: Finding) -> dict[str, object]:
@@ -193,4 +202,6 @@ def _turn(offer: Offer, checked: Checked | None, *, replayed: bool = False) -> T
         decode(Amounts, offer.extra["amounts"]) if "amounts" in offer.extra else None,
         offer.extra.get("pix", ""),
         offer.extra.get("pdf", False),
+        spoken=offer.extra.get("spoken", ""),
+        spoken_in=offer.extra.get("spoken_in", "pt"),
     )

@@ -215,6 +215,7 @@ class Why(StrEnum):
     ORDER = "order"
     PROPOSAL = "proposal"
     PAID = "paid"
+    FILE = "file"  # a photo or a document that is no list
 
 
 @dataclass(frozen=True, slots=True)

@@ -70,6 +70,8 @@ class Turn:
     amounts: Amounts | None = None
     pix: str = ""  # a code in the reply, which a channel sends as a message of its own
     as_pdf: bool = False  # the customer asked for that order as a document
+    spoken: str = ""  # the words of the voice reply, if one was asked for
+    spoken_in: str = "pt"
 
     def as_json(self) -> dict[str, object]:
         return {

@@ -173,10 +173,13 @@ def _subscription(shop: Shop) -> Findings:
 
 
 def _voice(shop: Shop) -> Findings:
+    from channels.voice.speakers import speaker_for
     from channels.voice.transcribers import transcriber_for
 
     unset = transcriber_for(shop.settings.voice, shop.settings.model) is None
     yield Finding(Level.OK, "off: customers are asked to type" if unset else "a transcriber is set")
+    if speaker_for(shop.settings.voice, shop.settings.model, shop.folder):
+        yield Finding(Level.OK, f"replies are spoken by {shop.settings.voice.replies}")
 
 
 def _login(shop: Shop) -> Findings:

@@ -15,6 +15,7 @@ from catalog.handwritten import HandwritingError, read_toml, validated
 from catalog.reading.settings import CatalogSettings
 from catalog.sources.bling.settings import VARIABLES, BlingSettings
 from channels.counter.settings import CounterSettings
+from channels.files.settings import FileSettings
 from channels.settings import CREDENTIALS, ServeSettings, VoiceSettings, WhatsAppSettings
 from records.settings import RecordsSettings
 
@@ -58,6 +59,7 @@ class Settings(BaseModel):
     counter: CounterSettings = CounterSettings()
     whatsapp: WhatsAppSettings = WhatsAppSettings()
     voice: VoiceSettings = VoiceSettings()
+    files: FileSettings = FileSettings()
 
 
 def read_settings(path: Path | None, environ: Mapping[str, str] = os.environ) -> Settings:

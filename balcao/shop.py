@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from agent.replies.wording import Wording
     from agent.rules.loading import ShopRules
     from catalog.sources.live import LiveSource
+    from channels.files.opener import Opener
     from index.engine import Index
     from records.store import Records
 
@@ -217,6 +218,22 @@ class Shop:
             interpreter=self.interpreter,
             shop_name=self.name,
         )
+
+    @cached_property
+    def opener(self) -> Opener:
+        from channels.files.opener import Opener
+
+        files = self.settings.files
+        if not files.vision_model:
+            return Opener(files)
+        from channels.files.vision import Vision
+
+        model = self.settings.model.model_copy(update={"name": files.vision_model})
+        return Opener(files, Vision(model, self._tokens_spent_today, self._spend_tokens))
+
+    def _spend_tokens(self, tokens: int) -> None:
+        with self.records.transaction():
+            self.records.tokens.add(datetime.now(self.settings.hours.zone).date(), tokens)
 
     def _tokens_spent_today(self) -> int:
         return self.records.tokens.used(datetime.now(self.settings.hours.zone).date())

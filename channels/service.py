@@ -6,7 +6,7 @@ import logging
 import os
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 
 from aiohttp import web
@@ -15,12 +15,15 @@ from agent.assistant import Assistant
 from channels.board import Board, Fault
 from channels.desk import Desk
 from channels.fault_hook import FaultHook
+from channels.files.opener import Opener
+from channels.files.settings import FileSettings
 from channels.metrics import Metrics
 from channels.model_watch import ModelWatch
 from channels.monitoring import Monitoring
 from channels.reload import Reloader, Source
 from channels.settings import ServeSettings, VoiceSettings, WhatsAppSettings
 from channels.upkeep import Upkeep
+from channels.voice.speakers import Speaker
 from channels.voice.transcribers import Transcriber
 from channels.whatsapp.channel import WhatsApp
 from channels.whatsapp.webhook import MAX_BODY_BYTES
@@ -49,6 +52,8 @@ class Setup:
     transcriber: Transcriber | None = None
     uses_model: bool = False
     shop_name: str = ""
+    opener: Opener = field(default_factory=lambda: Opener(FileSettings()))
+    speaker: Speaker | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -129,6 +134,8 @@ def _channel(setup: Setup, board: Board, metrics: Metrics) -> WhatsApp | None:
         board,
         metrics,
         setup.uses_model,
+        setup.opener,
+        setup.speaker,
     )
 
 

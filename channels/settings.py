@@ -1,7 +1,7 @@
 """The `[serve]`, `[whatsapp]` and `[voice]` sections of balcao.toml."""
 
 import re
-from typing import Annotated, Self
+from typing import Annotated, Literal, Self
 from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, SecretStr, model_validator
@@ -169,6 +169,25 @@ class VoiceSettings(BaseModel):
     timeout_seconds: float = Field(
         default=90, gt=0, description="How long a note may take to fetch and transcribe."
     )
+    replies: Literal["off", "piper", "espeak", "server"] = Field(
+        default="off", description="What speaks a reply to a voice note: piper, espeak or server."
+    )
+    piper_voices: dict[Literal["pt", "es", "en"], str] = Field(
+        default={}, description='The voice file of each language, as pt = "pt_BR-faber.onnx".'
+    )
+    speech_model: str = Field(default="", description="The server's text-to-speech model.")
+    speech_voice: str = Field(default="alloy", description="That model's voice.")
+    speech_seconds: float = Field(
+        default=20, gt=0, le=120, description="How long a reply may take to be spoken."
+    )
+
+    @model_validator(mode="after")
+    def _speaker_is_whole(self) -> Self:
+        if self.replies == "server" and not self.speech_model:
+            raise ValueError('replies = "server" needs speech_model')
+        if self.replies == "piper" and not self.piper_voices:
+            raise ValueError('replies = "piper" needs piper_voices')
+        return self
 
     @model_validator(mode="after")
     def _one_transcriber(self) -> Self:

@@ -19,7 +19,8 @@ WINDOW = timedelta(hours=24, minutes=-1)
 class Form(StrEnum):
     TEXT = "text"
     AUDIO = "audio"
-    ATTACHMENT = "attachment"  # for a person's eyes: a photo, a document, an order
+    ATTACHMENT = "attachment"  # for a person's eyes: a video, a contact, an order
+    FILE = "file"  # a photo or a document, which may hold a list
     LOCATION = "location"
     UNREADABLE = "unreadable"
     UNAVAILABLE = "unavailable"  # stands in for a message that Meta may yet deliver

@@ -48,6 +48,7 @@ class Echo:
 
     words: str
     whole: bool = False  # a transcript, of which nothing is cut
+    listed: bool = False  # a file's lines, each on its own
 
 
 @dataclass(frozen=True, slots=True)

@@ -16,6 +16,7 @@ from units.tokens import Measure
 
 _DAYS_A_WEEK = 7
 _LONGEST_ECHO = 70
+_LONGEST_LINE = 200
 _OFFERS = (Dimension.MONEY, Dimension.PERCENT)
 
 
@@ -42,6 +43,8 @@ class Phrasing:
                 return self.one_of([*facts, *[self.wording.say("search.another")] * or_another])
             case Opening(opens):
                 return self._opening(opens)
+            case Echo(words, listed=True):
+                return "\n".join(f"• {echo(line, _LONGEST_LINE)}" for line in words.splitlines())
             case Echo(words, whole):
                 return " ".join(words.split()) if whole else echo(words)
             case Term(key):

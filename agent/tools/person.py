@@ -13,6 +13,7 @@ _OPENERS = {
     Why.COMPLAINT: "person.sorry",
     Why.MISUNDERSTOOD: "person.misunderstood",
     Why.PAID: "person.paid",
+    Why.FILE: "person.file",
 }
 _DECLINED_AS = {
     Beyond.ADVICE: Outcome.NO_DATA,

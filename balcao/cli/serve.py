@@ -60,6 +60,7 @@ def service_setup(shop: Shop, serve: ServeSettings, keeper: Keeper | None = None
     from channels.counter.site import Site
     from channels.reload import Source
     from channels.service import Setup
+    from channels.voice.speakers import speaker_for
     from channels.voice.transcribers import transcriber_for
 
     settings = shop.settings
@@ -87,6 +88,8 @@ def service_setup(shop: Shop, serve: ServeSettings, keeper: Keeper | None = None
         transcriber_for(settings.voice, settings.model),
         uses_model=bool(settings.model.name),
         shop_name=shop.name,
+        opener=shop.opener,
+        speaker=speaker_for(settings.voice, settings.model, shop.folder),
     )
 
 

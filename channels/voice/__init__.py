@@ -1,1 +1,1 @@
-"""What does this voice note say?"""
+"""What does this voice note say, and how does a reply sound?"""

@@ -132,9 +132,13 @@ def transcriber_for(voice: VoiceSettings, model: ModelSettings) -> Transcriber |
         return LocalTranscriber(voice.local_model, voice.max_seconds)
     if not voice.model:
         return None
-    # The chat server's key is for the chat server only.
+    return ServerTranscriber(voice.model, *server_of(voice, model, "voice.model"))
+
+
+def server_of(voice: VoiceSettings, model: ModelSettings, setting: str) -> tuple[str, str]:
+    """Return the speech server's address and key. The chat server's key is for that one only."""
     key = voice.api_key if voice.base_url else voice.api_key or model.api_key
     base_url = voice.base_url or model.base_url
     if not base_url and not key:
-        raise VoiceSetupError("voice.model needs voice.base_url, or OPENAI_API_KEY for OpenAI.")
-    return ServerTranscriber(voice.model, base_url or OPENAI_URL, key.get_secret_value())
+        raise VoiceSetupError(f"{setting} needs voice.base_url, or OPENAI_API_KEY for OpenAI.")
+    return base_url or OPENAI_URL, key.get_secret_value()

@@ -1,13 +1,16 @@
 """One batch of messages becomes at most one recorded, queued reply. All of it blocks."""
 
 import logging
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from agent.assistant import Assistant
 from agent.requests import Why
 from agent.turn import Turn
 from channels.dispatch import CHANNEL, Reason, dispatch, is_quiet
+from channels.files.pages import FileFault, Opened
+from channels.files.replies import reply_to_files
 from channels.orders import OrderDesk
 from channels.voice.listener import Heard
 from channels.whatsapp import compose
@@ -15,6 +18,7 @@ from channels.whatsapp.batches import FLOOD, Batch, Plan, next_batch
 from records.database import RecordsError
 from records.inbox import Form, Inbound
 from records.offers import Offer
+from records.switches import Switch
 
 log = logging.getLogger(__name__)
 
@@ -27,9 +31,10 @@ _FORMS = {Form.LOCATION: Form.ATTACHMENT}  # when it is no address
 
 @dataclass(frozen=True, slots=True)
 class Unheard:
-    """The turn cannot be taken until these voice notes are transcribed."""
+    """The turn cannot be taken until these voice notes are transcribed, and these files opened."""
 
     notes: list[Inbound]
+    files: list[Inbound]
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,12 +44,15 @@ class Answered:
 
 
 class Answers:
-    def __init__(self, assistant: Assistant, late_minutes: float) -> None:
+    def __init__(self, assistant: Assistant, late_minutes: float, *, speaks: bool) -> None:
+        self._speaks = speaks
         self._assistant = assistant
         self._records = assistant.records
         self._late = late_minutes * 60
 
-    def answer(self, conversation: str, heard: Mapping[str, Heard]) -> Answered | Unheard | None:
+    def answer(
+        self, conversation: str, heard: Mapping[str, Heard], opened: Mapping[str, Opened]
+    ) -> Answered | Unheard | None:
         """Take the next turn, if any. On RecordsError its messages stay in the inbox.
 
         The batch is chosen only now, so the longer a customer waited, the more is merged.
@@ -52,12 +60,19 @@ class Answers:
         batch = self._plan(conversation)
         if batch is None:
             return None
-        if unheard := [note for note in batch.voice_notes if note.id not in heard]:
-            return Unheard(unheard)
+        unheard = [note for note in batch.voice_notes if note.id not in heard]
+        unopened = [file for file in batch.files if file.id not in opened]
+        if unopened and is_quiet(self._records, conversation):  # a person will open them
+            unopened = []
+        if unheard or unopened:
+            return Unheard(unheard, unopened)
+        files = [opened.get(file.id, FileFault.UNKNOWN) for file in batch.files]
+        videos = (it for it in batch.messages if it.form is Form.ATTACHMENT and it.media_id)
+        files += [FileFault.UNKNOWN for _ in videos]
         transcripts = {note.id: heard[note.id] for note in batch.voice_notes}
         # Nothing leaves before the courier's own commit, whose sync covers these too.
         with self._records.db.unsynced():
-            return Answered(batch, self._answer(conversation, batch, transcripts))
+            return Answered(batch, self._answer(conversation, batch, transcripts, files))
 
     def _plan(self, conversation: str) -> Batch | None:
         records = self._records
@@ -78,7 +93,9 @@ class Answers:
         max_chars = self._assistant.settings.max_message_chars
         return next_batch(pending, records.db.now(), last_sent_at, self._late, max_chars)
 
-    def _answer(self, conversation: str, batch: Batch, heard: Mapping[str, Heard]) -> Turn | None:
+    def _answer(
+        self, conversation: str, batch: Batch, heard: Mapping[str, Heard], files: Sequence[Opened]
+    ) -> Turn | None:
         for message in batch.messages:
             if message.note:
                 self._note(conversation, message)
@@ -90,7 +107,7 @@ class Answers:
         if batch.plan is not Plan.REPLAY and is_quiet(self._records, conversation):
             self._keep_quiet(conversation, batch, text, Reason.PAUSED)
             return None
-        turn = self._turn(conversation, batch, text, heard)
+        turn = self._turn(conversation, batch, text, heard, files)
         if turn is None:
             self._keep_quiet(conversation, batch, text, Reason.FAILURE)
         else:
@@ -98,11 +115,16 @@ class Answers:
         return turn
 
     def _turn(
-        self, conversation: str, batch: Batch, text: str, heard: Mapping[str, Heard]
+        self,
+        conversation: str,
+        batch: Batch,
+        text: str,
+        heard: Mapping[str, Heard],
+        files: Sequence[Opened],
     ) -> Turn | None:
         """A fault of ours never reaches the customer, and never blocks their later messages."""
         attempts: tuple[Callable[[], Turn], ...] = (
-            lambda: self._ask(conversation, batch, text, heard),
+            lambda: self._ask(conversation, batch, text, heard, files),
             lambda: self._notice(conversation, batch, "channel.failure", offer_person=True),
         )
         for attempt in attempts:
@@ -114,13 +136,20 @@ class Answers:
                 log.exception("A turn failed")
         return None
 
-    def _ask(self, conversation: str, batch: Batch, text: str, heard: Mapping[str, Heard]) -> Turn:
+    def _ask(
+        self,
+        conversation: str,
+        batch: Batch,
+        text: str,
+        heard: Mapping[str, Heard],
+        files: Sequence[Opened],
+    ) -> Turn:
         if batch.plan is Plan.REPLAY:
             return self._assistant.reply(conversation, text, message_ids=batch.ids)
         if batch.plan is Plan.FLOOD:
             return self._notice(conversation, batch, "channel.flood")
         location = self._location(conversation, batch, text)
-        if location:
+        if location and not files:
             return self._assistant.reply(
                 conversation, text, channel=CHANNEL, location=location, message_ids=batch.ids
             )
@@ -128,24 +157,30 @@ class Answers:
         remarks = [f"channel.{note.problem}" for note in heard.values() if note.problem]
         if forms & {Form.UNREADABLE, Form.UNAVAILABLE}:
             remarks.append("channel.unreadable")
-        if not text and Form.ATTACHMENT in forms:
+        if not (text or files) and Form.ATTACHMENT in forms:
             return self._notice(conversation, batch, "channel.attachment", offer_person=True)
-        if not text and remarks:
+        if not (text or files) and remarks:
             return self._notice(conversation, batch, remarks[0])
         if Form.ATTACHMENT in forms:
             remarks.append("channel.attachment_with_text")
         if batch.plan is Plan.ANSWER_LATE:
             remarks.insert(0, "channel.late")
         spoken = " ".join(note.text for note in heard.values() if note.text)
-        return self._assistant.reply(
+        answer = partial(reply_to_files, self._assistant, files=files) if files else None
+        return (answer or self._assistant.reply)(
             conversation,
             text,
             channel=CHANNEL,
-            transcript=bool(spoken),
+            speak=self._may_speak(batch),
             heard=spoken,
             prefaces=list(dict.fromkeys(remarks)),
             message_ids=batch.ids,
         )
+
+    def _may_speak(self, batch: Batch) -> bool:
+        """In pilot mode a person approves the text, and has not heard the voice."""
+        is_wanted = self._speaks and bool(batch.voice_notes)
+        return is_wanted and not self._records.switches.is_on(Switch.PILOT)
 
     def _location(self, conversation: str, batch: Batch, text: str) -> str:
         """A place shared over an open quote is its address, with any words that came with it."""
@@ -158,7 +193,12 @@ class Answers:
         self, conversation: str, batch: Batch, key: str, *, offer_person: bool = False
     ) -> Turn:
         return self._assistant.notice(
-            conversation, key, channel=CHANNEL, message_ids=batch.ids, offer_person=offer_person
+            conversation,
+            key,
+            channel=CHANNEL,
+            message_ids=batch.ids,
+            offer_person=offer_person,
+            speak=self._may_speak(batch),
         )
 
     def _finish(self, conversation: str, batch: Batch, turn: Turn) -> None:

@@ -9,6 +9,7 @@ from records.inbox import WINDOW, Form, Inbound
 
 FLOOD = 100  # waiting messages; nobody types this many between two replies
 MAX_VOICE_NOTES = 5
+MAX_FILES = 5
 
 
 class Plan(Enum):
@@ -36,6 +37,13 @@ class Batch:
             return []
         return [message for message in self.messages if message.form is Form.AUDIO]
 
+    @property
+    def files(self) -> list[Inbound]:
+        """The photos and documents that are worth opening."""
+        if self.plan not in (Plan.ANSWER, Plan.ANSWER_LATE):
+            return []
+        return [message for message in self.messages if message.form is Form.FILE]
+
 
 def next_batch(
     pending: Sequence[Inbound], now: float, last_sent_at: float, late: float, max_chars: int
@@ -56,10 +64,11 @@ def next_batch(
 
 
 def _that_fit(pending: Sequence[Inbound], max_chars: int) -> list[Inbound]:
-    chars = notes = 0
+    chars = notes = files = 0
     for count, message in enumerate(pending):
         chars += len(message.text) + 1
         notes += message.form is Form.AUDIO
-        if count and (chars > max_chars or notes > MAX_VOICE_NOTES):
+        files += message.form is Form.FILE
+        if count and (chars > max_chars or notes > MAX_VOICE_NOTES or files > MAX_FILES):
             return list(pending[:count])
     return list(pending)

@@ -8,12 +8,15 @@ from functools import partial
 from agent.assistant import Assistant
 from channels.board import Board, Fault
 from channels.committer import Committer
+from channels.files.opener import Opener
 from channels.metrics import Metrics
 from channels.settings import VoiceSettings, WhatsAppSettings
 from channels.turn_threads import TurnThreads
 from channels.voice.listener import Listener
+from channels.voice.speakers import Speaker
 from channels.voice.transcribers import Transcriber
 from channels.whatsapp.answers import Answers
+from channels.whatsapp.attachments import Attachments
 from channels.whatsapp.automatic import AutomaticMessages
 from channels.whatsapp.courier import Courier
 from channels.whatsapp.fates import Fates
@@ -23,6 +26,7 @@ from channels.whatsapp.responder import Responder
 from channels.whatsapp.staff_alerts import StaffAlerts
 from channels.whatsapp.stock_alerts import StockAlerts
 from channels.whatsapp.updates import Update
+from channels.whatsapp.voice_replies import VoiceReplies
 from channels.whatsapp.webhook import Webhook
 from records.database import RecordsError
 from records.mishaps import Mishap
@@ -46,6 +50,8 @@ class WhatsApp:
         board: Board,
         metrics: Metrics,
         uses_model: bool,
+        opener: Opener,
+        speaker: Speaker | None,
     ) -> None:
         self._loop = asyncio.get_running_loop()
         self._records = records = assistant.records
@@ -65,15 +71,21 @@ class WhatsApp:
         self._staff_alerts = StaffAlerts(records, board, settings)
         self._stock_alerts = StockAlerts(assistant, board, settings)
         self.courier = Courier(records, committer, graph, self._fates, board, metrics)
+        wake, seconds = self.courier.lanes.wake, voice.speech_seconds
+        spoken = (
+            VoiceReplies(speaker, seconds, records, committer, metrics, wake) if speaker else None
+        )
         self.responder = Responder(
-            Answers(assistant, settings.late_minutes),
+            Answers(assistant, settings.late_minutes, speaks=speaker is not None),
             Listener(graph.download, transcriber, voice, board, metrics, self._note_unheard),
+            Attachments(graph, opener),
+            spoken,
             graph,
             board,
             metrics,
             settings,
             TurnThreads(committer.catch_up, uses_model=uses_model),
-            on_queued=self.courier.lanes.wake,
+            on_queued=wake,
         )
         self.webhook = Webhook(settings, self._store, metrics)
 

@@ -51,6 +51,12 @@ def document(filename: str, pdf: bytes) -> Content:
     return {"type": "document", "document": {"filename": filename}, "upload": upload}
 
 
+def voice_note(ogg: bytes) -> Content:
+    """Without `voice`, it would arrive as a file to download."""
+    upload = {"type": "audio/ogg", "filename": "resposta.ogg", "data": b64encode(ogg).decode()}
+    return {"type": "audio", "audio": {"voice": True}, "upload": upload}
+
+
 def as_typed(text: str) -> list[Content]:
     """Return a person's words, with whatever formatting they typed."""
     return [{"type": "text", "text": {"body": part}} for part in _split(text)]

@@ -48,6 +48,8 @@ class Fates:
         if message is None or not message.in_flight:
             return
         log.warning("Send %s: %s, code %s, try %d", tag, remedy.name, code, message.attempts)
+        if self._let_go(message):
+            return
         self.health.failed(message, remedy, code, by_status=by_status)
         # An accepted alert is billed, so one that fails only afterwards is not insisted on.
         if message.purpose is Purpose.ALERT and remedy in (GIVE_UP, UNEXPLAINED) and not by_status:
@@ -67,6 +69,8 @@ class Fates:
 
     def give_up(self, message: Outbound, code: int | None = None) -> None:
         records, conversation = self._records, message.conversation
+        if self._let_go(message):
+            return
         records.outbox.set_state(message.tag, State.FAILED, code)
         if code == WINDOW_CLOSED:
             records.inbox.close_window(conversation, message.queued_at)
@@ -110,6 +114,8 @@ class Fates:
     def flag_unconfirmed(self) -> None:
         """Leave to staff the sends of unknown fate, since sending again could double them."""
         for message in self._records.outbox.give_up_waiting(self._settings.confirm_seconds):
+            if self._let_go(message):
+                continue
             passed_over = message.attempts == 1 and message.due_at < self._heard_of_until
             if message.purpose is Purpose.ALERT or (passed_over and self._settings.resend_silent):
                 log.warning("Send %s was never confirmed, and is queued again", message.tag)
@@ -118,6 +124,13 @@ class Fates:
                 log.warning("Send %s was never confirmed, and is left to staff", message.tag)
                 self._records.inbox.flag(message.conversation, Reason.UNCONFIRMED)
                 self._board.changed()
+
+    def _let_go(self, message: Outbound) -> bool:
+        """A voice note only repeats a text, so it is not worth a retry or a person's time."""
+        is_voice = "audio" in message.content
+        if is_voice:
+            self._records.outbox.set_state(message.tag, State.DISCARDED)
+        return is_voice
 
     def _retry(self, message: Outbound, remedy: Remedy, code: int | None) -> None:
         # The jitter keeps lanes that were throttled together from coming back together.

@@ -82,5 +82,6 @@ def read_message(message: Loose, message_id: str, sent_at: float) -> Inbound:
         return Inbound(message_id, sent_at, Form.LOCATION, "", note)
     if kind in _DETAILS:
         caption = body["caption"].text or body["text"].text
-        return Inbound(message_id, sent_at, Form.ATTACHMENT, caption, note, body["id"].text)
+        form = Form.FILE if kind in ("image", "document") else Form.ATTACHMENT
+        return Inbound(message_id, sent_at, form, caption, note, body["id"].text)
     return Inbound(message_id, sent_at, Form.UNREADABLE, "", note)

@@ -1,4 +1,4 @@
-"""Empties the inbox: waits out a burst, listens to voice notes, and has the turn taken."""
+"""Empties the inbox: waits out a burst, has voice notes and files read, and the turn taken."""
 
 import asyncio
 import logging
@@ -8,13 +8,16 @@ from contextlib import suppress
 
 from channels.allowance import Allowance
 from channels.board import Board, Fault
+from channels.files.pages import Opened
 from channels.lanes import Lanes
 from channels.metrics import Metrics
 from channels.settings import WhatsAppSettings
 from channels.turn_threads import TurnThreads
 from channels.voice.listener import Heard, Listener
 from channels.whatsapp.answers import SILENT, Answered, Answers, Unheard
+from channels.whatsapp.attachments import Attachments
 from channels.whatsapp.graph import Graph, GraphError
+from channels.whatsapp.voice_replies import VoiceReplies
 from records.database import RecordsError
 
 log = logging.getLogger(__name__)
@@ -28,6 +31,8 @@ class Responder:
         self,
         answers: Answers,
         listener: Listener,
+        attachments: Attachments,
+        voice_replies: VoiceReplies | None,
         graph: Graph,
         board: Board,
         metrics: Metrics,
@@ -39,6 +44,8 @@ class Responder:
         self.allowance = Allowance(settings.turns_per_minute, 60 / settings.turns_per_minute)
         self._answers = answers
         self._listener = listener
+        self._attachments = attachments
+        self._voice_replies = voice_replies
         self._graph = graph
         self._board = board
         self._metrics = metrics
@@ -75,6 +82,8 @@ class Responder:
         self._account_for(conversation, answered)
         if answered.turn:
             self._on_queued(conversation)
+            if answered.turn.spoken and self._voice_replies:
+                await self._voice_replies.follow(conversation, answered.turn)
         return answered.batch.more
 
     async def _wait_out_burst(self, conversation: str) -> None:
@@ -85,17 +94,20 @@ class Responder:
 
     async def _answer(self, conversation: str) -> Answered | None:
         heard: dict[str, Heard] = {}
-        while isinstance(result := await self._in_thread(conversation, heard), Unheard):
+        opened: dict[str, Opened] = {}
+        while isinstance(result := await self._in_thread(conversation, heard, opened), Unheard):
             for note in result.notes:
                 heard[note.id] = await self._listener.hear(note.media_id)
+            for file in result.files:
+                opened[file.id] = await self._attachments.open(file.media_id)
         return result
 
     async def _in_thread(
-        self, conversation: str, heard: dict[str, Heard]
+        self, conversation: str, heard: dict[str, Heard], opened: dict[str, Opened]
     ) -> Answered | Unheard | None:
         def turn() -> Answered | Unheard | None:
             with self._metrics.turn_seconds.time():
-                return self._answers.answer(conversation, heard)
+                return self._answers.answer(conversation, heard, opened)
 
         try:
             return await self._threads.run(turn)
@@ -105,8 +117,9 @@ class Responder:
 
     def _account_for(self, conversation: str, answered: Answered) -> None:
         batch, turn = answered.batch, answered.turn
-        # Each voice note costs as much as a reply, even while the assistant is quiet.
-        self.allowance.spend(conversation, max(len(batch.voice_notes), turn is not None))
+        # Each voice note or file costs as much as a reply, even while the assistant is quiet.
+        costly = len(batch.voice_notes) + len(batch.files)
+        self.allowance.spend(conversation, max(costly, turn is not None))
         outcome, ref = (turn.outcome.value, turn.ref) if turn else (SILENT, "no reply")
         log.info("%s: %d in, %s, %s", conversation, len(batch.messages), outcome, ref)
         self._metrics.turns.labels(outcome).inc()

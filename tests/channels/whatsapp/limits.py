@@ -64,9 +64,13 @@ def check_document(document):
     require(document["id"] and document["filename"].endswith(".pdf"), "a document's id and name")
 
 
+def check_audio(audio):
+    require(audio["id"] and audio["voice"] is True and len(audio) == 2, "a voice note's fields")
+
+
 def check_content(body):
     checks = {"text": check_text, "interactive": check_interactive, "template": check_template}
-    checks["document"] = check_document
+    checks |= {"document": check_document, "audio": check_audio}
     try:
         checks[body["type"]](body[body["type"]])
     except (KeyError, TypeError, ValueError) as error:

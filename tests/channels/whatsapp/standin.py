@@ -48,6 +48,10 @@ def signature(raw, secret=SECRET):
     return "sha256=" + hmac.new(secret.encode(), raw, hashlib.sha256).hexdigest()
 
 
+def is_mono_opus(data):
+    return data.startswith(b"OggS") and data[28:36] == b"OpusHead" and data[37] == 1
+
+
 def refusal(code, status=400, **more):
     error = {"code": code, "message": "Refused for 5511987654321", "type": "OAuthException"}
     return web.json_response({"error": error | more}, status=status)
@@ -63,6 +67,8 @@ class Sent:
     @property
     def text(self):
         content = self.body[self.body["type"]]
+        if self.body["type"] == "audio":
+            return ""
         if self.body["type"] == "document":
             return content["filename"]
         if self.body["type"] == "template":
@@ -94,6 +100,8 @@ class Meta:
         self.failed_uploads = 0
         self.transcripts = deque()
         self.uploads = []
+        self.speech = deque()
+        self.spoken = []
         self.webhook_url = ""
         self.on_send = lambda sent: None
         self._allowance = defaultdict(float)
@@ -107,6 +115,7 @@ class Meta:
         app.router.add_post(f"/v26.0/{ACCOUNT_ID}/subscribed_apps", self._subscribe)
         app.router.add_get("/files/{id}", self._file)
         app.router.add_post("/v1/audio/transcriptions", self._transcribe)
+        app.router.add_post("/v1/audio/speech", self._speak)
         self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.05)
         await self._runner.setup()
         await web.TCPSite(self._runner, "127.0.0.1", 0, backlog=1024).start()
@@ -165,6 +174,7 @@ class Meta:
                 return web.json_response({"success": True})
             check_send(body)
             require("document" not in body or body["document"]["id"] in self.media, "media id")
+            require("audio" not in body or is_mono_opus(self.media[body["audio"]["id"]]), "audio")
             address = body.get("to", "").removeprefix("+") or body["recipient"]
             self.attempts[address].append(time.monotonic())
             return await self._send(request, address, body)
@@ -242,6 +252,13 @@ class Meta:
         if isinstance(found, str):
             raise web.HTTPFound(found)
         return web.Response(body=found)
+
+    async def _speak(self, request):
+        self.spoken.append(await request.json())
+        answer = self.speech.popleft()
+        if answer == "hang":
+            await asyncio.sleep(30)
+        return web.Response(status=answer) if isinstance(answer, int) else web.Response(body=answer)
 
     async def _transcribe(self, request):
         form = await request.post()

@@ -179,20 +179,11 @@ async def test_an_hours_old_message_gets_an_apology_unless_the_talk_has_moved_on
 )
 async def test_an_attachment_is_acknowledged_and_offered_to_a_person(rig, kind, content, note):
     [reply] = await rig.send(message(ANA, kind, content))
-    assert rig.says("channel.attachment") in reply.text
+    assert rig.says("file.unfetched" if "id" in content else "channel.attachment") in reply.text
     assert rig.desk.waiting() == []
     await rig.ask("sim")
     assert rig.records.handoffs.get(rig.key())
     assert note in rig.desk.history(rig.key())[0].text
-
-
-async def test_a_caption_is_answered_and_staff_can_fetch_the_photo(rig):
-    rig.meta.media["7"] = b"pixels"
-    [reply] = await rig.send(message(ANA, "image", {"id": "7", "caption": "tem martelo?"}))
-    assert "42,50" in reply.text
-    assert rig.says("channel.attachment_with_text") in reply.text
-    [photo] = [line for line in rig.desk.history(rig.key()) if line.has_media]
-    assert (await rig.desk.media(photo.ref)).data == b"pixels"
 
 
 async def test_reactions_and_stickers_get_no_reply_but_an_unreadable_message_does(rig):

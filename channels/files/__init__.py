@@ -1,0 +1,1 @@
+"""Which lines of text does a customer's file hold?"""
