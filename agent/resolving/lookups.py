@@ -66,9 +66,12 @@ def _variants(mentions: list[Mention], scene: Scene, context: Context) -> list[M
         return variants
     base, words = context.subject.phrase, " ".join(mention.words for mention in variants)
     are_sizes = all(terms(mention.words)[:1] < ("a",) for mention in variants)
-    if not are_sizes and confirms(words, variants[-1].words, base, scene.reader.lexicon):
+    lexicon = scene.reader.lexicon
+    if are_sizes:
+        return variants
+    if confirms(words, variants[-1].words, base, lexicon):
         return [replace(variants[0], words=words)]
-    return variants
+    return [m for m in variants if confirms(m.words, m.words, base, lexicon)] or variants
 
 
 def _wanted(named: list[Mention], scene: Scene) -> list[Mention]:

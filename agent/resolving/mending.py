@@ -20,7 +20,7 @@ from units.tokens import Measure
 _CALLS_A_PERSON = (Act.DISCOUNT, Act.PERSON, Act.CLOSE)
 _UNSURE = 0.5
 _DOUBTFUL = 0.25  # enough to be asked about, and not to be done
-_LONGEST_NAME, _LONGEST_QUESTION = 5, 14  # words
+_LONGEST_NAME, _MOST_WORDS = 6, 40  # words
 _BEFORE_A_COUNT = ("quero", "preciso de", "manda", "ve", "separa", "leva", "levo", "levar", "poe")
 
 
@@ -50,16 +50,28 @@ def _with_its_goods(reading: Reading, scene: Scene, context: Context) -> Reading
     intent, lexicon = reading.intent, scene.reader.lexicon
     if intent is Intent.TOTAL and any(m.count and m.words for m in reading.mentions):
         return replace(reading, scores=(Scored(Intent.ORDER, 1),))  # "com mais 2 dá quanto?"
-    if intent is Intent.DETAIL:
+    if intent is Intent.DETAIL and reading.tagged(Tag.ASKED):
         return _asks_for_goods(reading, scene)
     if reading.mentions:
-        return reading
+        return _with_bare_counter(reading, scene, context)
     rest = closed.without("pointer", reading.text)
     base = context.subject.phrase if context.subject and intent is Intent.PICK else ""
     if base and rest and confirms(rest, rest, base, lexicon):
         return replace(reading, mentions=(Mention(Tag.VARIANT, rest),))
     is_unsure = reading.confidence < _UNSURE and intent.act not in (Act.PERSON, Act.OTHER)
     return _with_missed_product(reading, scene) if intent is Intent.LOOKUP or is_unsure else reading
+
+
+def _with_bare_counter(reading: Reading, scene: Scene, context: Context) -> Reading:
+    """After a row of grout, "3 sacos" asks for no sacks."""
+    first, *others = reading.mentions
+    row = scene.index.product(context.subject.focus) if context.subject else None
+    if others or not (row and first.count) or first.count.counted_in:
+        return reading
+    if not first.words or not scene.counting.counts(first.words, row.unit):
+        return reading
+    count = replace(first.count, counted_in=first.words)
+    return replace(reading, mentions=(replace(first, tag=None, words="", count=count),))
 
 
 def _unless_denied(reading: Reading) -> Reading:
@@ -90,15 +102,24 @@ def _as_goods(reading: Reading, context: Context) -> Reading:
 
 def _with_missed_product(reading: Reading, scene: Scene) -> Reading:
     """A product that is also a verb, such as "bota", may have been left untagged."""
-    lexicon, words = scene.reader.lexicon, reading.text.replace("?", " ").split()
+    lexicon, words = scene.reader.lexicon, re.findall(r"[^\s?!]+", reading.text)[-_MOST_WORDS:]
     is_lookup = reading.intent.act in (Act.LOOKUP, Act.FOLLOW_UP)
-    for first in range(len(words) if len(words) <= _LONGEST_QUESTION else 0):
+    starts = [
+        at
+        for at, word in enumerate(words)
+        if (lexicon.has_noun(word) or len(words) <= _LONGEST_NAME)
+        and not closed.value_in("price", word)
+        and lexicon.finds(word)
+    ]
+    # A word that is said twice is what the story is about. Otherwise the first one is.
+    said = [terms(words[at]) for at in starts]
+    starts.sort(key=lambda at: -said.count(terms(words[at])))
+    for first in starts:
         ends = range(first + 1, min(len(words), first + _LONGEST_NAME) + 1)
         names = [" ".join(words[first:end]) for end in ends]
         # Unsure of the intent, one noun is too little: "chave", "nota".
         names = [name for name in names if is_lookup or len(terms(name)) > 1]
-        found = [name for name in names if lexicon.finds(name, whole=not is_lookup)]
-        if found and lexicon.finds(words[first]) and not closed.value_in("price", words[first]):
+        if found := [name for name in names if lexicon.finds(name, whole=not is_lookup)]:
             name = min(found, key=lambda name: scene.index.search(name).total)
             scores = (Scored(Intent.LOOKUP, 1),)
             return replace(reading, scores=scores, mentions=(Mention(Tag.PRODUCT, name),))
