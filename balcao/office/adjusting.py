@@ -10,6 +10,7 @@ from balcao.keeper import Keeper
 from balcao.office import saving
 from balcao.office.forms import Fields, Rows, Section, Values
 from balcao.office.journal import Change, Journal
+from balcao.office.reasons import NO_VOICE
 from balcao.office.saving import FieldsError
 from balcao.office.sections import SECTIONS
 from balcao.settings import SETTINGS_FILE, with_environment
@@ -21,6 +22,8 @@ from channels.counter.login import Login
 from channels.counter.routing import query
 from channels.service import ServeError
 from channels.settings import CREDENTIALS
+from channels.voice.speakers import speaker_for
+from channels.voice.transcribers import VoiceSetupError
 
 HISTORY = 200
 _SECTIONS = {section.key: section for section in SECTIONS}
@@ -118,6 +121,10 @@ class Adjusting:
             reason = "O WhatsApp só liga com este dado também."
             missing = (key for key in CREDENTIALS if not getattr(whatsapp, key))
             raise FieldsError({f"{SETTINGS_FILE}/whatsapp/{key}": reason for key in missing})
+        try:
+            speaker_for(shop.settings.voice, shop.settings.model, self._keeper.latest.folder)
+        except VoiceSetupError:
+            raise FieldsError({f"{SETTINGS_FILE}/voice/replies": NO_VOICE}) from None
         is_exposed = whatsapp.configured or not is_loopback(self._keeper.serve_settings(shop).host)
         if is_exposed and not self._login.required:
             raise RefusalError(409, "Antes de ligar isto, crie a sua senha em Equipe.")

@@ -6,6 +6,7 @@ from pydantic_core import ErrorDetails
 
 from balcao.office.forms import REQUIRED
 
+NO_VOICE = "Esta voz ainda não foi instalada. Peça a quem instalou o Balcão."
 _BY_TYPE = {
     "missing": REQUIRED,
     "too_short": REQUIRED,
@@ -21,6 +22,7 @@ _BY_TYPE = {
 _BY_MESSAGE = {
     r"is no valid CPF or CNPJ": "Esta chave não confere. Vale CPF, CNPJ, e-mail, chave aleatória "
     "ou celular, como (31) 91234-5678.",
+    r"needs (?:speech_model|piper_voices)": NO_VOICE,
     r"must hold letters": "Escreva com letras.",
     r'"(.*)" is listed twice': "“{}” aparece duas vezes.",
     r'"(.*)" does not name a place': "“{}” não é o nome de um lugar.",

@@ -23,6 +23,12 @@ _ZONES = kinds.choice(
     ("America/Rio_Branco", "Duas horas a menos (AC e oeste do AM)"),
     ("America/Noronha", "Uma hora a mais (Fernando de Noronha)"),
 )
+_VOICES = kinds.choice(
+    ("off", "Não, só por escrito"),
+    ("piper", "Sim, com voz natural (Piper)"),
+    ("espeak", "Sim, com voz robótica (eSpeak)"),
+    ("server", "Sim, com a voz de um serviço na internet"),
+)
 
 
 def _setting(key: str, label: str, kind: kinds.Kind, hint: str = "", **more: bool) -> Field:
@@ -403,6 +409,12 @@ ASSISTANT = Section(
                 _sentence("smalltalk/greeting", "Ao receber um “oi”", "Vem depois de “Bom dia!”."),
                 _sentence("smalltalk/bye", "Na despedida", "Apague para voltar ao texto original."),
             ),
+        ),
+        Card(
+            "Áudio",
+            SETTINGS_FILE,
+            (_setting("voice/replies", "Responder a um áudio também com áudio", _VOICES),),
+            "A resposta escrita vai sempre. Quem instalou o Balcão prepara as vozes.",
         ),
         Card(
             "Preços e prazos",

@@ -113,6 +113,17 @@ async def test_a_refusal_names_its_field_in_portuguese_and_changes_no_file(owner
     assert contents(home) == before
 
 
+async def test_spoken_replies_are_switched_on_only_with_a_voice_that_is_there(meta, owner, home):
+    spoken = {"balcao.toml": {"voice/replies": "server"}}
+    assert "não foi instalada" in str(await owner.save("assistente", spoken, 400))
+
+    settings = (home / "balcao.toml").read_text(encoding="utf-8")
+    voice = f'[voice]\nspeech_model = "tts"\nbase_url = "{meta.url}/v1"\n'
+    (home / "balcao.toml").write_text(settings.replace("[voice]\n", voice), encoding="utf-8")
+    await owner.save("assistente", spoken)
+    assert owner.keeper.shop.settings.voice.replies == "server"
+
+
 async def test_rows_come_and_go_and_every_comment_stays(owner, home):
     zones = [
         '# perto\n[[delivery]]\nplaces = ["Centro"]\nfee = 10\n',
