@@ -33,7 +33,9 @@ def test_init_records_the_mapping_and_puts_no_rule_in_force(shop_folder):
     shop = Shop.open()
     assert shop.settings.catalog.columns.price == "Preço de venda"
     assert shop.settings.catalog.file == "produtos.csv"
-    assert shop.rules == ShopRules()
+    examples = shop.rules.estimates
+    assert shop.rules == ShopRules(estimates=examples)
+    assert {(rule.validated, rule.note) for rule in examples.rules} == {(None, "")}
     assert all(map(shop.file, ["policies.md", "limits.toml", "sizing.toml", "synonyms.tsv"]))
 
 
