@@ -19,6 +19,7 @@ from units.text import fold
 _LEAST_SHARE = 0.6  # of a list's lines, that are goods
 _LONGEST_NAME = 3  # words, of a last line that the catalogue does not know
 _TITLE_LINES = 12
+_FEWEST_NUMBERED = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,17 +51,24 @@ def list_in(pages: Sequence[Page], lexicon: ShopLexicon) -> Listed:
     """Return nothing for what is no list: a receipt, an invoice, a label, a letter."""
     if is_receipt(pages) or _is_titled("document", pages):
         return Listed()
-    lines, doubtful = [], []
+    lines, doubtful, is_picture = [], [], any(page.is_picture for page in pages)
     for rows in _tables(pages):
         laid = _list_lines(rows, lexicon)
-        if _are_goods(laid, lexicon, any(page.is_picture for page in pages)):
-            unsure = [_packed(row.text) for row in rows if row.doubtful]
+        if _are_goods(laid, lexicon, is_picture):
+            is_shifted = is_picture and _counts_up(laid)
+            unsure = [_packed(row.text) for row in rows if row.doubtful or is_shifted]
             for line in laid:
                 if any(_packed(line.said) in row for row in unsure):
                     doubtful.append(" ".join(line.said.split()))
                 else:
                     lines.append(line.text if line.amount else line.words)
     return Listed(tuple(lines), tuple(doubtful))
+
+
+def _counts_up(laid: Sequence[LaidLine]) -> bool:
+    """Whether the lines' numbers may have been read as their quantities."""
+    numbered = sum(line.amount == str(number) for number, line in enumerate(laid, 1))
+    return numbered >= max(_FEWEST_NUMBERED, len(laid) / 3)
 
 
 def _packed(text: str) -> str:

@@ -12,8 +12,9 @@ from channels.files.geometry import Box, rows_of
 from channels.files.pages import Row
 
 SURE_FIGURE = 0.9  # the least confidence in a digit, or in what touches one, that is priced
-_SURE_PAGE = 0.85  # below this the picture may be upside down
-_FIGURE = re.compile(r".?[\d½¼¾]+.?")
+_UPRIGHT_PAGE = 0.8  # below this mean, the picture may be upside down
+_SHARP_PAGE = 0.975  # below this mean, marks and whole cells go missing with no sign of doubt
+_FIGURE = re.compile(r"\S?[\d½¼¾]+\S?")
 _LOOKALIKE = re.compile(r"\d[OoIl|]+\d|\d[Oo]\b|\b[OoIl|]\d|^[OoIl|S]{1,2}$")
 
 
@@ -21,8 +22,8 @@ _LOOKALIKE = re.compile(r"\d[OoIl|]+\d|\d[Oo]\b|\b[OoIl|]\d|^[OoIl|S]{1,2}$")
 def _engine() -> Any:
     from rapidocr import RapidOCR
 
-    # Unsure text is kept, to be asked about. Left out, it would vanish from the list.
-    return RapidOCR(params={"Global.log_level": "critical", "Global.text_score": 0.0})
+    options = {"log_level": "critical", "use_cls": False, "return_word_box": True}
+    return RapidOCR(params={f"Global.{name}": value for name, value in options.items()})
 
 
 def read_picture(picture: Image.Image) -> tuple[Row, ...]:
@@ -30,7 +31,7 @@ def read_picture(picture: Image.Image) -> tuple[Row, ...]:
     if sum(_length(at[0], at[3]) - _length(at[0], at[1]) for at, *_ in found) > 0:
         picture = picture.rotate(90, expand=True)  # its lines run up or down
         found = _recognise(picture)
-    if found and _confidence(found) < _SURE_PAGE:
+    if found and _confidence(found) < _UPRIGHT_PAGE:
         found = max(found, _recognise(picture.rotate(180)), key=_confidence)
     return rows_of(_levelled(found))
 
@@ -41,15 +42,13 @@ Found = list[tuple[list[Point], str, list[float]]]
 
 
 def _recognise(picture: Image.Image) -> Found:
-    result = _engine()(picture, use_cls=False, return_word_box=True, return_single_char_box=True)
-    if not getattr(result, "txts", None):
+    # Its final result is no use: there, each space shifts the confidences by one character.
+    engine = _engine()
+    places, _, read, _ = engine.run_ocr_steps(*engine.preprocess_img(engine.load_img(picture)))
+    if places.boxes is None or read.txts is None:
         return []
-    pieces = zip(result.boxes.tolist(), result.txts, result.word_results, strict=True)
-    return [
-        (corners, text.strip(), [confidence for _, confidence, _ in characters])
-        for corners, text, characters in pieces
-        if text.strip()
-    ]
+    pieces = zip(places.boxes.tolist(), read.txts, read.word_results, strict=True)
+    return [(corners, text, about.confs) for corners, text, about in pieces if text.strip()]
 
 
 def _confidence(found: Found) -> float:
@@ -67,20 +66,20 @@ def _levelled(found: Found) -> list[Box]:
     slopes = [math.atan2(b[1] - a[1], b[0] - a[0]) for a, b in edges[: len(edges) // 4 + 1]]
     slope = median(slopes) if slopes else 0
     cos, sin = math.cos(slope), math.sin(slope)
-    boxes = []
+    boxes, is_blurred = [], _confidence(found) < _SHARP_PAGE
     for corners, text, confidences in found:
         xs = [x * cos + y * sin for x, y in corners]
         middle = sum(y * cos - x * sin for x, y in corners) / len(corners)
         height = _length(corners[0], corners[3])
-        boxes.append(Box(text, min(xs), max(xs), middle, height, _is_doubtful(text, confidences)))
+        doubtful = is_blurred or _is_doubtful(text, confidences)
+        boxes.append(Box(text.strip(), min(xs), max(xs), middle, height, doubtful))
     return boxes
 
 
 def _is_doubtful(text: str, confidences: list[float]) -> bool:
     if _LOOKALIKE.search(text):
         return True
-    packed = text.replace(" ", "")
-    if len(packed) != len(confidences):
+    if len(text) != len(confidences):
         return min(confidences, default=0) < SURE_FIGURE
-    figures = (confidences[slice(*figure.span())] for figure in _FIGURE.finditer(packed))
+    figures = (confidences[slice(*figure.span())] for figure in _FIGURE.finditer(text))
     return any(min(figure) < SURE_FIGURE for figure in figures)

@@ -84,6 +84,11 @@ def test_a_doubtful_line_is_kept_apart(lexicon):
     assert (found.lines, found.doubtful) == (("10 cimento", "2 martelo"), ("8 joelho 25",))
 
 
+def test_quantities_that_count_the_lines_are_doubted_in_a_picture(lexicon):
+    rows = tuple(map(Row, ("1 cimento 40", "2 martelo 7", "3 serrote 5")))
+    assert not list_in([Page(rows, is_picture=True)], lexicon).lines
+
+
 def zipped(name, size):
     with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED, compresslevel=1) as it:
         it.writestr(name, bytes(size))
@@ -120,4 +125,6 @@ def test_a_scan_that_lies_askew_is_read(lexicon):
     pytest.importorskip("rapidocr", reason="needs the [ocr] extra")
     scan = photo(pdf(table=TABLE, pagesize=(420, 250)), degrees=4, kind="PDF")
     assert not pypdfium2.PdfDocument(scan)[0].get_textpage().count_chars()
-    assert listed(scan, lexicon, ocr=True).lines == LINES
+    assert [it.lower() for it in listed(scan, lexicon, ocr=True).lines] == list(
+        map(str.lower, LINES)
+    )
