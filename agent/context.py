@@ -7,6 +7,7 @@ from typing import Annotated
 
 from pydantic import Field, TypeAdapter, ValidationError
 
+from guardrails.estimate_inputs import Asking
 from index.results import Order
 from sales.lines import Line
 from sales.sale import Sale
@@ -32,6 +33,15 @@ class Subject:
         return Line(self.phrase, without=self.without, budget=self.budget, order=self.order)
 
 
+@dataclass(frozen=True, slots=True)
+class JobInView:
+    """The last estimate, which an answer completes and a correction replaces."""
+
+    asking: Asking
+    subject: str
+    added: tuple[tuple[str, Decimal], ...] = ()  # what it put in the quote, by the lines' phrases
+
+
 class Awaiting(StrEnum):
     """The question that the last reply asked, and so what a short answer means."""
 
@@ -43,6 +53,7 @@ class Awaiting(StrEnum):
     LINE_CHOICE = "line_choice"
     LINE_QUANTITY = "line_quantity"
     SIZE_INPUT = "size_input"
+    JOB_INPUT = "job_input"
     CLEAR = "clear"
     CLOSE = "close"
     REMOVE = "remove"
@@ -70,6 +81,7 @@ class Context:
     awaiting: Awaiting = Awaiting.NOTHING
     topic: str = ""  # the last turn's tool, or what it declined
     sizing: tuple[str, ...] = ()  # the messages of the sizing under discussion
+    job: JobInView | None = None
     wanted: Line | None = None  # the quantity that an accepted suggestion takes
     misunderstandings: int = 0
     undo: tuple[Line, ...] | None = None  # the lines before the last change

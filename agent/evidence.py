@@ -5,6 +5,7 @@ from datetime import datetime
 
 from agent.requests import Why
 from catalog.product import Product
+from guardrails.estimates import Estimate
 from guardrails.evidence import Policy, Proposal, Rows, Sizing
 from sales.quote import Quote
 from sales.sale import Sale
@@ -24,6 +25,7 @@ class TurnEvidence:
     searches: tuple[Rows, ...] = ()
     quote: Quote | None = None
     sizing: Sizing | None = None
+    estimate: Estimate | None = None
     policies: tuple[Policy, ...] = ()
     proposal: Proposal | None = None
     alert: StockAlerts | None = None

@@ -6,6 +6,7 @@ from enum import StrEnum
 from typing import ClassVar
 
 from agent.turn import Act
+from guardrails.estimate_inputs import Asking
 from index.results import Order
 from sales.lines import Line
 from units.amounts import Doubt, Quantity
@@ -181,6 +182,31 @@ class Size:
 
 
 @dataclass(frozen=True, slots=True)
+class EstimateJob:
+    """How much a job takes. Code reads the figures from the customer's own messages."""
+
+    tool: ClassVar[str] = "estimate"
+    asking: Asking
+
+
+@dataclass(frozen=True, slots=True)
+class UsualParts:
+    """What a shipped table gives for a symptom, or for a thing that was described."""
+
+    tool: ClassVar[str] = "parts"
+    parts: tuple[str, ...]
+    described: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Danger:
+    """A symptom that needs a person, and no product."""
+
+    tool: ClassVar[str] = "handoff"
+    beside: bool = False  # the message also asks for goods, so a person is only offered
+
+
+@dataclass(frozen=True, slots=True)
 class Policy:
     tool: ClassVar[str] = "policy"
     question: str
@@ -216,6 +242,7 @@ class Why(StrEnum):
     PROPOSAL = "proposal"
     PAID = "paid"
     FILE = "file"  # a photo or a document that is no list
+    DANGER = "danger"
 
 
 @dataclass(frozen=True, slots=True)
@@ -308,6 +335,9 @@ Request = (
     | OrderStatus
     | PixKey
     | Size
+    | EstimateJob
+    | UsualParts
+    | Danger
     | Policy
     | Discount
     | Delivery

@@ -1,11 +1,12 @@
-"""Reading a sizing rule's inputs from the customer's own words."""
+"""Reading the inputs of a sizing or estimate rule from the customer's own words."""
 
 from collections.abc import Sequence
 from decimal import Decimal
 from fractions import Fraction
 from itertools import pairwise
+from typing import NamedTuple
 
-from guardrails.cues import cue, ends_with, occurrences, starts_with
+from guardrails.cues import cue, ends_with, occurrences, says, starts_with
 from guardrails.sizing_rules import Wanted
 from units.amounts import as_decimal
 from units.registry import Dimension, unit_named
@@ -14,6 +15,13 @@ from units.tokens import Measure, Word
 
 _ONE = ("um", "uma")
 _TIMES = ("x", "por")
+
+
+class Area(NamedTuple):
+    size: Fraction  # in m²
+    start: int
+    end: int
+    by_sides: bool
 
 
 def measures_in(text: str) -> list[Measure]:
@@ -38,7 +46,7 @@ def read_answer(wanted: Wanted, text: str) -> Decimal | None:
     match measures_in(text):
         case [] if ends_with(text.rstrip(".!?"), _ONE):
             return Decimal(1)
-        case [lone] if lone.unit is None or (wanted.kind == "area" and _metres(lone)):
+        case [lone] if lone.unit is None or (wanted.kind == "area" and metres(lone)):
             return as_decimal(lone.value)
     return None
 
@@ -72,32 +80,45 @@ def _count(wanted: Wanted, text: str) -> Fraction | None:
     return first if len(others) > 1 and first == rest else first + rest
 
 
-def _area(wanted: Wanted, text: str) -> Fraction | None:
+def areas_in(text: str) -> list[Area]:
+    """Return each area that the text states, as "20 m²" or by its two sides."""
     measures = measures_in(text)
     square_metre = unit_named("m²").factor
-    areas = {
-        measure.amount / square_metre
+    areas = [
+        Area(measure.amount / square_metre, measure.start, measure.end, by_sides=False)
         for measure in measures
-        if measure.unit and measure.unit.dimension is Dimension.AREA
-    }
-    if not areas:
-        areas = {
-            width * depth
-            for first, second in pairwise(measures)
-            if (second.place == 2 or text[first.end : second.start].strip().lower() in _TIMES)
-            and (width := _metres(first))
-            and (depth := _metres(second))
-        }
+        if measure.unit and measure.unit.dimension is Dimension.AREA and measure.upper is None
+    ]
+    for first, second in pairwise(measures):
+        width, depth = metres(first), metres(second)
+        if width and depth and _are_sides(first, second, text):
+            areas.append(Area(width * depth, first.start, second.end, by_sides=True))
+    return areas
+
+
+def metres(measure: Measure) -> Fraction | None:
+    is_plain = measure.unit in (None, unit_named("m")) and measure.upper is None
+    return measure.value if is_plain else None
+
+
+def _are_sides(first: Measure, second: Measure, text: str) -> bool:
+    """ "4x5", "4 por 5", or "12 de comprido e 2 de altura"."""
+    between, sides = text[first.end : second.start], cue("sides")
+    if second.place or between.strip().lower() in _TIMES:
+        return second.place in (0, 2)
+    is_named = says(between, sides) or starts_with(text[second.end :], sides)
+    return is_named and not first.place and says_only(between, sides)
+
+
+def _area(wanted: Wanted, text: str) -> Fraction | None:
+    found = areas_in(text)
+    areas = {area.size for area in found if not area.by_sides} or {area.size for area in found}
     if not areas:  # "sala de 20 metros" is how people say 20 m²
         areas = {
-            metres
-            for measure in measures
+            size
+            for measure in measures_in(text)
             if measure.unit
-            and (metres := _metres(measure))
+            and (size := metres(measure))
             and ends_with(text[: measure.start], wanted.before)
         }
     return areas.pop() if len(areas) == 1 else None
-
-
-def _metres(measure: Measure) -> Fraction | None:
-    return measure.value if measure.unit in (None, unit_named("m")) else None

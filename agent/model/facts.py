@@ -22,6 +22,7 @@ _AWAITED = {
     Awaiting.LINE_CHOICE: "which product the line under discussion is",
     Awaiting.LINE_QUANTITY: "the quantity of the line under discussion",
     Awaiting.SIZE_INPUT: "a figure for sizing",
+    Awaiting.JOB_INPUT: "a figure for an estimate",
     Awaiting.CLEAR: "whether to clear the quote",
     Awaiting.CLOSE: "whether to close the quote",
     Awaiting.REMOVE: "whether to remove `lines_to_remove`",

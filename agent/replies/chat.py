@@ -33,6 +33,7 @@ from sales.lines import FilledLine, LineStatus
 
 _LINES_WITH_NOTES = 12  # a longer list only marks what was assumed
 _OTHERS_NAMED = 3
+_OWN_LINE = ("quote.", "quantity.", "estimate.")
 _OWN_PARAGRAPH = ("reply.", "channel.")
 
 
@@ -195,4 +196,6 @@ def _gap(before: Block, block: Block, text: str) -> str:
         return "\n"
     if not isinstance(block, Say):
         return "\n\n"
-    return "\n" if text.endswith("?") or block.key.startswith(("quote.", "quantity.")) else " "
+    if block.key == "quote.title" and before.key.startswith(("estimate.", "size.")):
+        return "\n\n"
+    return "\n" if text.endswith("?") or block.key.startswith(_OWN_LINE) else " "

@@ -14,9 +14,11 @@ from agent.reading.reader import Reading
 from agent.requests import Ask, Beyond, Chat, Question, Request, Understanding, Why
 from agent.resolving.checkout import in_turn, with_details
 from agent.resolving.closing import about_order, answer_to_closing
+from agent.resolving.jobs import job_request
 from agent.resolving.lookups import resolve_lookups
 from agent.resolving.mending import mended
 from agent.resolving.orders import OrderResolver
+from agent.resolving.problems import problem_request, warns_beside
 from agent.resolving.targets import lines_named
 from agent.scene import Scene
 from agent.trace import Trace
@@ -100,6 +102,10 @@ def _read(message: str, scene: Scene, context: Context) -> Reading:
         answer = read(message, After.YES_OR_NO)
         if answer.intent in (Intent.YES, Intent.NO) and answer.confidence >= FLOOR_TO_DESTROY:
             return answer
+    if context.awaiting is Awaiting.JOB_INPUT:
+        answer = read(message, After.FIGURE)
+        if answer.intent in (Intent.FIGURE, Intent.ESTIMATE, Intent.WAIT):
+            return answer
     after_rows = context.is_browsing
     reading = read(
         message, After.ROWS if after_rows else After.QUOTE if context.lines else After.NEW
@@ -127,9 +133,12 @@ class Resolver:
     def resolve(self) -> Understanding:
         if self._is_sizing():
             return Understanding((asked.Size(),), Act.ADVICE, self.reading.greeting)
+        if told := self._job_or_problem():
+            return told
         intent = self._main_intent()
         requests = self._requests(intent)
         act = _act_of(intent, requests)
+        requests += [asked.Danger(beside=True)] if warns_beside(self.message, act) else []
         sides = [side for side in self.reading.sides if side is not intent]
         if Intent.CLEAR in (intent, *sides) and Intent.ORDER in (intent, *sides):
             fresh = self._changes(editing=False, context=Context())
@@ -139,6 +148,19 @@ class Resolver:
         requests = with_details(requests, intent, self.reading, self.scene, self.context)
         requests = in_turn(requests)
         return Understanding(tuple(dict.fromkeys(requests)), act, self.reading.greeting)
+
+    def _job_or_problem(self) -> Understanding | None:
+        message, reading, scene = self.message, self.reading, self.scene
+        request = job_request(message, reading, scene, self.context) or problem_request(
+            message, reading, scene
+        )
+        if request is None:
+            return None
+        is_described = isinstance(request, asked.UsualParts) and request.described
+        act = Act.LOOKUP if is_described else Act.ADVICE
+        act = Act.PERSON if isinstance(request, asked.HandOff) else act
+        asides = (self._policy(side) for side in reading.sides if side in _TOPICS)
+        return Understanding((request, *asides), act, reading.greeting)
 
     def _confidence(self, intent: Intent) -> float:
         """Doubt between two intents that lead to the same act is no doubt."""

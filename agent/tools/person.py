@@ -12,6 +12,7 @@ from agent.turn import Choice, Outcome
 _OPENERS = {
     Why.COMPLAINT: "person.sorry",
     Why.MISUNDERSTOOD: "person.misunderstood",
+    Why.DANGER: "problem.danger",
     Why.PAID: "person.paid",
     Why.FILE: "person.file",
 }

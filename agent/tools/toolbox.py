@@ -11,7 +11,18 @@ from agent.context import CLOSING, Awaiting, Context
 from agent.findings import Finding
 from agent.requests import Request
 from agent.scene import Scene
-from agent.tools import alerts, closing, lookup, orders, person, quoting, shop, terms
+from agent.tools import (
+    alerts,
+    closing,
+    estimating,
+    lookup,
+    orders,
+    person,
+    problems,
+    quoting,
+    shop,
+    terms,
+)
 from agent.tools.stored import with_stored_quote
 from agent.trace import Trace
 from agent.turn import Outcome
@@ -32,6 +43,9 @@ _TOOLS: dict[type, Callable[[Any, Scene, Context], Finding]] = {
     asked.Repeat: orders.repeat,
     asked.OrderStatus: orders.status,
     asked.PixKey: orders.pix_key,
+    asked.EstimateJob: estimating.estimate,
+    asked.UsualParts: problems.usual_parts,
+    asked.Danger: problems.danger,
     asked.Policy: shop.policy,
     asked.Discount: shop.propose,
     asked.Delivery: shop.propose,

@@ -4,6 +4,7 @@ import pytest
 
 from agent.assistant import Assistant
 from agent.settings import AssistantSettings
+from balcao.shop import DEMO, Shop
 from records.settings import RecordsSettings
 from records.store import Records
 from tests.agent.shop import Clock, Customer, build_index
@@ -37,3 +38,8 @@ def visit(tmp_path, clock):
 @pytest.fixture
 def customer(visit):
     return visit()
+
+
+@pytest.fixture(scope="session")
+def demo_index(tmp_path_factory):
+    return Shop.open(DEMO, state=tmp_path_factory.mktemp("demo")).index

@@ -5,7 +5,7 @@ No form has a field for a price, a total or a verdict. Figures come as the custo
 
 from pydantic import ValidationError
 
-from agent.model.forms import changes, lookups, orders, quotes, talk
+from agent.model.forms import changes, jobs, lookups, orders, quotes, talk
 from agent.model.forms.base import Form
 from agent.model.forms.lookups import PeekForm
 from agent.model.grounding.message import RefusedError
@@ -25,6 +25,8 @@ FORMS: dict[str, type[Form | PeekForm]] = {
     "discount": quotes.DiscountForm,
     "delivery": quotes.DeliveryForm,
     "size": talk.SizeForm,
+    "estimate": jobs.EstimateForm,
+    "problem": jobs.ProblemForm,
     "policy": talk.PolicyForm,
     "handoff": talk.HandOffForm,
     "ask": talk.AskForm,

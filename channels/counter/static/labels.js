@@ -74,6 +74,8 @@ export const TOOLS = {
   quote: "orçamento",
   policy: "políticas da loja",
   size: "dimensionamento",
+  estimate: "estimativa",
+  parts: "peças usuais",
   proposal: "limites da loja",
   handoff: "passagem para a equipe",
   alert: "aviso de chegada",

@@ -1,0 +1,86 @@
+"""Deciding whether a message describes a fault or a thing, instead of naming what it wants."""
+
+from agent.reading.labels import Intent, Tag
+from agent.reading.reader import Reading
+from agent.requests import Danger, HandOff, Request, UsualParts, Why
+from agent.scene import Scene
+from agent.turn import Act
+from guardrails import problems
+from guardrails.cues import cue, occurrences, says
+
+_GOODS = (Intent.LOOKUP, Intent.ORDER, Intent.PICK, Intent.DETAIL)
+_ASKS_NOTHING = (Intent.PROBLEM, Intent.OTHER, Intent.UNCLEAR, Intent.REMARK, Intent.INVITE)
+
+
+def problem_request(message: str, reading: Reading, scene: Scene) -> Request | None:
+    """A message that names what it wants stays a lookup, and one about a purchase a complaint."""
+    intent = reading.intent
+    if intent not in (*_GOODS, *_ASKS_NOTHING, Intent.ADVICE, Intent.COMPLAINT):
+        return None
+    if intent in _GOODS and _is_a_list(message, reading):
+        return None
+    is_bought = says(message, cue("bought"))
+    if not is_bought and (parts := _described(reading, scene)):
+        return UsualParts(parts, described=True)
+    if intent in _GOODS and _names_what_it_wants(reading, scene):
+        return None
+    if problems.is_dangerous(message):
+        return Danger()
+    parts = problems.parts_for_symptom(message)
+    if is_bought and says(message, cue("from_the_shop")):
+        return HandOff(Why.COMPLAINT) if parts or intent is Intent.PROBLEM else None
+    if intent is Intent.COMPLAINT and (is_bought or not _may_be_a_problem(reading)):
+        return None
+    if intent is Intent.ADVICE and _names_what_it_wants(reading, scene):
+        return None  # whether a product suits is not in the table
+    return UsualParts(parts) if parts else None
+
+
+def warns_beside(message: str, act: Act) -> bool:
+    """ "o chuveiro dá choque, tem resistência?" gets its rows, and then a warning."""
+    is_lookup = act in (Act.LOOKUP, Act.ORDER) and "\n" not in message.strip()
+    return is_lookup and problems.is_dangerous(message)
+
+
+def _is_a_list(message: str, reading: Reading) -> bool:
+    counted = sum(mention.count is not None for mention in reading.mentions)
+    return counted > 1 or (counted > 0 and "\n" in message.strip())
+
+
+def _may_be_a_problem(reading: Reading) -> bool:
+    return any(score.intent is Intent.PROBLEM for score in reading.scores[:3])
+
+
+def _described(reading: Reading, scene: Scene) -> tuple[str, ...]:
+    """ "negócio de medir" describes a tape, but "trena, aquele negócio de medir" names one."""
+    text, lexicon = reading.text, scene.reader.lexicon
+    vague = min(occurrences(text, cue("vague")), key=lambda found: found.start(), default=None)
+    if vague is None:
+        return ()
+    parts = problems.parts_for_description(text)
+    for span in reading.tagged(Tag.PRODUCT):
+        is_apart = span.end <= vague.start() and not says(text, cue("nameless"))
+        is_whole = span.start <= vague.start() < span.end  # "máquina de solda"
+        if (is_apart or is_whole) and lexicon.finds(span.text, whole=True):
+            return ()
+    return parts
+
+
+def _names_what_it_wants(reading: Reading, scene: Scene) -> bool:
+    """ "torneira pingando" names a tap and wants none. "Tem reparo? A torneira pinga" does."""
+    text, lexicon = reading.text, scene.reader.lexicon
+    if any(mention.count for mention in reading.mentions) and not says(text, cue("faulty")):
+        return True
+    for span in reading.tagged(Tag.PRODUCT):
+        if says(span.text, cue("vague")) or not lexicon.finds(span.text):
+            continue
+        before, after = text[: span.start], text[span.end :]
+        near = " ".join(before.split()[-4:])
+        is_owned = says(" ".join(before.split()[-1:]), cue("owned"))
+        is_asked = says(near, ("tem", *cue("wants"))) or says(after, cue("asks_after"))
+        if is_asked and not is_owned:
+            return True
+        is_remedy = says(f"{span.text} {' '.join(after.split()[:1])}", cue("remedy"))
+        if is_remedy or lexicon.finds(text, whole=True):
+            return True
+    return False
