@@ -77,6 +77,8 @@ class Aloud:
                 between = line[end : token.start]
                 if end and (joint := {"x": "by", "/": "or"}.get(between.strip().lower())):
                     between = self.words[joint]
+                elif end and not between.strip():
+                    between = ","  # or "20 5" would sound as 25
                 said += f"{between} {self._measure(token, line)} "
                 end = token.end
         return said + line[end:]

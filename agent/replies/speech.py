@@ -84,8 +84,11 @@ class SpeechRenderer:
                 yield self._words["rest"]
             case QuoteLines() | SaleLines():
                 yield self._lines(block)
-            case LineQuestions(_, places):
-                yield from self._cut(self._chat.block(replace(block, places=places[:1])))
+            case LineQuestions(quote, places):
+                text = self._chat.block(replace(block, places=places[:1]))
+                line = quote.lines[places[0]]
+                names_the_kinds = len(line.alternatives) > max(len(line.options), 1)
+                yield from self._cut(text.partition("\n")[0] if names_the_kinds else text)
                 yield from [self._words["rest"]] * (len(places) > 1)
             case PolicySection():  # half of a policy may say its opposite
                 text = self._chat.block(block)

@@ -17,6 +17,7 @@ SAID = {
         "3/4": "três quartos",
         '1/2"': "meia polegada",
         '2"': "duas polegadas",
+        "20 5": "vinte, cinco",
         "11/2": "um e meia",
         "5/16": "cinco dezesseis avos",
         "2,5mm²": "dois vírgula cinco milímetros quadrados",
