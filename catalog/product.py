@@ -143,3 +143,4 @@ class Catalog:
     products: tuple[Product, ...]
     version: str = ""
     exported_at: datetime = field(default_factory=lambda: datetime.now(UTC))
+    vouched: frozenset[str] = frozenset()  # codes whose price the owner has set or confirmed

@@ -40,6 +40,7 @@ class Reloader:
         self, assistant: Assistant, source: Source, board: Board, metrics: Metrics
     ) -> None:
         self.review = source.review
+        self.corrections = source.feed.corrections
         self.sync_error: CatalogError | None = None
         self.progress: tuple[int, int] | None = None  # of the sync under way
         self._assistant = assistant

@@ -84,6 +84,8 @@ class Outliers:
         return dict(by_noun)
 
     def of(self, product: Product) -> Outlier | None:
+        if product.sku in self._catalog.vouched:
+            return None
         found = self._found.get(product.noun)
         if found is None:
             found = self._found[product.noun] = _among(self._by_noun.get(product.noun, []))

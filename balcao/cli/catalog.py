@@ -11,6 +11,7 @@ from catalog.reading.faults import Note, NoteKind, Place
 from catalog.reading.load import Loaded, load_catalog
 from catalog.sources.feed import Review
 from catalog.sources.gate import Change
+from sales.outliers import absurd_prices
 
 TITLES = {
     NoteKind.MISALIGNED: "Skipped: cells that do not fit the header",
@@ -55,7 +56,8 @@ def command(shop: Shop, as_json: bool) -> None:
         for product in loaded.catalog.products:
             print_json(product.as_json(), flush=False)
     notes = [note for note in loaded.notes if note.skipped or not as_json]
-    lines = [*_listing(notes), *warnings, shop.feed.name, *summary(loaded)]
+    absurd = () if as_json else _absurd(loaded)
+    lines = [*_listing(notes), *absurd, *warnings, shop.feed.name, *summary(loaded)]
     click.echo("\n".join(lines), err=as_json)
 
 
@@ -95,6 +97,15 @@ def _listing(every_note: Sequence[Note]) -> Iterator[str]:
                 code = f", code {note.sku}" if note.sku else ""
                 yield f"  {Place(note.sheet, note.line)}{code}: {note.text}"
             yield ""
+
+
+def _absurd(loaded: Loaded) -> Iterator[str]:
+    if outliers := absurd_prices(loaded.catalog):
+        yield click.style(f"Loaded: absurd prices, never quoted ({len(outliers):,})", bold=True)
+        for row, beside in outliers:
+            sibling = f"{beside.price:f} for {beside.description}"
+            yield f"  code {row.sku}: {row.price:f} for {row.description}, beside {sibling}"
+        yield ""
 
 
 def summary(loaded: Loaded) -> Iterator[str]:

@@ -35,6 +35,7 @@ class Export:
     letters: dict[str, str] = field(default_factory=dict)  # where its values are
     terminated: bool = True  # whether the last line ends with a line break
     is_uniform: bool = True  # whether every sheet has those columns
+    vouched: frozenset[str] = frozenset()  # as in `Catalog`
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,7 +46,8 @@ class Loaded:
 
     @classmethod
     def of(cls, export: Export) -> "Loaded":
-        catalog = Catalog(describe_all(export.rows), export.version, export.written_at)
+        products = describe_all(export.rows)
+        catalog = Catalog(products, export.version, export.written_at, export.vouched)
         return cls(catalog, export.notes, export.columns)
 
 

@@ -8,6 +8,8 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
 
+from catalog.corrections import Corrections
+from catalog.product import Row
 from catalog.reading.faults import UNFINISHED, CatalogError, IncompleteFileError
 from catalog.reading.load import Export, read_export, version_of
 from catalog.reading.rows import code_key
@@ -49,6 +51,7 @@ class Review:
     unconfirmed: tuple[Change, ...] = ()  # served with no price
     error: CatalogError | None = None  # why the source could not be read
     stamps: tuple[Stamp, Stamp] = (None, None)  # of the source and the copy, as reviewed
+    erp_rows: tuple[Row, ...] = ()  # before any price was withheld or corrected
 
     @property
     def hold(self) -> str:
@@ -65,7 +68,9 @@ class Feed:
         options: CatalogSettings,
         max_shrink: float,
         live: LiveSource | None = None,
+        corrections: Corrections | None = None,
     ) -> None:
+        self.corrections = corrections
         self.options = options
         self.live = live
         self._file = file
@@ -122,7 +127,7 @@ class Feed:
             # Its traceback would keep the whole refused file in memory.
             return replace(self._serving(good), error=error.with_traceback(None), stamps=before)
         if self._good is None:
-            return Review(export, export.version, stamps=before)
+            return replace(self._corrected(export, export), offered=export.version, stamps=before)
         if accept and accept.version not in (None, export.version):
             raise ChangedSinceError(
                 "the export has changed since it was shown; look at it again",
@@ -198,4 +203,8 @@ class Feed:
             rows = tuple(row._replace(price=None) if row.sku in waiting else row for row in rows)
         if rows != export.rows:
             export = replace(export, rows=rows, version=version_of(rows))
-        return Review(export, unconfirmed=unconfirmed)
+        return replace(self._corrected(export, snapshot.export), unconfirmed=unconfirmed)
+
+    def _corrected(self, export: Export, erp: Export) -> Review:
+        served = self.corrections.over(export, erp.rows) if self.corrections else export
+        return Review(served, erp_rows=erp.rows)
