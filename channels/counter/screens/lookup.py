@@ -1,6 +1,5 @@
 """Product search: the public route, and the page's own, which adds chips and paging."""
 
-from dataclasses import replace
 from time import perf_counter
 
 from aiohttp import web
@@ -11,9 +10,9 @@ from channels.counter.exchange import Form
 from channels.counter.routing import query
 from channels.counter.shapes import JsonObject, found_json
 from channels.desk import Desk
-from index.facets import find_facets, has_option
+from index.chips import ChipSearch
 from index.output import result_json
-from index.results import PAGE, Order, Result
+from index.results import Order
 
 LONGEST_QUERY = 1000
 MOST_FACETS = 6
@@ -49,20 +48,8 @@ class Lookup:
         return result_json(result, (perf_counter() - started) * 1000)
 
     def _look_up(self, asked: PageSearch) -> JsonObject:
-        result = self._assistant.index.search(
-            asked.q, order=asked.order, offset=asked.offset, typing=asked.typing
-        )
-        if asked.chips:
-            result = _narrowed(result, asked.chips)
-        return found_json(result) | {"facets": result.facets[:MOST_FACETS]}
-
-
-def _narrowed(result: Result, chips: dict[Kind, str]) -> Result:
-    """Filter the matches and do not search again, so that a chip gives the count that it shows."""
-    kept = [
-        product
-        for product in result.every_match()
-        if all(has_option(product, kind, text) for kind, text in chips.items())
-    ]
-    hits = tuple(kept[result.offset : result.offset + PAGE])
-    return replace(result, total=len(kept), hits=hits, find_facets=lambda: find_facets(kept))
+        search = ChipSearch(self._assistant.index, asked.q, asked.order, typing=asked.typing)
+        chips = asked.chips or {}
+        result = search.narrowed(chips, asked.offset)
+        facets = [search.recounted(facet, chips) for facet in result.facets[:MOST_FACETS]]
+        return found_json(result) | {"facets": facets}

@@ -64,6 +64,10 @@ class Lookup {
       const character = /^\S$/.test(event.key) && !event.ctrlKey && !event.altKey && !event.metaKey;
       const away = element.offsetParent && event.target !== this.box;
       if (away && (character || event.key === "Escape")) this.enter();
+      if (away && /^Arrow(Up|Down)$/.test(event.key) && event.target !== this.order) {
+        this.box.focus();
+        this.pressed(event);
+      }
     });
     onStatus(({ catalog }) => {
       if (catalog?.version === this.version) return;
@@ -91,6 +95,7 @@ class Lookup {
     this.loader.cancel();
     this.filters = [];
     this.typing = true;
+    this.found = null;
     this.select(-1);
     clearTimeout(this.timer);
     this.timer = setTimeout(() => this.search(), TYPING_PAUSE_MILLISECONDS);
@@ -126,13 +131,14 @@ class Lookup {
     else if (this.found && this.found.hits.length < this.found.total) this.more(next);
   }
 
+  /** While a search is on its way, the rows on screen answer an older one. */
   rows() {
-    return this.results.querySelectorAll(".product");
+    return this.found ? this.results.querySelectorAll(".product") : [];
   }
 
   select(at) {
     this.selected = at;
-    this.rows().forEach((row, index) => {
+    this.results.querySelectorAll(".product").forEach((row, index) => {
       row.classList.toggle("selected", index === at);
       if (index !== at) return;
       row.scrollIntoView({ block: "nearest" });
@@ -242,6 +248,8 @@ class Lookup {
       const others = this.filters.filter(([used]) => used !== kind);
       this.filters = pressed ? others : [...others, [kind, text]];
       this.search();
+      // On a touch screen, the focus would raise the keyboard over the results.
+      if (!matchMedia("(pointer: coarse)").matches) this.box.focus();
     };
     const content = [text, pressed ? icon("close") : h("small", number(count))];
     const attributes = { "aria-pressed": String(pressed), "data-focus": `${kind}:${text}` };
