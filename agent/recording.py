@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 
 from agent import memory
+from agent.context import Context
 from agent.evidence import TurnEvidence
 from agent.findings import Finding
 from agent.machine import Checked
@@ -12,6 +13,7 @@ from agent.replies.blocks import PixCode
 from agent.replies.speech import SpeechRenderer
 from agent.turn import Act, Choice, Outcome, Quoted, Turn
 from guardrails.evidence import ProposalStatus
+from index.results import Reason
 from records.gaps import GAP_OF_OUTCOME, GapKind
 from records.offers import Offer
 from records.shown import QuotedLine, QuoteRecord, Role, ShownProduct
@@ -19,7 +21,7 @@ from records.store import Records
 from records.subject import decode, encode
 from records.traces import SavedTrace
 from sales.amounts import Amounts
-from sales.lines import Line, LineStatus
+from sales.lines import LineStatus
 from sales.quote import Quote
 
 
@@ -65,7 +67,7 @@ def record(checked: Checked, envelope: Envelope, records: Records) -> Turn:
         is_own = heard.message or found.context.sale != heard.context.sale  # not a person's news
         if envelope.may_be_withheld and checked.text and is_own:
             memory.mark(records, conversation, heard.ref, heard.context, found.context)
-        for kind, subject in _gaps(found, heard.context.lines):
+        for kind, subject in _gaps(found, heard.context):
             records.gaps.add(kind, conversation, heard.message, subject, heard.ref)
         _apply_effects(checked, envelope, records)
     return _turn(offer, checked)
@@ -90,15 +92,29 @@ def replay(envelope: Envelope, records: Records) -> Turn | None:
     return _turn(offer, None, replayed=True) if offer else None
 
 
-def _gaps(found: Finding, earlier: Sequence[Line]) -> list[tuple[GapKind, str]]:
-    """A list counts each line that is newly not found; any other reply counts its outcome."""
-    quote, known = found.evidence.quote, {line.phrase for line in earlier}
-    lines = quote.lines if quote else ()
-    missing = [line.line.phrase for line in lines if line.status is LineStatus.NOT_FOUND]
-    if missing:
-        return [(GapKind.NOT_CARRIED, phrase) for phrase in missing if phrase not in known]
+def _gaps(found: Finding, before: Context) -> list[tuple[GapKind, str]]:
+    """Count each thing newly missed or sold out, also beside a hit; failing that, the outcome."""
+    quote, known = found.evidence.quote, {line.phrase for line in before.lines}
+    gaps: list[tuple[GapKind, str]] = []
+    for line in quote.lines if quote else ():
+        if line.status is LineStatus.NOT_FOUND:
+            gaps.append((GapKind.NOT_CARRIED, line.line.phrase))
+        elif line.product and line.product.stock == 0:
+            gaps.append((GapKind.SOLD_OUT, line.line.phrase))
+    is_in_list = any(kind is GapKind.NOT_CARRIED for kind, _ in gaps)
+    in_view = before.subject.phrase if before.subject else None
+    gaps = [(kind, phrase) for kind, phrase in gaps if phrase not in known]
+    for rows in found.evidence.searches:
+        has_equivalent = any(near.reason is Reason.EQUIVALENT for near in rows.suggestions)
+        if rows.query and not rows.total and not has_equivalent:
+            gaps.append((GapKind.NOT_CARRIED, rows.query))
+        elif rows.hits and not rows.offset and all(hit.stock == 0 for hit in rows.hits):
+            gaps.append((GapKind.SOLD_OUT, rows.query))
+    gaps = [gap for gap in gaps if gap != (GapKind.SOLD_OUT, in_view)]
     kind = GAP_OF_OUTCOME.get(found.outcome)
-    return [(kind, found.wanted)] if kind else []
+    if kind and not is_in_list and all(kind is not counted for counted, _ in gaps):
+        gaps.append((kind, found.wanted))
+    return list(dict.fromkeys(gaps))
 
 
 def _apply_effects(checked: Checked, envelope: Envelope, records: Records) -> None:

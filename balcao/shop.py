@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 from platformdirs import user_data_path
 
 from balcao.settings import SETTINGS_FILE, Settings, SettingsError, read_settings
+from catalog.corrections import Corrections
 from catalog.reading.load import Loaded
 from catalog.reading.settings import BLING
 from catalog.sources.feed import Feed, Review
@@ -139,6 +140,7 @@ class Shop:
             options,
             self.settings.serve.max_shrink,
             self._live_source() if is_own and options.source else None,
+            Corrections(self.feed_dir),
         )
 
     def _live_source(self) -> LiveSource:
@@ -240,9 +242,12 @@ class Shop:
 
     def _recent_turns(self, conversation: str, since: datetime, most: int) -> list[PastTurn]:
         from agent.model.facts import PastTurn
+        from records.gaps import TEST_CHANNEL
         from records.offers import Filter
 
-        offers = self.records.offers.find(Filter(conversations=[conversation], since=since), most)
+        is_test = conversation.startswith(f"{TEST_CHANNEL}:")
+        records = self.records.rehearsal if is_test else self.records
+        offers = records.offers.find(Filter(conversations=[conversation], since=since), most)
         return [PastTurn(offer.question, offer.text) for offer in reversed(offers)]
 
     def close(self) -> None:

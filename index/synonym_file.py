@@ -8,6 +8,7 @@ from pathlib import Path
 from catalog.reading.delimited import SEPARATORS, Splitter
 from catalog.reading.faults import CatalogError
 from catalog.reading.text import decode
+from units.text import fold
 
 MAX_BYTES = 5_000_000
 MAX_SIDE = 200
@@ -15,7 +16,7 @@ MAX_SIDE = 200
 # What an editor leaves when it turns tabs into spaces.
 _GAP = re.compile(r" {2,}")
 _DECIMAL_COMMA = re.compile(r"(?<=\d),(?=\d)")
-_writing = threading.Lock()
+_writing = threading.RLock()
 
 
 class SynonymError(ValueError):
@@ -35,7 +36,7 @@ def read_synonyms(path: Path) -> list[Synonym]:
     synonyms = []
     for number, line in enumerate(_read(path).split("\n"), 1):
         if sides := _sides(line):
-            if len(sides) != 2:
+            if len(sides) < 2 or (len(sides) > 2 and not _has_notes(line)):
                 raise SynonymError(
                     f"{path}, line {number}: expected what customers say, a tab, and what the "
                     f"catalogue says, but found {len(sides)} cell(s): {line.strip()[:80]!r}. "
@@ -61,11 +62,38 @@ def add_synonym(path: Path, said: str, means: str) -> Synonym:
                 return synonym
         if text and not text.endswith("\n"):
             text += "\n"
-        path.parent.mkdir(parents=True, exist_ok=True)
-        draft = path.with_name(path.name + ".new")
-        draft.write_text(f"{text}{line}\n", encoding="utf-8-sig")  # Excel needs the mark
-        draft.replace(path)
+        _write(path, f"{text}{line}\n")
     return Synonym(said, means, str(path), text.count("\n") + 1)
+
+
+def teach_synonym(path: Path, said: str, means: str) -> None:
+    """Make this the only meaning that the file gives to these words."""
+    with _writing:
+        new = add_synonym(path, said, means)
+        for old in read_synonyms(path):
+            if fold(old.said) == fold(new.said) and old.means != new.means:
+                forget_synonym(path, old.said, old.means)
+
+
+def forget_synonym(path: Path, said: str, means: str) -> None:
+    """Drop a pair, and keep the other lines and their notes."""
+    with _writing:
+        lines = _read(path).split("\n") if path.exists() else []
+        kept = [line for line in lines if _sides(line)[:2] != [_tidy(said), _tidy(means)]]
+        if kept != lines:
+            _write(path, "\n".join(kept))
+
+
+def _write(path: Path, text: str) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(path.name + ".new")
+    draft.write_text(text, encoding="utf-8-sig")  # Excel needs the mark
+    draft.replace(path)
+
+
+def _has_notes(line: str) -> bool:
+    """Columns after the second are notes. With commas, they could as well be alternatives."""
+    return "\t" in line or ";" in line
 
 
 def _read(path: Path) -> str:

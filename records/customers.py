@@ -3,9 +3,14 @@
 import re
 import secrets
 import sqlite3
+import unicodedata
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from typing import ClassVar
+
+import phonenumbers
+from unidecode import unidecode
 
 from records.database import moment
 from records.subject import Subject
@@ -42,12 +47,17 @@ def other_spelling(phone: str) -> str:
 
 def spellings(typed: str) -> set[str]:
     """Return the forms in which a number may be stored. Staff leave the country code out."""
-    if not _PHONE.fullmatch(typed):
+    visible = "".join(mark for mark in typed if unicodedata.category(mark) != "Cf")
+    number = unidecode(visible).strip().removeprefix("tel:")
+    if not _PHONE.fullmatch(number):
         return {typed}
-    digits = re.sub(r"\D", "", typed).lstrip("0")
+    digits = re.sub(r"\D", "", number).lstrip("0")
     keys = {phone_key(digits)}
-    if len(digits) in (10, 11) and not typed.startswith("+"):
+    if len(digits) in (10, 11) and not number.startswith("+"):
         keys.add(phone_key("55" + digits))
+    with suppress(phonenumbers.NumberParseException):  # it knows operators' prefixes: 0 15 11 …
+        parsed = phonenumbers.parse(number, "BR")
+        keys.add(phone_key(f"{parsed.country_code}{parsed.national_number}"))
     ninth = {f"{key[:4]}9{key[4:]}" for key in keys}
     forms = keys | {form for form in ninth if phone_key(form) in keys}
     return {typed} | forms | {f"+{form}" for form in forms}

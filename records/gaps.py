@@ -1,19 +1,27 @@
 """What customers asked for and did not get. The kinds are apart because their fixes differ."""
 
 import re
+from collections import defaultdict
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
+from functools import lru_cache
 from typing import ClassVar
 
 from unidecode import unidecode
 
+from catalog.lexicon import stem
 from records.database import moment
 from records.subject import Subject
+
+TEST_CHANNEL = "try"
+# Older releases kept the test chat in the shop's own record.
+_OF_CUSTOMERS = f"conversation NOT LIKE '{TEST_CHANNEL}:%'"
 
 
 class GapKind(StrEnum):
     NOT_CARRIED = "not_carried"
+    SOLD_OUT = "sold_out"
     NO_DATA = "no_data"
     OUT_OF_SCOPE = "out_of_scope"
     NOT_UNDERSTOOD = "not_understood"
@@ -63,7 +71,7 @@ class Gaps(Subject):
 
     def counts(self, since: datetime | None = None) -> dict[GapKind, int]:
         rows = self.db.search(
-            "SELECT kind, count(*) FROM gaps WHERE at >= ? GROUP BY kind",
+            f"SELECT kind, count(*) FROM gaps WHERE at >= ? AND {_OF_CUSTOMERS} GROUP BY kind",
             (since.timestamp() if since else 0,),
         )
         return dict.fromkeys(GapKind, 0) | {GapKind(kind): count for kind, count in rows}
@@ -71,15 +79,26 @@ class Gaps(Subject):
     def top(
         self, kind: GapKind | None = None, since: datetime | None = None, limit: int = 20
     ) -> list[Gap]:
-        """Return the most frequent gaps first."""
-        # Beside max(), SQLite takes the plain columns from the row that holds the maximum.
+        return self.ranked(kind, since)[:limit]
+
+    def ranked(self, kind: GapKind | None = None, since: datetime | None = None) -> list[Gap]:
+        """Return the most frequent gaps first. Singular and plural are one gap."""
         rows = self.db.search(
-            "SELECT kind, subject, question, count(*) AS times, count(DISTINCT conversation),"
-            " max(at) AS latest, ref FROM gaps WHERE kind = coalesce(?, kind) AND at >= ?"
-            " GROUP BY kind, topic ORDER BY times DESC, latest DESC LIMIT ?",
-            (kind.value if kind else None, since.timestamp() if since else 0, limit),
+            f"SELECT * FROM gaps WHERE kind = coalesce(?, kind) AND at >= ? AND {_OF_CUSTOMERS}"
+            " ORDER BY at DESC, rowid DESC",
+            (kind.value if kind else None, since.timestamp() if since else 0),
         )
-        return [
-            Gap(GapKind(name), subject, question, count, customers, moment(at), ref)
-            for name, subject, question, count, customers, at, ref in rows
-        ]
+        groups = defaultdict(list)
+        for row in rows:
+            groups[row["kind"], _singular(row["topic"])].append(row)
+        gaps = []
+        for (name, _), times in groups.items():
+            last, customers = times[0], len({row["conversation"] for row in times})
+            words, at = (last["subject"], last["question"]), moment(last["at"])
+            gaps.append(Gap(GapKind(name), *words, len(times), customers, at, last["ref"]))
+        return sorted(gaps, key=lambda gap: -gap.count)
+
+
+@lru_cache(maxsize=4096)
+def _singular(topic: str) -> str:
+    return " ".join(map(stem, topic.split()))

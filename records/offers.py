@@ -170,7 +170,8 @@ class Offers(Subject):
         with self.db.snapshot() as reader:
             rows = reader.execute(
                 "SELECT json_extract(body, '$.outcome'), count(*) FROM entries WHERE at >= ?"
-                " AND json_extract(body, '$.author') = 'assistant' GROUP BY 1 ORDER BY 2 DESC",
+                " AND json_extract(body, '$.author') = 'assistant'"
+                " AND json_extract(body, '$.channel') != 'try' GROUP BY 1 ORDER BY 2 DESC",
                 (since.timestamp(),),
             )
             return dict(rows.fetchall())

@@ -74,6 +74,9 @@ class Orders(Subject):
         found = self._select(f"status IN ({_marks(stored)})", tuple(stored), limit)
         return [sale for sale in found if sale.status in statuses]
 
+    def changed_since(self, at: float) -> list[Sale]:
+        return self._select("at >= ?", (at,))
+
     def open(self, conversation: str) -> Sale | None:
         """Return the quote that this customer is working on in a chat."""
         where = "conversation = ? AND +status IN (?, ?)"

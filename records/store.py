@@ -3,9 +3,10 @@
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from datetime import timedelta
-from functools import partial
+from functools import cached_property, partial
 from itertools import chain
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from threading import Event
 from typing import Self
 
@@ -174,7 +175,17 @@ class Records:
         scrubbing.rewrite(self.db)
         self.switches.set(Switch.REWRITE, False)
 
+    @cached_property
+    def rehearsal(self) -> "Records":
+        """A record for test chats, which nothing else reads and which goes when this one closes."""
+        self._scratch = TemporaryDirectory(prefix="balcao-test-chat-", ignore_cleanup_errors=True)
+        settings = self.settings.model_copy(update={"sync_to_disk": False})
+        return Records(self._scratch.name, settings, clock=self.db.clock)
+
     def close(self) -> None:
+        if "rehearsal" in vars(self):
+            self.rehearsal.close()
+            self._scratch.cleanup()
         self.db.close()
 
     def __enter__(self) -> Self:

@@ -16,6 +16,7 @@ from records.subject import encode
 
 _HEADINGS = {
     GapKind.NOT_CARRIED: ("Not carried", "stock it, or teach a synonym"),
+    GapKind.SOLD_OUT: ("Sold out", "restock it"),
     GapKind.NO_DATA: ("No data", "complete the product's name or the shop's policies"),
     GapKind.OUT_OF_SCOPE: ("Out of scope", "questions for a person"),
     GapKind.NOT_UNDERSTOOD: ("Not understood", "teach a synonym, or try a model"),

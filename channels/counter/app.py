@@ -8,6 +8,8 @@ from aiohttp import web
 from channels.counter.exchange import answer
 from channels.counter.guards import add_security_headers, errors_as_json, own_site_only
 from channels.counter.login import Door, Login
+from channels.counter.screens.catalogue import Catalogue
+from channels.counter.screens.dashboard import Dashboard
 from channels.counter.screens.gaps import Gaps
 from channels.counter.screens.inbox import Inbox
 from channels.counter.screens.lookup import Lookup
@@ -42,6 +44,7 @@ def counter_app(
     """Raises LoginRequiredError if the page needs a staff login and none is set."""
     login = Login(settings, site, door)
     status = Status(desk, login, site)
+    catalogue = Catalogue(desk, login, site)
     app = web.Application(
         middlewares=[errors_as_json, own_site_only(settings), login.staff_only],
         client_max_size=LARGEST_BODY,
@@ -55,7 +58,9 @@ def counter_app(
         Inbox(desk, login),
         Gaps(desk),
         Teaching(desk, site.synonyms_file),
-        Rehearsal(desk),
+        Rehearsal(desk, demo=site.demo),
+        catalogue,
+        Dashboard(desk, login, catalogue),
     ):
         app.add_routes(part.routes())
     app.add_routes(owners_routes(login))

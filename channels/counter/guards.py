@@ -67,12 +67,21 @@ async def errors_as_json(request: web.Request, handler: Handler) -> web.StreamRe
     try:
         return await handler(request)
     except RefusalError as refusal:
-        return answer({"error": str(refusal)}, refusal.status, refusal.headers)
+        return _refused(request, refusal)
     except web.HTTPClientError as fault:
-        return answer({"error": _HTTP_FAULTS.get(fault.status, fault.reason)}, fault.status)
+        reason = _HTTP_FAULTS.get(fault.status, "O servidor não entendeu este pedido.")
+        return _refused(request, RefusalError(fault.status, reason))
     except Exception:
         log.exception("The counter page failed on %s %s", request.method, request.path)
-        return answer({"error": "O servidor falhou. O motivo está no log do Balcão."}, 500)
+        reason = "O servidor falhou. O motivo está no log do Balcão."
+        return _refused(request, RefusalError(500, reason))
+
+
+def _refused(request: web.Request, refusal: RefusalError) -> web.Response:
+    """A person who follows a link gets the sentence, and a script gets JSON."""
+    if "text/html" in request.headers.get("Accept", ""):
+        return web.Response(text=str(refusal), status=refusal.status, headers=refusal.headers)
+    return answer({"error": str(refusal)}, refusal.status, refusal.headers)
 
 
 def own_site_only(settings: CounterSettings) -> Middleware:

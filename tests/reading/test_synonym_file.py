@@ -28,7 +28,7 @@ def test_every_way_of_saving_gives_the_same_pairs_and_can_be_added_to(tmp_path, 
     assert pairs(path) == [*PAIRS, ("pé direito", "escora")]
 
 
-@pytest.mark.parametrize("line", ["fio 2,5", "cano\t", "cano\ttubo\teletroduto"])
+@pytest.mark.parametrize("line", ["fio 2,5", "cano\t", "cano,tubo,eletroduto"])
 def test_a_line_that_is_not_a_pair_is_named(tmp_path, line):
     path = tmp_path / "synonyms.tsv"
     path.write_text(f"a\tb\n{line}\n")

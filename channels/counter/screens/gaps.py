@@ -22,6 +22,7 @@ ROWS_IN_SHEET = 10_000
 _COLUMNS = ("Tipo", "Pedido", "Vezes", "Clientes", "Última vez", "Última mensagem", "Referência")
 _KINDS = {
     GapKind.NOT_CARRIED: "Não temos",
+    GapKind.SOLD_OUT: "Esgotado",
     GapKind.NO_DATA: "Falta o dado",
     GapKind.OUT_OF_SCOPE: "Fora do assunto",
     GapKind.NOT_UNDERSTOOD: "Não entendeu",
@@ -31,6 +32,7 @@ _KINDS = {
 class Period(Form):
     days: int = Field(default=30, ge=1, le=3660)
     kind: GapKind | None = None
+    limit: int = Field(default=ROWS_ON_SCREEN, ge=1, le=ROWS_IN_SHEET)
 
     @property
     def since(self) -> datetime:
@@ -46,14 +48,18 @@ class Gaps:
         return [query("/api/gaps", Period, self._report), web.get("/api/gaps.csv", self._download)]
 
     def _report(self, period: Period) -> JsonObject:
-        gaps = self._gaps.top(period.kind, period.since, ROWS_ON_SCREEN)
+        gaps = self._gaps.ranked(period.kind, period.since)
+        listed = gaps[: period.limit]
         return {
             "counts": {kind.value: n for kind, n in self._gaps.counts(period.since).items()},
-            "gaps": [asdict(gap) | {"found_now": self._found_now(gap)} for gap in gaps],
+            "gaps": [asdict(gap) | {"found_now": self._found_now(gap)} for gap in listed],
+            "total": len(gaps),
         }
 
     def _found_now(self, gap: Gap) -> bool:
-        """A synonym or a new product has closed this gap since."""
+        """A synonym, a new product or a delivery has closed this gap since."""
+        if gap.kind is GapKind.SOLD_OUT:
+            return any(hit.in_stock for hit in self._assistant.index.search(gap.subject).hits)
         missed = gap.kind in (GapKind.NOT_CARRIED, GapKind.NOT_UNDERSTOOD)
         return missed and self._assistant.index.search(gap.subject).total > 0
 

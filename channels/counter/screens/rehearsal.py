@@ -1,19 +1,20 @@
 """The test chat: staff play the customer, and see what each reply rests on."""
 
+from dataclasses import replace
+
 from aiohttp import web
 from pydantic import Field
 
-from agent.recording import Envelope, record_silence
+from agent.assistant import Assistant
 from agent.replies.page import PageRenderer
+from agent.scene import Scene
 from agent.turn import Turn
-from channels.counter.exchange import Form
+from channels.counter.exchange import Form, RefusalError
 from channels.counter.routing import action
 from channels.counter.shapes import JsonObject, product_json
 from channels.desk import Desk
-from channels.dispatch import Reason
 from guardrails.verdict import Verdict
-
-CHANNEL = "try"
+from records.gaps import TEST_CHANNEL
 
 
 class Message(Form):
@@ -21,19 +22,44 @@ class Message(Form):
     text: str = Field(min_length=1)
 
 
+class Understudy(Assistant):
+    """The shop's assistant over a throwaway record, so that a test can reach nobody."""
+
+    def __init__(self, real: Assistant) -> None:
+        super().__init__(real.index, real.records.rehearsal, wording=real.wording)
+        self._real = real
+
+    def scene_for(self, conversation: str) -> Scene:
+        scene = self._real.scene_for(conversation)
+        alerts = tuple(alert.sku for alert in self.records.alerts.waiting(conversation))
+        habits = replace(scene.habits, past=tuple(self.records.orders.past(conversation)))
+        return replace(scene, alerts=alerts, habits=habits)
+
+    def rehearse(self, conversation: str, text: str) -> Turn:
+        real = self._real
+        self.settings, self.interpreter = real.settings, real.interpreter
+        turn = self.reply(conversation, text, channel=TEST_CHANNEL)
+        trace = self.records.traces.get(turn.ref)
+        if trace and trace.tokens:  # the model charges for tests too
+            real.records.tokens.add(real.phrasing.now.date(), trace.tokens)
+        return turn
+
+
 class Rehearsal:
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, desk: Desk, *, demo: bool) -> None:
         self._desk = desk
         self._assistant = desk.assistant
+        self._understudy = Understudy(desk.assistant)
+        self._demo = demo
 
     def routes(self) -> list[web.RouteDef]:
-        return [action("/api/try", Message, self._reply)]
+        return [
+            action("/api/try", Message, self._reply),
+            action("/api/simulate", Message, self._simulate),
+        ]
 
     def _reply(self, message: Message) -> JsonObject:
-        # The prefix keeps a test out of any real customer's conversation.
-        conversation = f"{CHANNEL}:{message.conversation}"
-        turn = self._take_turn(conversation, message.text)
-        self._desk.changed()
+        turn = self._understudy.rehearse(f"{TEST_CHANNEL}:{message.conversation}", message.text)
         codes = dict.fromkeys([*turn.shown, *turn.suggested, *(line.sku for line in turn.quote)])
         rows = map(self._assistant.index.product, codes)
         return turn.as_json() | {
@@ -43,19 +69,16 @@ class Rehearsal:
             "blocked": self._blocked(turn.ref),
         }
 
-    def _take_turn(self, conversation: str, text: str) -> Turn:
-        """Pause and pilot apply as on WhatsApp, so that staff can practise them here."""
-        records = self._assistant.records
-        if self._desk.paused:
-            records.inbox.flag(conversation, Reason.PAUSED)
-            return record_silence(text, Envelope(conversation, CHANNEL), records)
-        turn = self._assistant.reply(conversation, text, channel=CHANNEL)
-        if turn.reply and self._desk.pilot:
-            records.held.add(turn.ref, conversation, turn.reply)
-        return turn
+    def _simulate(self, message: Message) -> JsonObject:
+        """A made-up customer who does count, to fill the demo's screens."""
+        if not self._demo:
+            raise RefusalError(409, "Só a loja de demonstração tem clientes simulados.")
+        self._assistant.reply(f"demo:{message.conversation}", message.text, channel="demo")
+        self._desk.changed()
+        return {}
 
     def _blocked(self, ref: str) -> list[object]:
         """What the check found in the drafts that never went out."""
-        trace = self._assistant.records.traces.get(ref)
+        trace = self._understudy.records.traces.get(ref)
         steps = trace.steps if trace else ()
         return [violation for step in steps for violation in step.get("violations", ())]

@@ -26,7 +26,7 @@ async function request(url, options) {
     throw new Error(OFFLINE);
   }
   if (response.status === 401) dispatchEvent(new Event("loginneeded"));
-  if (!response.ok) throw Object.assign(new Error(body.error), { fields: body.fields });
+  if (!response.ok) throw Object.assign(new Error(body?.error ?? OFFLINE), { fields: body?.fields });
   return body;
 }
 

@@ -25,7 +25,7 @@ export function simulateButton() {
 async function simulate() {
   for (const visit of VISITS) {
     const conversation = newConversation();
-    for (const text of visit) await post("try", { conversation, text });
+    for (const text of visit) await post("simulate", { conversation, text });
   }
   refresh();
 }

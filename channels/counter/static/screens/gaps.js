@@ -6,8 +6,10 @@ import { icon } from "../icons.js";
 import { onStatus, status } from "../live.js";
 import { recordLink } from "../offer-parts.js";
 import { badge, button, empty, heading, loaderFor } from "../parts.js";
+import { taughtList } from "./gaps-taught.js";
 import { teachDialog } from "./gaps-teach.js";
 
+const PAGE = 50;
 const PERIODS = {
   1: "Últimas 24 horas",
   7: "Últimos 7 dias",
@@ -16,6 +18,7 @@ const PERIODS = {
 };
 const KINDS = {
   not_carried: { title: "Não temos", fix: "Compre, ou ensine um sinônimo", teachable: true },
+  sold_out: { title: "Esgotado", fix: "Reponha o estoque" },
   no_data: { title: "Falta o dado", fix: "Complete o cadastro ou as políticas" },
   not_understood: {
     title: "Não entendeu",
@@ -26,7 +29,7 @@ const KINDS = {
 };
 
 export function gapsScreen() {
-  let kind = "";
+  let [kind, limit] = ["", PAGE];
   const period = h(
     "select",
     { "aria-label": "Período", onchange: update },
@@ -37,6 +40,7 @@ export function gapsScreen() {
   const download = h("a.button", { download: true }, icon("download"), "Planilha");
   const report = h("div.report");
   const loader = loaderFor(report);
+  const taught = taughtList(update);
   const teaching = teachDialog(update);
   const title = heading(
     "Faltas",
@@ -45,12 +49,13 @@ export function gapsScreen() {
     download,
     button(".primary", [icon("plus"), "Ensinar sinônimo"], () => teaching.open("")),
   );
-  const element = h("section.gaps", title, report, teaching.element);
+  const element = h("section.gaps", title, report, taught.element, teaching.element);
 
   function update() {
     const query = kind ? { days: period.value, kind } : { days: period.value };
     download.href = `api/gaps.csv?${new URLSearchParams(query)}`;
-    loader.load((signal) => get("gaps", query, signal), show);
+    loader.load((signal) => get("gaps", { ...query, limit }, signal), show);
+    taught.update();
   }
 
   function choose(chosen) {
@@ -58,7 +63,12 @@ export function gapsScreen() {
     update();
   }
 
-  function show({ counts, gaps }) {
+  function more() {
+    limit += PAGE;
+    update();
+  }
+
+  function show({ counts, gaps, total }) {
     if (!Object.values(counts).some(Boolean)) return redraw(report, nothingMissed());
     const all = kind && button(".link", "Ver todas", () => choose(""));
     const ranking = h(
@@ -69,6 +79,8 @@ export function gapsScreen() {
         gaps.map((gap) => gapRow(gap, gaps[0].count, teaching.open)),
       ),
       !gaps.length && empty("check", "Nenhuma falta deste tipo"),
+      gaps.length < total &&
+        button(".row.rest", `Mostrar mais (${number(gaps.length)} de ${number(total)})`, more),
     );
     redraw(report, chart(counts, kind, choose), ranking);
   }
@@ -90,7 +102,7 @@ function nothingMissed() {
   return empty("chart", "Nenhuma falta neste período", h("p", how), simulateButton());
 }
 
-function bar(kind, share) {
+export function meter(kind, share) {
   const filled = h(`span.${kind}`);
   filled.style.width = `${100 * share}%`;
   return h("span.meter", filled);
@@ -101,7 +113,7 @@ function chart(counts, chosen, choose) {
   const bars = Object.entries(KINDS).map(([kind, { title, fix }]) => {
     const content = [
       h("span.item", title, h("b.amount", number(counts[kind]))),
-      bar(kind, counts[kind] / total),
+      meter(kind, counts[kind] / total),
       h("span.small", fix),
     ];
     const attributes = { "aria-pressed": String(kind === chosen), "data-focus": kind };
@@ -121,7 +133,7 @@ function gapRow(gap, most, teach) {
     " · ",
   );
   const action = gap.found_now
-    ? badge("good", "Agora encontra")
+    ? badge("good", gap.kind === "sold_out" ? "Já chegou" : "Agora encontra")
     : teachable &&
       button("", "Ensinar", () => teach(gap.subject), {
         "aria-label": `Ensinar sinônimo: ${gap.subject}`,
@@ -135,7 +147,7 @@ function gapRow(gap, most, teach) {
       gap.question !== gap.subject && h("p.last", `“${gap.question}”`),
       h("p.small", facts, gap.ref && [" · ", recordLink(gap.ref)]),
     ),
-    h("div.times", bar(gap.kind, gap.count / most), h("b.amount", `${number(gap.count)}×`)),
+    h("div.times", meter(gap.kind, gap.count / most), h("b.amount", `${number(gap.count)}×`)),
     h("div.action", action),
   );
 }

@@ -1,20 +1,19 @@
-import { Loader, get, post } from "../api.js";
+import { post } from "../api.js";
 import { newConversation } from "../demo.js";
-import { fill, h, onSubmit, redraw, submitOnEnter } from "../dom.js";
+import { fill, h, onSubmit, submitOnEnter } from "../dom.js";
 import { icon } from "../icons.js";
 import { FAULTS, OUTCOMES, TOOLS } from "../labels.js";
-import { onStatus, status } from "../live.js";
+import { status } from "../live.js";
 import { bubble, productItem } from "../offer-parts.js";
 import { badge, button, empty, heading, notice, working } from "../parts.js";
+import { replyBubble } from "./try-reply.js";
 
 const ROWS_SHOWN = 8;
 const EXAMPLES = ["Que horas vocês abrem?", "Quero falar com um vendedor"];
 
 export function tryScreen() {
-  let conversation, drawn;
+  let conversation;
   const log = h("div.turns", { role: "log", "aria-label": "Conversa de teste", tabindex: 0 });
-  // Following the record is an extra; the bar already reports a lost connection.
-  const loader = new Loader(h("div"), () => {});
   const text = h("textarea", {
     rows: 1,
     required: true,
@@ -28,16 +27,14 @@ export function tryScreen() {
     "section.try",
     heading(
       "Testar",
-      "Converse como um cliente. Nada daqui vai para o WhatsApp.",
+      "Converse como um cliente. Nada daqui vai para o WhatsApp nem conta nos relatórios.",
       button("", [icon("plus"), "Nova conversa"], restart),
     ),
     h("div.card.chat", log, h("form.composer", { onsubmit: onSubmit(() => say()) }, text, send)),
   );
 
   function restart() {
-    loader.cancel();
     conversation = newConversation();
-    drawn = new Map();
     fill(log, invitation(say));
     text.focus();
   }
@@ -54,7 +51,6 @@ export function tryScreen() {
     const message = (tapped ?? text.value).trim();
     if (!message) return;
     await working(send, async () => {
-      loader.cancel();
       if (!tapped) text.value = "";
       text.focus();
       const asked = bubble({ author: "customer", text: message }, true);
@@ -68,41 +64,16 @@ export function tryScreen() {
       }
       log.scrollTop += turn.getBoundingClientRect().top - log.getBoundingClientRect().top;
     });
-    followRecord();
   }
 
-  function answer({ reply, ref, choices }) {
-    if (!reply) return silence();
-    const taps = choices.map(({ label, says }) => button(".chip", label, () => say(says)));
-    return [place({ author: "assistant", text: reply, ref }), h("div.chips", taps)];
-  }
-
-  function place(line) {
-    drawn.set(line.ref, h("div", bubble(line, false)));
-    return drawn.get(line.ref);
-  }
-
-  /** Shows what staff have written or decided since, and whether a held reply has gone out. */
-  function followRecord() {
-    if (element.hidden || log.querySelector(".empty") || send.hasAttribute("aria-disabled")) return;
-    loader.load(
-      (signal) => get("conversation", { id: `try:${conversation}` }, signal),
-      ({ history }) => {
-        for (const line of history.filter(({ author }) => author !== "customer")) {
-          if (drawn.has(line.ref)) redraw(drawn.get(line.ref), bubble(line, false));
-          else addTurn(h("div.messages", place(line)));
-        }
-      },
-    );
+  function answer(turn) {
+    const over = turn.outcome === "handoff" && handedOver(restart);
+    const taps = turn.choices.map(({ label, says }) => button(".chip", label, () => say(says)));
+    return [turn.reply ? replyBubble(turn) : null, h("div.chips", taps), over];
   }
 
   restart();
-  onStatus(followRecord);
-  const enter = () => {
-    text.focus();
-    followRecord();
-  };
-  return { element, enter };
+  return { element, enter: () => text.focus() };
 }
 
 function invitation(say) {
@@ -118,10 +89,9 @@ function invitation(say) {
   );
 }
 
-function silence() {
-  const inbox = h("a", { href: "#conversas" }, "Conversas");
-  const why = status.paused ? "está pausado" : "passou a conversa à equipe";
-  return notice("plain", `O assistente ${why}. A mensagem espera em `, inbox, ".");
+function handedOver(restart) {
+  const text = "Aqui a conversa passaria para a equipe. Como é um teste, ninguém foi chamado. ";
+  return notice("plain", text, button(".link", "Começar outra", restart));
 }
 
 function evidence({ reply, outcome, tools, rows, suggested, verdict, blocked }) {

@@ -12,31 +12,16 @@ def say(page, text):
     return page.locator(".turn").last
 
 
-def test_each_reply_shows_its_rows_and_verdict_and_staff_can_answer(page, counter):
+def test_each_reply_shows_its_rows_and_verdict_and_a_quote_is_a_table(page):
     page.goto("/#testar")
     evidence = say(page, "quanto é o cimento?").get_by_label("Base da resposta")
     for fact in ("Conferida", "Cód. 100", "38,90"):
         expect(evidence).to_contain_text(fact)
 
-    say(page, "quero falar com um atendente")
-    (waiting,) = counter.desk.waiting()
-    counter.desk.reply(waiting.id, "Aqui é o Beto.")
-    expect(page.get_by_role("log")).to_contain_text("Aqui é o Beto.")
-
-
-def test_the_chat_obeys_pilot_and_pause(page, counter):
-    counter.desk.set_pilot(True)
-    page.goto("/#testar")
-    turn = say(page, "tem cimento?")
-    expect(turn).to_contain_text("Esperando aprovação")
-    counter.desk.approve(counter.records.held.pending()[0].ref)
-    expect(turn).not_to_contain_text("Esperando aprovação")
-
-    counter.desk.set_paused(True)
-    expect(page.get_by_text("Assistente pausado")).to_be_visible()
-    page.keyboard.type("tem areia?\n")
-    expect(turn).to_contain_text("está pausado")
-    assert [waiting.reason for waiting in counter.desk.waiting()] == ["paused"]
+    turn = say(page, "10 sacos de cimento\n2 sacos de areia")
+    expect(turn.locator(".line-total")).to_contain_text(["389,00", "13,00"])
+    expect(turn.locator(".reply-total b")).to_contain_text("402,00")
+    expect(say(page, "quero falar com um atendente")).to_contain_text("ninguém foi chamado")
 
 
 def test_a_gap_is_ranked_and_closed_by_a_synonym(page, counter):
@@ -60,3 +45,9 @@ def test_a_gap_is_ranked_and_closed_by_a_synonym(page, counter):
     dialog.get_by_role("button", name="Ensinar").click()
     expect(gaps.first).to_contain_text("Agora encontra")
     assert set(counter.customer_writes("tem zuzubalo?")[1].shown) == {"130", "131"}
+
+    page.get_by_role("button", name="Esquecer zuzubalo").click()
+    gaps.first.get_by_role("button").click()
+    page.go_back()
+    expect(dialog).to_be_hidden()
+    expect(gaps.first).to_be_visible()
