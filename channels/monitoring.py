@@ -16,14 +16,14 @@ from records.database import RecordsError
 class Monitoring:
     def __init__(self, desk: Desk, board: Board, metrics: Metrics) -> None:
         self._desk = desk
-        self._board = board
+        self.board = board
         self._metrics = metrics
 
     async def health(self, _: web.Request) -> web.Response:
         """Anyone can reach this, so it says how things are and not why."""
-        if self._board.has(Fault.RECORDS):
+        if self.board.has(Fault.RECORDS):
             return web.json_response({"status": "failing"}, status=503)
-        return web.json_response({"status": "degraded" if self._board.alerts else "ok"})
+        return web.json_response({"status": "degraded" if self.board.alerts else "ok"})
 
     async def metrics(self, request: web.Request) -> web.Response:
         if is_proxied(request) or not is_loopback(request.remote or ""):
@@ -42,7 +42,7 @@ class Monitoring:
             metrics.backlog.labels("outbox").set(records.outbox.count())
             metrics.backlog.labels("staff").set(len(records.inbox.flagged()))
         except RecordsError as error:
-            self._board.report(Fault.RECORDS, str(error))
+            self.board.report(Fault.RECORDS, str(error))
         for kind in Fault:
-            metrics.faults.labels(kind).set(self._board.has(kind))
+            metrics.faults.labels(kind).set(self.board.has(kind))
         return generate_latest(metrics.registry)

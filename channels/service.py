@@ -1,9 +1,7 @@
 """The running service: two ports, the channel behind one of them, and the periodic chores."""
 
 import asyncio
-import errno
 import logging
-import os
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass, field
@@ -20,13 +18,13 @@ from channels.files.settings import FileSettings
 from channels.metrics import Metrics
 from channels.model_watch import ModelWatch
 from channels.monitoring import Monitoring
+from channels.ports import Entrance, OwnPorts, ServeError
 from channels.reload import Reloader, Source
 from channels.settings import ServeSettings, VoiceSettings, WhatsAppSettings
 from channels.upkeep import Upkeep
 from channels.voice.speakers import Speaker
 from channels.voice.transcribers import Transcriber
 from channels.whatsapp.channel import WhatsApp
-from channels.whatsapp.webhook import MAX_BODY_BYTES
 from records.database import RecordsError
 
 log = logging.getLogger(__name__)
@@ -34,11 +32,6 @@ log = logging.getLogger(__name__)
 TEND_SECONDS = 0.5
 PROBE_SECONDS = 1
 TIDY_SECONDS = 24 * 3600
-REQUEST_GRACE_SECONDS = 2
-
-
-class ServeError(Exception):
-    """The service cannot start."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,6 +47,7 @@ class Setup:
     shop_name: str = ""
     opener: Opener = field(default_factory=lambda: Opener(FileSettings()))
     speaker: Speaker | None = None
+    entrance: Entrance | None = None  # default: the two ports that `serve` names
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,13 +83,10 @@ async def running(setup: Setup) -> AsyncIterator[Service]:
         monitoring = Monitoring(desk, board, metrics)
         page = setup.page(desk)
         page.router.add_get("/metrics", monitoring.metrics)
-        page_url = await stack.enter_async_context(_listening(page, serve.host, serve.port))
-        webhook_url = ""
-        # With WhatsApp off the port is left free, unless someone asked for it by name.
-        if channel or serve.model_fields_set & {"webhook_host", "webhook_port"}:
-            app = _webhook_app(channel, monitoring)
-            hook = _listening(app, serve.webhook_host, serve.webhook_port)
-            webhook_url = f"{await stack.enter_async_context(hook)}/webhook"
+        entrance = setup.entrance or OwnPorts(serve)
+        page_url = await stack.enter_async_context(entrance.page(page))
+        hook = entrance.webhook(channel.webhook if channel else None, monitoring)
+        webhook_url = await stack.enter_async_context(hook)
 
         async def follow_catalog() -> None:
             await asyncio.to_thread(reloader.look)
@@ -137,42 +128,6 @@ def _channel(setup: Setup, board: Board, metrics: Metrics) -> WhatsApp | None:
         setup.opener,
         setup.speaker,
     )
-
-
-def _webhook_app(channel: WhatsApp | None, monitoring: Monitoring) -> web.Application:
-    app = web.Application(client_max_size=MAX_BODY_BYTES)
-    app.router.add_get("/healthz", monitoring.health)
-    app.router.add_get("/webhook", channel.webhook.verify if channel else _unconfigured)
-    app.router.add_post("/webhook", channel.webhook.receive if channel else _unconfigured)
-    return app
-
-
-async def _unconfigured(_: web.Request) -> web.Response:
-    return web.Response(status=403, text="WhatsApp is not configured.")
-
-
-@asynccontextmanager
-async def _listening(app: web.Application, host: str, port: int) -> AsyncIterator[str]:
-    # An access log would hold the verify token and the phone numbers that staff look up.
-    runner = web.AppRunner(
-        app, access_log=None, auto_decompress=False, shutdown_timeout=REQUEST_GRACE_SECONDS
-    )
-    await runner.setup()
-    try:
-        try:
-            await web.TCPSite(runner, host, port, backlog=1024).start()
-        except OSError as error:
-            raise ServeError(f"Cannot listen on {host} port {port}: {_cause(error)}.") from None
-        yield f"http://{f'[{host}]' if ':' in host else host}:{runner.addresses[0][1]}"
-    finally:
-        await runner.cleanup()
-
-
-def _cause(error: OSError) -> str | None:
-    """Return the reason alone, without the address that asyncio adds to it."""
-    if error.errno == errno.EADDRINUSE:
-        return "Address already in use"  # on Windows, strerror knows no socket errors
-    return os.strerror(error.errno) if error.errno and error.errno > 0 else error.strerror
 
 
 async def _repeat(seconds: float, chore: Callable[[], Awaitable[None]], board: Board) -> None:

@@ -3,7 +3,8 @@
 import hashlib
 import hmac
 import time
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Sequence
+from typing import NamedTuple
 
 from aiohttp import web
 
@@ -18,6 +19,18 @@ MAX_BODY_BYTES = 4 * 2**20  # Meta sends up to 3 MB
 WRONG_VERIFY_TOKEN = "Wrong verify token."
 
 
+class Answer(NamedTuple):
+    status: int
+    text: str
+
+
+TAKEN = Answer(200, "OK")
+NOT_AN_OBJECT = Answer(400, "The body is not a JSON object.")
+WRONG_SIGNATURE = Answer(403, "Wrong or missing signature.")
+TOO_LARGE = Answer(413, "The body is too large.")
+NOT_STORED = Answer(503, "The record cannot be written. Send it again later.")
+
+
 class Webhook:
     def __init__(
         self,
@@ -27,41 +40,54 @@ class Webhook:
     ) -> None:
         if not settings.configured:
             raise ValueError("the webhook cannot run without its secrets")
-        self._secret = settings.app_secret.get_secret_value().encode()
-        self._verify_token = settings.verify_token.get_secret_value()
-        self._phone_id = settings.phone_id
+        self.settings = settings
         self._store = store
         self._metrics = metrics
 
     async def verify(self, request: web.Request) -> web.Response:
-        query = request.query
-        known = _same(query.get("hub.verify_token", ""), self._verify_token)
-        if known and query.get("hub.mode") == "subscribe" and "hub.challenge" in query:
-            return web.Response(text=query["hub.challenge"])
-        return web.Response(status=403, text=WRONG_VERIFY_TOKEN)
+        return subscription_answer(request, [self.settings])
 
     async def receive(self, request: web.Request) -> web.Response:
-        with self._metrics.webhook_seconds.time():
-            status, text = await self._receive(request)
-        self._metrics.webhooks.labels(status).inc()
+        status, text = await self._receive(request)
         return web.Response(status=status, text=text)
 
-    async def _receive(self, request: web.Request) -> tuple[int, str]:
+    async def take(self, body: Loose) -> Answer:
+        """Store a body whose signature was checked."""
+        with self._metrics.webhook_seconds.time():
+            try:
+                await self._store(read_updates(body, self.settings.phone_id, time.time()))
+            except RecordsError:
+                return self.count(NOT_STORED)
+        return self.count(TAKEN)
+
+    def count(self, answer: Answer) -> Answer:
+        self._metrics.webhooks.labels(answer.status).inc()
+        return answer
+
+    async def _receive(self, request: web.Request) -> Answer:
         try:
             raw = await request.read()
         except web.HTTPRequestEntityTooLarge:
-            return 413, "The body is too large."
-        expected = "sha256=" + hmac.new(self._secret, raw, hashlib.sha256).hexdigest()
-        if not _same(request.headers.get("X-Hub-Signature-256", ""), expected):
-            return 403, "Wrong or missing signature."
+            return self.count(TOO_LARGE)
+        if not is_signed(request, raw, self.settings):
+            return self.count(WRONG_SIGNATURE)
         body = Loose.parse(raw)
-        if not isinstance(body.value, dict):
-            return 400, "The body is not a JSON object."
-        try:
-            await self._store(read_updates(body, self._phone_id, time.time()))
-        except RecordsError:
-            return 503, "The record cannot be written. Send it again later."
-        return 200, "OK"
+        return await self.take(body) if isinstance(body.value, dict) else self.count(NOT_AN_OBJECT)
+
+
+def subscription_answer(request: web.Request, known: Iterable[WhatsAppSettings]) -> web.Response:
+    query = request.query
+    tokens = filter(None, (settings.verify_token.get_secret_value() for settings in known))
+    is_known = any(_same(query.get("hub.verify_token", ""), token) for token in tokens)
+    if is_known and query.get("hub.mode") == "subscribe" and "hub.challenge" in query:
+        return web.Response(text=query["hub.challenge"])
+    return web.Response(status=403, text=WRONG_VERIFY_TOKEN)
+
+
+def is_signed(request: web.Request, raw: bytes, settings: WhatsAppSettings) -> bool:
+    secret = settings.app_secret.get_secret_value().encode()
+    expected = "sha256=" + hmac.new(secret, raw, hashlib.sha256).hexdigest()
+    return bool(secret) and _same(request.headers.get("X-Hub-Signature-256", ""), expected)
 
 
 def _same(given: str, expected: str) -> bool:
