@@ -34,6 +34,10 @@ ENVIRONMENT = {
     **{variable: ("bling", key) for key, variable in VARIABLES.items()},
 }
 
+# Set while several shops share the environment, which then cannot say which shop one is.
+SEVERAL_SHOPS = "BALCAO_SEVERAL_SHOPS"
+ONE_SHOPS_VARIABLES = (CREDENTIALS["phone_id"], VARIABLES["refresh_token"])
+
 
 class SettingsError(Exception):
     """The shop's settings cannot be used."""
@@ -75,10 +79,23 @@ def with_environment(
     origins: dict[Location, str] = {}
     for variable, (section, key) in ENVIRONMENT.items():
         value = environ.get(variable, "").strip()
-        if value and isinstance(values.setdefault(section, {}), dict):
+        if not value or not isinstance(values.setdefault(section, {}), dict):
+            continue
+        if not environ.get(SEVERAL_SHOPS) or _may_be_shared(variable, values[section], key):
             values[section][key] = value
             origins[section, key] = variable
     return origins
+
+
+def _may_be_shared(variable: str, own: Mapping[str, object], key: str) -> bool:
+    """A variable fills only what a shop leaves out, as when a chain has one Meta app."""
+    if variable in ONE_SHOPS_VARIABLES:
+        return False
+    if variable in CREDENTIALS.values() and not own.get("phone_id"):
+        return False
+    if variable == "OPENAI_API_KEY" and own.get("base_url"):
+        return False  # an owner could otherwise have the key sent to a server of their own
+    return not own.get(key)
 
 
 def settings_from(values: Mapping[str, object], source: str) -> Settings:

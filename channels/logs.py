@@ -3,6 +3,8 @@
 import logging
 import traceback
 
+from channels.tenancy import current_shop
+
 _OWN = ("agent", "balcao", "catalog", "channels", "guardrails", "index", "records")
 
 
@@ -12,7 +14,8 @@ class DiscreetFormatter(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
         own = record.name.partition(".")[0] in _OWN
         message = record.getMessage() if own else str(record.msg).partition("\n")[0]
-        line = f"{self.formatTime(record)} {record.levelname} {record.name}: {message}"
+        source = f"[{shop}] {record.name}" if (shop := current_shop.get()) else record.name
+        line = f"{self.formatTime(record)} {record.levelname} {source}: {message}"
         if record.exc_info and record.exc_info[0]:
             frames = "".join(traceback.format_tb(record.exc_info[2]))
             line += f"\n{frames}{record.exc_info[0].__qualname__}"

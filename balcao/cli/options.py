@@ -3,6 +3,7 @@
 import functools
 import sys
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from decimal import Decimal
 from pathlib import Path
 from typing import Any
@@ -17,7 +18,7 @@ Callback = Callable[..., Any]
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
 
-_catalog_option = click.option(
+catalog_option = click.option(
     "--catalog",
     type=click.Path(path_type=Path),
     metavar="FILE",
@@ -30,12 +31,28 @@ _shop_option = click.option(
     metavar="DIR",
     help="The shop's folder, if it is not the current one.",
 )
-_state_option = click.option(
+state_option = click.option(
     "--state",
     type=click.Path(path_type=Path, file_okay=False),
     metavar="DIR",
     help="Where records are kept. Default: the shop's state folder.",
 )
+
+
+@contextmanager
+def opened(folder: Path | None, catalog: Path | None, state: Path | None) -> Iterator[Shop]:
+    """Yield the shop that the options name. It is closed when the command ends."""
+    shop = Shop.open(folder, catalog=catalog, state=state)
+    context = click.get_current_context()
+    context.call_on_close(shop.close)
+    shop.is_only_looked_at = "state" not in context.params
+    try:
+        yield shop
+    except CatalogError as error:
+        if shop.folder or not error.setting:
+            raise
+        hint = "`balcao init EXPORT --set NAME=VALUE` creates that file."
+        raise click.ClickException(f"{error} {hint}") from error
 
 
 def with_shop(callback: Callback) -> Callback:
@@ -49,24 +66,15 @@ def with_shop(callback: Callback) -> Callback:
         state: Path | None = None,
         **options: Any,
     ) -> Any:
-        shop = Shop.open(shop_folder, catalog=catalog, state=state)
-        context = click.get_current_context()
-        context.call_on_close(shop.close)
-        shop.is_only_looked_at = "state" not in context.params
-        try:
+        with opened(shop_folder, catalog, state) as shop:
             return callback(*args, shop=shop, **options)
-        except CatalogError as error:
-            if shop.folder or not error.setting:
-                raise
-            hint = "`balcao init EXPORT --set NAME=VALUE` creates that file."
-            raise click.ClickException(f"{error} {hint}") from error
 
-    return _catalog_option(_shop_option(run))
+    return catalog_option(_shop_option(run))
 
 
 def with_shop_and_state(callback: Callback) -> Callback:
     """Like `with_shop`, for the commands that keep records: adds --state too."""
-    return _state_option(with_shop(callback))
+    return state_option(with_shop(callback))
 
 
 def _plain(value: object) -> str:

@@ -4,20 +4,25 @@ from __future__ import annotations
 
 import asyncio
 import gc
+import os
 import signal
 import sys
+from collections.abc import Mapping
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from balcao.cli.options import with_shop_and_state
+from balcao.cli.options import catalog_option, opened, state_option
 from balcao.cli.sync import fetch
+from balcao.settings import ONE_SHOPS_VARIABLES, SEVERAL_SHOPS
 from balcao.shop import Shop
 from channels.settings import ServeSettings
 
 if TYPE_CHECKING:
     from balcao.keeper import Keeper
+    from balcao.several import SeveralShops
     from channels.service import Service, Setup
 
 _PORT = click.IntRange(0, 65535)
@@ -35,22 +40,60 @@ _THREAD_SWITCH_SECONDS = 0.0005
 )
 @click.option("--host", metavar="ADDRESS", help="The counter page's address. Default: 127.0.0.1.")
 @click.option("--webhook-host", metavar="ADDRESS", help="The webhook's. Default: 127.0.0.1.")
-@with_shop_and_state
-def command(shop: Shop, **listen: str | int | None) -> None:
+@state_option
+@catalog_option
+@click.option(
+    "--shop",
+    "folders",
+    multiple=True,
+    type=click.Path(path_type=Path, file_okay=False),
+    metavar="DIR",
+    help="A shop's folder, or a folder of shops. Repeat it to serve several.",
+)
+def command(
+    folders: tuple[Path, ...], catalog: Path | None, state: Path | None, **listen: str | int | None
+) -> None:
     """Serve the counter page, and answer on WhatsApp if that is configured."""
     from balcao.keeper import Keeper
-    from channels.logs import start_logging
+    from balcao.several import by_name, shops_in
     from channels.service import require_whole
 
-    if shop.feed.live and shop.feed.is_empty:
-        fetch(shop.feed)
     given = {name: value for name, value in listen.items() if value not in (None, "")}
-    require_whole(shop.settings.whatsapp)
-    _ = shop.assistant
+    several = [shop for folder in folders for shop in shops_in(folder) or [folder]]
+    if len(folders) > 1 or several != list(folders):
+        if catalog:
+            raise click.UsageError("--catalog is for one shop. Each of several names its own.")
+        _run(_several_shops(by_name(several), given, state))
+        return
+    with opened(folders[0] if folders else None, catalog, state) as shop:
+        if shop.feed.live and shop.feed.is_empty:
+            fetch(shop.feed)
+        require_whole(shop.settings.whatsapp)
+        _ = shop.assistant
+        _run(Keeper(shop, given, service_setup, _announce))
+
+
+def _several_shops(
+    folders: Mapping[str, Path], listen: Mapping[str, object], state: Path | None
+) -> SeveralShops:
+    from balcao.several import SeveralShops
+    from channels.counter.passwords import PASSWORD_VARIABLE
+
+    os.environ[SEVERAL_SHOPS] = "1"
+    for variable in filter(os.environ.get, ONE_SHOPS_VARIABLES):
+        click.echo(f"{variable} is ignored: each shop has its own, in its balcao.toml.", err=True)
+    if os.environ.get(PASSWORD_VARIABLE):
+        click.echo(f"{PASSWORD_VARIABLE} opens every shop's page as its owner.", err=True)
+    return SeveralShops(folders, listen, service_setup, state, _announce_several)
+
+
+def _run(served: Keeper | SeveralShops) -> None:
+    from channels.logs import start_logging
+
     start_logging()
     sys.setswitchinterval(_THREAD_SWITCH_SECONDS)
     gc.freeze()  # keeps the modules and the first catalogue out of the collector's pauses
-    asyncio.run(_serve(Keeper(shop, given, service_setup, _announce)))
+    asyncio.run(_serve(served))
 
 
 def service_setup(shop: Shop, serve: ServeSettings, keeper: Keeper | None = None) -> Setup:
@@ -102,12 +145,24 @@ def _announce(shop: Shop, service: Service) -> None:
     click.echo(f"Webhook:      {f'{service.webhook_url} {off}'.strip()}")
 
 
-async def _serve(keeper: Keeper) -> None:
+def _announce_several(shops: SeveralShops) -> None:
+    click.echo(f"Counter page: {shops.arcade.page_url}")
+    click.echo(f"Webhook:      {shops.arcade.webhook_url}")
+    for name, stall in shops.arcade.stalls.items():
+        if keeper := shops.keepers.get(name):
+            products = len(keeper.shop.assistant.index.catalog.products)
+            number = keeper.shop.settings.whatsapp.phone_id or "off"
+            click.echo(f"  {stall.page_url}/  {products} products, WhatsApp {number}")
+        else:
+            click.echo(f"  {stall.page_url}/  not served: {shops.failures.get(name, 'loading')}")
+
+
+async def _serve(served: Keeper | SeveralShops) -> None:
     loop = asyncio.get_running_loop()
     for number in (signal.SIGINT, signal.SIGTERM):
         try:
-            loop.add_signal_handler(number, keeper.stop)
+            loop.add_signal_handler(number, served.stop)
         except NotImplementedError:  # Windows
-            signal.signal(number, lambda *_: loop.call_soon_threadsafe(keeper.stop))
-    await keeper.serve()
+            signal.signal(number, lambda *_: loop.call_soon_threadsafe(served.stop))
+    await served.serve()
     click.echo("Stopped.")

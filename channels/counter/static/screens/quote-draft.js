@@ -3,6 +3,7 @@
 import { number, readNumber } from "../format.js";
 
 const MOST_OF_ONE_LINE = 1_000_000;
+const KEY = `quote${location.pathname}`; // shops that share an address share the tab's storage
 
 class Draft {
   lines = []; // as /api/quote/read gives them; `said` is the customer's quantity, `quantity` the clerk's
@@ -12,7 +13,7 @@ class Draft {
   onchange = () => {};
 
   constructor() {
-    Object.assign(this, JSON.parse(sessionStorage.getItem("quote")));
+    Object.assign(this, JSON.parse(sessionStorage.getItem(KEY)));
   }
 
   add(product) {
@@ -52,7 +53,7 @@ class Draft {
   }
 
   save() {
-    sessionStorage.setItem("quote", JSON.stringify(this));
+    sessionStorage.setItem(KEY, JSON.stringify(this));
     this.onchange();
   }
 
