@@ -1,6 +1,6 @@
 """Holds `balcao serve` under a steady stream of webhooks on loopback, beside a bare server.
 
-    python -m bench.whatsapp_load [--rate 200] [--customers 1000] [--seconds 60]
+    python -m bench.whatsapp_load [--rate 200] [--customers 1000] [--seconds 60] [--against DIR]
 
 Posts leave on a fixed schedule and are timed from when they were due, so a stall cannot hide.
 The exit status is 1 if a target is missed.
@@ -119,15 +119,13 @@ def percentile(values: list[float], rank: int) -> float:
     return statistics.quantiles(values, n=100, method="inclusive")[rank - 1]
 
 
-async def service_run(meta: Meta, options: argparse.Namespace, asked: list[str]) -> Run:
+async def service_run(meta: Meta, options: argparse.Namespace, asked: list[str], code: Path) -> Run:
+    """`code` is the checkout that serves, with its own demo shop's rules and this one's export."""
     with tempfile.TemporaryDirectory() as folder:
-        shop = Path(shutil.copytree(DEMO, Path(folder) / "shop"))
-        export = (
-            Path(shutil.copy(options.catalog, shop))
-            if options.catalog
-            else Shop.open(shop).catalog_path
-        )
-        async with serving(meta, shop, "--catalog", str(export)) as server:
+        shop = Path(shutil.copytree(code / "data" / "demo", Path(folder) / "shop"))
+        export = Path(shutil.copy(options.catalog or Shop.open(DEMO).catalog_path, shop))
+        environment = meta.environment | {"PYTHONPATH": str(code.resolve())}
+        async with serving(meta, shop, "--catalog", str(export), environment=environment) as server:
             if options.reload:
                 asyncio.get_running_loop().call_later(options.seconds / 4, export.touch)
             process, megabytes = psutil.Process(server.pid), []
@@ -144,9 +142,14 @@ async def measure(options: argparse.Namespace) -> bool:
     asked = questions(options.catalog)
     gc.freeze()  # the generator's own pauses would be charged to the server
     gc.set_threshold(700, 10, 1_000_000)
+    other, other_replies = None, 0
+    if options.against:
+        async with Meta() as meta:
+            other = await service_run(meta, options, asked, options.against)
+        other_replies = len(meta.sent)
     async with Meta() as meta:
         peer = await peer_run(meta, options, asked)
-        run = await service_run(meta, options, asked)
+        run = await service_run(meta, options, asked, Path(__file__).parents[1])
 
     posted, invalid = len(run.acknowledged), len(meta.violations)
     lost = posted - len(run.replied)
@@ -160,7 +163,12 @@ async def measure(options: argparse.Namespace) -> bool:
     print(f"bare server  p99 {peer_p99:.1f} ms (ratio {p99 / peer_p99:.1f})")
     print(f"reply in     p50 {lag:.2f} s, p99 {worst_lag:.2f} s, with the burst window")
     print(f"memory       {first:.0f} MB at the start, {halfway:.0f} halfway, {last:.0f} at the end")
-    print(f"processor    {run.cpu_seconds / posted * 1000:.1f} ms a message")
+    cost = run.cpu_seconds / len(meta.sent) * 1000
+    print(f"processor    {cost:.2f} ms a reply")
+    if other:
+        its_cost = other.cpu_seconds / other_replies * 1000
+        print(f"against      {its_cost:.2f} ms a reply (ratio {cost / its_cost:.2f})")
+        print(f"             {other_replies} replies, p99 {percentile(other.replied, 99):.2f} s")
     targets = {
         "every message answered": not (run.refused or lost or invalid),
         f"200 at p99 under {P99_TARGET_MS} ms": p99 < P99_TARGET_MS,
@@ -182,6 +190,7 @@ def main() -> int:
     )
     parser.add_argument("--catalog", type=Path, help="an export, instead of the demo shop")
     parser.add_argument("--reload", action="store_true", help="reload the export during the run")
+    parser.add_argument("--against", type=Path, help="another checkout, to put under the same load")
     return 0 if asyncio.run(measure(parser.parse_args())) else 1
 
 
