@@ -15,6 +15,8 @@ from agent.conduct import conduct
 from agent.context import CLOSING, Awaiting, Context
 from agent.findings import Finding
 from agent.interpreter import Interpreter
+from agent.languages.hearing import in_its_language
+from agent.languages.language import Language
 from agent.machine import Checked, Grounded, Heard, Stopped
 from agent.reading.lexicon import ShopLexicon
 from agent.reading.reader import Reader
@@ -192,6 +194,11 @@ class Assistant:
         lifetime = timedelta(minutes=self.settings.context_minutes)
         memory.forget_unsent(self.records, conversation, lifetime)
 
+    def phrasing_for(self, conversation: str) -> Phrasing:
+        """Return the shop's phrasing in this customer's language."""
+        language = memory.last_language(self.records, conversation) or Language.PORTUGUESE
+        return replace(self.phrasing, wording=self.wording.in_language(language))
+
     def scene_for(self, conversation: str) -> Scene:
         """Return the shop as it is now, with what it knows of this customer."""
         records, orders = self.records, self.records.orders
@@ -266,7 +273,9 @@ class Assistant:
         # A new quote takes the reference of the reply that first shows it.
         blank = Sale(ref, conversation, channel)
         context = memory.recall(self.records, conversation, blank)
-        return Heard(text, self.scene_for(conversation), context, ref, trace)
+        if context.language is None:
+            context = replace(context, language=memory.last_language(self.records, conversation))
+        return in_its_language(Heard(text, self.scene_for(conversation), context, ref, trace))
 
     def _lock(self, conversation: str) -> threading.RLock:
         with self._locks_guard:

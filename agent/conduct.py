@@ -26,8 +26,8 @@ def _read(
     heard: Heard, interpreter: Interpreter | None, conversation: str
 ) -> tuple[Understanding, ModelTurn | None]:
     """Return what to do, and the model unless there is none or it has failed."""
-    message, scene, context, trace = heard.message, heard.scene, heard.context, heard.trace
-    if len(message) > scene.settings.max_message_chars:
+    message, scene, context, trace = heard.words, heard.scene, heard.context, heard.trace
+    if len(heard.message) > scene.settings.max_message_chars:
         return Understanding((Decline(Beyond.TOO_LONG),), Act.OTHER), None
     if interpreter:
         try:

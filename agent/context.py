@@ -7,6 +7,7 @@ from typing import Annotated
 
 from pydantic import Field, TypeAdapter, ValidationError
 
+from agent.languages.language import Language
 from guardrails.estimate_inputs import Asking
 from index.results import Order
 from sales.lines import Line
@@ -92,6 +93,7 @@ class Context:
     edition: str = ""  # the stored quote's revision, to which the cursor and the question refer
     dormant: bool = False  # the quote is from an earlier talk, so a new list starts another
     unseen: Annotated[bool, _NOT_STORED] = False  # the last reply has not reached the customer
+    language: Language | None = None  # None before the first message
 
     @property
     def line(self) -> Line | None:

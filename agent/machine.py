@@ -12,10 +12,12 @@ from dataclasses import dataclass, replace
 
 from agent.context import Awaiting, Context
 from agent.findings import Finding
+from agent.languages.gloss import Gloss
+from agent.languages.language import Language
 from agent.replies.blocks import Block, Echo, ListRows, Prose, Reference, Say
 from agent.replies.chat import ChatRenderer
 from agent.replies.structure import UnfoundedReplyError, check_structure
-from agent.requests import Understanding
+from agent.requests import Details, Request, Understanding
 from agent.scene import Scene
 from agent.tools.toolbox import run_tools
 from agent.trace import Trace
@@ -37,9 +39,28 @@ class Heard:
     trace: Trace
     transcript: str = ""  # the part of the message that was spoken
     prefaces: tuple[Say, ...] = ()  # what a channel wants said first
+    gloss: Gloss | None = None  # of a message that is not in Portuguese
+
+    @property
+    def language(self) -> Language:
+        return self.scene.wording.language
+
+    @property
+    def words(self) -> str:
+        """The message as it is read. `message` is as it was written, and is what is recorded."""
+        return self.gloss.text if self.gloss else self.message
 
     def understood_as(self, understanding: Understanding) -> "Understood":
-        return Understood(self, understanding)
+        requests = tuple(map(self._in_own_words, understanding.requests))
+        return Understood(self, replace(understanding, requests=requests))
+
+    def _in_own_words(self, request: Request) -> Request:
+        """A name or an address is kept as the customer wrote it."""
+        if not (self.gloss and isinstance(request, Details)):
+            return request
+        own = self.gloss.own_words
+        name, place, address = map(own, (request.name, request.place, request.address))
+        return replace(request, name=name, place=place, address=address)
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,7 +72,7 @@ class Understood:
         heard, requests, act = self.heard, self.understanding.requests, self.understanding.act
         tools = tuple(dict.fromkeys(request.tool for request in requests if request.tool))
         try:
-            found = run_tools(requests, heard.message, heard.scene, heard.context, heard.trace)
+            found = run_tools(requests, heard.words, heard.scene, heard.context, heard.trace)
         except Exception as error:  # whatever a tool raises, the customer gets the fixed sentence
             heard.trace.note("tool_failed", error=repr(error))
             return Stopped(heard, tools, act)
@@ -80,6 +101,8 @@ class Grounded:
     def rows(self) -> Evidence | None:
         """What a model may word: the rows of a lookup that has nothing else beside it."""
         found, scene = self.finding, self.heard.scene
+        if self.heard.language is not Language.PORTUGUESE:  # the check reads no other
+            return None
         lists = [block for block in found.blocks if isinstance(block, ListRows)]
         if self.tools != ("search",) or len(lists) != 1 or len(found.evidence.searches) != 1:
             return None

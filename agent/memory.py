@@ -5,6 +5,8 @@ from datetime import timedelta
 from itertools import takewhile
 
 from agent.context import Awaiting, Context
+from agent.languages.language import Language
+from records.offers import Filter
 from records.outbox import State
 from records.rewinds import Rewind
 from records.store import Records
@@ -12,6 +14,7 @@ from sales.life import Status
 from sales.sale import Sale, SaleLine
 
 LAPSED = "lapsed"  # who decided a proposal that died with its quote
+_REPLIES_LOOKED_BACK = 20  # the staff's own replies carry no language
 _NOT_SEEN = ("held", State.FAILED)
 _NOT_SETTLED = (State.QUEUED, State.DISCARDED, *_NOT_SEEN)
 
@@ -31,6 +34,12 @@ def recall(records: Records, conversation: str, blank: Sale) -> Context:
         context = replace(context, awaiting=Awaiting.CLOSE)  # a "sim" then gets the summary again
     is_dormant = sale is not None and (context.dormant or stored is None)
     return replace(context, dormant=is_dormant, unseen=is_unseen, edition=_edition(sale))
+
+
+def last_language(records: Records, conversation: str) -> Language | None:
+    """A context lapses within hours, and an order's news may go out days later."""
+    latest = records.offers.find(Filter(conversations=[conversation]), _REPLIES_LOOKED_BACK)
+    return next((Language(it.extra["language"]) for it in latest if "language" in it.extra), None)
 
 
 def remember(

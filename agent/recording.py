@@ -1,13 +1,14 @@
 """Writing a checked reply, and everything that it changes, in one transaction."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import timedelta
 
 from agent import memory
 from agent.context import Context
 from agent.evidence import TurnEvidence
 from agent.findings import Finding
+from agent.languages.language import Language
 from agent.machine import Checked
 from agent.replies.blocks import PixCode
 from agent.replies.speech import SpeechRenderer
@@ -63,7 +64,8 @@ def record(checked: Checked, envelope: Envelope, records: Records) -> Turn:
             records.tokens.add(heard.scene.now.date(), trace.tokens)
         if found.context != heard.context or heard.message:
             lifetime = timedelta(minutes=heard.scene.settings.context_minutes)
-            memory.remember(records, conversation, heard.context, found.context, lifetime)
+            after = replace(found.context, language=heard.context.language)
+            memory.remember(records, conversation, heard.context, after, lifetime)
         is_own = heard.message or found.context.sale != heard.context.sale  # not a person's news
         if envelope.may_be_withheld and checked.text and is_own:
             memory.mark(records, conversation, heard.ref, heard.context, found.context)
@@ -75,12 +77,14 @@ def record(checked: Checked, envelope: Envelope, records: Records) -> Turn:
 
 def record_silence(message: str, envelope: Envelope, records: Records) -> Turn:
     """Keep what the customer wrote while a person has the conversation."""
+    language = memory.last_language(records, envelope.conversation)
     offer = Offer(
         conversation=envelope.conversation,
         question=message,
         text="",
         outcome=Outcome.HANDOFF.value,
         channel=envelope.channel,
+        extra={"language": language.value} if language else {},
     )
     with records.transaction():
         answered = replay(envelope, records)
@@ -166,6 +170,7 @@ def _offer(checked: Checked, envelope: Envelope) -> Offer:
         tools=checked.tools,
         extra={
             "choices": [[choice.label, choice.says] for choice in found.choices],
+            "language": checked.heard.language.value,
             "act": checked.act and checked.act.value,
             "assumed": [place for place, line in enumerate(lines) if line.assumed],
             **_about_sale(found),
@@ -175,9 +180,8 @@ def _offer(checked: Checked, envelope: Envelope) -> Offer:
 
 
 def _speech(checked: Checked) -> dict[str, object]:
-    language = "pt"
-    spoken = SpeechRenderer(checked.heard.scene.phrasing, language).render(checked.blocks)
-    return {"spoken": spoken, "spoken_in": language}
+    heard = checked.heard
+    return {"spoken": SpeechRenderer(heard.scene.phrasing, heard.language).render(checked.blocks)}
 
 
 def _about_sale(found: Finding) -> dict[str, object]:
@@ -219,5 +223,5 @@ def _turn(offer: Offer, checked: Checked | None, *, replayed: bool = False) -> T
         offer.extra.get("pix", ""),
         offer.extra.get("pdf", False),
         spoken=offer.extra.get("spoken", ""),
-        spoken_in=offer.extra.get("spoken_in", "pt"),
+        language=Language(offer.extra.get("language", Language.PORTUGUESE)),
     )

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from enum import StrEnum
 
+from agent.languages.language import Language
 from agent.replies.blocks import Block
 from sales.amounts import Amounts
 
@@ -71,13 +72,14 @@ class Turn:
     pix: str = ""  # a code in the reply, which a channel sends as a message of its own
     as_pdf: bool = False  # the customer asked for that order as a document
     spoken: str = ""  # the words of the voice reply, if one was asked for
-    spoken_in: str = "pt"
+    language: Language = Language.PORTUGUESE
 
     def as_json(self) -> dict[str, object]:
         return {
             "reply": self.reply,
             "outcome": self.outcome.value,
             "act": self.act and self.act.value,
+            "language": self.language.value,
             "shown": list(self.shown),
             "suggested": list(self.suggested),
             "quote": [

@@ -49,6 +49,7 @@ class Answer:
     quote: tuple[tuple[str, Decimal], ...]
     # "goods", "discount", "freight" and "payable", each None while unknown. Empty with no total.
     amounts: Mapping[str, Decimal | None] = field(default_factory=dict, hash=False)
+    language: str = "pt"  # or "es" or "en"
 
 
 class Balcao:
@@ -84,9 +85,8 @@ class Balcao:
             turn = assistant.reply(conversation, text, channel="api")
         quote = tuple((line.sku, line.quantity) for line in turn.quote)
         amounts = turn.amounts.figures if turn.amounts else {}
-        return Answer(
-            turn.reply, turn.outcome.value, turn.ref, turn.shown, turn.suggested, quote, amounts
-        )
+        told = (turn.reply, turn.outcome.value, turn.ref, turn.shown, turn.suggested)
+        return Answer(*told, quote, amounts, turn.language.value)
 
     def close(self) -> None:
         self._shop.close()

@@ -8,6 +8,7 @@ from datetime import datetime, timedelta
 from decimal import Decimal
 from typing import TYPE_CHECKING, Protocol
 
+from agent.memory import last_language
 from agent.requests import Why
 from catalog.sources.feed import Acceptance
 from channels.board import Board
@@ -277,6 +278,7 @@ class Desk:
             window_open=customer is None or records.inbox.is_open(window),
             held=tuple(Held(it.ref, it.text, it.ref, it.at) for it in records.held.pending(key)),
             proposals=tuple(records.proposals.pending(key)),
+            language=last_language(records, key) or "pt",
         )
 
     def _latest(self, key: str, turns: int) -> list[Offer]:

@@ -152,7 +152,8 @@ class OrderDesk:
 
         sale = self.get(ref)
         scene = self._assistant.scene_for(sale.conversation)
-        return render_pdf(sale, scene.rules.terms, scene.phrasing, self._assistant.shop_name)
+        phrasing = self._assistant.phrasing_for(sale.conversation)
+        return render_pdf(sale, scene.rules.terms, phrasing, self._assistant.shop_name)
 
     def _move(self, ref: str, revision: int | None, move: Move, by: str) -> Sale:
         return self._act(ref, revision, move, lambda sale, scene: sale.moved(move, scene.now, by))

@@ -31,6 +31,7 @@ class Conversation:
     window_open: bool  # staff can write; always so outside WhatsApp
     held: tuple[Held, ...]
     proposals: tuple[Approval, ...]
+    language: str = "pt"
 
 
 @dataclass(frozen=True, slots=True)

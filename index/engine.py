@@ -116,6 +116,10 @@ class Index:
         heads_a_row = root in self._postings.nouns and len(root) >= SHORTEST_CUT
         return "noun" if is_slang or heads_a_row else "qualifier"
 
+    def holds_word(self, root: str) -> bool:
+        """Whether the trade or a row has this very stem, with no spelling mended."""
+        return root in KNOWN_STEMS or root in self._postings.words
+
     def explain(self, text: str) -> list[str]:
         """Return how the text was read, and why each row of the first page matched."""
         query, match = self._match(text, False)

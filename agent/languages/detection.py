@@ -9,7 +9,7 @@ from catalog.tables import read_table
 from units.text import fold
 
 TELLTALES = "languages/telltales.tsv"
-_WORD = re.compile(r"\b[a-z]{2,}\b")
+_WORD = re.compile(r"\b(?:[a-z]{2,}|y|i)\b")  # other lone letters are sizes and grades
 _WORDS_TO_SWITCH = 2
 _LEAD_TO_SWITCH = 2  # times the words that speak for staying
 
@@ -34,6 +34,8 @@ def language_of(
     votes = {language: sum(language in known[word] for word in strange) for language in Language}
     best = max(votes, key=votes.__getitem__)
     against = sum(current in owners and best not in owners for owners in known.values())
-    is_clear = votes[best] >= _WORDS_TO_SWITCH and votes[best] > _LEAD_TO_SWITCH * against
+    # A tie at the start is portunhol.
+    to_beat = _LEAD_TO_SWITCH * against if so_far else against - 1
+    is_clear = votes[best] >= _WORDS_TO_SWITCH and votes[best] > to_beat
     opens_in_it = so_far is None and not against and bool(strange) and strange[0] == words[0]
     return best if is_clear or opens_in_it else current  # "hola" and "tienen cal?" open in it

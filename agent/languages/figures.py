@@ -110,7 +110,7 @@ def _join(
     if last.kind is Kind.FIGURE and _FRACTION.fullmatch(word.text):
         is_mixed = is_counted or word.gap == "-" or _MIXED.match(f"{last.text} {word.text}")
         return as_one(f"{last.text}.{word.text}") if is_mixed else None
-    if word.text.lower() == "x" and (is_counted or last.kind is Kind.SIZE):
+    if word.text == "x" and (is_counted or last.kind is Kind.SIZE):
         return as_one(f"{last.text} x")
     if last.text.endswith(" x") and word.kind is Kind.FIGURE:
         return as_one(f"{last.text} {word.text}")

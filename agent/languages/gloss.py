@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from agent.languages.figures import with_figures
-from agent.languages.glossary import glossary
+from agent.languages.glossary import Kind, glossary
 from agent.languages.language import Language
 from agent.languages.order import name_first
 from agent.languages.words import Word, looked_up
@@ -26,7 +26,7 @@ class Gloss:
     def own_words(self, glossed: str) -> str:
         """Return what the customer wrote for a stretch of the gloss, such as a name or a street."""
         start, done, held = self.text.find(glossed), 0, []
-        for word in self.words if start >= 0 else ():
+        for word in self.words if glossed and start >= 0 else ():
             done += len(word.gap) + len(word.text)
             if start < done and done - len(word.text) < start + len(glossed):
                 held.append(word)
@@ -35,15 +35,23 @@ class Gloss:
         return self.said[min(word.start for word in held) : max(word.end for word in held)]
 
 
-def gloss(message: str, language: Language) -> Gloss:
+def gloss(message: str, language: Language, *, has_names: bool = False) -> Gloss:
+    """With `has_names`, the "Wood" of "Tom Wood" is no timber."""
     said = unicodedata.normalize("NFC", message)
     plain = said.translate(_OPENING_MARKS)
     found = looked_up(plain, glossary(language))
+    if has_names:
+        found = [_unless_a_name(word, plain[word.start : word.end]) for word in found]
     ending = plain[found[-1].end :] if found else plain
     words = with_figures(list(_without_idle(found)), language)
     if language is Language.ENGLISH:
         words = name_first(words)
     return Gloss(said, tuple(words), ending)
+
+
+def _unless_a_name(word: Word, written: str) -> Word:
+    is_name = written.istitle() and word.kind in (Kind.GOODS, Kind.BULK, Kind.QUALITY, Kind.COUNTER)
+    return word._replace(text=written, kind=Kind.UNKNOWN) if is_name else word
 
 
 def _without_idle(words: Sequence[Word]) -> Iterator[Word]:

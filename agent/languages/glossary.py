@@ -1,5 +1,6 @@
 """The tables of data/languages, read when a conversation first needs them."""
 
+import re
 from collections.abc import Iterator
 from enum import StrEnum
 from functools import cache
@@ -11,6 +12,9 @@ from units.text import fold
 
 TRADE, TALK = "languages/trade.tsv", "languages/talk.tsv"
 NO_WORD = "-"
+# Spanish joins pronouns to a command or an infinitive: "cámbialas", "quitarlo".
+_VERB = re.compile(r"[a-z]{3,}(?:[ae]|[aei]r)")
+_PRONOUNS = ("me", "le", "les", "lo", "la", "los", "las", "melo", "mela", "melos", "melas")
 _COLUMN = {Language.SPANISH: 1, Language.ENGLISH: 2}
 
 
@@ -53,7 +57,10 @@ def entries(table: str, language: Language) -> Iterator[tuple[str, Entry]]:
 def glossary(language: Language) -> dict[str, Entry]:
     trade = dict(entries(TRADE, language))
     plurals = {many: entry for key, entry in trade.items() for many in _plurals(key, language)}
-    return plurals | trade | dict(entries(TALK, language))
+    talk = dict(entries(TALK, language))
+    verbs = [key for key, entry in talk.items() if entry.kind is Kind.TALK and _VERB.fullmatch(key)]
+    endings = _PRONOUNS if language is Language.SPANISH else ()
+    return {key + end: talk[key] for key in verbs for end in endings} | plurals | trade | talk
 
 
 def _plurals(key: str, language: Language) -> Iterator[str]:

@@ -118,7 +118,8 @@ class Exchange:
         since = scene.now - timedelta(minutes=scene.settings.context_minutes)
         recent = self._model.recent_turns(self._conversation, since, TURNS_RECALLED)
         fields = conversation_fields(recent, scene, heard.context)
-        return prompts.understanding(heard.message, fields)
+        written = {"as_written": heard.message} if heard.gloss else {}
+        return prompts.understanding(heard.words, {**fields, **written})
 
     def _read(self, completion: Completion) -> Understanding | list[Fields]:
         """Return what the calls settle on, or a result for each if the model is still looking."""
@@ -127,7 +128,7 @@ class Exchange:
             raise RefusedError("the model called no tool")
         settled = [form for form in forms if isinstance(form, Form)]
         if len(settled) == len(forms):
-            return understanding_of(settled, Grounds(heard.message, heard.scene, heard.context))
+            return understanding_of(settled, Grounds(heard.words, heard.scene, heard.context))
         left = {"may_peek_again": self._calls_left > 1}
         return [
             _NOT_RUN if isinstance(form, Form) else peek_fields(form.query, heard.scene) | left

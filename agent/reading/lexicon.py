@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from agent.reading.pieces import pieces_of, spellings
-from catalog.lexicon import BRANDS, stem
+from catalog.lexicon import BRANDS, FILLERS, stem
 from index.engine import Index
 from sales.counting import Counting
 from units.registry import SPELLINGS
@@ -26,6 +26,10 @@ class ShopLexicon:
 
     def is_counter(self, word: str) -> bool:
         return bool(word) and self._counting.is_counter(spellings().get(word, word))
+
+    def is_of_lists(self, word: str) -> bool:
+        """Whether any customer's list may hold the word, whatever their language."""
+        return word in FILLERS or self.is_counter(word) or self.index.holds_word(stem(word))
 
     def has_noun(self, words: str) -> bool:
         return any(self.role(piece.text).endswith("noun") for piece in pieces_of(words))

@@ -3,9 +3,11 @@
 import tomllib
 from collections.abc import Mapping
 from difflib import get_close_matches
+from functools import cache
 from pathlib import Path
 from string import Formatter
 
+from agent.languages.language import Language
 from catalog.tables import DATA
 
 # Placeholders that a shop may use although the shipped sentence does without them.
@@ -19,6 +21,16 @@ class WordingError(ValueError):
 class Wording:
     def __init__(self, sentences: Mapping[str, str]) -> None:
         self.sentences = dict(sentences)
+        self.language = Language.PORTUGUESE
+        self.portuguese = self  # what the reader knows, whatever the customer reads
+
+    def in_language(self, language: Language) -> "Wording":
+        """A shop's own sentences are Portuguese, and so is any that a translation lacks."""
+        if language is Language.PORTUGUESE:
+            return self.portuguese
+        other = Wording(self.portuguese.sentences | translation(language))
+        other.language, other.portuguese = language, self.portuguese
+        return other
 
     @classmethod
     def load(cls, override: Path | None = None) -> "Wording":
@@ -33,6 +45,11 @@ class Wording:
     def say(self, key: str, /, **fields: object) -> str:
         """Return the sentence `section.name` with its placeholders filled."""
         return self.sentences[key].format(**fields)
+
+
+@cache
+def translation(language: Language) -> dict[str, str]:
+    return _read(DATA / "languages" / f"wording-{language}.toml")
 
 
 def _read(path: Path) -> dict[str, str]:

@@ -38,10 +38,12 @@ def answer_to_closing(
         return None
     reading = scene.reader.read(message, After.CLOSING)
     word = fold(message).strip(".! ")
-    if word == fold(scene.wording.say("choice.yes")) or closed.value_of("assent", message):
+    if word == fold(scene.wording.portuguese.say("choice.yes")) or closed.value_of(
+        "assent", message
+    ):
         is_closing = context.awaiting in CLOSING  # a yes answers none of these, so ask again
         return Understanding((asked.CloseQuote(),), Act.CLOSE) if is_closing else None
-    if word == fold(scene.wording.say("choice.no")):
+    if word == fold(scene.wording.portuguese.say("choice.no")):
         return None
     details = _answer(message.strip(), reading, scene, context.awaiting)
     if details == Details():
@@ -64,7 +66,7 @@ def _opening_name(message: str, reading: Reading, scene: Scene) -> str:
 
 
 def _answer(message: str, reading: Reading, scene: Scene, awaiting: Awaiting) -> Details:
-    terms, say, intent = scene.rules.terms, scene.wording.say, reading.intent
+    terms, say, intent = scene.rules.terms, scene.wording.portuguese.say, reading.intent
     for key, tapped in ("pickup", Details(pickup=True)), ("delivery", Details(delivered=True)):
         if fold(message) == fold(say(f"choice.{key}")):
             return tapped

@@ -37,7 +37,7 @@ class VoiceReplies:
     async def follow(self, conversation: str, turn: Turn) -> None:
         try:
             async with asyncio.timeout(self._seconds):
-                audio = await self._speaker.speak(turn.spoken, turn.spoken_in)
+                audio = await self._speaker.speak(turn.spoken, turn.language)
         except Exception as error:  # also a timeout, or whatever the encoder raises
             cause = error if isinstance(error, SpeechError) else type(error).__name__
             log.warning("Reply %s goes without its voice note: %s", turn.ref, cause)

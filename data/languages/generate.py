@@ -10,7 +10,7 @@ from pathlib import Path
 
 from agent.languages.detection import TELLTALES, words_of
 from agent.languages.gloss import gloss
-from agent.languages.glossary import glossary
+from agent.languages.glossary import TALK, Kind, entries, glossary
 from agent.languages.language import Language
 from agent.languages.words import Word
 from agent.reading.labels import Span, Tag
@@ -62,12 +62,18 @@ def shares(examples: list[Example], listed: Iterable[str]) -> dict[str, float]:
     return {word: count / len(examples) for word, count in (once | seen).items()}
 
 
+def written(language: Language) -> Iterator[str]:
+    """The glossary's words and their plurals. Verbs with pronouns would add many that none uses."""
+    yield from (key for key, entry in glossary(language).items() if entry.kind is not Kind.TALK)
+    yield from (key for key, _ in entries(TALK, language))
+
+
 def telltales() -> str:
     tables = ("nouns", "words", "compounds")
     trade = [row[0] for name in tables for row in read_table(f"vocabulary/{name}.tsv")]
     brands = {word for row in read_table("vocabulary/brands.tsv") for word in words_of(row[0])}
     home = shares(examples_in(CORPUS, Language.PORTUGUESE), spellings())
-    foreign = {each: shares(examples_in(WRITTEN, each), glossary(each)) for each in FOREIGN}
+    foreign = {each: shares(examples_in(WRITTEN, each), written(each)) for each in FOREIGN}
     goods = {word for words in trade for word in words_of(words)} | brands
     rows: dict[str, list[str]] = {}
     for word in sorted({*home, *foreign[Language.SPANISH], *foreign[Language.ENGLISH]} - goods):

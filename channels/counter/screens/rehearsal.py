@@ -62,8 +62,10 @@ class Rehearsal:
         turn = self._understudy.rehearse(f"{TEST_CHANNEL}:{message.conversation}", message.text)
         codes = dict.fromkeys([*turn.shown, *turn.suggested, *(line.sku for line in turn.quote)])
         rows = map(self._assistant.index.product, codes)
+        wording = self._assistant.wording.in_language(turn.language)
+        phrasing = replace(self._assistant.phrasing, wording=wording)
         return turn.as_json() | {
-            "blocks": PageRenderer(self._assistant.phrasing).render(turn.blocks),
+            "blocks": PageRenderer(phrasing).render(turn.blocks),
             "rows": [product_json(product) for product in rows if product],
             "verdict": Verdict(ok=True).as_json(),  # only a reply that passed is ever recorded
             "blocked": self._blocked(turn.ref),

@@ -13,6 +13,7 @@ const WINDOW_CLOSED =
   "Se for urgente, ligue para ele.";
 const MAY_REPEAT = "Se a primeira chegou, o cliente recebe duas.";
 const NEAR_THE_END_PIXELS = 80;
+const LANGUAGES = { es: "Fala espanhol", en: "Fala inglês" };
 
 export function customerName({ id, name, phone: digits }) {
   return name || phone(digits) || (id.startsWith("try:") ? "Cliente de teste" : "Cliente sem nome");
@@ -27,6 +28,7 @@ export function stateBadges(conversation) {
     held.length > 0 && badge("warn", "Resposta para aprovar"),
     proposals.length > 0 && badge("warn", "Proposta para decidir"),
     !reason && badge("plain", "Com o assistente"),
+    conversation.language in LANGUAGES && badge("plain", LANGUAGES[conversation.language]),
     windowClosed(conversation) && badge("bad", "Janela fechada"),
   ];
 }

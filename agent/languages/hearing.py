@@ -1,0 +1,26 @@
+"""Settling a turn's language before its message is read."""
+
+from dataclasses import replace
+
+from agent.context import CLOSING, Awaiting
+from agent.languages.detection import language_of
+from agent.languages.gloss import gloss
+from agent.languages.language import Language
+from agent.machine import Heard
+
+# Anyone answers these with Brazilian streets and districts, and with a name from anywhere.
+_ASKS_FOR_NAMES = (*CLOSING, Awaiting.DISTRICT)
+
+
+def in_its_language(heard: Heard) -> Heard:
+    message, scene, language = heard.message, heard.scene, heard.context.language
+    has_names = heard.context.awaiting in _ASKS_FOR_NAMES
+    if message and not has_names:
+        language = language_of(message, language, scene.reader.lexicon.is_of_lists)
+    heard = replace(heard, context=replace(heard.context, language=language))
+    if language is None or language is Language.PORTUGUESE:
+        return heard
+    glossed = gloss(message, language, has_names=has_names)
+    heard.trace.note("gloss", language=language.value, text=glossed.text)
+    scene = replace(scene, wording=scene.wording.in_language(language))
+    return replace(heard, scene=scene, gloss=glossed)

@@ -1,0 +1,76 @@
+from collections import defaultdict
+
+import pytest
+
+from agent.languages.gloss import gloss
+from agent.languages.glossary import TALK, TRADE, Kind, entries
+from agent.languages.language import Language
+from balcao.shop import DEMO, Shop
+
+ES, EN = Language.SPANISH, Language.ENGLISH
+
+GLOSSES = {
+    EN: {
+        "1,000 bricks": "1000 tijolo",
+        "R$ 1,049.90": "R$ 1049,90",
+        "2.5mm wire": "fio 2,5mm",
+        "0.125 kg": "0,125 kg",
+        "1.000 bricks": "1.000 tijolo",
+        "a 1/2-inch ball valve": 'um registro de esfera 1/2"',
+        "half inch elbows": 'joelho 1/2"',
+        "1 1/2 in pipe": 'tubo 1.1/2"',
+        "10 3/4 inch PVC elbows": '10 joelho PVC 3/4"',
+        "two 1/2 inch tees": '2 tê 1/2"',
+        "5 x 25mm elbows": "5 x joelho 25mm",
+        "100 4 x 40 screws": "100 parafuso 4 x 40",
+        "two hundred and fifty nuts": "250 porca",
+        "two 50kg bags of white cement": "2 saco de cimento branco 50 kg",
+        "20 m wire\n5 m tape measure": "20 metros fio\ntrena 5 metros",
+        "20 A breaker": "disjuntor 20 A",
+        "a 6 foot ladder": "um escada 6ft",
+        "the white one": "o branco",
+        "3a, 5b; S4-1047": "3a, 5b; S4-1047",
+    },
+    ES: {
+        "1,000 ladrillos": "1000 tijolo",
+        "1,500 ladrillos": "1500 tijolo",
+        "3,600 litros": "3,600 litros",
+        "2.5 metros de arena": "2,5 metros de areia",
+        "codo de 1/2 pulgada": 'joelho de 1/2"',
+        "treinta y cinco llaves de paso": "trinta e cinco registro",
+        "cámbialas": "muda",
+    },
+}
+
+
+@pytest.mark.parametrize(
+    ("language", "said", "read"),
+    [(language, *pair) for language, pairs in GLOSSES.items() for pair in pairs.items()],
+)
+def test_words_and_figures_become_the_catalogues(language, said, read):
+    assert gloss(said, language).text == read
+
+
+@pytest.mark.parametrize("language", [ES, EN])
+@pytest.mark.parametrize(
+    "said", ["", " \n", "👍", "9" * 5000 + " hundred", "x x 1 x", "of of", '"']
+)
+def test_any_text_has_a_gloss(language, said):
+    assert gloss(said, language).text.count("\n") == said.count("\n")
+
+
+@pytest.mark.parametrize("language", [ES, EN])
+def test_no_word_has_two_meanings(language):
+    meanings = defaultdict(set)
+    for key, entry in (*entries(TRADE, language), *entries(TALK, language)):
+        meanings[key].add(entry.portuguese)
+    assert {key: found for key, found in meanings.items() if len(found) > 1} == {}
+
+
+def test_every_product_is_one_that_the_demo_shop_sells_or_knows_by_name():
+    index = Shop.open(DEMO).index
+    goods = (Kind.GOODS, Kind.BULK)
+    names = {e.portuguese for each in (ES, EN) for _, e in entries(TRADE, each) if e.kind in goods}
+    unsold = {name for name in names if not index.search(name).hits}
+    assert [name for name in unsold if index.word_role(name.split()[0]) != "noun"] == []
+    assert len(unsold) < len(names) / 12
