@@ -19,9 +19,7 @@ class ChipSearch:
         self._is_finished = not typing or index.search(text).total == total
 
     def narrowed(self, chips: Mapping[Kind, str], offset: int = 0) -> Result:
-        words = " ".join(text for kind, text in chips.items() if kind in _WORDS)
-        result = self._with(words, offset)
-        if words and (not result.total or result.unconfirmed):  # the search reads it otherwise
+        if (result := self._typed(chips, offset)) is None:
             result, filters = self._with("", offset), chips
         else:
             filters = {kind: text for kind, text in chips.items() if kind not in _WORDS}
@@ -35,12 +33,22 @@ class ChipSearch:
         """Give each word the count that pressing it will show."""
         if facet.kind not in _WORDS or facet.kind in chips:
             return facet
-        counts = [(w, self.narrowed({**chips, facet.kind: w}).total) for w, _ in facet.options]
+        counts = []
+        for word, count in facet.options:
+            pressed = {**chips, facet.kind: word}
+            is_typed = self._typed(pressed, 0) is not None
+            counts.append((word, self.narrowed(pressed).total if is_typed else count))
         return Facet(facet.kind, tuple(sorted(counts, key=lambda option: -option[1])))
+
+    def _typed(self, chips: Mapping[Kind, str], offset: int) -> Result | None:
+        """Search with the chips' words. None if the search reads them as something else."""
+        words = " ".join(text for kind, text in chips.items() if kind in _WORDS)
+        result = self._with(words, offset)
+        return None if words and (not result.total or result.unconfirmed) else result
 
     def _with(self, words: str, offset: int) -> Result:
         text, typing = self._text, self._typing
-        if words and self._is_finished:
+        if words and (self._is_finished or not text.strip()):
             text, typing = f"{text} {words}", False
         elif words:  # the unfinished word must stay last
             *finished, last = text.split()

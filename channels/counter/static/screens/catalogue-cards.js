@@ -76,7 +76,7 @@ function productLine(product, { concern, products }, act) {
 
 function entry(label, attributes, save, cancel) {
   const input = h("input", { required: true, maxlength: 40, autocomplete: "off", ...attributes });
-  const fault = h("div.fault");
+  const fault = h("div.refusal");
   const submit = h("button.primary", { type: "submit" }, "Salvar");
   const refused = (error) => fill(fault, notice("bad", error.message));
   const onsubmit = onSubmit(() => working(submit, () => save(input.value), refused));
