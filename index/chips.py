@@ -10,6 +10,8 @@ from index.results import PAGE, Facet, Order, Result
 
 # A figure's chip names its role as well, which typing the figure cannot.
 _WORDS = (Kind.VARIETY, Kind.BRAND, Kind.MATERIAL, Kind.COLOUR)
+# Each count is a search, and one or two letters match hundreds of kinds and brands.
+_MOST_WHILE_TYPING = 12
 
 
 class ChipSearch:
@@ -34,7 +36,7 @@ class ChipSearch:
         if facet.kind not in _WORDS or facet.kind in chips:
             return facet
         counts = []
-        for word, count in facet.options:
+        for word, count in facet.options[: None if self._is_finished else _MOST_WHILE_TYPING]:
             pressed = {**chips, facet.kind: word}
             is_typed = self._typed(pressed, 0) is not None
             counts.append((word, self.narrowed(pressed).total if is_typed else count))

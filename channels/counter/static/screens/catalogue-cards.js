@@ -70,7 +70,7 @@ function productLine(product, { concern, products }, act) {
   }
 
   offer();
-  const facts = h("div.facts", code(product.sku), stock(product.stock));
+  const facts = h("div.facts", code(product.sku), product.stock !== null && stock(product.stock));
   return h("div.doubted", facts, price(product.listed_price, product.unit), tools);
 }
 

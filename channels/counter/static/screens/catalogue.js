@@ -16,7 +16,7 @@ export function catalogueScreen() {
   const box = h("input", {
     type: "search",
     "aria-label": "Filtrar por nome ou código",
-    placeholder: "Filtrar por nome ou código",
+    placeholder: "Nome ou código",
     maxlength: 200,
     oninput: () => choose(chosen),
   });

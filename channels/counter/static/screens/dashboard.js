@@ -16,7 +16,7 @@ const MEASURES = {
   conversations: { title: "Conversas", write: number },
   quotes: { title: "Orçamentos", write: number },
   orders: { title: "Pedidos", write: number },
-  value: { title: "Valor dos pedidos", write: money },
+  value: { title: "Em pedidos", write: money },
 };
 // The shop's status changes with every message, and these counts read the whole period.
 const LEAST_PAUSE_MILLISECONDS = 5000;
@@ -88,7 +88,7 @@ function chart(days, name) {
     return h("li", { title: label, "aria-label": label }, h("span.track", pillar), h("span.tick", tick));
   });
   const note = most ? h("span.small", `Melhor dia: ${write(name === "value" ? most.toFixed(2) : most)}`) : simulateButton();
-  return h("div.card.padded.plot", h("div.item", h("h2", `${title} por dia`), note), h("ol.columns", columns));
+  return h("div.card.padded.plot", h("div.item", h("h2", `${name === "value" ? "Valor dos pedidos" : title} por dia`), note), h("ol.columns", columns));
 }
 
 function attention({ to_confirm: placed, unsent, concerns }) {

@@ -47,7 +47,7 @@ export function gapsScreen() {
     "O que os clientes pediram e não levaram.",
     period,
     download,
-    button(".primary", [icon("plus"), "Ensinar sinônimo"], () => teaching.open("")),
+    button(".primary", [icon("plus"), "Ensinar"], () => teaching.open("")),
   );
   const element = h("section.gaps", title, report, taught.element, teaching.element);
 
