@@ -84,7 +84,9 @@ def _rules(shop: Shop) -> Findings:
     limits = sum(limit is not None for _, limit in rules.limits)
     in_force = sum(rule.validated is not None for rule in rules.sizing.rules)
     text = f"{len(rules.policy.sections)} policy sections, {limits} limits, {in_force} sizing rules"
-    yield Finding(Level.OK, text)
+    jobs = rules.estimates.rules
+    in_force = sum(job.validated is not None for job in jobs)
+    yield Finding(Level.OK, f"{text}, {in_force} of {len(jobs)} estimate rules")
     if not rules.policy.sections:
         text = "questions on hours, delivery and payment get no answer"
         yield Finding(

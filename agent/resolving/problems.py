@@ -60,7 +60,12 @@ def _described(reading: Reading, scene: Scene) -> tuple[str, ...]:
     parts = problems.parts_for_description(text)
     for span in reading.tagged(Tag.PRODUCT):
         is_apart = span.end <= vague.start() and not says(text, cue("nameless"))
-        is_whole = span.start <= vague.start() < span.end  # "máquina de solda"
+        is_whole = (
+            span.start <= vague.start() < span.end
+            and any(  # "máquina de solda"
+                says(row.name, vague[0].split()[:1]) for row in scene.index.search(span.text).hits
+            )
+        )
         if (is_apart or is_whole) and lexicon.finds(span.text, whole=True):
             return ()
     return parts
@@ -72,12 +77,14 @@ def _names_what_it_wants(reading: Reading, scene: Scene) -> bool:
     if any(mention.count for mention in reading.mentions) and not says(text, cue("faulty")):
         return True
     for span in reading.tagged(Tag.PRODUCT):
-        if says(span.text, cue("vague")) or not lexicon.finds(span.text):
+        if says(span.text, cue("vague")) or not lexicon.has_noun(span.text):
             continue
         before, after = text[: span.start], text[span.end :]
         near = " ".join(before.split()[-4:])
         is_owned = says(" ".join(before.split()[-1:]), cue("owned"))
-        is_asked = says(near, ("tem", *cue("wants"))) or says(after, cue("asks_after"))
+        is_asked = (
+            says(near, ["tem"]) or says(before, cue("wants")) or says(after, cue("asks_after"))
+        )
         if is_asked and not is_owned:
             return True
         is_remedy = says(f"{span.text} {' '.join(after.split()[:1])}", cue("remedy"))

@@ -23,7 +23,7 @@ _ROWS_A_REPLY = 6
 def usual_parts(request: UsualParts, scene: Scene, context: Context) -> Finding:
     stocked = {part: rows for part in request.parts[:PAGE] if (rows := _rows_of(part, scene))}
     if not stocked:
-        return no_data("decline.advice", scene, context)
+        return no_data("search.nothing" if request.described else "decline.advice", scene, context)
     each = min(max(_ROWS_A_REPLY // len(stocked), 1), MOST_OPTIONS)
     searches = tuple(Rows(part, rows[:each], len(rows)) for part, rows in stocked.items())
     shown = tuple({row.sku: row for search in searches for row in search.hits}.values())

@@ -65,7 +65,13 @@ def test_a_danger_goes_to_a_person_with_no_product(customer, message):
 
 @pytest.mark.parametrize(
     "message",
-    ["minha torneira tá pingando, tem vedante?", "tem sela trinca?", "tem máquina de solda?"],
+    [
+        "minha torneira tá pingando, tem vedante?",
+        "tem sela trinca?",
+        "a pia entupiu, tem desentupidor de 40 metros?",
+        "quanto que tá saindo hoje aí a fita asfáltica, que o teto pinga",
+        "tem máquina de solda?",
+    ],
 )
 def test_a_message_that_names_its_product_stays_a_lookup(customer, message):
     assert customer.says(message).tools == ("search",)
