@@ -128,6 +128,9 @@ def _gives_a_purpose(message: str, reading: Reading) -> bool:
 
 
 def _products(reading: Reading) -> list[str]:
-    """The reader may take a loose "m2" or "altura" for a product."""
-    spans = (span.text for span in reading.tagged(Tag.PRODUCT))
+    """The reader may take "quanto de", or a loose "m2", for a product's words."""
+    spans = []
+    for span in reading.tagged(Tag.PRODUCT):
+        asks = (found.end() for found in occurrences(span.text, cue("how_much")))
+        spans.append(span.text[max(asks, default=0) :].strip())
     return [words for words in spans if not says_only(words, (*cue("sides"), "m2", "m"))]

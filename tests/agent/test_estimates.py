@@ -35,6 +35,7 @@ def test_a_wall_becomes_a_quote_and_shows_its_working(customer, demo_index):
     [
         (["quanto de piso pra uma sala de 4x5?"], "20 m²"),
         (["piso pra 30 m2"], "30 m²"),
+        (["quanto de tinta pra 60 m2"], "60 m²"),
         (["quanto de porcelanato 60x60 pra sala de 4x5?"], "20 m²"),
         (["quanto de piso pra sala 4x5 e quarto 3x3"], "29 m²"),
         (["quantos tijolos num muro de 12 de comprido e 2 de altura?"], "24 m²"),
