@@ -100,6 +100,7 @@ def service_setup(shop: Shop, serve: ServeSettings, keeper: Keeper | None = None
     """With a keeper, the page of a shop that has a folder gets Ajustes."""
     from balcao.office.routes import owners_routes
     from channels.counter.app import counter_app
+    from channels.counter.screens.list_files import with_list_files
     from channels.counter.site import Site
     from channels.reload import Source
     from channels.service import Setup
@@ -124,7 +125,7 @@ def service_setup(shop: Shop, serve: ServeSettings, keeper: Keeper | None = None
     return Setup(
         shop.assistant,
         source,
-        page,
+        lambda desk: with_list_files(page(desk), desk.assistant, shop.opener),
         serve,
         settings.whatsapp,
         settings.voice,

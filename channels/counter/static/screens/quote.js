@@ -6,6 +6,7 @@ import { onStatus, status } from "../live.js";
 import { letterhead, quoteTable, recordLink } from "../offer-parts.js";
 import { button, copyText, failure, field, heading, notice, toast, working } from "../parts.js";
 import { draft } from "./quote-draft.js";
+import { listFile } from "./quote-file.js";
 import { QuoteLine } from "./quote-line.js";
 
 const EXAMPLE = "10 sacos de cimento\n6 joelho soldável de 25\nmeia dúzia de fita veda rosca";
@@ -55,6 +56,7 @@ class QuoteEditor {
       h(
         "div.tools",
         read,
+        listFile(this.pasted, unread),
         h("span.small", "ou adicione pela ", h("a", { href: "#busca" }, "Busca")),
       ),
     );
