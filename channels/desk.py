@@ -11,14 +11,15 @@ from typing import TYPE_CHECKING, Protocol
 from agent.memory import last_language
 from agent.requests import Why
 from catalog.sources.feed import Acceptance
+from channels import waiting
 from channels.board import Board
-from channels.dispatch import CHANNEL, Reason, take_over
+from channels.dispatch import CHANNEL, Reason, keep_if_unanswered, take_over
 from channels.orders import OrderDesk
 from channels.views import Conversation, Held, Line, Status
 from channels.whatsapp import compose
 from guardrails.evidence import ProposalKind
 from records.approvals import Approval, Approvals, Decision
-from records.inbox import WINDOW
+from records.directory import find_conversations
 from records.offers import Filter, Offer
 from records.outbox import Purpose
 from records.switches import Switch
@@ -74,21 +75,18 @@ class Desk:
 
     def waiting(self) -> list[Conversation]:
         """Return the conversations that need or have a person, the longest wait first."""
-        records = self._records
-        flags = {flag.conversation: (flag.since, flag.reason) for flag in records.inbox.flagged()}
-        needs = {
-            item.conversation: (item.at, Why.PROPOSAL.value) for item in records.proposals.pending()
-        }
-        needs |= {item.conversation: (item.at, Reason.PILOT) for item in records.held.pending()}
-        needs |= flags
-        needs |= {
-            item.conversation: (item.since, item.reason) for item in records.handoffs.active()
-        }
+        needs = waiting.needs(self._records)
         return [self._view(key, *needs[key]) for key in sorted(needs, key=needs.__getitem__)]
+
+    def conversations(self, typed: str, limit: int) -> list[Conversation]:
+        """Return any that match a name, a number, a reference or the customer's words."""
+        needs = waiting.needs(self._records)
+        found = find_conversations(self._records, typed, limit)
+        return [self._view(key, *needs.get(key, (None, ""))) for key in found]
 
     def conversation(self, key: str) -> Conversation:
         self._require_known(key)
-        return next((view for view in self.waiting() if view.id == key), None) or self._view(key)
+        return self._view(key, *waiting.needs(self._records).get(key, (None, "")))
 
     def history(self, key: str) -> list[Line]:
         lines = []
@@ -119,13 +117,27 @@ class Desk:
         self.changed()
 
     def release(self, key: str) -> None:
+        """Hand back to the assistant. A message that nobody answered stays on the list."""
         with self._records.transaction():
             self._records.handoffs.release(key)
             self._records.inbox.unflag(key)
+            keep_if_unanswered(self._records, key)
+        self.changed()
+
+    def resolve(self, key: str) -> None:
+        """Take a conversation off the list: a person saw that it needs no answer."""
+        self._records.inbox.unflag(key)
         self.changed()
 
     def reply(self, key: str, text: str, staff: str = "") -> str:
         """Record and send a person's message, which also takes the conversation over."""
+        with self._records.transaction():
+            ref = self._write(key, text, staff)
+            self._take(key, staff)
+        self._sent(key)
+        return ref
+
+    def _write(self, key: str, text: str, staff: str) -> str:
         text = text.strip()
         if not text:
             raise DeskError("empty", "The reply is empty.")
@@ -141,16 +153,12 @@ class Desk:
             catalog_version=self.assistant.index.catalog.version,
             extra={"staff": staff},
         )
-        with self._records.transaction():
-            ref = self._records.offers.append(offer).ref
-            self._queue(key, ref, compose.as_typed(text))
-            self._take(key, staff)
-        self._sent(key)
+        ref = self._records.offers.append(offer).ref
+        self._queue(key, ref, compose.as_typed(text))
         return ref
 
     def unsent(self, key: str) -> set[str]:
-        """Return the references of the last day's messages that failed or were never confirmed."""
-        return self._records.outbox.unsent(key, self._records.db.now() - WINDOW.total_seconds())
+        return waiting.unsent_refs(self._records, key)
 
     def resend(self, ref: str) -> None:
         """Send such a message again as it was recorded. The assistant keeps the conversation."""
@@ -167,11 +175,37 @@ class Desk:
         self._sent(key)
 
     def approve(self, held_id: str, staff: str = "") -> None:
-        with self._records.transaction():
-            held = _settle(self._records.held, held_id, True, staff)
+        records = self._records
+        with records.transaction():
+            held = self._settle_oldest(held_id, True, staff)
+            if waiting.repriced(records, self.assistant.index, held.ref):
+                raise DeskError("repriced", "A price in that reply has changed since.")
             self._queue(held.conversation, held.ref, held.details.get("parts", ()))
-            self._records.inbox.unflag(held.conversation, Reason.PILOT)
+            records.inbox.unflag(held.conversation, Reason.PILOT)
         self._sent(held.conversation)
+
+    def amend(self, held_id: str, text: str, staff: str = "") -> None:
+        """Send a person's words in place of a held reply. The assistant keeps the conversation.
+
+        The customer never saw the original, so it and those written after it drive nothing.
+        """
+        records = self._records
+        key = _pending(records.held, held_id).conversation
+        with self.assistant.attending(key):
+            self._settle_oldest(held_id, False, staff)
+            records.inbox.unflag(key, Reason.PILOT)
+            for later in records.held.pending(key):
+                records.held.decide(later.ref, False, staff)
+                records.inbox.keep_listed(key, Reason.UNANSWERED)
+            self.assistant.forget_unsent(key)
+            self._write(key, text, staff)
+        self._sent(key)
+
+    def _settle_oldest(self, held_id: str, approved: bool, staff: str) -> Approval:
+        held = self._records.held
+        if held.pending(_pending(held, held_id).conversation)[0].ref != held_id:
+            raise DeskError("out_of_order", "An earlier reply to this customer is still held.")
+        return _settle(held, held_id, approved, staff)
 
     def discard(self, held_id: str, staff: str = "") -> None:
         """Refuse a held reply. The customer is still owed one, so a person takes over."""
@@ -209,11 +243,23 @@ class Desk:
                     channel=self._channel(key),
                 )
                 self._queue(key, turn.ref, compose.turn(turn))
-            handoff = records.handoffs.get(key)
-            if handoff and handoff.reason == Why.PROPOSAL and not handoff.taken_by:
-                records.handoffs.release(key)
-                records.inbox.unflag(key, Why.PROPOSAL)
+            self._end_proposal(key)
         self._sent(key)
+
+    def dismiss(self, proposal_id: str, staff: str = "") -> None:
+        """Drop a proposal and tell the customer nothing."""
+        with self._records.transaction():
+            self._end_proposal(
+                _settle(self._records.proposals, proposal_id, False, staff).conversation
+            )
+        self.changed()
+
+    def _end_proposal(self, key: str) -> None:
+        records = self._records
+        handoff = records.handoffs.get(key)
+        if handoff and handoff.reason == Why.PROPOSAL and not handoff.taken_by:
+            records.handoffs.release(key)
+        records.inbox.unflag(key, Why.PROPOSAL)
 
     @property
     def paused(self) -> bool:
@@ -262,7 +308,7 @@ class Desk:
     def _view(self, key: str, since: datetime | None = None, reason: str = "") -> Conversation:
         records = self._records
         customer, handoff = records.customers.get(key), records.handoffs.get(key)
-        window = records.inbox.window(key)
+        window, latest = records.inbox.window(key), self._latest(key, _PREVIEW_TURNS)
         return Conversation(
             id=key,
             name=customer.name if customer else "",
@@ -270,15 +316,26 @@ class Desk:
             reason=reason,
             since=since,
             taken=bool(handoff and handoff.taken_by),
-            last_text=next(
-                (turn.question for turn in self._latest(key, _PREVIEW_TURNS) if turn.question), ""
-            ),
+            last_text=next((turn.question for turn in latest if turn.question), ""),
             on_whatsapp=customer is not None,
             window_closes_at=window.closes_at if window else None,
             window_open=customer is None or records.inbox.is_open(window),
-            held=tuple(Held(it.ref, it.text, it.ref, it.at) for it in records.held.pending(key)),
+            held=tuple(
+                Held(
+                    it.ref,
+                    it.text,
+                    it.ref,
+                    it.at,
+                    waiting.repriced(records, self.assistant.index, it.ref),
+                )
+                for it in records.held.pending(key)
+            ),
             proposals=tuple(records.proposals.pending(key)),
             language=last_language(records, key) or "pt",
+            taken_by=handoff.taken_by if handoff and handoff.taken_by != ANY_STAFF else "",
+            handed_off=handoff is not None,
+            last_at=latest[0].at if latest else None,
+            failures=waiting.unsent(records, key),
         )
 
     def _latest(self, key: str, turns: int) -> list[Offer]:

@@ -5,7 +5,8 @@ from datetime import timedelta
 from enum import StrEnum
 
 from channels.whatsapp.compose import Content
-from records.outbox import Purpose
+from records.offers import Filter
+from records.outbox import Purpose, State
 from records.store import Records
 from records.switches import Switch
 
@@ -22,6 +23,7 @@ class Reason(StrEnum):
     UNCONFIRMED = "unconfirmed"
     UNDELIVERED = "undelivered"
     FAILURE = "failure"
+    UNANSWERED = "unanswered"
 
 
 def dispatch(
@@ -32,10 +34,14 @@ def dispatch(
     parts: Sequence[Content],
     sku: str = "",
 ) -> None:
-    """Queue or hold what the assistant wrote. `sku` marks a stock alert."""
-    if records.switches.is_on(Switch.PILOT):
+    """Queue or hold what the assistant wrote. `sku` marks a stock alert.
+
+    Nothing overtakes a held reply, even once pilot mode is off.
+    """
+    if records.switches.is_on(Switch.PILOT) or records.held.pending(conversation):
         records.held.add(ref, conversation, text, {"parts": parts, "sku": sku})
-        records.inbox.flag(conversation, Reason.PILOT)
+        if not records.inbox.reason_flagged(conversation):
+            records.inbox.flag(conversation, Reason.PILOT)
     else:
         records.outbox.add(ref, conversation, Purpose.STOCK if sku else Purpose.REPLY, parts, sku)
 
@@ -52,3 +58,11 @@ def take_over(records: Records, conversation: str, timeout: timedelta, staff: st
         records.inbox.unflag(conversation)
         for held in records.held.pending(conversation):
             records.held.decide(held.ref, False, staff)
+        keep_if_unanswered(records, conversation)
+
+
+def keep_if_unanswered(records: Records, conversation: str) -> None:
+    """Keep a customer who had the last word on the list, however their hand-off ends."""
+    for last in records.offers.find(Filter(conversations=[conversation]), 1):
+        if last.question and (not last.text or records.delivery(last.ref) == State.DISCARDED):
+            records.inbox.keep_listed(conversation, Reason.UNANSWERED)

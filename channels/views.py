@@ -15,6 +15,17 @@ class Held:
     text: str
     ref: str
     at: datetime
+    repriced: tuple[str, ...] = ()  # the products whose price has changed since it was written
+
+
+@dataclass(frozen=True, slots=True)
+class Unsent:
+    """A message that a person may send again."""
+
+    ref: str
+    text: str
+    refused: bool  # otherwise it was never confirmed, and may have arrived
+    error_code: int | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +43,10 @@ class Conversation:
     held: tuple[Held, ...]
     proposals: tuple[Approval, ...]
     language: str = "pt"
+    taken_by: str = ""
+    handed_off: bool = False  # the assistant keeps quiet
+    last_at: datetime | None = None
+    failures: tuple[Unsent, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

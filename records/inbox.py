@@ -152,6 +152,11 @@ class Inbox(Subject):
             (conversation, reason, self.db.now()),
         )
 
+    def keep_listed(self, conversation: str, reason: str) -> None:
+        """Like `flag`, but an earlier reason stands, and nobody's phone is alerted."""
+        sql = "INSERT INTO unanswered VALUES (?, ?, ?, 1) ON CONFLICT DO NOTHING"
+        self.db.execute(sql, (conversation, reason, self.db.now()))
+
     def unflag(self, conversation: str, reason: str | None = None) -> None:
         self.db.execute(
             "DELETE FROM unanswered WHERE conversation = ? AND reason = coalesce(?, reason)",

@@ -24,8 +24,11 @@ log = logging.getLogger(__name__)
 
 SILENT = "received"  # the outcome of a message that is on record with no reply
 UNAVAILABLE_SECONDS = 15  # the wait for a message's content, before asking for it again
-# A new reply neither makes up for one that went missing, nor approves one that is held.
-_STILL_FLAGGED = (Reason.UNCONFIRMED, Reason.UNDELIVERED, Reason.PILOT, Why.ORDER)
+# A new reply makes up for no message that went missing, unanswered or unseen, and approves none.
+_STILL_FLAGGED = (
+    *(Reason.UNCONFIRMED, Reason.UNDELIVERED, Reason.PILOT, Why.ORDER),
+    *(Reason.UNANSWERED, Reason.PAUSED, Why.FILE),
+)
 _FORMS = {Form.LOCATION: Form.ATTACHMENT}  # when it is no address
 
 
@@ -111,7 +114,8 @@ class Answers:
         if turn is None:
             self._keep_quiet(conversation, batch, text, Reason.FAILURE)
         else:
-            self._finish(conversation, batch, turn)
+            is_unread = not turn.quote or any(isinstance(file, FileFault) for file in files)
+            self._finish(conversation, batch, turn, for_staff=bool(files) and is_unread)
         return turn
 
     def _turn(
@@ -201,7 +205,7 @@ class Answers:
             speak=self._may_speak(batch),
         )
 
-    def _finish(self, conversation: str, batch: Batch, turn: Turn) -> None:
+    def _finish(self, conversation: str, batch: Batch, turn: Turn, *, for_staff: bool) -> None:
         records = self._records
         parts = compose.turn(turn, self._assistant.wording.say("channel.choose"))
         if turn.as_pdf:
@@ -212,6 +216,8 @@ class Answers:
             if parts:
                 self._unflag(conversation)
                 dispatch(records, conversation, turn.ref, turn.reply, parts)
+            if for_staff and records.inbox.reason_flagged(conversation) in (None, Reason.PILOT):
+                records.inbox.flag(conversation, Why.FILE)
 
     def _unflag(self, conversation: str) -> None:
         """Take an answered customer off the staff's list, unless this turn handed them over."""
@@ -228,6 +234,8 @@ class Answers:
                 records.offers.append(_unanswered(conversation, text))
             if records.handoffs.get(conversation) is None:
                 records.inbox.flag(conversation, reason)
+            else:
+                records.inbox.keep_listed(conversation, Reason.UNANSWERED)
 
     def _note(self, conversation: str, message: Inbound) -> None:
         """Put what is not text in the history, where staff can see and fetch it."""

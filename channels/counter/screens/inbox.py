@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable
 from dataclasses import asdict
+from decimal import Decimal
 
 from aiohttp import web
 from pydantic import Field
@@ -13,18 +14,25 @@ from channels.counter.routing import query
 from channels.counter.shapes import JsonObject
 from channels.desk import HISTORY_TURNS, MAX_REPLY_CHARS, Desk, DeskError
 from channels.staff_words import for_staff
-from channels.views import Conversation
+from channels.views import Conversation, Unsent
+from channels.whatsapp import remedies
 from records.offers import Filter
 
 _REFUSALS = {
     "window_closed": (409, "A janela de 24 horas fechou. O cliente precisa escrever de novo."),
     "decided": (409, "Outra pessoa já decidiu isso."),
     "not_unsent": (409, "Essa mensagem já foi enviada, ou tem mais de 24 horas."),
+    "out_of_order": (409, "Há uma resposta anterior para este cliente. Decida aquela primeiro."),
+    "repriced": (409, "Um preço desta resposta mudou. Edite-a ou descarte-a."),
+    "needs_figure": (400, "Informe o desconto, em % ou em reais, menor que o total."),
+    "empty": (400, "A resposta está vazia."),
+    "too_long": (400, "A resposta é longa demais. Divida-a em duas."),
     "unknown": (404, "Essa conversa não existe mais."),
     "media_unavailable": (404, "O anexo não está disponível. O WhatsApp o guarda por sete dias."),
 }
 # Anything else that a customer attaches could hold a script, so it is only ever downloaded.
 _SHOWN_INLINE = ("image/jpeg", "image/png", "image/webp", "audio/ogg", "audio/mpeg", "video/mp4")
+_ORDERS_LINKED = 3
 _EXTENSIONS = {"application/pdf": ".pdf"}
 
 
@@ -40,6 +48,16 @@ class Decision(Chosen):
     approved: bool
 
 
+class Verdict(Decision):
+    percent: Decimal | None = Field(default=None, decimal_places=2)
+    amount: Decimal | None = Field(default=None, decimal_places=2)
+
+
+class Wanted(Form):
+    q: str = Field(default="", max_length=200)
+    limit: int = Field(default=30, ge=1, le=1000)
+
+
 class Inbox:
     def __init__(self, desk: Desk, login: Login) -> None:
         self._desk = desk
@@ -49,13 +67,17 @@ class Inbox:
         desk, act = self._desk, self._act
         return [
             query("/api/inbox", Form, self._waiting),
+            query("/api/conversations", Wanted, self._all),
             query("/api/conversation", Chosen, self._conversation),
             web.get("/api/attachment", self._attachment),
             act("/api/conversation/take", Chosen, lambda it, by: desk.take_over(it.id, by)),
             act("/api/conversation/release", Chosen, lambda it, _: desk.release(it.id)),
             act("/api/conversation/reply", Reply, lambda it, by: desk.reply(it.id, it.text, by)),
             act("/api/conversation/resend", Chosen, lambda it, _: desk.resend(it.id)),
-            act("/api/proposal", Decision, lambda it, by: desk.decide(it.id, it.approved, by)),
+            act("/api/conversation/resolve", Chosen, lambda it, _: desk.resolve(it.id)),
+            act("/api/proposal", Verdict, self._decide_proposal),
+            act("/api/proposal/dismiss", Chosen, lambda it, by: desk.dismiss(it.id, by)),
+            act("/api/held/edit", Reply, lambda it, by: desk.amend(it.id, it.text, by)),
             act("/api/held", Decision, self._decide_held),
         ]
 
@@ -78,6 +100,16 @@ class Inbox:
         decide = self._desk.approve if decision.approved else self._desk.discard
         decide(decision.id, clerk)
 
+    def _decide_proposal(self, it: Verdict, clerk: str) -> None:
+        self._desk.decide(it.id, it.approved, clerk, percent=it.percent, amount=it.amount)
+
+    def _all(self, wanted: Wanted) -> JsonObject:
+        found = self._desk.conversations(wanted.q, wanted.limit + 1)
+        return {
+            "conversations": [_conversation_json(one) for one in found[: wanted.limit]],
+            "more": len(found) > wanted.limit,
+        }
+
     def _waiting(self, _: Form) -> JsonObject:
         return {"conversations": [_conversation_json(one) for one in self._desk.waiting()]}
 
@@ -86,11 +118,17 @@ class Inbox:
             conversation = self._desk.conversation(chosen.id)
         except DeskError as error:
             raise _refusal(error) from error
-        offers = self._desk.assistant.records.offers
-        latest = offers.find(Filter(conversations=[chosen.id]), HISTORY_TURNS)
+        records = self._desk.assistant.records
+        latest = records.offers.find(Filter(conversations=[chosen.id]), HISTORY_TURNS)
+        sales = [records.orders.open(chosen.id), *records.orders.past(chosen.id)[:_ORDERS_LINKED]]
         return _conversation_json(conversation) | {
             "history": self._desk.history(chosen.id),
             "unsent": sorted(self._desk.unsent(chosen.id)),
+            "orders": [
+                {"ref": it.ref, "status": it.status, "payable": it.amounts.payable}
+                for it in sales
+                if it and it.lines
+            ],
             "quote": next((offer.quote for offer in latest if offer.quote), None),
         }
 
@@ -111,8 +149,24 @@ class Inbox:
 
 
 def _conversation_json(conversation: Conversation) -> JsonObject:
-    return asdict(conversation) | {"reason_text": for_staff(f"reason.{conversation.reason}")}
+    return asdict(conversation) | {
+        "reason_text": for_staff(f"reason.{conversation.reason}"),
+        "failures": [asdict(it) | {"why": _why_unsent(it)} for it in conversation.failures],
+    }
+
+
+def _why_unsent(message: Unsent) -> str:
+    code = message.error_code
+    if not message.refused:
+        return "O WhatsApp não confirmou o envio. Se a primeira chegou, o cliente recebe duas."
+    if code == remedies.WINDOW_CLOSED:
+        return "A janela de 24 horas tinha fechado. Reenvie quando o cliente escrever."
+    if code is None:
+        return "A mensagem não saiu a tempo."
+    if remedies.remedy_for(code) is remedies.UNDELIVERABLE:
+        return f"O WhatsApp não consegue entregar a este número (código {code})."
+    return f"O WhatsApp recusou a mensagem (código {code})."
 
 
 def _refusal(error: DeskError) -> RefusalError:
-    return RefusalError(*_REFUSALS.get(error.code, (400, str(error))))
+    return RefusalError(*_REFUSALS.get(error.code, (400, "Não foi possível fazer isso.")))

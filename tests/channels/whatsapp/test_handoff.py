@@ -112,7 +112,7 @@ async def test_the_pause_stops_everyone_at_once_and_survives_a_restart(rig, monk
     assert (rig.meta.sent, rig.reasons()) == ([], ["paused", "paused"])
     rig.desk.set_paused(False)
     assert "38,00" in (await rig.ask("alicate", BETO)).text
-    assert rig.reasons() == ["paused"]
+    assert rig.reasons() == ["paused", "paused"]  # a later reply does not answer what was missed
 
 
 async def test_the_command_line_pauses_a_running_service(rig):
