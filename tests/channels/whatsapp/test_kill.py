@@ -13,8 +13,11 @@ import aiohttp
 from records.offers import Filter
 from records.outbox import State
 from records.store import Records
+from sales.life import Move, Status
 from tests.channels.whatsapp.rig import serving, until
 from tests.channels.whatsapp.standin import text
+from tests.orders.conftest import CLOSE
+from tests.sales.samples import TERMS_TOML
 
 KILLS = int(os.environ.get("BALCAO_TEST_KILLS", 4))
 SETTINGS = """
@@ -129,3 +132,37 @@ async def test_no_acknowledged_message_is_lost_and_none_is_answered_twice(idle_r
             assert offer.conversation in listed
         assert len(unsent) <= 1 + len(sends) / 100
     print(f"{KILLS} kills, {len(asked)} messages, {len(sends)} sent, {len(unsent)} left to staff")
+
+
+async def test_no_order_is_lost_or_doubled(idle_rig):
+    meta, folder, rng = idle_rig.meta, idle_rig.folder, random.Random(8)
+    (folder / "balcao.toml").write_text(SETTINGS, encoding="utf-8")
+    (folder / "terms.toml").write_text(TERMS_TOML, encoding="utf-8")
+    sacks = {f"551195100000{number}": 10 + number for number in range(4)}
+    yeses = [text(phone, "sim") for phone in sacks]
+
+    async with serving(meta, folder) as process:
+        for step, words in enumerate(("{} sacos de cimento", CLOSE), 1):
+            for phone, count in sacks.items():
+                assert await meta.deliver(text(phone, words.format(count))) == 200
+            await until(lambda step=step: len(meta.sent) == step * len(sacks))
+        meta.on_send = lambda sent: process.returncode is None and process.kill()
+        assert await meta.deliver(*yeses[:2]) == 200
+        await process.wait()
+    meta.on_send = lambda sent: None
+    async with serving(meta, folder):
+        assert await meta.deliver(*yeses) == 200
+        await asyncio.sleep(rng.uniform(0.02, 0.05))  # killed among the turns
+
+    with Records(folder / "state") as records:
+        async with serving(meta, folder):
+            assert await meta.deliver(*yeses) == 200
+            await until(lambda: not (records.inbox.count() or records.outbox.count()))
+        orders = records.orders.listed([Status.PLACED])
+        bought = [
+            (records.customers.get(it.conversation).phone, it.priced[0].quantity) for it in orders
+        ]
+        assert sorted(bought) == sorted(sacks.items())
+        assert all([step.move for step in it.steps] == [Move.PLACE] for it in orders)
+        assert set(Counter(sent.ref for sent in meta.sent).values()) == {1}
+        assert records.verify().ok
