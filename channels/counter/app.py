@@ -13,6 +13,7 @@ from channels.counter.screens.dashboard import Dashboard
 from channels.counter.screens.gaps import Gaps
 from channels.counter.screens.inbox import Inbox
 from channels.counter.screens.lookup import Lookup
+from channels.counter.screens.orders import Orders
 from channels.counter.screens.quotes import Quotes
 from channels.counter.screens.rehearsal import Rehearsal
 from channels.counter.screens.shown import Shown
@@ -54,6 +55,7 @@ def counter_app(
         status,
         Lookup(desk),
         Quotes(desk),
+        Orders(desk, login, site.synonyms_file.parent),
         Shown(desk),
         Inbox(desk, login),
         Gaps(desk),

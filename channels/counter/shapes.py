@@ -41,6 +41,10 @@ def offer_json(offer: Offer, desk: Desk) -> JsonObject:
         "ref": offer.ref,
         "at": offer.at,
         "channel": offer.channel,
+        "conversation": ""
+        if typed_phone or offer.conversation == "counter"
+        else offer.conversation,
+        "order": offer.extra.get("order", ""),
         "author": offer.author,
         "name": customer.name if customer else "",
         "phone": customer.phone if customer else typed_phone,

@@ -1,4 +1,4 @@
-"""Quotes made at the counter. The page keeps the draft; prices and sums come only from here."""
+"""Reading, pricing and recording a list in single calls, with no stored draft."""
 
 import re
 from decimal import Decimal
@@ -6,6 +6,7 @@ from decimal import Decimal
 from aiohttp import web
 from pydantic import Field
 
+from agent.assistant import Assistant
 from agent.notices import ListTooLong
 from catalog.product import Product
 from channels.counter.exchange import Form, RefusalError
@@ -58,21 +59,15 @@ class Quotes:
         ]
 
     def _read(self, pasted: PastedList) -> JsonObject:
-        try:
-            states = self._assistant.read_list(pasted.text)
-        except ListTooLong as error:
-            limits = self._assistant.settings
-            raise RefusalError(
-                400,
-                f"A lista passa de {limits.max_list_lines} linhas ou de "
-                f"{limits.max_message_chars} caracteres. Cole uma parte de cada vez.",
-            ) from error
-        if not states:
-            raise RefusalError(400, "Não achei nenhum item neste texto.")
+        states = read_pasted(self._assistant, pasted.text)
         return {"lines": [_line_json(state) for state in states]}
 
     def _counts(self, pick: Pick) -> JsonObject:
-        return {"counts": self._assistant.counts(pick.counted_in, self._product(pick.sku))}
+        return {
+            "counts": self._assistant.counts(
+                pick.counted_in, known_product(self._assistant, pick.sku)
+            )
+        }
 
     def _price(self, draft: Draft) -> JsonObject:
         quote = self._assistant.price_lines(self._pairs(draft), draft.unresolved)
@@ -94,7 +89,7 @@ class Quotes:
 
     def _record(self, draft: FinalDraft) -> JsonObject:
         turn = self._assistant.record_quote(
-            self._pairs(draft), draft.unresolved, conversation=_filed_under(draft.phone)
+            self._pairs(draft), draft.unresolved, conversation=filed_under(draft.phone)
         )
         offer = self._assistant.records.offers.get(turn.ref)
         if offer is None or offer.quote is None:
@@ -108,16 +103,32 @@ class Quotes:
         if len(draft.lines) + len(draft.unresolved) > most:
             raise RefusalError(400, f"Um orçamento vai até {most} linhas. Divida-o em dois.")
         for item in draft.lines:
-            product = self._product(item.sku)
+            product = known_product(self._assistant, item.sku)
             if product.price is None or self._assistant.is_absurd(product):
                 raise RefusalError(409, f"“{product.name}” está sem preço. Tire ou troque a linha.")
         return [(item.sku, item.quantity) for item in draft.lines]
 
-    def _product(self, sku: str) -> Product:
-        product = self._assistant.index.product(sku)
-        if product is None:
-            raise RefusalError(409, f"O código {sku} não está no catálogo. Tire ou troque a linha.")
-        return product
+
+def read_pasted(assistant: Assistant, text: str) -> tuple[FilledLine, ...]:
+    try:
+        states = assistant.read_list(text)
+    except ListTooLong as error:
+        limits = assistant.settings
+        raise RefusalError(
+            400,
+            f"A lista passa de {limits.max_list_lines} linhas ou de "
+            f"{limits.max_message_chars} caracteres. Cole uma parte de cada vez.",
+        ) from error
+    if not states:
+        raise RefusalError(400, "Não achei nenhum item neste texto.")
+    return states
+
+
+def known_product(assistant: Assistant, sku: str) -> Product:
+    product = assistant.index.product(sku)
+    if product is None:
+        raise RefusalError(409, f"O código {sku} não está no catálogo. Tire ou troque a linha.")
+    return product
 
 
 def _line_json(filled: FilledLine) -> JsonObject:
@@ -143,7 +154,7 @@ def _line_json(filled: FilledLine) -> JsonObject:
     }
 
 
-def _filed_under(phone: str) -> str:
+def filed_under(phone: str) -> str:
     """A typed number finds the quote later, and erases it, without joining a WhatsApp chat."""
     if not phone:
         return "counter"

@@ -12,8 +12,38 @@ const QUOTE_COLUMNS = [
   ["Total", "amount"],
 ];
 
+const SALE_STATUSES = {
+  draft: ["plain", "Rascunho"],
+  offered: ["plain", "Orçado"],
+  placed: ["warn", "A confirmar"],
+  confirmed: ["warn", "A receber"],
+  paid: ["good", "Pago"],
+  delivered: ["good", "Entregue"],
+  cancelled: ["bad", "Cancelado"],
+  expired: ["plain", "Vencido"],
+};
+
 export function recordLink(ref) {
   return h("a", { href: `#registros?${encodeURIComponent(ref)}`, title: "Ver o registro" }, ref);
+}
+
+export function orderLink(ref, label = ref) {
+  return h("a", { href: `#pedidos?${encodeURIComponent(ref)}` }, label);
+}
+
+export function conversationLink(id) {
+  return h("a", { href: `#conversas?${encodeURIComponent(id)}` }, "Abrir a conversa");
+}
+
+export function saleBadge(status) {
+  return badge(...SALE_STATUSES[status]);
+}
+
+/** A double click's second half would land on whatever took the first one's place. */
+export function singleClicks(element) {
+  const swallow = (event) => event.detail > 1 && event.target.closest("button") && event.stopPropagation();
+  element.addEventListener("click", swallow, { capture: true });
+  return element;
 }
 
 export function delivery(state) {

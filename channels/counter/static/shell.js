@@ -12,6 +12,7 @@ import { firstRunScreen } from "./screens/first-run.js";
 import { gapsScreen } from "./screens/gaps.js";
 import { inboxScreen } from "./screens/inbox.js";
 import { lookupScreen } from "./screens/lookup.js";
+import { ordersScreen } from "./screens/orders.js";
 import { quoteScreen } from "./screens/quote.js";
 import { settingsScreen } from "./screens/settings.js";
 import { shownScreen } from "./screens/shown.js";
@@ -24,6 +25,7 @@ const SCREENS = [
   { path: "busca", title: "Busca", symbol: "search", build: lookupScreen, daily: true },
   { path: "orcamento", title: "Orçamento", symbol: "list", build: quoteScreen, daily: true },
   { path: "conversas", title: "Conversas", symbol: "inbox", build: inboxScreen, daily: true },
+  { path: "pedidos", title: "Pedidos", symbol: "box", build: ordersScreen, daily: true },
   { path: "registros", title: "Registros", symbol: "clock", build: shownScreen },
   { path: "faltas", title: "Faltas", symbol: "chart", build: gapsScreen },
   { path: "testar", title: "Testar", symbol: "chat", build: tryScreen },

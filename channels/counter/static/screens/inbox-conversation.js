@@ -2,16 +2,16 @@
 
 import { get, post } from "../api.js";
 import { fill, h, onSubmit, redraw, submitOnEnter } from "../dom.js";
-import { money, moment, number, phone } from "../format.js";
+import { money, moment, phone } from "../format.js";
 import { icon } from "../icons.js";
 import { refresh } from "../live.js";
-import { bubble, quoteTable } from "../offer-parts.js";
+import { bubble, orderLink, quoteTable, saleBadge } from "../offer-parts.js";
 import { badge, button, empty, loaderFor, notice, toast, working } from "../parts.js";
+import { heldReply, proposal, resendButton } from "./inbox-decisions.js";
 
 const WINDOW_CLOSED =
   "A janela de 24 horas fechou: o WhatsApp só deixa responder quando o cliente escrever de novo. " +
   "Se for urgente, ligue para ele.";
-const MAY_REPEAT = "Se a primeira chegou, o cliente recebe duas.";
 const NEAR_THE_END_PIXELS = 80;
 const LANGUAGES = { es: "Fala espanhol", en: "Fala inglês" };
 
@@ -23,8 +23,9 @@ export function stateBadges(conversation) {
   const { reason, taken, held, proposals } = conversation;
   const why = conversation.reason_text.replace(/^./, (first) => first.toUpperCase());
   return [
-    needsRelease(conversation) && reason !== "staff" && badge("warn", why),
-    taken && badge("good", "Com a equipe"),
+    hasOwnReason(conversation) && reason !== "staff" && badge("warn", why),
+    taken && badge("good", `Com ${conversation.taken_by || "a equipe"}`),
+    conversation.failures.length > 0 && reason !== "undelivered" && badge("bad", "Mensagem não enviada"),
     held.length > 0 && badge("warn", "Resposta para aprovar"),
     proposals.length > 0 && badge("warn", "Proposta para decidir"),
     !reason && badge("plain", "Com o assistente"),
@@ -34,7 +35,7 @@ export function stateBadges(conversation) {
 }
 
 /** False when a decision is all that waits: making it takes the conversation off the list. */
-function needsRelease({ reason, taken, held, proposals }) {
+function hasOwnReason({ reason, taken, held, proposals }) {
   const decisions = { pilot: held, proposal: proposals }[reason];
   return Boolean(reason) && (taken || !decisions?.length);
 }
@@ -49,6 +50,7 @@ export class ConversationPane {
 
   element = h("div.pane");
   header = h("header");
+  orders = h("div.tools.its-orders");
   quote = h("details.its-quote");
   messages = h("div.messages", { tabindex: 0, role: "group", "aria-label": "Histórico" });
   decisions = h("div.decisions");
@@ -78,8 +80,9 @@ export class ConversationPane {
   open(id) {
     this.loader.cancel();
     this.id = id;
+    this.pending = "";
     this.text.value = this.unsent.get(id) ?? "";
-    const parts = [this.header, this.quote, this.messages, this.decisions].map((part) =>
+    const parts = [this.header, this.orders, this.quote, this.messages, this.decisions].map((part) =>
       fill(part),
     );
     this.quote.hidden = true;
@@ -98,20 +101,26 @@ export class ConversationPane {
     const closed = windowClosed(conversation);
     const hidden = messages.scrollHeight - messages.scrollTop - messages.clientHeight;
     redraw(this.header, this.heading(conversation));
+    redraw(this.orders, conversation.orders.map(orderSummary));
     this.showQuote(conversation.quote);
     const sent = conversation.history.filter(
       (line) => line.author === "customer" || line.delivery !== "held",
     );
     redraw(
       messages,
-      sent.map((line) => this.message(line, conversation.unsent, closed)),
+      sent.map((line) => this.message(line, conversation.failures, closed)),
     );
-    redraw(
-      this.decisions,
-      conversation.held.map((held) => this.heldReply(held, closed)),
-      conversation.proposals.map((proposal) => this.proposal(proposal)),
-      closed && notice("bad", WINDOW_CLOSED),
-    );
+    // Drawn only when they change, so that a live update never undoes an edit in progress.
+    const pending = JSON.stringify([conversation.held, conversation.proposals, closed]);
+    if (pending !== this.pending) {
+      this.pending = pending;
+      fill(
+        this.decisions,
+        conversation.held.map((held, at) => heldReply(held, at === 0, closed)),
+        conversation.proposals.map((one) => proposal(one, closed)),
+        closed && notice("bad", WINDOW_CLOSED),
+      );
+    }
     this.text.disabled = this.send.disabled = closed;
     if (hidden < NEAR_THE_END_PIXELS) messages.scrollTop = messages.scrollHeight;
   }
@@ -129,6 +138,12 @@ export class ConversationPane {
       toast("A conversa voltou para o assistente.");
       this.close();
     };
+    const resolve = async () => {
+      await this.act("conversation/resolve", { id });
+      this.close();
+    };
+    const listed = hasOwnReason(conversation);
+    const awaitsOrder = conversation.orders.some(({ status }) => status === "placed");
     return [
       button(".quiet.back", icon("back"), this.close, { "aria-label": "Voltar à lista" }),
       h(
@@ -139,8 +154,13 @@ export class ConversationPane {
       h(
         "div.tools",
         !taken && button(".primary", "Assumir", takeOver, { "data-focus": "take" }),
-        needsRelease(conversation) &&
+        listed &&
+          conversation.handed_off &&
           button("", "Devolver ao assistente", release, { "data-focus": "release" }),
+        listed &&
+          !conversation.handed_off &&
+          !(conversation.reason === "order" && awaitsOrder) &&
+          button("", "Marcar como resolvida", resolve, { "data-focus": "resolve" }),
       ),
     ];
   }
@@ -152,45 +172,13 @@ export class ConversationPane {
     redraw(this.quote, h("summary", title, h("b", money(quote.total))), quoteTable(quote));
   }
 
-  message(line, unsent, closed) {
+  message(line, failures, closed) {
     const element = bubble(line);
-    if (line.author === "customer" || !unsent.includes(line.ref)) return element;
-    const resend = async () => {
-      await this.act("conversation/resend", { id: line.ref });
-      toast("A mensagem voltou para a fila de envio.");
-    };
-    const options = { disabled: closed, "data-focus": `resend:${line.ref}` };
-    element.append(
-      h(
-        "div.tools.resend",
-        button("", [icon("send"), "Reenviar"], resend, options),
-        line.delivery === "unknown" && h("span.small", MAY_REPEAT),
-      ),
-    );
+    const failed = line.author !== "customer" && failures.find(({ ref }) => ref === line.ref);
+    if (failed) {
+      element.append(h("div.tools.resend", resendButton(failed, closed), h("span.small", failed.why)));
+    }
     return element;
-  }
-
-  heldReply({ id, text }, closed) {
-    const decide = (approved) => () => this.act("held", { id, approved });
-    return decision("Resposta do assistente, ainda não enviada", text, [
-      button(".primary", [icon("check"), "Aprovar e enviar"], decide(true), {
-        disabled: closed,
-        "data-focus": `send:${id}`,
-      }),
-      button("", "Descartar e assumir", decide(false), { "data-focus": `drop:${id}` }),
-    ]);
-  }
-
-  proposal({ ref: id, text, details }) {
-    const decide = (approved) => () => this.act("proposal", { id, approved });
-    return decision(
-      "Proposta do cliente",
-      [h("b", terms(details)), `\n“${text}”`],
-      [
-        button(".primary", [icon("check"), "Aprovar"], decide(true), { "data-focus": `yes:${id}` }),
-        button("", "Recusar", decide(false), { "data-focus": `no:${id}` }),
-      ],
-    );
   }
 
   async reply() {
@@ -208,14 +196,6 @@ export class ConversationPane {
   }
 }
 
-function terms({ kind, percent, amount, total }) {
-  const size = [percent && `${number(percent)}%`, amount && money(amount)]
-    .filter(Boolean)
-    .join(", ");
-  const asked = kind === "delivery" ? "Entrega" : "Desconto";
-  return `${asked}${size && ` de ${size}`}${total ? `, num orçamento de ${money(total)}` : ""}`;
-}
-
-function decision(title, text, buttons) {
-  return h("div.decision", h("h3.eyebrow", title), h("p.words", text), h("div.tools", buttons));
+function orderSummary({ ref, status, payable }) {
+  return h("span", orderLink(ref), " ", saleBadge(status), payable && [" ", h("b", money(payable))]);
 }

@@ -46,8 +46,8 @@ export function nearRows(suggestions) {
 }
 
 export function productRow(product, label) {
-  const add = () => {
-    draft.add(product);
+  const add = async () => {
+    await draft.add(product);
     toast(["No orçamento: ", product.name, ". ", h("a", { href: "#orcamento" }, "Abrir")]);
   };
   const attributes = Object.entries(product.attributes).map(([kind, text]) =>

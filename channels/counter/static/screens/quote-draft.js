@@ -1,84 +1,82 @@
-// The quote being built. It lives in the tab's storage, so a reload or a new login keeps it.
+// The counter quote that this tab is working on. The server keeps it; the tab keeps its reference.
 
-import { number, readNumber } from "../format.js";
+import { get, post } from "../api.js";
 
-const MOST_OF_ONE_LINE = 1_000_000;
-const KEY = `quote${location.pathname}`; // shops that share an address share the tab's storage
+const KEY = `draft${location.pathname}`; // shops that share an address share the tab's storage
 
 class Draft {
-  lines = []; // as /api/quote/read gives them; `said` is the customer's quantity, `quantity` the clerk's
-  phone = "";
-  recorded = null; // the offer on record, until the next edit
-  edits = 0;
+  sale = null; // as the server last gave it
   onchange = () => {};
+  #last = Promise.resolve();
 
-  constructor() {
-    Object.assign(this, JSON.parse(sessionStorage.getItem(KEY)));
+  /** One request at a time, so that each change is made to the revision before it. */
+  #queued(work) {
+    const done = this.#last.then(work);
+    this.#last = done.catch(() => {});
+    return done;
   }
 
-  add(product) {
-    const same = this.lines.find((line) => line.product?.sku === product.sku && quantityOf(line));
-    if (same) this.edit(same, { quantity: number(+(Number(quantityOf(same)) + 1).toFixed(3)) });
-    else this.append([{ asked: "", quantity: "1", product }]);
-  }
-
-  append(lines) {
-    const blank = {
-      said: "",
-      counted_in: "",
-      options: [],
-      total: 0,
-      suggestions: [],
-      unconfirmed: [],
-    };
-    this.lines.push(...lines.map((line) => ({ ...blank, ...line, id: this.edits++ })));
-    this.changed();
-  }
-
-  edit(line, changes) {
-    Object.assign(line, changes);
-    this.changed();
-  }
-
-  keep(lines) {
-    this.lines = lines;
-    if (!lines.length) this.phone = "";
-    this.changed();
-  }
-
-  changed() {
-    this.edits++;
-    this.recorded = null;
-    this.save();
-  }
-
-  save() {
-    sessionStorage.setItem(KEY, JSON.stringify(this));
+  #keep(sale) {
+    this.sale = sale;
+    sessionStorage.setItem(KEY, sale?.ref ?? "");
     this.onchange();
   }
 
-  get settled() {
-    return this.lines.filter(isSettled);
+  async #read(ref = sessionStorage.getItem(KEY)) {
+    this.#keep(ref ? await get("order", { ref }) : null);
   }
 
-  /** What the server prices. No price is sent: it uses the catalogue's. */
-  get order() {
-    const open = this.lines.filter((line) => !isSettled(line));
-    return {
-      lines: this.settled.map((line) => ({ sku: line.product.sku, quantity: quantityOf(line) })),
-      unresolved: open.map((line) => line.asked || line.product.name),
-    };
+  /** Opens another, or with "" none. With no argument, reads this one again. */
+  open(ref) {
+    return this.#queued(() => this.#read(ref));
+  }
+
+  /** `fields(sale)` gives the request. After a failure the page shows what is really stored. */
+  act(action, fields = () => ({})) {
+    return this.#queued(() => this.#post(action, fields));
+  }
+
+  async #post(action, fields) {
+    const { ref, revision } = this.sale;
+    const seen = action === "park" ? { ref } : { ref, revision };
+    try {
+      this.#keep(await post(`order/${action}`, { ...seen, ...fields(this.sale) }));
+    } catch (error) {
+      await this.#read().catch(() => this.onchange());
+      throw error;
+    }
+  }
+
+  /** New items never join a quote on record, which is the last customer's, unless it is `reopened`. */
+  extend(fields, reopened = false) {
+    return this.#queued(async () => {
+      await this.#read().catch(() => this.#keep(null));
+      if (!reopened && this.sale?.status !== "draft") this.#keep(await post("order/new"));
+      await this.#post("edit", fields);
+    });
+  }
+
+  add({ sku }) {
+    return this.extend((sale) => {
+      const at = sale.lines.findIndex((line) => line.offered?.sku === sku);
+      if (at < 0) return { lines: [...rows(sale), { sku, quantity: "1" }] };
+      const quantity = (Number(sale.lines[at].quantity) + 1).toFixed(3);
+      return { lines: rows(sale).with(at, { at, quantity }) };
+    });
+  }
+
+  /** Changes one line, or with null takes it out. */
+  editLine(at, change) {
+    const count = this.sale.lines.length;
+    return this.act("edit", (sale) => {
+      if (sale.lines.length < count) throw new Error("A lista mudou. Confira e tente de novo.");
+      return { lines: change ? rows(sale).with(at, { at, ...change }) : rows(sale).toSpliced(at, 1) };
+    });
   }
 }
 
-export function quantityOf(line) {
-  const quantity = readNumber(line.quantity);
-  const sound = quantity > 0 && quantity <= MOST_OF_ONE_LINE && !/\.\d{4}/.test(quantity);
-  return sound ? quantity : null;
-}
-
-export function isSettled(line) {
-  return Boolean(line.product?.price && quantityOf(line));
+function rows(sale) {
+  return sale.lines.map((_, at) => ({ at }));
 }
 
 export const draft = new Draft();

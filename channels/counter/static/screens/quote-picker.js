@@ -10,7 +10,7 @@ import { badge, button, loaderFor, price, stock } from "../parts.js";
 const OPTIONS_AT_FIRST = 4;
 
 export function productPicker(line, pick) {
-  const asked = line.asked || line.product.name;
+  const { asked } = line;
   const list = h("div.options");
   const loader = loaderFor(list);
   const box = h("input", {
@@ -40,7 +40,7 @@ export function productPicker(line, pick) {
       options.map((product) => option(product, pick)),
       suggestions.map(({ product, reason }) => option(product, pick, NEAR_REASONS[reason])),
       total > options.length && button(".link", rest, more, { "data-focus": "more" }),
-      !options.length && !suggestions.length && h("p.small", "Tente outras palavras."),
+      !options.length && !suggestions.length && box.value !== "" && h("p.small", "Tente outras palavras."),
     );
   }
 

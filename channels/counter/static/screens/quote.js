@@ -1,13 +1,14 @@
-import { Loader, post } from "../api.js";
-import { fill, h, onSubmit } from "../dom.js";
-import { counted, day, money, moment, number, phone } from "../format.js";
+import { get } from "../api.js";
+import { fill, h, onSubmit, redraw } from "../dom.js";
+import { counted, money, phone } from "../format.js";
 import { icon } from "../icons.js";
 import { onStatus, status } from "../live.js";
-import { letterhead, quoteTable, recordLink } from "../offer-parts.js";
-import { button, copyText, failure, field, heading, notice, toast, working } from "../parts.js";
+import { letterhead, orderLink, saleBadge, singleClicks } from "../offer-parts.js";
+import { button, copyText, field, heading, loaderFor, notice, toast, working } from "../parts.js";
 import { draft } from "./quote-draft.js";
 import { listFile } from "./quote-file.js";
 import { QuoteLine } from "./quote-line.js";
+import { TermsFields, linesTable, pdfLink, saleName, sums } from "./sale-parts.js";
 
 const EXAMPLE = "10 sacos de cimento\n6 joelho soldável de 25\nmeia dúzia de fita veda rosca";
 
@@ -16,8 +17,8 @@ export function quoteScreen(session) {
 }
 
 class QuoteEditor {
-  views = new Map(); // by line id; a view outlives redraws, and so keeps its focus
-  version = status.catalog?.version;
+  views = []; // a view outlives redraws, and so keeps its focus
+  reopened = ""; // the reference of a recorded quote that the clerk chose to edit
 
   pasted = h("textarea", {
     required: true,
@@ -26,22 +27,30 @@ class QuoteEditor {
     },
   });
   read = h("button", { type: "submit" }, "Ler a lista");
+  label = h("input", { autocomplete: "off", maxlength: 200, onchange: () => this.park() });
   phone = h("input", {
     type: "tel",
     autocomplete: "off",
     maxlength: 24,
-    value: draft.phone,
     placeholder: "(11) 91234-5678",
-    oninput: () => (draft.phone = this.phone.value),
+    onchange: () => this.park(),
   });
+  terms = new TermsFields();
+  checkout = h(
+    "details.card.padded.checkout",
+    { onchange: () => this.saveTerms() },
+    h("summary", "Entrega, pagamento e desconto"),
+    this.terms.element,
+  );
+  drafts = h("div.chips.drafts", { role: "group", "aria-label": "Rascunhos" });
   list = h("ol.card.lines", { "aria-label": "Itens" });
   sums = h("div.stack", { "aria-live": "polite" });
   problem = h("div");
   record = button(".primary", "Registrar orçamento", () => this.putOnRecord());
   editor = h("div.editor");
   sheet = h("div.stack.recorded");
-  restart = button("", [icon("plus"), "Novo orçamento"], () => this.clear());
-  loader = new Loader(this.sums, (error, retry) => fill(this.sums, failure(error, retry)));
+  restart = button("", [icon("plus"), "Novo orçamento"], () => this.startAnother());
+  loader = loaderFor(this.drafts);
 
   constructor(shop) {
     this.shop = shop;
@@ -63,146 +72,178 @@ class QuoteEditor {
     this.summary = h(
       "aside.card.padded.stack.totals",
       this.sums,
+      field("Cliente ou obra (opcional)", this.label),
       field("Telefone do cliente (opcional)", this.phone),
       this.problem,
       this.record,
-      h("p.small", "Registrado, o orçamento ganha uma referência e pode ser impresso ou copiado."),
+      button(".quiet", [icon("trash"), "Descartar"], () => this.discard()),
     );
-    fill(this.editor, h("div.stack", this.list, paste), this.summary);
-    const title = heading(
-      "Orçamento",
-      "Da lista do cliente ao total, linha por linha.",
-      this.restart,
-    );
+    fill(this.editor, h("div.stack", this.list, paste, this.checkout), this.summary);
+    const title = heading("Orçamento", "Da lista do cliente ao total, linha por linha.", this.restart);
     const unrecorded = h("p.on-paper.unrecorded", "Registre o orçamento antes de imprimir.");
-    const element = h("section.quote", title, this.editor, unrecorded, this.sheet);
-    this.screen = { element, enter: () => draft.lines.length || this.pasted.focus() };
+    this.element = singleClicks(h("section.quote", title, this.drafts, this.editor, unrecorded, this.sheet));
+    this.screen = { element: this.element, enter: (ref) => this.enter(ref) };
     draft.onchange = () => this.show();
-    onStatus(({ catalog }) => {
-      if (catalog?.version === this.version) return;
-      this.version = catalog.version;
-      this.show();
-    });
+    onStatus(() => status.online && !this.element.hidden && draft.open().catch(() => {}));
     this.show();
   }
 
+  async enter(ref) {
+    if (ref) history.replaceState(null, "", "#orcamento");
+    await draft.open(ref || undefined).catch((error) => toast(error.message, "bad"));
+    if (!draft.sale?.lines.length) this.pasted.focus();
+  }
+
+  get isEditing() {
+    const { sale } = draft;
+    return !sale || sale.status === "draft" || (sale.ref === this.reopened && sale.may.includes("edit"));
+  }
+
   async readList() {
-    const text = this.pasted.value;
-    const { lines } = await post("quote/read", { text });
-    this.pasted.value = this.pasted.value.replace(text, "");
-    draft.append(
-      lines.map((line) => {
-        const said = number(line.quantity);
-        return { ...line, said, quantity: line.status === "unit" ? "" : said };
-      }),
-    );
+    const pasted = this.pasted.value;
+    await draft.extend(() => ({ pasted }), draft.sale?.ref === this.reopened);
+    this.pasted.value = this.pasted.value.replace(pasted, "");
     this.list.querySelector(".open .option, [aria-invalid=true]")?.focus({ preventScroll: true });
   }
 
-  clear() {
-    const unsaved = !draft.recorded && "Descartar este orçamento, que não foi registrado?";
-    if (unsaved && !confirm(unsaved)) return;
-    this.phone.value = "";
-    draft.keep([]);
-    this.pasted.focus();
+  async park() {
+    const fields = { label: this.label.value, phone: this.phone.value };
+    this.unparked = true;
+    await this.reporting(async () => {
+      await draft.act("park", () => fields);
+      this.unparked = false;
+    });
   }
 
-  show() {
-    const some = draft.lines.length > 0;
-    this.editor.hidden = Boolean(draft.recorded);
-    this.list.hidden = this.summary.hidden = this.restart.hidden = !some;
-    this.pasted.rows = some ? 2 : 8;
-    this.pasted.placeholder = some ? "Mais itens" : `Por exemplo:\n${EXAMPLE}`;
-    this.read.classList.toggle("primary", !some);
-    this.record.disabled = !draft.settled.length;
+  saveTerms() {
+    return this.reporting(() => {
+      const terms = this.terms.read();
+      return draft.act("edit", () => ({ terms }));
+    });
+  }
+
+  async reporting(action) {
     fill(this.problem);
-    fill(this.sheet, draft.recorded && this.recordedSheet(draft.recorded));
-    this.syncLines();
-    if (!some || draft.recorded) return this.loader.cancel();
-    const { settled, order } = draft;
-    this.loader.load(
-      (signal) => post("quote/price", order, signal),
-      (quote) => {
-        settled.forEach((line, at) => this.views.get(line.id).show(quote.lines[at]));
-        fill(this.sums, sums(quote, order.unresolved.length));
-      },
-    );
-  }
-
-  syncLines() {
-    for (const [id, view] of this.views) {
-      if (draft.lines.some((line) => line.id === id)) continue;
-      view.element.remove();
-      this.views.delete(id);
-    }
-    const settled = new Set(draft.settled);
-    for (const line of draft.lines) {
-      const known = this.views.has(line.id);
-      if (!known) {
-        const remove = () => draft.keep(draft.lines.filter((other) => other !== line));
-        this.views.set(line.id, new QuoteLine(line, remove));
-        this.list.append(this.views.get(line.id).element);
-      }
-      // A settled line is redrawn when its price arrives, so that its total does not blink.
-      if (!known || !settled.has(line)) this.views.get(line.id).show();
-    }
-  }
-
-  async putOnRecord() {
-    const { edits, order } = draft;
     try {
-      const offer = await post("quote/record", { ...order, phone: draft.phone });
-      if (edits !== draft.edits) throw new Error("O orçamento mudou. Registre de novo.");
-      draft.recorded = { ...offer, unresolved: order.unresolved };
-      draft.save();
-      this.sheet.querySelector("button").focus();
+      await action();
     } catch (error) {
       fill(this.problem, notice("bad", error.message));
     }
   }
 
-  recordedSheet(offer) {
+  async startAnother() {
+    if (draft.sale.status === "draft") toast("O rascunho ficou guardado, no alto da tela.");
+    await draft.open("");
+    this.pasted.focus();
+  }
+
+  async discard() {
+    if (!confirm("Descartar este orçamento?")) return;
+    await draft.act("cancel");
+    await draft.open("");
+  }
+
+  show() {
+    const { sale } = draft;
+    const lines = sale?.lines ?? [];
+    const some = lines.length > 0;
+    if (sale?.ref !== this.ref) {
+      this.ref = sale?.ref;
+      this.unparked = false;
+      this.views = [];
+      fill(this.list);
+      fill(this.problem);
+    }
+    this.editor.hidden = !this.isEditing;
+    this.list.hidden = this.summary.hidden = this.checkout.hidden = !some;
+    this.restart.hidden = !some && this.isEditing;
+    this.pasted.rows = some ? 2 : 8;
+    this.pasted.placeholder = some ? "Mais itens" : `Por exemplo:\n${EXAMPLE}`;
+    this.read.classList.toggle("primary", !some);
+    this.record.disabled = !lines.some((line) => line.offered);
+    this.showLines(lines);
+    redraw(this.sheet, !this.isEditing && this.recordedSheet(sale));
+    if (this.element.isConnected) this.loader.load((signal) => get("drafts", {}, signal), (found) => this.showDrafts(found));
+    if (!sale) return;
+    this.terms.show(sale);
+    redraw(this.sums, sums(sale), warnings(lines));
+    for (const [box, value] of [[this.label, sale.label], [this.phone, phone(sale.phone)]]) {
+      if (box !== document.activeElement && !this.unparked) box.value = value;
+    }
+  }
+
+  showLines(lines) {
+    const moved = this.views.findIndex((view, at) => view.line.asked !== lines[at]?.asked);
+    if (moved >= 0) for (const view of this.views.splice(moved)) view.element.remove();
+    lines.forEach((line, at) => {
+      if (!this.views[at]) this.list.append((this.views[at] = new QuoteLine(line, at)).element);
+      this.views[at].show(line);
+    });
+  }
+
+  showDrafts({ drafts }) {
+    const chip = (one) =>
+      button(
+        ".chip",
+        [one.name || phone(one.phone) || one.items[0], h("small", money(one.amounts.goods))],
+        () => draft.open(one.ref),
+        { "aria-pressed": String(one.ref === this.ref), "data-focus": one.ref },
+      );
+    const others = drafts.some(({ ref }) => ref !== this.ref);
+    redraw(this.drafts, others && [h("span.eyebrow", "Rascunhos"), drafts.map(chip)]);
+  }
+
+  putOnRecord() {
+    return this.reporting(async () => {
+      const fields = { label: this.label.value, phone: this.phone.value };
+      await draft.act("park", () => fields);
+      this.reopened = "";
+      // An expired quote becomes a draft again, at today's prices.
+      if (draft.sale.status === "expired") await draft.act("edit", () => ({ reprice: true }));
+      await draft.act("offer");
+      this.sheet.querySelector("button").focus();
+    });
+  }
+
+  recordedSheet(sale) {
     const copy = async () => {
-      await copyText(offer.for_whatsapp);
+      await copyText(draft.sale.for_whatsapp);
       toast("Copiado. É só colar no WhatsApp.");
     };
-    const { unresolved, quote } = offer;
-    const customer = offer.phone && ` · Cliente ${phone(offer.phone)}`;
+    const edit = () => {
+      this.reopened = draft.sale.ref;
+      this.show();
+    };
+    const sell = async () => {
+      await draft.act("confirm");
+      location.hash = `pedidos?${draft.sale.ref}`;
+    };
+    const isQuote = ["offered", "expired"].includes(sale.status);
     return [
       h(
         "div.tools",
         button(".primary", [icon("copy"), "Copiar para o WhatsApp"], copy),
-        button("", [icon("print"), "Imprimir"], () => print()),
-        button(".quiet", "Editar", () => draft.changed()),
+        pdfLink(sale),
+        sale.may.includes("confirm") && button("", [icon("check"), "Fechar a venda"], sell),
+        isQuote && button(".quiet", "Editar", edit),
       ),
       h(
         "article.card.sheet",
-        letterhead(this.shop, ["Orçamento ", recordLink(offer.ref)], moment(offer.at) + customer),
-        quoteTable(quote),
-        unresolved.length > 0 &&
-          h(
-            "div.padded",
-            h("h3", "Fora do total"),
-            h(
-              "ul",
-              unresolved.map((text) => h("li", text)),
-            ),
-          ),
-        h("p.padded.small", "Este orçamento não é pedido nem reserva."),
+        letterhead(this.shop, ["Orçamento ", orderLink(sale.ref), " ", saleBadge(sale.status)], saleName(sale)),
+        linesTable(sale),
+        h("div.padded", sums(sale)),
+        isQuote && h("p.padded.small", "Este orçamento não é pedido nem reserva."),
       ),
     ];
   }
 }
 
-function sums({ lines, total, partial, valid_until: validUntil }, open) {
-  const priced = counted(lines.length, "item", "itens");
+function warnings(lines) {
+  const open = lines.filter((line) => !line.offered).length;
+  const changed = lines.filter((line) => line.changed).length;
+  const reprice = button(".link", "Atualizar os preços", () => draft.act("edit", () => ({ reprice: true })));
   return [
-    h(
-      "div",
-      h("h2.eyebrow", partial ? "Total parcial" : "Total"),
-      h("p.grand-total", money(total)),
-      h("p.small", priced, validUntil && ` · vale até ${day(validUntil)}`),
-    ),
     open > 0 && notice("warn", `${counted(open, "linha fica", "linhas ficam")} fora do total.`),
+    changed > 0 && notice("bad", `O catálogo mudou ${counted(changed, "linha", "linhas")}. `, reprice),
   ];
 }

@@ -3,7 +3,7 @@ import { fill, h, onSubmit } from "../dom.js";
 import { counted, moment, number, phone } from "../format.js";
 import { icon } from "../icons.js";
 import { AUTHORS, CHANNELS } from "../labels.js";
-import { delivery, letterhead, quoteTable } from "../offer-parts.js";
+import { conversationLink, delivery, letterhead, orderLink, quoteTable } from "../offer-parts.js";
 import { badge, button, code, empty, heading, loaderFor, notice, price, table } from "../parts.js";
 
 const PAGE = 20;
@@ -101,6 +101,8 @@ function offerCard(offer) {
       h("time", { datetime: offer.at }, moment(offer.at, { seconds: true })),
       h("span.muted", who.filter(Boolean).join(" · ")),
       delivery(offer.delivery),
+      offer.conversation ? conversationLink(offer.conversation) : null,
+      offer.order ? orderLink(offer.order, `Abrir ${offer.order} em Pedidos`) : null,
     ),
     offer.erased
       ? h("div.padded", notice("plain", "O cliente e as palavras foram apagados."))

@@ -38,24 +38,28 @@ def browser():
 
 
 @pytest.fixture
-def address(counter):
+def run():
+    """Runs a coroutine on a loop in another thread, since Playwright has this one's."""
     loop = asyncio.new_event_loop()
     thread = threading.Thread(target=loop.run_forever)
     thread.start()
+    yield lambda work: asyncio.run_coroutine_threadsafe(work, loop).result()
+    loop.call_soon_threadsafe(loop.stop)
+    thread.join()
+    loop.close()
+
+
+@pytest.fixture
+def address(counter, run):
     runner = web.AppRunner(counter.app())
 
     async def start():
         await runner.setup()
         await web.TCPSite(runner, "127.0.0.1", 0).start()
 
-    try:
-        asyncio.run_coroutine_threadsafe(start(), loop).result()
-        yield f"http://127.0.0.1:{runner.addresses[0][1]}"
-    finally:
-        asyncio.run_coroutine_threadsafe(runner.cleanup(), loop).result()
-        loop.call_soon_threadsafe(loop.stop)
-        thread.join()
-        loop.close()
+    run(start())
+    yield f"http://127.0.0.1:{runner.addresses[0][1]}"
+    run(runner.cleanup())
 
 
 @pytest.fixture

@@ -74,6 +74,15 @@ def test_pause_and_pilot(page, counter):
     expect(page.locator(".warnings")).to_contain_text("Modo piloto")
     _, turn = counter.customer_writes("tem cimento?")
     assert counter.desk.delivery(turn.ref) == "held"
+    _, other = counter.customer_writes("tem areia?", phone="5511922220000", name="Bia")
+    approve = page.get_by_role("button", name="Aprovar e enviar")
+    expect(approve).to_have_count(2)
+    approve.first.click()
+    expect(approve).to_have_count(1)
+    approve.dispatch_event("click", {"detail": 2})  # the second half of a double click
+    press(page, "Bia")
+    expect(page.get_by_role("button", name="Editar")).to_be_visible()
+    assert counter.desk.delivery(other.ref) == "held"
     press(page, "Aprovar e enviar")
     expect(page.get_by_text("Ninguém esperando")).to_be_visible()
     assert counter.desk.delivery(turn.ref) == "queued"
@@ -88,8 +97,10 @@ def test_a_reply_that_did_not_go_is_resent(page, counter):
     counter.records.outbox.set_state(f"{turn.ref}/1", State.UNKNOWN)
     counter.records.inbox.flag(conversation, "unconfirmed")
     page.goto("/#conversas")
+    expect(page.locator(".waiting")).to_contain_text("o cliente recebe duas")
     press(page, "Dona Zefa")
-    expect(page.get_by_text("o cliente recebe duas")).to_be_visible()
+    expect(page.locator(".pane")).to_contain_text("o cliente recebe duas")
+    expect(page.get_by_role("button", name="Reenviar")).to_have_count(1)
     press(page, "Reenviar")
     expect(page.get_by_label("Histórico")).to_contain_text("Na fila de envio")
     expect(page.get_by_role("button", name="Reenviar")).to_have_count(0)

@@ -4,6 +4,8 @@ import re
 
 from playwright.sync_api import expect
 
+from records.offers import Filter
+
 
 def test_a_pasted_list_is_settled_recorded_copied_and_printed(page, counter):
     page.goto("/#orcamento")
@@ -14,7 +16,11 @@ def test_a_pasted_list_is_settled_recorded_copied_and_printed(page, counter):
     _, sand, elbow, cable, tractor = (page.locator(".line").nth(at) for at in range(5))
     expect(tractor).to_contain_text("Não encontrado")
     sand.get_by_label("Quantidade").fill("5")
+    page.keyboard.press("Enter")
     expect(sand).to_contain_text("Só 4 em estoque")
+    expect(elbow).to_contain_text("Presumido")
+    elbow.get_by_label("Quantidade").fill("4")
+    elbow.get_by_role("button", name="Trocar").click()
     elbow.get_by_role("button", name="Krona").click()
     expect(elbow).to_contain_text("R$ 8,80")
 
@@ -25,14 +31,15 @@ def test_a_pasted_list_is_settled_recorded_copied_and_printed(page, counter):
     cable.get_by_role("button", name="preto").click()
     expect(cable).to_contain_text("Cód. 121")
     expect(cable).to_contain_text("Informe a quantidade em RL")
-    page.keyboard.type("1,5")
+    page.keyboard.type("1,5\n")
     expect(page.locator(".totals")).to_contain_text(re.compile(r"Total parcialR\$\s758,80"))
 
     page.reload()
     page.get_by_role("button", name="Registrar orçamento").click()
     page.get_by_role("button", name="Copiar para o WhatsApp").click()
     expect(page.get_by_text("É só colar")).to_be_visible()
-    offer = counter.records.offers.get(page.locator(".sheet h2 a").inner_text())
+    ref = page.locator(".sheet h2 a").inner_text()
+    [offer] = counter.records.offers.find(Filter(conversations=["counter"]), 5)
     assert page.evaluate("navigator.clipboard.readText()") == offer.text
     assert (str(offer.quote.total), offer.quote.partial) == ("758.80", True)
 
@@ -41,6 +48,20 @@ def test_a_pasted_list_is_settled_recorded_copied_and_printed(page, counter):
     expect(page.get_by_role("button")).to_have_count(0)
     expect(page.locator(".sheet")).to_contain_text("758,80")
     expect(page.locator(".sheet")).to_contain_text("trator")
+
+    # The next customer's product starts another quote, and the last one can be reopened.
+    page.emulate_media(media="screen")
+    page.goto("/#busca?martelo")
+    page.get_by_role("button", name="Pôr no orçamento").click()
+    page.get_by_role("link", name="Abrir", exact=True).click()
+    expect(page.locator(".line")).to_have_count(1)
+    page.route("**/api/order/edit", lambda route: route.abort())
+    page.get_by_label("Quantidade").fill("9")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("Sem resposta do servidor")).to_be_visible()
+    expect(page.get_by_label("Quantidade")).to_have_value("1")
+    page.goto(f"/#orcamento?{ref}")
+    expect(page.locator(".sheet")).to_contain_text("758,80")
 
 
 def test_a_dispute_is_settled_by_reference_or_phone(page, counter):
