@@ -168,7 +168,7 @@ export class ConversationPane {
   showQuote(quote) {
     this.quote.hidden = !quote;
     if (!quote) return;
-    const title = `Último orçamento${quote.partial ? " (parcial)" : ""}: `;
+    const title = `Produtos do último orçamento${quote.partial ? " (parcial)" : ""}: `;
     redraw(this.quote, h("summary", title, h("b", money(quote.total))), quoteTable(quote));
   }
 

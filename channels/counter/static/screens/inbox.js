@@ -21,7 +21,7 @@ export function inboxScreen() {
     type: "search",
     maxlength: 200,
     "aria-label": "Buscar conversa",
-    placeholder: "Nome, telefone ou assunto",
+    placeholder: "Nome ou telefone",
     oninput: () => choose(true),
   });
   const search = h("form.search-box", { role: "search", onsubmit: onSubmit(update) }, icon("search"), box);

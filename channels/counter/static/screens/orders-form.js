@@ -27,7 +27,6 @@ export function orderForm(sale, save, back) {
       "li.line",
       h("div.quantity", box, h("span.small", unit)),
       h("h2", name),
-      h("span"),
       button(".quiet", icon("close"), remove, { "aria-label": `Tirar: ${name}` }),
     );
     box.disabled = unit === undefined;
