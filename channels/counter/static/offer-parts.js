@@ -41,7 +41,8 @@ export function saleBadge(status) {
 
 /** A double click's second half would land on whatever took the first one's place. */
 export function singleClicks(element) {
-  const swallow = (event) => event.detail > 1 && event.target.closest("button") && event.stopPropagation();
+  const swallow = (event) =>
+    event.detail > 1 && event.target.closest("button") && event.stopPropagation();
   element.addEventListener("click", swallow, { capture: true });
   return element;
 }

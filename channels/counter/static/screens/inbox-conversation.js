@@ -25,7 +25,9 @@ export function stateBadges(conversation) {
   return [
     hasOwnReason(conversation) && reason !== "staff" && badge("warn", why),
     taken && badge("good", `Com ${conversation.taken_by || "a equipe"}`),
-    conversation.failures.length > 0 && reason !== "undelivered" && badge("bad", "Mensagem não enviada"),
+    conversation.failures.length > 0 &&
+      reason !== "undelivered" &&
+      badge("bad", "Mensagem não enviada"),
     held.length > 0 && badge("warn", "Resposta para aprovar"),
     proposals.length > 0 && badge("warn", "Proposta para decidir"),
     !reason && badge("plain", "Com o assistente"),
@@ -82,8 +84,8 @@ export class ConversationPane {
     this.id = id;
     this.pending = "";
     this.text.value = this.unsent.get(id) ?? "";
-    const parts = [this.header, this.orders, this.quote, this.messages, this.decisions].map((part) =>
-      fill(part),
+    const parts = [this.header, this.orders, this.quote, this.messages, this.decisions].map(
+      (part) => fill(part),
     );
     this.quote.hidden = true;
     this.quote.open = false;
@@ -176,7 +178,9 @@ export class ConversationPane {
     const element = bubble(line);
     const failed = line.author !== "customer" && failures.find(({ ref }) => ref === line.ref);
     if (failed) {
-      element.append(h("div.tools.resend", resendButton(failed, closed), h("span.small", failed.why)));
+      element.append(
+        h("div.tools.resend", resendButton(failed, closed), h("span.small", failed.why)),
+      );
     }
     return element;
   }
@@ -197,5 +201,11 @@ export class ConversationPane {
 }
 
 function orderSummary({ ref, status, payable }) {
-  return h("span", orderLink(ref), " ", saleBadge(status), payable && [" ", h("b", money(payable))]);
+  return h(
+    "span",
+    orderLink(ref),
+    " ",
+    saleBadge(status),
+    payable && [" ", h("b", money(payable))],
+  );
 }

@@ -24,7 +24,8 @@ export function heldReply({ id, text, repriced }, isOldest, closed) {
   if (!isOldest) return h("div.decision", h("h3.eyebrow", "Resposta seguinte, na espera"), words);
   const card = h("div.decision");
   const stale = repriced.length > 0;
-  const warning = stale && notice("bad", `O preço mudou depois desta resposta: ${repriced.join("; ")}.`);
+  const warning =
+    stale && notice("bad", `O preço mudou depois desta resposta: ${repriced.join("; ")}.`);
   const decide = (approved) => () => act("held", { id, approved });
   const draw = (title, body, ...buttons) =>
     fill(card, h("h3.eyebrow", title), warning, body, h("div.tools", buttons));
@@ -33,7 +34,9 @@ export function heldReply({ id, text, repriced }, isOldest, closed) {
     return draw(
       "Resposta do assistente, ainda não enviada",
       words,
-      button(".primary", [icon("check"), "Aprovar e enviar"], decide(true), { disabled: closed || stale }),
+      button(".primary", [icon("check"), "Aprovar e enviar"], decide(true), {
+        disabled: closed || stale,
+      }),
       button("", "Editar", edit, { disabled: closed }),
       button("", "Descartar e assumir", decide(false)),
     );

@@ -24,15 +24,30 @@ export function inboxScreen() {
     placeholder: "Nome ou telefone",
     oninput: () => choose(true),
   });
-  const search = h("form.search-box", { role: "search", onsubmit: onSubmit(update) }, icon("search"), box);
+  const search = h(
+    "form.search-box",
+    { role: "search", onsubmit: onSubmit(update) },
+    icon("search"),
+    box,
+  );
   const loader = loaderFor(list);
   const pane = new ConversationPane(() => open(""));
-  const desk = h("div.card.desk", h("div.waiting", h("div.finder", tabs, search), list), pane.element);
+  const desk = h(
+    "div.card.desk",
+    h("div.waiting", h("div.finder", tabs, search), list),
+    pane.element,
+  );
   const pause = shopSwitch("paused", "Pausar o assistente", "Ninguém recebe resposta automática");
   const pilot = shopSwitch("pilot", "Modo piloto", "Cada resposta espera um clique de aprovação");
   const sound = toggle("Som", "Toca quando alguém espera", setSound);
   sound.control.checked = soundIsOn();
-  const title = heading("Conversas", "Quem espera uma pessoa, e todas as outras.", pause, pilot, sound);
+  const title = heading(
+    "Conversas",
+    "Quem espera uma pessoa, e todas as outras.",
+    pause,
+    pilot,
+    sound,
+  );
   const element = singleClicks(h("section.inbox", title, desk));
 
   function choose(all, most = PAGE) {
@@ -65,9 +80,14 @@ export function inboxScreen() {
 
   function show({ conversations, more }) {
     desk.classList.toggle("idle", !conversations.length && !pane.id && !everyone);
-    if (!conversations.length) return redraw(list, everyone ? empty("search", "Nenhuma conversa") : nobody());
+    if (!conversations.length)
+      return redraw(list, everyone ? empty("search", "Nenhuma conversa") : nobody());
     const items = conversations.map((one) =>
-      h("li", entry(one, one.id === pane.id, open), one.id !== pane.id && [quickApproval(one), quickResend(one)]),
+      h(
+        "li",
+        entry(one, one.id === pane.id, open),
+        one.id !== pane.id && [quickApproval(one), quickResend(one)],
+      ),
     );
     redraw(
       list,
@@ -102,7 +122,12 @@ function quickApproval({ held: [oldest], window_open: open }) {
 
 function quickResend({ failures: [oldest], window_open: open }) {
   if (!oldest) return null;
-  return h("div.decision", h("p.words", oldest.text), h("p.small", oldest.why), resendButton(oldest, !open));
+  return h(
+    "div.decision",
+    h("p.words", oldest.text),
+    h("p.small", oldest.why),
+    resendButton(oldest, !open),
+  );
 }
 
 function nobody() {

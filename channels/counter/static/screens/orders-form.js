@@ -15,7 +15,12 @@ export function orderForm(sale, save, back) {
   terms.show(sale);
 
   function addRow({ name, unit }, was, identity) {
-    const box = h("input", { inputmode: "decimal", maxlength: 12, value: was, "aria-label": `Quantidade: ${name}` });
+    const box = h("input", {
+      inputmode: "decimal",
+      maxlength: 12,
+      value: was,
+      "aria-label": `Quantidade: ${name}`,
+    });
     const read = () => {
       if (!identity.sku && box.value === was) return identity;
       const quantity = readQuantity(box.value);
@@ -57,7 +62,8 @@ export function orderForm(sale, save, back) {
         h("div.tools", button("", [icon("plus"), "Acrescentar produto"], search)),
         picker,
         terms.element,
-        sale.status === "confirmed" && notice("warn", "Um pedido alterado precisa ser confirmado de novo."),
+        sale.status === "confirmed" &&
+          notice("warn", "Um pedido alterado precisa ser confirmado de novo."),
       ),
     ),
     h(

@@ -10,8 +10,18 @@ import { button, copyText, empty, loaderFor, toast } from "../parts.js";
 import { orderForm } from "./orders-form.js";
 import { linesTable, pdfLink, saleName, sums } from "./sale-parts.js";
 
-const STEPS = { place: "Pedido", confirm: "Confirmado", pay: "Pago", deliver: "Entregue", cancel: "Cancelado" };
-const NEXT = { confirm: "Confirmar pedido", pay: "Marcar como pago", deliver: "Marcar como entregue" };
+const STEPS = {
+  place: "Pedido",
+  confirm: "Confirmado",
+  pay: "Pago",
+  deliver: "Entregue",
+  cancel: "Cancelado",
+};
+const NEXT = {
+  confirm: "Confirmar pedido",
+  pay: "Marcar como pago",
+  deliver: "Marcar como entregue",
+};
 
 export class OrderPane {
   element = h("div.pane");
@@ -31,7 +41,10 @@ export class OrderPane {
 
   update() {
     if (!this.ref || this.editing) return;
-    this.loader.load((signal) => get("order", { ref: this.ref }, signal), (sale) => this.show(sale));
+    this.loader.load(
+      (signal) => get("order", { ref: this.ref }, signal),
+      (sale) => this.show(sale),
+    );
   }
 
   /** Left alone while nothing changed, so that a live update never swallows a click. */
@@ -41,19 +54,30 @@ export class OrderPane {
     this.drawn = drawn;
     this.ref = sale.ref;
     this.footer = h("footer.tools", this.actions(sale));
-    const body = h("div.order-body", linesTable(sale), h("div.order-facts", facts(sale), sums(sale)));
+    const body = h(
+      "div.order-body",
+      linesTable(sale),
+      h("div.order-facts", facts(sale), sums(sale)),
+    );
     fill(this.element, this.heading(sale), body, this.footer);
   }
 
   heading(sale) {
-    const links = [sale.ref, phone(sale.phone), sale.conversation && conversationLink(sale.conversation)];
+    const links = [
+      sale.ref,
+      phone(sale.phone),
+      sale.conversation && conversationLink(sale.conversation),
+    ];
     return h(
       "header",
       button(".quiet.back", icon("back"), this.close, { "aria-label": "Voltar à lista" }),
       h(
         "div.who",
         h("div.tools", h("h2", saleName(sale)), saleBadge(sale.status)),
-        h("p.small", links.filter(Boolean).map((part, at) => [at > 0 && " · ", part])),
+        h(
+          "p.small",
+          links.filter(Boolean).map((part, at) => [at > 0 && " · ", part]),
+        ),
       ),
       sale.status !== "draft" && pdfLink(sale),
     );
@@ -61,7 +85,8 @@ export class OrderPane {
 
   actions(sale) {
     const next = Object.keys(NEXT).filter((move) => sale.may.includes(move));
-    const step = (move, at) => button(at ? "" : ".primary", NEXT[move], () => this.move(sale, move));
+    const step = (move, at) =>
+      button(at ? "" : ".primary", NEXT[move], () => this.move(sale, move));
     const isCounterQuote = !sale.conversation && !sale.steps.length;
     const edit = isCounterQuote
       ? h("a.button", { href: `#orcamento?${sale.ref}` }, "Abrir em Orçamento")
@@ -80,7 +105,8 @@ export class OrderPane {
 
   async move(sale, move) {
     const questions = {
-      pay: () => `O pagamento de ${money(sale.amounts.payable)} entrou mesmo? Não dá para desfazer.`,
+      pay: () =>
+        `O pagamento de ${money(sale.amounts.payable)} entrou mesmo? Não dá para desfazer.`,
       cancel: () => `Cancelar ${sale.ref}? Não dá para desfazer.`,
     };
     if (questions[move] && !confirm(questions[move]())) return;
@@ -102,7 +128,11 @@ export class OrderPane {
       this.editing = false;
       this.update();
     };
-    fill(this.element, this.heading(sale), orderForm(sale, (fields) => this.act(sale, "edit", fields), back));
+    fill(
+      this.element,
+      this.heading(sale),
+      orderForm(sale, (fields) => this.act(sale, "edit", fields), back),
+    );
   }
 }
 

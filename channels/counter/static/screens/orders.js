@@ -26,8 +26,17 @@ export function ordersScreen() {
   const loader = loaderFor(list);
   const pane = new OrderPane(() => open(""));
   const desk = h("div.card.desk", list, pane.element);
-  const csv = h("a.button", { href: "api/orders.csv", download: true }, icon("download"), "CSV para o ERP");
-  const title = heading("Pedidos", "Confirme, receba e entregue. O cliente é avisado a cada passo.", csv);
+  const csv = h(
+    "a.button",
+    { href: "api/orders.csv", download: true },
+    icon("download"),
+    "CSV para o ERP",
+  );
+  const title = heading(
+    "Pedidos",
+    "Confirme, receba e entregue. O cliente é avisado a cada passo.",
+    csv,
+  );
   const element = singleClicks(h("section.orders", title, tabs, desk));
 
   function open(ref) {
@@ -56,14 +65,18 @@ export function ordersScreen() {
       });
     redraw(tabs, Object.entries(GROUPS).map(tab));
     desk.classList.toggle("idle", !orders.length && !pane.ref);
-    if (!orders.length) return redraw(list, empty("box", "Nada por aqui", h("p", GROUPS[group][1])));
+    if (!orders.length)
+      return redraw(list, empty("box", "Nada por aqui", h("p", GROUPS[group][1])));
     const older = () => {
       limit += PAGE;
       update();
     };
     redraw(
       list,
-      h("ul", orders.map((one) => h("li", entry(one, one.ref === pane.ref, open)))),
+      h(
+        "ul",
+        orders.map((one) => h("li", entry(one, one.ref === pane.ref, open))),
+      ),
       more && button(".link.older", "Mostrar mais antigos", older),
     );
   }
@@ -76,8 +89,17 @@ function entry(sale, current, open) {
   const { ref, amounts, steps } = sale;
   return h(
     "button.row.entry",
-    { type: "button", "aria-current": String(current), "data-focus": ref, onclick: () => open(ref) },
-    h("span.item", h("b", saleName(sale)), h("b.amount", amounts.payable ? money(amounts.payable) : "Falta o frete")),
+    {
+      type: "button",
+      "aria-current": String(current),
+      "data-focus": ref,
+      onclick: () => open(ref),
+    },
+    h(
+      "span.item",
+      h("b", saleName(sale)),
+      h("b.amount", amounts.payable ? money(amounts.payable) : "Falta o frete"),
+    ),
     h("span.last", sale.items.join(", ")),
     h(
       "span.tools",

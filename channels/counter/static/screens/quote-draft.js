@@ -70,7 +70,9 @@ class Draft {
     const count = this.sale.lines.length;
     return this.act("edit", (sale) => {
       if (sale.lines.length < count) throw new Error("A lista mudou. Confira e tente de novo.");
-      return { lines: change ? rows(sale).with(at, { at, ...change }) : rows(sale).toSpliced(at, 1) };
+      return {
+        lines: change ? rows(sale).with(at, { at, ...change }) : rows(sale).toSpliced(at, 1),
+      };
     });
   }
 }

@@ -63,11 +63,18 @@ export class QuoteLine {
           price(product.price, product.unit),
           button(".link", "Trocar", () => this.openPicker().select()),
         ],
-        offered && said && (assumed || line.chosen) ? button(".link", "Usar sempre este", always) : null,
+        offered && said && (assumed || line.chosen)
+          ? button(".link", "Usar sempre este", always)
+          : null,
         caveats(line),
         !offered && doubt(line),
       ),
-      assumed && h("p.small", badge("plain", "Presumido"), alternatives.length > 0 && ` Também há: ${alternatives.join(", ")}`),
+      assumed &&
+        h(
+          "p.small",
+          badge("plain", "Presumido"),
+          alternatives.length > 0 && ` Também há: ${alternatives.join(", ")}`,
+        ),
     );
   }
 
@@ -84,7 +91,10 @@ export class QuoteLine {
   }
 
   openPicker() {
-    fill(this.picker, productPicker(this.line, (product) => this.pick(product)));
+    fill(
+      this.picker,
+      productPicker(this.line, (product) => this.pick(product)),
+    );
     return this.picker.querySelector("input");
   }
 
@@ -101,5 +111,8 @@ function doubt({ product, options }) {
   if (!product && options.length) return badge("warn", "Escolha o produto");
   if (!product) return badge("bad", "Não encontrado");
   if (!product.price) return badge("bad", "Fica fora do total");
-  return badge("warn", product.unit ? `Informe a quantidade em ${product.unit}` : "Informe a quantidade");
+  return badge(
+    "warn",
+    product.unit ? `Informe a quantidade em ${product.unit}` : "Informe a quantidade",
+  );
 }

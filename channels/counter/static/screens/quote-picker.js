@@ -40,7 +40,10 @@ export function productPicker(line, pick) {
       options.map((product) => option(product, pick)),
       suggestions.map(({ product, reason }) => option(product, pick, NEAR_REASONS[reason])),
       total > options.length && button(".link", rest, more, { "data-focus": "more" }),
-      !options.length && !suggestions.length && box.value !== "" && h("p.small", "Tente outras palavras."),
+      !options.length &&
+        !suggestions.length &&
+        box.value !== "" &&
+        h("p.small", "Tente outras palavras."),
     );
   }
 

@@ -79,9 +79,15 @@ class QuoteEditor {
       button(".quiet", [icon("trash"), "Descartar"], () => this.discard()),
     );
     fill(this.editor, h("div.stack", this.list, paste, this.checkout), this.summary);
-    const title = heading("Orçamento", "Da lista do cliente ao total, linha por linha.", this.restart);
+    const title = heading(
+      "Orçamento",
+      "Da lista do cliente ao total, linha por linha.",
+      this.restart,
+    );
     const unrecorded = h("p.on-paper.unrecorded", "Registre o orçamento antes de imprimir.");
-    this.element = singleClicks(h("section.quote", title, this.drafts, this.editor, unrecorded, this.sheet));
+    this.element = singleClicks(
+      h("section.quote", title, this.drafts, this.editor, unrecorded, this.sheet),
+    );
     this.screen = { element: this.element, enter: (ref) => this.enter(ref) };
     draft.onchange = () => this.show();
     onStatus(() => status.online && !this.element.hidden && draft.open().catch(() => {}));
@@ -96,7 +102,9 @@ class QuoteEditor {
 
   get isEditing() {
     const { sale } = draft;
-    return !sale || sale.status === "draft" || (sale.ref === this.reopened && sale.may.includes("edit"));
+    return (
+      !sale || sale.status === "draft" || (sale.ref === this.reopened && sale.may.includes("edit"))
+    );
   }
 
   async readList() {
@@ -163,11 +171,18 @@ class QuoteEditor {
     this.record.disabled = !lines.some((line) => line.offered);
     this.showLines(lines);
     redraw(this.sheet, !this.isEditing && this.recordedSheet(sale));
-    if (this.element.isConnected) this.loader.load((signal) => get("drafts", {}, signal), (found) => this.showDrafts(found));
+    if (this.element.isConnected)
+      this.loader.load(
+        (signal) => get("drafts", {}, signal),
+        (found) => this.showDrafts(found),
+      );
     if (!sale) return;
     this.terms.show(sale);
     redraw(this.sums, sums(sale), warnings(lines));
-    for (const [box, value] of [[this.label, sale.label], [this.phone, phone(sale.phone)]]) {
+    for (const [box, value] of [
+      [this.label, sale.label],
+      [this.phone, phone(sale.phone)],
+    ]) {
       if (box !== document.activeElement && !this.unparked) box.value = value;
     }
   }
@@ -229,7 +244,11 @@ class QuoteEditor {
       ),
       h(
         "article.card.sheet",
-        letterhead(this.shop, ["Orçamento ", orderLink(sale.ref), " ", saleBadge(sale.status)], saleName(sale)),
+        letterhead(
+          this.shop,
+          ["Orçamento ", orderLink(sale.ref), " ", saleBadge(sale.status)],
+          saleName(sale),
+        ),
         linesTable(sale),
         h("div.padded", sums(sale)),
         isQuote && h("p.padded.small", "Este orçamento não é pedido nem reserva."),
@@ -241,9 +260,12 @@ class QuoteEditor {
 function warnings(lines) {
   const open = lines.filter((line) => !line.offered).length;
   const changed = lines.filter((line) => line.changed).length;
-  const reprice = button(".link", "Atualizar os preços", () => draft.act("edit", () => ({ reprice: true })));
+  const reprice = button(".link", "Atualizar os preços", () =>
+    draft.act("edit", () => ({ reprice: true })),
+  );
   return [
     open > 0 && notice("warn", `${counted(open, "linha fica", "linhas ficam")} fora do total.`),
-    changed > 0 && notice("bad", `O catálogo mudou ${counted(changed, "linha", "linhas")}. `, reprice),
+    changed > 0 &&
+      notice("bad", `O catálogo mudou ${counted(changed, "linha", "linhas")}. `, reprice),
   ];
 }

@@ -42,7 +42,10 @@ export function linesTable({ lines }) {
     const { offered, said, asked, amount } = line;
     if (!offered) return [[said || asked, " ", badge("warn", "Fora do total")], "", "", ""];
     return [
-      [h("div", offered.name), h("div.tools", code(offered.sku), said && h("span.small", `“${said}”`), caveats(line))],
+      [
+        h("div", offered.name),
+        h("div.tools", code(offered.sku), said && h("span.small", `“${said}”`), caveats(line)),
+      ],
       `${number(offered.quantity)} ${offered.unit}`,
       price(offered.price),
       h("b", money(amount)),
@@ -94,9 +97,15 @@ export class TermsFields {
   );
 
   show({ checkout, concession, destination, payments }) {
-    const ways = new Set(["", ...(payments.length ? payments : ["Pix", "Dinheiro", "Cartão"]), checkout.payment]);
+    const ways = new Set([
+      "",
+      ...(payments.length ? payments : ["Pix", "Dinheiro", "Cartão"]),
+      checkout.payment,
+    ]);
     if (this.payment !== document.activeElement) {
-      this.payment.replaceChildren(...[...ways].map((way) => h("option", { value: way }, way || "A combinar")));
+      this.payment.replaceChildren(
+        ...[...ways].map((way) => h("option", { value: way }, way || "A combinar")),
+      );
     }
     const typed = (figure) => (figure === null ? "" : number(figure));
     const values = {
