@@ -180,7 +180,7 @@ async def test_an_hours_old_message_gets_an_apology_unless_the_talk_has_moved_on
 async def test_an_attachment_is_acknowledged_and_offered_to_a_person(rig, kind, content, note):
     [reply] = await rig.send(message(ANA, kind, content))
     assert rig.says("file.unfetched" if "id" in content else "channel.attachment") in reply.text
-    assert rig.desk.waiting() == []
+    assert rig.reasons() == (["file"] if kind in ("image", "document") else [])
     await rig.ask("sim")
     assert rig.records.handoffs.get(rig.key())
     assert note in rig.desk.history(rig.key())[0].text
