@@ -14,6 +14,7 @@ from agent.scene import Scene
 from agent.tools.details import topic_of
 from agent.turn import Act
 from units.amounts import read_quantity
+from units.registry import SPELLINGS
 from units.scanner import tokenize
 from units.tokens import Measure
 
@@ -30,6 +31,8 @@ def mended(reading: Reading, scene: Scene, context: Context) -> Reading:
         reading = _unless_denied(reading)
     if reading.confidence < _UNSURE and reading.intent.act in _CALLS_A_PERSON:
         reading = _as_goods(reading, context)
+    if context.subject or context.lines:
+        reading = _with_unit_as_counter(reading, scene)
     subject = context.subject
     if subject is None or not context.is_browsing:
         return reading
@@ -91,6 +94,21 @@ def _unless_denied(reading: Reading) -> Reading:
         if mention not in spared
     )
     return replace(reading, mentions=tuple(mentions), removes=removes and not spared)
+
+
+def _with_unit_as_counter(reading: Reading, scene: Scene) -> Reading:
+    """In "20 metros" the unit counts. Taken for a line's name, it would leave 20 whole rolls."""
+    if len(reading.mentions) != 1:
+        return reading
+    count, unit = reading.mentions[0].count, reading.mentions[0].words.lower()
+    if (
+        count
+        and not count.counted_in
+        and unit in SPELLINGS
+        and scene.reader.lexicon.is_counter(unit)
+    ):
+        return replace(reading, mentions=(Mention(count=replace(count, counted_in=unit)),))
+    return reading
 
 
 def _as_goods(reading: Reading, context: Context) -> Reading:
@@ -166,7 +184,8 @@ def _with_bare_figure(reading: Reading, subject: Subject, scene: Scene) -> Readi
     if said.isdecimal() and lead.endswith(_BEFORE_A_COUNT):
         count = Count(said, read_quantity(said))
         return replace(reading, scores=(Scored(Intent.ORDER, 1),), mentions=(Mention(count=count),))
-    is_option = reading.mentions[0].tag is Tag.OPTION and len(subject.listed) > 1
+    first = reading.mentions[0]  # the 2 of "2 dessas" is a count
+    is_option = first.tag is Tag.OPTION and (len(subject.listed) > 1 or bool(first.count))
     if is_option or not figure.isdecimal():
         return reading
     is_bare = reading.text.strip(" .!") == figure
