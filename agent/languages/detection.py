@@ -9,8 +9,9 @@ from catalog.tables import read_table
 from units.text import fold
 
 TELLTALES = "languages/telltales.tsv"
-_WORD = re.compile(r"\b(?:[a-z]{2,}|y|i)\b")  # other lone letters are sizes and grades
+_WORD = re.compile(r"\b(?:[a-z]{2,}|y)\b")  # other lone letters are sizes and grades
 _WORDS_TO_SWITCH = 2
+_SHORTEST_ALONE = 4  # a shorter word may be a slip of the thumb
 _LEAD_TO_SWITCH = 2  # times the words that speak for staying
 
 
@@ -37,5 +38,10 @@ def language_of(
     # A tie at the start is portunhol.
     to_beat = _LEAD_TO_SWITCH * against if so_far else against - 1
     is_clear = votes[best] >= _WORDS_TO_SWITCH and votes[best] > to_beat
-    opens_in_it = so_far is None and not against and bool(strange) and strange[0] == words[0]
-    return best if is_clear or opens_in_it else current  # "hola" and "tienen cal?" open in it
+    if is_clear or so_far or against or not strange:
+        return best if is_clear else current
+    # One word may open a conversation, as in "hola" or "a qué hora abren", unless goods led to it.
+    is_solid = len(words) == 1 or any(len(word) >= _SHORTEST_ALONE for word in strange)
+    lead = [word for word in words[: words.index(strange[0])] if word not in known]
+    goods_first = any(len(word) >= _SHORTEST_ALONE and is_goods(word) for word in lead)
+    return best if is_solid and not goods_first else current

@@ -29,7 +29,8 @@ class ShopLexicon:
 
     def is_of_lists(self, word: str) -> bool:
         """Whether any customer's list may hold the word, whatever their language."""
-        return word in FILLERS or self.is_counter(word) or self.index.holds_word(stem(word))
+        is_listed = len(word) > 2 and self.index.holds_word(stem(word))
+        return is_listed or word in FILLERS or self.is_counter(word)
 
     def has_noun(self, words: str) -> bool:
         return any(self.role(piece.text).endswith("noun") for piece in pieces_of(words))

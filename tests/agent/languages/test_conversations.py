@@ -130,3 +130,16 @@ def test_an_order_keeps_the_name_and_address_as_written(tmp_path, order, name, a
         assert say("order.name", name=name) in summary.reply
         assert address in summary.reply
         assert say("order.placed", ref="").strip("! ") in shop.ask(yes, conversation="c").reply
+
+
+@pytest.mark.parametrize(
+    ("order", "again"),
+    [("me vê 10 metros de fio", "20 metros"), ("I need 10 meters of wire", "actually 20 meters")],
+)
+def test_metres_said_again_are_never_rolls(customer, order, again):
+    assert quoted(customer.says(order, again)).get("fio", 1) == 1
+
+
+@pytest.mark.parametrize("said", [("tem bota?", "2 dessas"), ("do you have boots?", "2 of them")])
+def test_a_count_of_the_one_row_shown_is_no_size(customer, said):
+    assert quoted(customer.says(*said)) == {"bota": 2}
