@@ -28,6 +28,7 @@ class Subject:
     suggested: bool = False  # `listed` holds near things and not matches
     without: tuple[str, ...] = ()
     budget: Decimal | None = None
+    beside: tuple[str, ...] = ()  # every product that the same message asked for
 
     @property
     def as_line(self) -> Line:

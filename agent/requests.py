@@ -35,6 +35,7 @@ class Search:
     believes: bool = False  # the customer named a price, which the reply confirms or corrects
     brief: bool = False  # one of several in a message
     sku: str = ""  # the row that the words already stand for
+    beside: tuple[str, ...] = ()  # all of those several
 
 
 @dataclass(frozen=True, slots=True)

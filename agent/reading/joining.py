@@ -63,7 +63,7 @@ def _with_whole_name(run: Run, line: Cut, lexicon: ShopLexicon) -> Run:
         return run
     # A figure between a name and its brand is a size, even when the shop lacks that size.
     is_inside = len(later) > 1 and later[-1].label == GOODS and line.kinds[end - 1] == "wordbrand"
-    is_one = is_inside or lexicon.finds(line.words(run.first, end), whole=True)
+    is_one = is_inside or lexicon.confirms(line.words(run.first, end), line.words(run.after, end))
     return run._replace(after=end) if is_one else run
 
 
@@ -99,5 +99,4 @@ def _goes_on(name: Run, more: Run, line: Cut, lexicon: ShopLexicon) -> bool:
     words = line.words(more.first, more.after)
     if not (lexicon.starts_with_noun(words) and lexicon.finds(words)):
         return True
-    together = lexicon.index.search(line.words(name.first, more.after))
-    return bool(together.hits) and words.split()[0] not in " ".join(together.unconfirmed).split()
+    return lexicon.confirms(line.words(name.first, more.after), words.split()[0])

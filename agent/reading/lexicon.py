@@ -7,6 +7,8 @@ from catalog.lexicon import BRANDS, FILLERS, stem
 from index.engine import Index
 from sales.counting import Counting
 from units.registry import SPELLINGS
+from units.scanner import tokenize
+from units.tokens import Measure
 
 _WORDS_REMEMBERED = 16384
 _LONGEST_NAME = 200
@@ -52,6 +54,23 @@ class ShopLexicon:
         """With `whole`, the rows must confirm every word."""
         result = self.index.search(words[:_LONGEST_NAME])
         return bool(result.hits) and not (whole and result.unconfirmed)
+
+    def confirms(self, phrase: str, words: str) -> bool:
+        """Whether the phrase has rows, and they state those of its words."""
+        result = self.index.search(phrase[:_LONGEST_NAME])
+        silent = {piece.text for piece in pieces_of(" ".join(result.unconfirmed))} - FILLERS
+        return bool(result.hits) and silent.isdisjoint(piece.text for piece in pieces_of(words))
+
+    def changed(self, phrase: str, change: str) -> str:
+        """Apply a follow-up. A bare size replaces the last one, also from inches to millimetres."""
+        refined = self.index.refine(phrase, change)
+        old, new = (tokenize(text, spoken=True) for text in (phrase, change))
+        sizes = [token for token in old if isinstance(token, Measure)]
+        is_size = len(new) == 1 and isinstance(new[0], Measure)
+        if not (is_size and sizes) or phrase not in refined or self.finds(refined):
+            return refined
+        swapped = phrase[: sizes[-1].start] + change + phrase[sizes[-1].end :]
+        return swapped if sizes[-1].is_fraction != ("/" in change) else refined
 
     def takes_counter(self, word: str, following: str) -> bool:
         """Tell "2 caixas de prego" from "2 caixas d'água", and "tubo de cola" from "tubo 100"."""

@@ -25,13 +25,17 @@ def parted(line: Cut, lexicon: ShopLexicon) -> Cut:
 
 def _without_next_article(run: Run, line: Cut) -> Iterator[Run]:
     """In "tampão de cem e um durepox" the "um" counts the next product."""
-    tail = [piece.text for piece in line.pieces[run.after - 2 : run.after]]
-    is_followed = any(other.label == GOODS and other.first == run.after for other in line.runs)
-    if run.label == GOODS and tail in (["e", "um"], ["e", "uma"]) and is_followed:
-        yield run._replace(after=max(run.after - 2, run.first + 1))
-        yield Run(COUNT, run.after - 1, run.after)
-    else:
-        yield run
+    first = run.first
+    for at in range(run.first + 1, run.after) if run.label == GOODS and line.has(COUNT) else ():
+        is_article = line.pieces[at].text in ("um", "uma") and line.pieces[at - 1].text not in _OF
+        following = line.kinds[at + 1 : at + 2]
+        is_next = at + 1 < run.after or any(other.first == run.after for other in line.runs)
+        if is_article and is_next and following in (["wordnoun"], ["wordbrand"]) and at > first + 1:
+            yield Run(GOODS, first, at - (line.pieces[at - 1].text == "e"))
+            yield Run(COUNT, at, at + 1)
+            first = at + 1
+    if first < run.after:
+        yield run._replace(first=first)
 
 
 def _items_in(run: Run, line: Cut, lexicon: ShopLexicon) -> Iterator[Run]:

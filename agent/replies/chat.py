@@ -132,7 +132,8 @@ class ChatRenderer:
             yield self._say(key, number=number, words=echo(line.line.phrase))
             return
         if total is None:
-            yield self._say("quote.no_price", number=number, name=product.name)
+            key = "quote.no_price" if line.status is LineStatus.NO_PRICE else "quote.left_out"
+            yield self._say(key, number=number, name=product.name, words=product.name)
             return
         assert product.price and line.quantity
         quantity = f"{count(line.quantity)} {product.unit}".strip()
@@ -162,7 +163,9 @@ class ChatRenderer:
             key = "quote.short" if self._phrasing.shows_counts else "quote.short_hidden"
             yield self._say(key, count=count(product.stock))
         if line.assumed and assumption:
-            others = ", ".join(line.alternatives[:_OTHERS_NAMED])
+            own = {fact.text for fact in product.attributes}
+            kinds = [kind for kind in line.alternatives if kind not in own]
+            others = ", ".join(kinds[:_OTHERS_NAMED])
             yield self._say("quote.assumed" if others else "quote.assumed_alone", others=others)
 
     def question(self, place: int, line: FilledLine, detailed: bool) -> Iterator[str]:

@@ -51,10 +51,11 @@ def resolve_lookups(
         for mention in mentions[:_MOST_SEARCHES] or [Mention()]
     ]
     several = len(set(requests)) > 1
+    beside = tuple(dict.fromkeys(r.phrase for r in requests if several and isinstance(r, Search)))
     return [
         replace(request, asks=asks, believes=believes)
         if isinstance(request, FollowUp)
-        else replace(request, asks=asks, believes=believes, brief=several)
+        else replace(request, asks=asks, believes=believes, brief=several, beside=beside)
         for request in dict.fromkeys(requests)
     ]
 

@@ -19,6 +19,8 @@ from units.scanner import tokenize
 from units.tokens import Measure
 
 _CALLS_A_PERSON = (Act.DISCOUNT, Act.PERSON, Act.CLOSE)
+_CONSONANTS = re.compile(r"[b-df-hj-np-tv-z]{4,}(?: [b-df-hj-np-tv-z]+)*")
+_SURE_OF_CHAT = 0.9
 _UNSURE = 0.5
 _DOUBTFUL = 0.25  # enough to be asked about, and not to be done
 _LONGEST_NAME, _MOST_WORDS = 6, 40  # words
@@ -26,6 +28,8 @@ _BEFORE_A_COUNT = ("quero", "preciso de", "manda", "ve", "separa", "leva", "levo
 
 
 def mended(reading: Reading, scene: Scene, context: Context) -> Reading:
+    if reading.confidence < _SURE_OF_CHAT and _is_noise(reading, scene):
+        return replace(reading, scores=(Scored(Intent.UNCLEAR, 1),))
     reading = _with_its_goods(reading, scene, context)
     if reading.intent in (Intent.EDIT, Intent.CLEAR):
         reading = _unless_denied(reading)
@@ -47,6 +51,14 @@ def mended(reading: Reading, scene: Scene, context: Context) -> Reading:
     if is_unsure and _names_a_use(reading, subject, scene):
         return replace(reading, scores=(Scored(Intent.PICK, 1),))
     return reading
+
+
+def _is_noise(reading: Reading, scene: Scene) -> bool:
+    """Keys pressed at random have no vowel, and are no shorthand that anyone uses."""
+    words = closed.standard(reading.text)
+    if not _CONSONANTS.fullmatch(words) or "kk" in words:
+        return False
+    return not any(map(scene.reader.lexicon.role, words.split()))
 
 
 def _with_its_goods(reading: Reading, scene: Scene, context: Context) -> Reading:
@@ -148,7 +160,8 @@ def _asks_for_goods(reading: Reading, scene: Scene) -> Reading:
     """ "Tem furadeira?" asks for a product, where "tem garantia?" asks about the last one."""
     asked = [span for span in reading.spans if span.tag is Tag.ASKED]
     lexicon, words = scene.reader.lexicon, asked[0].text if asked else ""
-    is_goods = lexicon.starts_with_noun(words) and len(terms(words)) == 1 and not topic_of(words)
+    is_named = len(terms(words)) == 1 or lexicon.finds(words, whole=True)
+    is_goods = lexicon.starts_with_noun(words) and is_named and not topic_of(words)
     if not is_goods or reading.mentions:
         return reading
     mentions = (Mention(Tag.PRODUCT, words),)

@@ -203,8 +203,11 @@ class OrderResolver:
     def _to_every_line(self, change: Mention) -> None:
         context = self._context
         if change.count and (not context.lines or context.is_browsing) and context.subject:
-            for code in context.subject.listed:  # "5 de cada", of the rows shown
-                self._add(replace(change, words=context.subject.phrase), code)
+            # "5 de cada": of the products asked for together, or else of the rows shown.
+            subject = context.subject
+            rows = [(subject.phrase, code) for code in subject.listed]
+            for words, code in [(words, "") for words in subject.beside] or rows:
+                self._add(replace(change, words=words), code)
             return
         is_brand = self._lexicon.is_brand(change.words)
         for place, line in enumerate(context.lines):
@@ -267,7 +270,7 @@ class OrderResolver:
             self._amend(*answer)
         elif mention.count and mention.words and not self._editing and mention.tag is Tag.VARIANT:
             base = context.line or context.lines[-1]
-            words = self._index.refine(base.phrase, mention.words)
+            words = self._lexicon.changed(base.phrase, mention.words)
             count = replace(mention.count, counted_in=mention.count.counted_in or base.counted_in)
             self._add(replace(mention, words=words, count=count))
         elif (place := self._fitting(mention)) is not None:

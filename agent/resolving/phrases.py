@@ -49,7 +49,7 @@ def spelled_out(mentions: Sequence[Mention], lexicon: ShopLexicon) -> list[Menti
             else:
                 whole.append(mention)
             continue
-        words = lexicon.index.refine(last.words, mention.words)
+        words = lexicon.changed(last.words, mention.words)
         only_adds = set(terms(last.words)) <= set(terms(words))
         if only_adds and not (last.count and mention.count and last.count != mention.count):
             whole[-1] = replace(merged(last, mention), words=words)
@@ -109,8 +109,7 @@ def with_loose_words(words: str, base: str, reading: Reading, lexicon: ShopLexic
 
 def confirms(change: str, words: str, base: str, lexicon: ShopLexicon) -> bool:
     """Whether the product, so changed, has rows that state those words."""
-    result = lexicon.index.search(lexicon.index.refine(base, change))
-    return bool(result.hits) and set(terms(words)).isdisjoint(terms(" ".join(result.unconfirmed)))
+    return lexicon.confirms(lexicon.index.refine(base, change), words)
 
 
 def without_repeats(mentions: Sequence[Mention]) -> list[Mention]:

@@ -27,6 +27,7 @@ _BY_PRICE = (Order.CHEAPEST, Order.DEAREST)
 
 def search(request: Search, scene: Scene, context: Context) -> Finding:
     subject = _wishing(Subject(request.phrase, focus=request.sku), request.wishes)
+    subject = replace(subject, beside=request.beside)
     found = look_up(subject, scene, replace(context, cursor=None), brief=request.brief)
     return _answer(found, request, scene)
 
@@ -42,7 +43,8 @@ def follow_up(request: FollowUp, scene: Scene, context: Context) -> Finding:
     elif request.more:
         return _next_page(subject, scene, context)
     elif request.change or request.wishes:
-        phrase = scene.index.refine(subject.phrase, request.change) if request.change else ""
+        refine = scene.reader.lexicon.changed
+        phrase = refine(subject.phrase, request.change) if request.change else ""
         changed = Subject(phrase or subject.phrase, without=subject.without, budget=subject.budget)
         subject, context = _wishing(changed, request.wishes), replace(context, cursor=None)
     in_view = subject == context.subject

@@ -251,3 +251,14 @@ def test_a_clerk_reads_settles_and_records_a_list(customer):
 def test_a_clerks_bad_line_is_named(customer, line):
     with pytest.raises(ValueError, match=line[0]):
         customer.assistant.price_lines([(line[0], Decimal(line[1]))])
+
+
+def test_one_quantity_for_each_product_that_was_asked_about(customer):
+    turn = customer.says("quanto tá o cimento 25kg e o martelo?", "3 de cada")
+    assert quoted(turn) == {"cim25": 3, "martA": 3}
+
+
+def test_a_later_size_replaces_one_in_inches(customer):
+    lines = customer.assistant.read_list("10 tubo soldável 3/4, 5 de 1/2 e 8 de 20")
+    read = [(line.line.quantity, line.line.phrase.split()[2:]) for line in lines]
+    assert read == [(10, ["3/4"]), (5, ["1/2"]), (8, ["20"])]

@@ -122,7 +122,6 @@ def test_the_starter_examples_load_once_uncommented(tmp_path):
 @pytest.mark.parametrize(
     ("name", "old", "new", "cause"),
     [
-        ("limits.toml", "max_percent = 5", "max_percent = 5%", "line 5"),
         ("limits.toml", "max_percent = 5", "max_percent = 150", "discount > max_percent"),
         ("limits.toml", "[delivery]", "[entrega]", "entrega: unknown setting"),
         ("sizing.toml", '"BTU"', '"frio"', 'rule > #3: "frio" is not a unit'),

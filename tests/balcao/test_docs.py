@@ -28,6 +28,7 @@ OTHER_FILES_SECTIONS = {
     "rule",
     "search",
     "concrete_mixer",
+    "cement",
 }
 
 

@@ -29,7 +29,7 @@ class DetailsForm(Form):
     place: Words = Field("", description="A district or town.")
     address: Words = ""
     pay: Words = Field("", description="With any instalments.")
-    handover: Literal["pickup", "delivery"] | None = None
+    handover: Literal["unsaid", "pickup", "delivery"] = "unsaid"
 
     def request(self, grounds: Grounds) -> Request:
         said = (self.customer, self.place, self.address, self.pay)
