@@ -25,8 +25,8 @@ def test_each_reply_shows_its_rows_and_verdict_and_a_quote_is_a_table(page):
 
 
 def test_a_gap_is_ranked_and_closed_by_a_synonym(page, counter):
-    for text in ("tem telha?", "tem zuzubalo?", "vocês têm zuzubalo?"):
-        counter.customer_writes(text)
+    for at, text in enumerate(("tem telha?", "tem zuzubalo?", "vocês têm zuzubalo?")):
+        counter.customer_writes(text, phone=f"551191234567{at}")
     page.goto("/#faltas")
     gaps = page.locator(".gap")
     expect(gaps).to_contain_text(["zuzubalo", "telha"])
