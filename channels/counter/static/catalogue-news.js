@@ -12,13 +12,13 @@ const REVIEWS = {
   catalog_unconfirmed: reviewUnconfirmed,
 };
 
-export function faultNotice({ kind, text, detail }, news) {
+export function faultNotice({ kind, text }, news) {
   const review = news && REVIEWS[kind];
   const reasons = review === reviewHeld ? news.held.map((each) => each.text) : [];
   const cause = [news?.causes[kind], ...reasons].filter(Boolean).join(" ");
   return notice(
     kind === "catalog_unconfirmed" ? "warn" : "bad",
-    h("span", { title: detail }, text, cause && ` ${cause}`),
+    h("span", text, cause && ` ${cause}`),
     " ",
     // The button outlives a redraw, so it reads the news when it is pressed.
     review && button(".link", "Conferir", () => review(status.catalog.news)),

@@ -1,6 +1,7 @@
 // How a recorded offer is drawn, wherever it appears.
 
 import { h } from "./dom.js";
+import { emphasised } from "./emphasis.js";
 import { day, money, number, shortMoment } from "./format.js";
 import { AUTHORS, DELIVERIES } from "./labels.js";
 import { badge, code, price, table } from "./parts.js";
@@ -75,7 +76,7 @@ export function bubble(line, mine = line.author !== "customer") {
   const facts = [AUTHORS[author], at && shortMoment(at)].filter(Boolean).join(" · ");
   const record = ref && author !== "customer" ? [" · ", recordLink(ref)] : null;
   const footer = h("p.small", facts, record, " ", author !== "customer" && delivery(state));
-  return h(mine ? "div.bubble.ours" : "div.bubble", h("p.words", text), attachment, footer);
+  return h(mine ? "div.bubble.ours" : "div.bubble", h("p.words", emphasised(text)), attachment, footer);
 }
 
 export function productItem({ name, sku, listed_price: listed, unit }, label) {

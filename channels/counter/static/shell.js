@@ -1,6 +1,7 @@
 // The bar, the warnings that concern every screen, and the switch between screens.
 
 import { post } from "./api.js";
+import { closeLayersOnBack } from "./back.js";
 import { faultNotice, syncNotice } from "./catalogue-news.js";
 import { chime } from "./chime.js";
 import { closeDialogs, fill, h, redraw } from "./dom.js";
@@ -8,6 +9,8 @@ import { ago, counted, moment } from "./format.js";
 import { icon } from "./icons.js";
 import { onStatus, status } from "./live.js";
 import { button, notice } from "./parts.js";
+import { catalogueScreen } from "./screens/catalogue.js";
+import { dashboardScreen } from "./screens/dashboard.js";
 import { firstRunScreen } from "./screens/first-run.js";
 import { gapsScreen } from "./screens/gaps.js";
 import { inboxScreen } from "./screens/inbox.js";
@@ -29,9 +32,15 @@ const SCREENS = [
   { path: "registros", title: "Registros", symbol: "clock", build: shownScreen },
   { path: "faltas", title: "Faltas", symbol: "chart", build: gapsScreen },
   { path: "testar", title: "Testar", symbol: "chat", build: tryScreen },
+  { path: "painel", title: "Painel", symbol: "store", build: dashboardScreen, when: isOwner },
+  { path: "catalogo", title: "Catálogo", symbol: "sheet", build: catalogueScreen, when: isOwner },
   { path: "ajustes", title: "Ajustes", symbol: "sliders", build: settingsScreen, when: mayAdjust },
   { path: "comecar", build: firstRunScreen, when: mayAdjust },
 ];
+
+function isOwner(session) {
+  return session.owner;
+}
 
 function mayAdjust(session) {
   return session.adjustable && session.owner;
@@ -85,6 +94,7 @@ export function openShell(app, session) {
     event.preventDefault();
     screens[digit[1] - 1].link.click();
   });
+  closeLayersOnBack();
   route(screens);
 }
 

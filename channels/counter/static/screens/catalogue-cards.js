@@ -32,7 +32,11 @@ export function worryCard(worry, decide) {
     "article.card.worry",
     h(
       "header",
-      h("div", h("h2", products[0].name, " ", badge(tone, title), " ", seen), h("p.small", consequence(worry))),
+      h(
+        "div",
+        h("h2", products[0].name, " ", badge(tone, title), " ", seen),
+        h("p.small", consequence(worry)),
+      ),
       button(".quiet", dismiss, () => act("dismiss", products, "Saiu da lista.")),
     ),
     products.map((product) => productLine(product, worry, act)),
@@ -42,7 +46,8 @@ export function worryCard(worry, decide) {
 function productLine(product, { concern, products }, act) {
   const tools = h("div.tools");
   const others = products.filter((other) => other !== product);
-  const setPrice = (rows, value) => act("price", rows, `O cliente agora ouve ${money(value)}.`, value);
+  const setPrice = (rows, value) =>
+    act("price", rows, `O cliente agora ouve ${money(value)}.`, value);
   const typedPrice = (typed) => {
     const value = readNumber(typed.replace(/^\s*R\$/i, ""));
     if (value === null) throw new Error("Digite o preço assim: 39,50 ou 1.250,00.");
@@ -53,7 +58,11 @@ function productLine(product, { concern, products }, act) {
     fill(tools, entry(label, attributes, save, offer));
     tools.querySelector("input").focus();
   };
-  const askPrice = ask("Preço certo, em R$", { inputmode: "decimal", placeholder: "0,00" }, typedPrice);
+  const askPrice = ask(
+    "Preço certo, em R$",
+    { inputmode: "decimal", placeholder: "0,00" },
+    typedPrice,
+  );
   const askHolds = ask(`1 ${product.unit} tem`, { placeholder: "100, 50 m, 2,3 m²" }, typedHolds);
   // A price for one unit says nothing of another.
   const isComparable = others.length > 0 && others.every(({ unit }) => unit === product.unit);
@@ -62,7 +71,8 @@ function productLine(product, { concern, products }, act) {
   function offer() {
     fill(
       tools,
-      isComparable && button(".remedy", "Vale este preço", () => setPrice(differing, product.price)),
+      isComparable &&
+        button(".remedy", "Vale este preço", () => setPrice(differing, product.price)),
       concern === "pack" && button(".remedy", "Dizer quanto vem", askHolds),
       concern !== "pack" && button(others.length ? "" : ".remedy", "Corrigir preço", askPrice),
       button("", "Ocultar", () => act("hide", [product], "O cliente não vê mais este produto.")),
@@ -81,20 +91,37 @@ function entry(label, attributes, save, cancel) {
   const refused = (error) => fill(fault, notice("bad", error.message));
   const onsubmit = onSubmit(() => working(submit, () => save(input.value), refused));
   const onkeydown = ({ key }) => key === "Escape" && cancel();
-  const controls = [h("label", h("span.small", label), input), submit, button(".quiet", "Cancelar", cancel)];
+  const controls = [
+    h("label", h("span.small", label), input),
+    submit,
+    button(".quiet", "Cancelar", cancel),
+  ];
   return h("form.tools", { onsubmit, onkeydown }, controls, fault);
 }
 
 export function decisionCard({ corrections, stands }, undo) {
   const [{ decision, description, by, at, undone_by: undoneBy }] = corrections;
-  const undone = undoneBy !== null && badge("plain", undoneBy ? `Desfeito por ${undoneBy}` : "Desfeito");
+  const undone =
+    undoneBy !== null && badge("plain", undoneBy ? `Desfeito por ${undoneBy}` : "Desfeito");
   const line = (each) =>
-    h("p", code(each.sku), " ", effect(each), " ", each.lapsed && badge("warn", "Caducou: o sistema mudou o preço"));
+    h(
+      "p",
+      code(each.sku),
+      " ",
+      effect(each),
+      " ",
+      each.lapsed && badge("warn", "Caducou: o sistema mudou o preço"),
+    );
   return h(
     "article.card.worry",
     h(
       "header",
-      h("div", h("h2", description), corrections.map(line), h("p.small", `${by || "Dono"} · ${moment(at)}`)),
+      h(
+        "div",
+        h("h2", description),
+        corrections.map(line),
+        h("p.small", `${by || "Dono"} · ${moment(at)}`),
+      ),
       stands ? button("", "Desfazer", () => undo(decision)) : undone,
     ),
   );

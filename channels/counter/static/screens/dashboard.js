@@ -47,7 +47,10 @@ export function dashboardScreen() {
     };
     redraw(
       board,
-      h("div.figures", Object.keys(MEASURES).map((name) => figure(name, week, charted, choose))),
+      h(
+        "div.figures",
+        Object.keys(MEASURES).map((name) => figure(name, week, charted, choose)),
+      ),
       chart(week.days, charted),
       attention(week),
       lost("Pediram e não temos", "not_carried", week.missed, "Nenhum pedido ficou sem produto."),
@@ -65,11 +68,21 @@ export function dashboardScreen() {
 function figure(name, { totals, before, days }, charted, choose) {
   const { title, write } = MEASURES[name];
   const rise = Number(before[name]) ? Math.round(100 * (totals[name] / before[name] - 1)) : 0;
-  const trend = rise !== 0 && h(`b.trend.${rise > 0 ? "good" : "bad"}`, `${rise > 0 ? "▲" : "▼"} ${number(Math.abs(rise))}% `);
+  const trend =
+    rise !== 0 &&
+    h(
+      `b.trend.${rise > 0 ? "good" : "bad"}`,
+      `${rise > 0 ? "▲" : "▼"} ${number(Math.abs(rise))}% `,
+    );
   const content = [
     h("span.eyebrow", title),
     h("b.amount.big", write(totals[name])),
-    h("span.small", { title: `Nos ${days.length} dias anteriores` }, trend, `antes: ${write(before[name])}`),
+    h(
+      "span.small",
+      { title: `Nos ${days.length} dias anteriores` },
+      trend,
+      `antes: ${write(before[name])}`,
+    ),
   ];
   const attributes = { "aria-pressed": String(name === charted), "data-focus": name };
   return button(".concern", content, () => choose(name), attributes);
@@ -85,10 +98,21 @@ function chart(days, name) {
     pillar.style.height = `${most && (100 * each[name]) / most}%`;
     const weekday = at === days.length - 1 ? "hoje" : WEEKDAYS[new Date(each.day).getUTCDay()];
     const tick = isWeek ? weekday : at % 7 === 1 ? day(each.day).slice(0, 5) : "";
-    return h("li", { title: label, "aria-label": label }, h("span.track", pillar), h("span.tick", tick));
+    return h(
+      "li",
+      { title: label, "aria-label": label },
+      h("span.track", pillar),
+      h("span.tick", tick),
+    );
   });
-  const note = most ? h("span.small", `Melhor dia: ${write(name === "value" ? most.toFixed(2) : most)}`) : simulateButton();
-  return h("div.card.padded.plot", h("div.item", h("h2", `${name === "value" ? "Valor dos pedidos" : title} por dia`), note), h("ol.columns", columns));
+  const note = most
+    ? h("span.small", `Melhor dia: ${write(name === "value" ? most.toFixed(2) : most)}`)
+    : simulateButton();
+  return h(
+    "div.card.padded.plot",
+    h("div.item", h("h2", `${name === "value" ? "Valor dos pedidos" : title} por dia`), note),
+    h("ol.columns", columns),
+  );
 }
 
 function attention({ to_confirm: placed, unsent, concerns }) {
@@ -102,14 +126,21 @@ function attention({ to_confirm: placed, unsent, concerns }) {
     about("same_name", "nome com preços em conflito", "nomes com preços em conflito"),
     about("pack", "embalagem a declarar", "embalagens a declarar"),
   ];
-  const link = (href, tone, text) => h(`li.${tone}`, h("a", { href }, h("span", text), icon("next")));
+  const link = (href, tone, text) =>
+    h(`li.${tone}`, h("a", { href }, h("span", text), icon("next")));
   const items = [
     ...(status.alerts ?? []).map(({ text }) => h("li.bad", h("p", text))),
     status.paused && link("#conversas", "bad", "O assistente está pausado"),
-    ...counts.map(([count, href, tone, ...names]) => count && link(href, tone, counted(count, ...names))),
+    ...counts.map(
+      ([count, href, tone, ...names]) => count && link(href, tone, counted(count, ...names)),
+    ),
   ].filter(Boolean);
   const fine = h("li.good", h("p", "Tudo em ordem."));
-  return h("div.card.padded.stack", h("h2", "Precisa de você agora"), h("ul.wrongs", items.length ? items : fine));
+  return h(
+    "div.card.padded.stack",
+    h("h2", "Precisa de você agora"),
+    h("ul.wrongs", items.length ? items : fine),
+  );
 }
 
 function ranking(title, sum, rows, footer) {
@@ -119,7 +150,11 @@ function ranking(title, sum, rows, footer) {
 
 function lost(title, kind, { count, top }, none) {
   const rows = top.map((gap) =>
-    h("li", h("div.item", h("span", gap.subject), h("span.amount", `${number(gap.count)}×`)), meter(kind, gap.count / top[0].count)),
+    h(
+      "li",
+      h("div.item", h("span", gap.subject), h("span.amount", `${number(gap.count)}×`)),
+      meter(kind, gap.count / top[0].count),
+    ),
   );
   const footer = count ? h("a", { href: "#faltas" }, "Ver em Faltas") : h("p.small", none);
   return ranking(title, counted(count, "vez", "vezes"), rows, footer);
@@ -128,8 +163,14 @@ function lost(title, kind, { count, top }, none) {
 function leftOpen({ count, value, top }) {
   const rows = top.map(({ ref, who, total }) => {
     const link = h("a", { href: `#pedidos?${encodeURIComponent(ref)}` }, phone(who) || ref);
-    return h("li", h("div.item", link, h("span.amount", money(total))), meter("no_data", total / top[0].total));
+    return h(
+      "li",
+      h("div.item", link, h("span.amount", money(total))),
+      meter("no_data", total / top[0].total),
+    );
   });
-  const note = count ? `${counted(count, "espera", "esperam")} o sim do cliente.` : "Nenhum espera o cliente.";
+  const note = count
+    ? `${counted(count, "espera", "esperam")} o sim do cliente.`
+    : "Nenhum espera o cliente.";
   return ranking("Orçamentos em aberto", money(value), rows, h("p.small", note));
 }

@@ -43,13 +43,23 @@ export function teachDialog(taught) {
 
   function show({ query, total, hits, before, replaces, size_left_out: sizeLeftOut }) {
     save.disabled = false;
-    const today = before.total > 0 && `${counted(before.total, "produto", "produtos")}, como ${before.hits[0].name}`;
+    const today =
+      before.total > 0 &&
+      `${counted(before.total, "produto", "produtos")}, como ${before.hits[0].name}`;
     fill(
       preview,
-      sizeLeftOut && notice("plain", `Vou ensinar só “${query}”: a medida continua sendo a que o cliente disser.`),
+      sizeLeftOut &&
+        notice(
+          "plain",
+          `Vou ensinar só “${query}”: a medida continua sendo a que o cliente disser.`,
+        ),
       replaces.length > 0
-        ? notice("warn", `Hoje “${query}” quer dizer “${replaces.join("”, “")}”. Isso será substituído.`)
-        : today && notice("warn", `Atenção: “${query}” já encontra ${today}. Ensinar muda essa busca.`),
+        ? notice(
+            "warn",
+            `Hoje “${query}” quer dizer “${replaces.join("”, “")}”. Isso será substituído.`,
+          )
+        : today &&
+            notice("warn", `Atenção: “${query}” já encontra ${today}. Ensinar muda essa busca.`),
       notice("good", `“${query}” vai encontrar ${counted(total, "produto", "produtos")}.`),
       h(
         "ul.items",

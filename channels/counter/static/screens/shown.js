@@ -1,12 +1,15 @@
 import { get } from "../api.js";
 import { fill, h, onSubmit } from "../dom.js";
+import { emphasised } from "../emphasis.js";
 import { counted, moment, number, phone } from "../format.js";
 import { icon } from "../icons.js";
 import { AUTHORS, CHANNELS } from "../labels.js";
+import { onStatus, status } from "../live.js";
 import { conversationLink, delivery, letterhead, orderLink, quoteTable } from "../offer-parts.js";
 import { badge, button, code, empty, heading, loaderFor, notice, price, table } from "../parts.js";
 
 const PAGE = 20;
+const MOST_PRINTED = 2000;
 const COLUMNS = [
   ["Produto"],
   ["Estoque na hora", "amount"],
@@ -27,12 +30,24 @@ export function shownScreen(session) {
   const results = h("div.stack");
   const loader = loaderFor(results);
 
+  let [listed, version] = [PAGE, status.catalog?.version];
+
   function search(limit = PAGE) {
+    listed = limit;
     const q = box.value.trim();
     loader.load(
       (signal) => get("shown", { q, limit }, signal),
       (found) => show(q, found),
     );
+  }
+
+  /** Paper gets today's prices, and all of a customer's records. */
+  async function printAll() {
+    const q = box.value.trim();
+    loader.cancel();
+    listed = q ? MOST_PRINTED : listed;
+    show(q, await get("shown", { q, limit: listed }));
+    print();
   }
 
   function show(q, { offers, more }) {
@@ -45,8 +60,13 @@ export function shownScreen(session) {
         letterhead(session.shop, "O que foi mostrado", `Consultado em ${moment(Date.now())}`),
       ),
       h("h2.listing", title, q && more ? ", e há mais antigos" : null),
+      more &&
+        h("p.on-paper", `Só os ${offers.length} registros mais recentes. Há outros mais antigos.`),
       offers.map(offerCard),
-      more && button(".more", "Mostrar mais antigos", () => search(offers.length + PAGE)),
+      more &&
+        button(".more", "Mostrar mais antigos", () =>
+          search(Math.min(listed + PAGE, MOST_PRINTED)),
+        ),
     );
   }
 
@@ -62,7 +82,7 @@ export function shownScreen(session) {
     heading(
       "O que foi mostrado",
       "As palavras exatas de cada resposta, com o preço da hora ao lado do de agora.",
-      button("", [icon("print"), "Imprimir"], () => print()),
+      button("", [icon("print"), "Imprimir"], printAll),
     ),
     h(
       "form.search-box",
@@ -72,6 +92,10 @@ export function shownScreen(session) {
     ),
     results,
   );
+  onStatus(({ catalog }) => {
+    if (catalog?.version !== version && !element.hidden) search(listed);
+    version = catalog?.version;
+  });
   return { element, enter };
 }
 
@@ -91,7 +115,7 @@ function offerCard(offer) {
     "dl.exchange",
     offer.question ? [h("dt", AUTHORS.customer), h("dd.words", offer.question)] : null,
     h("dt", AUTHORS[offer.author] ?? offer.author),
-    h("dd.words.answer", answer),
+    h("dd.words.answer", emphasised(answer)),
   );
   return h(
     "article.card.offer-record",
@@ -117,7 +141,7 @@ function comparison(product) {
   return [
     [h("div", product.name), code(product.sku), " ", near],
     product.stock === null ? "não informado" : number(product.stock),
-    price(product.price, product.unit),
+    product.price === null ? "não informado" : price(product.price, product.unit),
     product.now
       ? [change(product), " ", price(product.now.price, product.now.unit)]
       : "Saiu do catálogo",

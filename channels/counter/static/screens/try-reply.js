@@ -11,7 +11,9 @@ const BLOCKS = {
   rows: ({ rows }) =>
     h(
       "ol.reply-rows",
-      rows.map(({ name, price, stock }) => h("li", name, h("div", h("b", price), h("span.muted", ` · ${stock}`)))),
+      rows.map(({ name, price, stock }) =>
+        h("li", name, h("div", h("b", price), h("span.muted", ` · ${stock}`))),
+      ),
     ),
   lines: ({ lines }) => {
     const head = ["Produto", "Total"].map((title) => h("th", { scope: "col" }, title));
@@ -26,5 +28,8 @@ function quoteLine({ text, number, name, quantity, price, total, notes }) {
 }
 
 export function replyBubble({ reply, blocks }) {
-  return h("div.bubble.reply", blocks.length ? blocks.map((block) => BLOCKS[block.kind](block)) : words(reply));
+  return h(
+    "div.bubble.reply",
+    blocks.length ? blocks.map((block) => BLOCKS[block.kind](block)) : words(reply),
+  );
 }
