@@ -25,11 +25,11 @@ def test_each_reply_shows_its_rows_and_verdict_and_a_quote_is_a_table(page):
 
 
 def test_a_gap_is_ranked_and_closed_by_a_synonym(page, counter):
-    for at, text in enumerate(("tem telha?", "tem zuzubalo?", "vocês têm zuzubalo?")):
+    for at, text in enumerate(("tem telha?", "tem betoneira?", "vocês têm betoneira?")):
         counter.customer_writes(text, phone=f"551191234567{at}")
     page.goto("/#faltas")
     gaps = page.locator(".gap")
-    expect(gaps).to_contain_text(["zuzubalo", "telha"])
+    expect(gaps).to_contain_text(["betoneira", "telha"])
     expect(gaps.first).to_contain_text("2×")
     expect(page.get_by_role("button", name="Não temos")).to_contain_text("3")
 
@@ -40,13 +40,13 @@ def test_a_gap_is_ranked_and_closed_by_a_synonym(page, counter):
     expect(dialog.get_by_role("button", name="Ensinar")).to_be_disabled()
     dialog.get_by_label("No catálogo está como").fill("chuveiro")
     expect(dialog.get_by_role("listitem")).to_have_count(2)
-    assert counter.assistant.index.search("zuzubalo").total == 0
+    assert counter.assistant.index.search("betoneira").total == 0
 
     dialog.get_by_role("button", name="Ensinar").click()
     expect(gaps.first).to_contain_text("Agora encontra")
-    assert set(counter.customer_writes("tem zuzubalo?")[1].shown) == {"130", "131"}
+    assert set(counter.customer_writes("tem betoneira?")[1].shown) == {"130", "131"}
 
-    page.get_by_role("button", name="Esquecer zuzubalo").click()
+    page.get_by_role("button", name="Esquecer betoneira").click()
     gaps.first.get_by_role("button").click()
     page.go_back()
     expect(dialog).to_be_hidden()
