@@ -54,7 +54,9 @@ def questions(catalog: Path | None) -> list[str]:
     return [rng.choice(WORDINGS).format(phrase) for phrase in phrases]
 
 
-async def stream(meta: Meta, options: argparse.Namespace, asked: list[str], seconds: int) -> Run:
+async def stream(
+    meta: Meta, options: argparse.Namespace, asked: list[str], seconds: int, drain: float
+) -> Run:
     run, rng, start = Run(), random.Random(6), time.monotonic()
 
     async def post(phone: str, words: str, due: float) -> None:
@@ -78,8 +80,8 @@ async def stream(meta: Meta, options: argparse.Namespace, asked: list[str], seco
             group.create_task(
                 post(f"55119{70_000_000 + number % options.customers}", rng.choice(asked), due)
             )
-        deadline = time.monotonic() + DRAIN_SECONDS
-        while meta.sent and run.unanswered and time.monotonic() < deadline:
+        deadline = time.monotonic() + drain
+        while run.unanswered and time.monotonic() < deadline:
             await asyncio.sleep(0.1)
         meta.on_send = lambda _: None
     return run
@@ -104,7 +106,7 @@ async def peer_run(meta: Meta, options: argparse.Namespace, asked: list[str]) ->
         try:
             meta.webhook_url = f"http://127.0.0.1:{listener.getsockname()[1]}/webhook"
             await meta.post(b"{}")  # returns once the peer is up
-            return await stream(meta, options, asked, min(PEER_SECONDS, options.seconds))
+            return await stream(meta, options, asked, min(PEER_SECONDS, options.seconds), 0)
         finally:
             peer.kill()
 
@@ -131,7 +133,7 @@ async def service_run(meta: Meta, options: argparse.Namespace, asked: list[str],
             process, megabytes = psutil.Process(server.pid), []
             cpu_at_start = sum(process.cpu_times()[:2])
             watcher = asyncio.create_task(watch_memory(process, megabytes))
-            run = await stream(meta, options, asked, options.seconds)
+            run = await stream(meta, options, asked, options.seconds, DRAIN_SECONDS)
             watcher.cancel()
             run.megabytes = megabytes
             run.cpu_seconds = sum(process.cpu_times()[:2]) - cpu_at_start
