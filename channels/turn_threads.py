@@ -10,6 +10,9 @@ T = TypeVar("T")
 # A built-in turn only computes, so more threads would just starve the event loop.
 # A model's turn mostly waits, and needs a thread for each conversation that is waiting.
 BUILT_IN_THREADS, MODEL_THREADS = 2, 128
+# Two turns that compute at once spend a quarter of their time passing the interpreter to and fro.
+# So the second thread serves only to get past a turn that has taken this long.
+HEAD_START_SECONDS = 0.2
 
 
 class TurnThreads:
@@ -20,12 +23,16 @@ class TurnThreads:
         self._give_way = give_way
         self._pool = ThreadPoolExecutor(count, thread_name_prefix="turn")
         self._free = asyncio.Semaphore(count)
+        self._starting = asyncio.Semaphore(count if uses_model else 1)
 
     async def run(self, turn: Callable[[], T]) -> T:
         """Turns queue here and not in the pool, so a backlog of them cannot starve the loop."""
         async with self._free:
-            await self._give_way()
-            return await asyncio.get_running_loop().run_in_executor(self._pool, turn)
+            async with self._starting:
+                await self._give_way()
+                taken = asyncio.get_running_loop().run_in_executor(self._pool, turn)
+                await asyncio.wait([taken], timeout=HEAD_START_SECONDS)
+            return await taken
 
     def close(self) -> None:
         self._pool.shutdown(wait=False, cancel_futures=True)
