@@ -24,10 +24,15 @@ class Committer:
         self._thread = ThreadPoolExecutor(1, thread_name_prefix="commit")
         self._waiting: list[tuple[Callable[[], Any], asyncio.Future[Any]]] = []
         self._unfinished: dict[asyncio.Future[Any], float] = {}
+        self._owes_sync = False
         self._draining: asyncio.Task[None] | None = None
 
-    async def run(self, job: Callable[[], T]) -> T:
-        """Return the job's result once it is committed. A job that fails writes nothing."""
+    async def run(self, job: Callable[[], T], *, synced: bool = True) -> T:
+        """Return the job's result once it is committed. A job that fails writes nothing.
+
+        A job that is not `synced` reaches the disk with the next one that is.
+        """
+        self._owes_sync |= synced
         future: asyncio.Future[T] = asyncio.get_running_loop().create_future()
         self._waiting.append((job, future))
         self._unfinished[future] = time.monotonic()
@@ -53,9 +58,9 @@ class Committer:
         loop = asyncio.get_running_loop()
         while self._waiting:
             taken = [(job, future) for job, future in self._waiting if not future.cancelled()]
-            self._waiting = []
+            self._waiting, synced, self._owes_sync = [], self._owes_sync, False
             jobs = [job for job, _ in taken]
-            results = await loop.run_in_executor(self._thread, self._commit, jobs)
+            results = await loop.run_in_executor(self._thread, self._commit, jobs, synced)
             for (_, future), result in zip(taken, results, strict=True):
                 if isinstance(result, RecordsError):
                     self._board.report(Fault.RECORDS, str(result))
@@ -63,12 +68,13 @@ class Committer:
                     failed = isinstance(result, Exception)
                     (future.set_exception if failed else future.set_result)(result)
 
-    def _commit(self, jobs: list[Callable[[], Any]]) -> list[Any]:
+    def _commit(self, jobs: list[Callable[[], Any]], synced: bool) -> list[Any]:
         db = self._records.db
         try:
             with db.unsynced(), db.transaction():
                 results = [self._attempt(job) for job in jobs]
-            db.sync()  # outside the lock, so that no turn waits for the disk
+            if synced:
+                db.sync()  # outside the lock, so that no turn waits for the disk
         except RecordsError as error:
             return [error] * len(jobs)
         return results

@@ -14,7 +14,9 @@ BUSY_SECONDS = 30.0
 OLDEST_SQLITE = (3, 35)  # the first with RETURNING
 # A webhook needs the lock and the disk, so a long job leaves both free most of the time.
 REST_PER_STEP, LONGEST_REST_SECONDS = 4, 0.25
-STEPS_PER_CHECKPOINT = 6  # under SQLite's own threshold of 1,000 pages
+# A reply writes the same few dozen pages as the last, and a checkpoint copies each only once.
+CHECKPOINT_PAGES = 4000
+STEPS_PER_CHECKPOINT = 6  # well under that
 
 Clock = Callable[[], datetime]
 Values = Sequence[object]
@@ -42,6 +44,26 @@ def _storable(values: Values) -> Values:
     return [storable(value) if isinstance(value, str) else value for value in values]
 
 
+class _Explained:
+    """Turns SQLite's errors into ours. A class, since every statement enters it."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, _kind: object, error: BaseException | None, _trace: object) -> None:
+        if error is None or not isinstance(error, sqlite3.Error | OSError):
+            return
+        if getattr(error, "sqlite_errorname", "").startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
+            raise RecordsError(
+                f"{self._path} is damaged or is not a record file ({error}). "
+                "Keep it, and restore a backup in its place."
+            ) from error
+        raise RecordsError(f"Cannot use the record in {self._path}: {error}") from error
+
+
 class Database:
     def __init__(self, path: Path, *, clock: Clock = utc_now, sync_to_disk: bool = True) -> None:
         if sqlite3.sqlite_version_info < OLDEST_SQLITE:
@@ -51,18 +73,21 @@ class Database:
             )
         self.path = path
         self.clock = clock
+        self._explained = _Explained(path)
         self._lock = threading.RLock()
         self._depth = 0
         self._sync_to_disk = sync_to_disk
         self._syncing: bool | None = None
         self._thread = threading.local()
-        with self._explained():
+        with self._explained:
             path.parent.mkdir(parents=True, exist_ok=True)
             if not path.exists():
                 path.touch(mode=0o600)
             self._connection = self._connect()
         try:
             self.execute("PRAGMA secure_delete = ON")
+            self.execute("PRAGMA temp_store = MEMORY")  # or a savepoint's journal spills to a file
+            self.execute(f"PRAGMA wal_autocheckpoint = {CHECKPOINT_PAGES}")
         except RecordsError:
             self.close()
             raise
@@ -72,16 +97,16 @@ class Database:
 
     def execute(self, sql: str, values: Values = ()) -> int:
         """Run one statement and return how many rows it changed."""
-        with self._lock, self._explained():
+        with self._lock, self._explained:
             return self._run(sql, values).rowcount
 
     def insert(self, sql: str, values: Values = ()) -> int:
         """Run an INSERT and return the new row's id."""
-        with self._lock, self._explained():
+        with self._lock, self._explained:
             return self._run(sql, values).lastrowid or 0
 
     def rows(self, sql: str, values: Values = ()) -> list[sqlite3.Row]:
-        with self._lock, self._explained():
+        with self._lock, self._explained:
             return self._run(sql, values).fetchall()
 
     def row(self, sql: str, values: Values = ()) -> sqlite3.Row | None:
@@ -132,13 +157,13 @@ class Database:
         # SQLite holds no lock on its log, so closing this handle cannot release one. Without a
         # log there is nothing to sync.
         wal = Path(f"{self.path}-wal")
-        with self._explained(), suppress(FileNotFoundError), wal.open("r+b") as log:
+        with self._explained, suppress(FileNotFoundError), wal.open("r+b") as log:
             os.fsync(log.fileno())
 
     @contextmanager
     def connection(self) -> Iterator[sqlite3.Connection]:
         """Yield a connection of its own, for slow work that other threads must not wait for."""
-        with self._explained(), closing(self._connect()) as own:
+        with self._explained, closing(self._connect()) as own:
             yield own
 
     @contextmanager
@@ -208,22 +233,9 @@ class Database:
             self._syncing = wanted
 
     def _roll_back(self, nested: bool) -> None:
-        with self._explained():
+        with self._explained:
             if not self._connection.in_transaction:
                 return
             self._connection.execute("ROLLBACK TO nested" if nested else "ROLLBACK")
             if nested:
                 self._connection.execute("RELEASE nested")
-
-    @contextmanager
-    def _explained(self) -> Iterator[None]:
-        try:
-            yield
-        except (sqlite3.Error, OSError) as error:
-            name = getattr(error, "sqlite_errorname", "")
-            if name.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
-                raise RecordsError(
-                    f"{self.path} is damaged or is not a record file ({error}). "
-                    "Keep it, and restore a backup in its place."
-                ) from error
-            raise RecordsError(f"Cannot use the record in {self.path}: {error}") from error

@@ -133,7 +133,9 @@ class Courier:
         except GraphError as error:
             remedy = UNREACHABLE if isinstance(error, UnreachableError) else None
         else:
-            await self._committer.run(partial(self._records.outbox.accept, message.tag, sent_id))
+            # If a power cut loses this, the send stands as unconfirmed until Meta's status comes.
+            accept = partial(self._records.outbox.accept, message.tag, sent_id)
+            await self._committer.run(accept, synced=False)
             self._metrics.sends.labels("accepted").inc()
             self._fates.health.accepted(message)
             return True
