@@ -21,10 +21,10 @@ _OF_CUSTOMERS = f"conversation NOT LIKE '{TEST_CHANNEL}:%'"
 
 class GapKind(StrEnum):
     NOT_CARRIED = "not_carried"
-    SOLD_OUT = "sold_out"
     NO_DATA = "no_data"
     OUT_OF_SCOPE = "out_of_scope"
     NOT_UNDERSTOOD = "not_understood"
+    SOLD_OUT = "sold_out"
 
 
 GAP_OF_OUTCOME = {

@@ -186,7 +186,7 @@ def test_trace_and_report(balcao, records, clock):
     (report,) = lines(balcao("report", "--json"))
     assert (report["outcomes"], report["tokens"]) == ({"not_found": 1}, 812)
     assert (report["blocked_drafts"]["count"], report["wrong_tool"]["count"]) == (2, 1)
-    assert [gap["count"] for gap in report["gaps"].values()] == [1, 0, 0, 0]
+    assert [gap["count"] for gap in report["gaps"].values()] == [1, 0, 0, 0, 0]
     assert f'1  manta  "tem manta?"  {ref}' in balcao("report").stdout
 
 

@@ -136,7 +136,7 @@ def test_gaps_are_grouped_by_subject_and_counted_by_kind(records, clock):
         ("manta termica!", 2, 2),
         ("cal", 1, 1),
     ]
-    assert list(records.gaps.counts().values()) == [3, 1, 0, 0]
+    assert list(records.gaps.counts().values()) == [3, 1, 0, 0, 0]
     assert records.gaps.counts(clock.now - HOUR)[GapKind.NO_DATA] == 0
 
 
