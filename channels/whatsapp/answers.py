@@ -207,7 +207,8 @@ class Answers:
 
     def _finish(self, conversation: str, batch: Batch, turn: Turn, *, for_staff: bool) -> None:
         records = self._records
-        parts = compose.turn(turn, self._assistant.wording.say("channel.choose"))
+        wording = self._assistant.wording.in_language(turn.language)
+        parts = compose.turn(turn, wording.say("channel.choose"))
         if turn.as_pdf:
             pdf = OrderDesk(self._assistant).pdf(turn.order)
             parts.append(compose.document(f"{turn.order}.pdf", pdf))
