@@ -213,11 +213,12 @@ class Offers(Subject):
         names |= {
             product.sku: f"{product.name} {product.description}" for product in terms.products
         }
-        for sku, name in names.items():
-            self.db.execute("INSERT INTO offer_products VALUES (?, ?)", (sku, seq))
-            self.db.execute(
-                "INSERT OR IGNORE INTO product_names VALUES (?, ?)", (sku, _plain(name))
-            )
+        if names:
+            rows = ", ".join(["(?, ?)"] * len(names))
+            links = [cell for sku in names for cell in (sku, seq)]
+            spellings = [cell for sku, name in names.items() for cell in (sku, _plain(name))]
+            self.db.execute(f"INSERT INTO offer_products VALUES {rows}", links)
+            self.db.execute(f"INSERT OR IGNORE INTO product_names VALUES {rows}", spellings)
 
     def _erase_words(self, chosen: Sequence[int]) -> int:
         among = f"seq IN ({', '.join('?' * len(chosen))})"
