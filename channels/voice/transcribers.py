@@ -3,6 +3,7 @@
 import asyncio
 import io
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 from importlib.util import find_spec
 from typing import Any, Protocol
 
@@ -83,14 +84,13 @@ class LocalTranscriber:
     def __init__(self, model: str, max_seconds: float) -> None:
         self._name = model
         self._max_seconds = max_seconds
-        self._model: Any = None
         self._thread = ThreadPoolExecutor(1, thread_name_prefix="whisper")
 
     async def transcribe(self, audio: Media) -> str:
         return await asyncio.get_running_loop().run_in_executor(self._thread, self._run, audio.data)
 
     def _run(self, data: bytes) -> str:
-        model = self._load()
+        model = _whisper(self._name)
         try:
             if _seconds(data) > self._max_seconds:
                 raise TooLongError
@@ -104,15 +104,15 @@ class LocalTranscriber:
         except ValueError:  # PyAV's word for a file that is not audio
             return ""
 
-    def _load(self) -> Any:
-        from faster_whisper import WhisperModel
 
-        if self._model is None:
-            try:
-                self._model = WhisperModel(self._name, device="cpu", compute_type="int8")
-            except Exception as error:
-                raise TranscriptionError(f"cannot load voice.local_model: {error}") from None
-        return self._model
+@cache  # so that shops in one process share it, and new settings do not load it again
+def _whisper(name: str) -> Any:
+    from faster_whisper import WhisperModel
+
+    try:
+        return WhisperModel(name, device="cpu", compute_type="int8")
+    except Exception as error:
+        raise TranscriptionError(f"cannot load voice.local_model: {error}") from None
 
 
 def _seconds(data: bytes) -> float:
