@@ -73,8 +73,26 @@ def test_every_setting_and_public_name_is_documented():
     assert [name for name in balcao.__all__ if f"`{name}" not in PAGES["api.md"]] == []
 
 
+def anchors(page):
+    headings = re.findall(r"^#+ (.+)", page.read_text(encoding="utf-8"), re.M)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
 @pytest.mark.parametrize("name", PAGES)
-def test_links_lead_to_files(name):
+def test_links_lead_to_files_and_headings(name):
     folder = ROOT if name == "README.md" else ROOT / "docs"
-    targets = re.findall(r"\]\((?!https?:)([^)#]+)", PAGES[name])
-    assert [target for target in targets if not (folder / target).exists()] == []
+    for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", PAGES[name]):
+        target = folder / (file or name)
+        assert target.exists(), file
+        assert not anchor or anchor in anchors(target), f"{file}#{anchor}"
+
+
+def test_the_readme_lists_every_page():
+    table = PAGES["README.md"].partition("## Documentation")[2]
+    assert [name for name in PAGES if f"(docs/{name})" not in table] == ["README.md"]
+
+
+def test_the_architecture_names_files_that_exist():
+    paths = re.findall(r"`(\w+/[\w./-]*)`", PAGES["architecture.md"])
+    assert paths
+    assert [path for path in paths if not (ROOT / path).exists()] == []
