@@ -9,7 +9,9 @@ from guardrails.grounding.shelf import RowSet, union
 from guardrails.grounding.vocabulary import RANKS, SUBJECTS, Role
 from guardrails.verdict import Fault
 
-_CLAIMS = (*SUBJECTS, *RANKS, Role.NEVER, Role.ONLY, Role.HAVE, Role.IN_STOCK, Role.SOLD_OUT)
+_CLAIMS = (
+    *SUBJECTS, *RANKS, Role.NEVER, Role.SAME, Role.ONLY, Role.HAVE, Role.IN_STOCK, Role.SOLD_OUT,
+)  # fmt: skip
 _OFFERING = (Role.MONEY, Role.IN_STOCK, Role.STOCK_COUNT, Role.HAVE)
 
 
@@ -32,7 +34,11 @@ def _yes(reading: Reading, clause: Clause) -> Piece | None:
     verb = clause.find(Role.HAVE, Role.IS, Role.TOTAL)
     if verb is None or not clause.read("bare", verb):
         return None
-    if verb.role is Role.IS and not question.expects_yes_or_no:
+    unasked = not (question.expects_yes_or_no or question.find(Role.HAVE, *SUBJECTS))
+    if verb.role is Role.HAVE and clause.before(verb).terms and unasked:
+        return None  # "o preto tem" is an offer of that row
+    listed = verb.key.startswith("esta") and any(p.role is Role.RECORD for p in clause.asides)
+    if verb.role is Role.IS and not (question.expects_yes_or_no or listed):
         reading.reject(Fault.ATTRIBUTE, verb)  # nothing that a row states completes it
     return verb
 

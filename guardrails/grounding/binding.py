@@ -43,6 +43,7 @@ class Binder:
         if mention.terms and not (mention.same and self._latest):
             self._latest, self._denied = mention, False
             self._products += [] if mention.heads else [mention]
+        self._share_qualities(mention)
         if mention.find(*FACTS) and not mention.find(Role.QUANTITY):
             self._share_facts(mention)
         earlier.append(mention)
@@ -51,7 +52,7 @@ class Binder:
         """Make the mention the subject, once its price and stock have narrowed it."""
         if mention.heads:
             self._headings.append(mention)
-        if mention.same or mention.find(*TERMS, *_PICKING):
+        if mention.same or mention.find(*TERMS, Role.OTHER, *_PICKING):
             self.subject = mention.branches
 
     def _share_facts(self, mention: Mention) -> None:
@@ -65,6 +66,14 @@ class Binder:
                 return
             mention.branches, after = other.branches + mention.branches, other
 
+    def _share_qualities(self, mention: Mention) -> None:
+        """In "o Arno e o Mondial são brancos", the first is white too."""
+        first, verb = mention.first, mention.first.find(Role.IS, Role.HAVE)
+        if verb and first.opener == "e" and first.read("of both", verb):
+            for other in self._reading.mentions[-1:]:
+                for term in () if other.find(*VERBS, *FACTS) else first.after(verb).terms:
+                    self._reading.require(other, term, term.rows, Fault.ATTRIBUTE)
+
     def _adds_to_subject(self, mention: Mention, following: Clause) -> bool:
         """Whether loose qualities, as in "Bivolt." or "Tem maleta", follow a single product."""
         latest, first = self._latest, mention.first
@@ -76,7 +85,7 @@ class Binder:
             return not any(map(mention.terms[0].alike, latest.terms))
         follows = first.sentence != latest.last.sentence or first.at(0).key == "tem"
         named = any(term.kind == "brand" for term in mention.terms)
-        loose = first.read("loose", verb_follows=following.find(*VERBS))
+        loose = first.read("loose", acts=following.find(*VERBS), only=following.find(Role.ONLY))
         return latest.singular and follows and bool(loose) and not named
 
     def _each_of(self, mention: Mention) -> list[RowSet]:
@@ -105,6 +114,9 @@ class Binder:
             return [(kept or scope) & self._variants(mention)]
         if self._denied and mention.find(*FACTS) and not (mention.terms or mention.heads):
             return [0]  # "não achei, mas tem em estoque"
+        count, order = mention.find(Role.QUANTITY), self._question.order
+        if count and len(order) > 1 and not products and not mention.heading:  # "2 x R$ 9"
+            return [union(rows for n, rows in order if n == count.amount)]
         if mention.find(Role.ALL, Role.THESE) and len(products) > 1:
             return [product.rows for product in products]
         if mention.find(Role.ALL):
@@ -156,5 +168,7 @@ class Binder:
         if not mention.terms or mention.find(Role.NAME, Role.OTHER, Role.OPTION_COUNT, *_PICKING):
             return rows
         if latest and mention.singular:
-            rows = narrow(rows, (term.rows for term in latest.terms))
+            told = {term.kind for term in mention.terms} - {"size"}
+            unsaid = (t for t in latest.terms if t.kind == "word" or t.kind not in told)
+            rows = narrow(rows, (term.rows for term in unsaid))
         return self._question.prefer(rows)

@@ -1,7 +1,7 @@
 """Groups pieces into clauses, and tells stating from asking, denying and not knowing."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from itertools import groupby
 
@@ -14,9 +14,11 @@ LINE_ENDS = (LINE, PARAGRAPH)
 
 _SENTENCE_ENDS = (".", "!", "?", EMOJI, NOD, *LINE_ENDS)
 _ASIDES = (Role.FILLER, Role.RECORD, Role.NOW, Role.TALK, Role.INFORMATION, Role.CUSTOMER)
+_LINKS = (Role.NOT, Role.THAT, Role.WITH, Role.WH)
 _TAGS = ("ta", "ta bom", "ta bem", "tudo bem", "ok", "certo", "beleza", "viu", "sabe", "combinado")
 _MARKS = {
     **{",": "comma", ":": "colon", "(": "paren", ")": "unparen", "?": "question", "-": "dash"},
+    "+": "plus",
     **dict.fromkeys((".", "!", "", EMOJI, NOD), "stop"),
     **dict.fromkeys(LINE_ENDS, "line"),
 }
@@ -59,11 +61,12 @@ def _cut(pieces: list[Piece]) -> Iterator[Clause]:
         said = bool(clause.pieces or clause.asides)
         if piece.key == "nem" and not said and not clause.opener:
             piece.role = Role.NOT_FOUND  # "Nem a cor nem o peso constam"
-        if piece.role is Role.BUT and piece.key.endswith("sim") and after.role is Role.BREAK:
+        if piece.role is Role.BUT and piece.key.endswith(" sim") and after.role is Role.BREAK:
             piece.role = Role.YES  # "não diz, mas sim."
         cuts = piece.role in (Role.BREAK, Role.AND, Role.BUT) or piece.key == "="
-        links = piece.role in (Role.NOT, Role.THAT, Role.WITH, Role.WH) and clause.pieces
-        if cuts or (links and Run([clause.at(-1), piece, after]).read("cut", piece)):
+        likens = piece.role is Role.OF and clause.find(Role.SAME)
+        links = likens or (piece.role in _LINKS and clause.pieces)
+        if cuts or (links and Run([*clause.pieces[-2:], piece, after]).read("cut", piece)):
             if said:
                 clause.closer = piece.key
                 yield clause
@@ -123,14 +126,30 @@ def _pair_prices(sentence: list[Clause]) -> None:
             product.pieces.append(price)
 
 
+def _repeat_stock(sentence: list[Clause]) -> None:
+    """Read "o azul acabou, e o verde também" as saying of both that they are sold out."""
+    told = None
+    for clause in sentence:
+        also = next((piece for piece in clause.asides if piece.key == "tambem"), None)
+        if also and told and clause.terms and not clause.find(*VERBS, *FACTS, Role.NOT, *DENIALS):
+            clause.asides.remove(also)
+            clause.pieces.append(replace(also, role=told.role))
+        elif clause.find(*VERBS, *FACTS):
+            told = None if clause.find(Role.MONEY) else clause.find(Role.SOLD_OUT, Role.IN_STOCK)
+
+
 def _settle(sentence: list[Clause]) -> list[Clause]:
     if any(piece.key == "respectivamente" for clause in sentence for piece in clause.asides):
         _pair_prices(sentence)
+    _repeat_stock(sentence)
     whole, end = Run([piece for clause in sentence for piece in clause.pieces]), sentence[-1]
     # "Já anoto, tá?" asks nothing.
     tagged = " ".join(piece.key for piece in end.pieces + end.asides) in _TAGS
     settled: list[Clause] = []
     for clause in sentence:
+        idle = all(piece.role is Role.FILLER for piece in clause.pieces + clause.asides)
+        if idle and clause.opener == clause.closer == ",":
+            continue  # "o valor, infelizmente, não consta"
         does = {
             "asking": end.closer == "?" and (clause is end or not tagged),
             "offering": whole.find(Role.OFFER, Role.SILENT),

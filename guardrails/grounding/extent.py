@@ -1,23 +1,24 @@
 """Claims about a set of rows: the cheapest of them, how many there are, that there is no other."""
 
+from collections.abc import Set
 from fractions import Fraction
 
 from catalog.product import Product
 from guardrails.grounding.clauses import Clause, Mode
 from guardrails.grounding.facts import values_of
 from guardrails.grounding.mentions import Mention
-from guardrails.grounding.pieces import SIZES, Piece, common
+from guardrails.grounding.pieces import SIZES, SPAN, Piece, common
 from guardrails.grounding.reading import Reading
 from guardrails.grounding.shelf import RowSet, narrow, union
 from guardrails.grounding.traits import dimension_of
-from guardrails.grounding.vocabulary import RANKS, TERMS, VERBS, Role
+from guardrails.grounding.vocabulary import FACTS, RANKS, TERMS, VERBS, Role
 from guardrails.verdict import Fault
 from units.registry import Dimension
 
 _BY_PRICE = (Role.CHEAPEST, Role.DEAREST)
 # What "mais leve" and its like compare. "Maior" and "menor" take any measure.
 _COMPARED = {
-    ("potente", "frac"): (Dimension.POWER, Dimension.CV, Dimension.HP),
+    ("poten", "frac"): (Dimension.POWER, Dimension.CV, Dimension.HP),
     ("leve", "pesad"): (Dimension.MASS,),
     ("fin", "gross", "curt", "comprid", "long", "larg", "estreit"): SIZES,
 }
@@ -60,13 +61,23 @@ def _best_of(reading: Reading, rows: RowSet, cue: Piece) -> RowSet:
     return union(shelf.priced_at(end) for end in ends if end and cue.role in _BY_PRICE)
 
 
+def _beyond(reading: Reading, guess: Piece, cue: Piece) -> RowSet:
+    """Return the rows that are dearer, or cheaper, than the customer thought."""
+    shelf, sign = reading.shelf, 1 if cue.role is Role.DEAREST else -1
+    beyond = shelf.where(lambda row: sign * ((row.listed_price or 0) - (guess.amount or 0)) > 0)
+    return beyond & ~shelf.unpriced
+
+
 def check_ranks(reading: Reading, mention: Mention, following: Clause) -> None:
     earlier = [m for m in reading.mentions[:-1] if m.terms and not m.heads][-1:]
+    guess = reading.question.find(Role.MONEY)
     for cue in mention.all(*RANKS):
         clause = mention.clause_of(cue)
         superlative = any(p.role is Role.ARTICLE for p in clause.before(cue).pieces[-2:])
         if following.opener.endswith("que") and clause is mention.last:
             leaders = _leaders(reading, common(following.terms, reading.shelf.everything), cue)
+        elif guess and cue.role in _BY_PRICE and not (superlative or earlier):
+            leaders = _beyond(reading, guess, cue)  # "está um pouco acima"
         elif earlier and not superlative and not earlier[0].rows & mention.rows:
             leaders = _leaders(reading, earlier[0].rows, cue)  # "e a Einhell, um pouco mais cara"
         else:
@@ -84,9 +95,13 @@ def check_ranks(reading: Reading, mention: Mention, following: Clause) -> None:
 
 def check_counts(reading: Reading, mention: Mention) -> None:
     shelf, question = reading.shelf, reading.question
+    for span in (term for term in mention.terms if term.kind == SPAN):
+        if span.rows & ~mention.described or mention.singular or mention.find(*FACTS):
+            reading.reject(Fault.FIGURE, span)
     for group in mention.all(Role.ALL):
         sizes = (None, len(mention.branches), mention.rows.bit_count())
-        if not (shelf.complete if mention.heads else group.amount in sizes):
+        lists = mention.heads and mention.last.closer not in ("(", ",")
+        if not (shelf.complete if lists else group.amount in sizes):
             reading.reject(Fault.COMPLETENESS, group)
     for count in mention.all(Role.OPTION_COUNT):
         label = mention.after(count).at(0)
@@ -94,6 +109,10 @@ def check_counts(reading: Reading, mention: Mention) -> None:
         early = mention.clause_of(count).terms if label.role is Role.LABEL else []
         rows = common(early, mention.scope) if early else mention.described
         sets = [rows, question.prefer(rows), question.among(rows)]
+        spanned = any(term.kind == SPAN for term in mention.terms)
+        if mention.clause_of(count).closer == "," and (spanned or mention.last.closer == "e"):
+            lead = common(mention.clause_of(count).terms, mention.scope)  # a list follows
+            sets += [lead, question.prefer(lead)]
         stocked = [each & shelf.in_stock for each in sets if mention.find(Role.IN_STOCK, Role.HAVE)]
         sets = stocked if mention.find(Role.IN_STOCK) else sets + stocked
         counts = {each.bit_count() for each in sets}
@@ -126,22 +145,61 @@ def _check_only(reading: Reading, mention: Mention, only: Piece) -> None:
     given, stated = _sides(reading, mention, only)
     spoken = (m for m in reading.mentions if m.heading is mention or set(m.terms) & set(stated))
     named = union(m.rows for m in spoken if not m.heads) or mention.rows
-    limited = {term.kind for term in stated} - {"noun"}, {term.rows for term in stated}
-    asked = (
-        t.rows for t in reading.question.terms if not (t.kind in limited[0] or t.rows in limited[1])
-    )
+    kinds = {term.kind for term in stated} - {"noun"}
+    twins = {(term.rows, bool(term.measures)) for term in stated}
+    free = (t for t in reading.question.terms if (t.rows, bool(t.measures)) not in twins)
+    asked = (term.rows for term in free if term.kind not in kinds)
     rows = common(given, mention.rows if mention.before(only).find(Role.IT) else mention.scope)
     of_a_kind = bool(given) or all(term.kind != "noun" for term in stated)
     rows = narrow(rows, [shelf.family(named) * of_a_kind, *asked])
+    if clause.find(Role.SOLD_OUT):  # "é o único em falta"
+        rows, named = shelf.family(mention.rows) & ~shelf.in_stock, mention.rows
     catalogued = clause.find(Role.FOUND, Role.IS) or any(p.key == "existe" for p in clause.pieces)
-    if reading.sentence(clause.sentence).find(Role.IN_STOCK, Role.STOCK) or not catalogued:
+    stocked = reading.sentence(clause.sentence).find(Role.IN_STOCK, Role.STOCK) or not catalogued
+    if stocked and not clause.find(Role.SOLD_OUT):
         rows &= ~shelf.sold_out
     if rows & ~named or not shelf.complete:
         reading.reject(Fault.COMPLETENESS, only)
 
 
+def _compared(reading: Reading, mention: Mention) -> RowSet:
+    """Return the rows that a sentence sets side by side, reaching back if it names only one."""
+    named = [m for m in reading.mentions if m.terms and not m.heads]
+    here = [m for m in named if m.first.sentence == mention.first.sentence]
+    if not here and mention.find(Role.ALL):
+        return mention.rows
+    if here and not mention.terms and mention.last.closer in ("do", "da"):
+        return mention.rows | union(m.rows for m in here)
+    if len(here) > 1 or (here and not here[0].singular and here[0].rows.bit_count() > 1):
+        return union(m.rows for m in here)
+    earlier = [m for m in named if m.first.sentence < mention.first.sentence]
+    rows = union(m.rows for m in here + (earlier[-1:] if here else earlier))
+    return rows if earlier and rows.bit_count() > 1 else rows | reading.question.subject
+
+
+def _check_likeness(reading: Reading, mention: Mention, cue: Piece) -> None:
+    """Check "o preço é o mesmo" and "muda a cor"."""
+    clause, rows = mention.clause_of(cue), _compared(reading, mention)
+    products, counts = reading.shelf.each(rows), list[int]()
+    for label in clause.all(Role.LABEL):
+        values: Set[object] = {values_of(row, label) for row in products}
+        sizes = {frozenset(a.text for a in row.attributes if a.measure) for row in products}
+        values = values if not label.key.startswith("medida") else sizes
+        counts.append(len(values) if all(values) else 0)
+    if cue.key.endswith("descricao"):
+        counts.append(len({row.description for row in products}))
+    elif clause.find(Role.PRICE) or not counts:
+        counts.append(0 if rows & reading.shelf.unpriced else len(set(reading.shelf.prices(rows))))
+    holds = all(count == 1 if cue.role is Role.SAME else count > 1 for count in counts)
+    if not (holds and len(products) > 1 and reading.shelf.complete):
+        reading.reject(Fault.COMPARISON, cue)
+
+
 def check_extents(reading: Reading) -> None:
     for mention in reading.mentions:
+        for cue in mention.all(Role.SAME, Role.DIFFERENCE):
+            if mention.clause_of(cue).read("likens", cue):
+                _check_likeness(reading, mention, cue)
         for only in mention.all(Role.ONLY):
             if not mention.clause_of(only).read("modest", only):
                 _check_only(reading, mention, only)
@@ -162,7 +220,7 @@ def check_pick(reading: Reading) -> None:
         return
     first, cue = named[0], question.find(*RANKS)
     alone = all(mention.same for mention in named[1:])
-    if cue and alone and not any(piece.role in RANKS for piece in reading.pieces):
+    if cue and alone and not any(piece.role in (*RANKS, Role.SAME) for piece in reading.pieces):
         reading.require(first, first.terms[0], _best_of(reading, everything, cue), Fault.COMPARISON)
     elif question.seeks_advice and not cue and union(m.rows for m in named) != everything:
         reading.reject(Fault.ATTRIBUTE, first.terms[0])

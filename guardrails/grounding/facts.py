@@ -5,12 +5,15 @@ from decimal import Decimal
 from catalog.product import Kind, Product
 from guardrails.grounding.clauses import Mode
 from guardrails.grounding.mentions import Mention
-from guardrails.grounding.pieces import Piece
+from guardrails.grounding.pieces import Piece, common
 from guardrails.grounding.reading import Reading
-from guardrails.grounding.shelf import EACH, WHOLE, brand_of
-from guardrails.grounding.vocabulary import TERMS, UNITS, Role, vocabulary
+from guardrails.grounding.shelf import EACH, WHOLE, brand_of, singly
+from guardrails.grounding.vocabulary import TERMS, UNITS, VERBS, Role, vocabulary
 from guardrails.verdict import Fault
 from index.results import Reason
+
+_MUCH, _PLENTY = ("bastante", "sobra", "bom"), 50  # and the least stock that they may be said of
+_LITTLE, _FEW = ("pouc", "baixo"), Decimal(5)  # and the most
 
 
 def values_of(product: Product, label: Piece) -> tuple[str, ...]:
@@ -26,11 +29,19 @@ def _check_count(reading: Reading, mention: Mention, piece: Piece) -> None:
     if clause.before(piece).at(-1).role is Role.SHORT:
         count = reading.question.wanted - count  # "faltam 8"
     stocked = shelf.where(lambda row: row.stock == count) & mention.rows
-    if mention.rows.bit_count() > 1 and clause.read("counts rows", piece, stocked=stocked):
+    leads = clause is mention.first and not mention.same and not clause.find(Role.HAVE)
+    several = common(clause.terms, mention.scope) if leads else mention.rows
+    if several.bit_count() > 1 and clause.read("counts rows", piece, stocked=stocked):
         piece.role = Role.OPTION_COUNT
         return
+    if [p.key for p in clause.after(piece).pieces[:2]] == ["de", "cada"]:
+        here = [m for m in reading.mentions if m.first.sentence == clause.sentence and m.terms]
+        alone = singly(reading.question.among(mention.rows)) or [0]
+        mention.branches = [m.rows for m in here[:-1]] + mention.branches if here[1:] else alone
+        stocked = shelf.where(lambda row: row.stock == count)
     reading.require(mention, piece, 0 if shelf.evidence.hide_stock_counts else stocked, Fault.STOCK)
     amount = clause.after(piece).find(Role.MONEY)
+    amount = None if amount and clause.read("names by price", amount) else amount
     each = amount and (
         mention.after(amount).find(*UNITS) or clause.before(amount).find(Role.IN_STOCK)
     )
@@ -54,7 +65,11 @@ def _check_presence(reading: Reading, mention: Mention, piece: Piece) -> None:
     clause = mention.clause_of(piece)
     if not (clause.find(Role.SOLD_OUT) or any(p.amount == 0 for p in clause.pieces)):
         needed = max((count.amount or 0 for count in clause.all(Role.QUANTITY)), default=0)
-        reading.require(mention, piece, reading.shelf.covering(Decimal(needed)), Fault.STOCK)
+        needed = max(needed, _PLENTY * any(word in piece.key for word in _MUCH))
+        rows = reading.shelf.covering(Decimal(needed))
+        if any(word in piece.key for word in _LITTLE):
+            rows &= ~reading.shelf.covering(_FEW + 1)
+        reading.require(mention, piece, rows, Fault.STOCK)
 
 
 def _check_supply(reading: Reading, mention: Mention, piece: Piece) -> None:
@@ -84,7 +99,9 @@ def _check_label(reading: Reading, mention: Mention, label: Piece) -> None:
     claims = clause.mode is Mode.STATE and not (
         after.terms or clause.closer == ":" or "asking" in clause.context
     )
-    if kinds and Kind.BRAND not in kinds and (figures or claims):
+    names_it = kinds == (Kind.COLOUR,) and after.at(0).role is Role.WORD  # "a cor areia"
+    names_it |= before.at(-1).key == "cada" and not figures
+    if kinds and Kind.BRAND not in kinds and (figures or claims) and not names_it:
         reading.require(mention, label, reading.shelf.where(fits), Fault.ATTRIBUTE)
 
 
@@ -123,6 +140,8 @@ def check_facts(reading: Reading, mention: Mention) -> None:
     for piece in mention.pieces:
         if piece.role in _CHECKS:
             _CHECKS[piece.role](reading, mention, piece)
+        elif piece.role is Role.STOCK and piece.key.startswith(("rest", "sobr")):
+            _check_presence(reading, mention, piece)
         if piece.role in (*UNITS, Role.STOCK_COUNT, Role.FIGURE, Role.WORD):
             _check_unit(reading, mention, piece)
 
@@ -136,9 +155,25 @@ def _offer(mention: Mention) -> Piece | None:
     return None
 
 
+def _check_fronted_stock(reading: Reading) -> None:
+    """In "com estoque: o azul e o verde", the claim is made of the whole list."""
+    shelf, lead = reading.shelf, None
+    for last, mention in zip([None, *reading.mentions], reading.mentions, strict=False):
+        own = mention.find(Role.IN_STOCK, Role.SOLD_OUT, Role.STOCK_COUNT, Role.STOCK_UNKNOWN)
+        if own or not last or last.last.sentence != mention.first.sentence:
+            lead = own if own and mention.terms and not mention.before(own).terms else None
+        elif mention.first.opener == "mas" or mention.asks:
+            lead = None
+        elif lead and mention.terms and lead.role is Role.IN_STOCK:
+            reading.require(mention, mention.terms[0], shelf.in_stock, Fault.STOCK)
+        elif lead and mention.terms and lead.role is Role.SOLD_OUT and not mention.find(*VERBS):
+            _check_absence(reading, mention, lead)
+
+
 def check_offers(reading: Reading) -> None:
     """Hold "temos" to all that it introduces, unless the draft says that one is out of stock."""
     shelf, question, mentions = reading.shelf, reading.question, reading.mentions
+    _check_fronted_stock(reading)
     told = any(m.find(Role.STOCK_COUNT, Role.SHORT, Role.NAME) for m in mentions)
     offers: dict[Mention | None, Piece | None] = {}
     for last, mention in zip([None, *mentions], mentions, strict=False):

@@ -60,6 +60,7 @@ def _tags(role: Role, key: str, kind: str, unknown: bool, bare: bool, negated: b
         ":plural": key.endswith(("s", "am")),
         ":centavos": key[-3:-2] == ",",
         ":negated": negated,
+        ":with": key.endswith(" com"),
     }
     groups = (name for name, members in GROUPS.items() if {role, key} & members)
     own = (role.name, re.sub(r"\W", "_", key), f":{kind}")

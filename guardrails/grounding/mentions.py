@@ -11,8 +11,9 @@ from guardrails.grounding.vocabulary import FACTS, OWN, RANKS, TERMS, UNITS, VER
 _ASKED_CLAIMS = (*FACTS, *TERMS, *RANKS, Role.QUANTITY, Role.OPTION_COUNT)
 _CLAIMS = (
     *_ASKED_CLAIMS, *OWN, *UNITS, Role.OTHER, Role.ORDINAL, Role.HAVE, Role.FOUND, Role.ONLY,
-    Role.ALL, Role.TOTAL, Role.DIFFERENCE, Role.ENOUGH, Role.SHORT, Role.EQUIVALENT,
+    Role.ALL, Role.TOTAL, Role.DIFFERENCE, Role.ENOUGH, Role.SHORT, Role.EQUIVALENT, Role.SAME,
 )  # fmt: skip
+_NAMING = ("noun", "brand")
 _SINGULAR = ("o", "a", "do", "da", "no", "na", "um", "uma")
 
 
@@ -53,11 +54,17 @@ class Mention(Run):
         lead = self.before(self.terms[0]) if self.terms else self
         return any(piece.role is Role.IT or piece.key in _SINGULAR for piece in lead.pieces)
 
+    def is_listed_by(self, clause: Clause) -> bool:
+        """Whether the clause opens the aside of "os dois (25 e 32 mm)"."""
+        aside = clause.opener in ("(", ",") and clause.closer == "e" and clause.terms
+        told = self.find(*VERBS) or clause.find(*VERBS, *FACTS, Role.WITH)
+        return bool(aside and self.find(Role.ALL) and not told)
+
     def heads_what_follows(self, following: Clause) -> bool:
         last, below = self.last, following.line != self.last.line
         if self.find(Role.MONEY):  # a priced line heads only a list of its own specifications
             return last.closer == ":" and following.listed and bool(following.at(0).measures)
-        if last.closer == ":":
+        if last.closer == ":" or self.is_listed_by(following):
             return below or bool(following.terms)
         titled = last.closer in LINE_ENDS and not last.listed and not self.find(*FACTS)
         return titled and bool(self.terms) and (following.listed or bool(following.terms))
@@ -78,11 +85,17 @@ def _next_value(last: Mention, clause: Clause) -> Mention | None:
     """In "Arno de 40 cm e 50 cm", 50 cm takes the place of its like, and the rest is kept."""
     term, earlier = clause.terms[0], [*last.kept, *last.terms]
     likes = [at for at, other in enumerate(earlier) if other.alike(term)]
+    plain = {term.role, earlier[-1].role} == {Role.WORD} and len(clause.pieces) == 1
+    if plain and clause.joined and not (likes or last.same or last.find(Role.IS)):
+        likes = [len(earlier) - 1] * ("noun" not in (term.kind, earlier[-1].kind))  # "latão e uva"
     enumerates = clause.joined or clause.closer in ("e", "ou") or last.find(Role.MONEY)
     if (clause.find(*VERBS) or clause.at(0).key in ("para", "pra")) and not clause.joined:
         return None
     if likes and (enumerates or earlier[-1].alike(term) or term.measures):
-        return Mention(kept=earlier[: likes[-1]], sibling=True)
+        kept = earlier[: likes[-1]]
+        # In "marfim, branco neve e palha", two words are one item of the list.
+        item = last.sibling and len(kept) == 1 and kept[0] is last.at(0) and not term.measures
+        return Mention(kept=[] if item and kept[0].kind not in _NAMING else kept, sibling=True)
     if (enumerates or clause.closer == ",") and (term.kind == "noun" or not last.singular):
         brands = [other for other in earlier if other.kind == "brand"]
         return Mention(kept=[] if term.kind == "noun" else brands, sibling=True)
@@ -110,7 +123,9 @@ def _breaks_off(last: Mention, clause: Clause) -> bool:
     of_all = clause.find(Role.ALL) and last.find(*TERMS, Role.OPTION_COUNT)
     itemises = clause.opener == ":" and last.find(Role.ALL, Role.OPTION_COUNT) and clause.terms
     ranks_again = clause.find(*RANKS) and last.find(*RANKS) and last.find(Role.MONEY)
-    return bool(of_all or itemises or ranks_again or (sums and not last.find(Role.QUANTITY)))
+    if sums and not last.find(Role.QUANTITY):
+        return True
+    return bool(of_all or itemises or ranks_again or last.is_listed_by(clause))
 
 
 def _second_price(last: Mention, clause: Clause, after: Clause) -> Mention | None:
@@ -127,15 +142,20 @@ def _second_price(last: Mention, clause: Clause, after: Clause) -> Mention | Non
 def _start(last: Mention, clause: Clause, after: Clause) -> Mention | None:
     """Return the mention that a clause begins, or None if the last one goes on."""
     same = bool(clause.read("refers back"))
+    if clause.opener in ("do", "da") and clause.terms:  # "o mesmo preço | do Arno"
+        return Mention()
     if _breaks_off(last, clause):
         return Mention(same=same)
     if not same and clause.read("introduces"):
-        if last.find(*TERMS, Role.ORDINAL, Role.MONEY):
+        counted = clause.opener in ("e", "mas") and last.find(Role.OPTION_COUNT)
+        if counted or last.find(*TERMS, Role.ORDINAL, Role.MONEY):
             return Mention(kept=_fronted(last, clause))
         last.same = last.same and bool(last.find(Role.IT))
     if not clause.terms:
         return _second_price(last, clause, after)
-    if same or not last.terms:
+    of_one = last.same and clause.opener == "e" and any(p.key == "é" for p in last.pieces)
+    same = same and not (clause.joined and clause.at(0).role is Role.WITH and after.opener == "(")
+    if same or not last.terms or (of_one and not clause.find(Role.ARTICLE, *VERBS, *FACTS)):
         return None
     clashes = not common([*last.kept, *last.terms, *clause.terms], -1)
     if clashes and (value := _next_value(last, clause)):

@@ -27,9 +27,12 @@ class Till:
             earlier = self._reading.sentence(clause.sentence).before(amount)
             summing = [cue.role for cue in earlier.all(Role.TOTAL, Role.MONEY)][-1:] == [Role.TOTAL]
             between = earlier.at(-2).key == "entre"
-            match sort := clause.read("amount", amount, summing=summing, between=between):
+            gap = self._question.find(Role.DIFFERENCE) and not self._shelf.priced_at(amount.amount)
+            match sort := clause.read("amount", amount, summing=summing, between=between, gap=gap):
                 case "difference":
                     self._check_difference(mention, amount)
+                case "part" if mention.rows & self._shelf.priced_at(amount.amount):
+                    pass
                 case "lowest" | "highest":
                     self._check_bound(mention, amount, low=sort == "lowest")
                 case _ if sort != "each" and self._is_total(mention, amount, summed=sort == "sum"):
@@ -57,7 +60,7 @@ class Till:
 
     def _countable(self, mention: Mention) -> RowSet:
         """A quantity may be multiplied only by a price that is known to buy one of it."""
-        count = mention.find(Role.QUANTITY)
+        count = mention.find(Role.QUANTITY) or mention.find(Role.STOCK_COUNT)
         word = mention.after(count).at(0) if count else None
         if word and word.role is Role.SOLD_BY:
             return word.rows
@@ -67,6 +70,7 @@ class Till:
     def _is_total(self, mention: Mention, amount: Piece, summed: bool) -> bool:
         """Check the amount as a total. If it cannot be one, it is left to be a price."""
         order, count = self._question.order, mention.find(Role.QUANTITY)
+        count = count or (mention.find(Role.STOCK_COUNT) if summed else None)  # "tenho 4, que dão"
         listed = not mention.terms and max(len(self._lines), len(order)) > 1
         several = (listed or len(mention.branches) > 1) and not count
         line = self._lines.get(mention.rows, (None,))

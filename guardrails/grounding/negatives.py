@@ -53,7 +53,8 @@ def check_denial(reading: Reading, clause: Clause, subject: RowSet, cue: Piece) 
     if unstated and cue.role is Role.NOT_FOUND and not named:
         return False  # "não consta" answers "qual a voltagem?"
     rows = _denied_rows(reading, clause, subject)
-    of_stock = cue.role is Role.LACK or clause.find(Role.IN_STOCK, Role.STOCK)
+    none = cue.key.startswith("nenhum") and len(clause.pieces) == 1
+    of_stock = none or cue.role is Role.LACK or clause.find(Role.IN_STOCK, Role.STOCK)
     if rows and of_stock and not rows & ~shelf.sold_out:
         reading.disclosed |= rows
         return False
@@ -100,6 +101,9 @@ def _answers_no(reading: Reading) -> bool:
     question, shelf, rows = reading.question, reading.shelf, reading.question.confirming()[0]
     if question.find(*SUBJECTS, Role.NEVER):
         return False
+    if question.find(Role.CHEAPEST, Role.DEAREST):  # "não, custam o mesmo"
+        likened = (m for m in reading.clauses if m.find(Role.SAME) and not m.find(Role.LABEL))
+        return any(likened)
     if question.find(Role.SOLD_OUT):
         return bool(rows & shelf.in_stock)
     asks_for_one = question.find(Role.HAVE, Role.IN_STOCK) and not question.about_a_feature

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
+from operator import methodcaller
 
 from catalog.lexicon import BRANDS, LETTERED_WORDS, NOUNS, stem
 from catalog.varieties import CONTRASTS
@@ -35,10 +36,12 @@ _MARK = re.compile(
     r"|(?P<WORD>[\x03%$<@]|(?<!n)°|[a-z\d½¼¾⅛⅜⅝⅞]+)"
 )
 _COUNT_OF = re.compile(r"([\d.,]+|[a-z ]+(?= )) ?([a-z]\w*)")
+_DIMINUTIVE = re.compile(r"inh([oa]s?)$")
 _SCANNED = (Role.WORD, Role.FIGURE)
 _YIELDING = (*SUBJECTS[:2], Role.TALK, Role.CUSTOMER, Role.LABEL, Role.OPTIONS, Role.PERSON)
 _ABSTRACT = ("cao", "agem", "dade", "ancia", "encia", "mento")  # "a dosagem" names a topic
 SIZES = (None, Dimension.LENGTH, Dimension.INCH, Dimension.AREA)  # customers mix these up
+SPAN = "span"
 _HORSES = (Dimension.CV, Dimension.HP, Dimension.HORSE)
 
 
@@ -227,12 +230,28 @@ def _kind(term: Piece, shelf: Shelf) -> str:
     return contrasts[0].group if contrasts else "word" if term.key.isalpha() else "code"
 
 
+def _weigh_span(term: Piece, shelf: Shelf) -> None:
+    """Read "de 20 a 50 mm" as the two ends of a line of products."""
+    span = term.measures[0]
+    low, high = (
+        shelf.having(methodcaller("has_measure", span._replace(value=end, upper=None)))
+        for end in (span.value, span.upper or span.value)
+    )
+    low, high = low & shelf.family(high), high & shelf.family(low)
+    if low and not low & high:
+        term.rows, term.kind = low | high, SPAN
+
+
 def _weigh(term: Piece, before: Piece | None, shelf: Shelf) -> None:
     """Find the rows that state a word or figure. A word of no row may be a unit or a topic."""
     term.key = "te" if term.key in ("tê", "tês") else term.key
+    if (base := _DIMINUTIVE.sub(r"\1", term.key)) != term.key and not shelf.with_word(term.key):
+        term.key = base if shelf.with_noun(base) else term.key
     term.kind, term.negated = _kind(term, shelf), bool(before and before.role is Role.WITHOUT)
     if term.measures:
         term.rows = shelf.having(lambda traits: traits.has_chain(term.measures))
+        if not term.rows and len(term.measures) == 1 and term.measures[0].upper:
+            _weigh_span(term, shelf)
         if term.amount and not (before and before.key in ("c", "com", "vem", "tem", "sao")):
             term.rows &= ~shelf.packed_by(term.amount)
         if term.key == MAKER and not (before and before.key in ("de", "com", "tem", "em")):
@@ -254,6 +273,12 @@ def _ends_a_difference(read: list[Piece], scanned: list[Piece], at: int) -> bool
     return following == ["mais"] and bool(read) and read[-1].role is Role.MONEY
 
 
+def _adds_up(read: list[Piece], following: list[Piece]) -> bool:
+    """Whether this is the "mais" of "R$ 9 mais R$ 2"."""
+    priced = [piece.role for piece in read[-2:] if piece.key != ")"][-1:] == [Role.MONEY]
+    return priced and any(p.amount or p.key in ("um", "uma") for p in following)
+
+
 def read_pieces(text: Plain, shelf: Shelf) -> list[Piece]:
     scanned, pieces, at = _join(_scan(text, shelf), shelf), list[Piece](), 0
     while at < len(scanned):
@@ -262,6 +287,8 @@ def read_pieces(text: Plain, shelf: Shelf) -> list[Piece]:
         role = vocabulary().role_of(key)
         if key == "a" and _ends_a_difference(pieces, scanned, at):
             phrase, key, role = scanned[at : at + 2], "a mais", Role.DEAREST
+        if key == "mais" and _adds_up(pieces, scanned[at + 1 : at + 2]):
+            key, role = "+", Role.AND
         # A row's own word wins, as in "registro de pressão", unless it labels a value.
         labels = role is Role.LABEL and not (pieces and pieces[-1].key == "de")
         qualifies = role is Role.SOFT_YES and pieces and pieces[-1].rows  # "azul claro"

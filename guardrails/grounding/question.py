@@ -17,7 +17,7 @@ _LONGEST = 2000  # characters
 _ROOT = 6  # letters that two forms of a word share: "ilumina" and "iluminação"
 _DESCRIBING = (Role.WORD, Role.FIGURE, Role.NAME, Role.MONEY)
 # No row can bear these out, so "sim" cannot answer a question that holds one.
-_UNPROVABLE = (*SUBJECTS, *RANKS, Role.NEVER, Role.ONLY, Role.NOT, Role.EACH)
+_UNPROVABLE = (*SUBJECTS, *RANKS, Role.NEVER, Role.ONLY, Role.NOT, Role.EACH, Role.SAME)
 _ADVICE = re.compile(
     r"\bqua(l|is)\b.*\b(lev[oa]|uso|usar|serve|indic|recomend|ideal|melhor|compro)"
 )
@@ -65,7 +65,8 @@ class Question(Run):
             term.rows = fitting if term.kind == "voltage" else fitting & unitless
         if term.amount is None:
             return
-        role = clause.read("asked number", term, counted=self.find(Role.QUANTITY))
+        near = any(p / 2 < term.amount < p * 2 for p in shelf.prices(shelf.everything))
+        role = clause.read("asked number", term, counted=self.find(Role.QUANTITY), near=near)
         term.role = Role[role] if role else term.role
         if not (role or term.rows):
             term.rows = shelf.priced_at(term.amount) or shelf.meant_by(term.key)

@@ -8,7 +8,7 @@ from operator import or_
 
 from rapidfuzz import fuzz, process
 
-from catalog.lexicon import KNOWN_STEMS, stem
+from catalog.lexicon import KNOWN_STEMS, SET_NOUNS, stem
 from catalog.product import Kind, Product, to_centavos
 from catalog.tables import SHIPPED_SYNONYMS, read_table, split_list
 from guardrails.evidence import Evidence
@@ -90,6 +90,7 @@ class Shelf:
             lambda row: (
                 {a.kind for a in row.attributes if a.measure and a.measure.value == count}
                 == {Kind.PACK_COUNT}
+                and SET_NOUNS.isdisjoint(row.words)  # a kit's pieces are the product
             )
         )
 

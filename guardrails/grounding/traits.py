@@ -46,6 +46,21 @@ def _spelled_out(words: set[str], noun: str) -> Iterator[tuple[str, str]]:
                 yield found[1], spelled
 
 
+@cache
+def _readings() -> list[tuple[re.Pattern[str], str, frozenset[str]]]:
+    rows = read_table("check/readings.tsv", 3)
+    return [(re.compile(written), read, stem_set(nouns)) for written, read, nouns in rows]
+
+
+def _texts(product: Product) -> set[str]:
+    """Return each way in which the record is written, or may be read."""
+    reread = product.description.upper()
+    for written, read, nouns in _readings():
+        reread = written.sub(read, reread) if not nouns or product.noun in nouns else reread
+    own = {product.description, product.name, *(found.text for found in product.attributes)}
+    return own | ({reread} - {product.description.upper()})
+
+
 def dimension_of(measure: Measure) -> Dimension | None:
     return measure.unit.dimension if measure.unit else None
 
@@ -170,7 +185,7 @@ def traits_of(product: Product) -> Traits:
     cuts: set[str] = set()
     measures = [attribute.measure for attribute in product.attributes if attribute.measure]
     chains: list[tuple[Measure, ...]] = []
-    for text in (product.description, product.name, *(found.text for found in product.attributes)):
+    for text in sorted(_texts(product)):
         tokens = _name_the_maker(tokenize(text), product)
         measures += (token for token in tokens if isinstance(token, Measure))
         chains += _chains(tokens)

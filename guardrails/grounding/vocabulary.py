@@ -66,6 +66,7 @@ class Role(IntEnum):
     TIMES = auto()
     TOTAL = auto()
     DIFFERENCE = auto()
+    SAME = auto()
     CHEAPEST = auto()
     DEAREST = auto()
     SMALLEST = auto()
@@ -113,7 +114,16 @@ GROUPS: dict[str, set[Role | str]] = {
     "OWN": {*OWN},
     "ASPECT": {*OWN, *SUBJECTS},
     "CHAT": {Role.TALK, Role.INFORMATION},
-    "PLURAL": {"os", "as", "dos", "das", "nos", "nas", "pelos", "pelas", "desses", "dessas"},
+    # "Não dá pra" admits ignorance only before a verb of saying; otherwise it forbids.
+    "CANNOT": {
+        *(f"nao {verb}" for verb in ("consigo", "conseguimos", "consegui", "conseguiria", "posso")),
+        *("nao dá pra", "nao dá para", "nao tenho como", "nao temos como", "nao teria como"),
+        *("pra nao", "para nao", "nao quero", "nao tenho condicoes de"),
+    },
+    "PLURAL": {
+        *("os", "as", "dos", "das", "nos", "nas"),
+        *("pelos", "pelas", "pros", "pras", "desses", "dessas"),
+    },
 }
 
 # Without its accent each of these is another word: "é" is not "e".

@@ -51,6 +51,10 @@ def _type_numbers(reading: Reading, clause: Clause) -> None:
             asked=question.counts(piece.amount),
             wanted=question.wanted == piece.amount,
             priced=clause.find(Role.MONEY),
+            held=piece.amount in (row.stock for row in reading.shelf.products),
+            stocking=earlier.find(Role.HAVE, Role.STOCK, Role.IN_STOCK),
+            of_stock=question.find(Role.STOCK, Role.IN_STOCK)
+            or earlier.find(Role.STOCK, Role.IN_STOCK),
             counted=earlier.find(Role.STOCK_COUNT),
             stock=earlier.at(-2).role in (Role.STOCK, Role.IN_STOCK) and earlier.at(-1).key in ":,",
         )
@@ -72,6 +76,9 @@ def check_wording(reading: Reading, clause: Clause) -> None:
     if clause.mode in (Mode.STATE, Mode.DENY):
         _resolve_pointing(reading, clause)
     if clause.mode in (Mode.STATE, Mode.ASK):
+        for word in clause.all(Role.WORD, Role.TOPIC):
+            if not word.rows and (role := clause.read("stands for", word)):
+                word.role = Role[role]
         _type_numbers(reading, clause)
     wondered = [piece for piece in clause.pieces if _is_open(reading, clause, piece)]
     for piece in clause.pieces + clause.asides:
