@@ -28,7 +28,8 @@ _TIGHT_INDEX = re.compile(r"(\d{1,3})([)-])(?=\d)")
 _NUMBER = r"(?:\d{1,3}(?:\.\d{3})+(?:,\d+)?|\d+ 1/2(?= m)|\d+(?:[.,]\d+)?|1/2)"
 _GROUP = r"(?: ?(?:mil|[mb]ilh(?:ao|oes)|duzias?|dz|centos?)\b(?: e mei[oa])?)?"
 _AMOUNT = rf"(?:\d{{1,3}} \d00(?= [a-z]{{2}})|\d+ (?:a|ou) \d+|{_NUMBER}){_GROUP}"
-_COUNTER = r"(?P<counter>m[23]|[a-z]+)\.?"
+_POWER = r"(?: (?:quadrad|cubic|corrid|linear)[a-z]*)?"
+_COUNTER = rf"(?P<counter>m[23]|metros?{_POWER}|[a-z]+)\.?"
 _GAP = r"(?:[:=|;>\t]|-+>?|(?<= )/(?= )|\.{2,}|_{2,})"
 _LABEL = r"(?:qtde?|qt|quant|quantidade)\b[.:]* ?"
 _FIRST = re.compile(
@@ -44,6 +45,8 @@ _LAST = re.compile(
 )
 _TOUCHING_LETTER = re.compile(r"[a-z]\b")
 _INSTALMENTS = re.compile(r"\d+ ?x (?:n[oa]|sem|com|de) ", re.IGNORECASE)  # "3x no cartão"
+_ENDS_IN_A_LINK = re.compile(r"\b(?:d[eao]|n[º°]?|x|por|pra)$", re.IGNORECASE)
+_GRAMS = ("g", "gr", "grama", "gramas")
 _MANY_INDEXES = 3
 
 
@@ -149,6 +152,8 @@ def _with_quantities(lines: list[LaidLine], lexicon: Lexicon) -> list[LaidLine]:
         goods = {line: laid for line, laid in first.items() if not _INSTALMENTS.match(line.words)}
         return [(counted | goods).get(lines[0], lines[0])]
     shapes = first | sure if len(sure) > len(first) else sure | first
+    if sure and not first:  # "thinner 5 litros", among lines that end in their quantity
+        shapes |= {line: found for line, (found, _) in last.items() if found.counter}
     if len(last) > max(len(first), 1) and _end_in_quantities(last, lexicon):
         shapes |= {line: found for line, (found, _) in last.items() if line not in first}
     return [shapes.get(line, line) for line in lines]
@@ -171,9 +176,10 @@ def _quantity_first(line: LaidLine, lexicon: Lexicon) -> LaidLine | None:
     end, counter = found.end(), ""
     if word := _AFTER_AMOUNT.match(folded, end):
         following = line.words[_skip(folded, word.end()) :]
-        if lexicon.takes_counter(word["counter"], following):
+        name = word["counter"].partition(" ")[0]
+        if name in _GRAMS or lexicon.takes_counter(name, following):
             end, counter = word.end(), line.words[slice(*word.span("counter"))]
-        elif _is_measure(word["counter"], lexicon.is_counter):
+        elif _is_measure(name, lexicon.is_counter):
             return None  # "25mm joelho"
     words = line.words[_skip(folded, end) :]
     amount = line.words[slice(*found.span("amount"))]
@@ -198,7 +204,9 @@ def _quantity_last(line: LaidLine, lexicon: Lexicon) -> tuple[LaidLine, bool] | 
     found = _LAST.search(fold(line.words))
     if not found or not found.start():
         return None
-    word = found["counter"] or ""
+    word = (found["counter"] or "").partition(" ")[0]
+    if found["mark"] == " " and _ENDS_IN_A_LINK.search(line.words, 0, found.start()):
+        return None  # "lixa 20 da 150"
     if word and not lexicon.is_counter(spellings().get(word, word)):
         return None
     unit = SPELLINGS.get(word)

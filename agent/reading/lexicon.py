@@ -8,6 +8,7 @@ from index.engine import Index
 from sales.counting import Counting
 from units.registry import SPELLINGS
 from units.scanner import tokenize
+from units.text import fold
 from units.tokens import Measure
 
 _WORDS_REMEMBERED = 16384
@@ -27,6 +28,7 @@ class ShopLexicon:
         return f"-counter{own}" if self.is_counter(word) else own
 
     def is_counter(self, word: str) -> bool:
+        word = fold(word)
         return bool(word) and self._counting.is_counter(spellings().get(word, word))
 
     def is_of_lists(self, word: str) -> bool:

@@ -10,6 +10,7 @@ from agent.reading.labels import QUANTITIES, Span, Tag
 from agent.reading.pieces import standard_spellings
 from index.results import Order
 from units.amounts import Doubt, Quantity, read_money, read_quantity
+from units.registry import SPELLINGS
 from units.text import fold
 
 _HEADS = (Tag.PRODUCT, Tag.VARIANT, Tag.TARGET, Tag.REMOVE, Tag.KEEP, Tag.OPTION, Tag.ALL)
@@ -20,7 +21,7 @@ _BECOMES = re.compile(r" (?:pra|por|pel[oa]) ")
 _OF_GOODS = re.compile(r" de [a-z]")
 _DENIED = re.compile(r"\S.* nao (?:[he] |seja )?(?:[oa] )?(?:d[eao] )?$")
 _MINUS = re.compile(r"\w -$")
-_POWERS = re.compile(r"m(?:ts?|etros?)? ?(2|3|quadrad|cubic)[a-z]*")
+_POWERS = re.compile(r"m(?:ts?|etros?)? ?(2|3|quadrad|cubic|corrid|linear)[a-z]*")
 _LONGEST_SHORTHAND = 4
 _ARTICLE = re.compile(r"\b(mais )?(?:uma?|(?:e|poe|bota|manda|tambem|tb) [oa]) (?:(\w+) de )?$")
 _MORE = ("mais ", "+", "+ ")
@@ -146,6 +147,9 @@ def _valued(count: Count) -> Count:
     alone, whole = read_quantity(count.said), read_quantity(f"{count.said} {count.counted_in}")
     if whole is Doubt.HUGE or (isinstance(whole, Quantity) and whole.group and whole != alone):
         return replace(count, value=whole, counted_in="")
+    unit = SPELLINGS.get(count.counted_in.lower())
+    if unit and unit.symbol == "g" and isinstance(alone, Quantity):
+        return replace(count, value=Quantity(alone.value / 1000), counted_in="quilo")
     return replace(count, value=alone, counted_in=_spelled_out(count.counted_in))
 
 
@@ -153,7 +157,7 @@ def _spelled_out(counter: str) -> str:
     word = counter.lower().rstrip(".")
     written = " ".join(fold(word).split())
     if cubic := _POWERS.fullmatch(written):
-        return "m³" if cubic[1] in ("3", "cubic") else "m²"
+        return {"3": "m³", "cubic": "m³", "2": "m²", "quadrad": "m²"}.get(cubic[1], "metro")
     return standard_spellings().get(written, word) if len(word) <= _LONGEST_SHORTHAND else word
 
 

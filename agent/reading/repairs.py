@@ -8,7 +8,7 @@ from agent.reading.joining import joined
 from agent.reading.labels import Tag
 from agent.reading.lexicon import ShopLexicon
 from agent.reading.parting import parted, with_last_quantities, with_shared_quantity
-from agent.reading.pieces import CODE, MARK, UNIT, WORD, Piece, pieces_of
+from agent.reading.pieces import CODE, MARK, UNIT, WORD, Piece
 from agent.reading.strays import with_strays
 from units.registry import SPELLINGS
 
@@ -59,16 +59,16 @@ def _opens_with_an_item(line: Cut) -> bool:
 def _with_laid_quantity(line: Cut, *, in_list: bool) -> Cut:
     first = _first_word(line)
     counted = sum(piece.start < len(line.laid.amount) for piece in line.pieces)
-    named = counted + len(pieces_of(line.laid.counter))
+    named = sum(piece.start <= len(line.laid.amount + line.laid.counter) for piece in line.pieces)
     runs = [Run(COUNT, 0, counted), *([Run(Tag.COUNTER, counted, named)] * (named > counted))]
     rest = [run._replace(first=max(run.first, first)) for run in line.runs if run.after > first]
     line = replace(line, runs=runs + rest)
     goods = next((run for run in rest if run.label == GOODS), None)
-    if first == len(line.pieces):
+    if first == len(line.pieces) or line.has(Tag.EACH):
         return line
     if goods is None:
         return as_goods(line, first)
-    if in_list and not line.has(Tag.EACH):
+    if in_list:
         # What stands between the quantity and the product belongs to the product.
         start = first + (line.pieces[first].text in _LINKS and first < goods.first)
         start += start == goods.first < goods.after - 1 and line.pieces[start].text == "de"
@@ -107,7 +107,8 @@ def _with_counters(line: Cut, lexicon: ShopLexicon) -> Cut:
         goods = run if run.label == GOODS else next(iter(line.runs[at + 1 :]), None)
         if not goods or goods.label != GOODS or goods.after <= run.first + 1:
             continue
-        if not lexicon.is_counter(word) or set(line.between(run, goods)) - {"de"}:
+        is_phrase = run.label == Tag.COUNTER and run.after - run.first > 1  # "metros quadrados"
+        if is_phrase or not lexicon.is_counter(word) or set(line.between(run, goods)) - {"de"}:
             continue
         if lexicon.takes_counter(word, line.words(run.first + 1, goods.after)):
             start = max(goods.first, run.first + 1)
@@ -206,7 +207,8 @@ def _trimmed(line: Cut) -> Cut:
             first += 1
         while label == GOODS and first < after - 1 and _dangles(line.pieces, after - 1):
             after -= 1
-        runs.append(Run(label, first, after))
+        if label != GOODS or after - first > 1 or line.pieces[first].text not in _LINKS[:3]:
+            runs.append(Run(label, first, after))
     return replace(line, runs=runs)
 
 

@@ -83,13 +83,16 @@ def _counters(line: Cut, lexicon: ShopLexicon) -> Iterator[Run]:
             yield Run(COUNT, at - (line.pieces[at - 1].text in ("uma", "meia")), at + 1)
         elif at in counts and lexicon.is_counter(word) and not line.kinds[at].endswith("noun"):
             yield Run(Tag.COUNTER, at, at + 1)
-    for run in line.runs:
-        # In "7 automático de caixa d'água" nothing counts: the word is the product's noun.
-        if run.label == Tag.COUNTER and lexicon.finds(word := line.words(run.first, run.after)):
-            rest = [other for other in line.runs if other.first >= run.after][:1]
-            named = rest and rest[0].label == GOODS and line.between(run, rest[0]) == ["de"]
-            if not lexicon.is_counter(word.lower()) or not line.has(GOODS):
-                yield Run(GOODS, run.first, rest[0].after if named else run.after)
+    for run, following in zip(line.runs, [*line.runs[1:], None], strict=False):
+        if run.label != Tag.COUNTER or not lexicon.has_noun(word := line.words(*run[1:])):
+            continue
+        # In "7 automático de caixa d'água" nothing counts: the word is the product's own noun.
+        is_counter = lexicon.is_counter(line.pieces[run.first].text)
+        if following and following.label == GOODS:
+            if not is_counter and lexicon.finds(line.words(run.first, following.after), whole=True):
+                yield Run(GOODS, run.first, following.after)
+        elif not line.has(GOODS) and lexicon.finds(word) and run.after < len(line.pieces):
+            yield Run(GOODS, run.first, run.after)
 
 
 def _sizes(line: Cut, _: ShopLexicon) -> Iterator[Run]:
