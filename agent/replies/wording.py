@@ -8,7 +8,7 @@ from pathlib import Path
 from string import Formatter
 
 from agent.languages.language import Language
-from catalog.handwritten import toml_text
+from catalog.handwritten import HandwritingError, toml_text
 from catalog.tables import DATA
 
 # Placeholders that a shop may use although the shipped sentence does without them.
@@ -56,7 +56,7 @@ def translation(language: Language) -> dict[str, str]:
 def _read(path: Path) -> dict[str, str]:
     try:
         sections = tomllib.loads(toml_text(path))
-    except (OSError, UnicodeDecodeError, tomllib.TOMLDecodeError) as error:
+    except (OSError, HandwritingError, tomllib.TOMLDecodeError) as error:
         raise WordingError(f"{path}: {error}") from error
     sentences = {}
     for section, entries in sections.items():
