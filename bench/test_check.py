@@ -12,7 +12,7 @@ from guardrails.evidence import Evidence, Rows
 from units.scanner import tokenize
 
 # Reading the draft's measures is the least that any check must do.
-MOST_TIMES_THE_SCANNER = 35
+MOST_TIMES_THE_SCANNER = 17
 
 
 @pytest.fixture(scope="module")

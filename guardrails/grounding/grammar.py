@@ -43,6 +43,13 @@ def _rules() -> dict[str, list[tuple[str, list[_Condition]]]]:
     return found
 
 
+@cache
+def _named() -> frozenset[str]:
+    """The words that some pattern names. Leaving the rest out lets like runs share an answer."""
+    patterns = " ".join(row[2] for row in read_table("check/grammar.tsv", 4))
+    return frozenset(re.findall(r"\w+", patterns))
+
+
 @lru_cache(maxsize=4096)
 def _answer(question: str, run: str) -> str:
     for answer, conditions in _rules()[question]:
@@ -63,7 +70,7 @@ def _tags(role: Role, key: str, kind: str, unknown: bool, bare: bool, negated: b
         ":with": key.endswith(" com"),
     }
     groups = (name for name, members in GROUPS.items() if {role, key} & members)
-    own = (role.name, re.sub(r"\W", "_", key), f":{kind}")
+    own = (role.name, *({re.sub(r"\W", "_", key)} & _named()), f":{kind}")
     return " ".join([*own, *groups, *(mark for mark, holds in marks.items() if holds)])
 
 

@@ -1,5 +1,6 @@
 """A draft as its reader sees it: no marks, no invisible characters, no look-alike letters."""
 
+import re
 import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
@@ -21,6 +22,7 @@ _SUBSTITUTES = {
     **dict.fromkeys((EMOJI, NOD, UNREADABLE), ""),
 }
 _MEASURE_SIGNS = "°º²³½¼¾⅛⅜⅝⅞″′´˚⌀⁄"
+_ALREADY_PLAIN = re.compile(r'(?:[-0-9A-Za-zÀ-ÖØ-öø-ÿ.,:;!?/()$"+]++[ \n]?)*+')
 
 
 class Plain(NamedTuple):
@@ -77,6 +79,8 @@ def _characters(draft: str, position: int, seen: list[str]) -> str:
 
 
 def plain(draft: str) -> Plain:
+    if _ALREADY_PLAIN.fullmatch(draft):
+        return Plain(draft.lower(), fold(draft.lower()), list(range(len(draft))))
     seen: list[str] = []
     origins: list[int] = []
     for position in range(len(draft)):
