@@ -98,6 +98,8 @@ def _fronts(clause: Clause, following: Clause) -> bool:
         return False
     opens = "inquiring" in clause.context or clause.at(0).role in (Role.ABOUT, Role.WH)
     bare = not following.terms and not following.find(Role.OTHER)
+    if following.mode is Mode.SILENT and following.opener in ("e", ",") and clause.read("topic"):
+        return True  # "Prazo e frete não constam"
     if following.opener != ",":  # "Busquei X, mas não achei"
         return opens and bare and following.mode is Mode.DENY
     if following.mode in (Mode.SILENT, Mode.DENY):

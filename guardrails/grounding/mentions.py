@@ -97,7 +97,8 @@ def _next_value(last: Mention, clause: Clause) -> Mention | None:
         item = last.sibling and len(kept) == 1 and kept[0] is last.at(0) and not term.measures
         return Mention(kept=[] if item and kept[0].kind not in _NAMING else kept, sibling=True)
     if (enumerates or clause.closer == ",") and (term.kind == "noun" or not last.singular):
-        brands = [other for other in earlier if other.kind == "brand"]
+        asides = [piece for part in last.clauses if part.opener == "(" for piece in part.pieces]
+        brands = [other for other in earlier if other.kind == "brand" and other not in asides]
         return Mention(kept=[] if term.kind == "noun" else brands, sibling=True)
     return None
 
@@ -121,7 +122,8 @@ def _breaks_off(last: Mention, clause: Clause) -> bool:
         return True
     sums = clause.find(Role.TOTAL, Role.DIFFERENCE) and not clause.terms and last.find(Role.MONEY)
     of_all = clause.find(Role.ALL) and last.find(*TERMS, Role.OPTION_COUNT)
-    itemises = clause.opener == ":" and last.find(Role.ALL, Role.OPTION_COUNT) and clause.terms
+    opens = clause.opener == ":" or clause.at(0).role is Role.STOCK_COUNT
+    itemises = opens and last.find(Role.ALL, Role.OPTION_COUNT) and clause.terms
     ranks_again = clause.find(*RANKS) and last.find(*RANKS) and last.find(Role.MONEY)
     if sums and not last.find(Role.QUANTITY):
         return True
