@@ -32,7 +32,7 @@ def resolve_lookups(
     mentions = spelled_out(reading.mentions, scene.reader.lexicon)
     named = [mention for mention in mentions if mention.tag in _NAMED]
     if named:
-        mentions = _wanted(named, scene)
+        mentions = _wanted(named, reading.text, scene)
     elif pick := _picked_by_price(reading, scene, context):
         return [FollowUp(pick=pick, asks=asks)]
     elif any(mention.tag is Tag.VARIANT for mention in mentions):
@@ -75,10 +75,16 @@ def _variants(mentions: list[Mention], scene: Scene, context: Context) -> list[M
     return [m for m in variants if confirms(m.words, m.words, base, lexicon)] or variants
 
 
-def _wanted(named: list[Mention], scene: Scene) -> list[Mention]:
-    """Beside a real product, words that name none are a misreading and get no "não encontrei"."""
+def _wanted(named: list[Mention], text: str, scene: Scene) -> list[Mention]:
+    """Beside a real product, words that name none are a misreading, unless they end a series."""
     lexicon = scene.reader.lexicon
-    real = [m for m in named if lexicon.starts_with_noun(m.words) or lexicon.finds(m.words)]
+    real = [
+        mention
+        for mention in named
+        if lexicon.starts_with_noun(mention.words)
+        or lexicon.finds(mention.words)
+        or text.rstrip("? ").endswith(f" e {mention.words.partition(' ')[0]}")
+    ]
     # What follows is about the last one that has rows.
     return sorted(without_repeats(real), key=lambda m: lexicon.finds(m.words)) or named
 

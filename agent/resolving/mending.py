@@ -20,6 +20,8 @@ from units.tokens import Measure
 
 _CALLS_A_PERSON = (Act.DISCOUNT, Act.PERSON, Act.CLOSE)
 _CONSONANTS = re.compile(r"[b-df-hj-np-tv-z]{4,}(?: [b-df-hj-np-tv-z]+)*")
+_ASKS_FOR = re.compile(r"(?:\w+ )?(?:tem|vendem?) (\w{4,})\W*", re.I)
+_AND_ALSO = re.compile(r" e (\w{4,}) ?\?+$")
 _SURE_OF_CHAT = 0.9
 _UNSURE = 0.5
 _DOUBTFUL = 0.25  # enough to be asked about, and not to be done
@@ -30,7 +32,7 @@ _BEFORE_A_COUNT = ("quero", "preciso de", "manda", "ve", "separa", "leva", "levo
 def mended(reading: Reading, scene: Scene, context: Context) -> Reading:
     if reading.confidence < _SURE_OF_CHAT and _is_noise(reading, scene):
         return replace(reading, scores=(Scored(Intent.UNCLEAR, 1),))
-    reading = _with_its_goods(reading, scene, context)
+    reading = _with_strange_product(_with_its_goods(reading, scene, context), scene)
     if reading.intent in (Intent.EDIT, Intent.CLEAR):
         reading = _unless_denied(reading)
     if reading.confidence < _UNSURE and reading.intent.act in _CALLS_A_PERSON:
@@ -75,6 +77,24 @@ def _with_its_goods(reading: Reading, scene: Scene, context: Context) -> Reading
         return replace(reading, mentions=(Mention(Tag.VARIANT, rest),))
     is_unsure = reading.confidence < _UNSURE and intent.act not in (Act.PERSON, Act.OTHER)
     return _with_missed_product(reading, scene) if intent is Intent.LOOKUP or is_unsure else reading
+
+
+def _with_strange_product(reading: Reading, scene: Scene) -> Reading:
+    """The tagger leans on the shop's nouns, so it may pass over goods that the shop lacks."""
+    is_lookup, mentions = reading.intent is Intent.LOOKUP, reading.mentions
+    if mentions:
+        found = _AND_ALSO.search(reading.text) if is_lookup and not reading.sides else None
+    else:
+        found = _ASKS_FOR.fullmatch(reading.text)
+        found = found if is_lookup or reading.confidence < _UNSURE else None
+    if not found or any(span.end > found.start(1) for span in reading.spans):
+        return reading
+    word, lexicon = found[1], scene.reader.lexicon
+    describes = lexicon.is_of_lists(closed.standard(word)) and not lexicon.has_noun(word)
+    if topic_of(word) or closed.value_in("price", word) or describes:
+        return reading
+    strange = Mention(Tag.PRODUCT, word, start=found.start(1))
+    return replace(reading, scores=(Scored(Intent.LOOKUP, 1),), mentions=(*mentions, strange))
 
 
 def _with_bare_counter(reading: Reading, scene: Scene, context: Context) -> Reading:

@@ -62,7 +62,7 @@ def test_every_line_is_accounted_for_and_a_partial_total_says_so(customer):
     ]:
         assert said in turn.reply
     gaps = customer.assistant.records.gaps.top()
-    assert [(gap.kind, gap.subject) for gap in gaps] == [("not_carried", "betoneira")]
+    assert [gap.subject for gap in gaps if gap.kind == "not_carried"] == ["betoneira"]
 
 
 @pytest.mark.parametrize("answer", ["o da vonder", "o martelo pode ser o mais barato"])

@@ -194,7 +194,9 @@ def test_a_message_past_the_limit_is_refused(visit):
 
 def test_each_kind_of_gap_is_counted_apart(customer):
     customer.says("tem betoneira?", "abre domingo?", "conta uma piada", "zzkq", "tem serrote?")
-    assert set(customer.assistant.records.gaps.counts().values()) == {1}
+    counts = customer.assistant.records.gaps.counts()
+    assert counts.pop("sold_out") == 0
+    assert set(counts.values()) == {1}
 
 
 def own_wording(tmp_path, text):
