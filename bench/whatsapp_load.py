@@ -20,6 +20,7 @@ import time
 from collections import defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path
+from unittest.mock import patch
 
 import psutil
 from aiohttp import web
@@ -128,6 +129,8 @@ async def service_run(meta: Meta, options: argparse.Namespace, asked: list[str],
         export = Path(shutil.copy(options.catalog or Shop.open(DEMO).catalog_path, shop))
         environment = meta.environment | {"PYTHONPATH": str(code.resolve())}
         async with serving(meta, shop, "--catalog", str(export), environment=environment) as server:
+            await stream(meta, options, asked[::7], 1, DRAIN_SECONDS)  # loads what is read lazily
+            meta.sent.clear()
             if options.reload:
                 asyncio.get_running_loop().call_later(options.seconds / 4, export.touch)
             process, megabytes = psutil.Process(server.pid), []
@@ -146,8 +149,10 @@ async def measure(options: argparse.Namespace) -> bool:
     gc.set_threshold(700, 10, 1_000_000)
     other, other_replies = None, 0
     if options.against:
-        async with Meta() as meta:
-            other = await service_run(meta, options, asked, options.against)
+        # Only its cost is wanted, and the stand-in's rules for a send may be newer than it is.
+        with patch("tests.channels.whatsapp.standin.check_send", lambda body: None):
+            async with Meta() as meta:
+                other = await service_run(meta, options, asked, options.against)
         other_replies = len(meta.sent)
     async with Meta() as meta:
         peer = await peer_run(meta, options, asked)
