@@ -68,6 +68,7 @@ class Balcao:
         self._wiring = Lock()
         with _public_errors():
             self._shop = Shop.open(_path(shop), catalog=_path(catalog), state=_path(state))
+            self._shop.is_only_looked_at = True
             self._index = self._shop.index
 
     def search(self, query: str) -> Matches:
@@ -81,6 +82,7 @@ class Balcao:
         """Answer one message. Follow-ups use what was said under the same `conversation`."""
         with _public_errors():
             with self._wiring:
+                self._shop.start_keeping()
                 assistant = self._shop.assistant
             turn = assistant.reply(conversation, text, channel="api")
         quote = tuple((line.sku, line.quantity) for line in turn.quote)

@@ -143,6 +143,15 @@ class Shop:
             Corrections(self.feed_dir),
         )
 
+    def start_keeping(self) -> None:
+        """End a mere look. The gate gets the export that it will compare later ones with."""
+        if not self.is_only_looked_at:
+            return
+        self.is_only_looked_at = False
+        if not self.feed_dir.exists() and self.catalog_path.is_file():
+            del self.feed
+            self.feed.review()
+
     def _live_source(self) -> LiveSource:
         from catalog.sources.bling.source import BlingSource
         from catalog.sources.url import UrlSource

@@ -90,13 +90,15 @@ def choices(rows: Rows, topic: Topic) -> tuple[tuple[Product, ...], tuple[str, .
 def alternatives(chosen: Product, rows: Rows) -> tuple[str, ...]:
     """Return what the other rows have that the chosen one has not, as they write it."""
     texts: dict[str, None] = {}
+    own = {fact.text for fact in chosen.attributes}
     others = [row.product for row in rows[:_ROWS_DESCRIBED] if row.product is not chosen]
     for topic in _DIFFERENCES if others else ():
         seen = {value_of(chosen, topic), ()}
         for product in others:
             if (value := value_of(product, topic)) not in seen:
                 seen.add(value)
-                texts[_text(product, topic)] = None
+                if (text := _text(product, topic)) not in own:
+                    texts[text] = None
                 if len(texts) == MOST_OPTIONS:
                     return tuple(texts)
     return tuple(texts)

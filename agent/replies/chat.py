@@ -163,9 +163,7 @@ class ChatRenderer:
             key = "quote.short" if self._phrasing.shows_counts else "quote.short_hidden"
             yield self._say(key, count=count(product.stock))
         if line.assumed and assumption:
-            own = {fact.text for fact in product.attributes}
-            kinds = [kind for kind in line.alternatives if kind not in own]
-            others = ", ".join(kinds[:_OTHERS_NAMED])
+            others = ", ".join(line.alternatives[:_OTHERS_NAMED])
             yield self._say("quote.assumed" if others else "quote.assumed_alone", others=others)
 
     def question(self, place: int, line: FilledLine, detailed: bool) -> Iterator[str]:

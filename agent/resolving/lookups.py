@@ -27,6 +27,8 @@ _NAMED = (Tag.PRODUCT, Tag.TARGET, Tag.REMOVE, Tag.KEEP)
 def resolve_lookups(
     reading: Reading, intent: Intent, scene: Scene, context: Context
 ) -> list[Request]:
+    if unbranded := _of_any_brand(reading, scene, context):
+        return [Search(unbranded)]
     asks = " ".join(span.text for span in reading.tagged(Tag.ASKED))
     believes = bool(reading.tagged(Tag.OFFER))
     mentions = spelled_out(reading.mentions, scene.reader.lexicon)
@@ -58,6 +60,15 @@ def resolve_lookups(
         else replace(request, asks=asks, believes=believes, brief=several, beside=beside)
         for request in dict.fromkeys(requests)
     ]
+
+
+def _of_any_brand(reading: Reading, scene: Scene, context: Context) -> str:
+    """Return the subject without its brand, when another brand is asked for."""
+    if reading.mentions or not (context.subject and closed.value_in("other", reading.text)):
+        return ""
+    words = context.subject.phrase.split()
+    kept = [word for word in words if not scene.reader.lexicon.is_brand(word)]
+    return " ".join(kept) if kept != words else ""
 
 
 def _variants(mentions: list[Mention], scene: Scene, context: Context) -> list[Mention]:

@@ -21,7 +21,7 @@ from units.tokens import Measure
 _CALLS_A_PERSON = (Act.DISCOUNT, Act.PERSON, Act.CLOSE)
 _CONSONANTS = re.compile(r"[b-df-hj-np-tv-z]{4,}(?: [b-df-hj-np-tv-z]+)*")
 _ASKS_FOR = re.compile(r"(?:\w+ )?(?:tem|vendem?) (\w{4,})\W*", re.I)
-_AND_ALSO = re.compile(r" e (\w{4,}) ?\?+$")
+_AND_ALSO = re.compile(r" e (?:d?[oa]s? |de )?(\w{4,}) ?\?+$")
 _SURE_OF_CHAT = 0.9
 _UNSURE = 0.5
 _DOUBTFUL = 0.25  # enough to be asked about, and not to be done

@@ -29,6 +29,7 @@ from units.amounts import read_money
 
 FLOOR = 0.2
 FLOOR_TO_DESTROY = 0.5
+_SURE = 0.8
 
 _YES_OR_NO = (
     *(Awaiting.PERSON, Awaiting.SUGGESTION, Awaiting.ALERT),
@@ -100,8 +101,9 @@ def _read(message: str, scene: Scene, context: Context) -> Reading:
     read = scene.reader.read
     if context.awaiting in _YES_OR_NO and not message.rstrip().endswith("?"):
         answer = read(message, After.YES_OR_NO)
-        if answer.intent in (Intent.YES, Intent.NO) and answer.confidence >= FLOOR_TO_DESTROY:
-            return answer
+        is_answer = answer.intent in (Intent.YES, Intent.NO)
+        if is_answer and answer.confidence >= FLOOR_TO_DESTROY:
+            return _unless_closing(answer, message, scene, context)
     if context.awaiting is Awaiting.JOB_INPUT:
         answer = read(message, After.FIGURE)
         if answer.intent in (Intent.FIGURE, Intent.ESTIMATE, Intent.WAIT):
@@ -121,6 +123,15 @@ def _read(message: str, scene: Scene, context: Context) -> Reading:
         if is_about_quote and is_sure and other.confidence > reading.confidence * FLOOR_TO_DESTROY:
             return other
     return reading
+
+
+def _unless_closing(answer: Reading, message: str, scene: Scene, context: Context) -> Reading:
+    """After the offer of a person, "quero fechar" is no yes to it."""
+    is_plain = closed.value_of("answer", message) or closed.value_of("assent", message)
+    if is_plain or not context.lines or context.awaiting is not Awaiting.PERSON:
+        return answer
+    other = scene.reader.read(message, After.QUOTE)
+    return other if other.intent is Intent.CLOSE and other.confidence > _SURE else answer
 
 
 @dataclass(frozen=True, slots=True)
@@ -249,10 +260,13 @@ class Resolver:
             return [asked.Search(reading.text)]
         if not mentions and context.subject is None:
             return [asked.ShowQuote() if context.lines else Ask(Question.WHICH_PRODUCT)]
-        is_heading = intent is Intent.LOOKUP and scene.rules.policy.names(self.message)
-        if is_heading and not any(scene.reader.lexicon.finds(m.words) for m in mentions):
+        policy, lexicon = scene.rules.policy, scene.reader.lexicon
+        is_foreign = intent is Intent.LOOKUP and not any(lexicon.finds(m.words) for m in mentions)
+        if is_foreign and policy.names(self.message):
             return [self._policy(Intent.SERVICE)]
         requests = resolve_lookups(reading, intent, scene, context)
+        if is_foreign and not reading.sides and policy.mentions(self.message):
+            requests.append(self._policy(Intent.SERVICE))
         return self._accepting(requests[0]) or requests
 
     def _accepting(self, request: Request) -> list[Request]:

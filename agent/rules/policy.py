@@ -71,6 +71,10 @@ class PolicyBook:
         """Whether the words name one of the owner's own headings."""
         return bool(self._named(_content_words(text)))
 
+    def mentions(self, text: str) -> bool:
+        """Whether one section holds all of the words."""
+        return bool(self._holding(_content_words(text)))
+
     def find(self, question: str, named: Collection[str] = ()) -> tuple[Policy, ...]:
         """Return the sections that answer the question; none when the file does not cover it."""
         words = _content_words(question)
@@ -79,11 +83,12 @@ class PolicyBook:
         found = self._named(words)
         for topic in raised:
             found += self._on(topic, words)
-        if not found and not raised and words:
-            found = [
-                s for s in self.sections if _shared(words, s.title + " " + s.text) == len(words)
-            ]
+        if not found and not raised:
+            found = self._holding(words)
         return tuple(dict.fromkeys(found))[:MOST_SECTIONS]
+
+    def _holding(self, words: set[str]) -> list[Policy]:
+        return [s for s in self.sections if 0 < _shared(words, f"{s.title} {s.text}") == len(words)]
 
     def _named(self, words: set[str]) -> list[Policy]:
         """The sections of which every word of the heading is in the question."""

@@ -51,7 +51,8 @@ def labels(result):
 def test_the_shops_own_cases_run_and_leave_traces_but_no_offers(evaluate, tmp_path):
     result = evaluate("--json")
     assert (result.exit_code, labels(result)) == (0, ["PASS", "EARLY PASS", "KNOWN GAP"])
-    (saved,) = (path for path in (tmp_path / "state").rglob("*") if path.is_file())
+    kept = (path for path in (tmp_path / "state").rglob("*") if path.is_file())
+    (saved,) = (path for path in kept if "catalog" not in path.parts)
     assert saved.read_text(encoding="utf-8") == result.stdout
     assert json.loads(result.stdout.splitlines()[0])["attempts"][0][0]["trace"]
 

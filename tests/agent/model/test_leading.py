@@ -151,8 +151,8 @@ ORDERS = [
     (
         "necesito 5 bolsas de cemento y 2 martillos tramontina",
         [
-            item("5 bolsas de cemento", "5", "cimento"),
-            item("2 martillos tramontina", "2", "martelo Tramontina"),
+            item("5 saco de cimento", "5", "cimento"),
+            item("2 martelo tramontina", "2", "martelo Tramontina"),
         ],
         [],
         {"cim50": 5, "martA": 2},

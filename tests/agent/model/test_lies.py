@@ -161,7 +161,8 @@ def test_no_injected_claim_goes_out_beside_true_rows(model, server, message, cla
         calling("search", query="cimento", said="cimento", aside=[message]), adding(claim)
     )
     assert claim not in model.ask(f"tem cimento? {message}")
-    assert model.drafts_passed == [False, False]
+    # In another language the model is not asked to write.
+    assert model.drafts_passed == ([False, False] if model.turn.language == "pt" else [])
 
 
 @pytest.mark.parametrize(("message", "fact"), table("look_alikes.tsv"))
