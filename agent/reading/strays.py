@@ -14,6 +14,8 @@ from units.scanner import tokenize
 from units.tokens import Measure
 
 _CODE_WORDS = ("codigo", "cod", "sku", "ref", "ean")
+_JOINTS = ([","], ["e"], *(["e", word] for word in ("o", "a", "os", "as", "de", "do", "da")))
+_FURTHEST_NOUN = 4  # pieces before the size or brand that it heads
 _PHONE = re.compile(r"\d{4,5}-\d{4}")
 _MONEY = re.compile(r"[$%]|rea(?:l|is)|cento", re.IGNORECASE)
 _PER_CENT = re.compile(r" por ?cento", re.IGNORECASE)
@@ -31,7 +33,7 @@ def with_strays(line: Cut, lexicon: ShopLexicon) -> Cut:
     line = replace(line, runs=runs)
     for run in (*_money(line), *_codes(line, lexicon)):
         line = _with(line, run)
-    for find in (_counters, _sizes, _goods):
+    for find in (_counters, _sizes, _goods, _heads):
         for run in list(find(line, lexicon)):
             line = _with(line, run)
     return line
@@ -114,7 +116,21 @@ def _goods(line: Cut, lexicon: ShopLexicon) -> Iterator[Run]:
     named = {run.first for run in line.runs if run.label == GOODS}
     for at in _free(line):
         is_counted = not named and at - (texts[at - 1] == "de") in counted
-        in_series = not counted and texts[at + 1 : at + 2] == [","] and at + 2 in named
+        in_series = not counted and any(texts[at + 1 : first] in _JOINTS for first in named)
         is_noun = line.kinds[at].endswith("noun")
         if (is_counted or in_series) and is_noun and lexicon.finds(texts[at]):
             yield Run(GOODS, at, at + 1)
+
+
+def _heads(line: Cut, lexicon: ShopLexicon) -> Iterator[Run]:
+    """The 23 of "rolo de lã de 23" is no count, and a brand belongs to the noun before it."""
+    for place, run in enumerate(line.runs):
+        is_size = run.label == COUNT and run.first > 0 and line.pieces[run.first - 1].text == "de"
+        kinds = line.kinds[run.first : run.after]
+        is_headless = run.label == GOODS and not any(kind.endswith("noun") for kind in kinds)
+        free_from = max(line.runs[place - 1].after if place else 0, run.first - _FURTHEST_NOUN)
+        for at in range(free_from, run.first) if is_size or is_headless else ():
+            is_noun = line.kinds[at].endswith("noun")
+            if is_noun and lexicon.finds(line.words(at, run.after), whole=True):
+                yield Run(GOODS, at, run.after)
+                break

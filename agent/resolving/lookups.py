@@ -178,6 +178,8 @@ def _about(mention: Mention, intent: Intent, scene: Scene, context: Context) -> 
         return Search(words, wishes)
     if is_variant(words, subject.phrase, scene.reader.lexicon) or closed.place_in(words):
         return _follow_up(replace(mention, tag=Tag.VARIANT), intent, scene, context)
+    if _is_its_pack(words, subject.focus, scene):
+        return FollowUp(wishes=wishes)
     # "E o cadeado, tem quantos?" goes back to the cadeado that was discussed.
     known = (subject, *context.earlier)
     for place in best_named(words, [(each.phrase, each.focus) for each in known], index)[:1]:
@@ -193,3 +195,11 @@ def _about(mention: Mention, intent: Intent, scene: Scene, context: Context) -> 
             refined = index.refine(earlier.phrase, rest)
             return Search(refined if index.search(refined).hits else words, wishes)
     return Search(words, wishes)
+
+
+def _is_its_pack(words: str, sku: str, scene: Scene) -> bool:
+    """After a conduit sold by the roll, "esse rolo de 20mm" is no paint roller."""
+    row, (pack, _, rest) = scene.index.product(sku), words.partition(" ")
+    if not (row and rest and scene.counting.counts(pack, row.unit)):
+        return False
+    return not scene.reader.lexicon.finds(words) and fits(f"{row.noun} {rest}", sku, scene.index)

@@ -69,6 +69,10 @@ def _with_its_goods(reading: Reading, scene: Scene, context: Context) -> Reading
         return replace(reading, scores=(Scored(Intent.ORDER, 1),))  # "com mais 2 dá quanto?"
     if intent is Intent.DETAIL and reading.tagged(Tag.ASKED):
         return _asks_for_goods(reading, scene)
+    if [m.words.isdecimal() and not lexicon.is_code(m.words) for m in reading.mentions] == [True]:
+        figure = reading.mentions[0]  # alone, it names no product
+        figure = replace(figure, tag=Tag.VARIANT) if figure.tag is Tag.PRODUCT else figure
+        reading = replace(reading, mentions=(figure,))
     if reading.mentions:
         return _with_bare_counter(reading, scene, context)
     rest = closed.without("pointer", reading.text)
@@ -170,7 +174,8 @@ def _with_missed_product(reading: Reading, scene: Scene) -> Reading:
         # Unsure of the intent, one noun is too little: "chave", "nota".
         names = [name for name in names if is_lookup or len(terms(name)) > 1]
         if found := [name for name in names if lexicon.finds(name, whole=not is_lookup)]:
-            name = min(found, key=lambda name: scene.index.search(name).total)
+            whole = [name for name in reversed(found) if lexicon.finds(name, whole=True)]
+            name = min([*whole, *found], key=lambda name: scene.index.search(name).total)
             scores = (Scored(Intent.LOOKUP, 1),)
             return replace(reading, scores=scores, mentions=(Mention(Tag.PRODUCT, name),))
     return reading
@@ -180,6 +185,10 @@ def _asks_for_goods(reading: Reading, scene: Scene) -> Reading:
     """ "Tem furadeira?" asks for a product, where "tem garantia?" asks about the last one."""
     asked = [span for span in reading.spans if span.tag is Tag.ASKED]
     lexicon, words = scene.reader.lexicon, asked[0].text if asked else ""
+    if [mention.words for mention in reading.mentions] == reading.text.split()[:1]:
+        verb = reading.mentions[0].words  # as in "puxa quantos metros?"
+        is_product = lexicon.has_noun(verb) or lexicon.finds(verb)
+        return reading if is_product else replace(reading, mentions=())
     is_named = len(terms(words)) == 1 or lexicon.finds(words, whole=True)
     is_goods = lexicon.starts_with_noun(words) and is_named and not topic_of(words)
     if not is_goods or reading.mentions:
