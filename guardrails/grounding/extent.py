@@ -96,7 +96,8 @@ def check_ranks(reading: Reading, mention: Mention, following: Clause) -> None:
 def check_counts(reading: Reading, mention: Mention) -> None:
     shelf, question = reading.shelf, reading.question
     for span in (term for term in mention.terms if term.kind == SPAN):
-        if span.rows & ~mention.described or mention.singular or mention.find(*FACTS):
+        filled = reading.sentence(mention.first.sentence).find(Role.ALL)  # only its ends are known
+        if filled or span.rows & ~mention.described or mention.singular or mention.find(*FACTS):
             reading.reject(Fault.FIGURE, span)
     for group in mention.all(Role.ALL):
         sizes = (None, len(mention.branches), mention.rows.bit_count())

@@ -2,18 +2,22 @@
 
 from decimal import Decimal
 
+from catalog.lexicon import stem
 from catalog.product import Kind, Product
 from guardrails.grounding.clauses import Mode
+from guardrails.grounding.grammar import Run
 from guardrails.grounding.mentions import Mention
 from guardrails.grounding.pieces import Piece, common
 from guardrails.grounding.reading import Reading
-from guardrails.grounding.shelf import EACH, WHOLE, brand_of, singly
+from guardrails.grounding.shelf import EACH, MEASURED, WHOLE, brand_of, singly, union
 from guardrails.grounding.vocabulary import TERMS, UNITS, VERBS, Role, vocabulary
 from guardrails.verdict import Fault
 from index.results import Reason
+from units.registry import unit_named
 
 _MUCH, _PLENTY = ("bastante", "sobra", "bom"), 50  # and the least stock that they may be said of
 _LITTLE, _FEW = ("pouc", "baixo"), Decimal(5)  # and the most
+_BULK = {unit_named("m"): 10, unit_named("kg"): 2}  # from here, a figure reads as a lot's size
 
 
 def values_of(product: Product, label: Piece) -> tuple[str, ...]:
@@ -114,14 +118,20 @@ def _check_equivalent(reading: Reading, mention: Mention, piece: Piece) -> None:
 def _check_unit(reading: Reading, mention: Mention, piece: Piece) -> None:
     """C/50 is often the supplier's carton, and only the ERP's unit says what a price buys."""
     shelf = reading.shelf
+    priced = mention if mention.find(Role.MONEY) else Run(reading.pieces)
     needs = mention.clause_of(piece).read(
         "unit",
         piece,
         verbatim=mention.find(Role.SOLD_BY),
         priced=mention.find(Role.MONEY),
         pack=piece.amount and mention.rows & shelf.packed_by(piece.amount),
+        bare_price=priced.find(Role.MONEY) and not priced.find(Role.SOLD_BY),
+        bulky=any(m.unit in _BULK and m.value >= _BULK[m.unit] for m in piece.measures),
     )
     true_of = {"never": 0, "each": shelf.counted_by(EACH), "whole": shelf.counted_by(WHOLE)}
+    if needs == "lot":  # priced by the metre or the kilo, a row's price does not buy its roll
+        packed = shelf.counted_by(WHOLE) | shelf.counted_by(piece.key)
+        true_of[needs] = ~shelf.counted_by(MEASURED) if piece.measures else packed
     if needs or piece.role is Role.SOLD_BY:
         reading.require(mention, piece, true_of.get(needs, piece.rows), Fault.UNIT)
 
@@ -136,7 +146,16 @@ _CHECKS = {
 }
 
 
+def _check_guess(reading: Reading, mention: Mention, word: Piece) -> None:
+    """AC may be "aço" or "acetinado", so the word belongs to a row that writes more of it."""
+    guessed = reading.shelf.having(lambda row: stem(word.key) in row.guesses)
+    if mention.described & word.rows & ~guessed and not mention.rows & ~guessed:
+        reading.reject(Fault.ATTRIBUTE, word)
+
+
 def check_facts(reading: Reading, mention: Mention) -> None:
+    for word in mention.all(Role.WORD):
+        _check_guess(reading, mention, word)
     for piece in mention.pieces:
         if piece.role in _CHECKS:
             _CHECKS[piece.role](reading, mention, piece)
@@ -197,10 +216,14 @@ def _check_sold_out(reading: Reading, offering: bool) -> None:
     question, hidden = reading.question, reading.shelf.sold_out & ~reading.disclosed
     priced = [mention for mention in reading.mentions if mention.find(Role.MONEY)]
     sells = any(piece.key in ("quantos", "quantas", "levar", "leva") for piece in reading.pieces)
-    asked = question.find(Role.HAVE) and not question.about_a_feature
+    asked = question.find(Role.HAVE, Role.LACK, Role.IN_STOCK) and not question.about_a_feature
+    none_to_sell = not union(mention.rows for mention in priced) & ~hidden
     for mention in reading.mentions:
         found = reading.sentence(mention.first.sentence).find(Role.FOUND)
-        offered = (sells or (offering and not found)) or (asked and priced == [mention])
+        offered = (
+            sells or (offering and not found) or bool(asked and none_to_sell and mention in priced)
+        )
+        offered |= bool(mention.find(Role.ONLY) and not found)  # "só o de 20 mm"
         cue = mention.find(Role.MONEY, *TERMS)
         if cue and offered and mention.rows and not mention.rows & ~hidden:
             reading.reject(Fault.STOCK, cue)

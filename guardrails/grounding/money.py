@@ -4,11 +4,12 @@ from decimal import Decimal
 from itertools import product as combinations
 
 from catalog.product import to_centavos
+from guardrails.grounding.grammar import Run
 from guardrails.grounding.mentions import Mention
 from guardrails.grounding.pieces import Piece, common
 from guardrails.grounding.reading import Reading
 from guardrails.grounding.shelf import BUNDLE, WHOLE, RowSet, narrow, union
-from guardrails.grounding.vocabulary import UNITS, Role
+from guardrails.grounding.vocabulary import RANKS, TERMS, UNITS, Role
 from guardrails.verdict import Fault
 
 _LONGEST_SUM = 4  # lines whose rows are still in doubt
@@ -39,6 +40,8 @@ class Till:
                     totalled = True
                 case _:
                     priced = self._shelf.priced_at(amount.amount)
+                    if self._is_unnamed() and self._is_in_doubt(mention):
+                        priced = 0
                     self._reading.require(mention, amount, priced, Fault.PRICE)
                     self._lines.setdefault(mention.rows, (_ONE, amount.amount or _ONE))
         for count in mention.all(Role.QUANTITY):
@@ -81,12 +84,25 @@ class Till:
         quantities = [count.amount or _ONE] if count else asked
         for quantity in () if summed and several else quantities:
             if rows := self._shelf.priced_at(amount.amount, quantity) & mention.rows:
+                if self._is_in_doubt(mention):
+                    self._reading.reject(Fault.TOTAL, amount)
                 self._reading.require(mention, amount, rows & self._countable(mention), Fault.UNIT)
                 self._lines[mention.rows] = (quantity, amount.amount or _ONE)
                 return True
         if summed and (several or count or set(asked) - {_ONE}):
             self._reading.reject(Fault.TOTAL, amount)
         return False
+
+    def _is_unnamed(self) -> bool:
+        """Whether the draft answers "e ela?" with one amount, and nobody says of what."""
+        draft = Run(self._reading.pieces)
+        named = draft.find(*TERMS, *RANKS) or any(p.rows for p in self._question.described)
+        return not named and len(draft.all(Role.MONEY)) == 1
+
+    def _is_in_doubt(self, mention: Mention) -> bool:
+        """Whether a lone amount leaves open which of several prices it was worked from."""
+        prices = set(self._shelf.prices(self._question.prefer(mention.rows)))
+        return len(prices) > 1 and len(mention.all(Role.MONEY)) == 1
 
     def _sums(self, mention: Mention) -> set[Decimal]:
         """What several products come to: as the draft lists them, or as they were ordered."""

@@ -20,7 +20,8 @@ from units.text import fold
 # A set of the turn's products: bit n stands for the nth.
 RowSet = int
 
-EACH, WHOLE, BUNDLE = "cada", "inteiro", "vezes"  # marks of data/check/units.tsv
+# Marks of data/check/units.tsv.
+EACH, WHOLE, BUNDLE, MEASURED = "cada", "inteiro", "vezes", "medido"
 _TYPO_SIMILARITY = 80
 
 

@@ -81,6 +81,7 @@ class Traits:
     noun: str
     words: frozenset[str]
     without: frozenset[str]  # S/CAB states "sem cabeça", and not "cabeça"
+    guesses: frozenset[str]  # words that are only one reading of a two-letter abbreviation
     cuts: tuple[str, ...]  # words that the ERP may have cut short
     measures: tuple[Measure, ...]
     chains: tuple[tuple[Measure, ...], ...]
@@ -182,7 +183,7 @@ def _implied(product: Product, chains: list[tuple[Measure, ...]]) -> Iterator[Me
 @lru_cache(maxsize=2048)
 def traits_of(product: Product) -> Traits:
     words, without = set(product.words), set[str]()
-    cuts: set[str] = set()
+    cuts, guesses, written = set[str](), set[str](), set[str]()
     measures = [attribute.measure for attribute in product.attributes if attribute.measure]
     chains: list[tuple[Measure, ...]] = []
     for text in sorted(_texts(product)):
@@ -194,6 +195,8 @@ def traits_of(product: Product) -> Traits:
                 negated = isinstance(before, Word) and before.text in _NEGATIONS
                 read = sense(token.text, product.noun if before.end else FIRST_WORD)
                 (without if negated else words).update((token.text, *read.possible))
+                doubtful = len(token.text) < 3 and len(read.possible) > 1
+                (guesses if doubtful else written).update(read.possible)
                 cuts.update([token.text] if _may_be_cut(token.text) and not negated else [])
             if isinstance(before, Word) and before.text:
                 words.add(before.text + token.text)  # PL 20 is also PL20
@@ -213,6 +216,7 @@ def traits_of(product: Product) -> Traits:
         product.noun,
         frozenset(words - without),
         frozenset(without),
+        frozenset(guesses - written),
         tuple(cuts),
         tuple(stated),
         tuple(chains),
