@@ -57,6 +57,15 @@ class ShopLexicon:
         result = self.index.search(words[:_LONGEST_NAME])
         return bool(result.hits) and not (whole and result.unconfirmed)
 
+    def opens_a_name(self, words: str) -> bool:
+        """Whether a row confirms every word, and its name begins with the first."""
+        first = fold(words.partition(" ")[0])
+        if first in FILLERS or self.is_counter(first) or not self.is_of_lists(first):
+            return False
+        result = self.index.search(words[:_LONGEST_NAME])
+        names = (fold(row.name) for row in result.hits[:1] if not result.unconfirmed)
+        return any(name.startswith(f"{first} ") for name in names)
+
     def confirms(self, phrase: str, words: str) -> bool:
         """Whether the phrase has rows, and they state those of its words."""
         result = self.index.search(phrase[:_LONGEST_NAME])

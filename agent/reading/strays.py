@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 
 from agent.reading.cuts import Cut
 from agent.reading.features import COUNT, GOODS, MONEY, Run
@@ -33,7 +34,7 @@ def with_strays(line: Cut, lexicon: ShopLexicon) -> Cut:
     line = replace(line, runs=runs)
     for run in (*_money(line), *_codes(line, lexicon)):
         line = _with(line, run)
-    for find in (_counters, _sizes, _goods, _heads):
+    for find in (_counters, _sizes, _goods, _spoken_sizes, _heads):
         for run in list(find(line, lexicon)):
             line = _with(line, run)
     return line
@@ -123,14 +124,25 @@ def _goods(line: Cut, lexicon: ShopLexicon) -> Iterator[Run]:
 
 
 def _heads(line: Cut, lexicon: ShopLexicon) -> Iterator[Run]:
-    """The 23 of "rolo de lã de 23" is no count, and a brand belongs to the noun before it."""
+    """The 23 of "rolo de lã de 23" is no count, and "passa fio" is no wire."""
     for place, run in enumerate(line.runs):
         is_size = run.label == COUNT and run.first > 0 and line.pieces[run.first - 1].text == "de"
-        kinds = line.kinds[run.first : run.after]
-        is_headless = run.label == GOODS and not any(kind.endswith("noun") for kind in kinds)
+        is_headless = not any(kind.endswith("noun") for kind in line.kinds[run.first : run.after])
         free_from = max(line.runs[place - 1].after if place else 0, run.first - _FURTHEST_NOUN)
-        for at in range(free_from, run.first) if is_size or is_headless else ():
-            is_noun = line.kinds[at].endswith("noun")
-            if is_noun and lexicon.finds(line.words(at, run.after), whole=True):
+        for at in range(free_from, run.first) if is_size or run.label == GOODS else ():
+            words = line.words(at, run.after)
+            is_noun = is_headless and line.kinds[at].endswith("noun")
+            if lexicon.finds(words, whole=True) if is_noun else lexicon.opens_a_name(words):
                 yield Run(GOODS, at, run.after)
                 break
+
+
+def _spoken_sizes(line: Cut, _: ShopLexicon) -> Iterator[Run]:
+    """In "esmalte de novecentos e cinco lixas" the "e" parts a size from a count."""
+    for goods, count in pairwise(line.runs):
+        texts = [piece.text for piece in line.pieces[count.first : count.after]]
+        is_pair = (goods.label, count.label) == (GOODS, COUNT)
+        if is_pair and line.between(goods, count) == ["de"] and "e" in texts[1:-1]:
+            joint = count.after - 1 - texts[::-1].index("e")
+            yield Run(GOODS, goods.first, joint)
+            yield Run(COUNT, joint + 1, count.after)

@@ -1,5 +1,6 @@
 """Lookups and follow-ups: a new product, or something about the rows already shown."""
 
+import re
 from dataclasses import replace
 
 from agent.context import Context
@@ -21,6 +22,7 @@ from agent.scene import Scene
 from units.amounts import read_money
 
 _MOST_SEARCHES = 12
+_ONE_OF_SIZE = re.compile(r"uma? (de \d.*)", re.IGNORECASE)
 _NAMED = (Tag.PRODUCT, Tag.TARGET, Tag.REMOVE, Tag.KEEP)
 
 
@@ -34,7 +36,7 @@ def resolve_lookups(
     mentions = spelled_out(reading.mentions, scene.reader.lexicon)
     named = [mention for mention in mentions if mention.tag in _NAMED]
     if named:
-        mentions = _wanted(named, reading.text, scene)
+        mentions = _wanted(_sized(named), reading.text, scene)
     elif pick := _picked_by_price(reading, scene, context):
         return [FollowUp(pick=pick, asks=asks)]
     elif any(mention.tag is Tag.VARIANT for mention in mentions):
@@ -86,6 +88,17 @@ def _variants(mentions: list[Mention], scene: Scene, context: Context) -> list[M
     return [m for m in variants if confirms(m.words, m.words, base, lexicon)] or variants
 
 
+def _sized(named: list[Mention]) -> list[Mention]:
+    """In "tem cadeado? preciso de um de 37mm" the size is the cadeado's."""
+    whole = named[:1]
+    for mention in named[1:]:
+        if size := _ONE_OF_SIZE.fullmatch(mention.words):
+            whole[-1] = replace(whole[-1], words=f"{whole[-1].words} {size[1]}")
+        else:
+            whole.append(mention)
+    return whole
+
+
 def _wanted(named: list[Mention], text: str, scene: Scene) -> list[Mention]:
     """Beside a real product, words that name none are a misreading, unless they end a series."""
     lexicon = scene.reader.lexicon
@@ -96,6 +109,8 @@ def _wanted(named: list[Mention], text: str, scene: Scene) -> list[Mention]:
         or lexicon.finds(mention.words)
         or text.rstrip("? ").endswith(f" e {mention.words.partition(' ')[0]}")
     ]
+    leads = {m: " ".join(text[: m.start].split()[-3:]) for m in real}
+    real = [m for m in real if not closed.value_in("owned", leads[m])] or real
     # What follows is about the last one that has rows.
     return sorted(without_repeats(real), key=lambda m: lexicon.finds(m.words)) or named
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from agent.context import Context, Subject
 from agent.reading import closed
-from agent.reading.labels import Intent, Tag
+from agent.reading.labels import Intent, Span, Tag
 from agent.reading.mentions import Count, Mention
 from agent.reading.reader import Reading, Scored
 from agent.resolving.phrases import confirms, is_variant
@@ -32,7 +32,9 @@ _BEFORE_A_COUNT = ("quero", "preciso de", "manda", "ve", "separa", "leva", "levo
 def mended(reading: Reading, scene: Scene, context: Context) -> Reading:
     if reading.confidence < _SURE_OF_CHAT and _is_noise(reading, scene):
         return replace(reading, scores=(Scored(Intent.UNCLEAR, 1),))
-    reading = _with_strange_product(_with_its_goods(reading, scene, context), scene)
+    reading = _with_count_named(
+        _with_strange_product(_with_its_goods(reading, scene, context), scene), scene
+    )
     if reading.intent in (Intent.EDIT, Intent.CLEAR):
         reading = _unless_denied(reading)
     if reading.confidence < _UNSURE and reading.intent.act in _CALLS_A_PERSON:
@@ -74,11 +76,14 @@ def _with_its_goods(reading: Reading, scene: Scene, context: Context) -> Reading
         figure = replace(figure, tag=Tag.VARIANT) if figure.tag is Tag.PRODUCT else figure
         reading = replace(reading, mentions=(figure,))
     if reading.mentions:
-        return _with_bare_counter(reading, scene, context)
+        return _with_bare_counter(_with_its_question(reading), scene, context)
     rest = closed.without("pointer", reading.text)
     base = context.subject.phrase if context.subject and intent is Intent.PICK else ""
     if base and rest and confirms(rest, rest, base, lexicon):
         return replace(reading, mentions=(Mention(Tag.VARIANT, rest),))
+    is_hours = intent is Intent.HOURS and reading.confidence < _SURE_OF_CHAT
+    if is_hours and lexicon.starts_with_noun(reading.text):  # "porta que abre…"
+        return _with_missed_product(replace(reading, scores=(Scored(Intent.LOOKUP, 1),)), scene)
     is_unsure = reading.confidence < _UNSURE and intent.act not in (Act.PERSON, Act.OTHER)
     return _with_missed_product(reading, scene) if intent is Intent.LOOKUP or is_unsure else reading
 
@@ -99,6 +104,36 @@ def _with_strange_product(reading: Reading, scene: Scene) -> Reading:
         return reading
     strange = Mention(Tag.PRODUCT, word, start=found.start(1))
     return replace(reading, scores=(Scored(Intent.LOOKUP, 1),), mentions=(*mentions, strange))
+
+
+def _with_its_question(reading: Reading) -> Reading:
+    """ "Quanto rende a tinta?" and "a bomba tem motor?" ask a detail of one product."""
+    first, last = reading.mentions[0], reading.mentions[-1]
+    if reading.intent is not Intent.LOOKUP or reading.tagged(Tag.ASKED):
+        return reading
+    lead = closed.standard(reading.text[: first.start]).split()
+    is_pair = len(reading.mentions) == 2 and lead in (["o"], ["a"])
+    if is_pair and reading.text[first.end : last.start].split() == ["tem"]:
+        asked, mentions = Span(Tag.ASKED, last.words, last.start, last.end), reading.mentions[:1]
+    elif lead[:1] == ["quanto"] and topic_of(verb := " ".join(lead[1:2])):
+        asked, mentions = Span(Tag.ASKED, verb, 0, first.start), reading.mentions
+    else:
+        return reading
+    scores = (Scored(Intent.DETAIL, reading.confidence),)
+    return replace(reading, scores=scores, mentions=mentions, spans=(*reading.spans, asked))
+
+
+def _with_count_named(reading: Reading, scene: Scene) -> Reading:
+    """In "voltando na viga, 20 metros" the count is not the last product's."""
+    if [(bool(m.count), m.words) for m in reading.mentions] != [(True, "")]:
+        return reading
+    before, lexicon = reading.text[: reading.mentions[0].start], scene.reader.lexicon
+    if not closed.value_in("return", before):
+        return reading
+    named = closed.without("pointer", closed.without("return", before))
+    if not (lexicon.has_noun(named) and lexicon.finds(named)):
+        return reading
+    return replace(reading, mentions=(replace(reading.mentions[0], tag=Tag.PRODUCT, words=named),))
 
 
 def _with_bare_counter(reading: Reading, scene: Scene, context: Context) -> Reading:
@@ -187,7 +222,7 @@ def _asks_for_goods(reading: Reading, scene: Scene) -> Reading:
     lexicon, words = scene.reader.lexicon, asked[0].text if asked else ""
     if [mention.words for mention in reading.mentions] == reading.text.split()[:1]:
         verb = reading.mentions[0].words  # as in "puxa quantos metros?"
-        is_product = lexicon.has_noun(verb) or lexicon.finds(verb)
+        is_product = lexicon.finds(verb) or not closed.value_of("doing", verb)
         return reading if is_product else replace(reading, mentions=())
     is_named = len(terms(words)) == 1 or lexicon.finds(words, whole=True)
     is_goods = lexicon.starts_with_noun(words) and is_named and not topic_of(words)
