@@ -115,7 +115,7 @@ def _with_its_question(reading: Reading) -> Reading:
     is_pair = len(reading.mentions) == 2 and lead in (["o"], ["a"])
     if is_pair and reading.text[first.end : last.start].split() == ["tem"]:
         asked, mentions = Span(Tag.ASKED, last.words, last.start, last.end), reading.mentions[:1]
-    elif lead[:1] == ["quanto"] and topic_of(verb := " ".join(lead[1:2])):
+    elif lead[:1] == ["quanto"] and closed.value_of("doing", verb := " ".join(lead[1:2])):
         asked, mentions = Span(Tag.ASKED, verb, 0, first.start), reading.mentions
     else:
         return reading
