@@ -55,7 +55,8 @@ def main(arguments: list) -> None:
     set_up("[dev]" if testing else "")
     if testing:
         os.chdir(ROOT)
-        arguments = ["pytest", "-n", "auto", "--maxprocesses", "4", "-rfEs", *arguments[1:]]
+        workers = ["-n", "auto", "--maxprocesses", "4", "--dist", "worksteal"]
+        arguments = ["pytest", *workers, "-rfEs", *arguments[1:]]
     else:
         arguments = ["balcao", *arguments]
     os.environ["PATH"] = os.pathsep.join([str(SCRIPTS), os.environ.get("PATH", "")])

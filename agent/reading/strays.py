@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
 
+from agent.reading import closed
 from agent.reading.cuts import Cut
 from agent.reading.features import COUNT, GOODS, MONEY, Run
 from agent.reading.labels import Tag
@@ -103,10 +104,13 @@ def _sizes(line: Cut, _: ShopLexicon) -> Iterator[Run]:
     free = _free(line)
     for at in free:
         unit = line.pieces[at + 1] if at + 1 in free else None
-        if not (unit and unit.shape == UNIT and unit.text in _SIZE_UNITS):
-            continue
         goods = [run for run in line.runs if run.label == GOODS and run.after <= at]
-        if goods and not any(kind.endswith("noun") for kind in line.kinds[goods[-1].after : at]):
+        if not (goods and unit and unit.shape == UNIT):
+            continue
+        gap = [piece.text for piece in line.pieces[goods[-1].after : at]]
+        is_described = gap[1:] == ["de"] and closed.value_of("sort", gap[0])  # "grande de 25m"
+        has_noun = any(kind.endswith("noun") for kind in line.kinds[goods[-1].after : at])
+        if (unit.text in _SIZE_UNITS or is_described) and not has_noun:
             yield Run(GOODS, at, at + 2)
 
 

@@ -198,3 +198,18 @@ def test_context_survives_a_restart_and_expires(visit, clock):
 def test_conversations_do_not_share_a_subject(customer):
     customer.says("tem joelho soldável de 25?")
     assert customer.assistant.reply("bruno", "e de 32?").shown == ()
+
+
+def test_a_size_behind_a_vague_word_is_kept(customer):
+    turn = customer.says("2 cimento pequeno de 25kg")
+    assert [(line.sku, line.quantity) for line in turn.quote] == [("cim25", 2)]
+
+
+def test_a_product_foreign_to_the_shop_is_denied_beside_another(customer):
+    turn = customer.says("tem serrote e zuzubalo?")
+    assert turn.shown == ("serr1",) and 'Não encontrei "zuzubalo"' in turn.reply
+
+
+def test_a_spoken_size_is_parted_from_the_next_count(customer):
+    turn = customer.says("dois serrote um cadeado de trinta e três martelo vonder")
+    assert {line.sku: line.quantity for line in turn.quote} == {"serr1": 2, "cad30": 1, "martB": 3}

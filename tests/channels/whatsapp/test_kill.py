@@ -138,7 +138,7 @@ async def test_no_order_is_lost_or_doubled(idle_rig):
     meta, folder, rng = idle_rig.meta, idle_rig.folder, random.Random(8)
     (folder / "balcao.toml").write_text(SETTINGS, encoding="utf-8")
     (folder / "terms.toml").write_text(TERMS_TOML, encoding="utf-8")
-    sacks = {f"551195100000{number}": 10 + number for number in range(4)}
+    sacks = {f"551195100{number:04}": 10 + number % 50 for number in range(KILLS)}
     yeses = [text(phone, "sim") for phone in sacks]
 
     async with serving(meta, folder) as process:
@@ -150,13 +150,15 @@ async def test_no_order_is_lost_or_doubled(idle_rig):
         assert await meta.deliver(*yeses[:2]) == 200
         await process.wait()
     meta.on_send = lambda sent: None
-    async with serving(meta, folder):
-        assert await meta.deliver(*yeses) == 200
-        await asyncio.sleep(rng.uniform(0.02, 0.05))  # killed among the turns
+    for last in range(1, KILLS):
+        async with serving(meta, folder):
+            assert await meta.deliver(*yeses[last - 1 : last + 1]) == 200  # one of them again
+            await asyncio.sleep(rng.uniform(0, 0.4))  # killed before, in or after the turn
 
     with Records(folder / "state") as records:
         async with serving(meta, folder):
-            assert await meta.deliver(*yeses) == 200
+            for yes in yeses:
+                assert await meta.deliver(yes) == 200
             await until(lambda: not (records.inbox.count() or records.outbox.count()))
         orders = records.orders.listed([Status.PLACED])
         bought = [
