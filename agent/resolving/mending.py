@@ -32,9 +32,9 @@ _BEFORE_A_COUNT = ("quero", "preciso de", "manda", "ve", "separa", "leva", "levo
 def mended(reading: Reading, scene: Scene, context: Context) -> Reading:
     if reading.confidence < _SURE_OF_CHAT and _is_noise(reading, scene):
         return replace(reading, scores=(Scored(Intent.UNCLEAR, 1),))
-    reading = _with_count_named(
-        _with_strange_product(_with_its_goods(reading, scene, context), scene), scene
-    )
+    reading = _with_its_goods(reading, scene, context)
+    reading = _with_strange_product(reading, scene)
+    reading = _with_count_named(reading, scene)
     if reading.intent in (Intent.EDIT, Intent.CLEAR):
         reading = _unless_denied(reading)
     if reading.confidence < _UNSURE and reading.intent.act in _CALLS_A_PERSON:
@@ -218,8 +218,7 @@ def _with_missed_product(reading: Reading, scene: Scene) -> Reading:
 
 def _asks_for_goods(reading: Reading, scene: Scene) -> Reading:
     """ "Tem furadeira?" asks for a product, where "tem garantia?" asks about the last one."""
-    asked = [span for span in reading.spans if span.tag is Tag.ASKED]
-    lexicon, words = scene.reader.lexicon, asked[0].text if asked else ""
+    lexicon, words = scene.reader.lexicon, reading.tagged(Tag.ASKED)[0].text
     if [mention.words for mention in reading.mentions] == reading.text.split()[:1]:
         verb = reading.mentions[0].words  # as in "puxa quantos metros?"
         is_product = lexicon.finds(verb) or not closed.value_of("doing", verb)
