@@ -10,27 +10,28 @@ from decimal import Decimal
 from functools import partial
 from weakref import WeakValueDictionary
 
-from agent import memory, notices
-from agent.conduct import conduct
-from agent.context import CLOSING, Awaiting, Context
-from agent.findings import Finding
-from agent.interpreter import Interpreter
+from agent.conversation import memory
+from agent.conversation.context import CLOSING, Awaiting, Context
 from agent.languages.hearing import in_its_language
 from agent.languages.language import Language
-from agent.machine import Checked, Grounded, Heard, Stopped
 from agent.reading.lexicon import ShopLexicon
 from agent.reading.reader import Reader
-from agent.recording import Envelope, record, record_silence, replay
 from agent.replies.blocks import Say
 from agent.replies.phrasing import Phrasing
 from agent.replies.wording import Wording
 from agent.requests import CloseQuote, Details, Request, Understanding
 from agent.resolving.orders import lines_in
 from agent.rules.loading import ShopRules
-from agent.scene import Scene
 from agent.settings import AssistantSettings
-from agent.trace import Trace
-from agent.turn import Act, Turn
+from agent.tools.findings import Finding
+from agent.turns import notices
+from agent.turns.conduct import conduct
+from agent.turns.interpreter import Interpreter
+from agent.turns.machine import Checked, Grounded, Heard, Stopped
+from agent.turns.recording import Envelope, record, record_silence, replay
+from agent.turns.scene import Scene
+from agent.turns.trace import Trace
+from agent.turns.turn import Act, Turn
 from catalog.product import Product
 from guardrails.evidence import Proposal, ProposalKind, ProposalStatus
 from index.engine import Index

@@ -5,7 +5,7 @@ from decimal import Decimal
 from enum import StrEnum
 from typing import ClassVar
 
-from agent.turn import Act
+from agent.turns.turn import Act
 from guardrails.estimate_inputs import Asking
 from index.results import Order
 from sales.lines import Line

@@ -17,10 +17,10 @@ from balcao.office.journal import Journal
 from balcao.settings import Settings
 from balcao.shop import SHOP_FILES, Shop
 from catalog.sources.files import Stamp, stamp
-from channels.board import Fault
 from channels.counter.login import Door
 from channels.counter.passwords import StaffPasswords
-from channels.service import Service, Setup, require_whole, running
+from channels.health.board import Fault
+from channels.serving.service import Service, Setup, require_whole, running
 from channels.settings import ServeSettings
 from records.lease import lease
 

@@ -13,11 +13,11 @@ from balcao.errors import explain
 from balcao.keeper import Keeper
 from balcao.settings import SETTINGS_FILE, SettingsError, read_settings
 from balcao.shop import Shop
-from channels.arcade import RESERVED_NAMES, Arcade, Stall
-from channels.ports import ServeError
-from channels.service import Setup, require_whole
+from channels.serving.arcade import RESERVED_NAMES, Arcade, Stall
+from channels.serving.ports import ServeError
+from channels.serving.service import Setup, require_whole
+from channels.serving.tenancy import ThreadsByShop, on_behalf_of
 from channels.settings import ServeSettings
-from channels.tenancy import ThreadsByShop, on_behalf_of
 from records.lease import lease
 from units.text import fold
 

@@ -8,7 +8,7 @@ from operator import attrgetter
 
 from catalog.bulk import without_collections
 from catalog.description import Description
-from catalog.figures import coded_keys, state_figures
+from catalog.dimensions import coded_keys, state_figures
 from catalog.heading import UNWRITTEN, find_heading
 from catalog.lexicon import NOUNS, stems_of
 from catalog.pieces import cut, join_pieces

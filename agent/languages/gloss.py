@@ -4,9 +4,9 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from agent.languages.figures import with_figures
 from agent.languages.glossary import Kind, glossary
 from agent.languages.language import Language
+from agent.languages.numerals import with_figures
 from agent.languages.order import name_first
 from agent.languages.words import Word, looked_up
 

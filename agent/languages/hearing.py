@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from agent.context import CLOSING, Awaiting
+from agent.conversation.context import CLOSING, Awaiting
 from agent.languages.detection import language_of
 from agent.languages.gloss import gloss
 from agent.languages.language import Language
-from agent.machine import Heard
+from agent.turns.machine import Heard
 
 # Anyone answers these with Brazilian streets and districts, and with a name from anywhere.
 _ASKS_FOR_NAMES = (*CLOSING, Awaiting.DISTRICT)

@@ -7,9 +7,9 @@ from typing import Any
 
 import openai
 
-from agent.interpreter import ModelError
 from agent.model.completion import Completion
 from agent.model.settings import ModelSettings
+from agent.turns.interpreter import ModelError
 
 _OPENAI = "https://api.openai.com/v1"
 _NO_KEY = "unused"  # the SDK insists on a key, and local servers want none

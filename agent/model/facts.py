@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from agent.context import Awaiting, Context
+from agent.conversation.context import Awaiting, Context
 from agent.replies.formats import count, money
-from agent.scene import Scene
+from agent.turns.scene import Scene
 from catalog.product import Product
 from guardrails.evidence import Evidence, Rows
 from index.results import PAGE

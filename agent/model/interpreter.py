@@ -10,8 +10,6 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from agent.interpreter import ModelError, Rejected
-from agent.machine import Heard
 from agent.model import prompts
 from agent.model.calls import understanding_of
 from agent.model.client import ModelClient, ModelTimeoutError
@@ -24,6 +22,8 @@ from agent.model.grounding.message import RefusedError
 from agent.model.schemas import tool_definitions
 from agent.model.settings import ModelSettings
 from agent.requests import Understanding
+from agent.turns.interpreter import ModelError, Rejected
+from agent.turns.machine import Heard
 from guardrails.evidence import Evidence
 
 MOST_TOOL_CALLS = 16

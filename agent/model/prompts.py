@@ -9,9 +9,9 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
-from agent.interpreter import Rejected
 from agent.model.completion import Completion
 from agent.model.facts import Fields, rows_fields
+from agent.turns.interpreter import Rejected
 from catalog.tables import DATA
 from guardrails.evidence import Evidence
 from guardrails.omissions import omissions

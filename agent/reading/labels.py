@@ -3,7 +3,7 @@
 from enum import StrEnum
 from typing import NamedTuple
 
-from agent.turn import Act
+from agent.turns.turn import Act
 
 
 class After(StrEnum):

@@ -6,8 +6,8 @@ It walks both by their types, so a new kind of fact or block needs nothing here.
 from collections.abc import Iterator, Sequence
 from dataclasses import fields, is_dataclass
 
-from agent.evidence import TurnEvidence
 from agent.replies.blocks import Block, Echo, ListRows, Prose, Reference, Say, Term, Value
+from agent.turns.evidence import TurnEvidence
 from catalog.product import Product
 from index.engine import Index
 from sales.lines import Line

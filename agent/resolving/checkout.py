@@ -4,13 +4,13 @@ from dataclasses import replace
 from itertools import pairwise
 
 from agent import requests as asked
-from agent.context import CLOSING, Awaiting, Context
+from agent.conversation.context import CLOSING, Awaiting, Context
 from agent.reading.labels import Intent, Tag
 from agent.reading.reader import Reading
 from agent.requests import Details, Request
-from agent.scene import Scene
 from agent.tools.terms import noted
-from agent.turn import Act
+from agent.turns.scene import Scene
+from agent.turns.turn import Act
 from sales.places import place_key
 from sales.terms import BY_CARD, MOST_INSTALMENTS, Terms, method_named
 from units.scanner import tokenize

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from agent import requests as asked
-from agent.context import CLOSING, Awaiting, Context
+from agent.conversation.context import CLOSING, Awaiting, Context
 from agent.reading import closed
 from agent.reading.labels import After, Intent, Tag
 from agent.reading.reader import Reading
@@ -17,9 +17,9 @@ from agent.resolving.checkout import (
     paying,
     untagged,
 )
-from agent.scene import Scene
-from agent.trace import Trace
-from agent.turn import Act
+from agent.turns.scene import Scene
+from agent.turns.trace import Trace
+from agent.turns.turn import Act
 from sales.places import is_street
 from sales.terms import Terms, method_named
 from units.text import fold

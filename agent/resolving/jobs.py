@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from agent.context import Awaiting, Context
+from agent.conversation.context import Awaiting, Context
 from agent.reading.labels import Intent, Tag
 from agent.reading.reader import Reading
 from agent.requests import EstimateJob
-from agent.scene import Scene
-from agent.shelf import ShopShelf
+from agent.tools.shelf import ShopShelf
+from agent.turns.scene import Scene
 from guardrails.cues import cue, occurrences, says, starts_with
 from guardrails.estimate_inputs import Asking, names_in, read_job, without_sizes
 from guardrails.estimates import EstimateStatus, estimate, job_for

@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from agent.context import Context
+from agent.conversation.context import Context
 from agent.reading import closed
 from agent.reading.labels import Intent, Tag
 from agent.reading.mentions import Mention
@@ -18,7 +18,7 @@ from agent.resolving.phrases import (
     without_repeats,
 )
 from agent.resolving.targets import best_named, code_of, fits, lines_named, terms
-from agent.scene import Scene
+from agent.turns.scene import Scene
 from units.amounts import read_money
 
 _MOST_SEARCHES = 12

@@ -3,16 +3,16 @@
 import re
 from dataclasses import replace
 
-from agent.context import Context, Subject
+from agent.conversation.context import Context, Subject
 from agent.reading import closed
 from agent.reading.labels import Intent, Span, Tag
 from agent.reading.mentions import Count, Mention
 from agent.reading.reader import Reading, Scored
 from agent.resolving.phrases import confirms, is_variant
 from agent.resolving.targets import terms
-from agent.scene import Scene
 from agent.tools.details import topic_of
-from agent.turn import Act
+from agent.turns.scene import Scene
+from agent.turns.turn import Act
 from units.amounts import read_quantity
 from units.registry import SPELLINGS
 from units.scanner import tokenize

@@ -6,7 +6,7 @@ from dataclasses import replace
 from decimal import Decimal
 from functools import cached_property
 
-from agent.context import Awaiting, Context
+from agent.conversation.context import Awaiting, Context
 from agent.reading import closed
 from agent.reading.labels import Tag
 from agent.reading.mentions import Mention
@@ -22,8 +22,8 @@ from agent.resolving.phrases import (
     without_repeats,
 )
 from agent.resolving.targets import code_of, fits, lines_named, terms
-from agent.scene import Scene
 from agent.tools.lookup import picked
+from agent.turns.scene import Scene
 from sales.lines import FilledLine, Line, LineStatus
 from units.amounts import Doubt, Quantity
 

@@ -3,8 +3,8 @@
 from agent.reading.labels import Intent, Tag
 from agent.reading.reader import Reading
 from agent.requests import Danger, HandOff, Request, UsualParts, Why
-from agent.scene import Scene
-from agent.turn import Act
+from agent.turns.scene import Scene
+from agent.turns.turn import Act
 from guardrails import problems
 from guardrails.cues import cue, occurrences, says
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from string import ascii_lowercase
 
 from agent import requests as asked
-from agent.context import Awaiting, Context
+from agent.conversation.context import Awaiting, Context
 from agent.reading import closed
 from agent.reading.labels import After, Intent, Tag
 from agent.reading.mentions import Mention
@@ -20,9 +20,9 @@ from agent.resolving.mending import mended
 from agent.resolving.orders import OrderResolver
 from agent.resolving.problems import problem_request, warns_beside
 from agent.resolving.targets import lines_named
-from agent.scene import Scene
-from agent.trace import Trace
-from agent.turn import Act
+from agent.turns.scene import Scene
+from agent.turns.trace import Trace
+from agent.turns.turn import Act
 from guardrails import sizing
 from guardrails.cues import cue, says
 from units.amounts import read_money

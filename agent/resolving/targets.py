@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
-from agent.context import Context
+from agent.conversation.context import Context
 from agent.reading import closed
 from catalog.lexicon import FILLERS, stem
 from index.engine import Index

@@ -2,16 +2,16 @@
 
 from dataclasses import replace
 
-from agent.context import Awaiting, Context, Subject
-from agent.evidence import StockAlerts, TurnEvidence
-from agent.findings import Finding
+from agent.conversation.context import Awaiting, Context, Subject
 from agent.replies.blocks import ListRows, Say
 from agent.requests import Alert, CancelAlert
 from agent.resolving.targets import best_named
-from agent.scene import Scene
+from agent.tools.findings import Finding
 from agent.tools.lookup import look_up, numbered_choices
 from agent.tools.person import offering_person
-from agent.turn import Outcome
+from agent.turns.evidence import StockAlerts, TurnEvidence
+from agent.turns.scene import Scene
+from agent.turns.turn import Outcome
 
 
 def save(request: Alert, scene: Scene, context: Context) -> Finding:

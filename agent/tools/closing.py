@@ -3,9 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from agent.context import Awaiting, Context
-from agent.evidence import TurnEvidence
-from agent.findings import Finding
+from agent.conversation.context import Awaiting, Context
 from agent.replies.blocks import (
     Payable,
     QuoteLines,
@@ -16,12 +14,14 @@ from agent.replies.blocks import (
     Stated,
 )
 from agent.requests import CloseQuote, Why
-from agent.scene import Scene
+from agent.tools.findings import Finding
 from agent.tools.person import calling, yes_or_no
 from agent.tools.quoting import view
 from agent.tools.stored import restated
 from agent.tools.terms import ways_to_pay
-from agent.turn import Choice, Outcome
+from agent.turns.evidence import TurnEvidence
+from agent.turns.scene import Scene
+from agent.turns.turn import Choice, Outcome
 from sales.amounts import Checkout, Handover
 from sales.life import Move, Status
 from sales.quote import Quote

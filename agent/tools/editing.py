@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 from decimal import Decimal
 
 from agent.requests import Add, Amend, Change, Remove
-from agent.scene import Scene
 from agent.tools.lookup import picked
+from agent.turns.scene import Scene
 from index.results import Order
 from sales.lines import FilledLine, Line, LineStatus
 from units.amounts import LARGEST_QUANTITY

@@ -4,16 +4,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
 
-from agent.context import Awaiting, Context, JobInView
-from agent.evidence import TurnEvidence
-from agent.findings import Finding
+from agent.conversation.context import Awaiting, Context, JobInView
 from agent.replies.blocks import Echo, Figure, Say, Stated, Value
 from agent.requests import Add, ChangeQuote, EstimateJob
-from agent.scene import Scene
-from agent.shelf import ShopShelf
 from agent.tools import quoting
+from agent.tools.findings import Finding
 from agent.tools.person import offering_person
-from agent.turn import Outcome
+from agent.tools.shelf import ShopShelf
+from agent.turns.evidence import TurnEvidence
+from agent.turns.scene import Scene
+from agent.turns.turn import Outcome
 from guardrails import estimates
 from guardrails.cues import cue, says
 from guardrails.estimates import Estimate, EstimateStatus

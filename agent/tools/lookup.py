@@ -4,15 +4,15 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from fractions import Fraction
 
-from agent.context import Awaiting, Context, Subject
-from agent.evidence import TurnEvidence
-from agent.findings import Finding
+from agent.conversation.context import Awaiting, Context, Subject
 from agent.replies.blocks import Block, Echo, Figure, ListRows, OneOf, Say, Stated, Term
 from agent.requests import FollowUp, Search, Wishes
-from agent.scene import Scene
 from agent.tools.details import PRICE, STOCK, stated_answer, topic_of
+from agent.tools.findings import Finding
 from agent.tools.person import offering_person, yes_or_no
-from agent.turn import Choice, Outcome
+from agent.turns.evidence import TurnEvidence
+from agent.turns.scene import Scene
+from agent.turns.turn import Choice, Outcome
 from catalog.product import Product
 from guardrails.evidence import Rows
 from index.results import PAGE, Order, Reason, Result

@@ -2,15 +2,15 @@
 
 from dataclasses import replace
 
-from agent.context import Context
-from agent.evidence import TurnEvidence
-from agent.findings import Finding
+from agent.conversation.context import Context
 from agent.replies.blocks import Block, Payable, PixCode, SaleDetails, SaleLines, Say, Stated
 from agent.requests import Add, ChangeQuote, Document, HandOff, OrderStatus, PixKey, Repeat
-from agent.scene import Scene
 from agent.tools import quoting
+from agent.tools.findings import Finding
 from agent.tools.person import hand_off, no_data, offering_person
-from agent.turn import Outcome
+from agent.turns.evidence import TurnEvidence
+from agent.turns.scene import Scene
+from agent.turns.turn import Outcome
 from sales.amounts import Checkout
 from sales.lines import Line
 from sales.sale import Sale

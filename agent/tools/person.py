@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
-from agent.context import Awaiting, Context, Subject
-from agent.findings import Finding
+from agent.conversation.context import Awaiting, Context, Subject
 from agent.replies.blocks import Echo, Opening, Say
 from agent.requests import Ask, Beyond, Chat, Decline, HandOff, Question, SmallTalk, Why
-from agent.scene import Scene
-from agent.turn import Choice, Outcome
+from agent.tools.findings import Finding
+from agent.turns.scene import Scene
+from agent.turns.turn import Choice, Outcome
 
 _OPENERS = {
     Why.COMPLAINT: "person.sorry",

@@ -2,16 +2,16 @@
 
 from dataclasses import replace
 
-from agent.context import Context, Subject
-from agent.evidence import TurnEvidence
-from agent.findings import Finding
+from agent.conversation.context import Context, Subject
 from agent.replies.blocks import ListRows, Say
 from agent.requests import Danger, HandOff, UsualParts, Why
-from agent.scene import Scene
-from agent.shelf import ShopShelf
+from agent.tools.findings import Finding
 from agent.tools.lookup import collapse, numbered_choices
 from agent.tools.person import hand_off, no_data, offering_person
-from agent.turn import Outcome
+from agent.tools.shelf import ShopShelf
+from agent.turns.evidence import TurnEvidence
+from agent.turns.scene import Scene
+from agent.turns.turn import Outcome
 from catalog.product import Product
 from guardrails.evidence import Rows
 from index.results import PAGE

@@ -3,17 +3,17 @@
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
-from agent.context import Awaiting, Context, Subject
-from agent.evidence import TurnEvidence
-from agent.findings import Finding
+from agent.conversation.context import Awaiting, Context, Subject
 from agent.replies.blocks import Block, Echo, LineQuestions, QuoteLines, QuoteTotal, Say
 from agent.replies.chat import option_label
 from agent.requests import Add, ChangeQuote, ClearQuote, ShowQuote, Undo
-from agent.scene import Scene
 from agent.tools.editing import Edited, apply
+from agent.tools.findings import Finding
 from agent.tools.lookup import look_up
 from agent.tools.person import offering_person
-from agent.turn import Choice, Outcome
+from agent.turns.evidence import TurnEvidence
+from agent.turns.scene import Scene
+from agent.turns.turn import Choice, Outcome
 from sales.lines import FilledLine, Line, LineStatus
 from sales.quote import Quote
 

@@ -3,15 +3,15 @@
 from dataclasses import replace
 from decimal import Decimal
 
-from agent.context import Awaiting, Context, Subject
-from agent.evidence import TurnEvidence
-from agent.findings import Finding
+from agent.conversation.context import Awaiting, Context, Subject
 from agent.replies.blocks import ListRows, PolicySection, Reais, Say, Stated
 from agent.requests import Delivery, Discount, HandOff, Policy, Why
-from agent.scene import Scene
+from agent.tools.findings import Finding
 from agent.tools.person import hand_off, no_data, offering_person
 from agent.tools.terms import on_delivery, ways_to_pay
-from agent.turn import Outcome
+from agent.turns.evidence import TurnEvidence
+from agent.turns.scene import Scene
+from agent.turns.turn import Outcome
 from catalog.product import to_centavos
 from guardrails import proposals, sizing
 from guardrails.evidence import Proposal, ProposalKind, ProposalStatus, Sizing, SizingStatus

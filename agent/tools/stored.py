@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from agent.findings import Finding
 from agent.replies.blocks import Block, Payable, QuoteLines, QuoteTotal, Reais, Say
-from agent.scene import Scene
+from agent.tools.findings import Finding
+from agent.turns.scene import Scene
 from sales.quote import Quote
 from sales.sale import Sale, SaleLine
 

@@ -2,14 +2,14 @@
 
 from dataclasses import replace
 
-from agent.context import Awaiting, Context
-from agent.evidence import TurnEvidence
-from agent.findings import Finding
+from agent.conversation.context import Awaiting, Context
 from agent.replies.blocks import Echo, Payable, PaymentTerms, Say, ZoneTerms
 from agent.requests import Details
-from agent.scene import Scene
+from agent.tools.findings import Finding
 from agent.tools.person import offering_person
-from agent.turn import Outcome
+from agent.turns.evidence import TurnEvidence
+from agent.turns.scene import Scene
+from agent.turns.turn import Outcome
 from sales.amounts import LONGEST_DETAIL, Checkout, Handover
 from sales.places import has_district, place_key
 from sales.terms import Terms, method_named

@@ -7,10 +7,8 @@ from typing import Any
 from zlib import crc32
 
 from agent import requests as asked
-from agent.context import CLOSING, Awaiting, Context
-from agent.findings import Finding
+from agent.conversation.context import CLOSING, Awaiting, Context
 from agent.requests import Request
-from agent.scene import Scene
 from agent.tools import (
     alerts,
     closing,
@@ -23,9 +21,11 @@ from agent.tools import (
     shop,
     terms,
 )
+from agent.tools.findings import Finding
 from agent.tools.stored import with_stored_quote
-from agent.trace import Trace
-from agent.turn import Outcome
+from agent.turns.scene import Scene
+from agent.turns.trace import Trace
+from agent.turns.turn import Outcome
 
 _MOST_IDLE_REPLIES = 8
 _SHORTEST_AUTOMATIC = 30  # characters; a person may well say "oi" twice

@@ -16,7 +16,7 @@ from sales.sale import Sale
 from units.amounts import read_money
 
 if TYPE_CHECKING:
-    from channels.orders import OrderDesk
+    from channels.staff.orders import OrderDesk
 
 BY = "command line"
 _FILE = click.Path(path_type=Path, dir_okay=False)
@@ -120,7 +120,7 @@ def _chosen(shop: Shop, statuses: tuple[str, ...]) -> list[Sale]:
 
 
 def _desk(shop: Shop) -> "OrderDesk":
-    from channels.orders import OrderDesk
+    from channels.staff.orders import OrderDesk
 
     existing_records(shop)
     return OrderDesk(shop.assistant)

@@ -23,7 +23,7 @@ from channels.settings import ServeSettings
 if TYPE_CHECKING:
     from balcao.keeper import Keeper
     from balcao.several import SeveralShops
-    from channels.service import Service, Setup
+    from channels.serving.service import Service, Setup
 
 _PORT = click.IntRange(0, 65535)
 # While a turn or a reload computes, the event loop waits this long for each of its system calls.
@@ -56,7 +56,7 @@ def command(
     """Serve the counter page, and answer on WhatsApp if that is configured."""
     from balcao.keeper import Keeper
     from balcao.several import by_name, shops_in
-    from channels.service import require_whole
+    from channels.serving.service import require_whole
 
     given = {name: value for name, value in listen.items() if value not in (None, "")}
     several = [shop for folder in folders for shop in shops_in(folder) or [folder]]
@@ -88,7 +88,7 @@ def _several_shops(
 
 
 def _run(served: Keeper | SeveralShops) -> None:
-    from channels.logs import start_logging
+    from channels.health.logs import start_logging
 
     start_logging()
     sys.setswitchinterval(_THREAD_SWITCH_SECONDS)
@@ -102,8 +102,8 @@ def service_setup(shop: Shop, serve: ServeSettings, keeper: Keeper | None = None
     from channels.counter.app import counter_app
     from channels.counter.screens.list_files import with_list_files
     from channels.counter.site import Site
-    from channels.reload import Source
-    from channels.service import Setup
+    from channels.serving.reload import Source
+    from channels.serving.service import Setup
     from channels.voice.speakers import speaker_for
     from channels.voice.transcribers import transcriber_for
 

@@ -10,7 +10,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
-from agent.turn import Outcome
+from agent.turns.turn import Outcome
 
 CASES_FILE = "cases.toml"
 

@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from unidecode import unidecode
 
-from agent.turn import Turn
+from agent.turns.turn import Turn
 from balcao.evaluation.cases import Contract
 from catalog.product import Product, to_centavos
 

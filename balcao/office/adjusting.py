@@ -20,7 +20,7 @@ from channels.counter.exchange import Form, RefusalError, answer, read_body
 from channels.counter.guards import is_loopback
 from channels.counter.login import Login
 from channels.counter.routing import query
-from channels.ports import ServeError
+from channels.serving.ports import ServeError
 from channels.settings import CREDENTIALS
 from channels.voice.speakers import speaker_for
 from channels.voice.transcribers import VoiceSetupError

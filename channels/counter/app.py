@@ -21,7 +21,7 @@ from channels.counter.screens.status import Status
 from channels.counter.screens.teaching import Teaching
 from channels.counter.settings import CounterSettings
 from channels.counter.site import Site
-from channels.desk import Desk
+from channels.staff.desk import Desk
 
 STATIC = Path(__file__).with_name("static")
 LARGEST_BODY = 256 * 1024

@@ -1,7 +1,7 @@
 """A stored quote as the page reads it. Every figure is the one on record."""
 
 from channels.counter.shapes import JsonObject, product_json
-from channels.desk import Desk
+from channels.staff.desk import Desk
 from channels.whatsapp.compose import literal
 from records.offers import Filter
 from sales.life import Move, Status

@@ -3,7 +3,7 @@
 from dataclasses import asdict
 
 from catalog.product import Product
-from channels.desk import Desk
+from channels.staff.desk import Desk
 from index.results import Result, Suggestion
 from records.offers import Offer
 

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from pydantic import TypeAdapter
 
-from agent.interpreter import ModelError
+from agent.turns.interpreter import ModelError
 from channels.files.pages import FileError, FileFault, Opened, Page
 from channels.files.settings import FileSettings
 

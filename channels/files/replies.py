@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from agent.assistant import Assistant
 from agent.replies.blocks import Echo, Say
-from agent.turn import Turn
+from agent.turns.turn import Turn
 from channels.files.lists import is_receipt, list_in
 from channels.files.pages import FileFault, Opened
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
-from agent.interpreter import ModelError
 from agent.model.client import ModelClient
 from agent.model.settings import ModelSettings
+from agent.turns.interpreter import ModelError
 from catalog.tables import DATA
 from channels.files.pages import MAX_LINE_CHARS, MAX_LINES, Page, Row
 

@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from catalog.tables import read_table
-from channels.board import Board, Fault
-from channels.metrics import Metrics
+from channels.health.board import Board, Fault
+from channels.health.metrics import Metrics
+from channels.health.streak import Streak
 from channels.settings import VoiceSettings
-from channels.streak import Streak
 from channels.voice.ogg import measure
 from channels.voice.transcribers import FormatError, TooLongError, Transcriber, TranscriptionError
 from channels.whatsapp.graph import GraphError, Media, TooLargeError

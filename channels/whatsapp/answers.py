@@ -7,11 +7,11 @@ from functools import partial
 
 from agent.assistant import Assistant
 from agent.requests import Why
-from agent.turn import Turn
-from channels.dispatch import CHANNEL, Reason, dispatch, is_quiet
+from agent.turns.turn import Turn
+from channels.delivery.dispatch import CHANNEL, Reason, dispatch, is_quiet
 from channels.files.pages import FileFault, Opened
 from channels.files.replies import reply_to_files
-from channels.orders import OrderDesk
+from channels.staff.orders import OrderDesk
 from channels.voice.listener import Heard
 from channels.whatsapp import compose
 from channels.whatsapp.batches import FLOOD, Batch, Plan, next_batch

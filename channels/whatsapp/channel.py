@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from functools import partial
 
 from agent.assistant import Assistant
-from channels.board import Board, Fault
-from channels.committer import Committer
+from channels.delivery.committer import Committer
+from channels.delivery.turn_threads import TurnThreads
 from channels.files.opener import Opener
-from channels.metrics import Metrics
+from channels.health.board import Board, Fault
+from channels.health.metrics import Metrics
 from channels.settings import VoiceSettings, WhatsAppSettings
-from channels.turn_threads import TurnThreads
 from channels.voice.listener import Listener
 from channels.voice.speakers import Speaker
 from channels.voice.transcribers import Transcriber

@@ -5,7 +5,7 @@ from base64 import b64encode
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from agent.turn import Choice, Turn
+from agent.turns.turn import Choice, Turn
 
 Content = dict[str, Any]
 

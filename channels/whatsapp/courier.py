@@ -5,12 +5,12 @@ import logging
 from dataclasses import dataclass, replace
 from functools import partial
 
-from channels.allowance import Allowance
-from channels.board import Board
-from channels.committer import Committer
-from channels.dispatch import Reason
-from channels.lanes import Lanes
-from channels.metrics import Metrics
+from channels.delivery.allowance import Allowance
+from channels.delivery.committer import Committer
+from channels.delivery.dispatch import Reason
+from channels.delivery.lanes import Lanes
+from channels.health.board import Board
+from channels.health.metrics import Metrics
 from channels.whatsapp.fates import Fates
 from channels.whatsapp.graph import Graph, GraphError, RefusedError, UnreachableError
 from channels.whatsapp.holding import Holding

@@ -4,8 +4,8 @@ import logging
 import random
 from collections.abc import Iterable
 
-from channels.board import Board
-from channels.dispatch import CHANNEL, Reason
+from channels.delivery.dispatch import CHANNEL, Reason
+from channels.health.board import Board
 from channels.settings import WhatsAppSettings
 from channels.whatsapp.health import SendHealth
 from channels.whatsapp.remedies import (

@@ -2,8 +2,8 @@
 
 from typing import TypeVar
 
-from channels.board import Board, Fault
-from channels.streak import FAILURES_IN_A_ROW, Streak
+from channels.health.board import Board, Fault
+from channels.health.streak import FAILURES_IN_A_ROW, Streak
 from channels.whatsapp.remedies import Remedy
 from records.outbox import Outbound, Purpose
 

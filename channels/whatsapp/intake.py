@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import timedelta
 
-from channels.board import Board, Fault
-from channels.dispatch import CHANNEL, is_quiet, take_over
+from channels.delivery.dispatch import CHANNEL, is_quiet, take_over
+from channels.health.board import Board, Fault
 from channels.whatsapp.automatic import AutomaticMessages
 from channels.whatsapp.fates import Fates
 from channels.whatsapp.updates import (

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
-from channels.staff_words import for_staff
+from channels.staff.words import for_staff
 from channels.whatsapp.compose import said_by
 from channels.whatsapp.loose import Loose
 from channels.whatsapp.updates import Tap

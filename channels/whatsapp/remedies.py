@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from channels.board import Fault
+from channels.health.board import Fault
 
 WINDOW_CLOSED = 131047
 NOT_ON_TEST_LIST = 131030

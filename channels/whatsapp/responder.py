@@ -6,13 +6,13 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 
-from channels.allowance import Allowance
-from channels.board import Board, Fault
+from channels.delivery.allowance import Allowance
+from channels.delivery.lanes import Lanes
+from channels.delivery.turn_threads import TurnThreads
 from channels.files.pages import Opened
-from channels.lanes import Lanes
-from channels.metrics import Metrics
+from channels.health.board import Board, Fault
+from channels.health.metrics import Metrics
 from channels.settings import WhatsAppSettings
-from channels.turn_threads import TurnThreads
 from channels.voice.listener import Heard, Listener
 from channels.whatsapp.answers import SILENT, Answered, Answers, Unheard
 from channels.whatsapp.attachments import Attachments

@@ -2,10 +2,10 @@
 
 import secrets
 
-from channels.allowance import Allowance
-from channels.board import Board, Fault
+from channels.delivery.allowance import Allowance
+from channels.health.board import Board, Fault
 from channels.settings import WhatsAppSettings
-from channels.staff_words import for_staff
+from channels.staff.words import for_staff
 from channels.whatsapp import compose
 from channels.whatsapp.courier import PAIR_SECONDS
 from records.inbox import Unanswered

@@ -2,8 +2,8 @@
 
 from agent.assistant import Assistant
 from catalog.product import Product
-from channels.board import Board, Fault
-from channels.dispatch import CHANNEL, dispatch, is_quiet
+from channels.delivery.dispatch import CHANNEL, dispatch, is_quiet
+from channels.health.board import Board, Fault
 from channels.settings import WhatsAppSettings
 from channels.whatsapp import compose
 from records.alerts import StockAlert

@@ -5,9 +5,9 @@ import logging
 from collections.abc import Callable
 from functools import partial
 
-from agent.turn import Turn
-from channels.committer import Committer
-from channels.metrics import Metrics
+from agent.turns.turn import Turn
+from channels.delivery.committer import Committer
+from channels.health.metrics import Metrics
 from channels.voice.speakers import Speaker, SpeechError
 from channels.whatsapp import compose
 from channels.whatsapp.compose import Content

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from aiohttp import web
 
-from channels.metrics import Metrics
+from channels.health.metrics import Metrics
 from channels.settings import WhatsAppSettings
 from channels.whatsapp.loose import Loose
 from channels.whatsapp.payload import read_updates

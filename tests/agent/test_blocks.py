@@ -7,7 +7,6 @@ from pathlib import Path
 
 import pytest
 
-from agent.evidence import TurnEvidence
 from agent.replies import blocks
 from agent.replies.blocks import Figure, ListRows, QuoteLines, QuoteTotal, Reais, Say, Stated
 from agent.replies.formats import money
@@ -15,6 +14,7 @@ from agent.replies.page import PageRenderer
 from agent.replies.structure import UnfoundedReplyError, check_structure
 from agent.replies.wording import Wording
 from agent.tools import lookup
+from agent.turns.evidence import TurnEvidence
 from catalog.describe import describe_all
 from catalog.product import Catalog, Row
 from guardrails.evidence import Policy, Rows

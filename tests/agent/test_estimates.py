@@ -5,7 +5,7 @@ import re
 import pytest
 
 from agent.rules.loading import ShopRulesError, load_shop_rules
-from agent.turn import Outcome
+from agent.turns.turn import Outcome
 from balcao.new_shop import create_shop
 from balcao.shop import DEMO
 from tests.agent.shop import quoted

@@ -1,6 +1,6 @@
 import pytest
 
-from agent.turn import Outcome
+from agent.turns.turn import Outcome
 from guardrails.problems import entries
 from sales.shortlist import exact_matches
 

@@ -4,7 +4,7 @@ from decimal import Decimal
 
 import pytest
 
-from agent.notices import ListTooLong
+from agent.turns.notices import ListTooLong
 from tests.agent.shop import build_index, quoted
 
 SAME_LIST = [

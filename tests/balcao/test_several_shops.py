@@ -9,9 +9,9 @@ import pytest
 
 from balcao.settings import SEVERAL_SHOPS, SettingsError, read_settings
 from balcao.several import by_name, shops_in
-from channels.board import Fault
-from channels.ports import ServeError
-from channels.tenancy import on_behalf_of
+from channels.health.board import Fault
+from channels.serving.ports import ServeError
+from channels.serving.tenancy import on_behalf_of
 from tests.balcao.several_rig import Chain
 from tests.channels.whatsapp.rig import ANA, BETO, serving, until
 from tests.channels.whatsapp.standin import SECRET, change, envelope, text

@@ -2,7 +2,7 @@ import asyncio
 import threading
 from contextlib import closing
 
-from channels.turn_threads import TurnThreads
+from channels.delivery.turn_threads import TurnThreads
 
 
 async def no_hurry():
@@ -10,7 +10,7 @@ async def no_hurry():
 
 
 async def test_built_in_turns_go_one_at_a_time(monkeypatch):
-    monkeypatch.setattr("channels.turn_threads.HEAD_START_SECONDS", 30)
+    monkeypatch.setattr("channels.delivery.turn_threads.HEAD_START_SECONDS", 30)
     second = threading.Event()
     with closing(TurnThreads(no_hurry, uses_model=False)) as threads:
         turns = threads.run(lambda: second.wait(0.05)), threads.run(second.set)

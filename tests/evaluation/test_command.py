@@ -5,7 +5,7 @@ import pytest
 from click.testing import CliRunner
 
 from agent.assistant import Assistant
-from agent.turn import Outcome, Turn
+from agent.turns.turn import Outcome, Turn
 from balcao.cli import cli
 from balcao.evaluation.judge import named_codes
 from balcao.evaluation.suite import gather_cases, own_files

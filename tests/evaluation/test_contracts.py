@@ -2,7 +2,7 @@ from decimal import Decimal
 
 import pytest
 
-from agent.turn import Outcome, Quoted, Turn
+from agent.turns.turn import Outcome, Quoted, Turn
 from balcao.evaluation.cases import CasesError, Contract, read_suite
 from balcao.evaluation.comparison import compare, mcnemar
 from balcao.evaluation.judge import breaches

@@ -3,7 +3,7 @@ from decimal import Decimal
 import pytest
 
 from agent.rules.loading import ShopRules
-from channels.desk import Desk
+from channels.staff.desk import Desk
 from guardrails.proposals import DiscountLimit, Limits, OrderLimit
 from tests.agent.conftest import clock, visit  # noqa: F401
 from tests.sales.samples import TERMS

@@ -5,7 +5,7 @@ from decimal import Decimal
 import pytest
 
 from agent.rules.hours import OpeningHours
-from channels.orders import OrderDesk
+from channels.staff.orders import OrderDesk
 from sales.life import Status
 from sales.lines import Line
 from sales.picks import Picks

@@ -6,7 +6,7 @@ import orjson
 import pytest
 
 from balcao import Balcao
-from channels.desk import DeskError
+from channels.staff.desk import DeskError
 from records.offers import Filter
 from sales.amounts import Checkout, Concession
 from sales.life import SaleError, Status

@@ -6,8 +6,8 @@ from threading import Event
 
 import pytest
 
-from channels.board import Board
-from channels.upkeep import Upkeep
+from channels.health.board import Board
+from channels.serving.upkeep import Upkeep
 from records.offers import Filter
 from records.outbox import CUSTOMERS_ALERT, Purpose
 from records.settings import RecordsSettings
@@ -102,7 +102,7 @@ def test_erasure_reaches_a_queued_alert_and_the_others_in_it_are_named_again(rec
 
 def test_the_service_rewrites_a_large_file_once_nobody_writes(records, clock, monkeypatch):
     monkeypatch.setattr("records.store.QUICK_REWRITE_BYTES", 0)
-    monkeypatch.setattr("channels.upkeep.QUIET_SECONDS", 1e-9)
+    monkeypatch.setattr("channels.serving.upkeep.QUIET_SECONDS", 1e-9)
     upkeep = Upkeep(records, Board())
     busy_turn(records, "ana", "acacias")
     records.erase("ana")

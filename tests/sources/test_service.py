@@ -9,9 +9,9 @@ from aiohttp import web
 from balcao.cli.serve import service_setup
 from balcao.shop import Shop
 from catalog.product import Product, Row
-from channels import reload, service
-from channels.board import Board
-from channels.metrics import Metrics
+from channels.health.board import Board
+from channels.health.metrics import Metrics
+from channels.serving import reload, service
 from tests.channels.whatsapp.rig import until
 from tests.sources.conftest import ROWS, export_text, repriced, with_first
 

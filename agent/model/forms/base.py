@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 from agent.model.grounding.grounds import Grounds
 from agent.model.grounding.message import RefusedError
 from agent.requests import Request, Wishes
-from agent.turn import Act
+from agent.turns.turn import Act
 from index.results import Order
 
 Words = Annotated[str, Field(max_length=200)]

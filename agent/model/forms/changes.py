@@ -7,7 +7,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from agent.context import Awaiting, Subject
+from agent.conversation.context import Awaiting, Subject
 from agent.model.forms.base import Closed, Form, Number, Passage, Quoted, Wishing, Words
 from agent.model.grounding.amounts import Count
 from agent.model.grounding.claims import figures_in, stems_in, words_in
@@ -16,7 +16,7 @@ from agent.model.grounding.message import RefusedError, Span, shows
 from agent.reading import closed
 from agent.replies.chat import option_label
 from agent.requests import Add, Amend, Change, ChangeQuote, Remove, Request, Uncounted
-from agent.turn import Act
+from agent.turns.turn import Act
 from catalog.lexicon import stem
 from sales.lines import Line
 from units.amounts import Doubt, Quantity, read_money

@@ -7,7 +7,7 @@ from agent.model.forms.base import Form, Words
 from agent.model.grounding.grounds import Grounds
 from agent.requests import Beyond, Request
 from agent.resolving.jobs import asking_for
-from agent.turn import Act
+from agent.turns.turn import Act
 from guardrails import problems
 
 

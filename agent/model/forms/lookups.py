@@ -11,7 +11,7 @@ from agent.model.grounding.message import RefusedError, Span
 from agent.requests import Request
 from agent.resolving.targets import code_of
 from agent.tools.details import PRICE, STOCK, topic_of
-from agent.turn import Act
+from agent.turns.turn import Act
 
 _WHICH = re.compile(r"\bqua(?:l|is) (?:(?:e|eh|que|[ao]s?) )*(\w+)")
 

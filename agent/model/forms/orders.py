@@ -5,13 +5,13 @@ from typing import Literal
 from pydantic import Field
 
 from agent import requests
-from agent.context import CLOSING, Awaiting
+from agent.conversation.context import CLOSING, Awaiting
 from agent.model.forms.base import Form, Words
 from agent.model.grounding.grounds import Grounds
 from agent.model.grounding.message import RefusedError
 from agent.requests import Details, Request
 from agent.resolving.checkout import paying
-from agent.turn import Act
+from agent.turns.turn import Act
 
 _ABOUT_AN_ORDER: dict[str, tuple[Request, Act]] = {
     "pdf": (requests.Document(), Act.TOTAL),

@@ -3,12 +3,12 @@
 from pydantic import Field
 
 from agent import requests
-from agent.context import Awaiting
+from agent.conversation.context import Awaiting
 from agent.model.forms.base import Form, Number, Quoted, Words
 from agent.model.grounding.grounds import Grounds
 from agent.model.grounding.message import RefusedError
 from agent.requests import Request
-from agent.turn import Act
+from agent.turns.turn import Act
 
 
 class ShowQuoteForm(Form):

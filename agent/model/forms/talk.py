@@ -5,13 +5,13 @@ from typing import Annotated, Literal
 from pydantic import Field, WithJsonSchema
 
 from agent import requests
-from agent.context import Awaiting
+from agent.conversation.context import Awaiting
 from agent.model.forms.base import Form, Number, Passage, Quoted, Words
 from agent.model.grounding.grounds import Grounds
 from agent.model.grounding.message import RefusedError
 from agent.requests import Beyond, Chat, Question, Request, Why
 from agent.rules.policy import topics
-from agent.turn import Act
+from agent.turns.turn import Act
 
 Topic = Annotated[str, WithJsonSchema({"type": "string", "enum": [t.name for t in topics()]})]
 

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from functools import cached_property
 
-from agent.context import Awaiting, Context
+from agent.conversation.context import Awaiting, Context
 from agent.model.grounding import amounts
 from agent.model.grounding.amounts import Count
 from agent.model.grounding.claims import Claim, as_said, figures_in, stems_in
 from agent.model.grounding.message import Message, RefusedError, Span, shows
 from agent.replies.formats import number
-from agent.scene import Scene
+from agent.turns.scene import Scene
 from catalog.product import Product
 from sales.lines import FilledLine
 from units.amounts import Money, read_quantity

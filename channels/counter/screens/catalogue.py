@@ -18,7 +18,7 @@ from channels.counter.exchange import Form, RefusalError, SomeForm, answer, read
 from channels.counter.login import Login
 from channels.counter.shapes import JsonObject, product_json
 from channels.counter.site import Site
-from channels.desk import Desk
+from channels.staff.desk import Desk
 from records.activity import times_met
 from sales.concerns import Worry, worries
 from sales.counting import Counting

@@ -2,10 +2,10 @@
 
 from catalog.product import Row
 from catalog.sources.gate import Change, Objection
-from channels.board import Fault
 from channels.counter.shapes import JsonObject
-from channels.reload import Reloader
-from channels.staff_words import for_staff
+from channels.health.board import Fault
+from channels.serving.reload import Reloader
+from channels.staff.words import for_staff
 
 MOST_LISTED = 50
 

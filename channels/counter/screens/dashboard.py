@@ -11,7 +11,7 @@ from channels.counter.exchange import Form, answer, read_query
 from channels.counter.login import Login
 from channels.counter.screens.catalogue import Catalogue
 from channels.counter.shapes import JsonObject
-from channels.desk import Desk
+from channels.staff.desk import Desk
 from records.activity import Day, by_day
 from records.gaps import GapKind
 from sales.life import Status

@@ -12,7 +12,7 @@ from pydantic import Field
 from channels.counter.exchange import Form, read_query
 from channels.counter.routing import query
 from channels.counter.shapes import JsonObject
-from channels.desk import Desk
+from channels.staff.desk import Desk
 from records.export import neutral
 from records.gaps import Gap, GapKind
 

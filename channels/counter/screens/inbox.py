@@ -12,9 +12,9 @@ from channels.counter.exchange import Form, RefusalError, SomeForm, answer, read
 from channels.counter.login import Login
 from channels.counter.routing import query
 from channels.counter.shapes import JsonObject
-from channels.desk import HISTORY_TURNS, MAX_REPLY_CHARS, Desk, DeskError
-from channels.staff_words import for_staff
-from channels.views import Conversation, Unsent
+from channels.staff.desk import HISTORY_TURNS, MAX_REPLY_CHARS, Desk, DeskError
+from channels.staff.views import Conversation, Unsent
+from channels.staff.words import for_staff
 from channels.whatsapp import remedies
 from records.offers import Filter
 

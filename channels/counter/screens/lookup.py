@@ -9,7 +9,7 @@ from catalog.product import Kind
 from channels.counter.exchange import Form
 from channels.counter.routing import query
 from channels.counter.shapes import JsonObject, found_json
-from channels.desk import Desk
+from channels.staff.desk import Desk
 from index.chips import ChipSearch
 from index.output import result_json
 from index.results import Order

@@ -18,8 +18,8 @@ from channels.counter.routing import query
 from channels.counter.sale_shapes import sale_json, summary_json
 from channels.counter.screens.quotes import filed_under, known_product, read_pasted
 from channels.counter.shapes import JsonObject
-from channels.desk import Desk
-from channels.orders import Opened
+from channels.staff.desk import Desk
+from channels.staff.orders import Opened
 from records.order_export import write_orders_csv
 from sales.amounts import LONGEST_DETAIL, Checkout, Concession, Handover
 from sales.life import OPEN, SOLD, SaleError, Status

@@ -7,12 +7,12 @@ from aiohttp import web
 from pydantic import Field
 
 from agent.assistant import Assistant
-from agent.notices import ListTooLong
+from agent.turns.notices import ListTooLong
 from catalog.product import Product
 from channels.counter.exchange import Form, RefusalError
 from channels.counter.routing import action
 from channels.counter.shapes import JsonObject, offer_json, product_json
-from channels.desk import Desk
+from channels.staff.desk import Desk
 from channels.whatsapp.compose import literal
 from sales.lines import FilledLine, LineStatus
 

@@ -7,12 +7,12 @@ from pydantic import Field
 
 from agent.assistant import Assistant
 from agent.replies.page import PageRenderer
-from agent.scene import Scene
-from agent.turn import Turn
+from agent.turns.scene import Scene
+from agent.turns.turn import Turn
 from channels.counter.exchange import Form, RefusalError
 from channels.counter.routing import action
 from channels.counter.shapes import JsonObject, product_json
-from channels.desk import Desk
+from channels.staff.desk import Desk
 from guardrails.verdict import Verdict
 from records.gaps import TEST_CHANNEL
 

@@ -11,7 +11,7 @@ from catalog.product import to_centavos
 from channels.counter.exchange import Form
 from channels.counter.routing import query
 from channels.counter.shapes import JsonObject, offer_json
-from channels.desk import Desk
+from channels.staff.desk import Desk
 from records.offers import Filter, Offer
 from records.shown import ShownProduct
 from sales.sale import COUNTER

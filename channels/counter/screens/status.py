@@ -17,8 +17,8 @@ from channels.counter.routing import action, query
 from channels.counter.screens.catalogue_news import catalogue_news
 from channels.counter.shapes import JsonObject
 from channels.counter.site import Site
-from channels.desk import Desk
-from channels.views import Conversation
+from channels.staff.desk import Desk
+from channels.staff.views import Conversation
 from units.text import fold
 
 EXAMPLES = 8

@@ -10,7 +10,7 @@ from pydantic import Field
 from channels.counter.exchange import Form, RefusalError
 from channels.counter.routing import action, query
 from channels.counter.shapes import JsonObject, found_json
-from channels.desk import Desk
+from channels.staff.desk import Desk
 from index.synonym_file import MAX_SIDE, Synonym, SynonymError, forget_synonym, teach_synonym
 from units.scanner import tokenize
 from units.text import fold

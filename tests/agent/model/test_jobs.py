@@ -2,7 +2,7 @@
 
 import pytest
 
-from agent.turn import Outcome
+from agent.turns.turn import Outcome
 from tests.agent.model.scripted import call
 
 WALL = "quanto cimento vai num muro?"

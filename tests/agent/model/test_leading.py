@@ -5,8 +5,8 @@ from decimal import Decimal
 
 import pytest
 
-from agent.conduct import conduct
 from agent.model.interpreter import TURNS_RECALLED
+from agent.turns.conduct import conduct
 from tests.agent.model.scripted import (
     LISTED,
     QUOTED,

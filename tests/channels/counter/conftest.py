@@ -7,14 +7,14 @@ import pytest
 
 from balcao.cli.serve import service_setup
 from balcao.shop import Shop
-from channels.board import Board
 from channels.counter.app import counter_app
 from channels.counter.settings import CounterSettings
 from channels.counter.site import Site
-from channels.desk import Desk
-from channels.dispatch import dispatch
-from channels.metrics import Metrics
-from channels.reload import Reloader
+from channels.delivery.dispatch import dispatch
+from channels.health.board import Board
+from channels.health.metrics import Metrics
+from channels.serving.reload import Reloader
+from channels.staff.desk import Desk
 from channels.whatsapp import compose
 
 MARKUP = "<img src=x onerror=alert(1)>"

@@ -10,7 +10,7 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from balcao.cli.serve import service_setup
 from balcao.settings import Settings
 from balcao.shop import Shop
-from channels.service import running
+from channels.serving.service import running
 from tests.channels.whatsapp.standin import PHONE_ID, SECRET, TOKEN, VERIFY, text
 
 ANA, BETO, STAFF = "5511987654321", "5521976543210", "5531965432109"

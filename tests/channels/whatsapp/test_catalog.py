@@ -6,7 +6,7 @@ import time
 
 import pytest
 
-from channels import reload
+from channels.serving import reload
 from index.synonym_file import add_synonym
 from tests.channels.whatsapp.rig import ANA, ROWS, STAFF, export, until
 from tests.channels.whatsapp.standin import change, envelope

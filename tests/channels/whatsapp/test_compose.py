@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from agent.turn import Choice
-from channels.allowance import Allowance
+from agent.turns.turn import Choice
+from channels.delivery.allowance import Allowance
 from channels.whatsapp import compose
 from channels.whatsapp.remedies import remedy_for
 from tests.channels.whatsapp.limits import InvalidError, check_content

@@ -2,7 +2,7 @@
 
 import pytest
 
-from channels.desk import DeskError
+from channels.staff.desk import DeskError
 from tests.channels.whatsapp.rig import ANA, BETO, ROWS, export, until
 from tests.channels.whatsapp.standin import message, text
 from tests.channels.whatsapp.test_orders import set_terms

@@ -8,10 +8,10 @@ from datetime import UTC, datetime
 import pytest
 from aiohttp import web
 
-from channels.board import Board, Fault
-from channels.desk import DeskError
-from channels.fault_hook import BURST, FaultHook
-from channels.streak import FAILURES_IN_A_ROW
+from channels.health.board import Board, Fault
+from channels.health.fault_hook import BURST, FaultHook
+from channels.health.streak import FAILURES_IN_A_ROW
+from channels.staff.desk import DeskError
 from records.report import build_report
 from records.traces import SavedTrace
 from tests.channels.whatsapp.rig import ANA, BETO, STAFF, until
@@ -204,8 +204,8 @@ async def hook(aiohttp_server):
 
 async def test_a_fault_and_its_end_reach_the_fault_url(idle_rig, hook, monkeypatch, caplog):
     rig, hook.refusals = idle_rig, 1
-    monkeypatch.setattr("channels.fault_hook.RETRY_SECONDS", 0)
-    monkeypatch.setattr("channels.service.TEND_SECONDS", 0.02)
+    monkeypatch.setattr("channels.health.fault_hook.RETRY_SECONDS", 0)
+    monkeypatch.setattr("channels.serving.service.TEND_SECONDS", 0.02)
     serve = {"port": 0, "webhook_port": 0, "fault_url": hook.url}
     await rig.start(serve=serve, shop={"name": "Casa do Teste"})
     rig.meta.outage = 190

@@ -8,7 +8,7 @@ from click.testing import CliRunner
 
 from balcao.cli import pause
 from balcao.shop import DEMO
-from channels.desk import DeskError, WindowClosedError
+from channels.staff.desk import DeskError, WindowClosedError
 from records.database import utc_now
 from tests.channels.whatsapp.rig import ANA, BETO, STAFF, until
 from tests.channels.whatsapp.standin import DAY, change, envelope, text

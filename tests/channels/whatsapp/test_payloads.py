@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from channels.board import Board
+from channels.health.board import Board
 from channels.settings import WhatsAppSettings
 from channels.whatsapp.automatic import AutomaticMessages
 from channels.whatsapp.fates import Fates

@@ -12,8 +12,8 @@ import pytest
 
 from balcao.checkup import examine
 from balcao.settings import read_settings
-from channels.logs import DiscreetFormatter
-from channels.ports import ServeError
+from channels.health.logs import DiscreetFormatter
+from channels.serving.ports import ServeError
 from channels.whatsapp.graph import RefusedError, describe_number
 from tests.channels.whatsapp.rig import ANA, serving, until
 from tests.channels.whatsapp.standin import ACCOUNT_ID, APP_ID, VERIFY, signature, text

@@ -1,6 +1,6 @@
 """Judges a thing by its outcomes, whatever reason each failure gives."""
 
-from channels.board import Board, Fault
+from channels.health.board import Board, Fault
 
 FAILURES_IN_A_ROW = 3
 

@@ -13,13 +13,19 @@ from aiohttp import web
 from aiohttp.typedefs import Handler
 from yarl import URL
 
-from channels.board import Board, Fault
 from channels.counter.app import LARGEST_BODY
 from channels.counter.guards import add_security_headers, is_loopback, is_proxied
-from channels.monitoring import Monitoring
-from channels.ports import HTTP_OPTIONS, REQUEST_GRACE_SECONDS, ServeError, listening, webhook_port
+from channels.health.board import Board, Fault
+from channels.health.monitoring import Monitoring
+from channels.serving.ports import (
+    HTTP_OPTIONS,
+    REQUEST_GRACE_SECONDS,
+    ServeError,
+    listening,
+    webhook_port,
+)
+from channels.serving.tenancy import on_behalf_of
 from channels.settings import ServeSettings, WhatsAppSettings
-from channels.tenancy import on_behalf_of
 from channels.whatsapp.switchboard import Extension, Switchboard
 from channels.whatsapp.webhook import Webhook
 

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass, field, replace
 
-from agent.context import Awaiting, Context
-from agent.evidence import TurnEvidence
+from agent.conversation.context import Awaiting, Context
 from agent.replies.blocks import Block, LineQuestions, QuoteLines, QuoteTotal
 from agent.requests import Why
-from agent.turn import Choice, Outcome
+from agent.turns.evidence import TurnEvidence
+from agent.turns.turn import Choice, Outcome
 from catalog.product import Product
 
 _OFFERS = (Awaiting.PERSON, Awaiting.ALERT, Awaiting.SUGGESTION)

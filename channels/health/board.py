@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from enum import StrEnum
 
-from channels.staff_words import for_staff
+from channels.staff.words import for_staff
 
 log = logging.getLogger(__name__)
 

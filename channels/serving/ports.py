@@ -9,7 +9,7 @@ from typing import Any, Protocol
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
-from channels.monitoring import Monitoring
+from channels.health.monitoring import Monitoring
 from channels.settings import ServeSettings
 from channels.whatsapp.webhook import MAX_BODY_BYTES, Webhook
 

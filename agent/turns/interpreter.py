@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Protocol
 
-from agent.machine import Heard
 from agent.requests import Understanding
+from agent.turns.machine import Heard
 from guardrails.evidence import Evidence
 from guardrails.verdict import Violation
 

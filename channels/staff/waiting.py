@@ -4,8 +4,8 @@ from datetime import datetime
 from itertools import count, takewhile
 
 from agent.requests import Why
-from channels.dispatch import Reason
-from channels.views import Unsent
+from channels.delivery.dispatch import Reason
+from channels.staff.views import Unsent
 from index.engine import Index
 from records.inbox import WINDOW
 from records.outbox import State

@@ -13,8 +13,8 @@ from catalog.reading.load import Loaded
 from catalog.sources.feed import Acceptance, ChangedSinceError, Feed, Review, SyncBusyError
 from catalog.sources.files import stamp
 from catalog.sources.gate import Reason
-from channels.board import Board, Fault
-from channels.metrics import Metrics
+from channels.health.board import Board, Fault
+from channels.health.metrics import Metrics
 from index.engine import Index
 from index.synonym_file import Synonym, SynonymError
 

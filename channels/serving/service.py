@@ -10,18 +10,18 @@ from functools import partial
 from aiohttp import web
 
 from agent.assistant import Assistant
-from channels.board import Board, Fault
-from channels.desk import Desk
-from channels.fault_hook import FaultHook
 from channels.files.opener import Opener
 from channels.files.settings import FileSettings
-from channels.metrics import Metrics
-from channels.model_watch import ModelWatch
-from channels.monitoring import Monitoring
-from channels.ports import Entrance, OwnPorts, ServeError
-from channels.reload import Reloader, Source
+from channels.health.board import Board, Fault
+from channels.health.fault_hook import FaultHook
+from channels.health.metrics import Metrics
+from channels.health.model_watch import ModelWatch
+from channels.health.monitoring import Monitoring
+from channels.serving.ports import Entrance, OwnPorts, ServeError
+from channels.serving.reload import Reloader, Source
+from channels.serving.upkeep import Upkeep
 from channels.settings import ServeSettings, VoiceSettings, WhatsAppSettings
-from channels.upkeep import Upkeep
+from channels.staff.desk import Desk
 from channels.voice.speakers import Speaker
 from channels.voice.transcribers import Transcriber
 from channels.whatsapp.channel import WhatsApp

@@ -1,10 +1,10 @@
 """Driving the state machine, with a model when there is one and the built-in reader behind it."""
 
-from agent.interpreter import Interpreter, ModelError, ModelTurn, Rejected
-from agent.machine import Checked, Grounded, Heard, Stopped
 from agent.requests import Beyond, Decline, Understanding
 from agent.resolving.resolver import understand
-from agent.turn import Act
+from agent.turns.interpreter import Interpreter, ModelError, ModelTurn, Rejected
+from agent.turns.machine import Checked, Grounded, Heard, Stopped
+from agent.turns.turn import Act
 
 _DRAFTS = 2  # the first, and one rewrite with the reasons
 

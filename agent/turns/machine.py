@@ -10,18 +10,18 @@ makes a `Turn`.
 
 from dataclasses import dataclass, replace
 
-from agent.context import Awaiting, Context
-from agent.findings import Finding
+from agent.conversation.context import Awaiting, Context
 from agent.languages.gloss import Gloss
 from agent.languages.language import Language
 from agent.replies.blocks import Block, Echo, ListRows, Prose, Reference, Say
 from agent.replies.chat import ChatRenderer
 from agent.replies.structure import UnfoundedReplyError, check_structure
 from agent.requests import Details, Request, Understanding
-from agent.scene import Scene
+from agent.tools.findings import Finding
 from agent.tools.toolbox import run_tools
-from agent.trace import Trace
-from agent.turn import Act, Outcome
+from agent.turns.scene import Scene
+from agent.turns.trace import Trace
+from agent.turns.turn import Act, Outcome
 from guardrails.check import check
 from guardrails.evidence import Evidence
 from guardrails.omissions import omissions

@@ -8,14 +8,14 @@ from datetime import datetime, timedelta
 from decimal import Decimal
 from typing import TYPE_CHECKING, Protocol
 
-from agent.memory import last_language
+from agent.conversation.memory import last_language
 from agent.requests import Why
 from catalog.sources.feed import Acceptance
-from channels import waiting
-from channels.board import Board
-from channels.dispatch import CHANNEL, Reason, keep_if_unanswered, take_over
-from channels.orders import OrderDesk
-from channels.views import Conversation, Held, Line, Status
+from channels.delivery.dispatch import CHANNEL, Reason, keep_if_unanswered, take_over
+from channels.health.board import Board
+from channels.staff import waiting
+from channels.staff.orders import OrderDesk
+from channels.staff.views import Conversation, Held, Line, Status
 from channels.whatsapp import compose
 from guardrails.evidence import ProposalKind
 from records.approvals import Approval, Approvals, Decision
@@ -26,7 +26,7 @@ from records.switches import Switch
 
 if TYPE_CHECKING:
     from agent.assistant import Assistant
-    from channels.reload import Reloader
+    from channels.serving.reload import Reloader
     from channels.whatsapp.graph import Media
 
 HISTORY_TURNS = 50

@@ -5,9 +5,9 @@ import time
 
 import aiohttp
 
-from channels.allowance import Allowance
-from channels.board import Alert, Board, Fault
-from channels.staff_words import for_staff
+from channels.delivery.allowance import Allowance
+from channels.health.board import Alert, Board, Fault
+from channels.staff.words import for_staff
 
 log = logging.getLogger(__name__)
 

@@ -6,10 +6,10 @@ from datetime import UTC, datetime
 from aiohttp import web
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
-from channels.board import Board, Fault
 from channels.counter.guards import is_loopback, is_proxied
-from channels.desk import Desk
-from channels.metrics import Metrics
+from channels.health.board import Board, Fault
+from channels.health.metrics import Metrics
+from channels.staff.desk import Desk
 from records.database import RecordsError
 
 

@@ -2,9 +2,9 @@
 
 import logging
 
-from channels.board import Board, Fault
-from channels.metrics import Metrics
-from channels.streak import Streak
+from channels.health.board import Board, Fault
+from channels.health.metrics import Metrics
+from channels.health.streak import Streak
 from records.store import Records
 
 log = logging.getLogger(__name__)

@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import TYPE_CHECKING
 
-from agent.memory import store_by_hand
+from agent.conversation.memory import store_by_hand
 from agent.requests import Why
-from channels.dispatch import CHANNEL
+from channels.delivery.dispatch import CHANNEL
 from channels.whatsapp import compose
 from records.outbox import Purpose
 from sales.amounts import LONGEST_DETAIL, Checkout, Concession, Handover
@@ -20,7 +20,7 @@ from units.amounts import LARGEST_QUANTITY
 
 if TYPE_CHECKING:
     from agent.assistant import Assistant
-    from agent.scene import Scene
+    from agent.turns.scene import Scene
 
 Change = Callable[[Sale, "Scene"], Sale]
 
@@ -148,7 +148,7 @@ class OrderDesk:
         return self._move(ref, revision, Move.CANCEL, by)
 
     def pdf(self, ref: str) -> bytes:
-        from channels.pdf import render_pdf
+        from channels.files.quote_pdf import render_pdf
 
         sale = self.get(ref)
         scene = self._assistant.scene_for(sale.conversation)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from channels.board import Alert
+from channels.health.board import Alert
 from records.approvals import Approval
 
 

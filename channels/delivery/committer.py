@@ -6,7 +6,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
 
-from channels.board import Board, Fault
+from channels.health.board import Board, Fault
 from records.database import RecordsError
 from records.store import Records
 

@@ -3,7 +3,7 @@
 import logging
 import traceback
 
-from channels.tenancy import current_shop
+from channels.serving.tenancy import current_shop
 
 _OWN = ("agent", "balcao", "catalog", "channels", "guardrails", "index", "records")
 

@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import timedelta
 
-from agent import memory
-from agent.context import Context
-from agent.evidence import TurnEvidence
-from agent.findings import Finding
+from agent.conversation import memory
+from agent.conversation.context import Context
 from agent.languages.language import Language
-from agent.machine import Checked
 from agent.replies.blocks import PixCode
 from agent.replies.speech import SpeechRenderer
-from agent.turn import Act, Choice, Outcome, Quoted, Turn
+from agent.tools.findings import Finding
+from agent.turns.evidence import TurnEvidence
+from agent.turns.machine import Checked
+from agent.turns.turn import Act, Choice, Outcome, Quoted, Turn
 from guardrails.evidence import ProposalStatus
 from index.results import Reason
 from records.gaps import GAP_OF_OUTCOME, GapKind

@@ -4,7 +4,7 @@ from dataclasses import replace
 from datetime import timedelta
 from itertools import takewhile
 
-from agent.context import Awaiting, Context
+from agent.conversation.context import Awaiting, Context
 from agent.languages.language import Language
 from records.offers import Filter
 from records.outbox import State

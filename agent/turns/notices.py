@@ -4,17 +4,17 @@ from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
 
-from agent.context import Awaiting, Context, Subject
-from agent.evidence import StockAlerts, TurnEvidence
-from agent.findings import Finding
+from agent.conversation.context import Awaiting, Context, Subject
 from agent.replies.blocks import Figure, ListRows, Payable, Reais, Say, Stated
 from agent.requests import HandOff, Why
-from agent.scene import Scene
+from agent.tools.findings import Finding
 from agent.tools.orders import in_full, pix_blocks, telling
 from agent.tools.person import hand_off, no_data
 from agent.tools.quoting import summary
 from agent.tools.stored import restated
-from agent.turn import Outcome
+from agent.turns.evidence import StockAlerts, TurnEvidence
+from agent.turns.scene import Scene
+from agent.turns.turn import Outcome
 from catalog.product import Product
 from guardrails.evidence import Proposal, ProposalStatus, Rows
 from sales.amounts import Concession, Handover

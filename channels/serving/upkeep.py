@@ -4,7 +4,7 @@ import logging
 import time
 from threading import Event
 
-from channels.board import Board, Fault
+from channels.health.board import Board, Fault
 from records.database import RecordsError
 from records.store import Records
 from records.switches import Switch

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from agent.scene import Scene
+from agent.turns.scene import Scene
 from sales.shortlist import exact_matches
 
 

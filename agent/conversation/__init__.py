@@ -1,0 +1,1 @@
+"""What is kept from one turn to the next."""

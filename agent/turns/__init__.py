@@ -1,0 +1,1 @@
+"""One turn: its states, what it knows, and how it is recorded."""

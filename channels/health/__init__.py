@@ -1,0 +1,1 @@
+"""What is wrong with the service now, and who is told."""

@@ -1,0 +1,1 @@
+"""The running service: its ports, shops and chores."""

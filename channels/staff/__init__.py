@@ -1,0 +1,1 @@
+"""What staff see and do, from the page or the command line."""
