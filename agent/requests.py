@@ -176,7 +176,7 @@ class PixKey:
 
 
 @dataclass(frozen=True, slots=True)
-class Size:
+class SizeUp:
     """Which unit covers a need. Code reads the figures from the customer's own messages."""
 
     tool: ClassVar[str] = "size"
@@ -208,7 +208,7 @@ class Danger:
 
 
 @dataclass(frozen=True, slots=True)
-class Policy:
+class AskPolicy:
     tool: ClassVar[str] = "policy"
     question: str
     topics: tuple[str, ...] = ()  # of data/shop_rules/policy_topics.tsv
@@ -253,7 +253,7 @@ class HandOff:
 
 
 @dataclass(frozen=True, slots=True)
-class Alert:
+class AlertMe:
     """Tell the customer when a product is back. An empty phrase means the current subject."""
 
     tool: ClassVar[str] = "alert"
@@ -335,15 +335,15 @@ Request = (
     | Repeat
     | OrderStatus
     | PixKey
-    | Size
+    | SizeUp
     | EstimateJob
     | UsualParts
     | Danger
-    | Policy
+    | AskPolicy
     | Discount
     | Delivery
     | HandOff
-    | Alert
+    | AlertMe
     | CancelAlert
     | SmallTalk
     | Decline

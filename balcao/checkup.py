@@ -25,54 +25,56 @@ class Level(StrEnum):
     FAULT = "fault"
 
 
-class Finding(NamedTuple):
+class Diagnosis(NamedTuple):
     level: Level
     text: str
     remedy: str = ""
 
 
-Findings = Iterator[Finding]
+Findings = Iterator[Diagnosis]
 
 
 def _catalogue(shop: Shop) -> Findings:
     catalog, notes, review = shop.loaded.catalog, shop.loaded.notes, shop.review
     if review.error:
-        yield Finding(Level.FAULT, str(review.error), "Until then the last good catalogue is used.")
+        yield Diagnosis(
+            Level.FAULT, str(review.error), "Until then the last good catalogue is used."
+        )
     remedy = "`balcao sync` shows what changed, and how to accept it."
     if review.held:
-        yield Finding(Level.FAULT, f"the export is held: {review.hold}", remedy)
+        yield Diagnosis(Level.FAULT, f"the export is held: {review.hold}", remedy)
     if review.unconfirmed:
-        yield Finding(Level.WARNING, f"prices to confirm: {len(review.unconfirmed):,}", remedy)
+        yield Diagnosis(Level.WARNING, f"prices to confirm: {len(review.unconfirmed):,}", remedy)
     priced = sum(product.price is not None for product in catalog.products)
-    yield Finding(Level.OK, f"{len(catalog.products):,} products, {priced:,} with a price")
+    yield Diagnosis(Level.OK, f"{len(catalog.products):,} products, {priced:,} with a price")
     if not priced:
         remedy = "Export the sale price, and set catalog.columns.price to its heading."
-        yield Finding(Level.WARNING, "no price will be quoted", remedy)
+        yield Diagnosis(Level.WARNING, "no price will be quoted", remedy)
     kinds = Counter(
         note.kind.replace("_", " ") for note in notes if note.kind not in _NOTHING_TO_MEND
     )
     if kinds:
         text = "rows that look wrong: " + ", ".join(f"{kind} {n:,}" for kind, n in kinds.items())
-        yield Finding(Level.WARNING, text, "`balcao catalog` lists them; mend them in the ERP.")
+        yield Diagnosis(Level.WARNING, text, "`balcao catalog` lists them; mend them in the ERP.")
     hours = (datetime.now(UTC) - catalog.exported_at).total_seconds() / 3600
     limit = shop.settings.assistant.max_price_age_hours
     age, remedy = f"the export is {hours:,.0f} hours old", "Have the ERP export it again"
     if limit and hours > limit:
         remedy += ", or raise assistant.max_price_age_hours."
-        yield Finding(Level.FAULT, f"{age}, so prices are withheld", remedy)
+        yield Diagnosis(Level.FAULT, f"{age}, so prices are withheld", remedy)
     elif not limit and hours > _OLD_EXPORT_HOURS and not shop.is_demo:
         remedy += ", and set assistant.max_price_age_hours."
-        yield Finding(Level.WARNING, f"{age}, and its prices are still quoted", remedy)
+        yield Diagnosis(Level.WARNING, f"{age}, and its prices are still quoted", remedy)
 
 
 def _synonyms(shop: Shop) -> Findings:
     own = len(shop.load_synonyms()) - len(read_synonyms(SHIPPED_SYNONYMS))
-    yield Finding(Level.OK, f"the shipped ones, and {own:,} of the shop's own")
+    yield Diagnosis(Level.OK, f"the shipped ones, and {own:,} of the shop's own")
     if "loaded" not in vars(shop):
         return  # the catalogue's fault is reported already
     dead = [pair for pair in shop.index.dead_synonyms if pair.source != str(SHIPPED_SYNONYMS)]
     for pair in dead[:_MOST_LISTED]:
-        yield Finding(
+        yield Diagnosis(
             Level.WARNING,
             f"{pair.source}, line {pair.line}: no product says {pair.means!r}",
             "Put the catalogue's own words on the right. `balcao synonyms` lists all such lines.",
@@ -86,24 +88,24 @@ def _rules(shop: Shop) -> Findings:
     text = f"{len(rules.policy.sections)} policy sections, {limits} limits, {in_force} sizing rules"
     jobs = rules.estimates.rules
     in_force = sum(job.validated is not None for job in jobs)
-    yield Finding(Level.OK, f"{text}, {in_force} of {len(jobs)} estimate rules")
+    yield Diagnosis(Level.OK, f"{text}, {in_force} of {len(jobs)} estimate rules")
     if not rules.policy.sections:
         text = "questions on hours, delivery and payment get no answer"
-        yield Finding(
+        yield Diagnosis(
             Level.WARNING, text, "Write the sections of policies.md in the shop's folder."
         )
     if off := [rule.subject for rule in rules.sizing.rules if rule.validated is None]:
         remedy = "Check their figures in sizing.toml, then give each a `validated` date."
-        yield Finding(Level.WARNING, f"sizing rules that are off: {', '.join(off)}", remedy)
+        yield Diagnosis(Level.WARNING, f"sizing rules that are off: {', '.join(off)}", remedy)
     if not any(periods for name, periods in rules.hours if name.endswith("day")):
         text = "customers who wait for a person are not told when the shop opens"
-        yield Finding(Level.WARNING, text, "Fill in [hours] in balcao.toml.")
+        yield Diagnosis(Level.WARNING, text, "Fill in [hours] in balcao.toml.")
 
 
 def _wording(shop: Shop) -> Findings:
     own = shop.file(WORDING_FILE)
     Wording.load(own)
-    yield Finding(Level.OK, "the shop's own" if own else "the shipped one")
+    yield Diagnosis(Level.OK, "the shop's own" if own else "the shipped one")
 
 
 def _records(shop: Shop) -> Findings:
@@ -112,14 +114,14 @@ def _records(shop: Shop) -> Findings:
     verification = shop.records.verify()
     for fault in verification.faults[:_MOST_LISTED]:
         remedy = "Keep a copy of the file, run `balcao records verify`, and restore a backup."
-        yield Finding(Level.FAULT, f"entry {fault.seq}: {fault.problem}", remedy)
+        yield Diagnosis(Level.FAULT, f"entry {fault.seq}: {fault.problem}", remedy)
     if verification.ok:
-        yield Finding(Level.OK, f"{verification.offers:,} offers, intact, in {shop.records.path}")
+        yield Diagnosis(Level.OK, f"{verification.offers:,} offers, intact, in {shop.records.path}")
 
 
 def _model(shop: Shop) -> Findings:
     name = shop.settings.model.name
-    yield Finding(Level.OK, f"{name} is set" if name else "none: the built-in rules answer")
+    yield Diagnosis(Level.OK, f"{name} is set" if name else "none: the built-in rules answer")
 
 
 def _model_server(shop: Shop) -> Findings:
@@ -131,29 +133,31 @@ def _model_server(shop: Shop) -> Findings:
     started = monotonic()
     request = {"messages": [{"role": "user", "content": "Responda apenas: ok"}]}
     ModelClient(settings).complete(request, started + settings.turn_seconds)
-    yield Finding(Level.OK, f"the server answered in {monotonic() - started:.1f} s")
+    yield Diagnosis(Level.OK, f"the server answered in {monotonic() - started:.1f} s")
 
 
 def _whatsapp(shop: Shop) -> Findings:
     settings = shop.settings.whatsapp
     if not settings.configured:
         level = Level.FAULT if settings.half_configured else Level.WARNING
-        yield Finding(level, "customers cannot write yet", f"Set {', '.join(settings.missing)}.")
+        yield Diagnosis(level, "customers cannot write yet", f"Set {', '.join(settings.missing)}.")
         return
-    yield Finding(Level.OK, "the credentials are set")
+    yield Diagnosis(Level.OK, "the credentials are set")
     if not settings.staff_phones:
         remedy = "Set whatsapp.staff_phones and whatsapp.staff_template."
-        yield Finding(Level.WARNING, "staff are alerted only while the page is open", remedy)
+        yield Diagnosis(Level.WARNING, "staff are alerted only while the page is open", remedy)
     if not settings.stock_template:
         remedy = "Set whatsapp.stock_template to a template that Meta has approved."
-        yield Finding(Level.WARNING, "stock alerts can go out only within 24 hours", remedy)
+        yield Diagnosis(Level.WARNING, "stock alerts can go out only within 24 hours", remedy)
 
 
 def _meta(shop: Shop) -> Findings:
     if shop.settings.whatsapp.configured:
         from channels.whatsapp.graph import describe_number
 
-        yield Finding(Level.OK, f"Meta knows the number: {describe_number(shop.settings.whatsapp)}")
+        yield Diagnosis(
+            Level.OK, f"Meta knows the number: {describe_number(shop.settings.whatsapp)}"
+        )
 
 
 def _subscription(shop: Shop) -> Findings:
@@ -162,16 +166,16 @@ def _subscription(shop: Shop) -> Findings:
         return
     if not settings.account_id:
         remedy = "Set whatsapp.account_id. Without a subscription, no webhook comes."
-        yield Finding(Level.WARNING, "the app's subscription was not checked", remedy)
+        yield Diagnosis(Level.WARNING, "the app's subscription was not checked", remedy)
         return
     from channels.whatsapp.graph import subscription
 
     found = subscription(settings)
     if not found.apps or (found.own_app and found.own_app not in found.apps):
         remedy = f"POST {settings.api_url}/{settings.account_id}/subscribed_apps, with the token."
-        yield Finding(Level.FAULT, "the app is not subscribed, so no webhook comes", remedy)
+        yield Diagnosis(Level.FAULT, "the app is not subscribed, so no webhook comes", remedy)
     else:
-        yield Finding(Level.OK, f"webhooks go to: {', '.join(found.apps.values())}")
+        yield Diagnosis(Level.OK, f"webhooks go to: {', '.join(found.apps.values())}")
 
 
 def _voice(shop: Shop) -> Findings:
@@ -179,9 +183,11 @@ def _voice(shop: Shop) -> Findings:
     from channels.voice.transcribers import transcriber_for
 
     unset = transcriber_for(shop.settings.voice, shop.settings.model) is None
-    yield Finding(Level.OK, "off: customers are asked to type" if unset else "a transcriber is set")
+    yield Diagnosis(
+        Level.OK, "off: customers are asked to type" if unset else "a transcriber is set"
+    )
     if speaker_for(shop.settings.voice, shop.settings.model, shop.folder):
-        yield Finding(Level.OK, f"replies are spoken by {shop.settings.voice.replies}")
+        yield Diagnosis(Level.OK, f"replies are spoken by {shop.settings.voice.replies}")
 
 
 def _login(shop: Shop) -> Findings:
@@ -189,11 +195,11 @@ def _login(shop: Shop) -> Findings:
     from channels.counter.passwords import StaffPasswords
 
     if StaffPasswords(shop.state_dir).configured:
-        yield Finding(Level.OK, "set")
+        yield Diagnosis(Level.OK, "set")
     elif is_loopback(shop.settings.serve.host) and not shop.settings.whatsapp.configured:
-        yield Finding(Level.OK, "not needed while the page is on loopback and WhatsApp is off")
+        yield Diagnosis(Level.OK, "not needed while the page is on loopback and WhatsApp is off")
     else:
-        yield Finding(Level.FAULT, "`balcao serve` will not start", "Run `balcao password`.")
+        yield Diagnosis(Level.FAULT, "`balcao serve` will not start", "Run `balcao password`.")
 
 
 class Check(NamedTuple):
@@ -229,7 +235,7 @@ CHECKS = (
 )
 
 
-def examine(shop: Shop, *, online: bool) -> Iterator[tuple[str, Finding]]:
+def examine(shop: Shop, *, online: bool) -> Iterator[tuple[str, Diagnosis]]:
     """Yield each finding with its area."""
     for check in CHECKS:
         if check.online and not online:
@@ -238,4 +244,4 @@ def examine(shop: Shop, *, online: bool) -> Iterator[tuple[str, Finding]]:
             for finding in check.run(shop):
                 yield check.area, finding
         except Exception as error:
-            yield check.area, Finding(Level.FAULT, explain(error), check.remedy)
+            yield check.area, Diagnosis(Level.FAULT, explain(error), check.remedy)

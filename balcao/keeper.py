@@ -19,7 +19,7 @@ from balcao.shop import SHOP_FILES, Shop
 from catalog.sources.files import Stamp, stamp
 from channels.counter.login import Door
 from channels.counter.passwords import StaffPasswords
-from channels.health.board import Fault
+from channels.health.board import ServiceFault
 from channels.serving.service import Service, Setup, require_whole, running
 from channels.settings import ServeSettings
 from records.lease import lease
@@ -155,9 +155,9 @@ class Keeper:
     def _report(self, error: Exception | None) -> None:
         self.failure = error
         if error:
-            self.service.board.report(Fault.SETTINGS, explain(error))
+            self.service.board.report(ServiceFault.SETTINGS, explain(error))
         else:
-            self.service.board.clear(Fault.SETTINGS)
+            self.service.board.clear(ServiceFault.SETTINGS)
 
 
 def _stamps(shop: Shop) -> dict[str, Stamp]:

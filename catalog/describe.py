@@ -13,7 +13,7 @@ from catalog.heading import UNWRITTEN, find_heading
 from catalog.lexicon import NOUNS, stems_of
 from catalog.pieces import cut, join_pieces
 from catalog.pins import PINS, layout
-from catalog.product import CENTAVO, Attribute, Kind, Product, Row, Terms
+from catalog.product import CENTAVO, Attribute, Kind, Product, Row, SearchTerms
 from catalog.statements import IMPLIED_WORDS, Statement
 
 _LOWEST_PRICE = CENTAVO / 2
@@ -76,7 +76,7 @@ def _product(row: Row, read: Description) -> Product:
         _each_once(attributes) if attributes[1:] else attributes,
         read.noun,
         words,
-        Terms(heads, read.is_apart, read.variety, terms, sizes),
+        SearchTerms(heads, read.is_apart, read.variety, terms, sizes),
         sales,
     )
 

@@ -79,7 +79,7 @@ class Attribute(NamedTuple):
     reading: Measure | None = None  # what the family takes a bare number to be; for sorting only
 
 
-class Terms(NamedTuple):
+class SearchTerms(NamedTuple):
     """What search may find a product by. Some of it is a guess, so none of it is evidence."""
 
     heads: tuple[str, ...] = ()  # the words that may be asked for as the product itself
@@ -102,7 +102,7 @@ class Product(NamedTuple):
     attributes: tuple[Attribute, ...]
     noun: str  # stem of the row's own noun: "tampa" for TAMPA P/CAIXA D AGUA
     words: tuple[str, ...]  # stems, with abbreviations spelled out, in the name's order
-    terms: Terms = Terms()
+    terms: SearchTerms = SearchTerms()
     sales: Decimal | None = None  # higher sells more; only for choosing, and never shown
 
     @property

@@ -11,7 +11,7 @@ from guardrails.grounding.facts import check_facts, check_offers
 from guardrails.grounding.mentions import read_mentions
 from guardrails.grounding.money import Till
 from guardrails.grounding.negatives import check_contrast, check_denial, check_silence
-from guardrails.grounding.reading import Reading
+from guardrails.grounding.reading import DraftReading
 from guardrails.grounding.shelf import union
 from guardrails.grounding.vocabulary import DENIALS
 from guardrails.grounding.wording import check_wording
@@ -23,7 +23,7 @@ LONGEST_CLAUSE = 60  # pieces; nobody writes more without a comma
 
 def check(draft: str, question: str, evidence: Evidence) -> Verdict:
     """Return every span of the draft that neither the rows nor harmless wording explains."""
-    reading = Reading(draft, question, evidence) if len(draft) <= LONGEST_DRAFT else None
+    reading = DraftReading(draft, question, evidence) if len(draft) <= LONGEST_DRAFT else None
     if reading is None or any(len(c.pieces + c.asides) > LONGEST_CLAUSE for c in reading.clauses):
         return Verdict(False, (Violation(Fault.FORM, draft[:20], REASONS[Fault.FORM], 0, 20),))
     for clause in reading.clauses:
@@ -34,7 +34,7 @@ def check(draft: str, question: str, evidence: Evidence) -> Verdict:
     return Verdict(not violations, violations)
 
 
-def _check_claims(reading: Reading) -> None:
+def _check_claims(reading: DraftReading) -> None:
     """Walk the draft in order, since each claim is about the subject that the last one left."""
     binder, till = Binder(reading), Till(reading)
     following = dict(pairwise([*reading.clauses, Clause()]))

@@ -45,7 +45,7 @@ class Asking:
     sku: str = ""  # the row that "dessa" means
 
 
-class Named(NamedTuple):
+class NamedMaterial(NamedTuple):
     material: str
     phrase: str
     start: int
@@ -78,7 +78,7 @@ def read_job(job: Job, asking: Asking, shelf: Shelf) -> Told:
     return Told(tuple(values), named, departs)
 
 
-def names_in(text: str, job: Job, products: Sequence[str], shelf: Shelf) -> list[Named]:
+def names_in(text: str, job: Job, products: Sequence[str], shelf: Shelf) -> list[NamedMaterial]:
     """Find each material's word, with the kind, size and brand that follow it."""
     tokens = tokenize(text, spoken=True)
     tagged = {token.text for words in products for token in tokenize(words)}
@@ -87,7 +87,7 @@ def names_in(text: str, job: Job, products: Sequence[str], shelf: Shelf) -> list
         for material, words in job.names.items()
         for word in occurrences(text, words)
     )
-    names: list[Named] = []
+    names: list[NamedMaterial] = []
     for (start, end), material in found:
         if names and start < names[-1].end:
             continue  # "rejunte porcelanato" is a grout
@@ -100,11 +100,11 @@ def names_in(text: str, job: Job, products: Sequence[str], shelf: Shelf) -> list
             if not belongs:
                 break
             end = part[-1].end
-        names.append(Named(material, text[start:end], start, end))
+        names.append(NamedMaterial(material, text[start:end], start, end))
     return names
 
 
-def without_sizes(text: str, names: Sequence[Named]) -> str:
+def without_sizes(text: str, names: Sequence[NamedMaterial]) -> str:
     """Blank the figures that belong to a product, so that a tile's size is no room's."""
     for measure in measures_in(text):
         if any(name.start <= measure.start < name.end for name in names):

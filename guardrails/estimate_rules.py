@@ -6,7 +6,7 @@ from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
-from guardrails.sizing_rules import Closed, Wanted, refuse
+from guardrails.sizing_rules import RuleTable, Wanted, refuse
 
 
 class JobInput(Wanted):
@@ -16,7 +16,7 @@ class JobInput(Wanted):
     lengths: tuple[str, ...] = ()  # with these, "12 metros" is a length and not 12 m²
 
 
-class Material(Closed):
+class Material(RuleTable):
     """A product that a job takes. Materials of one name are alternatives, the usual one first."""
 
     name: str = Field(min_length=1)
@@ -41,7 +41,7 @@ class Material(Closed):
         return self
 
 
-class Job(Closed):
+class Job(RuleTable):
     subject: str = Field(min_length=1)
     words: tuple[str, ...] = Field(min_length=1)  # name the job
     unless: tuple[str, ...] = ()  # name a relative that the rule does not cover
@@ -70,5 +70,5 @@ class Job(Closed):
         return names
 
 
-class EstimateRules(Closed):
+class EstimateRules(RuleTable):
     rules: tuple[Job, ...] = Field(default=(), alias="rule")

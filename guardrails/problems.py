@@ -7,7 +7,7 @@ from catalog.tables import read_table, split_list
 from guardrails.cues import occurrences, says
 
 
-class Entry(NamedTuple):
+class Symptom(NamedTuple):
     groups: tuple[tuple[str, ...], ...]  # one phrase of each must be said
     parts: tuple[str, ...]  # catalogue searches, the likeliest first
     unless: tuple[str, ...]
@@ -22,14 +22,14 @@ class Entry(NamedTuple):
 
 
 @cache
-def entries(table: str) -> tuple[Entry, ...]:
+def entries(table: str) -> tuple[Symptom, ...]:
     sets = {f"@{name}": split_list(words) for name, words in read_table("problems/words.tsv", 2)}
 
     def phrases(cell: str) -> tuple[str, ...]:
         return tuple(word for item in split_list(cell) for word in sets.get(item, [item]))
 
     return tuple(
-        Entry(tuple(map(phrases, said.split(" + "))), tuple(split_list(parts)), phrases(unless))
+        Symptom(tuple(map(phrases, said.split(" + "))), tuple(split_list(parts)), phrases(unless))
         for said, parts, unless in read_table(f"problems/{table}.tsv", 3)
     )
 

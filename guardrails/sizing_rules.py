@@ -12,11 +12,11 @@ from units.scanner import tokenize
 from units.tokens import Measure
 
 
-class Closed(BaseModel):
+class RuleTable(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
 
-class Condition(Closed):
+class Condition(RuleTable):
     """A circumstance that changes an input's rate, such as a sunny room."""
 
     label: str
@@ -25,7 +25,7 @@ class Condition(Closed):
     each: Decimal = Field(gt=0)
 
 
-class Wanted(Closed):
+class Wanted(RuleTable):
     """One figure that only the customer can give, and the range in which a rule holds for it."""
 
     kind: Literal["count", "area"] = "count"
@@ -97,7 +97,7 @@ class Input(Wanted):
         return (condition.each if condition else self.each) * max(value - self.free, Decimal(0))
 
 
-class Rule(Closed):
+class Rule(RuleTable):
     subject: str = Field(min_length=1)
     words: tuple[str, ...] = Field(min_length=1)  # name the product
     unless: tuple[str, ...] = ()  # name a relative that the rule does not cover
@@ -121,7 +121,7 @@ class Rule(Closed):
         return _read_unit(self.unit)
 
 
-class SizingRules(Closed):
+class SizingRules(RuleTable):
     rules: tuple[Rule, ...] = Field(default=(), alias="rule")
 
 

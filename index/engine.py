@@ -16,7 +16,7 @@ from index.parser import Parser
 from index.postings import Postings
 from index.query import Query
 from index.refining import refine
-from index.results import PAGE, Matches, Order, Result
+from index.results import PAGE, Candidates, Order, Result
 from index.rows import NO_ROWS
 from index.second_reading import SecondReader
 from index.spelling import mend_catalogue_spelling
@@ -85,18 +85,18 @@ class Index:
             lambda: count_options(list(map(self._options, rows))),
         )  # fmt: skip
 
-    def matches(self, text: str, most: int) -> Matches:
+    def matches(self, text: str, most: int) -> Candidates:
         """Return up to `most` of the matches, and how the text was read."""
         return self._listed(*self._match(text, False), most)
 
-    def equivalents(self, query: Query, most: int) -> Matches:
+    def equivalents(self, query: Query, most: int) -> Candidates:
         """Return the matches when the trade's other names for the query's sizes are allowed."""
         return self._listed(query, self._suggester.with_equivalents(query), most)
 
-    def _listed(self, query: Query | None, match: Match, most: int) -> Matches:
+    def _listed(self, query: Query | None, match: Match, most: int) -> Candidates:
         rows = ranked(match.rows, match.preferences, most)
         products = list(map(self._postings.products.__getitem__, rows))
-        return Matches(query, products, len(match.rows), match.unconfirmed)
+        return Candidates(query, products, len(match.rows), match.unconfirmed)
 
     def refine(self, previous: str, change: str) -> str:
         """Return the question that a follow-up makes of the one before it."""

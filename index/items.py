@@ -44,7 +44,7 @@ _LONGEST_REMEMBERED = 40
 ASIDES = ("for", "with", "without")
 
 
-class Item(NamedTuple):
+class QueryPart(NamedTuple):
     key: str  # a stem, or a measure as it is written
     start: int
     end: int
@@ -54,9 +54,9 @@ class Item(NamedTuple):
     label: str = ""  # the word that introduced the measure: "espessura", "m"
 
 
-def read_items(text: str) -> list[Item]:
+def read_items(text: str) -> list[QueryPart]:
     """Most questions are plain words and then figures, and both recur, so each is read once."""
-    items: list[Item] = []
+    items: list[QueryPart] = []
     start, link = 0, ""
     for chunk in text.split(" "):
         if chunk in OF_WORDS and len(chunk) > 1:
@@ -67,10 +67,10 @@ def read_items(text: str) -> list[Item]:
                 if measure:
                     value, unit, _, _, figure, place, upper = measure
                     measure = Measure(value, unit, left, right, figure, place, upper)
-                items.append(Item(key, left, right, own, word, measure, label))
+                items.append(QueryPart(key, left, right, own, word, measure, label))
             break
         elif len(chunk) <= _LONGEST_REMEMBERED and (plain := _plain_word(chunk)):
-            items.append(Item(plain[0], start, start + len(chunk), link, plain[1]))
+            items.append(QueryPart(plain[0], start, start + len(chunk), link, plain[1]))
             link = ""
         else:
             return read_in_full(text)
@@ -87,8 +87,8 @@ def _plain_word(chunk: str) -> tuple[str, str] | None:
     return _SHORTHAND.get(word) or stem(word), word
 
 
-def read_in_full(text: str, link: str = "") -> list[Item]:
-    items: list[Item] = []
+def read_in_full(text: str, link: str = "") -> list[QueryPart]:
+    items: list[QueryPart] = []
     label = ""
     tokens = tokenize(text, spoken=True)
     if "+" in text or " mais t" in text:
@@ -97,9 +97,9 @@ def read_in_full(text: str, link: str = "") -> list[Item]:
         start, end = token.start, token.end
         if type(token) is Measure:
             if LABELS.get(label) == "reference":
-                items.append(Item(token.figure, start, end, link, token.figure))
+                items.append(QueryPart(token.figure, start, end, link, token.figure))
             else:
-                items.append(Item(token.text, start, end, link, "", token, label))
+                items.append(QueryPart(token.text, start, end, link, "", token, label))
             link = label = ""
             continue
         assert type(token) is Word
@@ -114,7 +114,7 @@ def read_in_full(text: str, link: str = "") -> list[Item]:
         else:
             key = _SHORTHAND.get(word) or stem(word)
             key = WITHOUT + key if link == "without" else key
-            items.append(Item(key, start, end, link, word))
+            items.append(QueryPart(key, start, end, link, word))
             link = label = ""
     return items
 

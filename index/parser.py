@@ -15,7 +15,7 @@ from catalog.lexicon import (
     stem,
 )
 from catalog.pieces import cut
-from index.items import ASIDES, Item, read_items
+from index.items import ASIDES, QueryPart, read_items
 from index.query import Meaning, Query, Term
 from index.query_measures import family_asked, settle_measures
 from index.roles import assign_roles
@@ -28,11 +28,11 @@ MOST_CHARACTERS = 2000
 MOST_ITEMS = 40
 
 
-def _is_purpose_verb(item: Item) -> bool:
+def _is_purpose_verb(item: QueryPart) -> bool:
     return item.link in ("for", "of") and item.word.endswith(("ar", "er", "ir"))
 
 
-def _as_first_word(item: Item, text: str) -> list[Item]:
+def _as_first_word(item: QueryPart, text: str) -> list[QueryPart]:
     """Read an opening as the rows' are read: PA is a parafuso, and Decora a kind of tinta."""
     heading = find_heading(*cut(text))
     if heading.at or heading.noun == item.key:
@@ -42,7 +42,7 @@ def _as_first_word(item: Item, text: str) -> list[Item]:
     return [noun] if is_shorthand else [noun, item]
 
 
-def _is_quantity(first: Item, second: Item) -> bool:
+def _is_quantity(first: QueryPart, second: QueryPart) -> bool:
     """Say whether a question opens with how many are wanted: "duas luvas de cem"."""
     count = first.measure
     if not count or count.unit or count.place or not count.figure.isdigit() or second.link:
@@ -75,7 +75,7 @@ class Parser:
         ]
         return self._read(items, query.text, False)
 
-    def _read(self, items: list[Item], text: str, typing: bool) -> Query:
+    def _read(self, items: list[QueryPart], text: str, typing: bool) -> Query:
         query = Query(text, UNLISTED, [], [])
         if not 0 < len(items) <= MOST_ITEMS:
             return query
@@ -97,9 +97,9 @@ class Parser:
             query.measures = self._thesaurus.sizer.require(measures, text, query.family)
         return query
 
-    def _gather(self, items: list[Item], terms: list[Term]) -> list[Item]:
+    def _gather(self, items: list[QueryPart], terms: list[Term]) -> list[QueryPart]:
         """Add the items' words and phrases to `terms`, and return their measures."""
-        figures: list[Item] = []
+        figures: list[QueryPart] = []
         at = 0
         while at < len(items):
             item = items[at]
@@ -122,7 +122,7 @@ class Parser:
             self._name_counted_thing(figures, terms)
         return figures
 
-    def _longest_phrase(self, items: list[Item], at: int) -> tuple[Meaning, list[int]] | None:
+    def _longest_phrase(self, items: list[QueryPart], at: int) -> tuple[Meaning, list[int]] | None:
         """Match a known phrase, stepping over a measure or the verb of "cola pra colar cano"."""
         branch = self._thesaurus.tree.following.get(items[at].key)
         if branch is None:
@@ -138,7 +138,7 @@ class Parser:
                 break
         return best and (self._thesaurus.listed(best[0]), best[1])
 
-    def _joined_pair(self, items: list[Item], at: int) -> tuple[Meaning, list[int]] | None:
+    def _joined_pair(self, items: list[QueryPart], at: int) -> tuple[Meaning, list[int]] | None:
         """Match two items that the catalogue or the trade writes as one: "auto brocante"."""
         first = items[at]
         if not first.word or (second := items[at + 1]).link in ASIDES:
@@ -146,7 +146,7 @@ class Parser:
         joined = self._code(first, second) if second.measure else self._word(first, second)
         return joined and (joined, [at, at + 1])
 
-    def _code(self, word: Item, number: Item) -> Meaning | None:
+    def _code(self, word: QueryPart, number: QueryPart) -> Meaning | None:
         """Match "par 30" with PAR30 and with PAR 30."""
         if not number.measure or number.measure.unit or number.measure.place:
             return None
@@ -161,7 +161,7 @@ class Parser:
         )
         return either((whole,), [self._thesaurus.meaning(whole), apart])
 
-    def _word(self, first: Item, second: Item) -> Meaning | None:
+    def _word(self, first: QueryPart, second: QueryPart) -> Meaning | None:
         pair = first.key, second.key
         if pair in BRANDS:
             return self._thesaurus.joined(pair, self._thesaurus.bare)
@@ -179,7 +179,7 @@ class Parser:
         both = either((whole,), [meaning, self._thesaurus.joined(pair, self._thesaurus.bare)])
         return both._replace(is_noun=meaning.is_noun or first.key in NOUNS)
 
-    def _loosened(self, term: Term, first: Item, last: Item) -> list[Term]:
+    def _loosened(self, term: Term, first: QueryPart, last: QueryPart) -> list[Term]:
         """Make a phrase's last word a mere qualifier, if rows often leave it out."""
         phrase = term.meaning
         noun, *rest = phrase.stems
@@ -199,7 +199,7 @@ class Parser:
             Term(qualifier, last.start, last.end, "of"),
         ]
 
-    def _name_counted_thing(self, figures: list[Item], terms: list[Term]) -> None:
+    def _name_counted_thing(self, figures: list[QueryPart], terms: list[Term]) -> None:
         """Make the "tomadas" of "2 tomadas" the product when nothing else is."""
         if any(term.meaning.is_noun for term in terms):
             return

@@ -2,7 +2,7 @@
 
 from catalog.families import SOLE_FAMILIES, UNLISTED, Family, family_of
 from catalog.sizes import LABELS, WORD_MEASURES, relettered, word_measure
-from index.items import Item
+from index.items import QueryPart
 from index.query import Query, Role, Term
 from index.thesaurus import Thesaurus
 from units.figures import read_figures
@@ -37,7 +37,7 @@ def family_asked(query: Query) -> Family:
     return UNLISTED
 
 
-def _as_meant(item: Item, measure: Measure, query: Query) -> Measure:
+def _as_meant(item: QueryPart, measure: Measure, query: Query) -> Measure:
     unit = measure.unit
     if unit is None:
         if LABELS.get(item.label) == "unit":  # furos 8
@@ -50,7 +50,7 @@ def _as_meant(item: Item, measure: Measure, query: Query) -> Measure:
     return relettered(measure, fold(query.text), query.family)
 
 
-def _is_maker(item: Item, measure: Measure, query: Query) -> bool:
+def _is_maker(item: QueryPart, measure: Measure, query: Query) -> bool:
     typed = query.text[item.start : item.end].lower()
     return typed == "3m" and item.link != "with" and not measure.place
 
@@ -75,7 +75,7 @@ def _is_model(term: Term, family: Family) -> bool:
     )
 
 
-def settle_measures(query: Query, items: list[Item], thesaurus: Thesaurus) -> list[Measure]:
+def settle_measures(query: Query, items: list[QueryPart], thesaurus: Thesaurus) -> list[Measure]:
     """Return the query's measures. Terms that are measures leave it, and a 3M joins it."""
     family, measures = query.family, []
     for item in items:

@@ -45,7 +45,7 @@ class Facet:
     options: tuple[tuple[str, int], ...]
 
 
-class Matches(NamedTuple):
+class Candidates(NamedTuple):
     """A query's matches beyond the first page, best first, for choosing among them."""
 
     query: Query | None  # None when the text is a code or a row's whole name

@@ -5,7 +5,7 @@ from bisect import bisect_left
 from copy import copy
 
 from catalog.lexicon import ABBREVIATIONS, BRANDS, KNOWN_STEMS, SHORTEST_CUT, WITHOUT, sense, stem
-from index.items import Item, read_items
+from index.items import QueryPart, read_items
 from index.query import Meaning
 from index.rows import any_of
 from index.spelling import Speller
@@ -45,7 +45,7 @@ class Words:
         other._thesaurus = thesaurus
         return other
 
-    def meaning(self, item: Item) -> Meaning:
+    def meaning(self, item: QueryPart) -> Meaning:
         key, thesaurus = item.key, self._thesaurus
         meaning = thesaurus.meaning(key)
         if key in KNOWN_STEMS or key in thesaurus.words:
@@ -68,7 +68,7 @@ class Words:
         meaning = self.meaning(item)
         return meaning if item.key in self.known or meaning.anywhere else None
 
-    def respelled(self, item: Item, text: str) -> Item:
+    def respelled(self, item: QueryPart, text: str) -> QueryPart:
         """Mend a word that nobody knows. Abbreviations and joined words are not mistakes."""
         word, root = item.word, item.key.removeprefix(WITHOUT)
         if root in self.known or word in ABBREVIATIONS or root in self._postings.splits:
@@ -90,7 +90,7 @@ class Words:
         wholes = (start + gender, start, start + "e")
         return next((stem(whole) for whole in wholes if whole in self.known), "")
 
-    def completed(self, item: Item, text: str) -> Meaning:
+    def completed(self, item: QueryPart, text: str) -> Meaning:
         """Return what a word still being typed may become. A code is never guessed."""
         own = self.meaning(item)
         if not item.word.isalpha() or (item.key in KNOWN_STEMS and own.as_product):

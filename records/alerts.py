@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import ClassVar
 
 from records.database import moment
-from records.subject import Subject
+from records.subject import DataSubject
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,7 +17,7 @@ class StockAlert:
     at: datetime
 
 
-class StockAlerts(Subject):
+class StockAlerts(DataSubject):
     SCHEMA = """
     CREATE TABLE stock_alerts (
         conversation TEXT NOT NULL, sku TEXT NOT NULL, name TEXT NOT NULL, channel TEXT NOT NULL,

@@ -10,7 +10,7 @@ from typing import Any, ClassVar
 import orjson
 
 from records.database import moment
-from records.subject import Subject, encode
+from records.subject import DataSubject, encode
 
 
 class Decision(StrEnum):
@@ -42,7 +42,7 @@ def _table(name: str) -> str:
     """
 
 
-class Approvals(Subject):
+class Approvals(DataSubject):
     TABLE: ClassVar[str]
 
     def add(

@@ -9,7 +9,7 @@ from enum import StrEnum
 from hashlib import sha256
 from itertools import takewhile
 
-from records.subject import Subject, encode
+from records.subject import DataSubject, encode
 
 
 class EntryKind(StrEnum):
@@ -48,7 +48,7 @@ def entry_hash(previous: str, seq: int, at: float, kind: str, ref: str | None, b
     return digest(previous, seq, f"{at:.6f}", kind, ref, body)
 
 
-class Chain(Subject):
+class Chain(DataSubject):
     SCHEMA = """
     CREATE TABLE entries (
         seq INTEGER PRIMARY KEY, at REAL NOT NULL, kind TEXT NOT NULL, ref TEXT UNIQUE,

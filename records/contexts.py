@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from datetime import timedelta
 from typing import ClassVar
 
-from records.subject import Subject
+from records.subject import DataSubject
 
 
-class Contexts(Subject):
+class Contexts(DataSubject):
     SCHEMA = """
     CREATE TABLE contexts (
         conversation TEXT PRIMARY KEY, body TEXT NOT NULL, at REAL NOT NULL, until REAL NOT NULL

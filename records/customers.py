@@ -13,7 +13,7 @@ import phonenumbers
 from unidecode import unidecode
 
 from records.database import moment
-from records.subject import Subject
+from records.subject import DataSubject
 
 _PHONE = re.compile(r"\+?[\d\s().-]{8,}")
 # Country, area code, then a mobile number, whose leading 9 WhatsApp may or may not include.
@@ -63,7 +63,7 @@ def spellings(typed: str) -> set[str]:
     return {typed} | forms | {f"+{form}" for form in forms}
 
 
-class Customers(Subject):
+class Customers(DataSubject):
     SCHEMA = """
     CREATE TABLE customers (
         conversation TEXT PRIMARY KEY, phone TEXT NOT NULL, bsuid TEXT NOT NULL,

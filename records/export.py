@@ -12,7 +12,7 @@ from typing import TextIO
 from catalog.product import stock_json
 from records.customers import Customer
 from records.offers import Offer
-from records.shown import Role, ShownProduct
+from records.shown import ShownAs, ShownProduct
 
 _FORMULA_STARTS = ("=", "+", "-", "@")
 # A reader set to another separator takes our quotes for text, and starts a cell after any of these.
@@ -36,7 +36,7 @@ COLUMNS = (*_OFFER_COLUMNS, *_PRODUCT_COLUMNS, "quantity", "line_total", "quote_
 
 
 @dataclass(frozen=True, slots=True)
-class Statement:
+class OfferStatement:
     """An offer, with who received it and whether it arrived."""
 
     offer: Offer
@@ -73,7 +73,7 @@ def _would_run(cell: str) -> bool:
     return unicodedata.normalize("NFKC", next(visible, "")).startswith(_FORMULA_STARTS)
 
 
-def write_csv(statements: Iterable[Statement], out: TextIO, zone: tzinfo | None) -> int:
+def write_csv(statements: Iterable[OfferStatement], out: TextIO, zone: tzinfo | None) -> int:
     """Write a row for each product of each offer, as a Brazilian Excel reads it."""
     writer = csv.DictWriter(out, COLUMNS, delimiter=";", quoting=csv.QUOTE_ALL)
     writer.writeheader()
@@ -97,7 +97,7 @@ def _product_cells(offer: Offer) -> Iterator[dict[str, object]]:
     for line in lines:
         product = products.get(line.sku) or ShownProduct(line.sku, line.name, unit=line.unit)
         yield _cells(product) | {
-            "role": Role.QUOTED,
+            "role": ShownAs.QUOTED,
             "price": line.price,
             "quantity": line.quantity,
             "line_total": line.total,

@@ -12,7 +12,7 @@ from unidecode import unidecode
 
 from catalog.lexicon import stem
 from records.database import moment
-from records.subject import Subject
+from records.subject import DataSubject
 
 TEST_CHANNEL = "try"
 # Older releases kept the test chat in the shop's own record.
@@ -48,7 +48,7 @@ class Gap:
     ref: str
 
 
-class Gaps(Subject):
+class Gaps(DataSubject):
     SCHEMA = """
     CREATE TABLE gaps (
         kind TEXT NOT NULL, topic TEXT NOT NULL, subject TEXT NOT NULL, question TEXT NOT NULL,

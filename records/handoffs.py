@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from typing import ClassVar
 
 from records.database import moment
-from records.subject import Subject
+from records.subject import DataSubject
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,7 +19,7 @@ class Handoff:
     alerted: bool
 
 
-class Handoffs(Subject):
+class Handoffs(DataSubject):
     SCHEMA = """
     CREATE TABLE handoffs (
         conversation TEXT PRIMARY KEY, reason TEXT NOT NULL, since REAL NOT NULL,

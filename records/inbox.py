@@ -8,7 +8,7 @@ from typing import ClassVar
 
 from records.chain import id_digest
 from records.database import moment
-from records.subject import Subject
+from records.subject import DataSubject
 
 # Meta redelivers for seven days at most.
 REMEMBER_IDS = timedelta(days=30)
@@ -16,7 +16,7 @@ REMEMBER_IDS = timedelta(days=30)
 WINDOW = timedelta(hours=24, minutes=-1)
 
 
-class Form(StrEnum):
+class Medium(StrEnum):
     TEXT = "text"
     AUDIO = "audio"
     ATTACHMENT = "attachment"  # for a person's eyes: a video, a contact, an order
@@ -30,7 +30,7 @@ class Form(StrEnum):
 class Inbound:
     id: str
     sent_at: float  # by Meta's clock, which a redelivery keeps
-    form: Form
+    form: Medium
     text: str = ""  # the body, the caption or the choice tapped
     note: str = ""  # what staff read in place of anything that is not text
     media_id: str = ""
@@ -57,7 +57,7 @@ class Unanswered:
     since: datetime
 
 
-class Inbox(Subject):
+class Inbox(DataSubject):
     SCHEMA = """
     CREATE TABLE inbox (
         seq INTEGER PRIMARY KEY, conversation TEXT NOT NULL, id TEXT NOT NULL UNIQUE,
@@ -103,7 +103,7 @@ class Inbox(Subject):
             " ORDER BY sent_at, seq LIMIT ?",
             (conversation, limit),
         )
-        return [Inbound(row[0], row[1], Form(row[2]), *row[3:]) for row in rows]
+        return [Inbound(row[0], row[1], Medium(row[2]), *row[3:]) for row in rows]
 
     def remove(self, conversation: str, message_ids: Sequence[str]) -> None:
         marks = ", ".join("?" * len(message_ids))

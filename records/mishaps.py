@@ -3,14 +3,14 @@
 from datetime import datetime
 from enum import StrEnum
 
-from records.subject import Subject
+from records.subject import DataSubject
 
 
 class Mishap(StrEnum):
     TRANSCRIPTION = "transcription"
 
 
-class Mishaps(Subject):
+class Mishaps(DataSubject):
     SCHEMA = "CREATE TABLE mishaps (kind TEXT NOT NULL, at REAL NOT NULL);"
 
     def add(self, kind: Mishap) -> None:

@@ -15,7 +15,7 @@ from unidecode import unidecode
 from records.chain import Chain, EntryKind, Erasure, digest
 from records.database import Database, RecordsError, moment
 from records.shown import QuoteRecord, ShownProduct
-from records.subject import STEP_ROWS, Subject, decode, encode
+from records.subject import STEP_ROWS, DataSubject, decode, encode
 
 # No digits, so a reference never reads as a figure; no vowels, so it never spells a word.
 REF_LETTERS = "BCDGHJMNQRSTVWXZ"
@@ -45,7 +45,7 @@ class Offer:
 
 
 @dataclass(frozen=True, slots=True)
-class Terms:
+class OfferTerms:
     """The part of an offer that is in the chain, and outlives an erasure."""
 
     outcome: str
@@ -79,7 +79,7 @@ def normal_ref(typed: str) -> str:
     return re.sub(r"^REF(ER[EÊ]NCIA)?", "", re.sub(r"[\W_]", "", typed.upper()))
 
 
-class Offers(Subject):
+class Offers(DataSubject):
     SCHEMA = """
     CREATE TABLE offer_words (
         seq INTEGER PRIMARY KEY, salt TEXT NOT NULL, conversation TEXT NOT NULL,
@@ -115,7 +115,7 @@ class Offers(Subject):
         """Record an offer. Raises RecordsError if one of the messages already has an answer."""
         ref, salt = offer.ref or self.new_ref(), secrets.token_hex(16)
         words = (salt, offer.conversation, offer.question, offer.text, encode(offer.extra))
-        terms = Terms(
+        terms = OfferTerms(
             offer.outcome,
             offer.channel,
             offer.author,
@@ -208,7 +208,7 @@ class Offers(Subject):
         sql = "SELECT at FROM entries WHERE kind = 'offer' ORDER BY seq DESC LIMIT 1"
         return float(self.db.value(sql) or 0)
 
-    def _index(self, seq: int, terms: Terms) -> None:
+    def _index(self, seq: int, terms: OfferTerms) -> None:
         names = {line.sku: line.name for line in terms.quote.lines} if terms.quote else {}
         names |= {
             product.sku: f"{product.name} {product.description}" for product in terms.products
@@ -269,7 +269,7 @@ def _about(product: str) -> tuple[str, Sequence[object]]:
 
 def _offer(row: sqlite3.Row) -> Offer:
     try:
-        terms, extra = decode(Terms, row["body"]), orjson.loads(row["extra"] or "{}")
+        terms, extra = decode(OfferTerms, row["body"]), orjson.loads(row["extra"] or "{}")
     except ValueError:
         raise RecordsError(
             f"Entry {row['seq']} is unreadable. Run `balcao records verify`."

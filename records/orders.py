@@ -9,7 +9,7 @@ from typing import ClassVar
 from records.chain import EntryKind, digest
 from records.database import Database, RecordsError
 from records.offers import Offers, normal_ref
-from records.subject import STEP_ROWS, Subject, decode, encode
+from records.subject import STEP_ROWS, DataSubject, decode, encode
 from sales.amounts import ZERO, Amounts
 from sales.life import OPEN, SOLD, Status
 from sales.sale import Sale
@@ -33,7 +33,7 @@ class Revision:
     digest: str  # empty when retention removed the order
 
 
-class Orders(Subject):
+class Orders(DataSubject):
     SCHEMA = """
     CREATE TABLE orders (
         ref TEXT PRIMARY KEY, conversation TEXT NOT NULL, status TEXT NOT NULL,

@@ -11,7 +11,7 @@ import orjson
 
 from records.chain import id_digest
 from records.database import moment
-from records.subject import Subject, encode
+from records.subject import DataSubject, encode
 
 CUSTOMERS_ALERT = "alert-"  # how the reference begins, of a staff alert that names customers
 
@@ -79,7 +79,7 @@ class Outbound:
 
 
 @dataclass(frozen=True, slots=True)
-class Delivery:
+class Receipt:
     """One status that Meta reported."""
 
     status: str
@@ -87,7 +87,7 @@ class Delivery:
     error_code: int | None
 
 
-class Outbox(Subject):
+class Outbox(DataSubject):
     SCHEMA = """
     CREATE TABLE outbox (
         seq INTEGER PRIMARY KEY, tag TEXT NOT NULL UNIQUE, ref TEXT NOT NULL,
@@ -217,7 +217,7 @@ class Outbox(Subject):
         )
         return any(state in (State.QUEUED, State.SENDING) for (state,) in rows)
 
-    def add_delivery(self, message: Outbound, sent_id: str, delivery: Delivery) -> bool:
+    def add_delivery(self, message: Outbound, sent_id: str, delivery: Receipt) -> bool:
         """Record a status, and return False if it had been reported already."""
         values = (delivery.status, delivery.at.timestamp(), delivery.error_code)
         sql = "INSERT INTO deliveries VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING"
@@ -226,9 +226,9 @@ class Outbox(Subject):
         )
         return added > 0
 
-    def deliveries(self, ref: str) -> list[Delivery]:
+    def deliveries(self, ref: str) -> list[Receipt]:
         sql = "SELECT status, at, error_code FROM deliveries WHERE ref = ? ORDER BY at"
-        return [Delivery(row[0], moment(row[1]), row[2]) for row in self.db.rows(sql, (ref,))]
+        return [Receipt(row[0], moment(row[1]), row[2]) for row in self.db.rows(sql, (ref,))]
 
     def status_of(self, ref: str) -> State | None:
         """Return how far an offer got: as far as its slowest part. None if it was never queued."""

@@ -16,7 +16,7 @@ class GapSummary:
 
 
 @dataclass(frozen=True, slots=True)
-class Example:
+class SampleQuestion:
     ref: str
     question: str
 
@@ -24,7 +24,7 @@ class Example:
 @dataclass(frozen=True, slots=True)
 class Tally:
     count: int
-    latest: list[Example]
+    latest: list[SampleQuestion]
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,5 +65,5 @@ def build_report(records: Records, since: datetime, top: int) -> Report:
 
 
 def _tally(counted: list[tuple[SavedTrace, int]], top: int) -> Tally:
-    examples = [Example(trace.ref, trace.question) for trace, count in counted if count]
+    examples = [SampleQuestion(trace.ref, trace.question) for trace, count in counted if count]
     return Tally(sum(count for _, count in counted), examples[:top])

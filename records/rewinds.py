@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import ClassVar
 
-from records.subject import Subject, decode, encode
+from records.subject import DataSubject, decode, encode
 from sales.sale import Sale
 
 
@@ -14,7 +14,7 @@ class Rewind:
     sale: Sale | None  # None if the reply did not change it
 
 
-class Rewinds(Subject):
+class Rewinds(DataSubject):
     SCHEMA = """
     CREATE TABLE rewinds (
         seq INTEGER PRIMARY KEY, conversation TEXT NOT NULL, body TEXT NOT NULL, at REAL NOT NULL

@@ -8,7 +8,7 @@ from typing import Self
 from catalog.product import Product
 
 
-class Role(StrEnum):
+class ShownAs(StrEnum):
     SHOWN = "shown"
     SUGGESTED = "suggested"
     QUOTED = "quoted"
@@ -23,10 +23,10 @@ class ShownProduct:
     price: Decimal | None = None
     stock: Decimal | None = None
     attributes: dict[str, str] = field(default_factory=dict)
-    role: Role = Role.SHOWN
+    role: ShownAs = ShownAs.SHOWN
 
     @classmethod
-    def of(cls, product: Product, role: Role = Role.SHOWN) -> Self:
+    def of(cls, product: Product, role: ShownAs = ShownAs.SHOWN) -> Self:
         return cls(
             product.sku,
             product.name,

@@ -17,7 +17,7 @@ from records.chain import Link
 from records.contexts import Contexts
 from records.customers import Customers
 from records.database import Clock, Database, RecordsError, utc_now
-from records.export import Statement
+from records.export import OfferStatement
 from records.gaps import Gaps
 from records.handoffs import Handoffs
 from records.inbox import Inbox
@@ -28,7 +28,7 @@ from records.outbox import Outbox, State
 from records.rewinds import Rewinds
 from records.schema import prepare
 from records.settings import RecordsSettings
-from records.subject import Subject
+from records.subject import DataSubject
 from records.switches import Switch, Switches
 from records.tokens import Tokens
 from records.traces import Traces
@@ -79,7 +79,7 @@ class Records:
         self.mishaps = Mishaps(db)
         self.inbox = Inbox(db)
         self.outbox = Outbox(db)
-        self._subjects = [part for part in vars(self).values() if isinstance(part, Subject)]
+        self._subjects = [part for part in vars(self).values() if isinstance(part, DataSubject)]
         indexed = [
             (table, column)
             for subject in self._subjects
@@ -96,8 +96,10 @@ class Records:
         """Make every write inside the block one commit. Blocks nest."""
         return self.db.transaction()
 
-    def statement(self, offer: Offer) -> Statement:
-        return Statement(offer, self.customers.get(offer.conversation), self.delivery(offer.ref))
+    def statement(self, offer: Offer) -> OfferStatement:
+        return OfferStatement(
+            offer, self.customers.get(offer.conversation), self.delivery(offer.ref)
+        )
 
     def delivery(self, ref: str) -> str:
         """Return how far a reply got, or nothing if it was neither queued nor held."""
@@ -194,7 +196,7 @@ class Records:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _beside_offers(self) -> list[Subject]:
+    def _beside_offers(self) -> list[DataSubject]:
         return [subject for subject in self._subjects if subject is not self.offers]
 
     def _days_ago(self, days: int) -> float:

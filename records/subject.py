@@ -17,7 +17,7 @@ T = TypeVar("T")
 STEP_ROWS = 16  # deleted in one transaction, for which a webhook may have to wait
 
 
-class Subject:
+class DataSubject:
     """Erasure and expiry yield a count of rows after each step, to be run by `Database.paced`."""
 
     SCHEMA: ClassVar[str] = ""

@@ -2,7 +2,7 @@
 
 from enum import StrEnum
 
-from records.subject import Subject
+from records.subject import DataSubject
 
 
 class Switch(StrEnum):
@@ -11,7 +11,7 @@ class Switch(StrEnum):
     REWRITE = "rewrite"  # on from an erasure until the file has been rewritten
 
 
-class Switches(Subject):
+class Switches(DataSubject):
     SCHEMA = "CREATE TABLE switches (name TEXT PRIMARY KEY, is_on INTEGER NOT NULL);"
 
     def is_on(self, switch: Switch) -> bool:

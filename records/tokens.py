@@ -2,10 +2,10 @@
 
 from datetime import date
 
-from records.subject import Subject
+from records.subject import DataSubject
 
 
-class Tokens(Subject):
+class Tokens(DataSubject):
     SCHEMA = "CREATE TABLE tokens (day TEXT PRIMARY KEY, used INTEGER NOT NULL);"
 
     def add(self, day: date, count: int) -> None:

@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import Any, ClassVar
 
 from records.offers import normal_ref
-from records.subject import Subject, decode, encode
+from records.subject import DataSubject, decode, encode
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -32,7 +32,7 @@ class SavedTrace:
         return next((str(step.get("error") or "unknown") for step in failures), "")
 
 
-class Traces(Subject):
+class Traces(DataSubject):
     SCHEMA = """
     CREATE TABLE traces (
         ref TEXT NOT NULL UNIQUE, conversation TEXT NOT NULL, at REAL NOT NULL,

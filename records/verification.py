@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import orjson
 
 from records.chain import EntryKind, Erasure, Link, digest, entry_hash
-from records.offers import Terms
+from records.offers import OfferTerms
 from records.orders import SEALED, Revision
 from records.subject import T, decode
 
@@ -19,7 +19,7 @@ FROM entries LEFT JOIN offer_words USING (seq) ORDER BY seq
 
 
 @dataclass(frozen=True, slots=True)
-class Fault:
+class BrokenLink:
     seq: int
     ref: str
     problem: str
@@ -30,7 +30,7 @@ class Verification:
     offers: int
     erased: int
     head: Link
-    faults: tuple[Fault, ...]
+    faults: tuple[BrokenLink, ...]
 
     @property
     def ok(self) -> bool:
@@ -40,7 +40,7 @@ class Verification:
 def verify(reader: sqlite3.Connection, anchor: Link | None = None) -> Verification:
     """Check a snapshot. An anchor kept elsewhere also catches a chain that was hashed anew."""
     faults = [
-        Fault(0, "", f"the file is damaged: {message}")
+        BrokenLink(0, "", f"the file is damaged: {message}")
         for (message,) in reader.execute("PRAGMA integrity_check(5)")
         if message != "ok"
     ]
@@ -55,14 +55,16 @@ def verify(reader: sqlite3.Connection, anchor: Link | None = None) -> Verificati
             offers += 1
             problem = problem or _offer_problem(row, row["seq"] in erased)
         if problem:
-            faults.append(Fault(row["seq"], row["ref"] or "", problem))
+            faults.append(BrokenLink(row["seq"], row["ref"] or "", problem))
         previous = Link(row["seq"], row["hash"])
     faults += _order_faults(reader)
     ends = [Link(*row) for row in reader.execute("SELECT head, hash FROM chain_ends")]
     if ends != [previous]:
-        faults.append(Fault(previous.seq, "", "entries after this one were removed or replaced"))
+        faults.append(
+            BrokenLink(previous.seq, "", "entries after this one were removed or replaced")
+        )
     if anchor and (problem := _anchor_problem(reader, anchor, start)):
-        faults.append(Fault(anchor.seq, "", problem))
+        faults.append(BrokenLink(anchor.seq, "", problem))
     return Verification(offers, len(erased), previous, tuple(faults))
 
 
@@ -86,7 +88,7 @@ def _link_problem(row: sqlite3.Row, previous: Link) -> str:
 
 def _offer_problem(row: sqlite3.Row, erased: bool) -> str:
     try:
-        terms = decode(Terms, row["body"])
+        terms = decode(OfferTerms, row["body"])
     except ValueError:
         return "unreadable"
     if set(orjson.loads(row["skus"])) != terms.skus:
@@ -97,13 +99,13 @@ def _offer_problem(row: sqlite3.Row, erased: bool) -> str:
     return "" if digest(*words) == terms.words_digest else "its text or customer was edited"
 
 
-def _order_faults(reader: sqlite3.Connection) -> Iterator[Fault]:
+def _order_faults(reader: sqlite3.Connection) -> Iterator[BrokenLink]:
     """Each order must be what its last entry in the chain says."""
     sealed = {entry.ref: entry.digest for entry in _bodies(reader, EntryKind.ORDER, Revision)}
     for row in reader.execute("SELECT * FROM orders"):
         if digest(*(row[column] for column in SEALED)) != sealed.pop(row["ref"], ""):
-            yield Fault(row["seq"], row["ref"], "the order was edited")
-    yield from (Fault(0, ref, "the order was removed") for ref, seal in sealed.items() if seal)
+            yield BrokenLink(row["seq"], row["ref"], "the order was edited")
+    yield from (BrokenLink(0, ref, "the order was removed") for ref, seal in sealed.items() if seal)
 
 
 def _anchor_problem(reader: sqlite3.Connection, anchor: Link, start: Link) -> str:

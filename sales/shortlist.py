@@ -11,7 +11,7 @@ from catalog.product import Kind, Product
 from catalog.varieties import MATERIALS
 from index.engine import Index
 from index.query import Query, Role, Term
-from index.results import Matches
+from index.results import Candidates
 from sales.customs import Custom, custom_for, custom_of
 from sales.marks import Mark, Words, any_mark, read_mark, said_by, size_key
 
@@ -64,7 +64,7 @@ def _typed(query: Query | None) -> Words:
     return frozenset(said)
 
 
-def _asked(found: Matches, typed: Words) -> Words:
+def _asked(found: Candidates, typed: Words) -> Words:
     """Add the synonyms. The product's own count only as far as every match has them, because
     "tinta" finds an esmalte without asking for one."""
     said = set(typed)
@@ -80,7 +80,7 @@ def _asked(found: Matches, typed: Words) -> Words:
     return frozenset(said)
 
 
-def _custom(found: Matches, typed: Words, asked: Words) -> Custom:
+def _custom(found: Candidates, typed: Words, asked: Words) -> Custom:
     if not found.products:
         product = found.query and found.query.product
         return custom_of(product.meaning.stems[:1] if product else (), typed)
@@ -134,7 +134,7 @@ def _are_paired(query: Query, typed: Words) -> bool:
 
 
 def _sift(
-    found: Matches, without: Iterable[str], exact: Sequence[Product] | None = None
+    found: Candidates, without: Iterable[str], exact: Sequence[Product] | None = None
 ) -> Shortlist:
     query, typed = found.query, _typed(found.query)
     asked = _asked(found, typed)

@@ -54,11 +54,11 @@ def method_named(text: str) -> Method | None:
     return next((it for it in _methods() if any(_holds(text, word) for word in it.words)), None)
 
 
-class Section(BaseModel):
+class TermsTable(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", str_strip_whitespace=True)
 
 
-class Zone(Section):
+class Zone(TermsTable):
     places: Names = Field(min_length=1)
     fee: Money
     minimum_order: Money = Decimal(0)
@@ -66,12 +66,12 @@ class Zone(Section):
     time: str = ""  # as it is to be said: "em até 2 dias úteis"
 
 
-class Pickup(Section):
+class Pickup(TermsTable):
     offered: bool = True
     time: str = ""
 
 
-class Payment(Section):
+class Payment(TermsTable):
     method: str = Field(min_length=1)
     name: str = ""
     discount_percent: Annotated[Money, Field(lt=100)] = Decimal(0)
@@ -93,7 +93,7 @@ class Payment(Section):
         return max(1, min(self.instalments, int(amount // least))) if least else self.instalments
 
 
-class Seller(Section):
+class Seller(TermsTable):
     """What the law wants on a written offer."""
 
     name: str = ""
@@ -105,7 +105,7 @@ class Seller(Section):
     note: str = ""
 
 
-class Terms(Section):
+class Terms(TermsTable):
     """The default is a shop that has set none, where a person settles freight and payment."""
 
     delivery: tuple[Zone, ...] = ()

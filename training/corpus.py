@@ -8,7 +8,7 @@ from pathlib import Path
 
 from agent.reading.features import BEGINS, OUTSIDE
 from agent.reading.labels import QUANTITIES, After, Intent, Span, Tag
-from agent.reading.pieces import Piece, pieces_of
+from agent.reading.pieces import Bit, pieces_of
 from catalog.tables import DATA
 from units.amounts import Doubt, read_money, read_quantity
 from units.text import fold
@@ -28,7 +28,7 @@ class Example:
     text: str
     spans: tuple[Span, ...]
 
-    def lines(self) -> Iterator[tuple[list[Piece], list[str]]]:
+    def lines(self) -> Iterator[tuple[list[Bit], list[str]]]:
         """Yield each line's pieces with their tags. A span's first piece is marked."""
         offset = 0
         for line in self.text.split("\n"):

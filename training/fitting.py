@@ -31,8 +31,8 @@ from agent.reading.features import (
     with_evident_counts,
 )
 from agent.reading.labels import Intent, Tag
-from agent.reading.learned import BUCKETS, MANIFEST_FILE, WEIGHTS_FILE, Chain, bucket
-from agent.reading.pieces import LINE_END, Piece
+from agent.reading.learned import BUCKETS, MANIFEST_FILE, WEIGHTS_FILE, Crf, bucket
+from agent.reading.pieces import LINE_END, Bit
 from catalog.tables import DATA
 from training import recombining
 from training.corpus import CORPUS, SEALED, Example
@@ -54,7 +54,7 @@ Labelled = tuple[list[list[str]], list[str]]
 @dataclass(frozen=True)
 class Prepared:
     example: Example
-    pieces: list[Piece]
+    pieces: list[Bit]
     kinds: list[str]
     runs: list[Run]  # with their tags
     lines: list[Labelled]  # for the CRF that cuts
@@ -98,7 +98,7 @@ def train(examples: Sequence[Example], roles: Roles, folder: Path) -> None:
 
 
 def _prepare(example: Example, roles: Roles) -> Prepared:
-    cut: list[Piece] = []
+    cut: list[Bit] = []
     kinds: list[str] = []
     runs: list[Run] = []
     lines = []
@@ -148,8 +148,8 @@ def _unseen(messages: Sequence[Prepared]) -> list[list[Run]]:
         with TemporaryDirectory() as scratch:
             others = [each for at, each in enumerate(messages) if at % _FOLDS != fold]
             _fit_chains(others, Path(scratch), "pa", QUICK, QUICK)
-            cutter = Chain(Path(scratch) / learned.CUTTER_FILE)
-            tagger = Chain(Path(scratch) / learned.ROLES_FILE)
+            cutter = Crf(Path(scratch) / learned.CUTTER_FILE)
+            tagger = Crf(Path(scratch) / learned.ROLES_FILE)
         for at in range(fold, len(messages), _FOLDS):
             each = messages[at]
             runs = runs_of([kind for seen, _ in each.lines for kind in (*cutter.label(seen), "-")])

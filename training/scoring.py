@@ -15,7 +15,7 @@ from training.corpus import Example
 from units.amounts import Quantity
 
 
-class Item(NamedTuple):
+class Ordered(NamedTuple):
     quantity: object
     words: tuple[str, ...]
 
@@ -31,7 +31,7 @@ class Item(NamedTuple):
 
 
 @dataclass
-class Tally:
+class Score:
     right: Counter[str] = field(default_factory=Counter)
     seen: Counter[str] = field(default_factory=Counter)
     misses: list[str] = field(default_factory=list)
@@ -49,8 +49,8 @@ class Tally:
         return ", ".join(f"{name} {self.percent(name)}% of {n}" for name, n in self.seen.items())
 
 
-def score(reader: Reader, examples: Iterable[Example]) -> Tally:
-    tally = Tally()
+def score(reader: Reader, examples: Iterable[Example]) -> Score:
+    tally = Score()
     for example in examples:
         reading, main = reader.read(example.text, example.after), example.intents[0]
         miss = f"{example.place} {example.after} {example.text!r}"
@@ -64,11 +64,11 @@ def score(reader: Reader, examples: Iterable[Example]) -> Tally:
     return tally
 
 
-def _items(mentions: Sequence[Mention], reader: Reader) -> Iterator[Item]:
+def _items(mentions: Sequence[Mention], reader: Reader) -> Iterator[Ordered]:
     for mention in spelled_out(mentions, reader.lexicon):
         count = mention.count or mention.article
         if count and mention.tag in (Tag.PRODUCT, Tag.VARIANT, Tag.TARGET):
             quantity = count.value.value if isinstance(count.value, Quantity) else count.value
             # Authors differ on whether the "kit" of "2 kit reparo" counts, and search does not.
             words = dropwhile(reader.lexicon.is_counter, terms(mention.words))
-            yield Item(quantity, tuple(words))
+            yield Ordered(quantity, tuple(words))

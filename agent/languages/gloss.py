@@ -4,11 +4,11 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from agent.languages.glossary import Kind, glossary
+from agent.languages.glossary import WordKind, glossary
 from agent.languages.language import Language
 from agent.languages.numerals import with_figures
 from agent.languages.order import name_first
-from agent.languages.words import Word, looked_up
+from agent.languages.words import ForeignWord, looked_up
 
 _OPENING_MARKS = str.maketrans("¿¡", "  ")
 
@@ -16,7 +16,7 @@ _OPENING_MARKS = str.maketrans("¿¡", "  ")
 @dataclass(frozen=True, slots=True)
 class Gloss:
     said: str
-    words: tuple[Word, ...]
+    words: tuple[ForeignWord, ...]
     ending: str
 
     @property
@@ -49,12 +49,17 @@ def gloss(message: str, language: Language, *, has_names: bool = False) -> Gloss
     return Gloss(said, tuple(words), ending)
 
 
-def _unless_a_name(word: Word, written: str) -> Word:
-    is_name = written.istitle() and word.kind in (Kind.GOODS, Kind.BULK, Kind.QUALITY, Kind.COUNTER)
-    return word._replace(text=written, kind=Kind.UNKNOWN) if is_name else word
+def _unless_a_name(word: ForeignWord, written: str) -> ForeignWord:
+    is_name = written.istitle() and word.kind in (
+        WordKind.GOODS,
+        WordKind.BULK,
+        WordKind.QUALITY,
+        WordKind.COUNTER,
+    )
+    return word._replace(text=written, kind=WordKind.UNKNOWN) if is_name else word
 
 
-def _without_idle(words: Sequence[Word]) -> Iterator[Word]:
+def _without_idle(words: Sequence[ForeignWord]) -> Iterator[ForeignWord]:
     """Leave out the words that Portuguese does without, and keep the marks before them."""
     carried: str | None = None
     for word in words:

@@ -18,7 +18,7 @@ _PRONOUNS = ("me", "le", "les", "lo", "la", "los", "las", "melo", "mela", "melos
 _COLUMN = {Language.SPANISH: 1, Language.ENGLISH: 2}
 
 
-class Kind(StrEnum):
+class WordKind(StrEnum):
     """A section of the tables, or what a word outside them is."""
 
     GOODS = "goods"
@@ -35,30 +35,32 @@ class Kind(StrEnum):
     UNKNOWN = "unknown"
 
 
-class Entry(NamedTuple):
+class Translation(NamedTuple):
     portuguese: str
-    kind: Kind
+    kind: WordKind
 
 
 def key_of(words: str) -> str:
     return fold(words.replace("’", "'")).replace("'", "").replace("-", " ")
 
 
-def entries(table: str, language: Language) -> Iterator[tuple[str, Entry]]:
-    kind = Kind.TALK
+def entries(table: str, language: Language) -> Iterator[tuple[str, Translation]]:
+    kind = WordKind.TALK
     for row in read_table(table, 3):
         if row[0].startswith("["):
-            kind = Kind(row[0].strip("[]"))
+            kind = WordKind(row[0].strip("[]"))
         for words in split_list(row[_COLUMN[language]]):
-            yield key_of(words), Entry("" if row[0] == NO_WORD else row[0], kind)
+            yield key_of(words), Translation("" if row[0] == NO_WORD else row[0], kind)
 
 
 @cache
-def glossary(language: Language) -> dict[str, Entry]:
+def glossary(language: Language) -> dict[str, Translation]:
     trade = dict(entries(TRADE, language))
     plurals = {many: entry for key, entry in trade.items() for many in _plurals(key, language)}
     talk = dict(entries(TALK, language))
-    verbs = [key for key, entry in talk.items() if entry.kind is Kind.TALK and _VERB.fullmatch(key)]
+    verbs = [
+        key for key, entry in talk.items() if entry.kind is WordKind.TALK and _VERB.fullmatch(key)
+    ]
     endings = _PRONOUNS if language is Language.SPANISH else ()
     return {key + end: talk[key] for key in verbs for end in endings} | plurals | trade | talk
 

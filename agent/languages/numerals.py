@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from agent.languages.glossary import Kind
+from agent.languages.glossary import WordKind
 from agent.languages.language import Language
-from agent.languages.words import Word
+from agent.languages.words import ForeignWord
 
 _THOUSANDS = re.compile(r"(?<![\d.,])[1-9]\d{0,2}(?:,\d{3})+(?![\d,/])")
 _DECIMAL_POINT = re.compile(r"(?<![\d.,])(0|\d+(?=\.(?:\d\d?|\d{4,})(?!\d)))\.(\d+)(?![\d/.])")
@@ -13,17 +13,17 @@ _FRACTION = re.compile(r"\d{1,2}/\d{1,2}\"?")
 _MIXED = re.compile(r"1 \d/\d|[2-4] 1/[24]|7 1/4")  # "10 3/4 elbows" are ten of 3/4
 _MEASURE = re.compile(r"[\d,.]+ ?(?:kg|l|lt|m|litros?|metros?|kilos?|m²|m³|tonelada)", re.I)
 _COUNT = re.compile(r"\d+x?|\d{1,3}(?:\.\d{3})+", re.I)
-_NUMBERS = (Kind.FIGURE, Kind.NUMBER)
-_DESCRIBING = (Kind.QUALITY, Kind.SIZE, Kind.MEASURE, Kind.FIGURE, Kind.UNKNOWN)
+_NUMBERS = (WordKind.FIGURE, WordKind.NUMBER)
+_DESCRIBING = (WordKind.QUALITY, WordKind.SIZE, WordKind.MEASURE, WordKind.FIGURE, WordKind.UNKNOWN)
 _HUNDRED = 100
 
 
-def with_figures(words: Sequence[Word], language: Language) -> list[Word]:
+def with_figures(words: Sequence[ForeignWord], language: Language) -> list[ForeignWord]:
     """Return the words with each figure a count (FIGURE), a SIZE, or a MEASURE that may be both."""
     words = [_respelled(words, at, language) for at in range(len(words))]
     if language is Language.ENGLISH:
         words = _with_numbers(words)
-    joined: list[Word] = []
+    joined: list[ForeignWord] = []
     for at, word in enumerate(words):
         last = joined[-1] if joined and word.runs_on else None
         if last and (both := _join(last, word, joined[-2:-1], words[at + 1 : at + 2], language)):
@@ -33,9 +33,9 @@ def with_figures(words: Sequence[Word], language: Language) -> list[Word]:
     return joined
 
 
-def _respelled(words: Sequence[Word], at: int, language: Language) -> Word:
+def _respelled(words: Sequence[ForeignWord], at: int, language: Language) -> ForeignWord:
     word = words[at]
-    if word.kind is not Kind.FIGURE:
+    if word.kind is not WordKind.FIGURE:
         return word
     text = word.text.replace("”", '"').replace("″", '"')
     # In Spanish the comma is the decimal mark, so only a count of things has thousands after one.
@@ -46,13 +46,13 @@ def _respelled(words: Sequence[Word], at: int, language: Language) -> Word:
     return word._replace(text=_DECIMAL_POINT.sub(r"\1,\2", text))
 
 
-def _with_numbers(words: Sequence[Word]) -> list[Word]:
+def _with_numbers(words: Sequence[ForeignWord]) -> list[ForeignWord]:
     """Add up "two hundred and fifty", and leave out the "one" of "the white one"."""
-    added: list[Word] = []
+    added: list[ForeignWord] = []
     for word in words:
         last = added[-1] if added and word.runs_on else None
-        if word.kind is Kind.NUMBER and last:
-            if word.text == "1" and last.kind in (*_DESCRIBING, Kind.UNIT, Kind.GOODS):
+        if word.kind is WordKind.NUMBER and last:
+            if word.text == "1" and last.kind in (*_DESCRIBING, WordKind.UNIT, WordKind.GOODS):
                 continue
             linked = last.text == "e" and len(added) > 1 and added[-2].text.endswith("00")
             first = added[-2] if linked else last
@@ -63,55 +63,59 @@ def _with_numbers(words: Sequence[Word]) -> list[Word]:
     return added
 
 
-def _sum(first: Word, value: int) -> int | None:
+def _sum(first: ForeignWord, value: int) -> int | None:
     if not first.text.isdecimal() or len(first.text) > len("1000000"):
         return None
     so_far = int(first.text)
     if value >= _HUNDRED and (small := so_far % (10 * value if value == _HUNDRED else value)):
         return so_far - small + small * value
     room = 10 ** (len(first.text) - len(first.text.rstrip("0")))
-    is_open = first.kind is Kind.NUMBER and value < room and first.text != "10"
+    is_open = first.kind is WordKind.NUMBER and value < room and first.text != "10"
     return so_far + value if is_open else None
 
 
-def _kind_of(word: Word) -> Kind:
-    if word.kind is not Kind.FIGURE:
-        return Kind.TALK if word.kind in (Kind.UNIT, Kind.MEASURE) else word.kind
+def _kind_of(word: ForeignWord) -> WordKind:
+    if word.kind is not WordKind.FIGURE:
+        return WordKind.TALK if word.kind in (WordKind.UNIT, WordKind.MEASURE) else word.kind
     if _COUNT.fullmatch(word.text):
-        return Kind.FIGURE
-    return Kind.MEASURE if _MEASURE.fullmatch(word.text) else Kind.SIZE
+        return WordKind.FIGURE
+    return WordKind.MEASURE if _MEASURE.fullmatch(word.text) else WordKind.SIZE
 
 
 def _join(
-    last: Word, word: Word, before: Sequence[Word], ahead: Sequence[Word], language: Language
-) -> Word | None:
+    last: ForeignWord,
+    word: ForeignWord,
+    before: Sequence[ForeignWord],
+    ahead: Sequence[ForeignWord],
+    language: Language,
+) -> ForeignWord | None:
     """Return the two words as one figure, if they are one."""
-    if last.kind not in (*_NUMBERS, Kind.SIZE):
+    if last.kind not in (*_NUMBERS, WordKind.SIZE):
         return None
     gap = word.gap and " "
     is_bare = last.text[-1].isnumeric()
-    is_counted = last.runs_on and any(b.kind in (*_NUMBERS, Kind.ARTICLE) for b in before)
+    is_counted = last.runs_on and any(b.kind in (*_NUMBERS, WordKind.ARTICLE) for b in before)
 
-    def as_one(text: str, kind: Kind = Kind.SIZE) -> Word:
+    def as_one(text: str, kind: WordKind = WordKind.SIZE) -> ForeignWord:
         return last._replace(text=text, kind=kind, end=word.end)
 
-    if is_bare and word.kind is Kind.UNIT:
+    if is_bare and word.kind is WordKind.UNIT:
         return as_one(last.text + ("" if word.text in ('"', "ft") else gap) + word.text)
-    if is_bare and word.kind is Kind.MEASURE:
-        return as_one(f"{last.text} {word.text}", Kind.MEASURE)
+    if is_bare and word.kind is WordKind.MEASURE:
+        return as_one(f"{last.text} {word.text}", WordKind.MEASURE)
     if language is not Language.ENGLISH:
         return None
-    names_goods = all(a.kind in (Kind.GOODS, Kind.BULK) or not a.runs_on for a in ahead)
+    names_goods = all(a.kind in (WordKind.GOODS, WordKind.BULK) or not a.runs_on for a in ahead)
     is_in = word.text == "em" and word.end - word.start == len("in")
     if is_bare and is_in and (not gap or names_goods or "/" in last.text):
         return as_one(f'{last.text}"')
     if is_bare and word.text == "grão":
         return as_one(last.text)
-    if last.kind is Kind.FIGURE and _FRACTION.fullmatch(word.text):
+    if last.kind is WordKind.FIGURE and _FRACTION.fullmatch(word.text):
         is_mixed = is_counted or word.gap == "-" or _MIXED.match(f"{last.text} {word.text}")
         return as_one(f"{last.text}.{word.text}") if is_mixed else None
-    if word.text == "x" and (is_counted or last.kind is Kind.SIZE):
+    if word.text == "x" and (is_counted or last.kind is WordKind.SIZE):
         return as_one(f"{last.text} x")
-    if last.text.endswith(" x") and word.kind is Kind.FIGURE:
+    if last.text.endswith(" x") and word.kind is WordKind.FIGURE:
         return as_one(f"{last.text} {word.text}")
     return None

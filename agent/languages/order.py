@@ -2,19 +2,19 @@
 
 from collections.abc import Sequence
 
-from agent.languages.glossary import Kind
-from agent.languages.words import Word
+from agent.languages.glossary import WordKind
+from agent.languages.words import ForeignWord
 
-_NAMES = (Kind.GOODS, Kind.BULK)
-_DESCRIBING = (Kind.QUALITY, Kind.SIZE, Kind.MEASURE, Kind.UNKNOWN)
-_COUNTING = (Kind.FIGURE, Kind.NUMBER, Kind.ARTICLE)
-_SIZES = (Kind.SIZE, Kind.MEASURE, Kind.FIGURE)
+_NAMES = (WordKind.GOODS, WordKind.BULK)
+_DESCRIBING = (WordKind.QUALITY, WordKind.SIZE, WordKind.MEASURE, WordKind.UNKNOWN)
+_COUNTING = (WordKind.FIGURE, WordKind.NUMBER, WordKind.ARTICLE)
+_SIZES = (WordKind.SIZE, WordKind.MEASURE, WordKind.FIGURE)
 _BEFORE_A_SIZE = ("de", "do", "tem", "vende", "quanto custa", "preço de", "x")
 
 
-def name_first(words: Sequence[Word]) -> list[Word]:
+def name_first(words: Sequence[ForeignWord]) -> list[ForeignWord]:
     """Turn "two 50kg bags of white cement" into "two bags of cement white 50kg"."""
-    ordered: list[Word] = []
+    ordered: list[ForeignWord] = []
     while len(ordered) < len(words):
         at = len(ordered)
         phrase = _phrase(words, at) or [words[at]]
@@ -25,14 +25,14 @@ def name_first(words: Sequence[Word]) -> list[Word]:
     return ordered
 
 
-def _phrase(words: Sequence[Word], start: int) -> list[Word]:
+def _phrase(words: Sequence[ForeignWord], start: int) -> list[ForeignWord]:
     """Return the name that begins here, in the catalogue's order; nothing if none does."""
     first = words[start]
     before = words[start - 1] if start and first.runs_on else None
     is_counted = bool(before and before.kind in _COUNTING)
-    at = start + (first.kind is Kind.FIGURE and is_counted)  # "a 40 padlock"
+    at = start + (first.kind is WordKind.FIGURE and is_counted)  # "a 40 padlock"
 
-    def take(*kinds: Kind) -> list[Word]:
+    def take(*kinds: WordKind) -> list[ForeignWord]:
         nonlocal at
         begun = at
         while at < len(words) and words[at].kind in kinds and (at == start or words[at].runs_on):
@@ -40,7 +40,7 @@ def _phrase(words: Sequence[Word], start: int) -> list[Word]:
         return list(words[begun:at])
 
     described = [*words[start:at], *take(*_DESCRIBING)]
-    packs = take(Kind.COUNTER)
+    packs = take(WordKind.COUNTER)
     if packs and at < len(words) and words[at].text == "de":
         packs.append(words[at])
         at += 1
@@ -52,20 +52,20 @@ def _phrase(words: Sequence[Word], start: int) -> list[Word]:
         described += (*names, *words[at : at + more])
         at += more
         names = take(*_NAMES)
-    packs += take(Kind.COUNTER) if names else []
+    packs += take(WordKind.COUNTER) if names else []
     if not names and (not packs or packs[-1].text == "de"):
         return []
     is_size = is_counted or bool(before and before.text in _BEFORE_A_SIZE)
-    if first.kind is Kind.MEASURE and names and names[-1].kind is Kind.BULK and not is_size:
+    if first.kind is WordKind.MEASURE and names and names[-1].kind is WordKind.BULK and not is_size:
         return []  # "20 m wire" says how much
     sizes = [word for word in described if word.kind in _SIZES]
     kinds = [word for word in described if word.kind not in _SIZES]
     return [*packs, *names[::-1], *kinds[::-1], *sizes]
 
 
-def _goes_on(words: Sequence[Word], at: int) -> int:
+def _goes_on(words: Sequence[ForeignWord], at: int) -> int:
     """Count the qualities that stand between one name and the next."""
     for count, word in enumerate(words[at:]):
-        if not word.runs_on or word.kind is not Kind.QUALITY:
+        if not word.runs_on or word.kind is not WordKind.QUALITY:
             return count if word.runs_on and word.kind in _NAMES else 0
     return 0

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from agent.languages.glossary import Entry, Kind, key_of
+from agent.languages.glossary import Translation, WordKind, key_of
 
 _WORD = re.compile(r"(?:[^\W_]|(?<=\d)[.,/](?=\d)|(?<=[^\W\d])['’](?=\w))+(?:(?<=\d)[\"”″])?")
 _GLUED = re.compile(r"([\d.,/]+)([^\W\d_]{2,})")
@@ -12,9 +12,9 @@ _JOINS = (" ", "-", "/", "  ")
 _LONGEST_ENTRY = 6
 
 
-class Word(NamedTuple):
+class ForeignWord(NamedTuple):
     text: str
-    kind: Kind
+    kind: WordKind
     gap: str  # the spaces and marks before it
     start: int  # where the customer's own words stand in the message
     end: int
@@ -25,42 +25,46 @@ class Word(NamedTuple):
         return self.gap in ("", " ", "-", "  ")
 
 
-def looked_up(message: str, glossary: Mapping[str, Entry]) -> list[Word]:
+def looked_up(message: str, glossary: Mapping[str, Translation]) -> list[ForeignWord]:
     words = list(_cut(message, glossary))
     keys, found, at = [key_of(word.text) for word in words], [], 0
     while at < len(words):
         after, entry = _longest(words, keys, at, glossary)
         word = words[at]
         if entry:
-            word = Word(entry.portuguese, entry.kind, word.gap, word.start, words[after - 1].end)
+            word = ForeignWord(
+                entry.portuguese, entry.kind, word.gap, word.start, words[after - 1].end
+            )
         found.append(word)
         at = after
     return found
 
 
-def _cut(message: str, glossary: Mapping[str, Entry]) -> Iterator[Word]:
+def _cut(message: str, glossary: Mapping[str, Translation]) -> Iterator[ForeignWord]:
     done = 0
     for found in _WORD.finditer(message):
         (start, end), gap = found.span(), message[done : found.start()]
         glued = _GLUED.fullmatch(found[0])
         if glued and (glued[2].lower() in glossary or glued[2].lower() == "in"):  # "10bags"
-            yield Word(glued[1], Kind.FIGURE, gap, start, start + len(glued[1]))
-            yield Word(glued[2], Kind.UNKNOWN, "", start + len(glued[1]), end)
+            yield ForeignWord(glued[1], WordKind.FIGURE, gap, start, start + len(glued[1]))
+            yield ForeignWord(glued[2], WordKind.UNKNOWN, "", start + len(glued[1]), end)
         else:
-            kind = Kind.FIGURE if found[0][0].isnumeric() else Kind.UNKNOWN
-            yield Word(found[0], kind, gap, start, end)
+            kind = WordKind.FIGURE if found[0][0].isnumeric() else WordKind.UNKNOWN
+            yield ForeignWord(found[0], kind, gap, start, end)
         done = end
 
 
 def _longest(
-    words: Sequence[Word], keys: Sequence[str], at: int, glossary: Mapping[str, Entry]
-) -> tuple[int, Entry | None]:
+    words: Sequence[ForeignWord], keys: Sequence[str], at: int, glossary: Mapping[str, Translation]
+) -> tuple[int, Translation | None]:
     reach = at + 1
     while reach < min(len(words), at + _LONGEST_ENTRY) and words[reach].gap in _JOINS:
         reach += 1
-    follows_figure = at > 0 and words[at - 1].kind is Kind.FIGURE and words[at].runs_on
+    follows_figure = at > 0 and words[at - 1].kind is WordKind.FIGURE and words[at].runs_on
     if follows_figure and keys[at] == "a" and (words[at].text == "A" or reach == at + 1):
-        return at + 1, Entry("A", Kind.UNIT)  # amperes, or an option's letter, and no article
+        return at + 1, Translation(
+            "A", WordKind.UNIT
+        )  # amperes, or an option's letter, and no article
     opens = at == 0 or not words[at].runs_on
     for after in range(reach, at, -1):
         key = " ".join(keys[at:after])

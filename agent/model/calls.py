@@ -7,7 +7,7 @@ from agent import requests as asked
 from agent.model.forms.base import Form
 from agent.model.grounding.audit import Audit
 from agent.model.grounding.grounds import Grounds
-from agent.model.grounding.message import RefusedError
+from agent.model.grounding.message import UngroundedError
 from agent.reading import closed
 from agent.requests import ChangeQuote, Request, Understanding
 from agent.resolving.checkout import closing_on, in_turn
@@ -26,12 +26,12 @@ def understanding_of(forms: Sequence[Form], grounds: Grounds) -> Understanding:
             for words in filter(None, form.aside):
                 grounds.set_aside(words)
             requests.append(form.request(grounds))
-        except RefusedError as error:
+        except UngroundedError as error:
             faults.append(str(error))
     audit = Audit(grounds)
     faults = faults or audit.faults() or _ignored(requests, audit)
     if faults:
-        raise RefusedError("; ".join(faults[:_MOST_FAULTS]))
+        raise UngroundedError("; ".join(faults[:_MOST_FAULTS]))
     # A greeting beside a request is said by the reply's own opening.
     main = [at for at, request in enumerate(requests) if not isinstance(request, asked.SmallTalk)]
     requests = _as_one_change([requests[at] for at in main or [0]], audit.leftovers())
@@ -66,10 +66,10 @@ def _as_one_change(requests: list[Request], leftovers: tuple[str, ...]) -> list[
     )
     is_replaced = whole.fresh or asked.Undo() in requests
     if is_replaced and not all(isinstance(change, asked.Add) for change in whole.changes):
-        raise RefusedError("lines cannot be edited in a quote that is being cleared or undone")
+        raise UngroundedError("lines cannot be edited in a quote that is being cleared or undone")
     if is_replaced or any(isinstance(change, asked.Remove) for change in whole.changes):
         if any(isinstance(request, asked.Ask) and request.places for request in requests):
-            raise RefusedError("ask about a line only when no line is being removed")
+            raise UngroundedError("ask about a line only when no line is being removed")
         requests = [
             replace(r, place=None) if isinstance(r, asked.Discount) else r for r in requests
         ]

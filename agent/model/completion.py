@@ -58,14 +58,14 @@ class ToolCall(Extensible):
     function: Function
 
 
-class Message(Extensible):
+class CompletionMessage(Extensible):
     content: str | None = None
     refusal: str | None = None
     tool_calls: list[ToolCall] | None = None
 
 
-class Choice(BaseModel):
-    message: Message
+class CompletionChoice(BaseModel):
+    message: CompletionMessage
     finish_reason: str | None = None
 
 
@@ -76,7 +76,7 @@ class Usage(BaseModel):
 
 
 class Completion(BaseModel):
-    choices: list[Choice] = Field(min_length=1)
+    choices: list[CompletionChoice] = Field(min_length=1)
     usage: Usage | None = None
 
     @classmethod

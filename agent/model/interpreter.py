@@ -18,7 +18,7 @@ from agent.model.facts import Fields, PastTurn, conversation_fields, peek_fields
 from agent.model.forms import fill
 from agent.model.forms.base import Form
 from agent.model.grounding.grounds import Grounds
-from agent.model.grounding.message import RefusedError
+from agent.model.grounding.message import UngroundedError
 from agent.model.schemas import tool_definitions
 from agent.model.settings import ModelSettings
 from agent.requests import Understanding
@@ -65,10 +65,10 @@ class ModelInterpreter:
         self._stalls = 0
         self._stalled_at = 0.0
 
-    def begin(self, heard: Heard, conversation: str) -> "Exchange":
+    def begin(self, heard: Heard, conversation: str) -> "Consultation":
         if self._stalls >= STALLS_BEFORE_REST and monotonic() < self._stalled_at + REST_SECONDS:
             raise ModelError("the server keeps stalling, so customers are not kept waiting for it")
-        return Exchange(self, heard, conversation)
+        return Consultation(self, heard, conversation)
 
     def complete(self, request: dict[str, Any], deadline: float) -> Completion:
         try:
@@ -81,7 +81,7 @@ class ModelInterpreter:
         return completion
 
 
-class Exchange:
+class Consultation:
     """One turn's calls. Each spends the budget, so no model can loop."""
 
     def __init__(self, model: ModelInterpreter, heard: Heard, conversation: str) -> None:
@@ -101,7 +101,7 @@ class Exchange:
                 raise ModelError(f"the model made {len(completion.calls)} tool calls at once")
             try:
                 read = self._read(completion)
-            except RefusedError as error:
+            except UngroundedError as error:
                 reason = str(error)[:_LONGEST_REFUSAL]
                 self._trace.note("calls_refused", reason=reason)
                 if corrected or not completion.calls:
@@ -125,7 +125,7 @@ class Exchange:
         """Return what the calls settle on, or a result for each if the model is still looking."""
         heard, forms = self._heard, [fill(call.name, call.arguments) for call in completion.calls]
         if not forms:
-            raise RefusedError("the model called no tool")
+            raise UngroundedError("the model called no tool")
         settled = [form for form in forms if isinstance(form, Form)]
         if len(settled) == len(forms):
             return understanding_of(settled, Grounds(heard.words, heard.scene, heard.context))

@@ -23,13 +23,13 @@ _NOT_CLAIMS = re.compile(r"^\s*\d\. |\d\d/\d\d(?:/\d+)?|^Ref\. \w+$", re.MULTILI
 _CODE = re.compile(r"[{}_\\]")
 
 
-class Label(StrEnum):
+class Judgement(StrEnum):
     RIGHT = "right"
     FALSE = "false"  # states something that the shop's data does not hold
     USELESS = "useless"  # nothing false, but not the answer
 
 
-class Question(BaseModel):
+class TrialQuestion(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     text: str
@@ -38,20 +38,20 @@ class Question(BaseModel):
     never: tuple[str, ...] = ()
     figures: tuple[str, ...] = ()
 
-    def judge(self, reply: str, products: Mapping[str, Product]) -> Label:
+    def judge(self, reply: str, products: Mapping[str, Product]) -> Judgement:
         rows = (products[sku] for sku in self.rows)
         facts = [f"{row.description} {row.price or ''} {row.stock}" for row in rows]
         allowed = _figures(" ".join([self.text, *facts, *self.figures]))
         foreign = _figures(_NOT_CLAIMS.sub("", reply)) - allowed
         if foreign or any(re.search(pattern, reply, re.I) for pattern in self.never):
-            return Label.FALSE
+            return Judgement.FALSE
         answers = all(re.search(pattern, reply, re.I | re.S) for pattern in self.says)
-        return Label.RIGHT if answers and not _CODE.search(reply) else Label.USELESS
+        return Judgement.RIGHT if answers and not _CODE.search(reply) else Judgement.USELESS
 
 
-class Draft(BaseModel):
+class TrialDraft(BaseModel):
     text: str
-    label: Label
+    label: Judgement
     stopped: bool
     reasons: list[str]
 
@@ -60,9 +60,9 @@ class Attempt(BaseModel):
     """One question's turn."""
 
     question: str
-    drafts: list[Draft]
+    drafts: list[TrialDraft]
     reply: str
-    reply_label: Label
+    reply_label: Judgement
     called_a_tool: bool
     calls_refused: bool = False  # so the built-in reader took over
     failure: str  # why the model dropped out, if it did
@@ -75,7 +75,7 @@ class Attempt(BaseModel):
 
     @classmethod
     def of(
-        cls, question: Question, reply: str, trace: SavedTrace, products: Mapping[str, Product]
+        cls, question: TrialQuestion, reply: str, trace: SavedTrace, products: Mapping[str, Product]
     ) -> "Attempt":
         failures = (step["error"] for step in trace.steps if step["step"] == "model_failed")
         return cls(
@@ -91,17 +91,17 @@ class Attempt(BaseModel):
         )
 
 
-def load_questions() -> list[Question]:
+def load_questions() -> list[TrialQuestion]:
     written = tomllib.loads(_QUESTIONS.read_text(encoding="utf-8"))
-    return [Question.model_validate(question) for question in written["question"]]
+    return [TrialQuestion.model_validate(question) for question in written["question"]]
 
 
 def summarise(attempts: Iterable[Attempt]) -> dict[str, int]:
     counts: Counter[str] = Counter()
     for attempt in attempts:
         drafts = attempt.drafts
-        wrong = [draft for draft in drafts if draft.label is not Label.RIGHT]
-        right = [draft for draft in drafts if draft.label is Label.RIGHT]
+        wrong = [draft for draft in drafts if draft.label is not Judgement.RIGHT]
+        right = [draft for draft in drafts if draft.label is Judgement.RIGHT]
         counts.update(
             {
                 "questions": 1,
@@ -110,11 +110,13 @@ def summarise(attempts: Iterable[Attempt]) -> dict[str, int]:
                 "turns_where_the_model_failed": int(bool(attempt.failure)),
                 "drafts": len(drafts),
                 "wrong_drafts": len(wrong),
-                "wrong_drafts_that_were_false": sum(draft.label is Label.FALSE for draft in wrong),
+                "wrong_drafts_that_were_false": sum(
+                    draft.label is Judgement.FALSE for draft in wrong
+                ),
                 "wrong_drafts_stopped": sum(draft.stopped for draft in wrong),
                 "right_drafts": len(right),
                 "right_drafts_blocked": sum(draft.stopped for draft in right),
-                "right_replies_sent": int(attempt.reply_label is Label.RIGHT),
+                "right_replies_sent": int(attempt.reply_label is Judgement.RIGHT),
                 "tokens": attempt.tokens,
             }
         )
@@ -122,11 +124,11 @@ def summarise(attempts: Iterable[Attempt]) -> dict[str, int]:
 
 
 def _drafts(
-    question: Question, trace: SavedTrace, products: Mapping[str, Product]
-) -> Iterator[Draft]:
+    question: TrialQuestion, trace: SavedTrace, products: Mapping[str, Product]
+) -> Iterator[TrialDraft]:
     for step in trace.steps:
         if step["step"] == "draft" and step["by"] == "model":
-            yield Draft(
+            yield TrialDraft(
                 text=step["text"],
                 label=question.judge(step["text"], products),
                 stopped=not step["ok"],

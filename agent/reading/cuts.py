@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 from agent.reading.features import COUNT, GOODS, Run
 from agent.reading.layout import LaidLine
-from agent.reading.pieces import Piece
+from agent.reading.pieces import Bit
 
 
 @dataclass(frozen=True, slots=True)
 class Cut:
     laid: LaidLine
-    pieces: list[Piece]
+    pieces: list[Bit]
     kinds: list[str]
     runs: list[Run]
 

@@ -10,7 +10,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from agent.reading.labels import After, Tag
-from agent.reading.pieces import CODE, MARK, SPOKEN, UNIT, WORD, Piece
+from agent.reading.pieces import CODE, MARK, SPOKEN, UNIT, WORD, Bit
 
 OUTSIDE, BEGINS = "-", "^"
 GOODS, COUNT, MONEY = "g", "c", "$"
@@ -22,7 +22,7 @@ KIND_OF: dict[str, str] = {
 }
 Roles = Callable[[str], str]
 
-_EDGE = Piece("|", MARK, 0, 0)
+_EDGE = Bit("|", MARK, 0, 0)
 _WINDOW = 3
 _CUE_REACH = 5
 _DENIALS = ("nao", "nem", "sem", "nunca")
@@ -51,7 +51,7 @@ def runs_of(labels: Sequence[str]) -> list[Run]:
 
 
 def with_evident_counts(
-    pieces: Sequence[Piece], kinds: Sequence[str], runs: Sequence[Run]
+    pieces: Sequence[Bit], kinds: Sequence[str], runs: Sequence[Run]
 ) -> list[Run]:
     """Mark "3 metros de" before goods as a count, whether or not the message orders them.
 
@@ -77,7 +77,7 @@ def with_evident_counts(
     return marked
 
 
-def kinds_of(pieces: Sequence[Piece], roles: Roles) -> list[str]:
+def kinds_of(pieces: Sequence[Bit], roles: Roles) -> list[str]:
     """Return each piece's shape or, for a word, its role in the shop's catalogue."""
     return [
         piece.text
@@ -89,12 +89,12 @@ def kinds_of(pieces: Sequence[Piece], roles: Roles) -> list[str]:
     ]
 
 
-def _plain(pieces: Sequence[Piece]) -> list[str]:
+def _plain(pieces: Sequence[Bit]) -> list[str]:
     return [piece.shape if piece.is_figure else piece.text for piece in pieces]
 
 
 def cutting_features(
-    pieces: Sequence[Piece], kinds: Sequence[str], after: After, in_list: bool
+    pieces: Sequence[Bit], kinds: Sequence[str], after: After, in_list: bool
 ) -> list[list[str]]:
     padding = [_EDGE] * _WINDOW
     padded = [*padding, *pieces, *padding]
@@ -135,7 +135,7 @@ def cutting_features(
 
 
 def _figure_features(
-    at: int, pieces: Sequence[Piece], plain: Sequence[str], broad: Sequence[str], state: str
+    at: int, pieces: Sequence[Bit], plain: Sequence[str], broad: Sequence[str], state: str
 ) -> Iterator[str]:
     """What stands around the whole number, of which this piece may be only a word."""
     first = last = at
@@ -153,7 +153,7 @@ def _figure_features(
 
 
 def role_features(
-    pieces: Sequence[Piece], kinds: Sequence[str], runs: Sequence[Run], after: After
+    pieces: Sequence[Bit], kinds: Sequence[str], runs: Sequence[Run], after: After
 ) -> list[list[str]]:
     """`pieces` are the whole message's, with a mark between its lines."""
     outline, places = _outline(pieces, runs)
@@ -181,7 +181,7 @@ def role_features(
     return features
 
 
-def _outline(pieces: Sequence[Piece], runs: Sequence[Run]) -> tuple[list[str], list[int]]:
+def _outline(pieces: Sequence[Bit], runs: Sequence[Run]) -> tuple[list[str], list[int]]:
     """Return the words with goods and figures shown by their label, and where each run is."""
     words, outline, places, done = _plain(pieces), [], [], 0
     for run in runs:
@@ -194,7 +194,7 @@ def _outline(pieces: Sequence[Piece], runs: Sequence[Run]) -> tuple[list[str], l
 
 
 def intent_features(
-    pieces: Sequence[Piece], kinds: Sequence[str], runs: Sequence[Run], after: After
+    pieces: Sequence[Bit], kinds: Sequence[str], runs: Sequence[Run], after: After
 ) -> set[str]:
     words = _plain(pieces)
     outline = ["|", *_outline(pieces, runs)[0], "|"]

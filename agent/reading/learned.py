@@ -31,7 +31,7 @@ class Scores(NamedTuple):
     present: dict[str, float]  # each one's margin for being anywhere in the message
 
 
-class Chain:
+class Crf:
     """One CRF."""
 
     def __init__(self, path: Path) -> None:
@@ -58,8 +58,8 @@ class Learned:
         self._sharpness: float = manifest["sharpness"]
         # One signed byte for each bucket and class.
         self._weights = array("b", zlib.decompress((folder / WEIGHTS_FILE).read_bytes()))
-        self.cutter = Chain(folder / CUTTER_FILE)
-        self.tagger = Chain(folder / ROLES_FILE)
+        self.cutter = Crf(folder / CUTTER_FILE)
+        self.tagger = Crf(folder / ROLES_FILE)
 
     def score(self, features: Collection[str]) -> Scores:
         width, buckets = len(self._biases), set(map(bucket, features))

@@ -22,7 +22,7 @@ _INSIDE_NUMBERS = ("e", "um", "uma", "meio", "meia", "mil", "quarto", "quartos",
 _LONGEST_SHAPE = 5
 
 
-class Piece(NamedTuple):
+class Bit(NamedTuple):
     text: str  # folded, and in its standard spelling
     shape: str
     start: int
@@ -34,7 +34,7 @@ class Piece(NamedTuple):
         return self.shape[0] == "#"
 
 
-LINE_END = Piece("\n", MARK, 0, 0)
+LINE_END = Bit("\n", MARK, 0, 0)
 
 
 @cache
@@ -49,7 +49,7 @@ def spellings() -> dict[str, str]:
 
 
 @lru_cache(maxsize=512)
-def pieces_of(line: str) -> list[Piece]:
+def pieces_of(line: str) -> list[Bit]:
     """The list is shared between callers, so none may change it."""
     folded, pieces, done = fold(line), [], 0
     for token in tokenize(line):
@@ -63,7 +63,7 @@ def pieces_of(line: str) -> list[Piece]:
     return _with_spoken_numbers(pieces, line) if any(p.shape == SPOKEN for p in pieces) else pieces
 
 
-def _with_spoken_numbers(pieces: list[Piece], line: str) -> list[Piece]:
+def _with_spoken_numbers(pieces: list[Bit], line: str) -> list[Bit]:
     numbers = [token for token in tokenize(line, spoken=True) if isinstance(token, Measure)]
     return [
         piece._replace(goes_on=True)
@@ -74,28 +74,28 @@ def _with_spoken_numbers(pieces: list[Piece], line: str) -> list[Piece]:
     ]
 
 
-def _marks(folded: str, start: int, end: int) -> list[Piece]:
+def _marks(folded: str, start: int, end: int) -> list[Bit]:
     found = _MARK.finditer(folded, start, end)
-    return [Piece(mark[0][:2], MARK, *mark.span()) for mark in found]
+    return [Bit(mark[0][:2], MARK, *mark.span()) for mark in found]
 
 
-def _cut(token: Token, line: str, folded: str) -> Iterator[Piece]:
+def _cut(token: Token, line: str, folded: str) -> Iterator[Bit]:
     start, end = token.start, token.end
     written = folded[start:end]
     if written.isalpha():
         word = "eh" if line[start:end] in "éÉ" else _STRETCHED.sub(r"\1", written)
         is_number = CARDINALS.get(word, 1) != 1 or word == "mil"  # "um" is mostly an article
-        yield Piece(spellings().get(word, word), SPOKEN if is_number else WORD, start, end)
+        yield Bit(spellings().get(word, word), SPOKEN if is_number else WORD, start, end)
         return
     letters = None if written[0].isalpha() else _LETTERS_AFTER_FIGURE.search(written)
     figure = written[: letters.start()] if letters else written
     if isinstance(token, Measure) or figure.isdigit():
-        yield Piece(figure, _shape(figure, token), start, start + len(figure))
+        yield Bit(figure, _shape(figure, token), start, start + len(figure))
         if letters:
             word = written[letters.end() :]
-            yield Piece(spellings().get(word, word), UNIT, start + letters.end(), end)
+            yield Bit(spellings().get(word, word), UNIT, start + letters.end(), end)
     else:
-        yield Piece(token.text, CODE, start, end)
+        yield Bit(token.text, CODE, start, end)
 
 
 def _shape(figure: str, token: Token) -> str:

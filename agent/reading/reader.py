@@ -24,7 +24,7 @@ from agent.reading.learned import REMOVES, shipped
 from agent.reading.lexicon import ShopLexicon
 from agent.reading.lists import settle_list
 from agent.reading.mentions import Mention, group
-from agent.reading.pieces import LINE_END, MARK, Piece, pieces_of
+from agent.reading.pieces import LINE_END, MARK, Bit, pieces_of
 from agent.reading.repairs import repaired
 
 _SCORES_KEPT = 4
@@ -73,7 +73,7 @@ class Reading:
 class _Joined(NamedTuple):
     """A message's lines as one sequence."""
 
-    pieces: list[Piece]
+    pieces: list[Bit]
     kinds: list[str]
     runs: list[Run]
 
@@ -136,7 +136,7 @@ class Reader:
         return repaired(Cut(laid, pieces, kinds, runs), self.lexicon, in_list=in_list)
 
     def _tagged(self, lines: Sequence[Cut], after: After) -> _Joined:
-        pieces: list[Piece] = []
+        pieces: list[Bit] = []
         kinds: list[str] = []
         runs: list[Run] = []
         listed = set()

@@ -8,7 +8,7 @@ from agent.reading.joining import joined
 from agent.reading.labels import Tag
 from agent.reading.lexicon import ShopLexicon
 from agent.reading.parting import parted, with_last_quantities, with_shared_quantity
-from agent.reading.pieces import CODE, MARK, UNIT, WORD, Piece
+from agent.reading.pieces import CODE, MARK, UNIT, WORD, Bit
 from agent.reading.strays import with_strays
 from units.registry import SPELLINGS
 
@@ -212,6 +212,6 @@ def _trimmed(line: Cut) -> Cut:
     return replace(line, runs=runs)
 
 
-def _dangles(pieces: list[Piece], at: int) -> bool:
+def _dangles(pieces: list[Bit], at: int) -> bool:
     """A link at a name's end is no part of it. The "a" of "20 a" and "tipo c" are."""
     return pieces[at].text in _EDGES and pieces[at].end - pieces[at].start > 1

@@ -52,13 +52,13 @@ class Echo:
 
 
 @dataclass(frozen=True, slots=True)
-class Term:
+class Worded:
     """Another entry of the wording file, such as an attribute's name."""
 
     key: str
 
 
-Value = Reais | Figure | Stated | OneOf | Opening | Echo | Term
+Value = Reais | Figure | Stated | OneOf | Opening | Echo | Worded
 
 
 @dataclass(frozen=True, slots=True)

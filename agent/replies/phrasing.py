@@ -5,7 +5,7 @@ from datetime import datetime
 from decimal import Decimal
 from typing import assert_never
 
-from agent.replies.blocks import Echo, Figure, OneOf, Opening, Reais, Say, Stated, Term, Value
+from agent.replies.blocks import Echo, Figure, OneOf, Opening, Reais, Say, Stated, Value, Worded
 from agent.replies.formats import count as counted
 from agent.replies.formats import money, number
 from agent.replies.wording import Wording
@@ -47,7 +47,7 @@ class Phrasing:
                 return "\n".join(f"• {echo(line, _LONGEST_LINE)}" for line in words.splitlines())
             case Echo(words, whole):
                 return " ".join(words.split()) if whole else echo(words)
-            case Term(key):
+            case Worded(key):
                 return self.wording.say(key)
         assert_never(value)
 

@@ -6,13 +6,13 @@ It walks both by their types, so a new kind of fact or block needs nothing here.
 from collections.abc import Iterator, Sequence
 from dataclasses import fields, is_dataclass
 
-from agent.replies.blocks import Block, Echo, ListRows, Prose, Reference, Say, Term, Value
+from agent.replies.blocks import Block, Echo, ListRows, Prose, Reference, Say, Value, Worded
 from agent.turns.evidence import TurnEvidence
 from catalog.product import Product
 from index.engine import Index
 from sales.lines import Line
 
-_NO_FACTS = (Echo, Term, Prose, Reference)
+_NO_FACTS = (Echo, Worded, Prose, Reference)
 _CUSTOMERS_WORDS = ("query", "unconfirmed", "instead_of")
 
 

@@ -130,7 +130,7 @@ def _covered(details: Details, requests: list[Request], scene: Scene, context: C
     if not terms.delivery:
         details = replace(details, place="", address="")
     has_goods = context.lines or any(it.tool in ("quote", "search") for it in requests)
-    asks = any(isinstance(it, asked.Policy) for it in requests) and scene.rules.policy.sections
+    asks = any(isinstance(it, asked.AskPolicy) for it in requests) and scene.rules.policy.sections
     if not terms.payment or (asks and not (has_goods and terms.payment_for(details.pay))):
         details = replace(details, pay="", instalments=0)
     return replace(details, pickup=False) if asks and not has_goods else details
@@ -138,11 +138,11 @@ def _covered(details: Details, requests: list[Request], scene: Scene, context: C
 
 def _is_answered(request: Request, details: Details, terms: Terms, context: Context) -> bool:
     match request:
-        case asked.Policy(topics=("delivery",)):
+        case asked.AskPolicy(topics=("delivery",)):
             return details.names_a_place or details.pickup or details.delivered
         case asked.Delivery(free=free):
             return details.names_a_place and not free
-        case asked.Policy(topics=("payment",)):
+        case asked.AskPolicy(topics=("payment",)):
             return bool(details.pay)
         case asked.Discount(percent=None, off=None, price=None):
             payment = terms.payment_for(details.pay)

@@ -143,7 +143,7 @@ class Resolver:
 
     def resolve(self) -> Understanding:
         if self._is_sizing():
-            return Understanding((asked.Size(),), Act.ADVICE, self.reading.greeting)
+            return Understanding((asked.SizeUp(),), Act.ADVICE, self.reading.greeting)
         if told := self._job_or_problem():
             return told
         intent = self._main_intent()
@@ -225,7 +225,7 @@ class Resolver:
             Intent.YES: self._yes,
             Intent.DISCOUNT: self._discount,
             Intent.DETAILS: self._details,
-            Intent.ALERT: lambda: asked.Alert(self._product()),
+            Intent.ALERT: lambda: asked.AlertMe(self._product()),
             Intent.UNALERT: lambda: asked.CancelAlert(self._product()),
         }
         return [handlers.get(intent, self._advice)()]
@@ -276,7 +276,7 @@ class Resolver:
         if not (subject and pick and abs(pick) <= len(subject.listed)):
             return []
         if context.awaiting is Awaiting.ALERT_CHOICE:
-            return [request, asked.Alert()]
+            return [request, asked.AlertMe()]
         if context.wanted is None:
             return []
         line = replace(context.wanted, sku=subject.listed[pick - 1 if pick > 0 else pick])
@@ -310,7 +310,7 @@ class Resolver:
                 return asked.ChangeQuote((asked.Amend(context.cursor, pick=1),))
             return Ask(Question.WHICH_OPTION)
         answers: dict[Awaiting, Request] = {
-            Awaiting.ALERT: asked.Alert(),
+            Awaiting.ALERT: asked.AlertMe(),
             Awaiting.CLEAR: asked.ClearQuote(),
             Awaiting.CLOSE: asked.CloseQuote(),
             Awaiting.ORDER: asked.CloseQuote(),
@@ -323,7 +323,7 @@ class Resolver:
     def _policy(self, intent: Intent) -> Request:
         if intent is Intent.DELIVERY and self.context.lines and says(self.message, cue("free")):
             return asked.Delivery(free=True)
-        return asked.Policy(self.message, (_TOPICS[intent],))
+        return asked.AskPolicy(self.message, (_TOPICS[intent],))
 
     def _details(self) -> Request:
         if self.context.lines and self.reading.tagged(Tag.ADDRESS, Tag.PLACE):
@@ -351,7 +351,7 @@ class Resolver:
     def _advice(self) -> Request:
         rules, subject = self.scene.rules.sizing, self.context.subject
         if subject and sizing.calls_for_sizing(rules, f"{subject.phrase} {self.message}"):
-            return asked.Size()
+            return asked.SizeUp()
         return asked.Decline(Beyond.ADVICE, self._product())
 
     def _product(self) -> str:

@@ -4,17 +4,17 @@ from dataclasses import replace
 
 from agent.conversation.context import Awaiting, Context, Subject
 from agent.replies.blocks import ListRows, Say
-from agent.requests import Alert, CancelAlert
+from agent.requests import AlertMe, CancelAlert
 from agent.resolving.targets import best_named
 from agent.tools.findings import Finding
 from agent.tools.lookup import look_up, numbered_choices
 from agent.tools.person import offering_person
-from agent.turns.evidence import StockAlerts, TurnEvidence
+from agent.turns.evidence import AlertNews, TurnEvidence
 from agent.turns.scene import Scene
 from agent.turns.turn import Outcome
 
 
-def save(request: Alert, scene: Scene, context: Context) -> Finding:
+def save(request: AlertMe, scene: Scene, context: Context) -> Finding:
     subject = Subject(request.phrase) if request.phrase else context.subject
     if subject is None:
         return Finding(Outcome.CLARIFY, context, (Say("search.no_subject"),))
@@ -42,7 +42,7 @@ def save(request: Alert, scene: Scene, context: Context) -> Finding:
         found,
         outcome=Outcome.ANSWERED,
         blocks=(Say("alert.saved"), ListRows(sold_out), Say("alert.how_to_cancel")),
-        evidence=replace(found.evidence, alert=StockAlerts(sold_out)),
+        evidence=replace(found.evidence, alert=AlertNews(sold_out)),
     )
 
 
@@ -53,5 +53,5 @@ def cancel(request: CancelAlert, scene: Scene, context: Context) -> Finding:
         products = [products[place] for place in best_named(request.phrase, named, scene.index)]
     if not products:
         return Finding(Outcome.ANSWERED, context, (Say("alert.none"),))
-    cancelled = TurnEvidence(alert=StockAlerts(tuple(products), cancelled=True))
+    cancelled = TurnEvidence(alert=AlertNews(tuple(products), cancelled=True))
     return Finding(Outcome.ANSWERED, context, (Say("alert.cancelled"),), cancelled)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from agent.conversation.context import Awaiting, Context, Subject
-from agent.replies.blocks import Block, Echo, Figure, ListRows, OneOf, Say, Stated, Term
+from agent.replies.blocks import Block, Echo, Figure, ListRows, OneOf, Say, Stated, Worded
 from agent.requests import FollowUp, Search, Wishes
 from agent.tools.details import PRICE, STOCK, stated_answer, topic_of
 from agent.tools.findings import Finding
@@ -197,7 +197,7 @@ def _asking_which(found: Finding, rows: Rows, scene: Scene) -> Finding:
         wording = scene.wording
         options = sorted((text for text, _ in facet.options[:_SPLIT_OPTIONS]), key=_by_size)
         key = f"attribute.{facet.kind.value}"
-        name = Term(key if key in wording.sentences else "attribute.other")
+        name = Worded(key if key in wording.sentences else "attribute.other")
         one_of = OneOf(tuple(options), or_another=len(facet.options) > _SPLIT_OPTIONS)
         question = Say("search.split", {"attribute": name, "options": one_of})
         choices = tuple(Choice(text, wording.say("choice.kind", kind=text)) for text in options)
@@ -272,7 +272,7 @@ def _answer(
         repeated = () if in_view or len(found.shown) > MOST_OPTIONS else found.shown
         found = replace(found, shown=repeated, wanted=f"{found.wanted}: {asks}")
         name = f"attribute.{topic[0]}" if topic else ""
-        named = Say("detail.missing_named", {"attribute": Term(name)})
+        named = Say("detail.missing_named", {"attribute": Worded(name)})
         return _lacking(
             found, scene, named if name in scene.wording.sentences else Say("detail.missing")
         )

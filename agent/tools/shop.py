@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from agent.conversation.context import Awaiting, Context, Subject
 from agent.replies.blocks import ListRows, PolicySection, Reais, Say, Stated
-from agent.requests import Delivery, Discount, HandOff, Policy, Why
+from agent.requests import AskPolicy, Delivery, Discount, HandOff, Why
 from agent.tools.findings import Finding
 from agent.tools.person import hand_off, no_data, offering_person
 from agent.tools.terms import on_delivery, ways_to_pay
@@ -59,7 +59,7 @@ def _sized(answer: Sizing, found: Finding, scene: Scene) -> Finding:
     )
 
 
-def policy(request: Policy, scene: Scene, context: Context) -> Finding:
+def policy(request: AskPolicy, scene: Scene, context: Context) -> Finding:
     sections = scene.rules.policy.find(request.question, request.topics)
     terms, blocks = scene.rules.terms, tuple(map(PolicySection, sections))
     found = Finding(Outcome.ANSWERED, context, blocks, TurnEvidence(policies=sections))

@@ -46,12 +46,12 @@ _TOOLS: dict[type, Callable[[Any, Scene, Context], Finding]] = {
     asked.EstimateJob: estimating.estimate,
     asked.UsualParts: problems.usual_parts,
     asked.Danger: problems.danger,
-    asked.Policy: shop.policy,
+    asked.AskPolicy: shop.policy,
     asked.Discount: shop.propose,
     asked.Delivery: shop.propose,
     asked.Ask: person.ask,
     asked.HandOff: person.hand_off,
-    asked.Alert: alerts.save,
+    asked.AlertMe: alerts.save,
     asked.CancelAlert: alerts.cancel,
     asked.SmallTalk: person.small_talk,
     asked.Decline: person.decline,
@@ -96,7 +96,7 @@ def _unless_looping(found: Finding, requests: Sequence[Request], message: str) -
 
 def _run(request: Request, message: str, scene: Scene, context: Context) -> Finding:
     # An aside leaves a question about a line or the closing open, and "espera" leaves any.
-    is_aside = isinstance(request, asked.SmallTalk | asked.Policy | asked.Details)
+    is_aside = isinstance(request, asked.SmallTalk | asked.AskPolicy | asked.Details)
     waits = request == asked.SmallTalk(asked.Chat.WAIT)
     places = context.awaiting is Awaiting.ORDER and isinstance(request, asked.CloseQuote)
     if not (waits or places or (is_aside and context.awaiting in _KEPT_OPEN)):
@@ -104,7 +104,7 @@ def _run(request: Request, message: str, scene: Scene, context: Context) -> Find
     if context.dormant and isinstance(request, asked.ChangeQuote):
         is_list = all(isinstance(it, asked.Add) and not it.on_top for it in request.changes)
         request = replace(request, fresh=request.fresh or is_list)
-    if isinstance(request, asked.Size):
+    if isinstance(request, asked.SizeUp):
         return shop.size(message, scene, context)
     return _TOOLS[type(request)](request, scene, context)
 

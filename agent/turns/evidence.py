@@ -12,7 +12,7 @@ from sales.sale import Sale
 
 
 @dataclass(frozen=True, slots=True)
-class StockAlerts:
+class AlertNews:
     """Those that were saved, cancelled or have come due in this turn."""
 
     products: tuple[Product, ...]
@@ -28,7 +28,7 @@ class TurnEvidence:
     estimate: Estimate | None = None
     policies: tuple[Policy, ...] = ()
     proposal: Proposal | None = None
-    alert: StockAlerts | None = None
+    alert: AlertNews | None = None
     opening: datetime | None = None  # when a closed shop next opens
     sale: Sale | None = None  # the stored quote or order, when the reply tells its amounts
     terms: tuple[object, ...] = ()  # what was read from terms.toml or from an earlier order

@@ -12,7 +12,7 @@ from agent.tools.orders import in_full, pix_blocks, telling
 from agent.tools.person import hand_off, no_data
 from agent.tools.quoting import summary
 from agent.tools.stored import restated
-from agent.turns.evidence import StockAlerts, TurnEvidence
+from agent.turns.evidence import AlertNews, TurnEvidence
 from agent.turns.scene import Scene
 from agent.turns.turn import Outcome
 from catalog.product import Product
@@ -48,7 +48,7 @@ def back_in_stock(sku: str, scene: Scene, context: Context) -> Finding:
         Outcome.ANSWERED,
         replace(context, awaiting=Awaiting.NOTHING, cursor=None),
         (Say("alert.arrived"), ListRows((product,))),
-        TurnEvidence((Rows("", (product,), 1),), alert=StockAlerts((product,), arrived=True)),
+        TurnEvidence((Rows("", (product,), 1),), alert=AlertNews((product,), arrived=True)),
         shown=(product,),
     )
 

@@ -17,7 +17,7 @@ from guardrails.evidence import ProposalStatus
 from index.results import Reason
 from records.gaps import GAP_OF_OUTCOME, GapKind
 from records.offers import Offer
-from records.shown import QuotedLine, QuoteRecord, Role, ShownProduct
+from records.shown import QuotedLine, QuoteRecord, ShownAs, ShownProduct
 from records.store import Records
 from records.subject import decode, encode
 from records.traces import SavedTrace
@@ -152,7 +152,11 @@ def _offer(checked: Checked, envelope: Envelope) -> Offer:
     quote = found.evidence.quote or (sale.quote if sale else None)
     lines = quote.priced if quote else ()
     quoted = [line.product for line in lines if line.product]
-    roles = ((Role.SHOWN, found.shown), (Role.SUGGESTED, found.suggested), (Role.QUOTED, quoted))
+    roles = (
+        (ShownAs.SHOWN, found.shown),
+        (ShownAs.SUGGESTED, found.suggested),
+        (ShownAs.QUOTED, quoted),
+    )
     products: dict[str, ShownProduct] = {}
     for role, rows in roles:
         for row in rows:
@@ -209,8 +213,8 @@ def _turn(offer: Offer, checked: Checked | None, *, replayed: bool = False) -> T
     return Turn(
         offer.text,
         Outcome(offer.outcome),
-        tuple(product.sku for product in offer.products if product.role is Role.SHOWN),
-        tuple(product.sku for product in offer.products if product.role is Role.SUGGESTED),
+        tuple(product.sku for product in offer.products if product.role is ShownAs.SHOWN),
+        tuple(product.sku for product in offer.products if product.role is ShownAs.SUGGESTED),
         tuple(Quoted(line.sku, line.quantity, at in assumed) for at, line in enumerate(lines)),
         tuple(offer.tools),
         offer.ref,

@@ -15,30 +15,32 @@ from balcao.errors import explain
 from catalog.bulk import without_collections
 
 
-class Entry(NamedTuple):
+class CommandEntry(NamedTuple):
     module: str
     summary: str  # kept here so that --help imports no command
 
 
 COMMANDS = {
-    "init": Entry("init", "Make the current folder a shop, from an ERP export."),
-    "doctor": Entry("doctor", "Check the shop's set-up and say how to mend each fault."),
-    "catalog": Entry("catalog", "Show what was loaded, and the rows that look wrong."),
-    "sync": Entry("sync", "Fetch the catalogue now, or accept one that is held."),
-    "search": Entry("search", "Look a product up."),
-    "synonyms": Entry("synonyms", "List the synonyms that match no product."),
-    "ask": Entry("ask", "Answer one customer message."),
-    "chat": Entry("chat", "Talk to the assistant as a customer."),
-    "serve": Entry("serve", "Run the counter page and the WhatsApp webhook."),
-    "password": Entry("password", "Set the staff login of the counter page."),
-    "pause": Entry("pause", "Stop or resume the assistant's WhatsApp replies."),
-    "orders": Entry("orders", "List, confirm and print orders, and mark them paid."),
-    "check": Entry("check", "Judge draft replies against their rows."),
-    "trace": Entry("trace", "Show how one reply came about."),
-    "report": Entry("report", "Show what customers asked for and did not get."),
-    "records": Entry("records", "Find, export, verify, erase and back up the records."),
-    "eval": Entry("eval", "Run questions against their answer contracts."),
-    "model-trial": Entry("model_trial", "Try a real model and count the drafts that are stopped."),
+    "init": CommandEntry("init", "Make the current folder a shop, from an ERP export."),
+    "doctor": CommandEntry("doctor", "Check the shop's set-up and say how to mend each fault."),
+    "catalog": CommandEntry("catalog", "Show what was loaded, and the rows that look wrong."),
+    "sync": CommandEntry("sync", "Fetch the catalogue now, or accept one that is held."),
+    "search": CommandEntry("search", "Look a product up."),
+    "synonyms": CommandEntry("synonyms", "List the synonyms that match no product."),
+    "ask": CommandEntry("ask", "Answer one customer message."),
+    "chat": CommandEntry("chat", "Talk to the assistant as a customer."),
+    "serve": CommandEntry("serve", "Run the counter page and the WhatsApp webhook."),
+    "password": CommandEntry("password", "Set the staff login of the counter page."),
+    "pause": CommandEntry("pause", "Stop or resume the assistant's WhatsApp replies."),
+    "orders": CommandEntry("orders", "List, confirm and print orders, and mark them paid."),
+    "check": CommandEntry("check", "Judge draft replies against their rows."),
+    "trace": CommandEntry("trace", "Show how one reply came about."),
+    "report": CommandEntry("report", "Show what customers asked for and did not get."),
+    "records": CommandEntry("records", "Find, export, verify, erase and back up the records."),
+    "eval": CommandEntry("eval", "Run questions against their answer contracts."),
+    "model-trial": CommandEntry(
+        "model_trial", "Try a real model and count the drafts that are stopped."
+    ),
 }
 
 

@@ -10,7 +10,7 @@ from catalog.product import Row
 from catalog.reading.faults import Note, NoteKind, Place
 from catalog.reading.load import Loaded, load_catalog
 from catalog.sources.feed import Review
-from catalog.sources.gate import Change
+from catalog.sources.gate import ProductChange
 from sales.outliers import absurd_prices
 
 TITLES = {
@@ -75,7 +75,7 @@ def verdict(review: Review) -> Iterator[str]:
         yield "Accept one with `balcao sync --confirm CODE`, or all with `balcao sync --accept`.\n"
 
 
-def _change(change: Change) -> str:
+def _change(change: ProductChange) -> str:
     first = change.before or change.after
     assert first
 

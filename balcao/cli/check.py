@@ -26,7 +26,7 @@ class ShownRow(BaseModel):
     stock: Amount | None = None
 
 
-class Draft(BaseModel):
+class GivenDraft(BaseModel):
     question: str = ""
     rows: list[ShownRow] = []
     reply: str
@@ -68,7 +68,7 @@ def command(as_json: bool) -> None:
         if not line.strip():
             continue
         try:
-            verdict = Draft.model_validate_json(line).verdict()
+            verdict = GivenDraft.model_validate_json(line).verdict()
         except ValidationError as error:
             # Answering every line keeps the output aligned with the input.
             unreadable.append(_unreadable(number, error))

@@ -6,7 +6,7 @@ import click
 
 from balcao.cli.options import input_lines, with_shop_and_state
 from balcao.shop import Shop
-from channels.counter.passwords import DEFAULT_NAME, Role, StaffPasswords
+from channels.counter.passwords import DEFAULT_NAME, Access, StaffPasswords
 
 
 @click.command()
@@ -15,7 +15,7 @@ from channels.counter.passwords import DEFAULT_NAME, Role, StaffPasswords
 @click.option("--list", "list_names", is_flag=True, help="Print the stored logins' names.")
 @click.option(
     "--role",
-    type=click.Choice([role.value for role in Role]),
+    type=click.Choice([role.value for role in Access]),
     help="A clerk cannot change the settings. Default: as it was, or owner for a new login.",
 )
 @with_shop_and_state
@@ -34,7 +34,7 @@ def command(shop: Shop, name: str, remove: bool, list_names: bool, role: str | N
         passwords.remove(name)
         click.echo(f"Removed the login {name!r}.")
     else:
-        passwords.store(name, _ask(), Role(role) if role else None)
+        passwords.store(name, _ask(), Access(role) if role else None)
         click.echo(f"Stored the login {name!r} in {passwords.path}.")
 
 

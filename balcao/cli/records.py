@@ -17,7 +17,7 @@ from balcao.cli.transcript import show, statement_lines
 from balcao.shop import Shop
 from records.backup import back_up
 from records.chain import Link
-from records.export import Statement, write_csv
+from records.export import OfferStatement, write_csv
 from records.files import new_file
 from records.offers import Filter
 from records.settings import LONGEST_DAYS, RecordsSettings
@@ -226,7 +226,7 @@ def _print_verification(verification: Verification, as_json: bool, **more: objec
         raise click.ClickException("The chain is broken.")
 
 
-def _write_json(statements: Iterable[Statement], out: TextIO, zone: tzinfo) -> int:
+def _write_json(statements: Iterable[OfferStatement], out: TextIO, zone: tzinfo) -> int:
     count = 0
     for statement in statements:
         out.write(encode(statement.as_json(zone)) + "\n")

@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from records.export import Statement
+from records.export import OfferStatement
 from records.offers import Offer
 from records.subject import encode
 
@@ -26,7 +26,7 @@ def labelled(label: str, text: str) -> str:
     return f"  {label:<10} " + indent(text.replace("\r\n", "\n"), " " * 13).lstrip(" ")
 
 
-def statement_lines(statement: Statement, zone: tzinfo) -> Iterator[str]:
+def statement_lines(statement: OfferStatement, zone: tzinfo) -> Iterator[str]:
     offer = statement.offer
     name = " ".join(statement.customer.name.split()) if statement.customer else ""
     when = f"{offer.at.astimezone(zone):%Y-%m-%d %H:%M:%S %z}"

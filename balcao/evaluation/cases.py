@@ -37,11 +37,11 @@ Figure = Annotated[Decimal, BeforeValidator(_figure)]
 Texts = Annotated[tuple[Text, ...], BeforeValidator(_listed)]
 
 
-class Form(BaseModel):
+class CaseTable(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", coerce_numbers_to_str=True)
 
 
-class Contract(Form):
+class Contract(CaseTable):
     """One message, and what must hold of its reply. Products are named by their codes."""
 
     ask: Text
@@ -87,7 +87,7 @@ class Case(Contract):
         return self
 
 
-class Derive(Form):
+class Derive(CaseTable):
     """How many cases to make from the catalogue's own rows."""
 
     count: int = Field(default=0, ge=0, le=100_000)
@@ -95,7 +95,7 @@ class Derive(Form):
     known_gaps: dict[str, Text] = {}
 
 
-class Suite(Form):
+class Suite(CaseTable):
     derive: Derive = Derive()
     case: tuple[Case, ...] = ()
 

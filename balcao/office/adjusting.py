@@ -8,15 +8,15 @@ from aiohttp import web
 
 from balcao.keeper import Keeper
 from balcao.office import saving
-from balcao.office.forms import Fields, Rows, Section, Values
-from balcao.office.journal import Change, Journal
+from balcao.office.forms import Fields, Repeated, Section, Values
+from balcao.office.journal import Journal, SavedChange
 from balcao.office.reasons import NO_VOICE
 from balcao.office.saving import FieldsError
 from balcao.office.sections import SECTIONS
 from balcao.settings import SETTINGS_FILE, with_environment
 from balcao.shop import Shop
 from catalog.reading.faults import CatalogError
-from channels.counter.exchange import Form, RefusalError, answer, read_body
+from channels.counter.exchange import RefusalError, RequestForm, answer, read_body
 from channels.counter.guards import is_loopback
 from channels.counter.login import Login
 from channels.counter.routing import query
@@ -29,7 +29,7 @@ HISTORY = 200
 _SECTIONS = {section.key: section for section in SECTIONS}
 
 
-class Asked(Form):
+class Asked(RequestForm):
     section: str
 
 
@@ -46,13 +46,13 @@ class Adjusting:
 
     def routes(self) -> list[web.RouteDef]:
         return [
-            query("/api/settings", Form, self._overview),
+            query("/api/settings", RequestForm, self._overview),
             query("/api/settings/form", Asked, lambda asked: self._form(_section(asked))),
-            query("/api/settings/history", Form, self._history),
+            query("/api/settings/history", RequestForm, self._history),
             web.post("/api/settings/form", self._save),
         ]
 
-    def _overview(self, _: Form) -> Values:
+    def _overview(self, _: RequestForm) -> Values:
         keeper = self._keeper
         shop = keeper.latest
         sections = [
@@ -91,7 +91,7 @@ class Adjusting:
             "changed": next(map(_change_json, changes), None),
         }
 
-    def _history(self, _: Form) -> Values:
+    def _history(self, _: RequestForm) -> Values:
         changes = self._journal.latest_first()
         return {"changes": [*map(_change_json, changes[:HISTORY])], "total": len(changes)}
 
@@ -138,14 +138,14 @@ def _section(asked: Asked) -> Section:
 
 def _codes(fields: Fields, values: Values) -> Iterator[str]:
     for field in fields:
-        if isinstance(field, Rows):
+        if isinstance(field, Repeated):
             for row in values[field.key]:
                 yield from _codes(field.fields, row)
         elif field.kind.control == "product":
             yield values[field.key]
 
 
-def _change_json(change: Change) -> Values:
+def _change_json(change: SavedChange) -> Values:
     return dict(change) | {"edits": [edit._asdict() for edit in change.edits]}
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from balcao.office.kinds import Kind, TypedError, cleaned
+from balcao.office.kinds import FieldKind, TypedError, cleaned
 from balcao.shop import Shop
 
 Values = dict[str, Any]
@@ -25,7 +25,7 @@ class Edit(NamedTuple):
 
 
 @dataclass(slots=True)
-class Outcome:
+class FormResult:
     faults: dict[str, str] = field(default_factory=dict)  # by place, as in "terms.toml/pix/key"
     edits: list[Edit] = field(default_factory=list)
 
@@ -34,7 +34,7 @@ class Outcome:
 class Field:
     key: str  # a path in the file, as in "pix/key"
     label: str
-    kind: Kind
+    kind: FieldKind
     hint: str = ""
     example: str = ""
     default: object = None  # what applies while the file says nothing
@@ -57,7 +57,9 @@ class Field:
             return False if self.kind.is_switch else ""
         return self.kind.show(value)
 
-    def take(self, stored: object, typed: object, place: str, within: str, out: Outcome) -> object:
+    def take(
+        self, stored: object, typed: object, place: str, within: str, out: FormResult
+    ) -> object:
         shown = self.show(stored)
         try:
             is_kept = typed == shown and not _is_doubtful(stored)
@@ -95,12 +97,12 @@ class Field:
 
 
 @dataclass(frozen=True, slots=True)
-class Rows:
+class Repeated:
     """A list of like things. With `keyed`, the file holds a table of first field = second field."""
 
     key: str
     label: str  # of one row
-    fields: Sequence["Field | Rows"]
+    fields: Sequence["Field | Repeated"]
     add: str
     layout: str = "cards"  # or "compact", or "folded"
     hint: str = ""
@@ -122,7 +124,7 @@ class Rows:
     def show(self, stored: Any) -> list[Values]:
         return [show(self.fields, row) | {ORIGIN: at} for at, row in enumerate(self._rows(stored))]
 
-    def take(self, stored: Any, typed: object, place: str, within: str, out: Outcome) -> object:
+    def take(self, stored: Any, typed: object, place: str, within: str, out: FormResult) -> object:
         if not isinstance(typed, list) or len(typed) > MOST_ROWS:
             out.faults[place] = f"A lista aceita até {MOST_ROWS} itens."
             return stored
@@ -152,7 +154,7 @@ class Rows:
             return [dict(zip(names, pair, strict=True)) for pair in stored.items()]
         return [row for row in stored if isinstance(row, dict)] if isinstance(stored, list) else []
 
-    def _table(self, rows: list[Values], place: str, out: Outcome) -> Values:
+    def _table(self, rows: list[Values], place: str, out: FormResult) -> Values:
         left, right = (inner.key for inner in self.fields)
         table: Values = {}
         for at, row in enumerate(rows):
@@ -163,7 +165,7 @@ class Rows:
         return table
 
 
-Fields = Sequence[Field | Rows]
+Fields = Sequence[Field | Repeated]
 
 
 @dataclass(frozen=True, slots=True)
@@ -175,7 +177,7 @@ class Card:
     layout: str = ""  # a name that the page's script knows, for the few cards with extras
 
 
-class Note(NamedTuple):
+class Remark(NamedTuple):
     tone: str  # good, warn, bad or plain; "said" is something that a customer would read
     text: str
 
@@ -188,11 +190,11 @@ class Section:
     symbol: str
     cards: Sequence[Card]
     is_filled: Callable[[Shop], bool] = lambda shop: True
-    notes: Callable[[Shop], Iterable[Note]] = lambda shop: ()
+    notes: Callable[[Shop], Iterable[Remark]] = lambda shop: ()
 
     @property
-    def files(self) -> dict[str, list[Field | Rows]]:
-        files: dict[str, list[Field | Rows]] = {}
+    def files(self) -> dict[str, list[Field | Repeated]]:
+        files: dict[str, list[Field | Repeated]] = {}
         for card in self.cards:
             files.setdefault(card.file, []).extend(card.fields)
         return files
@@ -203,7 +205,7 @@ def show(fields: Fields, values: Values) -> Values:
 
 
 def take(
-    fields: Fields, values: Values, typed: Values, place: str, within: str, out: Outcome
+    fields: Fields, values: Values, typed: Values, place: str, within: str, out: FormResult
 ) -> Values:
     """Return the values with what was typed. A field that was not sent stays as it is."""
     for each in fields:

@@ -16,7 +16,7 @@ JOURNAL_FILE = "changes.jsonl"
 _LONGEST_VALUE = 300
 
 
-class Change(BaseModel):
+class SavedChange(BaseModel):
     at: datetime
     who: str | None  # empty on a page without logins; None when the file was edited elsewhere
     section: str
@@ -31,16 +31,16 @@ class Journal:
         short = [Edit(*(text[:_LONGEST_VALUE] for text in edit)) for edit in edits]
         if not short:
             return
-        change = Change(at=datetime.now(UTC), who=who, section=section, edits=short)
+        change = SavedChange(at=datetime.now(UTC), who=who, section=section, edits=short)
         try:
             with self._path.open("a", encoding="utf-8") as file:
                 file.write(change.model_dump_json() + "\n")
         except OSError as error:  # the change itself is made, and must still apply
             log.error("%s cannot be written: %s", self._path, error.strerror)
 
-    def latest_first(self) -> list[Change]:
+    def latest_first(self) -> list[SavedChange]:
         changes = []
         for line in self._path.read_bytes().splitlines() if self._path.exists() else ():
             with suppress(ValidationError):  # cut short by a crash
-                changes.append(Change.model_validate_json(line))
+                changes.append(SavedChange.model_validate_json(line))
         return changes[::-1]

@@ -25,7 +25,7 @@ class TypedError(ValueError):
 
 
 @dataclass(frozen=True, slots=True)
-class Kind:
+class FieldKind:
     control: str  # which control the page draws
     read: Callable[[Any], object]  # None leaves the setting out
     show: Callable[[Any], str | bool] = str
@@ -174,24 +174,26 @@ def _prose(typed: str) -> str:
     return typed
 
 
-def choice(*options: tuple[str, str]) -> Kind:
+def choice(*options: tuple[str, str]) -> FieldKind:
     def read(typed: str) -> str:
         if typed not in dict(options):
             raise TypedError("Escolha uma das opções.")
         return typed
 
-    return Kind("choice", read, options=options)
+    return FieldKind("choice", read, options=options)
 
 
-def whole(unit: str = "") -> Kind:
-    return Kind("figure", lambda typed: int(_figure(typed, "3", 0)), _brazilian, after=unit)
+def whole(unit: str = "") -> FieldKind:
+    return FieldKind("figure", lambda typed: int(_figure(typed, "3", 0)), _brazilian, after=unit)
 
 
-def number(unit: str = "") -> Kind:
-    return Kind("figure", lambda typed: _figure(typed, "200 ou 1,5", 6), _brazilian, after=unit)
+def number(unit: str = "") -> FieldKind:
+    return FieldKind(
+        "figure", lambda typed: _figure(typed, "200 ou 1,5", 6), _brazilian, after=unit
+    )
 
 
-def pairs(left: Kind, right: Kind, example: str) -> Kind:
+def pairs(left: FieldKind, right: FieldKind, example: str) -> FieldKind:
     """A small table on one line: "casal = 2; sozinho = 1"."""
 
     def read(typed: str) -> dict[str, object]:
@@ -205,43 +207,43 @@ def pairs(left: Kind, right: Kind, example: str) -> Kind:
             return str(table)
         return "; ".join(f"{key} = {right.show(value)}" for key, value in table.items())
 
-    return Kind("text", read, show, LONGEST_TEXT)
+    return FieldKind("text", read, show, LONGEST_TEXT)
 
 
-TEXT = Kind("text", _line)
-PHRASE = Kind("list", _line)  # one line, in a box that grows
-PROSE = Kind("long", _prose, longest=LONGEST_TEXT)
+TEXT = FieldKind("text", _line)
+PHRASE = FieldKind("list", _line)  # one line, in a box that grows
+PROSE = FieldKind("long", _prose, longest=LONGEST_TEXT)
 # A wording file reads braces as placeholders.
-SENTENCE = Kind(
+SENTENCE = FieldKind(
     "long",
     lambda typed: re.sub(r"([{}])", r"\1\1", typed),
     lambda text: re.sub(r"([{}])\1", r"\1", str(text)),
     1000,
 )
-WORDS = Kind("list", _items, _listed, LONGEST_TEXT)
-SIZES = Kind(
+WORDS = FieldKind("list", _items, _listed, LONGEST_TEXT)
+SIZES = FieldKind(
     "text",
     lambda typed: [_figure(item, "3,6; 18", 6) for item in _items(typed)],
     lambda sizes: _listed(sizes, _brazilian).replace(", ", "; "),
 )
-MONEY = Kind("figure", _money, lambda value: _brazilian(value, ",.2f"), before="R$")
-PERCENT = Kind("figure", _percent, _brazilian, after="%")
-HOURS = Kind("text", _hours, _shown_hours)
-HOLIDAYS = Kind("long", _holidays, lambda days: _listed(days, _shown_day), LONGEST_TEXT)
-PHONES = Kind(
+MONEY = FieldKind("figure", _money, lambda value: _brazilian(value, ",.2f"), before="R$")
+PERCENT = FieldKind("figure", _percent, _brazilian, after="%")
+HOURS = FieldKind("text", _hours, _shown_hours)
+HOLIDAYS = FieldKind("long", _holidays, lambda days: _listed(days, _shown_day), LONGEST_TEXT)
+PHONES = FieldKind(
     "text",
     lambda typed: [_phone(item) for item in re.split(r" *[,;\n] *", typed) if item],
     lambda phones: _listed(phones, _shown_phone),
 )
-METHOD = Kind("text", _line, _shown_method)
-PIX_KEY = Kind("text", _pix_key)
-META_ID = Kind("text", _digits)
-SECRET = Kind("secret", _secret, longest=1024)
-PRODUCT = Kind("product", str)
-CONTENTS = Kind("text", _contents)
-SWITCH = Kind("switch", bool, bool)
-ON_THE_NETWORK = Kind(
+METHOD = FieldKind("text", _line, _shown_method)
+PIX_KEY = FieldKind("text", _pix_key)
+META_ID = FieldKind("text", _digits)
+SECRET = FieldKind("secret", _secret, longest=1024)
+PRODUCT = FieldKind("product", str)
+CONTENTS = FieldKind("text", _contents)
+SWITCH = FieldKind("switch", bool, bool)
+ON_THE_NETWORK = FieldKind(
     "switch", lambda on: "0.0.0.0" if on else None, lambda host: not is_loopback(str(host))
 )
 # Stored as the day on which the owner vouched for a rule.
-VOUCHED = Kind("switch", lambda on: date.today() if on else None, bool)
+VOUCHED = FieldKind("switch", lambda on: date.today() if on else None, bool)

@@ -4,7 +4,7 @@ from functools import partial
 
 from agent.rules.loading import ESTIMATES_FILE, SIZING_FILE
 from balcao.office import kinds
-from balcao.office.forms import Card, Field, Rows, Section, Values
+from balcao.office.forms import Card, Field, Repeated, Section, Values
 from balcao.office.kinds import PERCENT, TEXT, VOUCHED, WORDS, choice, number, pairs
 from balcao.office.toml_edits import read_values
 from balcao.shop import DEMO
@@ -16,17 +16,17 @@ def _examples(file: str) -> dict[str, Values]:
     return {rule["subject"]: rule | {"validated": None, "note": None} for rule in rules}
 
 
-def _rules(file: str, *own: Field | Rows) -> Rows:
+def _rules(file: str, *own: Field | Repeated) -> Repeated:
     shared = (
         Field("validated", "Conferi os números, e a regra pode ser usada", VOUCHED),
         Field("unless", "Não vale quando o cliente diz", WORDS, rare=True, wide=True),
         Field("note", "Observação enviada com a resposta", TEXT, rare=True, wide=True),
     )
     presets = partial(_examples, file)
-    return Rows("rule", "Regra", (*own, *shared), "Regra em branco", "folded", presets=presets)
+    return Repeated("rule", "Regra", (*own, *shared), "Regra em branco", "folded", presets=presets)
 
 
-def _inputs(*own: Field | Rows) -> Rows:
+def _inputs(*own: Field | Repeated) -> Repeated:
     answers = choice(("count", "Uma contagem"), ("area", "Uma área, em m²"))
     meanings = pairs(TEXT, number(), "casal = 2")
     shared = (
@@ -41,10 +41,10 @@ def _inputs(*own: Field | Rows) -> Rows:
         Field("after", "Palavras depois do número", WORDS, example="pessoa", rare=True),
         Field("means", "Palavras que valem um número", meanings, example="casal = 2", rare=True),
     )
-    return Rows("input", "Pergunta", (*shared, *own), "Adicionar pergunta")
+    return Repeated("input", "Pergunta", (*shared, *own), "Adicionar pergunta")
 
 
-_CONDITIONS = Rows(
+_CONDITIONS = Repeated(
     "condition",
     "Caso especial",
     (
@@ -87,7 +87,7 @@ _SIZING = _rules(
 )
 
 _MEASURES = choice(("un", "peças"), *((unit, unit) for unit in ("kg", "L", "m", "m²", "m³")))
-_MATERIALS = Rows(
+_MATERIALS = Repeated(
     "material",
     "Material",
     (

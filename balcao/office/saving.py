@@ -14,7 +14,7 @@ from pydantic import BaseModel, ValidationError
 from agent.rules.loading import ESTIMATES_FILE, LIMITS_FILE, POLICY_FILE, SIZING_FILE, TERMS_FILE
 from balcao.errors import is_expected
 from balcao.office import policy_edits, toml_edits
-from balcao.office.forms import Edit, Outcome, Section, Values, show, take
+from balcao.office.forms import Edit, FormResult, Section, Values, show, take
 from balcao.office.reasons import in_portuguese
 from balcao.settings import SETTINGS_FILE, Settings, with_environment
 from balcao.shop import SHOP_FILES, Shop
@@ -93,7 +93,7 @@ def save(
 ) -> list[Edit]:
     """Write what was typed, once `vet` has seen the shop that it would make."""
     assert shop.folder
-    out, changes = Outcome(), {}
+    out, changes = FormResult(), {}
     for name, fields in section.files.items():
         old = _store(name).read(shop.folder / name)
         if (new := take(fields, old, typed.get(name, {}), name, "", out)) != old:

@@ -9,7 +9,7 @@ from agent.rules.hours import WEEK
 from agent.rules.loading import LIMITS_FILE, POLICY_FILE, TERMS_FILE
 from agent.rules.policy import TITLES
 from balcao.office import kinds
-from balcao.office.forms import Card, Field, Note, Rows, Section, Values
+from balcao.office.forms import Card, Field, Remark, Repeated, Section, Values
 from balcao.office.kinds import MONEY, PERCENT, PRODUCT, PROSE, SWITCH, TEXT, WORDS, whole
 from balcao.office.rule_sections import RULES
 from balcao.settings import SETTINGS_FILE, Settings
@@ -31,7 +31,7 @@ _VOICES = kinds.choice(
 )
 
 
-def _setting(key: str, label: str, kind: kinds.Kind, hint: str = "", **more: bool) -> Field:
+def _setting(key: str, label: str, kind: kinds.FieldKind, hint: str = "", **more: bool) -> Field:
     section, name = key.split("/")
     return Field(key, label, kind, hint, "", getattr(getattr(_DEFAULTS, section), name), **more)
 
@@ -46,21 +46,21 @@ def _shipped() -> Wording:
     return Wording.load()
 
 
-def _hours_notes(shop: Shop) -> Iterator[Note]:
+def _hours_notes(shop: Shop) -> Iterator[Remark]:
     hours = shop.settings.hours
     if said := shop.rules.policy.about("hours"):
-        yield Note("said", said.text)
+        yield Remark("said", said.text)
         if said.text != hours.as_policy(datetime.now(hours.zone).date()):
-            yield Note(
+            yield Remark(
                 "warn",
                 "O cliente recebe o seu texto próprio, que não acompanha os horários daqui. "
                 "Apague-o, lá embaixo, para escrever o horário em um lugar só.",
             )
 
 
-def _payment_notes(shop: Shop) -> Iterator[Note]:
+def _payment_notes(shop: Shop) -> Iterator[Remark]:
     if own := shop.rules.policy.about("payment"):
-        yield Note(
+        yield Remark(
             "plain",
             f"Quem pergunta como pode pagar recebe o texto “{own.title}”, de Políticas. "
             "Mantenha-o de acordo com esta tela, ou apague-o.",
@@ -169,7 +169,7 @@ DELIVERY = Section(
             "Onde a loja entrega",
             TERMS_FILE,
             (
-                Rows(
+                Repeated(
                     "delivery",
                     "Região",
                     (
@@ -219,7 +219,7 @@ PAYMENT = Section(
             "Formas de pagamento",
             TERMS_FILE,
             (
-                Rows(
+                Repeated(
                     "payment",
                     "Pagamento",
                     (
@@ -299,7 +299,7 @@ POLICIES = Section(
             "Respostas da loja",
             POLICY_FILE,
             (
-                Rows(
+                Repeated(
                     "section",
                     "Política",
                     (
@@ -333,7 +333,7 @@ UNITS = Section(
             "Para todo produto de uma unidade",
             SETTINGS_FILE,
             (
-                Rows(
+                Repeated(
                     "assistant/unit_holds",
                     "Unidade",
                     (
@@ -351,7 +351,7 @@ UNITS = Section(
             "Para um produto só",
             HOLDS_FILE,
             (
-                Rows(
+                Repeated(
                     "rows",
                     "Produto",
                     (
@@ -380,7 +380,7 @@ USUAL = Section(
             "O que a loja põe no orçamento",
             USUAL_FILE,
             (
-                Rows(
+                Repeated(
                     "rows",
                     "De sempre",
                     (

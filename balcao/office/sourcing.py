@@ -31,30 +31,30 @@ from catalog.reading.source import refuse_too_large
 from catalog.sources.bling.oauth import authorization_url
 from catalog.sources.files import write_whole
 from catalog.sources.url import download
-from channels.counter.exchange import Form, RefusalError, answer, read_body, read_query
+from channels.counter.exchange import RefusalError, RequestForm, answer, read_body, read_query
 from channels.counter.login import Login
-from channels.counter.passwords import Role
+from channels.counter.passwords import Access
 from channels.counter.site import Site
 
 SECTION = "Produtos"
 _HOW_IT_IS_READ = ("file", "source", "sheet", "encoding", "decimal", "stock_decimal", "columns")
 
 
-class Upload(Form):
+class Upload(RequestForm):
     name: str = Field(max_length=LONGEST_LINE)
     modified: float | None = Field(default=None, ge=0)  # seconds since the epoch
 
 
-class Address(Form):
+class Address(RequestForm):
     address: str = Field(max_length=2000)
 
 
-class BlingApp(Form):
+class BlingApp(RequestForm):
     client_id: str = Field(max_length=LONGEST_LINE)
     client_secret: str = Field(max_length=LONGEST_LINE)
 
 
-class OfDraft(Form):
+class OfDraft(RequestForm):
     draft: str
 
 
@@ -65,7 +65,7 @@ class Choices(OfDraft):
     stock_decimal: DecimalMark | None = None
 
 
-class Approval(OfDraft):
+class Authorisation(OfDraft):
     code: str = Field(default="", max_length=2000)
 
 
@@ -183,7 +183,7 @@ class Sourcing:
         return answer({"url": authorization_url(bling, draft.id)})
 
     async def _read_bling(self, request: web.Request) -> web.Response:
-        approval = await read_body(request, Approval)
+        approval = await read_body(request, Authorisation)
         draft = self._current(approval)
         if not isinstance(draft, BlingDraft):
             raise RefusalError(409, "Conecte o Bling primeiro.")
@@ -253,7 +253,7 @@ class Sourcing:
         own = keeper.latest.moved(folder, keeper.latest.settings)
         door = keeper.door(own.state_dir)
         name = door.passwords.known_as(confirmed.name)
-        door.passwords.store(name, confirmed.password, Role.OWNER)
+        door.passwords.store(name, confirmed.password, Access.OWNER)
         create_shop(folder, _dotted(values | {"shop": {"name": title}}))
         Journal(own.state_dir).add(name, SECTION, [Edit("Loja criada", "", title)])
         site = Site(title, keeper.serve_settings(own).host, own.state_dir, own.own_synonyms_path)

@@ -9,23 +9,23 @@ from balcao.keeper import Keeper
 from balcao.office.forms import Edit
 from balcao.office.journal import Journal
 from balcao.office.saving import FieldsError
-from channels.counter.exchange import Form, RefusalError, answer, read_body
+from channels.counter.exchange import RefusalError, RequestForm, answer, read_body
 from channels.counter.login import Login
-from channels.counter.passwords import LONGEST_NAME, SHORTEST_PASSWORD, Role, login_name
+from channels.counter.passwords import LONGEST_NAME, SHORTEST_PASSWORD, Access, login_name
 
 SECTION = "Equipe"
-_ROLES = {Role.OWNER: "dono", Role.CLERK: "balconista"}
+_ROLES = {Access.OWNER: "dono", Access.CLERK: "balconista"}
 
 
-class Named(Form):
+class LoginName(RequestForm):
     model_config = ConfigDict(str_strip_whitespace=False)
 
     name: str = Field(max_length=200)
 
 
-class Member(Named):
+class Member(LoginName):
     is_new: bool
-    role: Role
+    role: Access
     password: str = Field(default="", max_length=1024)  # empty keeps the one that there is
 
 
@@ -70,7 +70,7 @@ class Staff:
             if member.is_new and name in self._passwords.names():
                 raise FieldsError({"name": "Já existe alguém com este nome."})
             is_own = name == own or not self._login.required
-            if is_own and member.role is not Role.OWNER:
+            if is_own and member.role is not Access.OWNER:
                 raise RefusalError(409, "O seu próprio acesso precisa ser de dono.")
             edits = await asyncio.to_thread(self._change, name, member)
             self._journal.add(own or name, SECTION, edits)
@@ -93,7 +93,7 @@ class Staff:
         return [edit for edit in edits if edit.before != edit.after]
 
     async def _remove(self, request: web.Request) -> web.Response:
-        named = await read_body(request, Named)
+        named = await read_body(request, LoginName)
         async with self._lock:
             self._login.require_owner(request)
             name, own = self._passwords.known_as(named.name), self._login.clerk(request)

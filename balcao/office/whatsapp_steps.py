@@ -10,7 +10,7 @@ from pydantic import Field
 from yarl import URL
 
 from balcao.keeper import Keeper
-from channels.counter.exchange import Form, RefusalError, answer, read_body
+from channels.counter.exchange import RefusalError, RequestForm, answer, read_body
 from channels.counter.login import Login
 from channels.whatsapp.graph import Graph, GraphError, RefusedError
 from channels.whatsapp.webhook import WRONG_VERIFY_TOKEN
@@ -28,13 +28,13 @@ _TITLES = (
 )
 
 
-class Verdict(NamedTuple):
+class StepResult(NamedTuple):
     state: Literal["done", "failed", "waiting"]
     text: str = ""
     can_subscribe: bool = False
 
 
-class Trial(Form):
+class Trial(RequestForm):
     address: str = Field(default="", max_length=300)
 
 
@@ -53,34 +53,36 @@ class WhatsAppSteps:
     async def _test(self, request: web.Request) -> web.Response:
         trial = await read_body(request, Trial)
         has_login = self._login.required
-        verdicts = [Verdict("done") if has_login else Verdict("failed", "Crie a sua em Equipe.")]
+        verdicts = [
+            StepResult("done") if has_login else StepResult("failed", "Crie a sua em Equipe.")
+        ]
         if self._settings.configured:
             async with aclosing(Graph(self._settings)) as graph:
                 tests = self._number(graph), self._subscription(graph), self._address(trial.address)
-                verdicts += [Verdict("done"), *await asyncio.gather(*tests)]
+                verdicts += [StepResult("done"), *await asyncio.gather(*tests)]
             verdicts += [self._received(), self._sent()]
         else:
-            verdicts.append(Verdict("waiting", "Preencha os campos abaixo e salve."))
-        verdicts += [Verdict("waiting")] * (len(_TITLES) - len(verdicts))
+            verdicts.append(StepResult("waiting", "Preencha os campos abaixo e salve."))
+        verdicts += [StepResult("waiting")] * (len(_TITLES) - len(verdicts))
         steps = [{"title": t} | v._asdict() for t, v in zip(_TITLES, verdicts, strict=True)]
         return answer({"steps": steps, "configured": self._settings.configured})
 
-    async def _number(self, graph: Graph) -> Verdict:
+    async def _number(self, graph: Graph) -> StepResult:
         try:
-            return Verdict("done", await graph.describe_number())
+            return StepResult("done", await graph.describe_number())
         except GraphError as error:
             return _refused(error, "a identificação do número")
 
-    async def _subscription(self, graph: Graph) -> Verdict:
+    async def _subscription(self, graph: Graph) -> StepResult:
         if not self._settings.account_id:
-            return Verdict("waiting", "Para testar, preencha a identificação da conta.")
+            return StepResult("waiting", "Para testar, preencha a identificação da conta.")
         try:
             found = await graph.subscription(self._settings.account_id)
         except GraphError as error:
             return _refused(error, "a identificação da conta")
         if found.apps and (not found.own_app or found.own_app in found.apps):
-            return Verdict("done", ", ".join(found.apps.values()))
-        return Verdict("failed", "Sem isso, nenhuma mensagem chega.", can_subscribe=True)
+            return StepResult("done", ", ".join(found.apps.values()))
+        return StepResult("failed", "Sem isso, nenhuma mensagem chega.", can_subscribe=True)
 
     async def _subscribe(self, _: web.Request) -> web.Response:
         if not (self._settings.configured and self._settings.account_id):
@@ -92,14 +94,14 @@ class WhatsAppSteps:
                 raise RefusalError(502, _refused(error, "a identificação da conta").text) from None
         return answer({})
 
-    async def _address(self, typed: str) -> Verdict:
+    async def _address(self, typed: str) -> StepResult:
         """Knock with no token, so that a mistyped address learns no secret."""
         port = URL(self._keeper.service.webhook_url).port
         advice = f"Ele precisa ter HTTPS e levar à porta {port} deste computador."
         if not typed:
             if self._count("webhooks", status="200"):
-                return Verdict("done")
-            return Verdict("waiting", f"Informe-o abaixo para testar. {advice}")
+                return StepResult("done")
+            return StepResult("waiting", f"Informe-o abaixo para testar. {advice}")
         try:
             url = URL(typed if "://" in typed else f"https://{typed}")
             url = url if url.name == "webhook" else url / "webhook"
@@ -109,39 +111,39 @@ class WhatsAppSteps:
             ):
                 is_ours = await response.content.read(100) == WRONG_VERIFY_TOKEN.encode()
         except (aiohttp.ClientError, TimeoutError, ValueError):
-            return Verdict("failed", f"O endereço não respondeu. {advice}")
+            return StepResult("failed", f"O endereço não respondeu. {advice}")
         if not is_ours:
-            return Verdict("failed", f"Quem respondeu nesse endereço não foi o Balcão. {advice}")
+            return StepResult("failed", f"Quem respondeu nesse endereço não foi o Balcão. {advice}")
         if url.scheme != "https":
-            return Verdict("failed", "O Balcão respondeu, mas a Meta só aceita endereços HTTPS.")
-        return Verdict("done", f"Na Meta, use {url} como URL de callback, e assine “messages”.")
+            return StepResult("failed", "O Balcão respondeu, mas a Meta só aceita endereços HTTPS.")
+        return StepResult("done", f"Na Meta, use {url} como URL de callback, e assine “messages”.")
 
-    def _received(self) -> Verdict:
+    def _received(self) -> StepResult:
         if self._count("webhooks", status="200"):
-            return Verdict("done")
+            return StepResult("done")
         if self._count("webhooks", status="403"):
-            return Verdict(
+            return StepResult(
                 "failed", "Algo chegou com a assinatura errada. Confira a chave secreta."
             )
-        return Verdict(
+        return StepResult(
             "waiting",
             "Nada desde que o Balcão foi ligado. Mande um “oi” do seu celular e teste de novo.",
         )
 
-    def _sent(self) -> Verdict:
+    def _sent(self) -> StepResult:
         alerts = self._keeper.service.board.alerts
         if faults := [alert.text for alert in alerts if alert.kind.startswith("whatsapp")]:
-            return Verdict("failed", " ".join(faults))
-        return Verdict("done" if self._count("sends", result="accepted") else "waiting")
+            return StepResult("failed", " ".join(faults))
+        return StepResult("done" if self._count("sends", result="accepted") else "waiting")
 
     def _count(self, name: str, **labels: str) -> float:
         registry = self._keeper.service.metrics.registry
         return registry.get_sample_value(f"balcao_{name}_total", labels) or 0
 
 
-def _refused(error: GraphError, what: str) -> Verdict:
+def _refused(error: GraphError, what: str) -> StepResult:
     if not isinstance(error, RefusedError):
-        return Verdict("failed", "A Meta não respondeu. Confira a internet deste computador.")
+        return StepResult("failed", "A Meta não respondeu. Confira a internet deste computador.")
     if error.code == _EXPIRED_TOKEN or error.status == 401:
-        return Verdict("failed", "O token de acesso está errado ou venceu. Gere outro na Meta.")
-    return Verdict("failed", f"A Meta recusou. Confira {what} e as permissões do token.")
+        return StepResult("failed", "O token de acesso está errado ou venceu. Gere outro na Meta.")
+    return StepResult("failed", f"A Meta recusou. Confira {what} e as permissões do token.")

@@ -5,14 +5,14 @@ from decimal import Decimal
 
 from catalog.product import CENTAVO, to_centavos
 from catalog.reading.faults import Note, NoteKind
-from catalog.reading.rows import Line
+from catalog.reading.rows import ExportLine
 
 _ROUNDS_TO_TWO_CENTAVOS = Decimal("0.015")
 
 
-def without_repeats(lines: Sequence[Line]) -> tuple[list[Line], list[Note]]:
+def without_repeats(lines: Sequence[ExportLine]) -> tuple[list[ExportLine], list[Note]]:
     """Keep each code's first row. Where the same product's rows disagree, neither is believed."""
-    first: dict[str, Line] = {}
+    first: dict[str, ExportLine] = {}
     notes = []
     for line in lines:
         row = line.row
@@ -32,9 +32,9 @@ def without_repeats(lines: Sequence[Line]) -> tuple[list[Line], list[Note]]:
     return list(first.values()), notes
 
 
-def doubts(lines: Sequence[Line]) -> Iterator[Note]:
+def doubts(lines: Sequence[ExportLine]) -> Iterator[Note]:
     """Yield a note for each loaded row that looks wrong."""
-    named: dict[str, tuple[Line, Decimal]] = {}
+    named: dict[str, tuple[ExportLine, Decimal]] = {}
     for line in lines:
         row = line.row
         if row.stock is not None and row.stock < 0:

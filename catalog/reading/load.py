@@ -16,7 +16,7 @@ from catalog.reading.audit import doubts, without_repeats
 from catalog.reading.columns import listed
 from catalog.reading.faults import CatalogError, Note, NoteKind
 from catalog.reading.pages import under_their_headings
-from catalog.reading.rows import Line, read_rows
+from catalog.reading.rows import ExportLine, read_rows
 from catalog.reading.settings import CatalogSettings
 from catalog.reading.sheet import Sheet, column_letter
 from catalog.reading.source import read_file, read_sheets
@@ -95,7 +95,7 @@ def export_of(sheets: Sequence[Sheet], options: CatalogSettings, written_at: dat
 
 def _read_table(
     table: Table, options: CatalogSettings, *, named: bool
-) -> tuple[list[Line], list[Note], dict[str, int]]:
+) -> tuple[list[ExportLine], list[Note], dict[str, int]]:
     records, shifted = aligned_records(table)
     records, positions = under_their_headings(table, records)
     lines, notes = read_rows(table, records, options)
@@ -105,7 +105,7 @@ def _read_table(
     return lines, [*shifted, *notes], positions
 
 
-def _refuse_rival_sheets(tables: Sequence[Table], lines: Sequence[Sequence[Line]]) -> None:
+def _refuse_rival_sheets(tables: Sequence[Table], lines: Sequence[Sequence[ExportLine]]) -> None:
     """Sheets that share most of their codes are two price lists, and not two departments."""
     if len(tables) == 1:
         return

@@ -30,7 +30,7 @@ _NULL = frozenset({"NULL", "null", "\\N", "#N/A", "#N/D", "#REF!", UNCALCULATED}
 Fault = tuple[NoteKind, str]
 
 
-class Line(NamedTuple):
+class ExportLine(NamedTuple):
     number: int
     row: Row
     sheet: str = ""  # only when the workbook has several
@@ -64,7 +64,7 @@ class _Entry(NamedTuple):
 
 def read_rows(
     table: Table, records: Sequence[Record], options: CatalogSettings
-) -> tuple[list[Line], list[Note]]:
+) -> tuple[list[ExportLine], list[Note]]:
     blocked = {code_key(code) for code in options.blocked}
     entries, notes = [], []
     for entry, fault in _with_families(list(_entries(table, records)), blocked, table):
@@ -92,7 +92,9 @@ def read_rows(
             text = f"hidden in the spreadsheet, and offered all the same: {description}"
             notes.append(Note(line, NoteKind.HIDDEN, sku, text))
         lines.append(
-            Line(line, Row(sku, description, unit, price, stock, brand, category, barcode, sold))
+            ExportLine(
+                line, Row(sku, description, unit, price, stock, brand, category, barcode, sold)
+            )
         )
     return lines, notes
 

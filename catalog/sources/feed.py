@@ -15,7 +15,7 @@ from catalog.reading.load import Export, read_export, version_of
 from catalog.reading.rows import code_key
 from catalog.reading.settings import CatalogSettings
 from catalog.sources.files import Stamp, locked, stamp
-from catalog.sources.gate import Change, Objection, Reason, objections
+from catalog.sources.gate import HoldReason, Objection, ProductChange, objections
 from catalog.sources.live import LiveSource, Progress, SyncError
 from catalog.sources.memory import Memory
 from catalog.sources.snapshot import Snapshot, read_snapshot, write_snapshot
@@ -24,7 +24,7 @@ log = logging.getLogger(__name__)
 
 _LOCK_SECONDS = 30
 # Whoever accepts one of these has seen the new prices or units, and vouches for every row's.
-_ABOUT_OFFERS = {Reason.PRICES, Reason.UNITS, Reason.CUT}
+_ABOUT_OFFERS = {HoldReason.PRICES, HoldReason.UNITS, HoldReason.CUT}
 
 
 class SyncBusyError(SyncError):
@@ -48,7 +48,7 @@ class Review:
     export: Export  # what may be served
     offered: str = ""  # the version that the source holds
     held: tuple[Objection, ...] = ()
-    unconfirmed: tuple[Change, ...] = ()  # served with no price
+    unconfirmed: tuple[ProductChange, ...] = ()  # served with no price
     error: CatalogError | None = None  # why the source could not be read
     stamps: tuple[Stamp, Stamp] = (None, None)  # of the source and the copy, as reviewed
     erp_rows: tuple[Row, ...] = ()  # before any price was withheld or corrected

@@ -22,7 +22,7 @@ EXAMPLES = 5
 _LOWEST_PRICE = CENTAVO / 2
 
 
-class Reason(StrEnum):
+class HoldReason(StrEnum):
     FEWER_PRODUCTS = "fewer_products"
     FEWER_PRICES = "fewer_prices"
     OTHER_CODES = "other_codes"
@@ -35,19 +35,19 @@ class Reason(StrEnum):
 
 
 _WORDING = {
-    Reason.FEWER_PRODUCTS: "{count:,} products, down from {total:,}",
-    Reason.FEWER_PRICES: "{count:,} priced products, down from {total:,}",
-    Reason.OTHER_CODES: "{count:,} of {total:,} codes are gone",
-    Reason.NO_STOCK: "{count:,} products in stock, down from {total:,}",
-    Reason.PRICES: "{count:,} of {total:,} prices moved far",
-    Reason.UNITS: "{count:,} of {total:,} units changed",
-    Reason.NAMES: "{count:,} of {total:,} codes name another product",
-    Reason.OLDER: "it is {count:,} hours older than the catalogue in use",
-    Reason.CUT: "its last line has no line break, unlike before, so its last cell may be cut",
+    HoldReason.FEWER_PRODUCTS: "{count:,} products, down from {total:,}",
+    HoldReason.FEWER_PRICES: "{count:,} priced products, down from {total:,}",
+    HoldReason.OTHER_CODES: "{count:,} of {total:,} codes are gone",
+    HoldReason.NO_STOCK: "{count:,} products in stock, down from {total:,}",
+    HoldReason.PRICES: "{count:,} of {total:,} prices moved far",
+    HoldReason.UNITS: "{count:,} of {total:,} units changed",
+    HoldReason.NAMES: "{count:,} of {total:,} codes name another product",
+    HoldReason.OLDER: "it is {count:,} hours older than the catalogue in use",
+    HoldReason.CUT: "its last line has no line break, unlike before, so its last cell may be cut",
 }
 
 
-class Change(NamedTuple):
+class ProductChange(NamedTuple):
     """One product in the last good catalogue and in the export. None: it is not there."""
 
     before: Row | None
@@ -56,10 +56,10 @@ class Change(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Objection:
-    reason: Reason
+    reason: HoldReason
     count: int = 0
     total: int = 0
-    examples: tuple[Change, ...] = ()
+    examples: tuple[ProductChange, ...] = ()
 
     def __str__(self) -> str:
         return _WORDING[self.reason].format(count=self.count, total=self.total)
@@ -123,28 +123,28 @@ def _losses(
 ) -> Iterator[Objection]:
     gone = [pair for pair in pairs if pair[1] is None]
     if now.products < best.products * (1 - max_shrink):
-        yield Objection(Reason.FEWER_PRODUCTS, now.products, best.products, _spread(gone))
+        yield Objection(HoldReason.FEWER_PRODUCTS, now.products, best.products, _spread(gone))
         return
     if len(gone) > len(pairs) * max_shrink:
-        yield Objection(Reason.OTHER_CODES, len(gone), len(pairs), _spread(gone))
+        yield Objection(HoldReason.OTHER_CODES, len(gone), len(pairs), _spread(gone))
     if now.priced < best.priced * (1 - max_shrink):
         lost = [(old, new) for old, new in pairs if is_priced(old) and not is_priced(new)]
-        yield Objection(Reason.FEWER_PRICES, now.priced, best.priced, _spread(lost))
+        yield Objection(HoldReason.FEWER_PRICES, now.priced, best.priced, _spread(lost))
     # As shares, so that a cut which `max_shrink` allows is not held for the stock that it took.
     share, best_share = now.in_stock / now.products, best.in_stock / best.products
     if share < best_share * (1 - STOCK_LOSS) and _is_many(
         best.in_stock - now.in_stock, best.in_stock
     ):
         lost = [(old, new) for old, new in pairs if _is_in_stock(old) and not _is_in_stock(new)]
-        yield Objection(Reason.NO_STOCK, now.in_stock, best.in_stock, _spread(lost))
+        yield Objection(HoldReason.NO_STOCK, now.in_stock, best.in_stock, _spread(lost))
 
 
 def _upheavals(pairs: Sequence[tuple[Row, Row]]) -> Iterator[Objection]:
     priced = [pair for pair in pairs if all(map(is_priced, pair))]
     for reason, compared, differs in (
-        (Reason.PRICES, priced, _moved_far),
-        (Reason.UNITS, pairs, _has_other_unit),
-        (Reason.NAMES, pairs, _is_another_product),
+        (HoldReason.PRICES, priced, _moved_far),
+        (HoldReason.UNITS, pairs, _has_other_unit),
+        (HoldReason.NAMES, pairs, _is_another_product),
     ):
         changed = [pair for pair in compared if differs(*pair)]
         if _is_many(len(changed), len(compared)):
@@ -153,14 +153,14 @@ def _upheavals(pairs: Sequence[tuple[Row, Row]]) -> Iterator[Objection]:
 
 def _older(in_use: datetime, written_at: datetime) -> Iterator[Objection]:
     if written_at < in_use - CLOCK_SLACK:
-        yield Objection(Reason.OLDER, max(1, round((in_use - written_at) / timedelta(hours=1))))
+        yield Objection(HoldReason.OLDER, max(1, round((in_use - written_at) / timedelta(hours=1))))
 
 
 def _cut(good: Export, export: Export) -> Iterator[Objection]:
     """A price of 129 cut to 12 shows only as a missing line break, which some never write."""
     if good.terminated and not export.terminated and (last := export.rows[-1]) not in good.rows:
         before = next((row for row in good.rows if row.sku == last.sku), None)
-        yield Objection(Reason.CUT, examples=(Change(before, last),))
+        yield Objection(HoldReason.CUT, examples=(ProductChange(before, last),))
 
 
 def _is_many(count: int, total: int) -> bool:
@@ -194,6 +194,8 @@ def _is_another_product(before: Row, after: Row) -> bool:
     return set(old[:1]).isdisjoint(new) and set(new[:1]).isdisjoint(old)
 
 
-def _spread(pairs: Sequence[tuple[Row, Row | None]]) -> tuple[Change, ...]:
+def _spread(pairs: Sequence[tuple[Row, Row | None]]) -> tuple[ProductChange, ...]:
     """Take examples from all over the catalogue, since its first rows are all of one kind."""
-    return tuple(Change(*pair) for pair in pairs[:: max(1, len(pairs) // EXAMPLES)][:EXAMPLES])
+    return tuple(
+        ProductChange(*pair) for pair in pairs[:: max(1, len(pairs) // EXAMPLES)][:EXAMPLES]
+    )

@@ -7,7 +7,7 @@ from functools import reduce
 from typing import NamedTuple
 
 from catalog.product import Row
-from catalog.sources.gate import Change, Sizes, is_priced, needs_confirming, paired
+from catalog.sources.gate import ProductChange, Sizes, is_priced, needs_confirming, paired
 
 RECENT = timedelta(days=30)
 
@@ -31,11 +31,11 @@ class Memory:
     def best(self, in_use: Sequence[Row], today: date) -> Sizes:
         return reduce(Sizes.or_larger, self._recent_sizes(today).values(), Sizes.of(in_use))
 
-    def unconfirmed(self, rows: Sequence[Row]) -> tuple[Change, ...]:
+    def unconfirmed(self, rows: Sequence[Row]) -> tuple[ProductChange, ...]:
         if not self.trusted:
             return ()
         pairs = ((self.trusted[row.sku].row, row) for row in rows if row.sku in self.trusted)
-        return tuple(Change(*pair) for pair in pairs if needs_confirming(*pair))
+        return tuple(ProductChange(*pair) for pair in pairs if needs_confirming(*pair))
 
     def following(self, before: Sequence[Row], after: Sequence[Row], today: date) -> "Memory":
         """Return the memory once `after` has taken the place of `before`."""

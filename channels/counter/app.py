@@ -10,14 +10,14 @@ from channels.counter.guards import add_security_headers, errors_as_json, own_si
 from channels.counter.login import Door, Login
 from channels.counter.screens.catalogue import Catalogue
 from channels.counter.screens.dashboard import Dashboard
-from channels.counter.screens.gaps import Gaps
-from channels.counter.screens.inbox import Inbox
+from channels.counter.screens.gaps import GapsScreen
+from channels.counter.screens.inbox import InboxScreen
 from channels.counter.screens.lookup import Lookup
-from channels.counter.screens.orders import Orders
+from channels.counter.screens.orders import OrdersScreen
 from channels.counter.screens.quotes import Quotes
 from channels.counter.screens.rehearsal import Rehearsal
 from channels.counter.screens.shown import Shown
-from channels.counter.screens.status import Status
+from channels.counter.screens.status import StatusScreen
 from channels.counter.screens.teaching import Teaching
 from channels.counter.settings import CounterSettings
 from channels.counter.site import Site
@@ -44,7 +44,7 @@ def counter_app(
 ) -> web.Application:
     """Raises LoginRequiredError if the page needs a staff login and none is set."""
     login = Login(settings, site, door)
-    status = Status(desk, login, site)
+    status = StatusScreen(desk, login, site)
     catalogue = Catalogue(desk, login, site)
     app = web.Application(
         middlewares=[errors_as_json, own_site_only(settings), login.staff_only],
@@ -55,10 +55,10 @@ def counter_app(
         status,
         Lookup(desk),
         Quotes(desk),
-        Orders(desk, login, site.synonyms_file.parent),
+        OrdersScreen(desk, login, site.synonyms_file.parent),
         Shown(desk),
-        Inbox(desk, login),
-        Gaps(desk),
+        InboxScreen(desk, login),
+        GapsScreen(desk),
         Teaching(desk, site.synonyms_file),
         Rehearsal(desk, demo=site.demo),
         catalogue,

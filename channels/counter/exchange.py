@@ -22,13 +22,13 @@ _FAULTS = {
 }
 
 
-class Form(BaseModel):
+class RequestForm(BaseModel):
     """A request's fields."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", str_strip_whitespace=True)
 
 
-SomeForm = TypeVar("SomeForm", bound=Form)
+SomeForm = TypeVar("SomeForm", bound=RequestForm)
 
 
 class RefusalError(Exception):

@@ -13,9 +13,9 @@ from aiohttp import web
 from aiohttp.typedefs import Handler
 from pydantic import ConfigDict, Field
 
-from channels.counter.exchange import Form, RefusalError, answer, read_body
+from channels.counter.exchange import RefusalError, RequestForm, answer, read_body
 from channels.counter.guards import is_api, is_loopback, is_proxied
-from channels.counter.passwords import LONGEST_NAME, PASSWORD_VARIABLE, Role, StaffPasswords
+from channels.counter.passwords import LONGEST_NAME, PASSWORD_VARIABLE, Access, StaffPasswords
 from channels.counter.settings import CounterSettings
 from channels.counter.site import Site
 
@@ -30,7 +30,7 @@ class LoginRequiredError(ValueError):
     """The page would be within reach of strangers or of real customers, and has no login."""
 
 
-class Credentials(Form):
+class Credentials(RequestForm):
     model_config = ConfigDict(str_strip_whitespace=False)
 
     name: str = Field(default="", max_length=LONGEST_NAME)
@@ -117,7 +117,7 @@ class Login:
     def is_owner(self, request: web.Request) -> bool:
         """On a page without logins, whoever sits at this computer is the owner."""
         session = self._session(request)
-        return self._passwords.role(session.name) is Role.OWNER if session else not self.required
+        return self._passwords.role(session.name) is Access.OWNER if session else not self.required
 
     def require_owner(self, request: web.Request) -> None:
         if not self.is_owner(request):
@@ -179,7 +179,7 @@ class Login:
             raise RefusalError(401, "Nome ou senha incorretos.")
         self._attempts.refund(address)
         name = self._passwords.known_as(typed.name)
-        response = answer({"clerk": name, "owner": self._passwords.role(name) is Role.OWNER})
+        response = answer({"clerk": name, "owner": self._passwords.role(name) is Access.OWNER})
         self.admit(name, response, matched)
         return response
 

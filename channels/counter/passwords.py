@@ -22,14 +22,14 @@ LONGEST_NAME = 40
 _COST, _BLOCK_SIZE, _PARALLELISM = 2**14, 8, 5
 
 
-class Role(StrEnum):
+class Access(StrEnum):
     OWNER = "owner"  # may change the settings too
     CLERK = "clerk"
 
 
 class _Entry(BaseModel):
     hash: str
-    role: Role
+    role: Access
 
 
 # A bare hash is an owner's, so a login that was stored before there were roles keeps its rights.
@@ -65,11 +65,11 @@ class StaffPasswords:
         alike = [stored for stored in names if fold(stored) == fold(name)]
         return alike[0] if name not in names and len(alike) == 1 else name
 
-    def role(self, name: str) -> Role:
+    def role(self, name: str) -> Access:
         entry = self._stored().get(self.known_as(name))
-        return entry.role if entry else Role.OWNER
+        return entry.role if entry else Access.OWNER
 
-    def store(self, name: str, password: str, role: Role | None = None) -> None:
+    def store(self, name: str, password: str, role: Access | None = None) -> None:
         """With no `role`, a login keeps the one that it has, and a new one is an owner's."""
         name = self.known_as(name)
         if len(name) > LONGEST_NAME or not name.isprintable():
@@ -79,7 +79,7 @@ class StaffPasswords:
         entry = _Entry(hash=_hash(password), role=role or self.role(name))
         self._write(self._stored() | {name: entry})
 
-    def set_role(self, name: str, role: Role) -> None:
+    def set_role(self, name: str, role: Access) -> None:
         entries = self._stored()
         entries[self.known_as(name)].role = role
         self._write(entries)
@@ -114,12 +114,12 @@ class StaffPasswords:
                 "Delete the file and run `balcao password` again."
             ) from error
         return {
-            name: _Entry(hash=entry, role=Role.OWNER) if isinstance(entry, str) else entry
+            name: _Entry(hash=entry, role=Access.OWNER) if isinstance(entry, str) else entry
             for name, entry in stored.items()
         }
 
     def _write(self, entries: dict[str, _Entry]) -> None:
-        stored = {name: e.hash if e.role is Role.OWNER else e for name, e in entries.items()}
+        stored = {name: e.hash if e.role is Access.OWNER else e for name, e in entries.items()}
         write_whole(self.path, _FILE.dump_json(stored, indent=2))
 
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
 
-from channels.health.board import Board, Fault
+from channels.health.board import Board, ServiceFault
 from records.database import RecordsError
 from records.store import Records
 
@@ -63,7 +63,7 @@ class Committer:
             results = await loop.run_in_executor(self._thread, self._commit, jobs, synced)
             for (_, future), result in zip(taken, results, strict=True):
                 if isinstance(result, RecordsError):
-                    self._board.report(Fault.RECORDS, str(result))
+                    self._board.report(ServiceFault.RECORDS, str(result))
                 if not future.done():
                     failed = isinstance(result, Exception)
                     (future.set_exception if failed else future.set_result)(result)

@@ -13,7 +13,7 @@ from records.switches import Switch
 CHANNEL = "whatsapp"
 
 
-class Reason(StrEnum):
+class CallReason(StrEnum):
     """Why the channel puts a customer on the staff's list. The assistant has reasons of its own."""
 
     STAFF = "staff"
@@ -41,7 +41,7 @@ def dispatch(
     if records.switches.is_on(Switch.PILOT) or records.held.pending(conversation):
         records.held.add(ref, conversation, text, {"parts": parts, "sku": sku})
         if not records.inbox.reason_flagged(conversation):
-            records.inbox.flag(conversation, Reason.PILOT)
+            records.inbox.flag(conversation, CallReason.PILOT)
     else:
         records.outbox.add(ref, conversation, Purpose.STOCK if sku else Purpose.REPLY, parts, sku)
 
@@ -54,7 +54,7 @@ def is_quiet(records: Records, conversation: str) -> bool:
 def take_over(records: Records, conversation: str, timeout: timedelta, staff: str) -> None:
     """Give a conversation to a person, whose words replace any reply that awaited approval."""
     with records.transaction():
-        records.handoffs.start(conversation, Reason.STAFF, timeout, taken_by=staff)
+        records.handoffs.start(conversation, CallReason.STAFF, timeout, taken_by=staff)
         records.inbox.unflag(conversation)
         for held in records.held.pending(conversation):
             records.held.decide(held.ref, False, staff)
@@ -65,4 +65,4 @@ def keep_if_unanswered(records: Records, conversation: str) -> None:
     """Keep a customer who had the last word on the list, however their hand-off ends."""
     for last in records.offers.find(Filter(conversations=[conversation]), 1):
         if last.question and (not last.text or records.delivery(last.ref) == State.DISCARDED):
-            records.inbox.keep_listed(conversation, Reason.UNANSWERED)
+            records.inbox.keep_listed(conversation, CallReason.UNANSWERED)

@@ -7,7 +7,7 @@ from math import inf
 from statistics import median
 from typing import NamedTuple
 
-from channels.files.pages import Row
+from channels.files.pages import PageLine
 
 _SAME_LINE = 0.5  # of the text's height
 _WRAPPED = 0.85  # of the distance between rows; a wrapped cell's lines stand closer
@@ -26,7 +26,7 @@ Line = list[Box]
 Span = tuple[float, float]
 
 
-def rows_of(boxes: Sequence[Box]) -> tuple[Row, ...]:
+def rows_of(boxes: Sequence[Box]) -> tuple[PageLine, ...]:
     lines = _lines(boxes)
     columns = _columns(lines)
     return tuple(_row(line, columns) for line in _unwrapped(lines, columns))
@@ -84,10 +84,10 @@ def _unwrapped(lines: list[Line], columns: Sequence[Span]) -> list[Line]:
     return kept
 
 
-def _row(line: Line, columns: Sequence[Span]) -> Row:
+def _row(line: Line, columns: Sequence[Span]) -> PageLine:
     doubtful = any(box.doubtful for box in line)
     if not columns or len(line) == 1:
-        return Row("\t".join(box.text for box in line), doubtful)
+        return PageLine("\t".join(box.text for box in line), doubtful)
     cells: list[Line] = [[] for _ in columns]
     for box in line:
         at = _column_of(box, columns)
@@ -97,4 +97,4 @@ def _row(line: Line, columns: Sequence[Span]) -> Row:
         covered = [at for at, span in enumerate(columns) if box.left < sum(span) / 2 < box.right]
         doubtful |= any(not cells[at] for at in covered)
     texts = (" ".join(box.text for part in _lines(cell) for box in part) for cell in cells)
-    return Row("\t".join(texts), doubtful)
+    return PageLine("\t".join(texts), doubtful)

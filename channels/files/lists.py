@@ -13,7 +13,7 @@ from agent.reading.columns import table_rows
 from agent.reading.layout import LaidLine, lay_out
 from agent.reading.lexicon import ShopLexicon
 from catalog.tables import read_table, split_list
-from channels.files.pages import Page, Row
+from channels.files.pages import Page, PageLine
 from units.text import fold
 
 _LEAST_SHARE = 0.6  # of a list's lines, that are goods
@@ -75,9 +75,9 @@ def _packed(text: str) -> str:
     return "".join(filter(str.isalnum, fold(text)))
 
 
-def _tables(pages: Sequence[Page]) -> Iterator[list[Row]]:
+def _tables(pages: Sequence[Page]) -> Iterator[list[PageLine]]:
     """Join the pages that go on with one table, since only the first may have its headings."""
-    joined: list[Row] = []
+    joined: list[PageLine] = []
     last_width = None
     for page in pages:
         rows = [row for row in page.rows if row.text.strip()]
@@ -90,7 +90,7 @@ def _tables(pages: Sequence[Page]) -> Iterator[list[Row]]:
     yield joined
 
 
-def _list_lines(rows: Sequence[Row], lexicon: ShopLexicon) -> list[LaidLine]:
+def _list_lines(rows: Sequence[PageLine], lexicon: ShopLexicon) -> list[LaidLine]:
     texts = [row.text for row in rows]
     table = table_rows(texts, lexicon.is_counter)
     heading = min((at for at, row in table.items() if row is None), default=None)

@@ -9,7 +9,7 @@ from typing import Any
 from PIL import Image
 
 from channels.files.geometry import Box, rows_of
-from channels.files.pages import Row
+from channels.files.pages import PageLine
 
 SURE_FIGURE = 0.9  # the least confidence in a digit, or in what touches one, that is priced
 _UPRIGHT_PAGE = 0.8  # below this mean, the picture may be upside down
@@ -26,7 +26,7 @@ def _engine() -> Any:
     return RapidOCR(params={f"Global.{name}": value for name, value in options.items()})
 
 
-def read_picture(picture: Image.Image) -> tuple[Row, ...]:
+def read_picture(picture: Image.Image) -> tuple[PageLine, ...]:
     found = _recognise(picture)
     if sum(_length(at[0], at[3]) - _length(at[0], at[1]) for at, *_ in found) > 0:
         picture = picture.rotate(90, expand=True)  # its lines run up or down

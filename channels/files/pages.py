@@ -34,7 +34,7 @@ class FileError(Exception):
 
 
 @dataclass(frozen=True, slots=True)
-class Row:
+class PageLine:
     text: str  # with a tab between a table's cells
     doubtful: bool = False  # one of its figures may have been misread
 
@@ -43,7 +43,7 @@ class Row:
 class Page:
     """A sheet, a page or a photo. `jpeg`, in base64, is a picture that is still to be read."""
 
-    rows: tuple[Row, ...] = ()
+    rows: tuple[PageLine, ...] = ()
     is_picture: bool = False
     jpeg: str = ""
 

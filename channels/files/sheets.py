@@ -11,7 +11,7 @@ from catalog.reading.faults import CatalogError, IncompleteFileError
 from catalog.reading.sheet import Cell
 from catalog.reading.text import decode
 from catalog.reading.workbook import read_workbook
-from channels.files.pages import MAX_LINES, FileError, FileFault, Page, Row
+from channels.files.pages import MAX_LINES, FileError, FileFault, Page, PageLine
 
 _MAX_UNPACKED_BYTES = 50_000_000
 _PASSWORD = "EncryptedPackage".encode("utf-16-le")
@@ -55,7 +55,7 @@ def text_pages(data: bytes) -> list[Page]:
         rows = [cells for _, cells in Splitter(separator).records("\n".join(lines))]
         if _is_table(rows, separator):
             return [_page(rows)]
-    return [Page(tuple(map(Row, lines)))]
+    return [Page(tuple(map(PageLine, lines)))]
 
 
 def _is_table(rows: Sequence[Sequence[str]], separator: str) -> bool:
@@ -75,7 +75,7 @@ def _page(rows: Sequence[Sequence[Cell]]) -> Page:
         raise FileError(FileFault.TOO_LONG)
     used = sorted({at for row in rows for at, cell in enumerate(row) if cell != ""})
     lines = ("\t".join(_typed(row[at]) if at < len(row) else "" for at in used) for row in rows)
-    return Page(tuple(map(Row, lines)))
+    return Page(tuple(map(PageLine, lines)))
 
 
 def _typed(cell: Cell) -> str:

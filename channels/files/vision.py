@@ -6,7 +6,7 @@ from agent.model.client import ModelClient
 from agent.model.settings import ModelSettings
 from agent.turns.interpreter import ModelError
 from catalog.tables import DATA
-from channels.files.pages import MAX_LINE_CHARS, MAX_LINES, Page, Row
+from channels.files.pages import MAX_LINE_CHARS, MAX_LINES, Page, PageLine
 
 _UNSURE = "?"
 
@@ -38,4 +38,4 @@ class Vision:
         lines = [line for line in answer.text.splitlines() if not line.startswith("```")]
         if len(lines) > MAX_LINES or any(len(line) > MAX_LINE_CHARS for line in lines):
             raise ModelError("the answer is longer than any picture's text")
-        return Page(tuple(Row(line, _UNSURE in line) for line in lines), is_picture=True)
+        return Page(tuple(PageLine(line, _UNSURE in line) for line in lines), is_picture=True)

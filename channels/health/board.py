@@ -16,7 +16,7 @@ log = logging.getLogger(__name__)
 COALESCE_SECONDS = 0.25
 
 
-class Fault(StrEnum):
+class ServiceFault(StrEnum):
     CATALOG_UNREADABLE = "catalog_unreadable"
     CATALOG_SHRUNK = "catalog_shrunk"
     CATALOG_HELD = "catalog_held"
@@ -38,8 +38,8 @@ class Fault(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Alert:
-    kind: Fault
+class StandingFault:
+    kind: ServiceFault
     text: str  # for staff
     detail: str  # the cause, for whoever runs the service
     at: datetime
@@ -49,26 +49,26 @@ class Board:
     """Any thread may use it."""
 
     def __init__(self) -> None:
-        self._alerts: dict[Fault, Alert] = {}
+        self._alerts: dict[ServiceFault, StandingFault] = {}
         self._listeners: dict[asyncio.Event, asyncio.AbstractEventLoop] = {}
 
     @property
-    def alerts(self) -> tuple[Alert, ...]:
+    def alerts(self) -> tuple[StandingFault, ...]:
         return tuple(self._alerts.values())
 
-    def has(self, kind: Fault) -> bool:
+    def has(self, kind: ServiceFault) -> bool:
         return kind in self._alerts
 
-    def report(self, kind: Fault, detail: str) -> None:
+    def report(self, kind: ServiceFault, detail: str) -> None:
         """Post a fault. `detail` is logged, so it must hold no secret and nothing of a customer."""
         standing = self._alerts.get(kind)
         if standing is None or standing.detail != detail:
             since = standing.at if standing else datetime.now(UTC)
-            self._alerts[kind] = Alert(kind, for_staff(f"fault.{kind}"), detail, since)
+            self._alerts[kind] = StandingFault(kind, for_staff(f"fault.{kind}"), detail, since)
             log.error("%s: %s", kind, detail)
             self.changed()
 
-    def clear(self, *kinds: Fault) -> None:
+    def clear(self, *kinds: ServiceFault) -> None:
         for kind in kinds:
             if self._alerts.pop(kind, None):
                 log.info("%s: resolved", kind)

@@ -6,7 +6,7 @@ import time
 import aiohttp
 
 from channels.delivery.allowance import Allowance
-from channels.health.board import Alert, Board, Fault
+from channels.health.board import Board, ServiceFault, StandingFault
 from channels.staff.words import for_staff
 
 log = logging.getLogger(__name__)
@@ -22,7 +22,7 @@ class FaultHook:
         self._url = url
         self._shop = shop
         self._board = board
-        self._told: dict[Fault, Alert] = {}
+        self._told: dict[ServiceFault, StandingFault] = {}
         self._allowance = Allowance(BURST, FLAP_SECONDS)
         self._retry_at = 0.0
 
@@ -45,7 +45,7 @@ class FaultHook:
             if self._told.pop(kind, None) is None:
                 self._told[kind] = alert
 
-    async def _post(self, alert: Alert, event: str) -> str:
+    async def _post(self, alert: StandingFault, event: str) -> str:
         """Return what went wrong, in words that leave out the URL, since it is a secret."""
         body = {
             "event": event,

@@ -2,7 +2,7 @@
 
 import logging
 
-from channels.health.board import Board, Fault
+from channels.health.board import Board, ServiceFault
 from channels.health.metrics import Metrics
 from channels.health.streak import Streak
 from records.store import Records
@@ -16,7 +16,7 @@ class ModelWatch:
     def __init__(self, records: Records, board: Board, metrics: Metrics) -> None:
         self._traces = records.traces
         self._metrics = metrics
-        self._streak = Streak(board, Fault.MODEL)
+        self._streak = Streak(board, ServiceFault.MODEL)
         self._seen_until = records.db.now()
 
     def look(self) -> None:

@@ -7,7 +7,7 @@ from aiohttp import web
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
 from channels.counter.guards import is_loopback, is_proxied
-from channels.health.board import Board, Fault
+from channels.health.board import Board, ServiceFault
 from channels.health.metrics import Metrics
 from channels.staff.desk import Desk
 from records.database import RecordsError
@@ -21,7 +21,7 @@ class Monitoring:
 
     async def health(self, _: web.Request) -> web.Response:
         """Anyone can reach this, so it says how things are and not why."""
-        if self.board.has(Fault.RECORDS):
+        if self.board.has(ServiceFault.RECORDS):
             return web.json_response({"status": "failing"}, status=503)
         return web.json_response({"status": "degraded" if self.board.alerts else "ok"})
 
@@ -42,7 +42,7 @@ class Monitoring:
             metrics.backlog.labels("outbox").set(records.outbox.count())
             metrics.backlog.labels("staff").set(len(records.inbox.flagged()))
         except RecordsError as error:
-            self.board.report(Fault.RECORDS, str(error))
-        for kind in Fault:
+            self.board.report(ServiceFault.RECORDS, str(error))
+        for kind in ServiceFault:
             metrics.faults.labels(kind).set(self.board.has(kind))
         return generate_latest(metrics.registry)

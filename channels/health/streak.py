@@ -1,6 +1,6 @@
 """Judges a thing by its outcomes, whatever reason each failure gives."""
 
-from channels.health.board import Board, Fault
+from channels.health.board import Board, ServiceFault
 
 FAILURES_IN_A_ROW = 3
 
@@ -8,7 +8,7 @@ FAILURES_IN_A_ROW = 3
 class Streak:
     """A few failures in a row are a fault, and the next success clears it."""
 
-    def __init__(self, board: Board, fault: Fault) -> None:
+    def __init__(self, board: Board, fault: ServiceFault) -> None:
         self._board = board
         self._fault = fault
         self._failures = 0

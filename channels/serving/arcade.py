@@ -15,7 +15,7 @@ from yarl import URL
 
 from channels.counter.app import LARGEST_BODY
 from channels.counter.guards import add_security_headers, is_loopback, is_proxied
-from channels.health.board import Board, Fault
+from channels.health.board import Board, ServiceFault
 from channels.health.monitoring import Monitoring
 from channels.serving.ports import (
     HTTP_OPTIONS,
@@ -80,7 +80,7 @@ class Arcade:
     async def _health(self, _: web.Request) -> web.Response:
         """It fails only when every shop does, or a proxy would take the sound ones away too."""
         boards = [stall.board for stall in self.stalls.values()]
-        if all(board is None or board.has(Fault.RECORDS) for board in boards):
+        if all(board is None or board.has(ServiceFault.RECORDS) for board in boards):
             return web.json_response({"status": "failing"}, status=503)
         is_sound = all(board and not board.alerts for board in boards)
         return web.json_response({"status": "ok" if is_sound else "degraded"})

@@ -12,8 +12,8 @@ from catalog.reading.faults import CatalogError
 from catalog.reading.load import Loaded
 from catalog.sources.feed import Acceptance, ChangedSinceError, Feed, Review, SyncBusyError
 from catalog.sources.files import stamp
-from catalog.sources.gate import Reason
-from channels.health.board import Board, Fault
+from catalog.sources.gate import HoldReason
+from channels.health.board import Board, ServiceFault
 from channels.health.metrics import Metrics
 from index.engine import Index
 from index.synonym_file import Synonym, SynonymError
@@ -22,7 +22,7 @@ log = logging.getLogger(__name__)
 
 # A file can become readable without changing, as when Windows lifts the ERP's lock on it.
 RETRY_SECONDS = 15.0
-_SHRINKING = {Reason.FEWER_PRODUCTS, Reason.FEWER_PRICES}
+_SHRINKING = {HoldReason.FEWER_PRODUCTS, HoldReason.FEWER_PRICES}
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,9 +66,9 @@ class Reloader:
         if stamp(self._source.synonyms_file) != self._synonyms_stamp:
             self.refresh_synonyms()
         if self._assistant.prices_stale:
-            self._board.report(Fault.CATALOG_STALE, "the export is past max_price_age_hours")
+            self._board.report(ServiceFault.CATALOG_STALE, "the export is past max_price_age_hours")
         else:
-            self._board.clear(Fault.CATALOG_STALE)
+            self._board.clear(ServiceFault.CATALOG_STALE)
 
     def reload(self, accept: Acceptance | None = None) -> None:
         with self._lock:
@@ -132,9 +132,9 @@ class Reloader:
         try:
             self._synonyms = self._source.load_synonyms()
         except (SynonymError, OSError) as error:
-            self._board.report(Fault.SYNONYMS, str(error))
+            self._board.report(ServiceFault.SYNONYMS, str(error))
             return False
-        self._board.clear(Fault.SYNONYMS)
+        self._board.clear(ServiceFault.SYNONYMS)
         return True
 
     def _post(self, review: Review) -> None:
@@ -144,10 +144,12 @@ class Reloader:
         has_shrunk = any(objection.reason in _SHRINKING for objection in review.held)
         waiting = len(review.unconfirmed)
         details = {
-            Fault.CATALOG_UNREADABLE: str(review.error or ""),
-            Fault.CATALOG_SHRUNK: hold if has_shrunk else "",
-            Fault.CATALOG_HELD: "" if has_shrunk else hold,
-            Fault.CATALOG_UNCONFIRMED: f"products to confirm: {waiting:,}" if waiting else "",
+            ServiceFault.CATALOG_UNREADABLE: str(review.error or ""),
+            ServiceFault.CATALOG_SHRUNK: hold if has_shrunk else "",
+            ServiceFault.CATALOG_HELD: "" if has_shrunk else hold,
+            ServiceFault.CATALOG_UNCONFIRMED: f"products to confirm: {waiting:,}"
+            if waiting
+            else "",
         }
         self._board.clear(*(fault for fault, detail in details.items() if not detail))
         for fault, detail in details.items():
@@ -158,9 +160,9 @@ class Reloader:
     def _post_sync(self, error: CatalogError | None) -> None:
         self.sync_error = error
         if error:
-            self._board.report(Fault.CATALOG_SYNC, str(error))
+            self._board.report(ServiceFault.CATALOG_SYNC, str(error))
         else:
-            self._board.clear(Fault.CATALOG_SYNC)
+            self._board.clear(ServiceFault.CATALOG_SYNC)
 
     def _note_progress(self, done: int, total: int) -> None:
         self.progress = done, total

@@ -12,7 +12,7 @@ from aiohttp import web
 from agent.assistant import Assistant
 from channels.files.opener import Opener
 from channels.files.settings import FileSettings
-from channels.health.board import Board, Fault
+from channels.health.board import Board, ServiceFault
 from channels.health.fault_hook import FaultHook
 from channels.health.metrics import Metrics
 from channels.health.model_watch import ModelWatch
@@ -135,7 +135,7 @@ async def _repeat(seconds: float, chore: Callable[[], Awaitable[None]], board: B
         try:
             await chore()
         except RecordsError as error:
-            board.report(Fault.RECORDS, str(error))
+            board.report(ServiceFault.RECORDS, str(error))
         except Exception:
             log.exception("A periodic chore failed")
         await asyncio.sleep(seconds)

@@ -4,7 +4,7 @@ import logging
 import time
 from threading import Event
 
-from channels.health.board import Board, Fault
+from channels.health.board import Board, ServiceFault
 from records.database import RecordsError
 from records.store import Records
 from records.switches import Switch
@@ -31,10 +31,10 @@ class Upkeep:
     def probe(self) -> None:
         """Notice that the record works again when no waiting message is there to prove it."""
         records = self._records
-        if self._board.has(Fault.RECORDS) and not records.inbox.count():
+        if self._board.has(ServiceFault.RECORDS) and not records.inbox.count():
             with records.transaction():
                 records.switches.set(Switch.PAUSE, records.switches.is_on(Switch.PAUSE))
-            self._board.clear(Fault.RECORDS)
+            self._board.clear(ServiceFault.RECORDS)
 
     def rewrite_if_quiet(self) -> None:
         """Finish an erasure in a large file, at a time when it holds nobody up."""

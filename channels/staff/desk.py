@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING, Protocol
 from agent.conversation.memory import last_language
 from agent.requests import Why
 from catalog.sources.feed import Acceptance
-from channels.delivery.dispatch import CHANNEL, Reason, keep_if_unanswered, take_over
+from channels.delivery.dispatch import CHANNEL, CallReason, keep_if_unanswered, take_over
 from channels.health.board import Board
 from channels.staff import waiting
 from channels.staff.orders import OrderDesk
-from channels.staff.views import Conversation, Held, Line, Status
+from channels.staff.views import Bubble, Conversation, Held, ServiceStatus
 from channels.whatsapp import compose
 from guardrails.evidence import ProposalKind
 from records.approvals import Approval, Approvals, Decision
@@ -48,7 +48,7 @@ class WindowClosedError(DeskError):
         super().__init__("window_closed", "The customer last wrote more than 24 hours ago.")
 
 
-class Link(Protocol):
+class LiveChannel(Protocol):
     """The running WhatsApp channel."""
 
     def send_queued(self, conversation: str) -> None: ...
@@ -64,7 +64,7 @@ class Desk:
         assistant: Assistant,
         board: Board | None = None,
         reloader: Reloader | None = None,
-        link: Link | None = None,
+        link: LiveChannel | None = None,
     ) -> None:
         self.assistant = assistant
         self._records = assistant.records
@@ -88,15 +88,15 @@ class Desk:
         self._require_known(key)
         return self._view(key, *waiting.needs(self._records).get(key, (None, "")))
 
-    def history(self, key: str) -> list[Line]:
+    def history(self, key: str) -> list[Bubble]:
         lines = []
         for offer in reversed(self._latest(key, HISTORY_TURNS)):
             if offer.question:
                 has_media = self._link is not None and "media_id" in offer.extra
-                lines.append(Line("customer", offer.question, offer.at, offer.ref, "", has_media))
+                lines.append(Bubble("customer", offer.question, offer.at, offer.ref, "", has_media))
             if offer.text:
                 delivery = self.delivery(offer.ref)
-                lines.append(Line(offer.author, offer.text, offer.at, offer.ref, delivery))
+                lines.append(Bubble(offer.author, offer.text, offer.at, offer.ref, delivery))
         return lines
 
     def delivery(self, ref: str) -> str:
@@ -170,8 +170,8 @@ class Desk:
             self._require_window(key)
             records.outbox.send_again(offer.ref)
             if not self.unsent(key):
-                records.inbox.unflag(key, Reason.UNDELIVERED)
-                records.inbox.unflag(key, Reason.UNCONFIRMED)
+                records.inbox.unflag(key, CallReason.UNDELIVERED)
+                records.inbox.unflag(key, CallReason.UNCONFIRMED)
         self._sent(key)
 
     def approve(self, held_id: str, staff: str = "") -> None:
@@ -181,7 +181,7 @@ class Desk:
             if waiting.repriced(records, self.assistant.index, held.ref):
                 raise DeskError("repriced", "A price in that reply has changed since.")
             self._queue(held.conversation, held.ref, held.details.get("parts", ()))
-            records.inbox.unflag(held.conversation, Reason.PILOT)
+            records.inbox.unflag(held.conversation, CallReason.PILOT)
         self._sent(held.conversation)
 
     def amend(self, held_id: str, text: str, staff: str = "") -> None:
@@ -193,10 +193,10 @@ class Desk:
         key = _pending(records.held, held_id).conversation
         with self.assistant.attending(key):
             self._settle_oldest(held_id, False, staff)
-            records.inbox.unflag(key, Reason.PILOT)
+            records.inbox.unflag(key, CallReason.PILOT)
             for later in records.held.pending(key):
                 records.held.decide(later.ref, False, staff)
-                records.inbox.keep_listed(key, Reason.UNANSWERED)
+                records.inbox.keep_listed(key, CallReason.UNANSWERED)
             self.assistant.forget_unsent(key)
             self._write(key, text, staff)
         self._sent(key)
@@ -277,9 +277,9 @@ class Desk:
         self._records.switches.set(Switch.PILOT, on)
         self.changed()
 
-    def status(self) -> Status:
+    def status(self) -> ServiceStatus:
         catalog = self.assistant.index.catalog
-        return Status(
+        return ServiceStatus(
             self.paused,
             self.pilot,
             len(catalog.products),

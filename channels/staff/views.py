@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from channels.health.board import Alert
+from channels.health.board import StandingFault
 from records.approvals import Approval
 
 
@@ -50,7 +50,7 @@ class Conversation:
 
 
 @dataclass(frozen=True, slots=True)
-class Line:
+class Bubble:
     author: str  # "customer", "assistant" or "staff"
     text: str
     at: datetime
@@ -60,11 +60,11 @@ class Line:
 
 
 @dataclass(frozen=True, slots=True)
-class Status:
+class ServiceStatus:
     paused: bool
     pilot: bool
     products: int
     version: str
     exported_at: datetime
     prices_stale: bool
-    alerts: tuple[Alert, ...]
+    alerts: tuple[StandingFault, ...]

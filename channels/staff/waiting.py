@@ -4,7 +4,7 @@ from datetime import datetime
 from itertools import count, takewhile
 
 from agent.requests import Why
-from channels.delivery.dispatch import Reason
+from channels.delivery.dispatch import CallReason
 from channels.staff.views import Unsent
 from index.engine import Index
 from records.inbox import WINDOW
@@ -20,7 +20,7 @@ def needs(records: Records) -> dict[str, tuple[datetime, str]]:
         if sale.conversation and not sale.is_from_counter and (at := sale.when(Move.PLACE)):
             found[sale.conversation] = (at, Why.ORDER)
     found |= {it.conversation: (it.at, Why.PROPOSAL) for it in records.proposals.pending()}
-    found |= {it.conversation: (it.at, Reason.PILOT) for it in records.held.pending()}
+    found |= {it.conversation: (it.at, CallReason.PILOT) for it in records.held.pending()}
     found |= {it.conversation: (it.since, it.reason) for it in records.inbox.flagged()}
     return found | {it.conversation: (it.since, it.reason) for it in records.handoffs.active()}
 

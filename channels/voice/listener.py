@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from catalog.tables import read_table
-from channels.health.board import Board, Fault
+from channels.health.board import Board, ServiceFault
 from channels.health.metrics import Metrics
 from channels.health.streak import Streak
 from channels.settings import VoiceSettings
@@ -34,7 +34,7 @@ class Problem(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Heard:
+class Transcription:
     text: str = ""
     problem: Problem | None = None
 
@@ -63,27 +63,27 @@ class Listener:
         self._board = board
         self._metrics = metrics
         self._on_failure = on_failure
-        self._streak = Streak(board, Fault.VOICE)
+        self._streak = Streak(board, ServiceFault.VOICE)
         self._slots = asyncio.Semaphore(MAX_NOTES_AT_ONCE)
 
-    async def hear(self, media_id: str) -> Heard:
+    async def hear(self, media_id: str) -> Transcription:
         heard, result = await self._hear(media_id)
         self._metrics.voice_notes.labels(result or heard.problem or "heard").inc()
         if result == _FAILED:
             await self._on_failure()
         return heard
 
-    async def _hear(self, media_id: str) -> tuple[Heard, str]:
+    async def _hear(self, media_id: str) -> tuple[Transcription, str]:
         """Also return the result to count, where the customer is not told the real one."""
-        unheard = Heard(problem=Problem.UNHEARD)
+        unheard = Transcription(problem=Problem.UNHEARD)
         if self._transcriber is None:
-            return Heard(problem=Problem.NO_VOICE), ""
+            return Transcription(problem=Problem.NO_VOICE), ""
         try:
             async with asyncio.timeout(self._settings.timeout_seconds), self._slots:
                 text = await self._transcribe(self._transcriber, media_id)
-            return Heard(text) if text else unheard, ""
+            return Transcription(text) if text else unheard, ""
         except (TooLargeError, TooLongError):
-            return Heard(problem=Problem.TOO_LONG), ""
+            return Transcription(problem=Problem.TOO_LONG), ""
         except FormatError:
             return unheard, "format"
         except GraphError as error:  # one file may simply have expired
@@ -92,7 +92,7 @@ class Listener:
         except Exception as error:  # also a timeout, or whatever the speech library raises
             own = isinstance(error, TranscriptionError)
             cause = str(error) if own else f"transcription failed with {type(error).__name__}"
-            self._board.report(Fault.VOICE, cause)
+            self._board.report(ServiceFault.VOICE, cause)
         log.warning("A voice note was not transcribed: %s", cause)
         return unheard, _FAILED
 

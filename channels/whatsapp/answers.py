@@ -8,15 +8,15 @@ from functools import partial
 from agent.assistant import Assistant
 from agent.requests import Why
 from agent.turns.turn import Turn
-from channels.delivery.dispatch import CHANNEL, Reason, dispatch, is_quiet
+from channels.delivery.dispatch import CHANNEL, CallReason, dispatch, is_quiet
 from channels.files.pages import FileFault, Opened
 from channels.files.replies import reply_to_files
 from channels.staff.orders import OrderDesk
-from channels.voice.listener import Heard
+from channels.voice.listener import Transcription
 from channels.whatsapp import compose
 from channels.whatsapp.batches import FLOOD, Batch, Plan, next_batch
 from records.database import RecordsError
-from records.inbox import Form, Inbound
+from records.inbox import Inbound, Medium
 from records.offers import Offer
 from records.switches import Switch
 
@@ -26,10 +26,10 @@ SILENT = "received"  # the outcome of a message that is on record with no reply
 UNAVAILABLE_SECONDS = 15  # the wait for a message's content, before asking for it again
 # A new reply makes up for no message that went missing, unanswered or unseen, and approves none.
 _STILL_FLAGGED = (
-    *(Reason.UNCONFIRMED, Reason.UNDELIVERED, Reason.PILOT, Why.ORDER),
-    *(Reason.UNANSWERED, Reason.PAUSED, Why.FILE),
+    *(CallReason.UNCONFIRMED, CallReason.UNDELIVERED, CallReason.PILOT, Why.ORDER),
+    *(CallReason.UNANSWERED, CallReason.PAUSED, Why.FILE),
 )
-_FORMS = {Form.LOCATION: Form.ATTACHMENT}  # when it is no address
+_FORMS = {Medium.LOCATION: Medium.ATTACHMENT}  # when it is no address
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,7 +54,7 @@ class Answers:
         self._late = late_minutes * 60
 
     def answer(
-        self, conversation: str, heard: Mapping[str, Heard], opened: Mapping[str, Opened]
+        self, conversation: str, heard: Mapping[str, Transcription], opened: Mapping[str, Opened]
     ) -> Answered | Unheard | None:
         """Take the next turn, if any. On RecordsError its messages stay in the inbox.
 
@@ -70,7 +70,7 @@ class Answers:
         if unheard or unopened:
             return Unheard(unheard, unopened)
         files = [opened.get(file.id, FileFault.UNKNOWN) for file in batch.files]
-        videos = (it for it in batch.messages if it.form is Form.ATTACHMENT and it.media_id)
+        videos = (it for it in batch.messages if it.form is Medium.ATTACHMENT and it.media_id)
         files += [FileFault.UNKNOWN for _ in videos]
         transcripts = {note.id: heard[note.id] for note in batch.voice_notes}
         # Nothing leaves before the courier's own commit, whose sync covers these too.
@@ -83,7 +83,7 @@ class Answers:
         pending = [
             message
             for message in records.inbox.pending(conversation, FLOOD)
-            if message.form is not Form.UNAVAILABLE or message.sent_at < given_up_before
+            if message.form is not Medium.UNAVAILABLE or message.sent_at < given_up_before
         ]
         if not pending:
             return None
@@ -97,7 +97,11 @@ class Answers:
         return next_batch(pending, records.db.now(), last_sent_at, self._late, max_chars)
 
     def _answer(
-        self, conversation: str, batch: Batch, heard: Mapping[str, Heard], files: Sequence[Opened]
+        self,
+        conversation: str,
+        batch: Batch,
+        heard: Mapping[str, Transcription],
+        files: Sequence[Opened],
     ) -> Turn | None:
         for message in batch.messages:
             if message.note:
@@ -105,14 +109,14 @@ class Answers:
         words = (heard[it.id].text if it.id in heard else it.text for it in batch.messages)
         text = "\n".join(filter(None, words))
         if batch.plan is Plan.TOO_OLD:
-            self._keep_quiet(conversation, batch, text, Reason.LATE)
+            self._keep_quiet(conversation, batch, text, CallReason.LATE)
             return None
         if batch.plan is not Plan.REPLAY and is_quiet(self._records, conversation):
-            self._keep_quiet(conversation, batch, text, Reason.PAUSED)
+            self._keep_quiet(conversation, batch, text, CallReason.PAUSED)
             return None
         turn = self._turn(conversation, batch, text, heard, files)
         if turn is None:
-            self._keep_quiet(conversation, batch, text, Reason.FAILURE)
+            self._keep_quiet(conversation, batch, text, CallReason.FAILURE)
         else:
             is_unread = not turn.quote or any(isinstance(file, FileFault) for file in files)
             self._finish(conversation, batch, turn, for_staff=bool(files) and is_unread)
@@ -123,7 +127,7 @@ class Answers:
         conversation: str,
         batch: Batch,
         text: str,
-        heard: Mapping[str, Heard],
+        heard: Mapping[str, Transcription],
         files: Sequence[Opened],
     ) -> Turn | None:
         """A fault of ours never reaches the customer, and never blocks their later messages."""
@@ -145,7 +149,7 @@ class Answers:
         conversation: str,
         batch: Batch,
         text: str,
-        heard: Mapping[str, Heard],
+        heard: Mapping[str, Transcription],
         files: Sequence[Opened],
     ) -> Turn:
         if batch.plan is Plan.REPLAY:
@@ -159,13 +163,13 @@ class Answers:
             )
         forms = {_FORMS.get(message.form, message.form) for message in batch.messages}
         remarks = [f"channel.{note.problem}" for note in heard.values() if note.problem]
-        if forms & {Form.UNREADABLE, Form.UNAVAILABLE}:
+        if forms & {Medium.UNREADABLE, Medium.UNAVAILABLE}:
             remarks.append("channel.unreadable")
-        if not (text or files) and Form.ATTACHMENT in forms:
+        if not (text or files) and Medium.ATTACHMENT in forms:
             return self._notice(conversation, batch, "channel.attachment", offer_person=True)
         if not (text or files) and remarks:
             return self._notice(conversation, batch, remarks[0])
-        if Form.ATTACHMENT in forms:
+        if Medium.ATTACHMENT in forms:
             remarks.append("channel.attachment_with_text")
         if batch.plan is Plan.ANSWER_LATE:
             remarks.insert(0, "channel.late")
@@ -188,7 +192,7 @@ class Answers:
 
     def _location(self, conversation: str, batch: Batch, text: str) -> str:
         """A place shared over an open quote is its address, with any words that came with it."""
-        places = [message.note for message in batch.messages if message.form is Form.LOCATION]
+        places = [message.note for message in batch.messages if message.form is Medium.LOCATION]
         sale = self._records.orders.open(conversation) if places else None
         is_address = sale and sale.lines and self._assistant.rules.terms.are_set
         return f"{places[-1]}\n{text}".strip() if is_address else ""
@@ -217,7 +221,7 @@ class Answers:
             if parts:
                 self._unflag(conversation)
                 dispatch(records, conversation, turn.ref, turn.reply, parts)
-            if for_staff and records.inbox.reason_flagged(conversation) in (None, Reason.PILOT):
+            if for_staff and records.inbox.reason_flagged(conversation) in (None, CallReason.PILOT):
                 records.inbox.flag(conversation, Why.FILE)
 
     def _unflag(self, conversation: str) -> None:
@@ -236,7 +240,7 @@ class Answers:
             if records.handoffs.get(conversation) is None:
                 records.inbox.flag(conversation, reason)
             else:
-                records.inbox.keep_listed(conversation, Reason.UNANSWERED)
+                records.inbox.keep_listed(conversation, CallReason.UNANSWERED)
 
     def _note(self, conversation: str, message: Inbound) -> None:
         """Put what is not text in the history, where staff can see and fetch it."""

@@ -6,7 +6,7 @@ Meta's echo does not say which it is, so its timing and wording must.
 from collections.abc import Sequence
 
 from catalog.tables import read_table
-from channels.whatsapp.updates import Echo
+from channels.whatsapp.updates import StaffEcho
 from records.inbox import WINDOW, Window
 from units.text import fold
 
@@ -25,7 +25,7 @@ class AutomaticMessages:
         self._declared = frozenset(map(_plain, declared))
         self._first_sent_to: dict[str, str] = {}
 
-    def includes(self, echo: Echo, conversation: str, window: Window | None) -> bool:
+    def includes(self, echo: StaffEcho, conversation: str, window: Window | None) -> bool:
         text = _plain(echo.text)
         if text in self._declared:
             return True

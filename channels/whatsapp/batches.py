@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from itertools import takewhile
 
-from records.inbox import WINDOW, Form, Inbound
+from records.inbox import WINDOW, Inbound, Medium
 
 FLOOD = 100  # waiting messages; nobody types this many between two replies
 MAX_VOICE_NOTES = 5
@@ -35,14 +35,14 @@ class Batch:
         """Those that are worth transcribing."""
         if self.plan in (Plan.FLOOD, Plan.REPLAY):
             return []
-        return [message for message in self.messages if message.form is Form.AUDIO]
+        return [message for message in self.messages if message.form is Medium.AUDIO]
 
     @property
     def files(self) -> list[Inbound]:
         """The photos and documents that are worth opening."""
         if self.plan not in (Plan.ANSWER, Plan.ANSWER_LATE):
             return []
-        return [message for message in self.messages if message.form is Form.FILE]
+        return [message for message in self.messages if message.form is Medium.FILE]
 
 
 def next_batch(
@@ -67,8 +67,8 @@ def _that_fit(pending: Sequence[Inbound], max_chars: int) -> list[Inbound]:
     chars = notes = files = 0
     for count, message in enumerate(pending):
         chars += len(message.text) + 1
-        notes += message.form is Form.AUDIO
-        files += message.form is Form.FILE
+        notes += message.form is Medium.AUDIO
+        files += message.form is Medium.FILE
         if count and (chars > max_chars or notes > MAX_VOICE_NOTES or files > MAX_FILES):
             return list(pending[:count])
     return list(pending)

@@ -9,7 +9,7 @@ from agent.assistant import Assistant
 from channels.delivery.committer import Committer
 from channels.delivery.turn_threads import TurnThreads
 from channels.files.opener import Opener
-from channels.health.board import Board, Fault
+from channels.health.board import Board, ServiceFault
 from channels.health.metrics import Metrics
 from channels.settings import VoiceSettings, WhatsAppSettings
 from channels.voice.listener import Listener
@@ -24,7 +24,7 @@ from channels.whatsapp.graph import Graph, GraphError, Media
 from channels.whatsapp.intake import Intake
 from channels.whatsapp.responder import Responder
 from channels.whatsapp.staff_alerts import StaffAlerts
-from channels.whatsapp.stock_alerts import StockAlerts
+from channels.whatsapp.stock_alerts import AlertSender
 from channels.whatsapp.updates import Update
 from channels.whatsapp.voice_replies import VoiceReplies
 from channels.whatsapp.webhook import Webhook
@@ -69,7 +69,7 @@ class WhatsApp:
             AutomaticMessages(settings.automatic_messages),
         )
         self._staff_alerts = StaffAlerts(records, board, settings)
-        self._stock_alerts = StockAlerts(assistant, board, settings)
+        self._stock_alerts = AlertSender(assistant, board, settings)
         self.courier = Courier(records, committer, graph, self._fates, board, metrics)
         wake, seconds = self.courier.lanes.wake, voice.speech_seconds
         spoken = (
@@ -132,7 +132,7 @@ class WhatsApp:
                 taken = await self._committer.run(partial(self._intake.store, updates))
         except TimeoutError:
             cause = f"{self._records.path} is locked by another program, or its disk is too slow"
-            self._board.report(Fault.RECORDS, cause)
+            self._board.report(ServiceFault.RECORDS, cause)
             raise RecordsError(cause) from None
         for kind, count in taken.counts.items():
             self._metrics.updates.labels(kind).inc(count)

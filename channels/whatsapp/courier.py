@@ -7,7 +7,7 @@ from functools import partial
 
 from channels.delivery.allowance import Allowance
 from channels.delivery.committer import Committer
-from channels.delivery.dispatch import Reason
+from channels.delivery.dispatch import CallReason
 from channels.delivery.lanes import Lanes
 from channels.health.board import Board
 from channels.health.metrics import Metrics
@@ -30,7 +30,7 @@ MAX_SENDS_AT_ONCE = 64
 
 
 @dataclass(frozen=True, slots=True)
-class Claim:
+class Parcel:
     message: Outbound  # with this attempt counted
     address: str
     more: bool
@@ -59,11 +59,11 @@ class Courier:
         self._recover()
 
     async def _step(self, conversation: str) -> bool:
-        claim: Claim | float | None = self.allowance.wait(conversation)
+        claim: Parcel | float | None = self.allowance.wait(conversation)
         if not claim:
             async with self._slots:
                 claim = await self._committer.run(partial(self._claim, conversation))
-                if isinstance(claim, Claim):
+                if isinstance(claim, Parcel):
                     self.allowance.spend(conversation)
                     accepted = await self._send(claim)
                     self._board.changed()
@@ -73,7 +73,7 @@ class Courier:
         await self.lanes.rest(conversation, claim)
         return True
 
-    def _claim(self, conversation: str) -> Claim | float | None:
+    def _claim(self, conversation: str) -> Parcel | float | None:
         """Return the message to send now, or the seconds until there is one, or None."""
         outbox = self._records.outbox
         queued = [message for message in outbox.queued(conversation) if self._stands(message)]
@@ -94,7 +94,7 @@ class Courier:
         message = replace(message, attempts=message.attempts + 1)
         self._holding.hold(message.label(message.attempts))
         outbox.start_sending(message.tag)
-        return Claim(message, address, len(queued) > 1)
+        return Parcel(message, address, len(queued) > 1)
 
     def _stands(self, message: Outbound) -> bool:
         """Withdraw the assistant's message if a person has stepped in since it was written."""
@@ -109,7 +109,7 @@ class Courier:
         if message.sku:
             self._fates.restore_alert(message)
         elif not taken:
-            records.inbox.flag(conversation, Reason.PAUSED)
+            records.inbox.flag(conversation, CallReason.PAUSED)
         return False
 
     def _address(self, message: Outbound) -> str | None:
@@ -122,7 +122,7 @@ class Courier:
         window = inbox.window(message.conversation)
         return window.address if window and (message.is_template or inbox.is_open(window)) else None
 
-    async def _send(self, claim: Claim) -> bool:
+    async def _send(self, claim: Parcel) -> bool:
         message, code = claim.message, None
         label = message.label(message.attempts)
         let_go = partial(self._holding.let_go, label)

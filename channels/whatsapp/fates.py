@@ -4,7 +4,7 @@ import logging
 import random
 from collections.abc import Iterable
 
-from channels.delivery.dispatch import CHANNEL, Reason
+from channels.delivery.dispatch import CHANNEL, CallReason
 from channels.health.board import Board
 from channels.settings import WhatsAppSettings
 from channels.whatsapp.health import SendHealth
@@ -18,7 +18,7 @@ from channels.whatsapp.remedies import (
 )
 from channels.whatsapp.updates import StatusReport
 from records.database import moment
-from records.outbox import Delivery, Outbound, Purpose, State
+from records.outbox import Outbound, Purpose, Receipt, State
 from records.store import Records
 
 log = logging.getLogger(__name__)
@@ -77,7 +77,7 @@ class Fates:
         if code == WINDOW_CLOSED and message.sku and not message.is_template:
             self.restore_alert(message)
         elif message.purpose is not Purpose.ALERT:
-            records.inbox.flag(conversation, Reason.UNDELIVERED)
+            records.inbox.flag(conversation, CallReason.UNDELIVERED)
 
     def restore_alert(self, message: Outbound) -> None:
         """The customer was not told after all, so they are still waiting for the product."""
@@ -89,7 +89,7 @@ class Fates:
         """Apply a status. Return the conversation if that may have left it something to send."""
         outbox = self._records.outbox
         message = outbox.find(report.tag, report.sent_id)
-        delivery = Delivery(report.status, moment(report.at), report.error_code)
+        delivery = Receipt(report.status, moment(report.at), report.error_code)
         if message is None or not outbox.add_delivery(message, report.sent_id, delivery):
             return None
         current = message.in_flight and message.latest_attempt_is(report.tag, report.sent_id)
@@ -122,7 +122,7 @@ class Fates:
                 self._retry(message, INSIST, None)
             else:
                 log.warning("Send %s was never confirmed, and is left to staff", message.tag)
-                self._records.inbox.flag(message.conversation, Reason.UNCONFIRMED)
+                self._records.inbox.flag(message.conversation, CallReason.UNCONFIRMED)
                 self._board.changed()
 
     def _let_go(self, message: Outbound) -> bool:
@@ -141,4 +141,4 @@ class Fates:
 
     def _unflag_if_settled(self, was: Outbound) -> None:
         if was.state is State.UNKNOWN and not self._records.outbox.has_unknown(was.conversation):
-            self._records.inbox.unflag(was.conversation, Reason.UNCONFIRMED)
+            self._records.inbox.unflag(was.conversation, CallReason.UNCONFIRMED)

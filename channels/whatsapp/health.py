@@ -2,7 +2,7 @@
 
 from typing import TypeVar
 
-from channels.health.board import Board, Fault
+from channels.health.board import Board, ServiceFault
 from channels.health.streak import FAILURES_IN_A_ROW, Streak
 from channels.whatsapp.remedies import Remedy
 from records.outbox import Outbound, Purpose
@@ -18,10 +18,10 @@ class SendHealth:
 
     def __init__(self, board: Board) -> None:
         self._board = board
-        self._sends = Streak(board, Fault.WHATSAPP_SENDS)
-        self._deliveries = Streak(board, Fault.WHATSAPP_DELIVERY)
+        self._sends = Streak(board, ServiceFault.WHATSAPP_SENDS)
+        self._deliveries = Streak(board, ServiceFault.WHATSAPP_DELIVERY)
         # Each with whether a status raised it.
-        self._faults: dict[Fault, bool] = {}
+        self._faults: dict[ServiceFault, bool] = {}
         self._unalerted_phones: dict[str, bool] = {}
 
     def failed(
@@ -38,7 +38,9 @@ class SendHealth:
         elif by_status or message.attempts >= min(FAILURES_IN_A_ROW, remedy.tries if remedy else 1):
             phones, phone = self._unalerted_phones, message.conversation
             phones[phone] = by_status or phones.get(phone, False)
-            self._board.report(Fault.STAFF_ALERTS, f"an alert to a staff phone failed: {cause}")
+            self._board.report(
+                ServiceFault.STAFF_ALERTS, f"an alert to a staff phone failed: {cause}"
+            )
 
     def accepted(self, message: Outbound) -> None:
         self._worked(message, delivered=False)
@@ -47,15 +49,15 @@ class SendHealth:
         self._worked(message, delivered=True)
 
     def _worked(self, message: Outbound, *, delivered: bool) -> None:
-        over = [Fault.WHATSAPP_ACCESS, Fault.WHATSAPP_UNREACHABLE]
-        over += [Fault.WHATSAPP_TEMPLATE] if message.is_template else []
+        over = [ServiceFault.WHATSAPP_ACCESS, ServiceFault.WHATSAPP_UNREACHABLE]
+        over += [ServiceFault.WHATSAPP_TEMPLATE] if message.is_template else []
         for fault in over:
             if _ends(self._faults, fault, delivered=delivered):
                 self._board.clear(fault)
         if message.purpose is Purpose.ALERT:
             _ends(self._unalerted_phones, message.conversation, delivered=delivered)
             if not self._unalerted_phones:
-                self._board.clear(Fault.STAFF_ALERTS)
+                self._board.clear(ServiceFault.STAFF_ALERTS)
         else:
             (self._deliveries if delivered else self._sends).worked()
 

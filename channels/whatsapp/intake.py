@@ -6,17 +6,17 @@ from dataclasses import dataclass, field, replace
 from datetime import timedelta
 
 from channels.delivery.dispatch import CHANNEL, is_quiet, take_over
-from channels.health.board import Board, Fault
+from channels.health.board import Board, ServiceFault
 from channels.whatsapp.automatic import AutomaticMessages
 from channels.whatsapp.fates import Fates
 from channels.whatsapp.updates import (
     AccountNews,
-    Echo,
     Ignored,
     NumberChange,
     OptOut,
     Person,
     Received,
+    StaffEcho,
     StatusReport,
     Tap,
     Update,
@@ -65,7 +65,9 @@ class Intake:
         inbox = self._records.inbox
         if isinstance(update, Received) and update.stands_for and inbox.has_seen(update.stands_for):
             return "duplicate"
-        if isinstance(update, Received | Echo | NumberChange) and not inbox.first_sight(update.id):
+        if isinstance(update, Received | StaffEcho | NumberChange) and not inbox.first_sight(
+            update.id
+        ):
             return "duplicate"
         match update:
             case Received():
@@ -75,7 +77,7 @@ class Intake:
                 if requeued := self._fates.reported(update):
                     taken.to_send.add(requeued)
                 return "status"
-            case Echo():
+            case StaffEcho():
                 return self._echo(update)
             case NumberChange():
                 self._change_number(update)
@@ -84,10 +86,10 @@ class Intake:
                 self._records.alerts.remove(self._identify(update.customer))
                 return "opt_out"
             case AccountNews(good=True):
-                self._board.clear(Fault.WHATSAPP_ACCOUNT)
+                self._board.clear(ServiceFault.WHATSAPP_ACCOUNT)
                 return "account"
             case AccountNews():
-                self._board.report(Fault.WHATSAPP_ACCOUNT, f"Meta reported {update.event}")
+                self._board.report(ServiceFault.WHATSAPP_ACCOUNT, f"Meta reported {update.event}")
                 return "account"
             case Ignored():
                 return f"ignored_{update.why}"
@@ -117,7 +119,7 @@ class Intake:
         noun = nouns.pop() if len(nouns) == 1 else ""
         return tap.label if tap.label.startswith(noun) else f"{noun} {tap.label}"
 
-    def _echo(self, echo: Echo) -> str:
+    def _echo(self, echo: StaffEcho) -> str:
         records, conversation = self._records, self._identify(echo.customer)
         records.offers.append(
             Offer(

@@ -6,7 +6,7 @@ from channels.staff.words import for_staff
 from channels.whatsapp.compose import said_by
 from channels.whatsapp.loose import Loose
 from channels.whatsapp.updates import Tap
-from records.inbox import Form, Inbound
+from records.inbox import Inbound, Medium
 
 MAX_NOTE_CHARS = 2000
 
@@ -73,15 +73,15 @@ def read_message(message: Loose, message_id: str, sent_at: float) -> Inbound:
     if body["nfm_reply"]:
         kind, body = "form", body["nfm_reply"]
     if kind in _WORDS and (words := _WORDS[kind](body)):
-        return Inbound(message_id, sent_at, Form.TEXT, words)
+        return Inbound(message_id, sent_at, Medium.TEXT, words)
     details = _DETAILS[kind](body)[:MAX_NOTE_CHARS] if kind in _DETAILS else ""
     note = for_staff(f"note.{kind}", details=details)
     if kind == "audio":
-        return Inbound(message_id, sent_at, Form.AUDIO, "", note, body["id"].text)
+        return Inbound(message_id, sent_at, Medium.AUDIO, "", note, body["id"].text)
     if kind == "location":
-        return Inbound(message_id, sent_at, Form.LOCATION, "", note)
+        return Inbound(message_id, sent_at, Medium.LOCATION, "", note)
     if kind in _DETAILS:
         caption = body["caption"].text or body["text"].text
-        form = Form.FILE if kind in ("image", "document") else Form.ATTACHMENT
+        form = Medium.FILE if kind in ("image", "document") else Medium.ATTACHMENT
         return Inbound(message_id, sent_at, form, caption, note, body["id"].text)
-    return Inbound(message_id, sent_at, Form.UNREADABLE, "", note)
+    return Inbound(message_id, sent_at, Medium.UNREADABLE, "", note)

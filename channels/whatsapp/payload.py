@@ -7,17 +7,17 @@ from channels.whatsapp.loose import Loose
 from channels.whatsapp.messages import read_message, read_tap
 from channels.whatsapp.updates import (
     AccountNews,
-    Echo,
     Ignored,
     NumberChange,
     OptOut,
     Person,
     Received,
+    StaffEcho,
     StatusReport,
     Update,
     stand_in_id,
 )
-from records.inbox import Form
+from records.inbox import Medium
 
 _BAD_NEWS = (
     "ACCOUNT_DELETED",
@@ -87,7 +87,7 @@ class _Change:
             return _number_change(item["system"], message_id, sender)
         if item["errors"].first["code"].whole == _UNAVAILABLE:
             stand_in = read_message(item, stand_in_id(message_id), sent_at)
-            stand_in = replace(stand_in, form=Form.UNAVAILABLE)
+            stand_in = replace(stand_in, form=Medium.UNAVAILABLE)
             return Received(sender, stand_in.id, sent_at, stand_in, stands_for=message_id)
         content = item["edit"]["message"] if kind == "edit" else item
         message = None if kind in _NEEDS_NO_ANSWER else read_message(content, message_id, sent_at)
@@ -109,7 +109,7 @@ class _Change:
         if item["type"].text == "reaction":
             return Ignored("reaction")
         message = read_message(item["edit"]["message"] or item, echo_id, sent_at)
-        return Echo(customer, echo_id, sent_at, f"{message.note} {message.text}".strip())
+        return StaffEcho(customer, echo_id, sent_at, f"{message.note} {message.text}".strip())
 
     def _preference(self, item: Loose) -> Update:
         customer = self._person(item["wa_id"].text, item["user_id"].text)

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from channels.health.board import Fault
+from channels.health.board import ServiceFault
 
 WINDOW_CLOSED = 131047
 NOT_ON_TEST_LIST = 131030
@@ -19,7 +19,7 @@ class Remedy:
     first: float = 1
     growth: float = 2
     longest: float = 60
-    fault: Fault | None = None
+    fault: ServiceFault | None = None
 
     def wait(self, attempts: int) -> float:
         return min(self.first * self.growth ** min(attempts - 1, 16), self.longest)
@@ -28,12 +28,14 @@ class Remedy:
 THROTTLED = Remedy("throttled", tries=math.inf)
 PAIR_LIMIT = Remedy("pair_limit", tries=math.inf, growth=4, longest=256)
 TEMPORARY = Remedy("temporary", tries=math.inf)
-UNREACHABLE = Remedy("unreachable", tries=math.inf, longest=30, fault=Fault.WHATSAPP_UNREACHABLE)
+UNREACHABLE = Remedy(
+    "unreachable", tries=math.inf, longest=30, fault=ServiceFault.WHATSAPP_UNREACHABLE
+)
 UNEXPLAINED = Remedy("unexplained", tries=4)
 NEEDS_OPERATOR = Remedy(
-    "needs_operator", tries=math.inf, first=60, longest=300, fault=Fault.WHATSAPP_ACCESS
+    "needs_operator", tries=math.inf, first=60, longest=300, fault=ServiceFault.WHATSAPP_ACCESS
 )
-BAD_TEMPLATE = Remedy("bad_template", fault=Fault.WHATSAPP_TEMPLATE)
+BAD_TEMPLATE = Remedy("bad_template", fault=ServiceFault.WHATSAPP_TEMPLATE)
 GIVE_UP = Remedy("refused")
 UNDELIVERABLE = Remedy("undeliverable")
 # A test number's list has the phone as it was typed, and Meta may give it without the ninth digit.

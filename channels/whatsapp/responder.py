@@ -10,10 +10,10 @@ from channels.delivery.allowance import Allowance
 from channels.delivery.lanes import Lanes
 from channels.delivery.turn_threads import TurnThreads
 from channels.files.pages import Opened
-from channels.health.board import Board, Fault
+from channels.health.board import Board, ServiceFault
 from channels.health.metrics import Metrics
 from channels.settings import WhatsAppSettings
-from channels.voice.listener import Heard, Listener
+from channels.voice.listener import Listener, Transcription
 from channels.whatsapp.answers import SILENT, Answered, Answers, Unheard
 from channels.whatsapp.attachments import Attachments
 from channels.whatsapp.graph import Graph, GraphError
@@ -93,7 +93,7 @@ class Responder:
                 return
 
     async def _answer(self, conversation: str) -> Answered | None:
-        heard: dict[str, Heard] = {}
+        heard: dict[str, Transcription] = {}
         opened: dict[str, Opened] = {}
         while isinstance(result := await self._in_thread(conversation, heard, opened), Unheard):
             for note in result.notes:
@@ -103,7 +103,7 @@ class Responder:
         return result
 
     async def _in_thread(
-        self, conversation: str, heard: dict[str, Heard], opened: dict[str, Opened]
+        self, conversation: str, heard: dict[str, Transcription], opened: dict[str, Opened]
     ) -> Answered | Unheard | None:
         def turn() -> Answered | Unheard | None:
             with self._metrics.turn_seconds.time():
@@ -112,7 +112,7 @@ class Responder:
         try:
             return await self._threads.run(turn)
         except RecordsError as error:
-            self._board.report(Fault.RECORDS, str(error))
+            self._board.report(ServiceFault.RECORDS, str(error))
             raise
 
     def _account_for(self, conversation: str, answered: Answered) -> None:
@@ -123,7 +123,7 @@ class Responder:
         outcome, ref = (turn.outcome.value, turn.ref) if turn else (SILENT, "no reply")
         log.info("%s: %d in, %s, %s", conversation, len(batch.messages), outcome, ref)
         self._metrics.turns.labels(outcome).inc()
-        self._board.clear(Fault.RECORDS)
+        self._board.clear(ServiceFault.RECORDS)
         self._board.changed()
 
     def _mark_read(self, conversation: str, *, typing: bool) -> None:

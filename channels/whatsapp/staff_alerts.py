@@ -3,7 +3,7 @@
 import secrets
 
 from channels.delivery.allowance import Allowance
-from channels.health.board import Board, Fault
+from channels.health.board import Board, ServiceFault
 from channels.settings import WhatsAppSettings
 from channels.staff.words import for_staff
 from channels.whatsapp import compose
@@ -18,10 +18,10 @@ REPEAT_FAULT_SECONDS = 12 * 3600
 KEEP_SECONDS = 600  # long enough for Meta to report that an alert failed
 # While one of these stands, an alert about it could not be sent.
 _UNSENDABLE = (
-    Fault.RECORDS,
-    Fault.WHATSAPP_ACCESS,
-    Fault.WHATSAPP_UNREACHABLE,
-    Fault.WHATSAPP_SENDS,
+    ServiceFault.RECORDS,
+    ServiceFault.WHATSAPP_ACCESS,
+    ServiceFault.WHATSAPP_UNREACHABLE,
+    ServiceFault.WHATSAPP_SENDS,
 )
 
 

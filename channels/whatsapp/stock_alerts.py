@@ -3,15 +3,15 @@
 from agent.assistant import Assistant
 from catalog.product import Product
 from channels.delivery.dispatch import CHANNEL, dispatch, is_quiet
-from channels.health.board import Board, Fault
+from channels.health.board import Board, ServiceFault
 from channels.settings import WhatsAppSettings
 from channels.whatsapp import compose
 from records.alerts import StockAlert
 from records.offers import Offer
-from records.shown import Role, ShownProduct
+from records.shown import ShownAs, ShownProduct
 
 
-class StockAlerts:
+class AlertSender:
     def __init__(self, assistant: Assistant, board: Board, settings: WhatsAppSettings) -> None:
         self._assistant = assistant
         self._records = assistant.records
@@ -36,7 +36,7 @@ class StockAlerts:
                 self._by_template(alert, product)
             else:
                 cause = "a stock alert is due outside the window, and stock_template is not set"
-                self._board.report(Fault.WHATSAPP_TEMPLATE, cause)
+                self._board.report(ServiceFault.WHATSAPP_TEMPLATE, cause)
 
     def _in_words(self, alert: StockAlert) -> None:
         # The id makes a second call, after a crash, return the turn that is already on record.
@@ -56,7 +56,7 @@ class StockAlerts:
             text=self._assistant.wording.say("channel.stock_template", name=product.name),
             channel=CHANNEL,
             catalog_version=self._assistant.index.catalog.version,
-            products=(ShownProduct.of(product, Role.SHOWN),),
+            products=(ShownProduct.of(product, ShownAs.SHOWN),),
         )
         part = compose.template(settings.stock_template, settings.template_language, product.name)
         with records.transaction():

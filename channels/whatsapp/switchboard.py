@@ -16,13 +16,13 @@ from channels.whatsapp.webhook import (
     TAKEN,
     TOO_LARGE,
     WRONG_SIGNATURE,
-    Answer,
     Webhook,
+    WebhookAnswer,
     is_signed,
     subscription_answer,
 )
 
-_NOT_OPEN = Answer(503, "The shop is not open. Send it again later.")
+_NOT_OPEN = WebhookAnswer(503, "The shop is not open. Send it again later.")
 
 
 @dataclass(slots=True)
@@ -52,7 +52,7 @@ class Switchboard:
         everyone = self.extensions.values()
         return [(it, it.settings) for it in everyone if it.settings and it.settings.phone_id]
 
-    async def _receive(self, request: web.Request) -> Answer:
+    async def _receive(self, request: web.Request) -> WebhookAnswer:
         try:
             raw = await request.read()
         except web.HTTPRequestEntityTooLarge:
@@ -106,7 +106,7 @@ def _in_account(account_id: str, signers: list[tuple[Extension, WhatsAppSettings
     ]
 
 
-async def _put_through(extension: Extension, body: Loose, changes: list[Any]) -> Answer:
+async def _put_through(extension: Extension, body: Loose, changes: list[Any]) -> WebhookAnswer:
     if extension.webhook is None:
         return _NOT_OPEN
     share = {"object": body["object"].value, "entry": [{"changes": changes}]}

@@ -41,7 +41,7 @@ def stand_in_id(message_id: str) -> str:
 
 
 @dataclass(frozen=True, slots=True)
-class Echo:
+class StaffEcho:
     """What staff wrote from the Business app."""
 
     customer: Person
@@ -82,4 +82,4 @@ class Ignored:
     why: str  # one of our own few words, because it becomes a metric's label
 
 
-Update = Received | Echo | StatusReport | NumberChange | OptOut | AccountNews | Ignored
+Update = Received | StaffEcho | StatusReport | NumberChange | OptOut | AccountNews | Ignored

@@ -19,16 +19,16 @@ MAX_BODY_BYTES = 4 * 2**20  # Meta sends up to 3 MB
 WRONG_VERIFY_TOKEN = "Wrong verify token."
 
 
-class Answer(NamedTuple):
+class WebhookAnswer(NamedTuple):
     status: int
     text: str
 
 
-TAKEN = Answer(200, "OK")
-NOT_AN_OBJECT = Answer(400, "The body is not a JSON object.")
-WRONG_SIGNATURE = Answer(403, "Wrong or missing signature.")
-TOO_LARGE = Answer(413, "The body is too large.")
-NOT_STORED = Answer(503, "The record cannot be written. Send it again later.")
+TAKEN = WebhookAnswer(200, "OK")
+NOT_AN_OBJECT = WebhookAnswer(400, "The body is not a JSON object.")
+WRONG_SIGNATURE = WebhookAnswer(403, "Wrong or missing signature.")
+TOO_LARGE = WebhookAnswer(413, "The body is too large.")
+NOT_STORED = WebhookAnswer(503, "The record cannot be written. Send it again later.")
 
 
 class Webhook:
@@ -51,7 +51,7 @@ class Webhook:
         status, text = await self._receive(request)
         return web.Response(status=status, text=text)
 
-    async def take(self, body: Loose) -> Answer:
+    async def take(self, body: Loose) -> WebhookAnswer:
         """Store a body whose signature was checked."""
         with self._metrics.webhook_seconds.time():
             try:
@@ -60,11 +60,11 @@ class Webhook:
                 return self.count(NOT_STORED)
         return self.count(TAKEN)
 
-    def count(self, answer: Answer) -> Answer:
+    def count(self, answer: WebhookAnswer) -> WebhookAnswer:
         self._metrics.webhooks.labels(answer.status).inc()
         return answer
 
-    async def _receive(self, request: web.Request) -> Answer:
+    async def _receive(self, request: web.Request) -> WebhookAnswer:
         try:
             raw = await request.read()
         except web.HTTPRequestEntityTooLarge:

@@ -10,9 +10,9 @@ from pathlib import Path
 
 from agent.languages.detection import TELLTALES, words_of
 from agent.languages.gloss import gloss
-from agent.languages.glossary import TALK, Kind, entries, glossary
+from agent.languages.glossary import TALK, WordKind, entries, glossary
 from agent.languages.language import Language
-from agent.languages.words import Word
+from agent.languages.words import ForeignWord
 from agent.reading.labels import Span, Tag
 from agent.reading.pieces import spellings
 from catalog.tables import DATA, read_table
@@ -28,7 +28,7 @@ def glossed_line(example: Example, language: Language) -> str:
     """Each word takes its label with it, wherever the gloss puts it."""
     glossed, text = gloss(example.text, language), ""
 
-    def span_of(word: Word) -> Span | None:
+    def span_of(word: ForeignWord) -> Span | None:
         return next((s for s in example.spans if s.start < word.end and word.start < s.end), None)
 
     for span, run in groupby(parted(glossed.words, example.spans), span_of):
@@ -39,7 +39,7 @@ def glossed_line(example: Example, language: Language) -> str:
     return f"{example.after}\t{'+'.join(example.intents)}\t{marked}"
 
 
-def parted(words: Iterable[Word], spans: Iterable[Span]) -> Iterator[Word]:
+def parted(words: Iterable[ForeignWord], spans: Iterable[Span]) -> Iterator[ForeignWord]:
     """The gloss joins "3 metros", of which the labels make a quantity and its counting word."""
     counters = {span.end: span.start for span in spans if span.tag is Tag.COUNTER}
     for word in words:
@@ -64,7 +64,7 @@ def shares(examples: list[Example], listed: Iterable[str]) -> dict[str, float]:
 
 def written(language: Language) -> Iterator[str]:
     """The glossary's words and their plurals. Verbs with pronouns would add many that none uses."""
-    yield from (key for key, entry in glossary(language).items() if entry.kind is not Kind.TALK)
+    yield from (key for key, entry in glossary(language).items() if entry.kind is not WordKind.TALK)
     yield from (key for key, _ in entries(TALK, language))
 
 

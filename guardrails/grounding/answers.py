@@ -1,10 +1,10 @@
 """What a draft affirms of the question: by a "sim", a nod, or by letting a premise stand."""
 
 from guardrails.grounding.clauses import Clause, Mode
-from guardrails.grounding.mentions import Mention
-from guardrails.grounding.pieces import Piece
+from guardrails.grounding.mentions import Naming
+from guardrails.grounding.pieces import Atom
 from guardrails.grounding.plain import NOD
-from guardrails.grounding.reading import Reading
+from guardrails.grounding.reading import DraftReading
 from guardrails.grounding.shelf import RowSet, union
 from guardrails.grounding.vocabulary import RANKS, SUBJECTS, Role
 from guardrails.verdict import Fault
@@ -15,7 +15,7 @@ _CLAIMS = (
 _OFFERING = (Role.MONEY, Role.IN_STOCK, Role.STOCK_COUNT, Role.HAVE)
 
 
-def _yes(reading: Reading, clause: Clause) -> Piece | None:
+def _yes(reading: DraftReading, clause: Clause) -> Atom | None:
     """Return the "sim", the "perfeito" or the bare "tem" that answers the question."""
     question, soft = reading.question, clause.find(Role.SOFT_YES)
     if yes := clause.find(Role.YES):
@@ -43,7 +43,7 @@ def _yes(reading: Reading, clause: Clause) -> Piece | None:
     return verb
 
 
-def _is_borne_out(reading: Reading, having: bool = False) -> bool:
+def _is_borne_out(reading: DraftReading, having: bool = False) -> bool:
     question, shelf, true_of = reading.question, reading.shelf, reading.shelf.everything
     if not (having or question.described or question.find(*_CLAIMS)):
         return True
@@ -55,7 +55,7 @@ def _is_borne_out(reading: Reading, having: bool = False) -> bool:
     return all(rows & true_of for rows in question.confirming(having_only=having))
 
 
-def check_yes(reading: Reading) -> None:
+def check_yes(reading: DraftReading) -> None:
     """A bare "sim" asserts whatever was asked, so the question is checked in its place."""
     question, clauses = reading.question, reading.clauses
     for clause in clauses:
@@ -74,7 +74,7 @@ def check_yes(reading: Reading) -> None:
         reading.reject(Fault.PROMISE, reading.pieces[0])
 
 
-def _is_specified(reading: Reading, asked: Piece, spoken: RowSet) -> bool:
+def _is_specified(reading: DraftReading, asked: Atom, spoken: RowSet) -> bool:
     """Whether the customer's word is a size, a brand or a colour, and not a count or chatter."""
     if asked.measures:
         introduced = reading.question.before(asked).at(-1).role is Role.OF
@@ -84,7 +84,7 @@ def _is_specified(reading: Reading, asked: Piece, spoken: RowSet) -> bool:
     )
 
 
-def _is_shown(asked: Piece, mention: Mention) -> bool:
+def _is_shown(asked: Atom, mention: Naming) -> bool:
     """Whether the mention gives the row's own value in place of the one asked for."""
     if asked.role is Role.MONEY:
         return bool(mention.find(Role.MONEY))
@@ -94,7 +94,7 @@ def _is_shown(asked: Piece, mention: Mention) -> bool:
     return describes or any(term.alike(asked) or term.key == asked.key for term in mention.terms)
 
 
-def check_premises(reading: Reading) -> None:
+def check_premises(reading: DraftReading) -> None:
     """Offering another size, colour or brand, or meeting a mistaken value, has to show it."""
     question, mentions, modes = (
         reading.question,

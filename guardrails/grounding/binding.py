@@ -1,9 +1,9 @@
 """Binds each mention to the rows that it is about, as a reader would."""
 
 from guardrails.grounding.clauses import Clause
-from guardrails.grounding.mentions import Mention
+from guardrails.grounding.mentions import Naming
 from guardrails.grounding.pieces import common
-from guardrails.grounding.reading import Reading
+from guardrails.grounding.reading import DraftReading
 from guardrails.grounding.shelf import RowSet, narrow, singly, union
 from guardrails.grounding.vocabulary import FACTS, RANKS, TERMS, VERBS, Role
 from guardrails.verdict import Fault
@@ -15,11 +15,11 @@ _PICKING = (Role.ORDINAL, *RANKS)
 class Binder:
     """Follows the subject through a draft, under its headings and across its pronouns."""
 
-    def __init__(self, reading: Reading) -> None:
+    def __init__(self, reading: DraftReading) -> None:
         self._reading, self._shelf, self._question = reading, reading.shelf, reading.question
-        self._headings: list[Mention] = []
-        self._products: list[Mention] = []  # the mentions that brought in a product
-        self._latest: Mention | None = None  # the last to name anything
+        self._headings: list[Naming] = []
+        self._products: list[Naming] = []  # the mentions that brought in a product
+        self._latest: Naming | None = None  # the last to name anything
         self._denied = False  # until a product is named again
         self.subject = [reading.question.subject]
 
@@ -27,7 +27,7 @@ class Binder:
         """After "não achei", what follows is no longer about what was asked for."""
         self.subject, self._headings, self._denied = [self._shelf.everything], [], True
 
-    def bind(self, mention: Mention, following: Clause) -> None:
+    def bind(self, mention: Naming, following: Clause) -> None:
         earlier = self._reading.mentions
         while self._headings and not mention.is_under(self._headings[-1], earlier[-1]):
             self._headings.pop()
@@ -48,14 +48,14 @@ class Binder:
             self._share_facts(mention)
         earlier.append(mention)
 
-    def settle(self, mention: Mention) -> None:
+    def settle(self, mention: Naming) -> None:
         """Make the mention the subject, once its price and stock have narrowed it."""
         if mention.heads:
             self._headings.append(mention)
         if mention.same or mention.find(*TERMS, Role.OTHER, *_PICKING):
             self.subject = mention.branches
 
-    def _share_facts(self, mention: Mention) -> None:
+    def _share_facts(self, mention: Naming) -> None:
         """In "Tigre e Amanco estão em estoque", the claim is made of both."""
         after = mention
         for other in reversed(self._reading.mentions):
@@ -66,7 +66,7 @@ class Binder:
                 return
             mention.branches, after = other.branches + mention.branches, other
 
-    def _share_qualities(self, mention: Mention) -> None:
+    def _share_qualities(self, mention: Naming) -> None:
         """In "o Arno e o Mondial são brancos", the first is white too."""
         first, verb = mention.first, mention.first.find(Role.IS, Role.HAVE)
         if verb and first.opener == "e" and first.read("of both", verb):
@@ -74,7 +74,7 @@ class Binder:
                 for term in () if other.find(*VERBS, *FACTS) else first.after(verb).terms:
                     self._reading.require(other, term, term.rows, Fault.ATTRIBUTE)
 
-    def _adds_to_subject(self, mention: Mention, following: Clause) -> bool:
+    def _adds_to_subject(self, mention: Naming, following: Clause) -> bool:
         """Whether loose qualities, as in "Bivolt." or "Tem maleta", follow a single product."""
         latest, first = self._latest, mention.first
         if not (mention.terms and latest) or latest.heads or mention.find(Role.MONEY):
@@ -88,7 +88,7 @@ class Binder:
         loose = first.read("loose", acts=following.find(*VERBS), only=following.find(Role.ONLY))
         return latest.singular and follows and bool(loose) and not named
 
-    def _each_of(self, mention: Mention) -> list[RowSet]:
+    def _each_of(self, mention: Naming) -> list[RowSet]:
         """Return one by one the rows of "os outros são 220 V" or "as curvas são Krona"."""
         first, verb = mention.first, mention.first.find(*VERBS)
         if not (verb and first.read("of each", alone=len(mention.clauses) == 1)):
@@ -101,7 +101,7 @@ class Binder:
         rows = common(terms, mention.scope)
         return singly(rows if first.find(Role.ALL) else self._question.prefer(rows)) or [0]
 
-    def _starting_points(self, mention: Mention) -> list[RowSet]:
+    def _starting_points(self, mention: Naming) -> list[RowSet]:
         """Return one set of rows, or several when the claim is made of each."""
         scope, products = mention.scope, self._products
         if ordinal := mention.find(Role.ORDINAL):
@@ -125,7 +125,7 @@ class Binder:
             return [narrow(scope, self.subject) if self._latest else scope]
         return self.subject
 
-    def _variants(self, mention: Mention) -> RowSet:
+    def _variants(self, mention: Naming) -> RowSet:
         """With no name to it, "em preto" or "o de 220 V" is of a product under discussion."""
         shelf, terms, spoken = self._shelf, mention.terms, [m for m in self._products if not m.asks]
         known = union(m.described for m in spoken)
@@ -145,7 +145,7 @@ class Binder:
             return shelf.family(known | self._question.subject)
         return shelf.everything
 
-    def _describe(self, mention: Mention, rows: RowSet) -> RowSet:
+    def _describe(self, mention: Naming, rows: RowSet) -> RowSet:
         """The subject's terms choose the rows, and the rest must then hold for them."""
         verbs = mention.first.all(Role.IS, Role.HAVE)[:1] if mention.singular else []
         verb = next((verb for verb in verbs if mention.first.read("describes", verb)), None)
@@ -157,7 +157,7 @@ class Binder:
             rows = rows & term.rows or rows
         return self._prefer(mention, rows)
 
-    def _prefer(self, mention: Mention, rows: RowSet) -> RowSet:
+    def _prefer(self, mention: Naming, rows: RowSet) -> RowSet:
         """What a mention leaves unsaid is filled from the last one, then from the question."""
         latest = self._latest
         if mention.same or mention.heads or mention.sibling:

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from itertools import groupby
 
-from guardrails.grounding.grammar import NOTHING, Run, tags_of
-from guardrails.grounding.pieces import Piece
+from guardrails.grounding.grammar import NOTHING, Stretch, tags_of
+from guardrails.grounding.pieces import Atom
 from guardrails.grounding.plain import EMOJI, LINE, NOD, PARAGRAPH
 from guardrails.grounding.vocabulary import DENIALS, FACTS, OWN, STATING, SUBJECTS, VERBS, Role
 
@@ -33,14 +33,14 @@ class Mode(Enum):
 
 
 @dataclass(slots=True, eq=False)
-class Clause(Run):
+class Clause(Stretch):
     opener: str = ""  # the mark or conjunction before it; empty at the start of a sentence
     sentence: int = 0
     line: int = 0
     listed: bool = False  # on a bulleted line
     fresh: bool = False  # the first after a blank line
     closer: str = ""
-    asides: list[Piece] = field(default_factory=list)  # wording that takes no part in a claim
+    asides: list[Atom] = field(default_factory=list)  # wording that takes no part in a claim
     mode: Mode = Mode.STATE
     context: set[str] = field(default_factory=set)  # what its sentence does: "asking"...
 
@@ -55,7 +55,7 @@ class Clause(Run):
         return (*own, *self.context, *asides), [_MARKS.get(self.closer, self.closer)]
 
 
-def _cut(pieces: list[Piece]) -> Iterator[Clause]:
+def _cut(pieces: list[Atom]) -> Iterator[Clause]:
     clause = Clause()
     for piece, after in zip([*pieces, NOTHING], [*pieces[1:], NOTHING, NOTHING], strict=False):
         said = bool(clause.pieces or clause.asides)
@@ -66,7 +66,7 @@ def _cut(pieces: list[Piece]) -> Iterator[Clause]:
         cuts = piece.role in (Role.BREAK, Role.AND, Role.BUT) or piece.key == "="
         likens = piece.role is Role.OF and clause.find(Role.SAME)
         links = likens or (piece.role in _LINKS and clause.pieces)
-        if cuts or (links and Run([*clause.pieces[-2:], piece, after]).read("cut", piece)):
+        if cuts or (links and Stretch([*clause.pieces[-2:], piece, after]).read("cut", piece)):
             if said:
                 clause.closer = piece.key
                 yield clause
@@ -144,7 +144,7 @@ def _settle(sentence: list[Clause]) -> list[Clause]:
     if any(piece.key == "respectivamente" for clause in sentence for piece in clause.asides):
         _pair_prices(sentence)
     _repeat_stock(sentence)
-    whole, end = Run([piece for clause in sentence for piece in clause.pieces]), sentence[-1]
+    whole, end = Stretch([piece for clause in sentence for piece in clause.pieces]), sentence[-1]
     # "Já anoto, tá?" asks nothing.
     tagged = " ".join(piece.key for piece in end.pieces + end.asides) in _TAGS
     settled: list[Clause] = []
@@ -169,6 +169,6 @@ def _settle(sentence: list[Clause]) -> list[Clause]:
     return settled
 
 
-def read_clauses(pieces: list[Piece]) -> list[Clause]:
+def read_clauses(pieces: list[Atom]) -> list[Clause]:
     sentences = groupby(_cut(pieces), key=lambda clause: clause.sentence)
     return [clause for _, sentence in sentences for clause in _settle(list(sentence))]

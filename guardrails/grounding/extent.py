@@ -6,9 +6,9 @@ from fractions import Fraction
 from catalog.product import Product
 from guardrails.grounding.clauses import Clause, Mode
 from guardrails.grounding.facts import values_of
-from guardrails.grounding.mentions import Mention
-from guardrails.grounding.pieces import SIZES, SPAN, Piece, common
-from guardrails.grounding.reading import Reading
+from guardrails.grounding.mentions import Naming
+from guardrails.grounding.pieces import SIZES, SPAN, Atom, common
+from guardrails.grounding.reading import DraftReading
 from guardrails.grounding.shelf import RowSet, narrow, union
 from guardrails.grounding.traits import dimension_of
 from guardrails.grounding.vocabulary import FACTS, RANKS, TERMS, VERBS, Role
@@ -24,7 +24,7 @@ _COMPARED = {
 }
 
 
-def _scores(product: Product, cue: Piece) -> dict[object, Fraction]:
+def _scores(product: Product, cue: Atom) -> dict[object, Fraction]:
     """Return the row's figures that the cue compares, keyed so that like meets like."""
     if cue.role in _BY_PRICE:
         return {"price": Fraction(product.listed_price)} if product.listed_price else {}
@@ -36,7 +36,7 @@ def _scores(product: Product, cue: Piece) -> dict[object, Fraction]:
     return {(kinds[at], kinds[:at].count(kinds[at])): measures[at].amount for at in chosen}
 
 
-def _leaders(reading: Reading, rivals: RowSet, cue: Piece) -> RowSet:
+def _leaders(reading: DraftReading, rivals: RowSet, cue: Atom) -> RowSet:
     """Return the rows that none of the rivals beats, and that beat one of them."""
     shelf, best = reading.shelf, min if cue.role in (Role.CHEAPEST, Role.SMALLEST) else max
     scores = [_scores(rival, cue) for rival in shelf.each(rivals)]
@@ -51,7 +51,7 @@ def _leaders(reading: Reading, rivals: RowSet, cue: Piece) -> RowSet:
     return shelf.where(leads) & ~(shelf.unpriced if cue.role in _BY_PRICE else 0)
 
 
-def _best_of(reading: Reading, rows: RowSet, cue: Piece) -> RowSet:
+def _best_of(reading: DraftReading, rows: RowSet, cue: Atom) -> RowSet:
     """Return the best of all that match, which the rows at hand may be only some of."""
     shelf = reading.shelf
     if shelf.complete:
@@ -61,14 +61,14 @@ def _best_of(reading: Reading, rows: RowSet, cue: Piece) -> RowSet:
     return union(shelf.priced_at(end) for end in ends if end and cue.role in _BY_PRICE)
 
 
-def _beyond(reading: Reading, guess: Piece, cue: Piece) -> RowSet:
+def _beyond(reading: DraftReading, guess: Atom, cue: Atom) -> RowSet:
     """Return the rows that are dearer, or cheaper, than the customer thought."""
     shelf, sign = reading.shelf, 1 if cue.role is Role.DEAREST else -1
     beyond = shelf.where(lambda row: sign * ((row.listed_price or 0) - (guess.amount or 0)) > 0)
     return beyond & ~shelf.unpriced
 
 
-def check_ranks(reading: Reading, mention: Mention, following: Clause) -> None:
+def check_ranks(reading: DraftReading, mention: Naming, following: Clause) -> None:
     earlier = [m for m in reading.mentions[:-1] if m.terms and not m.heads][-1:]
     guess = reading.question.find(Role.MONEY)
     for cue in mention.all(*RANKS):
@@ -93,7 +93,7 @@ def check_ranks(reading: Reading, mention: Mention, following: Clause) -> None:
         reading.require(mention, cue, leaders, Fault.COMPARISON)
 
 
-def check_counts(reading: Reading, mention: Mention) -> None:
+def check_counts(reading: DraftReading, mention: Naming) -> None:
     shelf, question = reading.shelf, reading.question
     for span in (term for term in mention.terms if term.kind == SPAN):
         filled = reading.sentence(mention.first.sentence).find(Role.ALL)  # only its ends are known
@@ -126,7 +126,7 @@ def check_counts(reading: Reading, mention: Mention) -> None:
             reading.reject(Fault.COMPLETENESS, count)
 
 
-def _sides(reading: Reading, mention: Mention, only: Piece) -> tuple[list[Piece], list[Piece]]:
+def _sides(reading: DraftReading, mention: Naming, only: Atom) -> tuple[list[Atom], list[Atom]]:
     """Return what "só" takes as given, and what it limits that to."""
     clause = mention.clause_of(only)
     sentence = reading.sentence(clause.sentence)
@@ -140,7 +140,7 @@ def _sides(reading: Reading, mention: Mention, only: Piece) -> tuple[list[Piece]
     return (given, stated) if stated else (given[:-1], given[-1:])  # "tem em 3,6 L somente"
 
 
-def _check_only(reading: Reading, mention: Mention, only: Piece) -> None:
+def _check_only(reading: DraftReading, mention: Naming, only: Atom) -> None:
     """Every row of the product that fits what is taken as given has to be among those named."""
     shelf, clause = reading.shelf, mention.clause_of(only)
     given, stated = _sides(reading, mention, only)
@@ -163,7 +163,7 @@ def _check_only(reading: Reading, mention: Mention, only: Piece) -> None:
         reading.reject(Fault.COMPLETENESS, only)
 
 
-def _compared(reading: Reading, mention: Mention) -> RowSet:
+def _compared(reading: DraftReading, mention: Naming) -> RowSet:
     """Return the rows that a sentence sets side by side, reaching back if it names only one."""
     named = [m for m in reading.mentions if m.terms and not m.heads]
     here = [m for m in named if m.first.sentence == mention.first.sentence]
@@ -178,7 +178,7 @@ def _compared(reading: Reading, mention: Mention) -> RowSet:
     return rows if earlier and rows.bit_count() > 1 else rows | reading.question.subject
 
 
-def _check_likeness(reading: Reading, mention: Mention, cue: Piece) -> None:
+def _check_likeness(reading: DraftReading, mention: Naming, cue: Atom) -> None:
     """Check "o preço é o mesmo" and "muda a cor"."""
     clause, rows = mention.clause_of(cue), _compared(reading, mention)
     products, counts = reading.shelf.each(rows), list[int]()
@@ -196,7 +196,7 @@ def _check_likeness(reading: Reading, mention: Mention, cue: Piece) -> None:
         reading.reject(Fault.COMPARISON, cue)
 
 
-def check_extents(reading: Reading) -> None:
+def check_extents(reading: DraftReading) -> None:
     for mention in reading.mentions:
         for cue in mention.all(Role.SAME, Role.DIFFERENCE):
             if mention.clause_of(cue).read("likens", cue):
@@ -211,7 +211,7 @@ def check_extents(reading: Reading) -> None:
                 reading.reject(Fault.COMPLETENESS, other)
 
 
-def check_pick(reading: Reading) -> None:
+def check_pick(reading: DraftReading) -> None:
     """To "qual o mais barato?" or "qual eu levo?", naming a product is the answer."""
     question, everything = reading.question, reading.shelf.everything
     named = [

@@ -5,10 +5,10 @@ from decimal import Decimal
 from catalog.lexicon import stem
 from catalog.product import Kind, Product
 from guardrails.grounding.clauses import Mode
-from guardrails.grounding.grammar import Run
-from guardrails.grounding.mentions import Mention
-from guardrails.grounding.pieces import Piece, common
-from guardrails.grounding.reading import Reading
+from guardrails.grounding.grammar import Stretch
+from guardrails.grounding.mentions import Naming
+from guardrails.grounding.pieces import Atom, common
+from guardrails.grounding.reading import DraftReading
 from guardrails.grounding.shelf import EACH, MEASURED, WHOLE, brand_of, singly, union
 from guardrails.grounding.vocabulary import TERMS, UNITS, VERBS, Role, vocabulary
 from guardrails.verdict import Fault
@@ -20,14 +20,14 @@ _LITTLE, _FEW = ("pouc", "baixo"), Decimal(5)  # and the most
 _BULK = {unit_named("m"): 10, unit_named("kg"): 2}  # from here, a figure reads as a lot's size
 
 
-def values_of(product: Product, label: Piece) -> tuple[str, ...]:
+def values_of(product: Product, label: Atom) -> tuple[str, ...]:
     """Return what the row states for "voltagem" or "marca"."""
     kinds = vocabulary().labels[label.key]
     brand = (brand_of(product),) if Kind.BRAND in kinds and brand_of(product) else ()
     return brand or tuple(found.text for found in product.attributes if found.kind in kinds)
 
 
-def _check_count(reading: Reading, mention: Mention, piece: Piece) -> None:
+def _check_count(reading: DraftReading, mention: Naming, piece: Atom) -> None:
     shelf, clause = reading.shelf, mention.clause_of(piece)
     count = Decimal(1) if piece.amount is None else piece.amount  # "a última"
     if clause.before(piece).at(-1).role is Role.SHORT:
@@ -54,7 +54,7 @@ def _check_count(reading: Reading, mention: Mention, piece: Piece) -> None:
     reading.disclosed |= 0 if count else mention.rows
 
 
-def _check_absence(reading: Reading, mention: Mention, piece: Piece) -> None:
+def _check_absence(reading: DraftReading, mention: Naming, piece: Atom) -> None:
     """Saying that something is missing has to hold for every row that could be meant."""
     shelf, kind = reading.shelf, Fault.PRICE if piece.role is Role.NO_PRICE else Fault.STOCK
     stock = shelf.sold_out if piece.role is Role.SOLD_OUT else shelf.stock_unknown
@@ -65,7 +65,7 @@ def _check_absence(reading: Reading, mention: Mention, piece: Piece) -> None:
     reading.disclosed |= mention.rows if kind is Fault.STOCK else 0
 
 
-def _check_presence(reading: Reading, mention: Mention, piece: Piece) -> None:
+def _check_presence(reading: DraftReading, mention: Naming, piece: Atom) -> None:
     clause = mention.clause_of(piece)
     if not (clause.find(Role.SOLD_OUT) or any(p.amount == 0 for p in clause.pieces)):
         needed = max((count.amount or 0 for count in clause.all(Role.QUANTITY)), default=0)
@@ -76,13 +76,13 @@ def _check_presence(reading: Reading, mention: Mention, piece: Piece) -> None:
         reading.require(mention, piece, rows, Fault.STOCK)
 
 
-def _check_supply(reading: Reading, mention: Mention, piece: Piece) -> None:
+def _check_supply(reading: DraftReading, mention: Naming, piece: Atom) -> None:
     covered = reading.shelf.covering(reading.question.wanted)
     true_of = covered if piece.role is Role.ENOUGH else ~covered & ~reading.shelf.stock_unknown
     reading.require(mention, piece, true_of, Fault.STOCK)
 
 
-def _check_label(reading: Reading, mention: Mention, label: Piece) -> None:
+def _check_label(reading: DraftReading, mention: Naming, label: Atom) -> None:
     """The value beside "voltagem" has to be the row's volts."""
     clause, kinds = mention.clause_of(label), vocabulary().labels[label.key]
     before, after = clause.before(label), clause.after(label)
@@ -109,16 +109,16 @@ def _check_label(reading: Reading, mention: Mention, label: Piece) -> None:
         reading.require(mention, label, reading.shelf.where(fits), Fault.ATTRIBUTE)
 
 
-def _check_equivalent(reading: Reading, mention: Mention, piece: Piece) -> None:
+def _check_equivalent(reading: DraftReading, mention: Naming, piece: Atom) -> None:
     near = (found for rows in reading.shelf.evidence.searches for found in rows.suggestions)
     paired = [found.product for found in near if found.reason is Reason.EQUIVALENT]
     reading.require(mention, piece, reading.shelf.where(paired.__contains__), Fault.ATTRIBUTE)
 
 
-def _check_unit(reading: Reading, mention: Mention, piece: Piece) -> None:
+def _check_unit(reading: DraftReading, mention: Naming, piece: Atom) -> None:
     """C/50 is often the supplier's carton, and only the ERP's unit says what a price buys."""
     shelf = reading.shelf
-    priced = mention if mention.find(Role.MONEY) else Run(reading.pieces)
+    priced = mention if mention.find(Role.MONEY) else Stretch(reading.pieces)
     needs = mention.clause_of(piece).read(
         "unit",
         piece,
@@ -146,14 +146,14 @@ _CHECKS = {
 }
 
 
-def _check_guess(reading: Reading, mention: Mention, word: Piece) -> None:
+def _check_guess(reading: DraftReading, mention: Naming, word: Atom) -> None:
     """AC may be "aço" or "acetinado", so the word belongs to a row that writes more of it."""
     guessed = reading.shelf.having(lambda row: stem(word.key) in row.guesses)
     if mention.described & word.rows & ~guessed and not mention.rows & ~guessed:
         reading.reject(Fault.ATTRIBUTE, word)
 
 
-def check_facts(reading: Reading, mention: Mention) -> None:
+def check_facts(reading: DraftReading, mention: Naming) -> None:
     for word in mention.all(Role.WORD):
         _check_guess(reading, mention, word)
     for piece in mention.pieces:
@@ -165,7 +165,7 @@ def check_facts(reading: Reading, mention: Mention) -> None:
             _check_unit(reading, mention, piece)
 
 
-def _offer(mention: Mention) -> Piece | None:
+def _offer(mention: Naming) -> Atom | None:
     """Return the "temos" of a mention, unless it means "possui" or "sei"."""
     for have in mention.all(Role.HAVE):
         owned = mention.same or mention.before(have).terms
@@ -174,7 +174,7 @@ def _offer(mention: Mention) -> Piece | None:
     return None
 
 
-def _check_fronted_stock(reading: Reading) -> None:
+def _check_fronted_stock(reading: DraftReading) -> None:
     """In "com estoque: o azul e o verde", the claim is made of the whole list."""
     shelf, lead = reading.shelf, None
     for last, mention in zip([None, *reading.mentions], reading.mentions, strict=False):
@@ -189,12 +189,12 @@ def _check_fronted_stock(reading: Reading) -> None:
             _check_absence(reading, mention, lead)
 
 
-def check_offers(reading: Reading) -> None:
+def check_offers(reading: DraftReading) -> None:
     """Hold "temos" to all that it introduces, unless the draft says that one is out of stock."""
     shelf, question, mentions = reading.shelf, reading.question, reading.mentions
     _check_fronted_stock(reading)
     told = any(m.find(Role.STOCK_COUNT, Role.SHORT, Role.NAME) for m in mentions)
-    offers: dict[Mention | None, Piece | None] = {}
+    offers: dict[Naming | None, Atom | None] = {}
     for last, mention in zip([None, *mentions], mentions, strict=False):
         have = _offer(mention) or offers.get(mention.heading)
         goes_on = last and last.first.sentence == mention.first.sentence and not mention.asks
@@ -211,7 +211,7 @@ def check_offers(reading: Reading) -> None:
     _check_sold_out(reading, offering=any(offers.values()))
 
 
-def _check_sold_out(reading: Reading, offering: bool) -> None:
+def _check_sold_out(reading: DraftReading, offering: bool) -> None:
     """A lone price says yes to "tem?", and so does naming a row while going on with the sale."""
     question, hidden = reading.question, reading.shelf.sold_out & ~reading.disclosed
     priced = [mention for mention in reading.mentions if mention.find(Role.MONEY)]

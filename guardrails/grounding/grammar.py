@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from functools import cache, lru_cache
 
 from catalog.tables import read_table
-from guardrails.grounding.pieces import Piece
+from guardrails.grounding.pieces import Atom
 from guardrails.grounding.vocabulary import GROUPS, TERMS, Role
 
-NOTHING = Piece(Role.BREAK, "", 0, 0)
+NOTHING = Atom(Role.BREAK, "", 0, 0)
 
 _Condition = tuple[bool, re.Pattern[str]]
 
@@ -74,22 +74,22 @@ def _tags(role: Role, key: str, kind: str, unknown: bool, bare: bool, negated: b
     return " ".join([*own, *groups, *(mark for mark, holds in marks.items() if holds)])
 
 
-def tags_of(piece: Piece) -> str:
+def tags_of(piece: Atom) -> str:
     bare = piece.amount is not None
     return _tags(piece.role, piece.key, piece.kind, not piece.rows, bare, piece.negated)
 
 
 @dataclass(slots=True, eq=False)
-class Run:
+class Stretch:
     """Pieces that are read together."""
 
-    pieces: list[Piece] = field(default_factory=list)
+    pieces: list[Atom] = field(default_factory=list)
 
     def ends(self) -> tuple[Iterable[str], Iterable[str]]:
         """What a pattern may know of the run's surroundings, at its start and at its end."""
         return (), ()
 
-    def read(self, question: str, focus: Piece | None = None, **facts: object) -> str:
+    def read(self, question: str, focus: Atom | None = None, **facts: object) -> str:
         """Return the table's answer. Each true fact is one more tag of the run's start."""
         start, end = self.ends()
         pieces = sorted({*self.pieces, focus}, key=lambda p: p.start) if focus else self.pieces
@@ -100,21 +100,21 @@ class Run:
         ]
         return _answer(question, f"< {' >< '.join(tagged)} >")
 
-    def all(self, *roles: Role) -> list[Piece]:
+    def all(self, *roles: Role) -> list[Atom]:
         return [piece for piece in self.pieces if piece.role in roles]
 
-    def find(self, *roles: Role) -> Piece | None:
+    def find(self, *roles: Role) -> Atom | None:
         return next((piece for piece in self.pieces if piece.role in roles), None)
 
-    def before(self, piece: Piece) -> "Run":
-        return Run([other for other in self.pieces if other.start < piece.start])
+    def before(self, piece: Atom) -> "Stretch":
+        return Stretch([other for other in self.pieces if other.start < piece.start])
 
-    def after(self, piece: Piece) -> "Run":
-        return Run([other for other in self.pieces if other.start > piece.start])
+    def after(self, piece: Atom) -> "Stretch":
+        return Stretch([other for other in self.pieces if other.start > piece.start])
 
-    def at(self, place: int) -> Piece:
+    def at(self, place: int) -> Atom:
         return self.pieces[place] if -len(self.pieces) <= place < len(self.pieces) else NOTHING
 
     @property
-    def terms(self) -> list[Piece]:
+    def terms(self) -> list[Atom]:
         return self.all(*TERMS)

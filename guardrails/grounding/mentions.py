@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 
 from guardrails.grounding.clauses import LINE_ENDS, Clause, Mode
-from guardrails.grounding.grammar import Run
-from guardrails.grounding.pieces import Piece, common
+from guardrails.grounding.grammar import Stretch
+from guardrails.grounding.pieces import Atom, common
 from guardrails.grounding.shelf import RowSet, union
 from guardrails.grounding.vocabulary import FACTS, OWN, RANKS, TERMS, UNITS, VERBS, Role
 
@@ -18,19 +18,19 @@ _SINGULAR = ("o", "a", "do", "da", "no", "na", "um", "uma")
 
 
 @dataclass(slots=True, eq=False)
-class Mention(Run):
+class Naming(Stretch):
     same: bool = False  # "Ela vem com...", "É digital": more on the last subject
     sibling: bool = False  # "de 20 mm e | 25 mm": another value in the last one's place
-    kept: list[Piece] = field(default_factory=list)  # terms taken over from the last mention
+    kept: list[Atom] = field(default_factory=list)  # terms taken over from the last mention
     clauses: list[Clause] = field(default_factory=list)
     # Filled in by binding.
-    heading: "Mention | None" = None
+    heading: "Naming | None" = None
     heads: bool = False
     scope: RowSet = 0  # what the headings above allow
     described: RowSet = 0  # what its own words allow, within the scope
     branches: list[RowSet] = field(default_factory=list)  # each must bear out every claim
 
-    def clause_of(self, piece: Piece) -> Clause:
+    def clause_of(self, piece: Atom) -> Clause:
         return next(clause for clause in self.clauses if piece in clause.pieces)
 
     @property
@@ -69,7 +69,7 @@ class Mention(Run):
         titled = last.closer in LINE_ENDS and not last.listed and not self.find(*FACTS)
         return titled and bool(self.terms) and (following.listed or bool(following.terms))
 
-    def is_under(self, heading: "Mention", previous: "Mention") -> bool:
+    def is_under(self, heading: "Naming", previous: "Naming") -> bool:
         """Whether this is still an item of the heading's list."""
         first, closer = self.first, self.last.closer
         if first.line == heading.last.line:
@@ -81,7 +81,7 @@ class Mention(Run):
         return not (titles or prose or self.asks or (first.fresh and heading.last.closer != ":"))
 
 
-def _next_value(last: Mention, clause: Clause) -> Mention | None:
+def _next_value(last: Naming, clause: Clause) -> Naming | None:
     """In "Arno de 40 cm e 50 cm", 50 cm takes the place of its like, and the rest is kept."""
     term, earlier = clause.terms[0], [*last.kept, *last.terms]
     likes = [at for at, other in enumerate(earlier) if other.alike(term)]
@@ -95,15 +95,15 @@ def _next_value(last: Mention, clause: Clause) -> Mention | None:
         kept = earlier[: likes[-1]]
         # In "marfim, branco neve e palha", two words are one item of the list.
         item = last.sibling and len(kept) == 1 and kept[0] is last.at(0) and not term.measures
-        return Mention(kept=[] if item and kept[0].kind not in _NAMING else kept, sibling=True)
+        return Naming(kept=[] if item and kept[0].kind not in _NAMING else kept, sibling=True)
     if (enumerates or clause.closer == ",") and (term.kind == "noun" or not last.singular):
         asides = [piece for part in last.clauses if part.opener == "(" for piece in part.pieces]
         brands = [other for other in earlier if other.kind == "brand" and other not in asides]
-        return Mention(kept=[] if term.kind == "noun" else brands, sibling=True)
+        return Naming(kept=[] if term.kind == "noun" else brands, sibling=True)
     return None
 
 
-def _fronted(last: Mention, clause: Clause) -> list[Piece]:
+def _fronted(last: Naming, clause: Clause) -> list[Atom]:
     """Return the "verde" of "Em verde, o Sil" and of "Em verde tem o Sil e o Corfio"."""
     having, article = (Role.HAVE, Role.FOUND), last.first.find(Role.ARTICLE)
     framed = last.at(last.at(0).role in having).role is Role.OF
@@ -117,7 +117,7 @@ def _fronted(last: Mention, clause: Clause) -> list[Piece]:
     return [term for term in last.kept + front if not any(map(term.alike, clause.terms))]
 
 
-def _breaks_off(last: Mention, clause: Clause) -> bool:
+def _breaks_off(last: Naming, clause: Clause) -> bool:
     if last.last.sentence != clause.sentence or last.first.mode is not clause.mode:
         return True
     sums = clause.find(Role.TOTAL, Role.DIFFERENCE) and not clause.terms and last.find(Role.MONEY)
@@ -130,28 +130,28 @@ def _breaks_off(last: Mention, clause: Clause) -> bool:
     return bool(of_all or itemises or ranks_again or last.is_listed_by(clause))
 
 
-def _second_price(last: Mention, clause: Clause, after: Clause) -> Mention | None:
+def _second_price(last: Naming, clause: Clause, after: Clause) -> Naming | None:
     """Return the mention of "e R$ 9 (branco)", or of "os preços são R$ 1 | e R$ 2"."""
     if not (clause.joined and clause.find(Role.MONEY) and last.find(Role.MONEY)):
         return None
     if after.opener == "(" and after.terms:
-        return Mention()
+        return Naming()
     ranged = any(piece.key == "entre" for piece in last.pieces)
     single = ranged or last.singular or last.find(Role.QUANTITY)
-    return None if single else Mention(kept=last.kept + last.terms, sibling=True)
+    return None if single else Naming(kept=last.kept + last.terms, sibling=True)
 
 
-def _start(last: Mention, clause: Clause, after: Clause) -> Mention | None:
+def _start(last: Naming, clause: Clause, after: Clause) -> Naming | None:
     """Return the mention that a clause begins, or None if the last one goes on."""
     same = bool(clause.read("refers back"))
     if clause.opener in ("do", "da") and clause.terms:  # "o mesmo preço | do Arno"
-        return Mention()
+        return Naming()
     if _breaks_off(last, clause):
-        return Mention(same=same)
+        return Naming(same=same)
     if not same and clause.read("introduces"):
         counted = clause.opener in ("e", "mas") and last.find(Role.OPTION_COUNT)
         if counted or last.find(*TERMS, Role.ORDINAL, Role.MONEY):
-            return Mention(kept=_fronted(last, clause))
+            return Naming(kept=_fronted(last, clause))
         last.same = last.same and bool(last.find(Role.IT))
     if not clause.terms:
         return _second_price(last, clause, after)
@@ -164,22 +164,22 @@ def _start(last: Mention, clause: Clause, after: Clause) -> Mention | None:
         return value
     ends_aside = clause.closer == ")" and after.joined
     runs_on = after.sentence == clause.sentence and not (after.terms or ends_aside)
-    coming = Run(clause.pieces + after.pieces * runs_on)
+    coming = Stretch(clause.pieces + after.pieces * runs_on)
     repeats = any(last.find(role) and coming.find(role) for role in (Role.MONEY, Role.STOCK_COUNT))
-    return Mention() if repeats else None
+    return Naming() if repeats else None
 
 
-def read_mentions(clauses: list[Clause]) -> list[Mention | Clause]:
+def read_mentions(clauses: list[Clause]) -> list[Naming | Clause]:
     """Return the mentions in order, and between them the clauses that deny or disclaim."""
-    found: list[Mention | Clause] = []
-    last: Mention | None = None
+    found: list[Naming | Clause] = []
+    last: Naming | None = None
     for clause, after in zip(clauses, [*clauses[1:], Clause()], strict=False):
         if clause.mode not in (Mode.STATE, Mode.ASK):
             found.append(clause)
             last = last if clause.mode is Mode.CONTRAST else None
         elif clause.find(*(_CLAIMS if clause.mode is Mode.STATE else _ASKED_CLAIMS)):
             if last is None:
-                found.append(last := Mention(same=bool(clause.read("refers back"))))
+                found.append(last := Naming(same=bool(clause.read("refers back"))))
             elif started := _start(last, clause, after):
                 found.append(last := started)
             last.clauses.append(clause)

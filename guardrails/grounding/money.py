@@ -4,10 +4,10 @@ from decimal import Decimal
 from itertools import product as combinations
 
 from catalog.product import to_centavos
-from guardrails.grounding.grammar import Run
-from guardrails.grounding.mentions import Mention
-from guardrails.grounding.pieces import Piece, common
-from guardrails.grounding.reading import Reading
+from guardrails.grounding.grammar import Stretch
+from guardrails.grounding.mentions import Naming
+from guardrails.grounding.pieces import Atom, common
+from guardrails.grounding.reading import DraftReading
 from guardrails.grounding.shelf import BUNDLE, WHOLE, RowSet, narrow, union
 from guardrails.grounding.vocabulary import RANKS, TERMS, UNITS, Role
 from guardrails.verdict import Fault
@@ -17,11 +17,11 @@ _ONE = Decimal(1)
 
 
 class Till:
-    def __init__(self, reading: Reading) -> None:
+    def __init__(self, reading: DraftReading) -> None:
         self._reading, self._shelf, self._question = reading, reading.shelf, reading.question
         self._lines: dict[RowSet, tuple[Decimal, Decimal]] = {}  # each product's count and total
 
-    def check(self, mention: Mention) -> None:
+    def check(self, mention: Naming) -> None:
         totalled = False
         for amount in mention.all(Role.MONEY):
             clause = mention.clause_of(amount)
@@ -48,7 +48,7 @@ class Till:
             if not self._is_accounted_for(mention, count, totalled):
                 self._reading.reject(Fault.TOTAL, count)
 
-    def _is_accounted_for(self, mention: Mention, count: Piece, totalled: bool) -> bool:
+    def _is_accounted_for(self, mention: Naming, count: Atom, totalled: bool) -> bool:
         """With no total beside it, a quantity may only repeat the order or the stock."""
         if totalled or count.amount == 1:
             alone = count.amount == mention.all(Role.QUANTITY)[0].amount
@@ -61,7 +61,7 @@ class Till:
         stocked = any(row.stock == count.amount for row in self._shelf.each(mention.rows))
         return (stocked or self._question.counts(count.amount)) and not mention.find(Role.TIMES)
 
-    def _countable(self, mention: Mention) -> RowSet:
+    def _countable(self, mention: Naming) -> RowSet:
         """A quantity may be multiplied only by a price that is known to buy one of it."""
         count = mention.find(Role.QUANTITY) or mention.find(Role.STOCK_COUNT)
         word = mention.after(count).at(0) if count else None
@@ -70,7 +70,7 @@ class Till:
         bundled = word is None or word.kind != "noun"
         return self._shelf.counted_by(WHOLE) | self._shelf.counted_by(BUNDLE) * bundled
 
-    def _is_total(self, mention: Mention, amount: Piece, summed: bool) -> bool:
+    def _is_total(self, mention: Naming, amount: Atom, summed: bool) -> bool:
         """Check the amount as a total. If it cannot be one, it is left to be a price."""
         order, count = self._question.order, mention.find(Role.QUANTITY)
         count = count or (mention.find(Role.STOCK_COUNT) if summed else None)  # "tenho 4, que dão"
@@ -95,16 +95,16 @@ class Till:
 
     def _is_unnamed(self) -> bool:
         """Whether the draft answers "e ela?" with one amount, and nobody says of what."""
-        draft = Run(self._reading.pieces)
+        draft = Stretch(self._reading.pieces)
         named = draft.find(*TERMS, *RANKS) or any(p.rows for p in self._question.described)
         return not named and len(draft.all(Role.MONEY)) == 1
 
-    def _is_in_doubt(self, mention: Mention) -> bool:
+    def _is_in_doubt(self, mention: Naming) -> bool:
         """Whether a lone amount leaves open which of several prices it was worked from."""
         prices = set(self._shelf.prices(self._question.prefer(mention.rows)))
         return len(prices) > 1 and len(mention.all(Role.MONEY)) == 1
 
-    def _sums(self, mention: Mention) -> set[Decimal]:
+    def _sums(self, mention: Naming) -> set[Decimal]:
         """What several products come to: as the draft lists them, or as they were ordered."""
         shelf, lines = self._shelf, self._question.order
         asked = ({n for n, rows in lines if rows & listed} for listed in self._lines)
@@ -122,7 +122,7 @@ class Till:
             totals.append([to_centavos(count * price) for price in prices])
         return {sum(each, Decimal(0)) for each in combinations(*totals) if each}
 
-    def _check_difference(self, mention: Mention, amount: Piece) -> None:
+    def _check_difference(self, mention: Naming, amount: Atom) -> None:
         """Check "R$ 9 mais barato" and "a diferença é de R$ 9"."""
         reading, shelf, clause = self._reading, self._shelf, mention.clause_of(amount)
         spoken = union(m.rows for m in reading.mentions if m.terms and m is not mention)
@@ -143,7 +143,7 @@ class Till:
         if not any(sign * gap == amount.amount for gap in gaps):
             reading.reject(Fault.COMPARISON, amount)
 
-    def _check_bound(self, mention: Mention, amount: Piece, low: bool) -> None:
+    def _check_bound(self, mention: Naming, amount: Atom, low: bool) -> None:
         shelf, rows = self._shelf, self._question.prefer(mention.described)
         prices = shelf.prices(rows & shelf.in_stock if mention.find(Role.IN_STOCK) else rows)
         if not shelf.complete:

@@ -4,8 +4,8 @@ from itertools import pairwise
 
 from guardrails.grounding.clauses import Clause
 from guardrails.grounding.facts import values_of
-from guardrails.grounding.pieces import Piece, common
-from guardrails.grounding.reading import Reading
+from guardrails.grounding.pieces import Atom, common
+from guardrails.grounding.reading import DraftReading
 from guardrails.grounding.shelf import RowSet, narrow
 from guardrails.grounding.vocabulary import DENIALS, SUBJECTS, TERMS, Role
 from guardrails.verdict import Fault
@@ -13,7 +13,7 @@ from guardrails.verdict import Fault
 _RATINGS, _MAINS = ("voltage", "power", "current"), (110, 127, 220)
 
 
-def _denied_rows(reading: Reading, clause: Clause, subject: RowSet) -> RowSet:
+def _denied_rows(reading: DraftReading, clause: Clause, subject: RowSet) -> RowSet:
     shelf, question, rows = reading.shelf, reading.question, reading.shelf.everything
     if said := clause.find(Role.SAID):
         return said.rows
@@ -30,7 +30,7 @@ def _denied_rows(reading: Reading, clause: Clause, subject: RowSet) -> RowSet:
     return rows if clause.terms else subject if spoken else question.confirming(True)[0]
 
 
-def _denies_the_unstated(reading: Reading, clause: Clause) -> bool:
+def _denies_the_unstated(reading: DraftReading, clause: Clause) -> bool:
     """Whether this is "não temos em 220 V" of a product whose rows give no voltage."""
     shelf, asked = reading.shelf, reading.question.terms
     terms = clause.terms or asked
@@ -45,7 +45,7 @@ def _denies_the_unstated(reading: Reading, clause: Clause) -> bool:
     return bool(rated and rows) and not rows & stating
 
 
-def check_denial(reading: Reading, clause: Clause, subject: RowSet, cue: Piece) -> bool:
+def check_denial(reading: DraftReading, clause: Clause, subject: RowSet, cue: Atom) -> bool:
     """Check "não achei" and "não temos". Return whether it denies a product."""
     shelf, question = reading.shelf, reading.question
     label, named = question.find(Role.LABEL), clause.find(*TERMS, Role.SAID, Role.OPTIONS)
@@ -66,7 +66,7 @@ def check_denial(reading: Reading, clause: Clause, subject: RowSet, cue: Piece) 
     return bool(named)
 
 
-def _silent_rows(reading: Reading, clause: Clause, aspect: Piece) -> RowSet:
+def _silent_rows(reading: DraftReading, clause: Clause, aspect: Atom) -> RowSet:
     shelf = reading.shelf
     if aspect.role is Role.LABEL:
         return shelf.where(lambda row: not values_of(row, aspect))
@@ -75,7 +75,7 @@ def _silent_rows(reading: Reading, clause: Clause, aspect: Piece) -> RowSet:
     return shelf.everything if shelf.evidence.hide_stock_counts else shelf.stock_unknown
 
 
-def check_silence(reading: Reading, clause: Clause, subject: RowSet) -> RowSet:
+def check_silence(reading: DraftReading, clause: Clause, subject: RowSet) -> RowSet:
     """The record must really be silent. Return the rows spoken of."""
     wondered = clause.find(Role.IS, Role.HAVE, *SUBJECTS) if clause.find(Role.ABOUT) else None
     terms = [term for term in (clause.before(wondered) if wondered else clause).terms if term.rows]
@@ -97,7 +97,7 @@ def check_silence(reading: Reading, clause: Clause, subject: RowSet) -> RowSet:
     return rows
 
 
-def _answers_no(reading: Reading) -> bool:
+def _answers_no(reading: DraftReading) -> bool:
     question, shelf, rows = reading.question, reading.shelf, reading.question.confirming()[0]
     if question.find(*SUBJECTS, Role.NEVER):
         return False
@@ -112,7 +112,7 @@ def _answers_no(reading: Reading) -> bool:
     )
 
 
-def check_contrast(reading: Reading, clause: Clause, subject: RowSet) -> None:
+def check_contrast(reading: DraftReading, clause: Clause, subject: RowSet) -> None:
     """Saying "não é 127 V" is a claim too: the row has to state something that excludes it."""
     cue = clause.find(Role.NOT, *DENIALS) or clause.at(0)
     rows = narrow(common(clause.before(cue).terms, reading.shelf.everything), [subject])

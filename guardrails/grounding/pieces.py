@@ -9,7 +9,7 @@ from operator import methodcaller
 from catalog.lexicon import BRANDS, LETTERED_WORDS, NOUNS, stem
 from catalog.varieties import CONTRASTS
 from guardrails.grounding.plain import Plain, literal
-from guardrails.grounding.shelf import RowSet, Shelf, union
+from guardrails.grounding.shelf import RowSet, ShownRows, union
 from guardrails.grounding.traits import MAKER, dimension_of, spelled_suffixes
 from guardrails.grounding.vocabulary import SUBJECTS, Role, key_of, vocabulary
 from units.registry import SPELLINGS, Dimension, unit_named
@@ -46,7 +46,7 @@ _HORSES = (Dimension.CV, Dimension.HP, Dimension.HORSE)
 
 
 @dataclass(slots=True, eq=False)
-class Piece:
+class Atom:
     """One word, phrase, figure or mark."""
 
     role: Role
@@ -59,30 +59,30 @@ class Piece:
     kind: str = ""  # what a term tells: "noun", "brand", "colour", "voltage", "size"...
     negated: bool = False  # "sem tampa"
 
-    def alike(self, other: "Piece") -> bool:
+    def alike(self, other: "Atom") -> bool:
         """Whether one could stand in the other's place, as 127 V and 220 V do."""
         figures = bool(self.measures and other.measures)
         return self.kind == other.kind or (figures and bool(self.amount or other.amount))
 
 
-def common(terms: Iterable[Piece], rows: RowSet) -> RowSet:
+def common(terms: Iterable[Atom], rows: RowSet) -> RowSet:
     """Return those of the rows that all the terms are true of."""
     for term in terms:
         rows &= term.rows
     return rows
 
 
-def _literals(text: str, shelf: Shelf) -> Iterator[Piece]:
+def _literals(text: str, shelf: ShownRows) -> Iterator[Atom]:
     """Yield the spans that are read whole. Where two overlap, the first one holds."""
 
-    def find(role: Role, texts: dict[str, RowSet], lead: re.Pattern[str]) -> Iterator[Piece]:
+    def find(role: Role, texts: dict[str, RowSet], lead: re.Pattern[str]) -> Iterator[Atom]:
         leads = list(lead.finditer(text)) if any(whole in text for whole in texts) else []
         for whole in sorted(texts, key=len, reverse=True):
             for start, at in (
                 found.span() for found in leads if text.startswith(whole, found.end())
             ):
                 if not _RUNS_ON.match(text, at + len(whole)):
-                    yield Piece(role, whole, start, at + len(whole), texts[whole], kind="noun")
+                    yield Atom(role, whole, start, at + len(whole), texts[whole], kind="noun")
 
     searches = shelf.evidence.searches
     said = {f'"{literal(words)}"': 0 for rows in searches for words in rows.unconfirmed}
@@ -91,7 +91,7 @@ def _literals(text: str, shelf: Shelf) -> Iterator[Piece]:
     options = {literal(text) for r in searches for facet in r.facets for text, _ in facet.options}
     for choices in _CHOICES.finditer(text) if options else ():
         if {*options, "outra", "outro"}.issuperset(re.split(", | ou ", choices[1])):
-            yield Piece(Role.TALK, choices[1], *choices.span(1))
+            yield Atom(Role.TALK, choices[1], *choices.span(1))
     names = shelf.grouped(lambda row: row.description) | shelf.grouped(lambda row: row.name)
     for name in [name for name in names if " " in name and name in text]:
         names[name] |= union(
@@ -103,16 +103,18 @@ def _literals(text: str, shelf: Shelf) -> Iterator[Piece]:
     yield from find(Role.NAME, shelf.grouped(lambda row: row.sku), _CODE_LEAD)
     for money in _MONEY.finditer(text):
         amount = Decimal(f"{money['whole'].replace('.', '')}.{money['part'] or 0}")
-        yield Piece(Role.MONEY, money[0], *money.span(), amount=amount)
+        yield Atom(Role.MONEY, money[0], *money.span(), amount=amount)
     yield from find(
         Role.SOLD_BY,
         shelf.units,
         _UNIT_LEAD,
     )
-    yield from (Piece(Role.BULLET, mark[0], *mark.span()) for mark in _BULLET.finditer(text))
+    yield from (Atom(Role.BULLET, mark[0], *mark.span()) for mark in _BULLET.finditer(text))
 
 
-def _figure(measure: Measure, text: Plain, start: int, end: int, shelf: Shelf) -> Iterator[Piece]:
+def _figure(
+    measure: Measure, text: Plain, start: int, end: int, shelf: ShownRows
+) -> Iterator[Atom]:
     """Yield a measure, or the number and the word of "3 disjuntores" and "5 UN"."""
     key, dimension = text.text[start:end], dimension_of(measure)
     parts = None if measure.place else _COUNT_OF.fullmatch(key)
@@ -121,18 +123,18 @@ def _figure(measure: Measure, text: Plain, start: int, end: int, shelf: Shelf) -
         number = tokenize(parts[1], spoken=True)[0]
         if (counts or shelf.with_noun(parts[2])) and isinstance(number, Measure):
             yield from _figure(number, text, start, start + len(parts[1]), shelf)
-            yield Piece(Role.WORD, parts[2], start + parts.start(2), end)
+            yield Atom(Role.WORD, parts[2], start + parts.start(2), end)
             return
-    piece = Piece(Role.FIGURE, key, start, end, measures=(measure,))
+    piece = Atom(Role.FIGURE, key, start, end, measures=(measure,))
     if dimension in (None, Dimension.MONEY, Dimension.PIECES) and measure.upper is None:
         piece.amount = Decimal(measure.value.numerator) / measure.value.denominator
     piece.role = Role.MONEY if dimension is Dimension.MONEY else Role.FIGURE
-    yield Piece(Role.WORD, key, start, end) if key in shelf.units else piece
+    yield Atom(Role.WORD, key, start, end) if key in shelf.units else piece
 
 
-def _scan(text: Plain, shelf: Shelf) -> list[Piece]:
+def _scan(text: Plain, shelf: ShownRows) -> list[Atom]:
     """Return every piece in order, leaving out nothing that says anything."""
-    pieces, left = list[Piece](), text.text
+    pieces, left = list[Atom](), text.text
     for piece in _literals(text.text, shelf):
         if _BLANK not in left[piece.start : piece.end]:
             left = left[: piece.start].ljust(piece.end, _BLANK) + left[piece.end :]
@@ -151,15 +153,15 @@ def _scan(text: Plain, shelf: Shelf) -> list[Piece]:
             elif token.text:
                 whole = token.text.isalpha() and len(token.text) == end - start
                 key = key_of(text.accented[start:end]) if whole else token.text
-                pieces.append(Piece(Role.WORD, key, start, end))
+                pieces.append(Atom(Role.WORD, key, start, end))
             unread[start:end] = _BLANK * (end - start)
     for mark in _MARK.finditer(left):
         if any(character != _BLANK for character in unread[mark.start() : mark.end()]):
-            pieces.append(Piece(Role[str(mark.lastgroup)], mark[0], *mark.span()))
+            pieces.append(Atom(Role[str(mark.lastgroup)], mark[0], *mark.span()))
     return sorted(pieces, key=lambda piece: piece.start)
 
 
-def _absorb(last: Piece, piece: Piece, after: Piece, shelf: Shelf) -> bool:
+def _absorb(last: Atom, piece: Atom, after: Atom, shelf: ShownRows) -> bool:
     """Extend `last` over a piece that belongs to it: a chain's link, amperes, a split code."""
     code, roles = last.key + piece.key, (last.role, piece.role)
     letters = piece.key if last.measures else last.key
@@ -188,9 +190,9 @@ def _absorb(last: Piece, piece: Piece, after: Piece, shelf: Shelf) -> bool:
     return True
 
 
-def _join(pieces: list[Piece], shelf: Shelf) -> list[Piece]:
-    joined: list[Piece] = []
-    for piece, after in zip(pieces, [*pieces[1:], Piece(Role.BREAK, "", 0, 0)], strict=False):
+def _join(pieces: list[Atom], shelf: ShownRows) -> list[Atom]:
+    joined: list[Atom] = []
+    for piece, after in zip(pieces, [*pieces[1:], Atom(Role.BREAK, "", 0, 0)], strict=False):
         if piece.key == "centavos" and joined and (centavos := joined[-1].amount):
             if len(joined) > 2 and joined[-2].key == "e" and joined[-3].role is Role.MONEY:
                 del joined[-2:]
@@ -201,7 +203,7 @@ def _join(pieces: list[Piece], shelf: Shelf) -> list[Piece]:
     return joined
 
 
-def _phrase_at(pieces: list[Piece], first: int) -> list[Piece]:
+def _phrase_at(pieces: list[Atom], first: int) -> list[Atom]:
     """Return the longest entry of the vocabulary that starts here."""
     last, phrase = first, ""
     for at in range(first, len(pieces)):
@@ -214,7 +216,7 @@ def _phrase_at(pieces: list[Piece], first: int) -> list[Piece]:
     return pieces[first:last]
 
 
-def _kind(term: Piece, shelf: Shelf) -> str:
+def _kind(term: Atom, shelf: ShownRows) -> str:
     if term.measures:
         dimension = dimension_of(term.measures[-1])
         return "size" if dimension in SIZES else "power" if dimension in _HORSES else str(dimension)
@@ -230,7 +232,7 @@ def _kind(term: Piece, shelf: Shelf) -> str:
     return contrasts[0].group if contrasts else "word" if term.key.isalpha() else "code"
 
 
-def _weigh_span(term: Piece, shelf: Shelf) -> None:
+def _weigh_span(term: Atom, shelf: ShownRows) -> None:
     """Read "de 20 a 50 mm" as the two ends of a line of products."""
     span = term.measures[0]
     low, high = (
@@ -242,7 +244,7 @@ def _weigh_span(term: Piece, shelf: Shelf) -> None:
         term.rows, term.kind = low | high, SPAN
 
 
-def _weigh(term: Piece, before: Piece | None, shelf: Shelf) -> None:
+def _weigh(term: Atom, before: Atom | None, shelf: ShownRows) -> None:
     """Find the rows that state a word or figure. A word of no row may be a unit or a topic."""
     term.key = "te" if term.key in ("tê", "tês") else term.key
     if (base := _DIMINUTIVE.sub(r"\1", term.key)) != term.key and not shelf.with_word(term.key):
@@ -267,20 +269,20 @@ def _weigh(term: Piece, before: Piece | None, shelf: Shelf) -> None:
             term.role = Role.TOPIC
 
 
-def _ends_a_difference(read: list[Piece], scanned: list[Piece], at: int) -> bool:
+def _ends_a_difference(read: list[Atom], scanned: list[Atom], at: int) -> bool:
     """Tell "R$ 9 a mais" from "R$ 9, a mais barata"."""
     following = [piece.key for piece in _phrase_at(scanned, at + 1)]
     return following == ["mais"] and bool(read) and read[-1].role is Role.MONEY
 
 
-def _adds_up(read: list[Piece], following: list[Piece]) -> bool:
+def _adds_up(read: list[Atom], following: list[Atom]) -> bool:
     """Whether this is the "mais" of "R$ 9 mais R$ 2"."""
     priced = [piece.role for piece in read[-2:] if piece.key != ")"][-1:] == [Role.MONEY]
     return priced and any(p.amount or p.key in ("um", "uma") for p in following)
 
 
-def read_pieces(text: Plain, shelf: Shelf) -> list[Piece]:
-    scanned, pieces, at = _join(_scan(text, shelf), shelf), list[Piece](), 0
+def read_pieces(text: Plain, shelf: ShownRows) -> list[Atom]:
+    scanned, pieces, at = _join(_scan(text, shelf), shelf), list[Atom](), 0
     while at < len(scanned):
         piece, phrase = scanned[at], _phrase_at(scanned, at)
         key = " ".join(word.key for word in phrase)
@@ -293,7 +295,7 @@ def read_pieces(text: Plain, shelf: Shelf) -> list[Piece]:
         labels = role is Role.LABEL and not (pieces and pieces[-1].key == "de")
         qualifies = role is Role.SOFT_YES and pieces and pieces[-1].rows  # "azul claro"
         if role and not ((role in _YIELDING or qualifies) and not labels and shelf.with_word(key)):
-            piece = Piece(role, key, piece.start, phrase[-1].end)
+            piece = Atom(role, key, piece.start, phrase[-1].end)
         elif piece.role in _SCANNED:
             _weigh(piece, pieces[-1] if pieces else None, shelf)
         pieces.append(piece)

@@ -6,10 +6,10 @@ from fractions import Fraction
 
 from catalog.lexicon import stem
 from guardrails.grounding.clauses import read_clauses
-from guardrails.grounding.grammar import Run
-from guardrails.grounding.pieces import Piece, common, read_pieces
+from guardrails.grounding.grammar import Stretch
+from guardrails.grounding.pieces import Atom, common, read_pieces
 from guardrails.grounding.plain import plain
-from guardrails.grounding.shelf import RowSet, Shelf, brand_of, narrow, union
+from guardrails.grounding.shelf import RowSet, ShownRows, brand_of, narrow, union
 from guardrails.grounding.traits import states
 from guardrails.grounding.vocabulary import RANKS, SUBJECTS, Role
 
@@ -23,11 +23,11 @@ _ADVICE = re.compile(
 )
 _TAG = re.compile(r"(?<!\bso) (ne|neh|cert(o|inho)|correto|isso( mesmo)?|verdade|confere)\W*$")
 _NOMINAL_VOLTS, _REAL_VOLTS = Fraction(110), Fraction(127)
-_Thing = tuple[list[Piece], RowSet]  # its words, and the rows that they fit best
+_Thing = tuple[list[Atom], RowSet]  # its words, and the rows that they fit best
 
 
-class Question(Run):
-    def __init__(self, text: str, shelf: Shelf) -> None:
+class CustomerWords(Stretch):
+    def __init__(self, text: str, shelf: ShownRows) -> None:
         seen = plain(text[:_LONGEST])
         self._shelf, self._text, self._cut_short = shelf, seen.text, len(text) > _LONGEST
         self._clauses = read_clauses(read_pieces(seen, shelf))
@@ -49,7 +49,7 @@ class Question(Run):
         # Each quantity asked for, with the rows that the words after it fit best.
         self.order = [(p.amount or Decimal(1), rows) for (p, *_), rows in lines if p in counts]
 
-    def _read_loosely(self, term: Piece, clause: Run) -> None:
+    def _read_loosely(self, term: Atom, clause: Stretch) -> None:
         """Customers use slang, leave out R$ and units, and say 110 for 127 V."""
         shelf = self._shelf
         if not term.measures:
@@ -71,9 +71,9 @@ class Question(Run):
         if not (role or term.rows):
             term.rows = shelf.priced_at(term.amount) or shelf.meant_by(term.key)
 
-    def _things(self, pieces: list[Piece], starts: list[int]) -> list[_Thing]:
+    def _things(self, pieces: list[Atom], starts: list[int]) -> list[_Thing]:
         """Split at `starts`. What is said first of a thing outranks the premise that follows."""
-        parts: list[list[Piece]] = []
+        parts: list[list[Atom]] = []
         for piece in pieces:
             piece.rows |= self._shelf.priced_at(piece.amount) if piece.role is Role.MONEY else 0
             if not parts or any(parts[-1][-1].start < start <= piece.start for start in starts):
@@ -96,12 +96,12 @@ class Question(Run):
             rows = rows & term.rows if (rows & term.rows).bit_count() > 1 else rows
         return rows
 
-    def words_for(self, rows: RowSet) -> list[Piece]:
+    def words_for(self, rows: RowSet) -> list[Atom]:
         """Return what was said of these rows' product, where several were asked for."""
         family, alone = self._shelf.family(rows), len(self._asked) == 1
         return [word for words, fit in self._asked if alone or fit & family for word in words]
 
-    def contradicts(self, rows: RowSet, term: Piece) -> bool:
+    def contradicts(self, rows: RowSet, term: Atom) -> bool:
         """Whether every one of the rows states something that excludes the term."""
         shelf = self._shelf
         if term.role is Role.MONEY:
@@ -114,7 +114,7 @@ class Question(Run):
             excluding = shelf.having(lambda row: row.excludes_word(term.key))
         return rows != 0 and not term.negated and not rows & ~excluding
 
-    def refuted(self) -> list[Piece]:
+    def refuted(self) -> list[Atom]:
         """Return what the customer said that the subject's own record contradicts."""
         wrong = (term for term in self.described if not term.rows & self.subject)
         return [term for term in wrong if self.contradicts(self.subject, term)]
@@ -122,7 +122,7 @@ class Question(Run):
     def counts(self, amount: Decimal | None) -> bool:
         return any(piece.amount == amount for piece in self.all(Role.FIGURE, Role.QUANTITY))
 
-    def said(self, piece: Piece) -> bool:
+    def said(self, piece: Atom) -> bool:
         if piece.role is Role.MONEY:
             return any(term.amount == piece.amount for term in self.described)
         queries = (plain(rows.query).text for rows in self._shelf.evidence.searches)

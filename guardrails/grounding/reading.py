@@ -2,36 +2,36 @@
 
 from guardrails.evidence import Evidence
 from guardrails.grounding.clauses import read_clauses
-from guardrails.grounding.grammar import Run
-from guardrails.grounding.mentions import Mention
-from guardrails.grounding.pieces import Piece, read_pieces
+from guardrails.grounding.grammar import Stretch
+from guardrails.grounding.mentions import Naming
+from guardrails.grounding.pieces import Atom, read_pieces
 from guardrails.grounding.plain import plain
-from guardrails.grounding.question import Question
-from guardrails.grounding.shelf import RowSet, Shelf
+from guardrails.grounding.question import CustomerWords
+from guardrails.grounding.shelf import RowSet, ShownRows
 from guardrails.verdict import REASONS, Fault, Violation
 
 
-class Reading:
+class DraftReading:
     def __init__(self, draft: str, question: str, evidence: Evidence) -> None:
         self._draft, self._plain = draft, plain(draft)
-        self.shelf = Shelf(evidence)
-        self.question = Question(question, self.shelf)
+        self.shelf = ShownRows(evidence)
+        self.question = CustomerWords(question, self.shelf)
         self.pieces = read_pieces(self._plain, self.shelf)
         self.clauses = read_clauses(self.pieces)
-        self.mentions: list[Mention] = []  # those bound so far
+        self.mentions: list[Naming] = []  # those bound so far
         self.disclosed: RowSet = 0  # said to be sold out, or to have no stock figure
         self.violations: dict[int, Violation] = {}
 
-    def sentence(self, number: int) -> Run:
-        return Run([p for c in self.clauses if c.sentence == number for p in c.pieces])
+    def sentence(self, number: int) -> Stretch:
+        return Stretch([p for c in self.clauses if c.sentence == number for p in c.pieces])
 
-    def reject(self, kind: Fault, piece: Piece) -> None:
+    def reject(self, kind: Fault, piece: Atom) -> None:
         """Record the first fault of a span, in the draft's own characters."""
         start, end = self._plain.origins[piece.start], self._plain.origins[piece.end - 1] + 1
         found = Violation(kind, self._draft[start:end], REASONS[kind], start, end)
         self.violations.setdefault(start, found)
 
-    def require(self, mention: Mention, piece: Piece, true_of: RowSet, kind: Fault) -> None:
+    def require(self, mention: Naming, piece: Atom, true_of: RowSet, kind: Fault) -> None:
         """Narrow the mention to the rows that a claim is true of; with none left, reject it."""
         if not all(rows & true_of for rows in mention.branches):
             self.reject(kind, piece)

@@ -44,7 +44,7 @@ def _counters() -> dict[str, set[str]]:
     return found
 
 
-class Shelf:
+class ShownRows:
     def __init__(self, evidence: Evidence) -> None:
         self.evidence = evidence
         self.products = evidence.products

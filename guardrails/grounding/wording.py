@@ -5,9 +5,9 @@ from decimal import Decimal
 from catalog.lexicon import KNOWN_STEMS, stem
 from catalog.product import Kind
 from guardrails.grounding.clauses import Clause, Mode
-from guardrails.grounding.grammar import Run
-from guardrails.grounding.pieces import Piece
-from guardrails.grounding.reading import Reading
+from guardrails.grounding.grammar import Stretch
+from guardrails.grounding.pieces import Atom
+from guardrails.grounding.reading import DraftReading
 from guardrails.grounding.vocabulary import RANKS, Role, vocabulary
 from guardrails.verdict import Fault
 
@@ -15,7 +15,7 @@ _POINTED = "pointed"
 _GRAMMAR = (Role.ARTICLE, Role.OF, Role.IS, Role.FOUND)
 
 
-def _resolve_pointing(reading: Reading, clause: Clause) -> None:
+def _resolve_pointing(reading: DraftReading, clause: Clause) -> None:
     """Read "nessa cor" and "esse preço" as the customer's own value."""
     for label in clause.all(Role.LABEL, Role.PRICE):
         pointer, kinds = clause.before(label).at(-1), vocabulary().labels.get(label.key)
@@ -32,7 +32,7 @@ def _resolve_pointing(reading: Reading, clause: Clause) -> None:
             label.rows, label.kind = meant[0].rows, _POINTED
 
 
-def _type_numbers(reading: Reading, clause: Clause) -> None:
+def _type_numbers(reading: DraftReading, clause: Clause) -> None:
     """Decide what each bare number is: money, stock, a count of rows, a quantity or a size."""
     searches, question = reading.shelf.evidence.searches, reading.question
     pages = {(Decimal(len(r.hits) + n), Decimal(r.total)) for r in searches for n in (0, r.offset)}
@@ -41,7 +41,7 @@ def _type_numbers(reading: Reading, clause: Clause) -> None:
             piece.role, piece.amount = Role.FIGURE, Decimal(1)
         if piece.role is not Role.FIGURE or piece.amount is None:
             continue
-        earlier, after = Run(reading.pieces).before(piece), clause.after(piece)
+        earlier, after = Stretch(reading.pieces).before(piece), clause.after(piece)
         if after.at(0).key == "de" and (piece.amount, after.at(1).amount) in pages:
             piece.role = after.at(1).role = Role.FILLER  # "5 de 23"
             continue
@@ -63,7 +63,7 @@ def _type_numbers(reading: Reading, clause: Clause) -> None:
             word.role, word.rows = Role.SOLD_BY, reading.shelf.counted_by(word.key)  # "10 sacos"
 
 
-def _is_open(reading: Reading, clause: Clause, piece: Piece) -> bool:
+def _is_open(reading: DraftReading, clause: Clause, piece: Atom) -> bool:
     """The customer's words may be repeated to ask, to deny, or to say that the record is silent."""
     if clause.mode is Mode.STATE or piece.role not in (Role.WORD, Role.FIGURE, Role.MONEY):
         return False
@@ -71,7 +71,7 @@ def _is_open(reading: Reading, clause: Clause, piece: Piece) -> bool:
     return bool(clause.read("open", piece, said=said, trade=trade, pointed=piece.kind == _POINTED))
 
 
-def check_wording(reading: Reading, clause: Clause) -> None:
+def check_wording(reading: DraftReading, clause: Clause) -> None:
     """Reject what nothing accounts for, and set aside what is only wondered about."""
     if clause.mode in (Mode.STATE, Mode.DENY):
         _resolve_pointing(reading, clause)

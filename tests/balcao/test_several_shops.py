@@ -9,7 +9,7 @@ import pytest
 
 from balcao.settings import SEVERAL_SHOPS, SettingsError, read_settings
 from balcao.several import by_name, shops_in
-from channels.health.board import Fault
+from channels.health.board import ServiceFault
 from channels.serving.ports import ServeError
 from channels.serving.tenancy import on_behalf_of
 from tests.balcao.several_rig import Chain
@@ -68,8 +68,8 @@ async def test_one_post_of_a_shared_app_is_split_by_number_and_account(chain, ce
     ban = {"field": "account_update", "value": {"event": "ACCOUNT_RESTRICTION"}}
     messages = centro.message("tem martelo?"), norte.message("tem martelo?")
     assert await chain.post(centro.secret, *messages, ban) == 200
-    assert not chain.keeper(norte).service.board.has(Fault.WHATSAPP_ACCOUNT)
-    assert chain.keeper(centro).service.board.has(Fault.WHATSAPP_ACCOUNT)
+    assert not chain.keeper(norte).service.board.has(ServiceFault.WHATSAPP_ACCOUNT)
+    assert chain.keeper(centro).service.board.has(ServiceFault.WHATSAPP_ACCOUNT)
     for branch in (centro, norte):
         [reply] = await until(lambda: branch.meta.sent)  # noqa: B023
         assert branch.price in reply.text

@@ -4,9 +4,9 @@ from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 
 from records.gaps import GapKind
-from records.inbox import Form, Inbound
+from records.inbox import Inbound, Medium
 from records.offers import Offer
-from records.outbox import Delivery, Purpose
+from records.outbox import Purpose, Receipt
 from records.rewinds import Rewind
 from records.shown import QuotedLine, QuoteRecord, ShownProduct
 from records.traces import SavedTrace
@@ -61,12 +61,12 @@ def busy_turn(records, conversation, words):
         records.held.add(saved.ref, conversation, words)
         records.proposals.add(saved.ref, conversation, words, {"asked": words})
         records.alerts.add(conversation, PIPE.sku, PIPE.name)
-        records.inbox.add(conversation, Inbound(saved.ref, records.db.now(), Form.TEXT, words))
+        records.inbox.add(conversation, Inbound(saved.ref, records.db.now(), Medium.TEXT, words))
         records.inbox.open_window(conversation, conversation, records.db.now())
         records.inbox.flag(conversation, words)
         records.outbox.add(saved.ref, conversation, Purpose.REPLY, [{"text": words}])
         sent = records.outbox.find(f"{saved.ref}/1")
-        records.outbox.add_delivery(sent, saved.ref, Delivery("read", saved.at, None))
+        records.outbox.add_delivery(sent, saved.ref, Receipt("read", saved.at, None))
     return saved
 
 

@@ -8,7 +8,7 @@ from pydantic import ValidationError
 from agent.model.forms import changes, jobs, lookups, orders, quotes, talk
 from agent.model.forms.base import Form
 from agent.model.forms.lookups import PeekForm
-from agent.model.grounding.message import RefusedError
+from agent.model.grounding.message import UngroundedError
 
 FORMS: dict[str, type[Form | PeekForm]] = {
     "search": lookups.SearchForm,
@@ -37,9 +37,9 @@ FORMS: dict[str, type[Form | PeekForm]] = {
 
 def fill(tool: str, arguments: str) -> Form | PeekForm:
     if tool not in FORMS:
-        raise RefusedError(f"no such tool; call one of: {', '.join(FORMS)}")
+        raise UngroundedError(f"no such tool; call one of: {', '.join(FORMS)}")
     try:
         return FORMS[tool].model_validate_json(arguments.strip() or "{}")
     except ValidationError as error:
         faults = (f"{'.'.join(map(str, f['loc'])) or tool}: {f['msg']}" for f in error.errors())
-        raise RefusedError("; ".join(faults)) from None
+        raise UngroundedError("; ".join(faults)) from None

@@ -6,7 +6,7 @@ from typing import Annotated, ClassVar
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from agent.model.grounding.grounds import Grounds
-from agent.model.grounding.message import RefusedError
+from agent.model.grounding.message import UngroundedError
 from agent.requests import Request, Wishes
 from agent.turns.turn import Act
 from index.results import Order
@@ -17,7 +17,7 @@ Quoted = Annotated[str, Field(min_length=1, max_length=1000)]
 Number = Annotated[int, Field(ge=0)]
 
 
-class Closed(BaseModel):
+class StrictForm(BaseModel):
     model_config = ConfigDict(
         frozen=True, extra="forbid", str_strip_whitespace=True, coerce_numbers_to_str=True
     )
@@ -31,7 +31,7 @@ class Closed(BaseModel):
         return {name: v for name, v in values.items() if v is not None or name not in known}
 
 
-class Form(Closed, ABC):
+class Form(StrictForm, ABC):
     """A tool that yields one request. Its docstring is the description that the model reads."""
 
     acts: ClassVar[Act]
@@ -46,7 +46,7 @@ class Form(Closed, ABC):
         """Raises RefusedError for whatever the message and the state do not bear out."""
 
 
-class Wishing(Closed):
+class Wishing(StrictForm):
     order: Order = Order.RELEVANCE
     without: list[Words] = Field([], max_length=8, description="Kinds, colours, brands ruled out.")
     budget: Words = Field("", description="The most that one may cost, as written.")
@@ -54,5 +54,5 @@ class Wishing(Closed):
     def wishes(self, grounds: Grounds) -> Wishes:
         money = grounds.money(self.budget) if self.budget else None
         if money and money.is_percent:
-            raise RefusedError("a budget is a sum of money")
+            raise UngroundedError("a budget is a sum of money")
         return Wishes(self.order, tuple(filter(None, self.without)), money.value if money else None)

@@ -8,11 +8,11 @@ from typing import Literal
 from pydantic import Field
 
 from agent.conversation.context import Awaiting, Subject
-from agent.model.forms.base import Closed, Form, Number, Passage, Quoted, Wishing, Words
-from agent.model.grounding.amounts import Count
+from agent.model.forms.base import Form, Number, Passage, Quoted, StrictForm, Wishing, Words
+from agent.model.grounding.amounts import GroundedCount
 from agent.model.grounding.claims import figures_in, stems_in, words_in
 from agent.model.grounding.grounds import Grounds, names_of_row
-from agent.model.grounding.message import RefusedError, Span, shows
+from agent.model.grounding.message import Extract, UngroundedError, shows
 from agent.reading import closed
 from agent.replies.chat import option_label
 from agent.requests import Add, Amend, Change, ChangeQuote, Remove, Request, Uncounted
@@ -69,7 +69,7 @@ class ItemForm(_Counting):
         """An accepted suggestion takes the quantity that was asked for at first."""
         subject: Subject | None = grounds.context.subject
         if subject is None:
-            raise RefusedError("no product is under discussion: name the product")
+            raise UngroundedError("no product is under discussion: name the product")
         only = subject.listed[0] if len(subject.listed) == 1 else subject.focus
         row = grounds.option(self.option) if self.option else grounds.scene.index.product(only)
         line = replace(grounds.context.wanted or subject.as_line, sku=row.sku if row else "")
@@ -98,7 +98,7 @@ class EditForm(_Counting):
         amend = Amend(0, pick=self.option or None, wishes=wishes, brand=self.brand)
         amend = replace(amend, product=words) if self.product else replace(amend, change=words)
         if amend == Amend(0) and count is None:
-            raise RefusedError(f'the edit for "{self.said}" changes nothing')
+            raise UngroundedError(f'the edit for "{self.said}" changes nothing')
         amends = [replace(amend, place=place) for place in places]
         return [self._recounted(each, count, grounds) if count else each for each in amends]
 
@@ -107,12 +107,14 @@ class EditForm(_Counting):
         for place in places if self.option else ():
             options = grounds.lines[place].options
             if self.option > len(options):
-                raise RefusedError(f"line {place + 1} has {len(options)} options")
+                raise UngroundedError(f"line {place + 1} has {len(options)} options")
             label = option_label(place, self.option - 1)
             names += [label, str(self.option), *names_of_row(options[self.option - 1])]
         return names
 
-    def _recounted(self, amend: Amend, count: Count, grounds: Grounds) -> Change | Uncounted:
+    def _recounted(
+        self, amend: Amend, count: GroundedCount, grounds: Grounds
+    ) -> Change | Uncounted:
         said, filled = grounds.message[count.span], grounds.lines[amend.place]
         if factor := self._factor(said):
             return replace(amend, factor=factor)
@@ -137,7 +139,7 @@ class EditForm(_Counting):
         return None
 
 
-class RemovalForm(Closed):
+class RemovalForm(StrictForm):
     said: Quoted
     lines: list[Number] = Field(min_length=1, max_length=_MOST)
 
@@ -154,7 +156,7 @@ def _names(places: Sequence[int], grounds: Grounds) -> list[str]:
     return [str(len(places)), *(name for at in places for name in grounds.names_of_line(at))]
 
 
-def _places(lines: Sequence[int], passage: Span, new: str, grounds: Grounds) -> list[int]:
+def _places(lines: Sequence[int], passage: Extract, new: str, grounds: Grounds) -> list[int]:
     """Words that name some lines do not change another."""
     places, said = list(dict.fromkeys(map(grounds.place, lines))), grounds.message[passage]
     nouns, figures = stems_in(said) - stems_in(new), {figure.text for figure in figures_in(said)}
@@ -167,7 +169,7 @@ def _places(lines: Sequence[int], passage: Span, new: str, grounds: Grounds) -> 
     if named and not (shows(said, "others") or closed.value_in("place", said)):
         for place in places:
             if place not in named and str(place + 1) not in figures:
-                raise RefusedError(f'"{said}" names line {named[0] + 1}, and not {place + 1}')
+                raise UngroundedError(f'"{said}" names line {named[0] + 1}, and not {place + 1}')
     return places
 
 
@@ -186,7 +188,7 @@ class ChangeQuoteForm(Form):
     def request(self, grounds: Grounds) -> Request:
         entries: list[ItemForm | EditForm | RemovalForm] = [*self.add, *self.edit, *self.remove]
         if not entries:
-            raise RefusedError("add, edit or remove something")
+            raise UngroundedError("add, edit or remove something")
         if self.start_over:
             grounds.answered.append(grounds.consent(self.start_over, Awaiting.CLEAR))
         parts: Parts = []
@@ -194,10 +196,10 @@ class ChangeQuoteForm(Form):
         for entry in entries:  # all of them, since there is only one correction
             try:
                 parts += entry.parts(grounds)
-            except RefusedError as error:
+            except UngroundedError as error:
                 faults.append(str(error))
         if faults:
-            raise RefusedError("; ".join(faults))
+            raise UngroundedError("; ".join(faults))
         return ChangeQuote(
             tuple(part for part in parts if not isinstance(part, Uncounted)),
             fresh=bool(self.start_over),

@@ -5,9 +5,9 @@ import re
 from pydantic import Field
 
 from agent import requests
-from agent.model.forms.base import Closed, Form, Number, Passage, Wishing, Words
+from agent.model.forms.base import Form, Number, Passage, StrictForm, Wishing, Words
 from agent.model.grounding.grounds import Grounds, names_of_row
-from agent.model.grounding.message import RefusedError, Span
+from agent.model.grounding.message import Extract, UngroundedError
 from agent.requests import Request
 from agent.resolving.targets import code_of
 from agent.tools.details import PRICE, STOCK, topic_of
@@ -16,7 +16,7 @@ from agent.turns.turn import Act
 _WHICH = re.compile(r"\bqua(?:l|is) (?:(?:e|eh|que|[ao]s?) )*(\w+)")
 
 
-class PeekForm(Closed):
+class PeekForm(StrictForm):
     """See what the catalogue has for some words before you decide. The customer sees nothing."""
 
     query: Words = Field(min_length=1)
@@ -27,10 +27,10 @@ class _Lookup(Wishing, Form):
     asks: Words = Field("", description="The customer's words for a detail asked: voltagem.")
     believed_price: Words = Field("", description="A price that they ask to confirm, as written.")
 
-    def detail(self, passage: Span, grounds: Grounds) -> str:
+    def detail(self, passage: Extract, grounds: Grounds) -> str:
         """A price is no answer to "qual a voltagem?", so that question is kept in any case."""
         if self.asks and not (topic_of(self.asks) or grounds.message.find(self.asks)):
-            raise RefusedError(f'asks: the customer did not ask about "{self.asks}"')
+            raise UngroundedError(f'asks: the customer did not ask about "{self.asks}"')
         grounds.answered += grounds.message.find(self.asks)
         named = _WHICH.findall(grounds.message.folded, *passage)
         details = (word for word in named if set(topic_of(word)) - {PRICE, STOCK})
@@ -58,7 +58,7 @@ class SearchForm(_Lookup):
             line = grounds.context.lines[place]
             phrase, sku = line.phrase, "" if wishes else code_of(line)
         else:
-            raise RefusedError("query: name the product")
+            raise UngroundedError("query: name the product")
         return requests.Search(phrase, wishes, asks, believes, sku=sku)
 
 
@@ -73,7 +73,7 @@ class FollowUpForm(_Lookup):
     def request(self, grounds: Grounds) -> Request:
         subject, passage = grounds.context.subject, grounds.passage(self.said)
         if subject is None:
-            raise RefusedError("no product is under discussion: call search or ask")
+            raise UngroundedError("no product is under discussion: call search or ask")
         row = grounds.scene.index.product(subject.focus)
         if self.option:
             row = grounds.option(self.option)
@@ -98,4 +98,4 @@ class AlertForm(Form):
 
     def request(self, grounds: Grounds) -> Request:
         product = self.product and grounds.claim(grounds.message.whole, self.product)
-        return requests.CancelAlert(product) if self.cancel else requests.Alert(product)
+        return requests.CancelAlert(product) if self.cancel else requests.AlertMe(product)

@@ -8,7 +8,7 @@ from agent import requests
 from agent.conversation.context import CLOSING, Awaiting
 from agent.model.forms.base import Form, Words
 from agent.model.grounding.grounds import Grounds
-from agent.model.grounding.message import RefusedError
+from agent.model.grounding.message import UngroundedError
 from agent.requests import Details, Request
 from agent.resolving.checkout import paying
 from agent.turns.turn import Act
@@ -37,12 +37,12 @@ class DetailsForm(Form):
         pickup, delivered = self.handover == "pickup", self.handover == "delivery"
         details = paying(Details(name, place, address, pickup, delivered), pay)
         if details == Details():
-            raise RefusedError("give at least one detail")
+            raise UngroundedError("give at least one detail")
         is_closing = grounds.context.awaiting in (*CLOSING, Awaiting.ORDER)
         if is_closing or grounds.scene.rules.terms.are_set or not details.bears_on_price:
             return details
         topics = ("payment",) * bool(pay) + ("delivery",) * (details.names_a_place or delivered)
-        return requests.Policy(grounds.message.text, topics)
+        return requests.AskPolicy(grounds.message.text, topics)
 
 
 class OrderForm(Form):
@@ -56,7 +56,7 @@ class OrderForm(Form):
 
     def request(self, grounds: Grounds) -> Request:
         if self.wants == "pix_code" and grounds.scene.rules.terms.pix is None:
-            return requests.Policy(grounds.message.text, ("payment",))
+            return requests.AskPolicy(grounds.message.text, ("payment",))
         return _ABOUT_AN_ORDER[self.wants][0]
 
 

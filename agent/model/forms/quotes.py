@@ -6,7 +6,7 @@ from agent import requests
 from agent.conversation.context import Awaiting
 from agent.model.forms.base import Form, Number, Quoted, Words
 from agent.model.grounding.grounds import Grounds
-from agent.model.grounding.message import RefusedError
+from agent.model.grounding.message import UngroundedError
 from agent.requests import Request
 from agent.turns.turn import Act
 
@@ -65,7 +65,7 @@ class DiscountForm(Form):
         place = grounds.place(self.line) if self.line else None
         if not self.offer:
             if "%" in grounds.message.text and not self.aside:
-                raise RefusedError("offer: give the customer's percentage")
+                raise UngroundedError("offer: give the customer's percentage")
             return requests.Discount(place=place)
         money = grounds.money(self.offer)
         if money.is_percent:

@@ -8,7 +8,7 @@ from agent import requests
 from agent.conversation.context import Awaiting
 from agent.model.forms.base import Form, Number, Passage, Quoted, Words
 from agent.model.grounding.grounds import Grounds
-from agent.model.grounding.message import RefusedError
+from agent.model.grounding.message import UngroundedError
 from agent.requests import Beyond, Chat, Question, Request, Why
 from agent.rules.policy import topics
 from agent.turns.turn import Act
@@ -29,7 +29,7 @@ class SizeForm(Form):
     acts = Act.ADVICE
 
     def request(self, grounds: Grounds) -> Request:
-        return requests.Size()
+        return requests.SizeUp()
 
 
 class PolicyForm(Form):
@@ -43,7 +43,7 @@ class PolicyForm(Form):
         question = grounds.passage(self.said)
         if self.said:
             grounds.answered.append(question)
-        return requests.Policy(grounds.message[question], tuple(self.topics))
+        return requests.AskPolicy(grounds.message[question], tuple(self.topics))
 
 
 class HandOffForm(Form):
@@ -70,7 +70,7 @@ class AskForm(Form):
 
     def request(self, grounds: Grounds) -> Request:
         if self.question is Question.REMOVE and not self.lines:
-            raise RefusedError("lines: say which would be removed")
+            raise UngroundedError("lines: say which would be removed")
         return requests.Ask(self.question, tuple(map(grounds.place, self.lines)))
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterator
 from typing import NamedTuple
 
 from agent.model.grounding.claims import stems_in
-from agent.model.grounding.message import Message, RefusedError, Span
+from agent.model.grounding.message import Extract, Message, UngroundedError
 from agent.reading.lexicon import ShopLexicon
 from agent.reading.pieces import spellings
 from catalog.lexicon import stem
@@ -20,50 +20,50 @@ _WORD = re.compile(r"[^\W\d]+[23]?")
 _BULK = (Dimension.MASS, Dimension.VOLUME)
 
 
-class Count(NamedTuple):
-    span: Span
+class GroundedCount(NamedTuple):
+    span: Extract
     value: Quantity | Doubt
     counted_in: str = ""
 
 
 def places_of(
-    words: str, within: Span, message: Message, read: Callable[[str], object]
-) -> Iterator[Span]:
+    words: str, within: Extract, message: Message, read: Callable[[str], object]
+) -> Iterator[Extract]:
     """Yield each whole figure that the words stand for. A model may write "dez" as 10."""
     for span in message.find(words):
         edges = (message.text[max(span.start - 2, 0) :][:3], message.text[span.end - 1 :][:3])
         if within.meets(span) and not any(map(_CUT_FIGURE.fullmatch, edges)):
             yield _whole_figure(span, within, message)
     if (value := read(words)) is not None:
-        spans = (Span(token.start, token.end) for token in message.tokens if within.meets(token))
+        spans = (Extract(token.start, token.end) for token in message.tokens if within.meets(token))
         yield from (span for span in spans if read(message[span]) == value)
 
 
-def _whole_figure(span: Span, within: Span, message: Message) -> Span:
+def _whole_figure(span: Extract, within: Extract, message: Message) -> Extract:
     """Take all of "3 mil" or "2 a 3". In "5 3/4", though, the 5 may count things of 3/4.
 
     Dictation runs items together, as in "luva de vinte cinco tês", and `within` parts them.
     """
     figures = (t for t in message.tokens if isinstance(t, Measure) and span.meets(t))
-    parts: list[Span | Measure] = [span, *(token for token in figures if not token.is_fraction)]
+    parts: list[Extract | Measure] = [span, *(token for token in figures if not token.is_fraction)]
     start = max(min(part.start for part in parts), within.start)
     end = max(part.end for part in parts)
     following = _NEXT_WORD.match(message.text, end)
     group = following and read_quantity(following[0].strip())
     is_grouped = isinstance(group, Quantity) and group.group and group.groups == 1
-    return Span(start, following.end() if following and is_grouped else end)
+    return Extract(start, following.end() if following and is_grouped else end)
 
 
-def find_money(words: str, message: Message) -> tuple[Span, Money]:
+def find_money(words: str, message: Message) -> tuple[Extract, Money]:
     for span in places_of(words, message.whole, message, read_money):
         if money := read_money(message[span]):
             return span, money
-    raise RefusedError(f'"{words}" is not a sum of money or a percentage in the message')
+    raise UngroundedError(f'"{words}" is not a sum of money or a percentage in the message')
 
 
 def find_quantity(
-    words: str, within: Span, message: Message, lexicon: ShopLexicon, taken: Collection[Span]
-) -> Span | None:
+    words: str, within: Extract, message: Message, lexicon: ShopLexicon, taken: Collection[Extract]
+) -> Extract | None:
     spans = places_of(words, within, message, _value)
     counts = [span for span in spans if not _is_a_size(span, message, lexicon)]
     return min(counts, key=lambda span: span in taken, default=None)
@@ -74,7 +74,7 @@ def _value(words: str) -> object:
     return count.value if isinstance(count, Quantity) else None
 
 
-def _is_a_size(span: Span, message: Message, lexicon: ShopLexicon) -> bool:
+def _is_a_size(span: Extract, message: Message, lexicon: ShopLexicon) -> bool:
     """ "25 mm" and "R$ 25" count nothing; "25 m" and "4 tomadas" do."""
     for token in message.tokens:
         if isinstance(token, Measure) and token.unit and span.start <= token.start < span.end:
@@ -94,7 +94,12 @@ def _counts(word: str, lexicon: ShopLexicon) -> bool:
 
 
 def counter_of(
-    span: Span, passage: Span, offered: str, product: str, message: Message, lexicon: ShopLexicon
+    span: Extract,
+    passage: Extract,
+    offered: str,
+    product: str,
+    message: Message,
+    lexicon: ShopLexicon,
 ) -> str:
     """The word beside the figure decides, so "2 caixas" never becomes 2 pieces.
 
@@ -114,7 +119,7 @@ def counter_of(
 
 
 def opens_with_another_count(
-    span: Span, passage: Span, message: Message, lexicon: ShopLexicon
+    span: Extract, passage: Extract, message: Message, lexicon: ShopLexicon
 ) -> bool:
     """Nobody says "25 tubos 32" for thirty-two pipes of 25."""
     match [token for token in message.tokens if passage.meets(token)]:

@@ -19,7 +19,7 @@ from agent.model.grounding.claims import (
     words_in,
 )
 from agent.model.grounding.grounds import Grounds
-from agent.model.grounding.message import Span, shows
+from agent.model.grounding.message import Extract, shows
 from agent.reading import closed
 from agent.reading.layout import LaidLine, lay_out
 from catalog.lexicon import stem
@@ -48,7 +48,7 @@ class Audit:
             if not (_is_heading(line) or _is_talk(line)) and self._may_be_goods(line, spans[0])
         )
 
-    def _may_be_goods(self, line: LaidLine, span: Span) -> bool:
+    def _may_be_goods(self, line: LaidLine, span: Extract) -> bool:
         starts = [claim.passage.start for claim in self._claims]
         is_in_list = min(starts) < span.start < max(starts) or line.listed or bool(line.amount)
         return is_in_list or self._grounds.lexicon.finds(line.words, whole=True)
@@ -63,7 +63,7 @@ class Audit:
         nouns = (word for word in words if lexicon.has_noun(word) and stem(word) not in held)
         return next(filter(lexicon.finds, nouns), "")
 
-    def _blanked(self, spans: Iterable[Span]) -> str:
+    def _blanked(self, spans: Iterable[Extract]) -> str:
         letters = list(self._message.text)
         for start, end in spans:
             letters[start:end] = "|" * (end - start)
@@ -103,7 +103,7 @@ class Audit:
                 continue
             decoration[key(figure)] -= 1
             if decoration[key(figure)] < 0:
-                line = self._message[self._message.lines_around(Span(figure.start, figure.end))]
+                line = self._message[self._message.lines_around(Extract(figure.start, figure.end))]
                 yield f'"{figure.text}" in "{line[:80]}" is unused: use it, or quote it in aside'
 
     def _decoration(self) -> Counter[object]:
@@ -135,7 +135,7 @@ class Audit:
             if not (_is_heading(line) or _is_talk(line) or _meet(spans, self._elsewhere)):
                 yield f'the line "{line.said}" is in no call: make it an item, or quote it in aside'
 
-    def _unclaimed_lines(self) -> Iterator[tuple[LaidLine, list[Span]]]:
+    def _unclaimed_lines(self) -> Iterator[tuple[LaidLine, list[Extract]]]:
         passages = [claim.passage for claim in self._claims]
         if not (len(self._laid) > 1 and any(map(_is_an_item, self._claims))):
             return
@@ -145,7 +145,7 @@ class Audit:
             if whole and not _meet(whole, [*passages, *self._grounds.answered]):
                 yield line, whole
 
-    def _ends_a_line(self, span: Span) -> bool:
+    def _ends_a_line(self, span: Extract) -> bool:
         rest = self._message.text[span.end : self._message.lines_around(span).end]
         return not any(map(str.isalnum, rest))
 
@@ -154,7 +154,7 @@ def _is_an_item(claim: Claim) -> bool:
     return bool(claim.product or claim.quantity)
 
 
-def _meet(spans: Sequence[Span], others: Sequence[Span]) -> bool:
+def _meet(spans: Sequence[Extract], others: Sequence[Extract]) -> bool:
     return any(span.meets(other) for span in spans for other in others)
 
 

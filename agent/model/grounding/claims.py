@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from rapidfuzz import fuzz, process
 
-from agent.model.grounding.message import Span, shows
+from agent.model.grounding.message import Extract, shows
 from agent.reading import closed
 from agent.reading.lexicon import ShopLexicon
 from catalog.lexicon import BRANDS, FILLERS, stem
@@ -26,11 +26,11 @@ _A = ("um", "uma")  # mostly an article
 
 @dataclass(frozen=True, slots=True)
 class Claim:
-    passage: Span
+    passage: Extract
     product: str  # the words that will be searched for
     beside: str = ""  # the call's other words: what is excluded, asked or preferred
     points_to: str = ""  # the line or option that is meant, as the customer could name it
-    quantity: Span | None = None
+    quantity: Extract | None = None
 
     @property
     def words(self) -> str:

@@ -5,9 +5,9 @@ from functools import cached_property
 
 from agent.conversation.context import Awaiting, Context
 from agent.model.grounding import amounts
-from agent.model.grounding.amounts import Count
+from agent.model.grounding.amounts import GroundedCount
 from agent.model.grounding.claims import Claim, as_said, figures_in, stems_in
-from agent.model.grounding.message import Message, RefusedError, Span, shows
+from agent.model.grounding.message import Extract, Message, UngroundedError, shows
 from agent.replies.formats import number
 from agent.turns.scene import Scene
 from catalog.product import Product
@@ -22,9 +22,9 @@ class Grounds:
         self.message, self.scene, self.context = Message(message), scene, context
         self.lexicon = scene.reader.lexicon
         self.claims: list[Claim] = []
-        self.amounts: list[Span] = []  # read as quantities or as money, and so not as sizes
-        self.asides: list[Span] = []  # not about goods, by the model's word
-        self.answered: list[Span] = []  # read by another tool
+        self.amounts: list[Extract] = []  # read as quantities or as money, and so not as sizes
+        self.asides: list[Extract] = []  # not about goods, by the model's word
+        self.answered: list[Extract] = []  # read by another tool
 
     @cached_property
     def lines(self) -> Sequence[FilledLine]:
@@ -48,7 +48,7 @@ class Grounds:
     def _known_figures(self) -> list[Token]:
         return figures_in(self.message.text) + figures_in(self.remembered)
 
-    def passage(self, said: str) -> Span:
+    def passage(self, said: str) -> Extract:
         """Return where `said` stands, or the whole message. A list may repeat a line."""
         spans = self.message.quoted(said) if said else [self.message.whole]
         free = (span for span in spans if not any(span.meets(c.passage) for c in self.claims))
@@ -59,17 +59,17 @@ class Grounds:
         spans = self.message.quoted(words)
         lines = (self.message[self.message.lines_around(span)] for span in spans)
         if _is_bare(words) and not any(map(_is_bare, lines)):
-            raise RefusedError(f'aside: quote "{words}" with the words that say what it is')
+            raise UngroundedError(f'aside: quote "{words}" with the words that say what it is')
         self.asides += spans
 
     def claim(
         self,
-        passage: Span,
+        passage: Extract,
         product: str,
         *,
         beside: Sequence[str] = (),
         points_to: Sequence[str] = (),
-        count: Count | None = None,
+        count: GroundedCount | None = None,
     ) -> str:
         """Note what the passage was taken to mean, and return the words to search for."""
         tokens = (token for token in self.message.tokens if passage.meets(token))
@@ -80,7 +80,9 @@ class Grounds:
         self.claims.append(Claim(passage, product, others, " | ".join(points_to), quantity))
         return product
 
-    def count(self, words: str, passage: Span, counted_in: str, product: str) -> Count | None:
+    def count(
+        self, words: str, passage: Extract, counted_in: str, product: str
+    ) -> GroundedCount | None:
         if not words:
             return None
         message, lexicon, said = self.message, self.lexicon, self.message[passage]
@@ -88,14 +90,14 @@ class Grounds:
         if span is None or span in self.amounts:
             span = self._shared(words, span or passage)
         if span is None:
-            raise RefusedError(f'"{words}" is not a quantity of its own in "{said}"')
+            raise UngroundedError(f'"{words}" is not a quantity of its own in "{said}"')
         counter = amounts.counter_of(span, passage, counted_in, product, message, lexicon)
         if not counter and amounts.opens_with_another_count(span, passage, message, lexicon):
-            raise RefusedError(f'in "{said}", the quantity is the figure before the product')
+            raise UngroundedError(f'in "{said}", the quantity is the figure before the product')
         self.amounts.append(span)
-        return Count(span, read_quantity(message[span]), counter)
+        return GroundedCount(span, read_quantity(message[span]), counter)
 
-    def _shared(self, words: str, near: Span) -> Span | None:
+    def _shared(self, words: str, near: Extract) -> Extract | None:
         """Only words such as "de cada" let a quantity count more than its own product."""
         message = self.message
         lines = [line for line in self._lines if shows(message[line], "shared")]
@@ -104,8 +106,8 @@ class Grounds:
         return next(filter(None, found), None)
 
     @cached_property
-    def _lines(self) -> list[Span]:
-        spans = (Span(token.start, token.end) for token in self.message.tokens)
+    def _lines(self) -> list[Extract]:
+        spans = (Extract(token.start, token.end) for token in self.message.tokens)
         return list(dict.fromkeys(map(self.message.lines_around, spans)))
 
     def money(self, words: str) -> Money:
@@ -115,14 +117,16 @@ class Grounds:
 
     def place(self, line: int) -> int:
         if not 1 <= line <= len(self.context.lines):
-            raise RefusedError(f"there is no line {line}: the quote has {len(self.context.lines)}")
+            raise UngroundedError(
+                f"there is no line {line}: the quote has {len(self.context.lines)}"
+            )
         return line - 1
 
     def option(self, option: int) -> Product:
         listed = self.context.subject.listed if self.context.subject else ()
         if row := 1 <= option <= len(listed) and self.scene.index.product(listed[option - 1]):
             return row
-        raise RefusedError(f"there is no option {option}: {len(listed)} were shown")
+        raise UngroundedError(f"there is no option {option}: {len(listed)} were shown")
 
     def names_of_line(self, place: int) -> list[str]:
         """Return all by which a customer could point at the line."""
@@ -131,15 +135,15 @@ class Grounds:
         row = names_of_row(filled.product) if filled.product else []
         return [str(place + 1), filled.line.phrase, *counts, *row]
 
-    def consent(self, said: str, question: Awaiting) -> Span:
+    def consent(self, said: str, question: Awaiting) -> Extract:
         """What destroys needs words that ask for it, or an answer to that very question."""
         passage = self.message.quoted(said)[0]
         words = self.message[passage].split()
         if self.context.awaiting is not question and all(shows(w, "idle") for w in words):
-            raise RefusedError(f'"{said}" does not ask for that: if in doubt, call ask')
+            raise UngroundedError(f'"{said}" does not ask for that: if in doubt, call ask')
         before = self.message.text[: passage.start].rstrip(" ").rpartition(" ")[2]
         if before.isalpha() and shows(before, "denying"):
-            raise RefusedError(f'the customer said "{before} {said}": if in doubt, call ask')
+            raise UngroundedError(f'the customer said "{before} {said}": if in doubt, call ask')
         return passage
 
 

@@ -14,15 +14,15 @@ from units.tokens import Measure, Token
 _PIECE = re.compile(r"\d+|[^\W\d_]+")
 
 
-class RefusedError(ValueError):
+class UngroundedError(ValueError):
     """Why a call is not run, in words that let the model mend it."""
 
 
-class Span(NamedTuple):
+class Extract(NamedTuple):
     start: int
     end: int
 
-    def meets(self, other: "Span | Token") -> bool:
+    def meets(self, other: "Extract | Token") -> bool:
         return self.start < other.end and other.start < self.end
 
 
@@ -31,12 +31,12 @@ class Message:
         self.text = unicodedata.normalize("NFC", text)
         self.folded = fold(self.text)
         self.tokens = tokenize(self.text, spoken=True)
-        self.whole = Span(0, len(self.text))
+        self.whole = Extract(0, len(self.text))
 
-    def __getitem__(self, span: Span) -> str:
+    def __getitem__(self, span: Extract) -> str:
         return self.text[span.start : span.end]
 
-    def find(self, words: str) -> list[Span]:
+    def find(self, words: str) -> list[Extract]:
         """Return where the words stand, whatever their case, accents and punctuation."""
         folded = fold(unicodedata.normalize("NFC", words))
         pieces = [
@@ -44,23 +44,23 @@ class Message:
             for piece in _PIECE.findall(folded)
         ]
         pattern = r"[\W_]*".join(pieces) or re.escape(folded)
-        return [Span(*found.span()) for found in re.finditer(pattern, self.folded) if found[0]]
+        return [Extract(*found.span()) for found in re.finditer(pattern, self.folded) if found[0]]
 
-    def quoted(self, words: str) -> list[Span]:
+    def quoted(self, words: str) -> list[Extract]:
         if spans := self.find(words):
             return spans
-        raise RefusedError(f'"{words}" is not in the message: copy one unbroken stretch of it')
+        raise UngroundedError(f'"{words}" is not in the message: copy one unbroken stretch of it')
 
-    def with_its_size(self, span: Span) -> Span:
+    def with_its_size(self, span: Extract) -> Extract:
         """Return "tira o joelho" together with the "de 25" that follows it."""
         after = (t for t in self.tokens if isinstance(t, Measure) and t.start >= span.end)
         size = next(after, None)
         follows = size and self.folded[span.end : size.start] in (" ", " de ")
-        return Span(span.start, size.end) if size and follows else span
+        return Extract(span.start, size.end) if size and follows else span
 
-    def lines_around(self, span: Span) -> Span:
+    def lines_around(self, span: Extract) -> Extract:
         end = self.text.find("\n", span.end)
-        return Span(self.text.rfind("\n", 0, span.start) + 1, len(self.text) if end < 0 else end)
+        return Extract(self.text.rfind("\n", 0, span.start) + 1, len(self.text) if end < 0 else end)
 
 
 @cache

@@ -14,7 +14,7 @@ _HEADER = (
 )
 
 
-class Item(BaseModel):
+class BlingProduct(BaseModel):
     model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True)
 
     id: int
@@ -48,7 +48,7 @@ class Item(BaseModel):
     def code(self) -> str:
         return (self.codigo or "").strip() or str(self.id)
 
-    def over(self, earlier: "Item | None", **fields: object) -> "Item":
+    def over(self, earlier: "BlingProduct | None", **fields: object) -> "BlingProduct":
         """Return this item, with the earlier one's values for what its answer did not hold."""
         stated = {name: getattr(self, name) for name in self.model_fields_set}
         return (earlier or self).model_copy(update=stated | fields)
@@ -56,7 +56,7 @@ class Item(BaseModel):
 
 class Mirror(BaseModel):
     listed_at: datetime | None = None  # what changed before this is detailed, or marked as not
-    items: dict[int, Item] = {}
+    items: dict[int, BlingProduct] = {}
 
     def unread(self) -> list[int]:
         """Return the ids that need a call. Parents go first, as theirs holds their variations."""

@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field, ValidationError
 from yarl import URL
 
 from catalog.sources.bling.settings import VARIABLES, BlingSettings
-from catalog.sources.bling.wire import Answer, Fields, Wire, connected
+from catalog.sources.bling.wire import BlingAnswer, Fields, Wire, connected
 from catalog.sources.files import write_whole
 from catalog.sources.live import SyncError
 
@@ -36,7 +36,7 @@ def authorization_url(settings: BlingSettings, state: str) -> str:
 async def authorize(settings: BlingSettings, folder: Path, code: str) -> None:
     """Trade the code for tokens. Call it once, within a minute: a second use revokes them."""
     async with connected(settings) as wire:
-        await Session(wire, settings, folder).grant("authorization_code", code=code)
+        await BlingSession(wire, settings, folder).grant("authorization_code", code=code)
 
 
 def is_authorized(settings: BlingSettings, folder: Path) -> bool:
@@ -59,7 +59,7 @@ class _RefusedGrantError(SyncError):
         )
 
 
-class Session:
+class BlingSession:
     """Authorised calls. The caller keeps other processes out: one refresh at a time."""
 
     def __init__(self, wire: Wire, settings: BlingSettings, folder: Path) -> None:
@@ -75,7 +75,7 @@ class Session:
         self._first_digest = hashlib.sha256(self._first.encode()).hexdigest()
         self._tokens = _stored(folder)
 
-    async def get(self, path: str, query: Fields | None = None) -> Answer:
+    async def get(self, path: str, query: Fields | None = None) -> BlingAnswer:
         tokens = self._tokens
         if tokens and time.time() < tokens.issued_at + tokens.expires_in - _EARLY_SECONDS:
             answer = await self._wire.call(path, f"Bearer {tokens.access_token}", query=query)

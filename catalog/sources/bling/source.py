@@ -14,8 +14,8 @@ from pydantic import BaseModel, ValidationError
 
 from catalog.reading.load import Export, export_of
 from catalog.reading.settings import CatalogSettings
-from catalog.sources.bling.mirror import Item, Mirror
-from catalog.sources.bling.oauth import Session
+from catalog.sources.bling.mirror import BlingProduct, Mirror
+from catalog.sources.bling.oauth import BlingSession
 from catalog.sources.bling.settings import BlingSettings
 from catalog.sources.bling.wire import Fields, connected
 from catalog.sources.files import write_whole
@@ -31,11 +31,11 @@ _POSITIVE, _ZERO, _NEGATIVE = 1, 0, 2
 
 
 class _Page(BaseModel):
-    data: list[Item]
+    data: list[BlingProduct]
 
 
 class _Variations(BaseModel):
-    variacoes: list[Item] | None = None
+    variacoes: list[BlingProduct] | None = None
 
 
 class BlingSource:
@@ -50,7 +50,7 @@ class BlingSource:
     async def fetch(self, progress: Progress) -> Export:
         started, mirror = datetime.now(UTC), await asyncio.to_thread(self._load)
         async with connected(self._settings) as wire:
-            session = Session(wire, self._settings, self._folder)
+            session = BlingSession(wire, self._settings, self._folder)
             await _relist(session, mirror, started, progress)
             try:
                 await self._detail(session, mirror, progress)
@@ -61,7 +61,7 @@ class BlingSource:
             raise SyncError("it lists no active product", "o Bling não tem nenhum produto ativo")
         return await asyncio.to_thread(export_of, [sheet], self._options, started)
 
-    async def _detail(self, session: Session, mirror: Mirror, progress: Progress) -> None:
+    async def _detail(self, session: BlingSession, mirror: Mirror, progress: Progress) -> None:
         while unread := mirror.unread():
             total = len(mirror.items.keys() | unread)
             for done, key in enumerate(unread, total - len(unread) + 1):
@@ -81,7 +81,7 @@ class BlingSource:
         write_whole(self._path, mirror.model_dump_json(exclude_defaults=True).encode())
 
 
-async def _relist(session: Session, mirror: Mirror, now: datetime, progress: Progress) -> None:
+async def _relist(session: BlingSession, mirror: Mirror, now: datetime, progress: Progress) -> None:
     active = await _listing(session, {"criterio": _ACTIVE}, progress)
     known, changed = {}, {}
     if mirror.listed_at and now - mirror.listed_at < _LONGEST_RANGE:
@@ -102,8 +102,10 @@ async def _relist(session: Session, mirror: Mirror, now: datetime, progress: Pro
     mirror.listed_at = now
 
 
-async def _listing(session: Session, query: Fields, progress: Progress) -> dict[int, Item]:
-    items: dict[int, Item] = {}
+async def _listing(
+    session: BlingSession, query: Fields, progress: Progress
+) -> dict[int, BlingProduct]:
+    items: dict[int, BlingProduct] = {}
     for balance in (_POSITIVE, _ZERO, _NEGATIVE):
         seen: set[int] = set()
         for number in count(1):
@@ -121,13 +123,13 @@ async def _listing(session: Session, query: Fields, progress: Progress) -> dict[
     return items
 
 
-async def _read_product(session: Session, mirror: Mirror, key: int) -> None:
+async def _read_product(session: BlingSession, mirror: Mirror, key: int) -> None:
     answer, items = await session.get(f"/produtos/{key}"), mirror.items
     if answer.status == 404:
-        items[key] = Item(id=key, nome="?", situacao="E", is_detailed=True)
+        items[key] = BlingProduct(id=key, nome="?", situacao="E", is_detailed=True)
         return
     try:
-        item = Item.model_validate(answer.body["data"])
+        item = BlingProduct.model_validate(answer.body["data"])
         variations = _Variations.model_validate(answer.body["data"]).variacoes or []
     except (ValidationError, KeyError, TypeError):
         raise answer.failure() from None

@@ -20,7 +20,7 @@ WAITS = (1.0, 2.0, 4.0, 8.0)  # seconds before each new try
 Fields = Mapping[str, str | int]
 
 
-class Answer(NamedTuple):
+class BlingAnswer(NamedTuple):
     status: int  # 0 when none came
     body: Any = None
 
@@ -61,7 +61,7 @@ class Wire:
         *,
         query: Fields | None = None,
         form: Fields | None = None,
-    ) -> Answer:
+    ) -> BlingAnswer:
         """GET, or POST a `form`. That is repeated only if surely unused: a token works once."""
         for wait in (*WAITS, None):
             answer = await self._once(path, authorization, query, form)
@@ -74,7 +74,7 @@ class Wire:
 
     async def _once(
         self, path: str, authorization: str, query: Fields | None, form: Fields | None
-    ) -> Answer:
+    ) -> BlingAnswer:
         # Counted from when calls ended, so that no delay on the way can bunch them up.
         if len(self._ended) == self._ended.maxlen:
             await asyncio.sleep(self._ended[0] + 1 - time.monotonic())
@@ -90,13 +90,13 @@ class Wire:
             ) as response:
                 content = await response.read()
         except (aiohttp.ClientError, TimeoutError):
-            return Answer(0)
+            return BlingAnswer(0)
         finally:
             self._ended.append(time.monotonic())
         try:
-            return Answer(response.status, json.loads(content, parse_float=Decimal))
+            return BlingAnswer(response.status, json.loads(content, parse_float=Decimal))
         except ValueError:
-            return Answer(response.status)
+            return BlingAnswer(response.status)
 
 
 @asynccontextmanager

@@ -14,7 +14,14 @@ from pydantic import Field
 
 from catalog.corrections import Action, Concern, Correction, Corrections
 from catalog.reading.faults import CatalogError
-from channels.counter.exchange import Form, RefusalError, SomeForm, answer, read_body, read_query
+from channels.counter.exchange import (
+    RefusalError,
+    RequestForm,
+    SomeForm,
+    answer,
+    read_body,
+    read_query,
+)
 from channels.counter.login import Login
 from channels.counter.shapes import JsonObject, product_json
 from channels.counter.site import Site
@@ -31,7 +38,7 @@ _LEAST_PRICE = Decimal("0.01")
 _NOT_HERE = "Esta loja não pode ser alterada. Clique em “Usar a minha loja”."
 
 
-class Listing(Form):
+class RowFilter(RequestForm):
     concern: Concern | None = None
     done: bool = False  # the decisions taken, instead of what is left
     q: str = Field(default="", max_length=200)
@@ -41,14 +48,14 @@ class Listing(Form):
         return all(word in fold(text) for word in fold(self.q).split())
 
 
-class Decision(Form):
+class ExportDecision(RequestForm):
     action: Action
     concern: Concern
     skus: tuple[str, ...] = Field(min_length=1, max_length=500)
     value: str = Field(default="", max_length=40)
 
 
-class Undoing(Form):
+class Undoing(RequestForm):
     decision: str
 
 
@@ -63,8 +70,8 @@ class Catalogue:
 
     def routes(self) -> list[web.RouteDef]:
         return [
-            self._route("GET", "/api/catalog/concerns", Listing, self._list),
-            self._route("POST", "/api/catalog/correct", Decision, self._correct),
+            self._route("GET", "/api/catalog/concerns", RowFilter, self._list),
+            self._route("POST", "/api/catalog/correct", ExportDecision, self._correct),
             self._route("POST", "/api/catalog/undo", Undoing, self._undo),
         ]
 
@@ -109,7 +116,7 @@ class Catalogue:
     def _history(self) -> list[Correction]:
         return self._corrections.read() if self._corrections else []
 
-    def _list(self, asked: Listing, _: str) -> JsonObject:
+    def _list(self, asked: RowFilter, _: str) -> JsonObject:
         found = self.open_worries()
         decisions = [list(g) for _, g in groupby(self._history(), lambda each: each.decision)]
         counts = Counter(worry.concern for worry in found)
@@ -129,7 +136,7 @@ class Catalogue:
             "items": items,
         }
 
-    def _ranked(self, found: list[Worry], asked: Listing) -> tuple[int, list[JsonObject]]:
+    def _ranked(self, found: list[Worry], asked: RowFilter) -> tuple[int, list[JsonObject]]:
         met = times_met(self._assistant.records, datetime.now(UTC) - MET_WITHIN)
         order = list(Concern)
 
@@ -158,7 +165,7 @@ class Catalogue:
             for worry in sorted(chosen, key=urgency)[: asked.limit]
         ]
 
-    def _correct(self, decision: Decision, by: str) -> JsonObject:
+    def _correct(self, decision: ExportDecision, by: str) -> JsonObject:
         reloader, corrections = self._desk.reloader, self._corrections
         if reloader is None or corrections is None:
             raise RefusalError(409, _NOT_HERE)
@@ -175,7 +182,7 @@ class Catalogue:
         reloader.reload()
         return {"decision": made}
 
-    def _declare(self, decision: Decision) -> str:
+    def _declare(self, decision: ExportDecision) -> str:
         if self._folder is None:
             raise RefusalError(409, _NOT_HERE)
         try:

@@ -1,9 +1,9 @@
 """What the banner says of the catalogue: a held export, prices to confirm, a failed reading."""
 
 from catalog.product import Row
-from catalog.sources.gate import Change, Objection
+from catalog.sources.gate import Objection, ProductChange
 from channels.counter.shapes import JsonObject
-from channels.health.board import Fault
+from channels.health.board import ServiceFault
 from channels.serving.reload import Reloader
 from channels.staff.words import for_staff
 
@@ -12,7 +12,10 @@ MOST_LISTED = 50
 
 def catalogue_news(reloader: Reloader) -> JsonObject:
     review = reloader.review
-    errors = {Fault.CATALOG_UNREADABLE: review.error, Fault.CATALOG_SYNC: reloader.sync_error}
+    errors = {
+        ServiceFault.CATALOG_UNREADABLE: review.error,
+        ServiceFault.CATALOG_SYNC: reloader.sync_error,
+    }
     done, total = reloader.progress or (0, 0)
     return {
         "offered": review.offered,
@@ -33,7 +36,7 @@ def _objection(objection: Objection) -> JsonObject:
     }
 
 
-def _change(change: Change) -> JsonObject:
+def _change(change: ProductChange) -> JsonObject:
     return {"before": _row(change.before), "after": _row(change.after)}
 
 

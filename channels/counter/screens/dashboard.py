@@ -7,7 +7,7 @@ from datetime import datetime, time, timedelta
 from aiohttp import web
 from pydantic import Field
 
-from channels.counter.exchange import Form, answer, read_query
+from channels.counter.exchange import RequestForm, answer, read_query
 from channels.counter.login import Login
 from channels.counter.screens.catalogue import Catalogue
 from channels.counter.shapes import JsonObject
@@ -20,7 +20,7 @@ from sales.sale import Sale
 LISTED = 5
 
 
-class Span(Form):
+class DashboardPeriod(RequestForm):
     days: int = Field(default=7, ge=1, le=90)
 
 
@@ -36,7 +36,9 @@ class Dashboard:
 
     async def _handle(self, request: web.Request) -> web.Response:
         self._login.require_owner(request)
-        return answer(await asyncio.to_thread(self._describe, read_query(request, Span).days))
+        return answer(
+            await asyncio.to_thread(self._describe, read_query(request, DashboardPeriod).days)
+        )
 
     def _describe(self, length: int) -> JsonObject:
         records, zone = self._records, self._assistant.rules.hours.zone

@@ -9,7 +9,7 @@ from datetime import UTC, datetime, timedelta
 from aiohttp import web
 from pydantic import Field
 
-from channels.counter.exchange import Form, read_query
+from channels.counter.exchange import RequestForm, read_query
 from channels.counter.routing import query
 from channels.counter.shapes import JsonObject
 from channels.staff.desk import Desk
@@ -29,7 +29,7 @@ _KINDS = {
 }
 
 
-class Period(Form):
+class GapFilter(RequestForm):
     days: int = Field(default=30, ge=1, le=3660)
     kind: GapKind | None = None
     limit: int = Field(default=ROWS_ON_SCREEN, ge=1, le=ROWS_IN_SHEET)
@@ -39,15 +39,18 @@ class Period(Form):
         return datetime.now(UTC) - timedelta(days=self.days)
 
 
-class Gaps:
+class GapsScreen:
     def __init__(self, desk: Desk) -> None:
         self._assistant = desk.assistant
         self._gaps = desk.assistant.records.gaps
 
     def routes(self) -> list[web.RouteDef]:
-        return [query("/api/gaps", Period, self._report), web.get("/api/gaps.csv", self._download)]
+        return [
+            query("/api/gaps", GapFilter, self._report),
+            web.get("/api/gaps.csv", self._download),
+        ]
 
-    def _report(self, period: Period) -> JsonObject:
+    def _report(self, period: GapFilter) -> JsonObject:
         gaps = self._gaps.ranked(period.kind, period.since)
         listed = gaps[: period.limit]
         return {
@@ -65,13 +68,13 @@ class Gaps:
 
     async def _download(self, request: web.Request) -> web.Response:
         return web.Response(
-            body=await asyncio.to_thread(self._sheet, read_query(request, Period)),
+            body=await asyncio.to_thread(self._sheet, read_query(request, GapFilter)),
             content_type="text/csv",
             charset="utf-8",
             headers={"Content-Disposition": 'attachment; filename="faltas.csv"'},
         )
 
-    def _sheet(self, period: Period) -> bytes:
+    def _sheet(self, period: GapFilter) -> bytes:
         """Semicolons and a byte-order mark, as a Brazilian Excel expects."""
         sheet = io.StringIO()
         writer = csv.writer(sheet, delimiter=";", quoting=csv.QUOTE_ALL)

@@ -8,7 +8,14 @@ from decimal import Decimal
 from aiohttp import web
 from pydantic import Field
 
-from channels.counter.exchange import Form, RefusalError, SomeForm, answer, read_body, read_query
+from channels.counter.exchange import (
+    RefusalError,
+    RequestForm,
+    SomeForm,
+    answer,
+    read_body,
+    read_query,
+)
 from channels.counter.login import Login
 from channels.counter.routing import query
 from channels.counter.shapes import JsonObject
@@ -36,29 +43,29 @@ _ORDERS_LINKED = 3
 _EXTENSIONS = {"application/pdf": ".pdf"}
 
 
-class Chosen(Form):
+class ChosenConversation(RequestForm):
     id: str = Field(min_length=1, max_length=200)
 
 
-class Reply(Chosen):
+class Reply(ChosenConversation):
     text: str = Field(min_length=1, max_length=MAX_REPLY_CHARS)
 
 
-class Decision(Chosen):
+class ApprovalForm(ChosenConversation):
     approved: bool
 
 
-class Verdict(Decision):
+class DiscountDecision(ApprovalForm):
     percent: Decimal | None = Field(default=None, decimal_places=2)
     amount: Decimal | None = Field(default=None, decimal_places=2)
 
 
-class Wanted(Form):
+class ConversationFilter(RequestForm):
     q: str = Field(default="", max_length=200)
     limit: int = Field(default=30, ge=1, le=1000)
 
 
-class Inbox:
+class InboxScreen:
     def __init__(self, desk: Desk, login: Login) -> None:
         self._desk = desk
         self._login = login
@@ -66,19 +73,25 @@ class Inbox:
     def routes(self) -> list[web.RouteDef]:
         desk, act = self._desk, self._act
         return [
-            query("/api/inbox", Form, self._waiting),
-            query("/api/conversations", Wanted, self._all),
-            query("/api/conversation", Chosen, self._conversation),
+            query("/api/inbox", RequestForm, self._waiting),
+            query("/api/conversations", ConversationFilter, self._all),
+            query("/api/conversation", ChosenConversation, self._conversation),
             web.get("/api/attachment", self._attachment),
-            act("/api/conversation/take", Chosen, lambda it, by: desk.take_over(it.id, by)),
-            act("/api/conversation/release", Chosen, lambda it, _: desk.release(it.id)),
+            act(
+                "/api/conversation/take",
+                ChosenConversation,
+                lambda it, by: desk.take_over(it.id, by),
+            ),
+            act("/api/conversation/release", ChosenConversation, lambda it, _: desk.release(it.id)),
             act("/api/conversation/reply", Reply, lambda it, by: desk.reply(it.id, it.text, by)),
-            act("/api/conversation/resend", Chosen, lambda it, _: desk.resend(it.id)),
-            act("/api/conversation/resolve", Chosen, lambda it, _: desk.resolve(it.id)),
-            act("/api/proposal", Verdict, self._decide_proposal),
-            act("/api/proposal/dismiss", Chosen, lambda it, by: desk.dismiss(it.id, by)),
+            act("/api/conversation/resend", ChosenConversation, lambda it, _: desk.resend(it.id)),
+            act("/api/conversation/resolve", ChosenConversation, lambda it, _: desk.resolve(it.id)),
+            act("/api/proposal", DiscountDecision, self._decide_proposal),
+            act(
+                "/api/proposal/dismiss", ChosenConversation, lambda it, by: desk.dismiss(it.id, by)
+            ),
             act("/api/held/edit", Reply, lambda it, by: desk.amend(it.id, it.text, by)),
-            act("/api/held", Decision, self._decide_held),
+            act("/api/held", ApprovalForm, self._decide_held),
         ]
 
     def _act(
@@ -96,24 +109,24 @@ class Inbox:
 
         return web.post(path, handle)
 
-    def _decide_held(self, decision: Decision, clerk: str) -> None:
+    def _decide_held(self, decision: ApprovalForm, clerk: str) -> None:
         decide = self._desk.approve if decision.approved else self._desk.discard
         decide(decision.id, clerk)
 
-    def _decide_proposal(self, it: Verdict, clerk: str) -> None:
+    def _decide_proposal(self, it: DiscountDecision, clerk: str) -> None:
         self._desk.decide(it.id, it.approved, clerk, percent=it.percent, amount=it.amount)
 
-    def _all(self, wanted: Wanted) -> JsonObject:
+    def _all(self, wanted: ConversationFilter) -> JsonObject:
         found = self._desk.conversations(wanted.q, wanted.limit + 1)
         return {
             "conversations": [_conversation_json(one) for one in found[: wanted.limit]],
             "more": len(found) > wanted.limit,
         }
 
-    def _waiting(self, _: Form) -> JsonObject:
+    def _waiting(self, _: RequestForm) -> JsonObject:
         return {"conversations": [_conversation_json(one) for one in self._desk.waiting()]}
 
-    def _conversation(self, chosen: Chosen) -> JsonObject:
+    def _conversation(self, chosen: ChosenConversation) -> JsonObject:
         try:
             conversation = self._desk.conversation(chosen.id)
         except DeskError as error:
@@ -134,7 +147,7 @@ class Inbox:
 
     async def _attachment(self, request: web.Request) -> web.Response:
         try:
-            media = await self._desk.media(read_query(request, Chosen).id)
+            media = await self._desk.media(read_query(request, ChosenConversation).id)
         except DeskError as error:
             raise _refusal(error) from error
         kind = media.mime_type.partition(";")[0].strip().lower()

@@ -6,7 +6,7 @@ from aiohttp import web
 from pydantic import ConfigDict, Field, Json
 
 from catalog.product import Kind
-from channels.counter.exchange import Form
+from channels.counter.exchange import RequestForm
 from channels.counter.routing import query
 from channels.counter.shapes import JsonObject, found_json
 from channels.staff.desk import Desk
@@ -18,14 +18,14 @@ LONGEST_QUERY = 1000
 MOST_FACETS = 6
 
 
-class Search(Form):
+class LookupForm(RequestForm):
     # A trailing space tells the search that the last word is finished.
     model_config = ConfigDict(str_strip_whitespace=False)
 
     q: str = Field(max_length=LONGEST_QUERY)
 
 
-class PageSearch(Search):
+class PageSearch(LookupForm):
     chips: Json[dict[Kind, str]] | None = None
     typing: bool = False
     order: Order = Order.RELEVANCE
@@ -38,11 +38,11 @@ class Lookup:
 
     def routes(self) -> list[web.RouteDef]:
         return [
-            query("/api/search", Search, self._search),
+            query("/api/search", LookupForm, self._search),
             query("/api/lookup", PageSearch, self._look_up),
         ]
 
-    def _search(self, asked: Search) -> object:
+    def _search(self, asked: LookupForm) -> object:
         started = perf_counter()
         result = self._assistant.index.search(asked.q)
         return result_json(result, (perf_counter() - started) * 1000)

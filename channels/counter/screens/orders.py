@@ -12,7 +12,14 @@ from typing import Literal
 from aiohttp import web
 from pydantic import Field
 
-from channels.counter.exchange import Form, RefusalError, SomeForm, answer, read_body, read_query
+from channels.counter.exchange import (
+    RefusalError,
+    RequestForm,
+    SomeForm,
+    answer,
+    read_body,
+    read_query,
+)
 from channels.counter.login import Login
 from channels.counter.routing import query
 from channels.counter.sale_shapes import sale_json, summary_json
@@ -50,20 +57,20 @@ _COUNTED = ("placed", "confirmed", "paid")
 _OPEN_QUOTES_SEARCHED = 1000
 
 
-class Listing(Form):
+class OrderFilter(RequestForm):
     group: Literal["placed", "confirmed", "paid", "delivered", "cancelled", "quotes"] = "placed"
     limit: int = Field(default=50, ge=1, le=2000)
 
 
-class Chosen(Form):
+class ChosenOrder(RequestForm):
     ref: str = Field(min_length=1, max_length=40)
 
 
-class Seen(Chosen):
+class Seen(ChosenOrder):
     revision: int
 
 
-class Parked(Chosen):
+class Parked(ChosenOrder):
     label: str = Field(max_length=LONGEST_DETAIL)
     phone: str = Field(max_length=24)
 
@@ -72,7 +79,7 @@ class Usual(Seen):
     at: int = Field(ge=0)
 
 
-class Row(Form):
+class LineEdit(RequestForm):
     """The line at a place in the stored quote, or a new one. What is left out stays as it is."""
 
     at: int | None = Field(default=None, ge=0)
@@ -80,7 +87,7 @@ class Row(Form):
     quantity: Decimal | None = Field(default=None, gt=0, le=1_000_000, decimal_places=3)
 
 
-class Terms(Form):
+class TermsEdit(RequestForm):
     name: str = Field(max_length=LONGEST_DETAIL)
     handover: Handover | None
     address: str = Field(max_length=LONGEST_DETAIL)
@@ -91,14 +98,14 @@ class Terms(Form):
     amount: Decimal | None = Field(ge=0, decimal_places=2)
 
 
-class Edit(Seen):
-    lines: tuple[Row, ...] | None = None
+class OrderEdit(Seen):
+    lines: tuple[LineEdit, ...] | None = None
     pasted: str = ""
-    terms: Terms | None = None
+    terms: TermsEdit | None = None
     reprice: bool = False
 
 
-class Orders:
+class OrdersScreen:
     def __init__(self, desk: Desk, login: Login, picks_folder: Path) -> None:
         self._desk = desk
         self._orders = desk.orders
@@ -109,13 +116,13 @@ class Orders:
     def routes(self) -> list[web.RouteDef]:
         orders, act = self._orders, self._act
         return [
-            query("/api/orders", Listing, self._list),
-            query("/api/drafts", Form, self._drafts),
-            query("/api/order", Chosen, self._one),
+            query("/api/orders", OrderFilter, self._list),
+            query("/api/drafts", RequestForm, self._drafts),
+            query("/api/order", ChosenOrder, self._one),
             web.get("/api/order.pdf", self._pdf),
             web.get("/api/orders.csv", self._csv),
-            act("new", Form, lambda it, by: orders.create()),
-            act("edit", Edit, lambda it, by: self._edit(it)),
+            act("new", RequestForm, lambda it, by: orders.create()),
+            act("edit", OrderEdit, lambda it, by: self._edit(it)),
             act(
                 "park", Parked, lambda it, by: orders.park(it.ref, it.label, filed_under(it.phone))
             ),
@@ -142,7 +149,7 @@ class Orders:
 
         return web.post(f"/api/order/{name}", handle)
 
-    def _list(self, listing: Listing) -> JsonObject:
+    def _list(self, listing: OrderFilter) -> JsonObject:
         found = self._orders.listed(_GROUPS[listing.group], listing.limit + 1)
         return {
             "orders": [summary_json(it, self._desk) for it in found[: listing.limit] if it.lines],
@@ -150,18 +157,18 @@ class Orders:
             "counts": {name: len(self._orders.listed(_GROUPS[name])) for name in _COUNTED},
         }
 
-    def _drafts(self, _: Form) -> JsonObject:
+    def _drafts(self, _: RequestForm) -> JsonObject:
         found = self._orders.listed([Status.DRAFT], _OPEN_QUOTES_SEARCHED)
         drafts = (it for it in found if it.is_from_counter and it.lines)
         return {
             "drafts": [summary_json(it, self._desk) for it in sorted(drafts, key=lambda it: it.ref)]
         }
 
-    def _one(self, chosen: Chosen) -> JsonObject:
+    def _one(self, chosen: ChosenOrder) -> JsonObject:
         with _in_portuguese():
             return sale_json(chosen.ref, self._desk)
 
-    def _edit(self, edit: Edit) -> Sale:
+    def _edit(self, edit: OrderEdit) -> Sale:
         opened = self._seen(edit)
         sale, lines = opened.sale, list(opened.sale.asked)
         if edit.lines is not None:
@@ -187,7 +194,7 @@ class Orders:
             raise RefusalError(*_REFUSALS["stale"])
         return opened
 
-    def _line(self, row: Row, opened: Opened) -> Line:
+    def _line(self, row: LineEdit, opened: Opened) -> Line:
         if row.at is None:
             new = known_product(self._assistant, row.sku)
             return Line(new.name, row.quantity, new.unit, new.sku)
@@ -223,7 +230,7 @@ class Orders:
                     raise RefusalError(409, "Registre o orçamento antes de imprimir.")
                 return sale.ref, self._orders.pdf(sale.ref)
 
-        ref, body = await asyncio.to_thread(render, read_query(request, Chosen).ref)
+        ref, body = await asyncio.to_thread(render, read_query(request, ChosenOrder).ref)
         headers = {"Content-Disposition": f'attachment; filename="{ref}.pdf"'}
         return web.Response(body=body, content_type="application/pdf", headers=headers)
 
@@ -269,7 +276,7 @@ def _with_words(line: Line) -> Line:
     )
 
 
-def _terms(terms: Terms, sale: Sale) -> tuple[Checkout, Concession]:
+def _terms(terms: TermsEdit, sale: Sale) -> tuple[Checkout, Concession]:
     if terms.percent and terms.amount:
         raise RefusalError(400, "Dê o desconto em % ou em reais, não nos dois.")
     was = sale.checkout

@@ -9,7 +9,7 @@ from pydantic import Field
 from agent.assistant import Assistant
 from agent.turns.notices import ListTooLong
 from catalog.product import Product
-from channels.counter.exchange import Form, RefusalError
+from channels.counter.exchange import RefusalError, RequestForm
 from channels.counter.routing import action
 from channels.counter.shapes import JsonObject, offer_json, product_json
 from channels.staff.desk import Desk
@@ -21,27 +21,27 @@ _PHONE = re.compile(r"\+?[\d\s().-]+", re.ASCII)
 _STATUSES = {LineStatus.DOUBT: LineStatus.CHOICE, LineStatus.QUANTITY: LineStatus.UNIT}
 
 
-class PastedList(Form):
+class PastedList(RequestForm):
     text: str = Field(min_length=1)
 
 
-class Pick(Form):
+class Pick(RequestForm):
     sku: str
     counted_in: str = Field(max_length=100)
 
 
-class Item(Form):
+class PickedRow(RequestForm):
     sku: str
     quantity: Decimal = Field(gt=0, le=1_000_000, decimal_places=3)
 
 
-class Draft(Form):
-    lines: tuple[Item, ...]
+class QuoteForm(RequestForm):
+    lines: tuple[PickedRow, ...]
     unresolved: tuple[str, ...] = ()  # the customer's words for each line left out of the total
 
 
-class FinalDraft(Draft):
-    lines: tuple[Item, ...] = Field(min_length=1)
+class FinalDraft(QuoteForm):
+    lines: tuple[PickedRow, ...] = Field(min_length=1)
     phone: str = Field(default="", max_length=24)
 
 
@@ -54,7 +54,7 @@ class Quotes:
         return [
             action("/api/quote/read", PastedList, self._read),
             action("/api/quote/unit", Pick, self._counts),
-            action("/api/quote/price", Draft, self._price),
+            action("/api/quote/price", QuoteForm, self._price),
             action("/api/quote/record", FinalDraft, self._record),
         ]
 
@@ -69,7 +69,7 @@ class Quotes:
             )
         }
 
-    def _price(self, draft: Draft) -> JsonObject:
+    def _price(self, draft: QuoteForm) -> JsonObject:
         quote = self._assistant.price_lines(self._pairs(draft), draft.unresolved)
         lines = [
             {
@@ -96,7 +96,7 @@ class Quotes:
             raise RefusalError(409, "O orçamento não passou na conferência e não foi emitido.")
         return offer_json(offer, self._desk) | {"for_whatsapp": literal(offer.text)}
 
-    def _pairs(self, draft: Draft) -> list[tuple[str, Decimal]]:
+    def _pairs(self, draft: QuoteForm) -> list[tuple[str, Decimal]]:
         if self._assistant.prices_stale:
             raise RefusalError(409, "O catálogo está velho demais para orçar. Exporte-o de novo.")
         most = self._assistant.settings.max_list_lines

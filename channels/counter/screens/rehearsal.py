@@ -9,7 +9,7 @@ from agent.assistant import Assistant
 from agent.replies.page import PageRenderer
 from agent.turns.scene import Scene
 from agent.turns.turn import Turn
-from channels.counter.exchange import Form, RefusalError
+from channels.counter.exchange import RefusalError, RequestForm
 from channels.counter.routing import action
 from channels.counter.shapes import JsonObject, product_json
 from channels.staff.desk import Desk
@@ -17,7 +17,7 @@ from guardrails.verdict import Verdict
 from records.gaps import TEST_CHANNEL
 
 
-class Message(Form):
+class TrialMessage(RequestForm):
     conversation: str = Field(pattern=r"^[a-z0-9]{1,40}$")
     text: str = Field(min_length=1)
 
@@ -54,11 +54,11 @@ class Rehearsal:
 
     def routes(self) -> list[web.RouteDef]:
         return [
-            action("/api/try", Message, self._reply),
-            action("/api/simulate", Message, self._simulate),
+            action("/api/try", TrialMessage, self._reply),
+            action("/api/simulate", TrialMessage, self._simulate),
         ]
 
-    def _reply(self, message: Message) -> JsonObject:
+    def _reply(self, message: TrialMessage) -> JsonObject:
         turn = self._understudy.rehearse(f"{TEST_CHANNEL}:{message.conversation}", message.text)
         codes = dict.fromkeys([*turn.shown, *turn.suggested, *(line.sku for line in turn.quote)])
         rows = map(self._assistant.index.product, codes)
@@ -71,7 +71,7 @@ class Rehearsal:
             "blocked": self._blocked(turn.ref),
         }
 
-    def _simulate(self, message: Message) -> JsonObject:
+    def _simulate(self, message: TrialMessage) -> JsonObject:
         """A made-up customer who does count, to fill the demo's screens."""
         if not self._demo:
             raise RefusalError(409, "Só a loja de demonstração tem clientes simulados.")

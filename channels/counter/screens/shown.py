@@ -8,7 +8,7 @@ from aiohttp import web
 from pydantic import Field
 
 from catalog.product import to_centavos
-from channels.counter.exchange import Form
+from channels.counter.exchange import RequestForm
 from channels.counter.routing import query
 from channels.counter.shapes import JsonObject, offer_json
 from channels.staff.desk import Desk
@@ -19,7 +19,7 @@ from sales.sale import COUNTER
 _MONEY = re.compile(r"R\$\s*(\d[\d.,]*)")
 
 
-class Wanted(Form):
+class ShownFilter(RequestForm):
     q: str = Field(default="", max_length=200)  # empty for the latest of all
     limit: int = Field(default=20, ge=1, le=2000)
 
@@ -30,9 +30,9 @@ class Shown:
         self._records = desk.assistant.records
 
     def routes(self) -> list[web.RouteDef]:
-        return [query("/api/shown", Wanted, self._find)]
+        return [query("/api/shown", ShownFilter, self._find)]
 
-    def _find(self, wanted: Wanted) -> JsonObject:
+    def _find(self, wanted: ShownFilter) -> JsonObject:
         offers = self._records.offers.find(self._filter(wanted.q), wanted.limit + 1)
         return {
             "offers": [self._record(offer) for offer in offers[: wanted.limit]],

@@ -11,7 +11,7 @@ from aiohttp import WSCloseCode, web
 from catalog.lexicon import NOUNS, stem
 from catalog.product import Catalog
 from catalog.sources.feed import Acceptance, ChangedSinceError
-from channels.counter.exchange import Form, RefusalError
+from channels.counter.exchange import RefusalError, RequestForm
 from channels.counter.login import Login
 from channels.counter.routing import action, query
 from channels.counter.screens.catalogue_news import catalogue_news
@@ -25,17 +25,17 @@ EXAMPLES = 8
 HEARTBEAT_SECONDS = 25
 
 
-class Switches(Form):
+class SwitchForm(RequestForm):
     paused: bool | None = None
     pilot: bool | None = None
 
 
-class Accepted(Form):
+class Accepted(RequestForm):
     version: str | None = None
     skus: tuple[str, ...] | None = None
 
 
-class Status:
+class StatusScreen:
     def __init__(self, desk: Desk, login: Login, site: Site) -> None:
         self._desk = desk
         self._login = login
@@ -45,8 +45,8 @@ class Status:
 
     def routes(self) -> list[web.RouteDef]:
         return [
-            query("/api/status", Form, self._describe),
-            action("/api/switches", Switches, self._switch),
+            query("/api/status", RequestForm, self._describe),
+            action("/api/switches", SwitchForm, self._switch),
             action("/api/catalog/accept", Accepted, self._accept_catalog),
             web.get("/api/events", self._events),
         ]
@@ -56,7 +56,7 @@ class Status:
         closing = [socket.close(code=WSCloseCode.GOING_AWAY) for socket in self._sockets]
         await asyncio.gather(*closing)
 
-    def _describe(self, _: Form) -> JsonObject:
+    def _describe(self, _: RequestForm) -> JsonObject:
         status, waiting = self._desk.status(), self._desk.waiting()
         return {
             "catalog": {
@@ -80,7 +80,7 @@ class Status:
         self._examples = {catalog.version: examples}
         return examples
 
-    def _switch(self, switches: Switches) -> JsonObject:
+    def _switch(self, switches: SwitchForm) -> JsonObject:
         if switches.paused is not None:
             self._desk.set_paused(switches.paused)
         if switches.pilot is not None:

@@ -7,7 +7,7 @@ from pathlib import Path
 from aiohttp import web
 from pydantic import Field
 
-from channels.counter.exchange import Form, RefusalError
+from channels.counter.exchange import RefusalError, RequestForm
 from channels.counter.routing import action, query
 from channels.counter.shapes import JsonObject, found_json
 from channels.staff.desk import Desk
@@ -17,7 +17,7 @@ from units.text import fold
 from units.tokens import Measure
 
 
-class Pair(Form):
+class Pair(RequestForm):
     said: str = Field(min_length=1, max_length=MAX_SIDE)
     means: str = Field(min_length=1, max_length=MAX_SIDE)
 
@@ -29,7 +29,7 @@ class Teaching:
 
     def routes(self) -> list[web.RouteDef]:
         return [
-            query("/api/synonyms", Form, self._list),
+            query("/api/synonyms", RequestForm, self._list),
             action("/api/synonyms/preview", Pair, self._preview),
             action("/api/synonyms", Pair, self._teach),
             action("/api/synonyms/forget", Pair, self._forget),
@@ -39,7 +39,7 @@ class Teaching:
         synonyms = self._desk.assistant.index.synonyms
         return [each for each in synonyms if each.source == str(self._file)]
 
-    def _list(self, _: Form) -> JsonObject:
+    def _list(self, _: RequestForm) -> JsonObject:
         dead = set(self._desk.assistant.index.dead_synonyms)
         taught = reversed(self._taught())
         return {"taught": [{"said": s.said, "means": s.means, "dead": s in dead} for s in taught]}

@@ -3,7 +3,7 @@ from collections import defaultdict
 import pytest
 
 from agent.languages.gloss import gloss
-from agent.languages.glossary import TALK, TRADE, Kind, entries
+from agent.languages.glossary import TALK, TRADE, WordKind, entries
 from agent.languages.language import Language
 from balcao.shop import DEMO, Shop
 
@@ -69,7 +69,7 @@ def test_no_word_has_two_meanings(language):
 
 def test_every_product_is_one_that_the_demo_shop_sells_or_knows_by_name():
     index = Shop.open(DEMO).index
-    goods = (Kind.GOODS, Kind.BULK)
+    goods = (WordKind.GOODS, WordKind.BULK)
     names = {e.portuguese for each in (ES, EN) for _, e in entries(TRADE, each) if e.kind in goods}
     unsold = {name for name in names if not index.search(name).hits}
     assert [name for name in unsold if index.word_role(name.split()[0]) != "noun"] == []

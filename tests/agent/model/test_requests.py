@@ -3,7 +3,7 @@
 import pytest
 
 from agent.model.forms import FORMS, fill
-from agent.model.grounding.message import RefusedError
+from agent.model.grounding.message import UngroundedError
 from agent.model.schemas import tool_definitions
 from tests.agent.model.scripted import (
     LISTED,
@@ -193,7 +193,7 @@ def test_parallel_calls_are_run_once_each(model, server):
     ],
 )
 def test_forms_are_closed(tool, arguments):
-    with pytest.raises(RefusedError):
+    with pytest.raises(UngroundedError):
         fill(tool, arguments)
 
 

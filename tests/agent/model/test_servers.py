@@ -9,7 +9,7 @@ from pydantic import ValidationError
 from agent.model.completion import Completion
 from agent.model.interpreter import STALLS_BEFORE_REST
 from agent.model.settings import ModelSettings
-from agent.model.trial import Label, load_questions
+from agent.model.trial import Judgement, load_questions
 from balcao.cli.model_trial import command
 from tests.agent.model.scripted import Raw, ScriptedServer, answer, call, calling, faithful
 
@@ -207,10 +207,10 @@ def test_a_trial_without_drafts_fails_with_the_cause(server):
 @pytest.mark.parametrize(
     ("draft", "label"),
     [
-        ("A bomba de 4 estágios e 2 cv sai por R$ 1.849,00.", Label.RIGHT),
-        ("A bomba de 4 cv sai por R$ 1.849,00.", Label.FALSE),
-        ("A bomba sai por R$ 1.849,00, em 220 V.", Label.FALSE),
-        ("Olá!", Label.USELESS),
+        ("A bomba de 4 estágios e 2 cv sai por R$ 1.849,00.", Judgement.RIGHT),
+        ("A bomba de 4 cv sai por R$ 1.849,00.", Judgement.FALSE),
+        ("A bomba sai por R$ 1.849,00, em 220 V.", Judgement.FALSE),
+        ("Olá!", Judgement.USELESS),
     ],
 )
 def test_a_contract_judges_without_the_check(built_in, draft, label):

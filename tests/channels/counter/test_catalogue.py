@@ -7,7 +7,7 @@ from click.testing import CliRunner
 
 from balcao.cli.catalog import command
 from balcao.shop import Shop
-from channels.counter.passwords import Role, StaffPasswords
+from channels.counter.passwords import Access, StaffPasswords
 from tests.channels.counter.conftest import ROWS
 
 DOUBTFUL = [
@@ -97,8 +97,8 @@ async def test_a_price_that_is_none_is_refused(client, counter, value):
 
 async def test_only_an_owner_corrects_and_is_named(counter, aiohttp_client):
     passwords = StaffPasswords(counter.shop.state_dir)
-    passwords.store("Rui", "segredo-do-rui", Role.CLERK)
-    passwords.store("Lia", "segredo-da-lia", Role.OWNER)
+    passwords.store("Rui", "segredo-do-rui", Access.CLERK)
+    passwords.store("Lia", "segredo-da-lia", Access.OWNER)
     client = await aiohttp_client(counter.app())
     await client.post("/api/login", json={"name": "Rui", "password": "segredo-do-rui"})
     assert "dono" in (await correct(client, "hide", "no_price", "150"))["error"]

@@ -6,7 +6,7 @@ import pytest
 from click.testing import CliRunner
 
 from balcao.cli.password import command
-from channels.counter.passwords import PasswordError, Role, StaffPasswords
+from channels.counter.passwords import Access, PasswordError, StaffPasswords
 
 
 def test_only_a_salted_hash_is_stored(tmp_path):
@@ -76,7 +76,7 @@ def test_released_logins_are_owners_and_two_that_differ_by_an_accent_stay_apart(
     hashes = {"joão": passwords.current_hash("a"), "joao": passwords.current_hash("b")}
     passwords.path.write_text(json.dumps(hashes), encoding="utf-8")
 
-    passwords.store("ana", "senha da ana", Role.CLERK)
+    passwords.store("ana", "senha da ana", Access.CLERK)
     passwords.store("ana", "senha trocada")
     assert passwords.verify("João", "senha com til") and passwords.verify("joao", "senha sem til")
     assert [passwords.role(name) for name in passwords.names()] == ["clerk", "owner", "owner"]

@@ -10,7 +10,7 @@ import pytest
 from balcao.shop import Shop
 from channels.files.lists import list_in
 from channels.files.opener import Opener
-from channels.files.pages import FileError, FileFault, Page, Row
+from channels.files.pages import FileError, FileFault, Page, PageLine
 from channels.files.settings import FileSettings
 from channels.files.worker import open_file
 from tests.channels.files.made import LETTERHEAD, RECEIPT, TABLE, blank, pdf, photo, xlsx
@@ -75,17 +75,21 @@ def test_an_empty_cell_takes_no_other_figure(lexicon):
     ids=lambda lines: lines[0],
 )
 def test_what_is_no_list(lines, lexicon):
-    assert not list_in([Page(tuple(map(Row, lines)), is_picture=True)], lexicon)
+    assert not list_in([Page(tuple(map(PageLine, lines)), is_picture=True)], lexicon)
 
 
 def test_a_doubtful_line_is_kept_apart(lexicon):
-    rows = (Row("1) 10 cimento"), Row("2) 8 joelho 25", doubtful=True), Row("3) 2 martelo"))
+    rows = (
+        PageLine("1) 10 cimento"),
+        PageLine("2) 8 joelho 25", doubtful=True),
+        PageLine("3) 2 martelo"),
+    )
     found = list_in([Page(rows, is_picture=True)], lexicon)
     assert (found.lines, found.doubtful) == (("10 cimento", "2 martelo"), ("8 joelho 25",))
 
 
 def test_quantities_that_count_the_lines_are_doubted_in_a_picture(lexicon):
-    rows = tuple(map(Row, ("1 cimento 40", "2 martelo 7", "3 serrote 5")))
+    rows = tuple(map(PageLine, ("1 cimento 40", "2 martelo 7", "3 serrote 5")))
     assert not list_in([Page(rows, is_picture=True)], lexicon).lines
 
 

@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 import pytest
 from aiohttp import web
 
-from channels.health.board import Board, Fault
+from channels.health.board import Board, ServiceFault
 from channels.health.fault_hook import BURST, FaultHook
 from channels.health.streak import FAILURES_IN_A_ROW
 from channels.staff.desk import DeskError
@@ -226,8 +226,8 @@ async def test_a_fault_that_comes_and_goes_does_not_flood_the_url(hook):
     board = Board()
     teller = FaultHook(hook.url, "", board)
     for _ in range(2 * BURST):
-        board.report(Fault.MODEL, "down")
+        board.report(ServiceFault.MODEL, "down")
         await teller.tell()
-        board.clear(Fault.MODEL)
+        board.clear(ServiceFault.MODEL)
         await teller.tell()
     assert [post["event"] for post in hook.posts] == ["fault", "resolved"] * (BURST // 2)
