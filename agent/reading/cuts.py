@@ -1,25 +1,50 @@
 """A line, cut into spans that have no tag yet."""
 
-from dataclasses import dataclass
+from operator import attrgetter
+from typing import NamedTuple
 
 from agent.reading.features import COUNT, GOODS, Run
+from agent.reading.labels import Tag
 from agent.reading.layout import LaidLine
 from agent.reading.pieces import Bit
 
+_FIRST = attrgetter("first")
 
-@dataclass(frozen=True, slots=True)
-class Cut:
+
+class Cut(NamedTuple):
     laid: LaidLine
     pieces: list[Bit]
     kinds: list[str]
     runs: list[Run]
+    is_plain: bool = False  # a list's line that layout alone has read
+
+    def recut(self, runs: list[Run]) -> "Cut":
+        return Cut(self.laid, self.pieces, self.kinds, sorted(runs, key=_FIRST))
 
     def has(self, label: str) -> bool:
-        return any(run.label == label for run in self.runs)
+        return label in [run.label for run in self.runs]
 
     @property
     def is_item(self) -> bool:
-        return self.has(COUNT) and self.has(GOODS)
+        return self.is_plain or (self.has(COUNT) and self.has(GOODS))
+
+    @property
+    def first_word(self) -> int:
+        """The first piece after the quantity that layout found."""
+        start = len(self.laid.text) - len(self.laid.words)
+        return sum(piece.start < start for piece in self.pieces)
+
+    @property
+    def free(self) -> list[int]:
+        """The pieces that no run holds."""
+        held = {at for run in self.runs for at in range(run.first, run.after)}
+        return [at for at in range(len(self.pieces)) if at not in held]
+
+    def laid_quantity(self) -> list[Run]:
+        amount, counter = self.laid.amount, self.laid.counter
+        counted = sum(piece.start < len(amount) for piece in self.pieces)
+        named = sum(piece.start <= len(amount + counter) for piece in self.pieces)
+        return [Run(COUNT, 0, counted), *([Run(Tag.COUNTER, counted, named)] * (named > counted))]
 
     def words(self, first: int, after: int) -> str:
         return self.laid.text[self.pieces[first].start : self.pieces[after - 1].end]

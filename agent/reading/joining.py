@@ -1,7 +1,5 @@
 """Joining what the CRF cut apart: a long name is one product, and none of its sizes is lost."""
 
-from dataclasses import replace
-
 from agent.reading.cuts import Cut
 from agent.reading.features import COUNT, GOODS, Run
 from agent.reading.labels import Tag
@@ -26,7 +24,7 @@ def joined(line: Cut, lexicon: ShopLexicon) -> Cut:
         if run.label == last.label == GOODS and _goes_on(last, run, line, lexicon):
             run = run._replace(first=runs.pop().first)
         runs.append(run)
-    return replace(line, runs=runs)
+    return line.recut(runs)
 
 
 def says_nothing_else(first: int, after: int, line: Cut) -> bool:

@@ -3,9 +3,8 @@
 import re
 import unicodedata
 from collections.abc import Callable
-from dataclasses import dataclass, replace
 from itertools import pairwise
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from agent.reading.columns import table_rows
 from agent.reading.pieces import spellings
@@ -63,8 +62,7 @@ class Lexicon(Protocol):
     def finds(self, words: str, *, whole: bool = False) -> bool: ...
 
 
-@dataclass(frozen=True, slots=True)
-class LaidLine:
+class LaidLine(NamedTuple):
     said: str  # as typed, without decoration
     words: str  # without the quantity
     amount: str = ""
@@ -186,7 +184,7 @@ def _quantity_first(line: LaidLine, lexicon: Lexicon) -> LaidLine | None:
     # In "25a 3" the figure is a size, with its unit.
     is_size = not counter and _TOUCHING_LETTER.match(folded, found.end())
     named = (any(map(str.isalpha, words)) and not is_size) or lexicon.is_code(words)
-    return replace(line, words=words, amount=amount, counter=counter) if named else None
+    return line._replace(words=words, amount=amount, counter=counter) if named else None
 
 
 def _skip(folded: str, at: int) -> int:
@@ -212,8 +210,7 @@ def _quantity_last(line: LaidLine, lexicon: Lexicon) -> tuple[LaidLine, bool] | 
     unit = SPELLINGS.get(word)
     counts_packs = bool(word) and (unit is None or bool(unit.singular) or word in ("m2", "m3"))
     is_marked = found["mark"] not in (" ", " (", "(", ", ") or bool(found["times"])
-    laid = replace(
-        line,
+    laid = line._replace(
         words=line.words[: found.start()].strip(" -:=."),
         amount=line.words[slice(*found.span("amount"))],
         counter=line.words[slice(*found.span("counter"))] if word else "",

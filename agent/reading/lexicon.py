@@ -21,13 +21,14 @@ class ShopLexicon:
     def __init__(self, index: Index, counting: Counting) -> None:
         self.index = index
         self._counting = counting
+        self.is_counter = lru_cache(_WORDS_REMEMBERED)(self._is_counter)
         self.role = lru_cache(_WORDS_REMEMBERED)(self._role)
 
     def _role(self, word: str) -> str:
         own = "brand" if (stem(word),) in BRANDS else self.index.word_role(word) or ""
         return f"-counter{own}" if self.is_counter(word) else own
 
-    def is_counter(self, word: str) -> bool:
+    def _is_counter(self, word: str) -> bool:
         word = fold(word)
         return bool(word) and self._counting.is_counter(spellings().get(word, word))
 
@@ -37,7 +38,8 @@ class ShopLexicon:
         return is_listed or word in FILLERS or self.is_counter(word)
 
     def has_noun(self, words: str) -> bool:
-        return any(self.role(piece.text).endswith("noun") for piece in pieces_of(words))
+        pieces = (piece for word in words.split() for piece in pieces_of(word))
+        return any(self.role(piece.text).endswith("noun") for piece in pieces)
 
     def only_describes(self, words: str) -> bool:
         """Whether the words open with a size or a pack, or are only kinds and brands."""

@@ -1,17 +1,37 @@
 """Every line of a list ends as an item, a heading, a remark or a named leftover."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 
 from agent.reading import closed
 from agent.reading.cuts import Cut
-from agent.reading.features import COUNT, GOODS
+from agent.reading.features import COUNT, GOODS, Run
 from agent.reading.labels import Tag
 from agent.reading.lexicon import ShopLexicon
+from agent.reading.pieces import MARK, SPOKEN
 from agent.reading.repairs import as_goods
 
 _LONGEST_NAME = 4  # words, of a product that the CRF did not see
 _LONGEST_LEFTOVER = 6  # a longer line outside the list is a remark
+_IN_A_NAME = ("de", "da", "do", "com", "para", "x", "numero", "/", "-", ".", '"', "'")
+_NO_PART = ("word", "word-counter", "#price", SPOKEN)
+
+
+def plain_item(line: Cut) -> Cut | None:
+    """Most of a list's lines are a quantity and words of the trade, and need no trained reader."""
+    first = line.first_word
+    first += first < len(line.pieces) and line.pieces[first].text == "de"
+    pieces, kinds = line.pieces[first:], line.kinds[first:]
+    if not (line.laid.amount and kinds and kinds[0] == "wordnoun"):
+        return None
+    for before, piece, kind in zip(pieces, pieces[1:], kinds[1:], strict=False):
+        is_foreign = kind in _NO_PART or piece.shape == MARK
+        may_be_counted = before.is_figure and ("noun" in kind or piece.text in ("de", "da", "do"))
+        if may_be_counted or (is_foreign and piece.text not in _IN_A_NAME):
+            return None
+    if kinds[-1] == "word" or (pieces[-1].shape == MARK and pieces[-1].text != '"'):
+        return None
+    runs = [*line.laid_quantity(), Run(GOODS, first, len(line.pieces))]
+    return line._replace(runs=runs, is_plain=True)
 
 
 def settle_list(
@@ -23,6 +43,9 @@ def settle_list(
     shouts = all(lines[at].laid.said.isupper() for at in places)
     kept, leftovers = [], []
     for at, line in enumerate(lines):
+        if line.is_plain:
+            kept.append(line)
+            continue
         inside = places[0] < at < places[-1] or line.laid.listed
         is_heading = at < places[-1] and _is_heading(line, lexicon, shouts=shouts)
         if (
@@ -35,7 +58,7 @@ def settle_list(
             kept.append(line if is_cut else as_goods(line))
             continue
         runs = [run for run in line.runs if run.label not in (GOODS, COUNT, Tag.COUNTER)]
-        kept.append(replace(line, runs=runs))
+        kept.append(line.recut(runs))
         is_short = len(line.laid.words.split()) <= _LONGEST_LEFTOVER
         is_doubtful = (inside or line.has(GOODS)) and not is_heading and not runs
         is_lone_word = at > places[-1] and len(line.pieces) == 1

@@ -1,6 +1,7 @@
 """Grouping a message's spans: each product, line or option with its own quantity and wishes."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
@@ -79,7 +80,7 @@ def group(spans: Sequence[Span], text: str) -> list[Mention]:
             _attach(span, mentions, folded)
     ends = [0, *(mention.end for mention in mentions)]
     return [
-        replace(mention, apart=bool(_BREAK.search(folded, end, mention.start)))
+        mention if _BREAK.search(folded, end, mention.start) else replace(mention, apart=False)
         for mention, end in zip(mentions, ends, strict=False)
     ]
 
@@ -109,8 +110,8 @@ def _heads(spans: Sequence[Span], text: str) -> list[Mention]:
 
 
 def _with_article(mention: Mention, folded: str) -> Mention:
-    found = _ARTICLE.search(folded, max(mention.start - 24, 0), mention.start)
-    if mention.count or not found:
+    found = not mention.count and _ARTICLE.search(folded, max(mention.start - 24, 0), mention.start)
+    if not found:
         return mention
     one = Count("1", Quantity(Decimal(1)), found[2] or "", Tag.PLUS if found[1] else Tag.QUANTITY)
     return replace(mention, article=one)
@@ -144,7 +145,10 @@ def _counts(spans: Sequence[Span], folded: str) -> list[Count]:
 
 def _valued(count: Count) -> Count:
     # "Dúzia" multiplies, whether it was tagged with the number or as the counting word.
-    alone, whole = read_quantity(count.said), read_quantity(f"{count.said} {count.counted_in}")
+    alone = read_quantity(count.said)
+    if not count.counted_in:
+        return Count(count.said, alone, "", count.how, count.start, count.end)
+    whole = read_quantity(f"{count.said} {count.counted_in}")
     if whole is Doubt.HUGE or (isinstance(whole, Quantity) and whole.group and whole != alone):
         return replace(count, value=whole, counted_in="")
     unit = SPELLINGS.get(count.counted_in.lower())
@@ -164,6 +168,7 @@ def _spelled_out(counter: str) -> str:
 def _paired(heads: list[Mention], counts: list[Count], folded: str) -> list[Mention]:
     """Give each quantity to a head beside it, in the way that crosses the fewest breaks."""
     row: list[Mention | Count] = sorted([*heads, *counts], key=lambda part: part.start)
+    starts = [head.start for head in heads]
 
     def cost(first: Mention | Count, second: Mention | Count) -> int:
         head = first if isinstance(first, Mention) else second
@@ -173,7 +178,9 @@ def _paired(heads: list[Mention], counts: list[Count], folded: str) -> list[Ment
         gap = folded[first.end : second.start]
         if head.tag is Tag.TARGET and head is second and _BREAK.search(gap):
             return 2 * _UNPAIRED  # "meio milheiro, o cadeado é de 45" answers two questions
-        if head.tag is Tag.ALL or ("\n" in gap and not _alone_in_line(first, second, row, folded)):
+        if head.tag is Tag.ALL or (
+            "\n" in gap and not _alone_in_line(first, second, starts, folded)
+        ):
             return 2 * _UNPAIRED
         return (
             _A_WORD * min(len(gap.split()), _FARTHEST_WORDS)
@@ -199,12 +206,13 @@ def _paired(heads: list[Mention], counts: list[Count], folded: str) -> list[Ment
 
 
 def _alone_in_line(
-    first: Mention | Count, second: Mention | Count, row: Sequence[Mention | Count], folded: str
+    first: Mention | Count, second: Mention | Count, head_starts: list[int], folded: str
 ) -> bool:
     """A quantity crosses a line's end only from a line that names nothing itself."""
     count = first if isinstance(first, Count) else second
     start, end = _line_of(count.start, folded)
-    return not any(isinstance(part, Mention) and start <= part.start < end for part in row)
+    at = bisect_left(head_starts, start)
+    return at == len(head_starts) or head_starts[at] >= end
 
 
 def _line_of(at: int, folded: str) -> tuple[int, int]:

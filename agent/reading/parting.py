@@ -1,7 +1,6 @@
 """Parting what the CRF took for one name: a series of sizes, or goods with no comma between."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import pairwise
 
 from agent.reading.cuts import Cut
@@ -20,7 +19,7 @@ def parted(line: Cut, lexicon: ShopLexicon) -> Cut:
     runs = [part for run in runs for part in _goods_in(run, line, lexicon)]
     runs = [part for run in runs for part in _items_in(run, line, lexicon)]
     runs = [part for run in runs for part in _without_next_article(run, line)]
-    return _with_first_quantity(_with_sizes_last(replace(line, runs=runs)))
+    return _with_first_quantity(_with_sizes_last(line.recut(runs)))
 
 
 def _without_next_article(run: Run, line: Cut) -> Iterator[Run]:
@@ -64,7 +63,7 @@ def _with_sizes_last(line: Cut) -> Cut:
         are_figures = is_figure and first.label in (GOODS, COUNT) and second.label == COUNT
         if are_figures and is_linked and not is_counter:
             runs[at : at + 2] = first._replace(label=COUNT), second._replace(label=GOODS)
-    return replace(line, runs=runs)
+    return line.recut(runs)
 
 
 def _sizes_in(run: Run, line: Cut) -> Iterator[Run]:
@@ -126,7 +125,7 @@ def _with_first_quantity(line: Cut) -> Cut:
         if is_linked and last > name.first and line.pieces[last].text.isdecimal():
             counter = [Run(Tag.COUNTER, last + 1, name.after)] * (last + 1 < name.after)
             mended = [name._replace(after=last), Run(COUNT, last, last + 1), *counter]
-            return replace(line, runs=[*runs[:at], *mended, *runs[at + 1 :]])
+            return line.recut([*runs[:at], *mended, *runs[at + 1 :]])
     return line
 
 
@@ -148,7 +147,7 @@ def with_last_quantities(line: Cut, lexicon: ShopLexicon) -> Cut:
             runs += [run._replace(after=last), Run(COUNT, last, last + 1), *counter]
         else:
             runs.append(run)
-    return replace(line, runs=runs)
+    return line.recut(runs)
 
 
 def with_shared_quantity(line: Cut) -> Cut:
@@ -164,4 +163,4 @@ def with_shared_quantity(line: Cut) -> Cut:
         if line.pieces[at].is_figure and not any(run.first <= at < run.after for run in runs):
             is_chained = line.pieces[at - 1].text == "x" and runs[-1].after == at - 1
             runs.append(Run(GOODS, runs.pop().first if is_chained else at, at + 1))
-    return replace(line, runs=sorted(runs, key=lambda run: run.first))
+    return line.recut(runs)

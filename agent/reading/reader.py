@@ -1,7 +1,8 @@
 """The reader: layout, then pieces, then spans and intents, then mentions. It knows no quote."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import compress, pairwise
 from typing import NamedTuple
 
 from agent.reading import closed
@@ -22,13 +23,14 @@ from agent.reading.labels import After, Intent, Span, Tag
 from agent.reading.layout import LaidLine, lay_out
 from agent.reading.learned import REMOVES, shipped
 from agent.reading.lexicon import ShopLexicon
-from agent.reading.lists import settle_list
+from agent.reading.lists import plain_item, settle_list
 from agent.reading.mentions import Mention, group
 from agent.reading.pieces import LINE_END, MARK, Bit, pieces_of
 from agent.reading.repairs import repaired
 
 _SCORES_KEPT = 4
 _MARGINS = {REMOVES: -0.4}  # it only seconds the tagger, where a second intent stands alone
+_PLAIN_TAGS = {COUNT: Tag.QUANTITY, Tag.COUNTER: Tag.COUNTER, GOODS: Tag.PRODUCT}
 _OPENING_PIECES = 8
 _ITEMS_CLASSIFIED = 3  # a list's fourth item says nothing new, and would drown a question
 
@@ -104,11 +106,11 @@ class Reader:
         if is_list and (intent is Intent.ORDER or all(line.laid.amount for line in items)):
             scores = (Scored(Intent.ORDER, 1),)
             lines, leftovers = settle_list(lines, self.lexicon, self._asks_nothing)
-            joined = self._tagged(lines, After.NEW)
-        elif skipped:
-            joined = self._tagged(lines, after)
-        text, spans = _spans(lines, joined.runs)
-        spans = [span for at, span in enumerate(spans) if self._belongs(span, spans[:at])]
+            tags = list(self._listed(lines))
+        else:
+            tags = [run.label for run in (self._tagged(lines, after) if skipped else joined).runs]
+        text, spans = _spans(lines, tags)
+        spans = [span for span in spans if self._belongs(span, spans)]
         opening = lines[0].words(0, min(len(lines[0].pieces), _OPENING_PIECES) or 1)
         return Reading(
             scores,
@@ -131,6 +133,8 @@ class Reader:
     def _cut(self, laid: LaidLine, after: After, *, in_list: bool) -> Cut:
         pieces = pieces_of(laid.text) or [LINE_END]
         kinds = kinds_of(pieces, self.lexicon.role)
+        if in_list and (item := plain_item(Cut(laid, pieces, kinds, []))):
+            return item
         labels = self._learned.cutter.label(cutting_features(pieces, kinds, after, in_list))
         runs = with_evident_counts(pieces, kinds, runs_of(labels))
         return repaired(Cut(laid, pieces, kinds, runs), self.lexicon, in_list=in_list)
@@ -156,33 +160,44 @@ class Reader:
         tagged = [run._replace(label=tag) for run, tag in zip(runs, tags, strict=True)]
         return _Joined(pieces, kinds, tagged)
 
+    def _listed(self, lines: Sequence[Cut]) -> Iterator[str]:
+        """Tag a list. The tagger sees a plain line only for the sake of the line after it."""
+        is_seen = [not (a.is_plain and b.is_plain) for a, b in pairwise([*lines, lines[-1]])]
+        seen = list(compress(lines, is_seen))
+        tagged = iter(self._tagged(seen, After.NEW).runs if seen else ())
+        for line, was_seen in zip(lines, is_seen, strict=True):
+            for run in line.runs:
+                label = next(tagged).label if was_seen else ""
+                yield _PLAIN_TAGS[run.label] if line.is_plain else label
+
     def _intents(self, joined: _Joined, after: After) -> tuple[tuple[Scored, ...], list[str]]:
         main, present = self._learned.score(intent_features(*joined, after))
         likeliest = sorted(main, key=main.__getitem__, reverse=True)[:_SCORES_KEPT]
         sides = [name for name, margin in present.items() if margin > _MARGINS.get(name, -0.1)]
         return tuple(Scored(intent, main[intent]) for intent in likeliest), sides
 
-    def _belongs(self, span: Span, before: Sequence[Span]) -> bool:
+    def _belongs(self, span: Span, spans: Sequence[Span]) -> bool:
         """An afterthought that names other things, and loses the product its rows, is story."""
         if span.tag is not Tag.MORE_ABOUT or self.lexicon.only_describes(span.text):
             return True
-        product = next((each.text for each in reversed(before) if each.tag is Tag.PRODUCT), "")
+        before = (each for each in reversed(spans) if each.start < span.start)
+        product = next((each.text for each in before if each.tag is Tag.PRODUCT), "")
         return self.lexicon.finds(f"{product} {span.text}") or not self.lexicon.finds(product)
 
     def _asks_nothing(self, line: Cut) -> bool:
         """Whether a list's line is talk of a known kind, and so no product that was missed."""
-        joined = self._tagged([replace(line, runs=[])], After.NEW)
+        joined = self._tagged([line.recut([])], After.NEW)
         intent, confidence = self._intents(joined, After.NEW)[0][0]
         is_goods = intent in (Intent.UNCLEAR, Intent.LOOKUP, Intent.ORDER, Intent.OTHER)
         return not is_goods and confidence > 1 / 2
 
 
-def _spans(lines: Sequence[Cut], tagged: Sequence[Run]) -> tuple[str, list[Span]]:
+def _spans(lines: Sequence[Cut], tagged: Iterable[str]) -> tuple[str, list[Span]]:
     spans, offset, tags = [], 0, iter(tagged)
     for line in lines:
         text = line.laid.text
         for run in line.runs:
-            tag, pieces = Tag(next(tags).label), line.pieces[run.first : run.after]
+            tag, pieces = Tag(next(tags)), line.pieces[run.first : run.after]
             solid = [piece for piece in pieces if piece.shape != MARK or piece.text in '"%']
             if solid:
                 start, end = solid[0].start, solid[-1].end
@@ -194,10 +209,10 @@ def _spans(lines: Sequence[Cut], tagged: Sequence[Run]) -> tuple[str, list[Span]
 def _loose(lines: Sequence[Cut]) -> Iterator[Span]:
     offset = 0
     for line in lines:
-        held = {at for run in line.runs for at in range(run.first, run.after)}
-        for at, (piece, kind) in enumerate(zip(line.pieces, line.kinds, strict=True)):
-            is_denied = any(other.text == "nao" for other in line.pieces[max(at - 3, 0) : at])
-            if at not in held and kind.endswith(("noun", "qualifier", "brand")):
+        for at in line.free:
+            if line.kinds[at].endswith(("noun", "qualifier", "brand")):
+                piece = line.pieces[at]
+                is_denied = any(other.text == "nao" for other in line.pieces[max(at - 3, 0) : at])
                 words = line.laid.text[piece.start : piece.end]
                 tag = Tag.EXCLUDED if is_denied else Tag.MORE_ABOUT
                 yield Span(tag, words, offset + piece.start, offset + piece.end)

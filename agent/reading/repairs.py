@@ -1,7 +1,5 @@
 """Where layout and the catalogue overrule the CRF that cuts a line into spans."""
 
-from dataclasses import replace
-
 from agent.reading.cuts import Cut
 from agent.reading.features import COUNT, GOODS, Run
 from agent.reading.joining import joined
@@ -38,17 +36,12 @@ def as_goods(line: Cut, first: int = 0) -> Cut:
     first += first < len(texts) - 1 and texts[first] in _LINKS
     after = next((at for at in range(first + 1, len(texts)) if texts[at] in _ASIDES), len(texts))
     kept = [run for run in line.runs if run.after <= first or run.first >= after]
-    return replace(line, runs=sorted([*kept, Run(GOODS, first, after)], key=lambda run: run.first))
-
-
-def _first_word(line: Cut) -> int:
-    start = len(line.laid.text) - len(line.laid.words)
-    return sum(piece.start < start for piece in line.pieces)
+    return line.recut([*kept, Run(GOODS, first, after)])
 
 
 def _opens_with_an_item(line: Cut) -> bool:
     """Alone, "2 dias de atraso" is no order, and "25 soldável" answers a question about size."""
-    first = _first_word(line)
+    first = line.first_word
     if first == len(line.pieces):
         return False
     counted = bool(line.runs) and line.runs[0][:2] == (COUNT, 0)
@@ -57,12 +50,10 @@ def _opens_with_an_item(line: Cut) -> bool:
 
 
 def _with_laid_quantity(line: Cut, *, in_list: bool) -> Cut:
-    first = _first_word(line)
-    counted = sum(piece.start < len(line.laid.amount) for piece in line.pieces)
-    named = sum(piece.start <= len(line.laid.amount + line.laid.counter) for piece in line.pieces)
-    runs = [Run(COUNT, 0, counted), *([Run(Tag.COUNTER, counted, named)] * (named > counted))]
+    first = line.first_word
+    runs = line.laid_quantity()
     rest = [run._replace(first=max(run.first, first)) for run in line.runs if run.after > first]
-    line = replace(line, runs=runs + rest)
+    line = line.recut(runs + rest)
     goods = next((run for run in rest if run.label == GOODS), None)
     if first == len(line.pieces) or line.has(Tag.EACH):
         return line
@@ -73,7 +64,7 @@ def _with_laid_quantity(line: Cut, *, in_list: bool) -> Cut:
         start = first + (line.pieces[first].text in _LINKS and first < goods.first)
         start += start == goods.first < goods.after - 1 and line.pieces[start].text == "de"
         later = [run for run in rest if run.first >= goods.after]
-        return replace(line, runs=[*runs, goods._replace(first=start), *later])
+        return line.recut([*runs, goods._replace(first=start), *later])
     return line
 
 
@@ -94,7 +85,7 @@ def _with_article(line: Cut, lexicon: ShopLexicon) -> Cut:
         elif run in holders and gap[-1:] in (["um"], ["uma"]) and line.has(COUNT):
             runs.append(Run(COUNT, run.first - 1, run.first))
         runs.append(run)
-    return replace(line, runs=runs)
+    return line.recut(runs)
 
 
 def _with_counters(line: Cut, lexicon: ShopLexicon) -> Cut:
@@ -117,7 +108,7 @@ def _with_counters(line: Cut, lexicon: ShopLexicon) -> Cut:
         else:
             new = [goods._replace(first=run.first)]
         runs = [each for each in runs if each not in (run, goods)] + new
-    return replace(line, runs=sorted(runs, key=lambda run: run.first))
+    return line.recut(runs)
 
 
 def _with_sizes(line: Cut, lexicon: ShopLexicon, *, is_listed: bool) -> Cut:
@@ -135,7 +126,7 @@ def _with_sizes(line: Cut, lexicon: ShopLexicon, *, is_listed: bool) -> Cut:
             runs[-1] = runs[-1]._replace(after=taken[-1].after)
         else:
             runs.append(run)
-    return replace(line, runs=runs)
+    return line.recut(runs)
 
 
 def _is_named_whole(goods: Run, taken: list[Run], line: Cut, lexicon: ShopLexicon) -> bool:
@@ -195,7 +186,7 @@ def _extended(line: Cut, lexicon: ShopLexicon) -> Cut:
                 break
             after = at + 1
         runs[place] = run._replace(after=after)
-    return replace(line, runs=runs)
+    return line.recut(runs)
 
 
 def _trimmed(line: Cut) -> Cut:
@@ -209,7 +200,7 @@ def _trimmed(line: Cut) -> Cut:
             after -= 1
         if label != GOODS or after - first > 1 or line.pieces[first].text not in _LINKS[:3]:
             runs.append(Run(label, first, after))
-    return replace(line, runs=runs)
+    return line.recut(runs)
 
 
 def _dangles(pieces: list[Bit], at: int) -> bool:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import pairwise
 
 from agent.reading import closed
@@ -32,7 +31,7 @@ def with_strays(line: Cut, lexicon: ShopLexicon) -> Cut:
         for run in line.runs
         if not _PHONE.match(words := line.words(run.first, run.after)) or lexicon.is_code(words)
     ]
-    line = replace(line, runs=runs)
+    line = line.recut(runs)
     for run in (*_money(line), *_codes(line, lexicon)):
         line = _with(line, run)
     for find in (_counters, _sizes, _goods, _spoken_sizes, _heads):
@@ -43,17 +42,12 @@ def with_strays(line: Cut, lexicon: ShopLexicon) -> Cut:
 
 def _with(line: Cut, new: Run) -> Cut:
     others = [run for run in line.runs if run.after <= new.first or run.first >= new.after]
-    return replace(line, runs=sorted([*others, new], key=lambda run: run.first))
+    return line.recut([*others, new])
 
 
 def _over(label: str, start: int, end: int, line: Cut) -> Run:
     first = sum(piece.end <= start for piece in line.pieces)
     return Run(label, first, sum(piece.start < end for piece in line.pieces))
-
-
-def _free(line: Cut) -> list[int]:
-    held = {at for run in line.runs for at in range(run.first, run.after)}
-    return [at for at in range(len(line.pieces)) if at not in held]
 
 
 def _money(line: Cut) -> Iterator[Run]:
@@ -81,7 +75,7 @@ def _codes(line: Cut, lexicon: ShopLexicon) -> Iterator[Run]:
 
 def _counters(line: Cut, lexicon: ShopLexicon) -> Iterator[Run]:
     counts = {run.after for run in line.runs if run.label == COUNT}
-    for at in _free(line):
+    for at in line.free:
         word = line.pieces[at].text
         if word == "duzia" and not counts:
             yield Run(COUNT, at - (line.pieces[at - 1].text in ("uma", "meia")), at + 1)
@@ -101,7 +95,7 @@ def _counters(line: Cut, lexicon: ShopLexicon) -> Iterator[Run]:
 
 def _sizes(line: Cut, _: ShopLexicon) -> Iterator[Run]:
     """A measure is never dropped: "tem cadeado? preciso de um de 37mm"."""
-    free = _free(line)
+    free = line.free
     for at in free:
         unit = line.pieces[at + 1] if at + 1 in free else None
         goods = [run for run in line.runs if run.label == GOODS and run.after <= at]
@@ -119,7 +113,7 @@ def _goods(line: Cut, lexicon: ShopLexicon) -> Iterator[Run]:
     texts = [piece.text for piece in line.pieces]
     counted = {run.after for run in line.runs if run.label in (COUNT, Tag.COUNTER)}
     named = {run.first for run in line.runs if run.label == GOODS}
-    for at in _free(line):
+    for at in line.free:
         is_counted = not named and at - (texts[at - 1] == "de") in counted
         in_series = not counted and any(texts[at + 1 : first] in _JOINTS for first in named)
         is_noun = line.kinds[at].endswith("noun")

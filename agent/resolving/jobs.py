@@ -28,15 +28,14 @@ def job_request(
     rules = scene.rules.estimates
     if not any(job.validated for job in rules.rules):
         return None
-    products = _products(reading)
     longer = _continued(message, (), context)
     if longer and _goes_on(longer, reading, scene, context):
         return EstimateJob(longer)
     if reading.intent is Intent.ESTIMATE:
-        asking = asking_for(message, products, scene, context)
+        asking = asking_for(message, _products(reading), scene, context)
         return EstimateJob(asking) if job_for(rules, asking) else None
     if reading.intent in _MAY_HIDE_A_JOB and _gives_a_purpose(message, reading):
-        asking = asking_for(message, products, scene, context)  # "piso pra 30 m2"
+        asking = asking_for(message, _products(reading), scene, context)  # "piso pra 30 m2"
         if estimate(rules, asking, ShopShelf(scene)).status is EstimateStatus.ESTIMATED:
             return EstimateJob(asking)
     return None
@@ -115,10 +114,10 @@ def _goes_on(longer: Asking, reading: Reading, scene: Scene, context: Context) -
 
 def _gives_a_purpose(message: str, reading: Reading) -> bool:
     """ "piso pra 30 m2" describes a job. "30 m2 de piso pra sala" and a list are orders."""
-    purpose = min((found.start() for found in occurrences(message, cue("purpose"))), default=None)
     counts = [mention.count for mention in reading.mentions if mention.count]
-    if purpose is None or "\n" in message.strip() or counts[1:]:
+    if "\n" in message.strip() or counts[1:] or not says(message, cue("purpose")):
         return False
+    purpose = min(found.start() for found in occurrences(message, cue("purpose")))
     if not counts:
         return True
     count, job = counts[0], message[purpose:]

@@ -83,6 +83,10 @@ class OrderResolver:
     def _filled(self) -> list[FilledLine]:
         return self._scene.fill(self._context.lines)
 
+    @cached_property
+    def _is_list(self) -> bool:
+        return sum(mention.tag is Tag.PRODUCT for mention in self._reading.mentions) > 1
+
     def _sorted_out(self, mentions: Sequence[Mention]) -> list[Mention]:
         """Only the quote can tell a line's name from a new product, or from a change to a line."""
         sorted_out: list[Mention] = []
@@ -99,7 +103,7 @@ class OrderResolver:
                 tag = Tag.TARGET
             elif tag is Tag.KEEP and any(other.tag is Tag.ALL for other in mentions[1:]):
                 tag = Tag.TARGET if mentions[-1].tag is Tag.VARIANT else tag
-            sorted_out.append(replace(mention, tag=tag))
+            sorted_out.append(mention if tag is mention.tag else replace(mention, tag=tag))
         return without_repeats(spelled_out(sorted_out, self._lexicon))
 
     def _with_line_names(self, mentions: Sequence[Mention]) -> Sequence[Mention]:
@@ -225,9 +229,8 @@ class OrderResolver:
         places = self._lines(mention.words) if self._lexicon.has_noun(mention.words) else []
         same = [at for at in places if not self._says_more(mention.words, at)]
         waiting = [at for at in places if self._filled[at].status in _WITHOUT_A_ROW]
-        is_list = sum(m.tag is Tag.PRODUCT for m in self._reading.mentions) > 1
         adds = mention.count and mention.count.how is Tag.PLUS
-        if len(same) == 1 and (self._editing or not is_list or adds):
+        if len(same) == 1 and (self._editing or not self._is_list or adds):
             self._amend(same[0], replace(mention, tag=None, words=""))
         elif len(waiting) == 1 and (self._editing or not mention.count):
             self._amend(waiting[0], mention)

@@ -114,6 +114,8 @@ def confirms(change: str, words: str, base: str, lexicon: ShopLexicon) -> bool:
 
 def without_repeats(mentions: Sequence[Mention]) -> list[Mention]:
     """ "A bomba queimou, manda 1 bomba de meio cv" names one product twice."""
+    if all(mention.count for mention in mentions):
+        return list(mentions)
     said = [set(terms(mention.words)) for mention in mentions]
     return [
         mention
