@@ -2,7 +2,7 @@
 
 import re
 from decimal import Decimal
-from functools import cache
+from functools import cache, lru_cache
 
 from agent.reading.pieces import MARK, pieces_of
 from catalog.tables import read_table, split_list
@@ -19,6 +19,7 @@ def _sets() -> dict[str, list[tuple[str, re.Pattern[str]]]]:
     return sets
 
 
+@lru_cache(maxsize=512)
 def standard(words: str) -> str:
     return " ".join(piece.text for piece in pieces_of(words) if piece.shape != MARK)
 

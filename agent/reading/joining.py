@@ -41,7 +41,7 @@ def _with_its_head(run: Run, free: int, line: Cut, lexicon: ShopLexicon) -> Run:
         head = start - len(link) - 1
         if head < free or texts[head + 1 : start] != link or not line.kinds[head].endswith("noun"):
             continue
-        result = lexicon.index.search(line.words(head, run.after))
+        result = lexicon.search(line.words(head, run.after))
         is_confirmed = not (result.unconfirmed or lexicon.is_counter(texts[head]))
         if result.hits and (is_confirmed or result.hits[0].noun.startswith(texts[head][:-1])):
             return run._replace(first=head)

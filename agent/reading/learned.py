@@ -3,7 +3,6 @@
 import json
 import threading
 import zlib
-from array import array
 from collections.abc import Collection, Sequence
 from functools import cache
 from math import exp, sqrt
@@ -19,6 +18,7 @@ TRAINED = DATA / "reader" / "trained"
 CUTTER_FILE, ROLES_FILE = "spans.bin", "tags.bin"
 WEIGHTS_FILE, MANIFEST_FILE = "intents.bin", "manifest.json"
 BUCKETS = 1 << 17
+_ZERO = 128
 REMOVES = "removes"  # scored like an intent beside the main one, and learnt from the `r` spans
 
 
@@ -56,16 +56,17 @@ class Learned:
         self._biases: list[float] = manifest["biases"]
         self._step: float = manifest["step"]
         self._sharpness: float = manifest["sharpness"]
-        # One signed byte for each bucket and class.
-        self._weights = array("b", zlib.decompress((folder / WEIGHTS_FILE).read_bytes()))
+        # One signed byte for each bucket and class, shifted because plain bytes are quick to sum.
+        shifted = bytes((value + _ZERO) % 256 for value in range(256))
+        self._weights = zlib.decompress((folder / WEIGHTS_FILE).read_bytes()).translate(shifted)
         self.cutter = Crf(folder / CUTTER_FILE)
         self.tagger = Crf(folder / ROLES_FILE)
 
     def score(self, features: Collection[str]) -> Scores:
         width, buckets = len(self._biases), set(map(bucket, features))
-        rows = (self._weights[at * width : (at + 1) * width] for at in buckets)
+        rows = b"".join([self._weights[at * width : (at + 1) * width] for at in buckets])
         scale = self._step / sqrt(len(buckets))
-        sums = map(sum, zip(*rows, strict=True))
+        sums = [sum(rows[column::width]) - _ZERO * len(buckets) for column in range(width)]
         margins = [total * scale + bias for total, bias in zip(sums, self._biases, strict=True)]
         count = len(self._main)
         odds = [exp(self._sharpness * margin) for margin in margins[:count]]

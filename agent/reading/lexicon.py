@@ -5,6 +5,7 @@ from functools import lru_cache
 from agent.reading.pieces import pieces_of, spellings
 from catalog.lexicon import BRANDS, FILLERS, stem
 from index.engine import Index
+from index.results import Result
 from sales.counting import Counting
 from units.registry import SPELLINGS
 from units.scanner import tokenize
@@ -12,6 +13,7 @@ from units.text import fold
 from units.tokens import Measure
 
 _WORDS_REMEMBERED = 16384
+_PHRASES_REMEMBERED = 128
 _LONGEST_NAME = 200
 _SHORTEST_BARCODE = 8
 _SETS = tuple(map(stem, ("jogo", "kit", "conjunto")))  # a set of drill bits is no drill bit
@@ -23,6 +25,11 @@ class ShopLexicon:
         self._counting = counting
         self.is_counter = lru_cache(_WORDS_REMEMBERED)(self._is_counter)
         self.role = lru_cache(_WORDS_REMEMBERED)(self._role)
+        # The steps of one reading ask about the same few phrases again and again.
+        self.search = lru_cache(_PHRASES_REMEMBERED)(self._search)
+
+    def _search(self, words: str) -> Result:
+        return self.index.search(words[:_LONGEST_NAME])
 
     def _role(self, word: str) -> str:
         own = "brand" if (stem(word),) in BRANDS else self.index.word_role(word) or ""
@@ -56,7 +63,7 @@ class ShopLexicon:
 
     def finds(self, words: str, *, whole: bool = False) -> bool:
         """With `whole`, the rows must confirm every word."""
-        result = self.index.search(words[:_LONGEST_NAME])
+        result = self.search(words)
         return bool(result.hits) and not (whole and result.unconfirmed)
 
     def opens_a_name(self, words: str) -> bool:
@@ -64,13 +71,13 @@ class ShopLexicon:
         first = fold(words.partition(" ")[0])
         if first in FILLERS or self.is_counter(first) or not self.is_of_lists(first):
             return False
-        result = self.index.search(words[:_LONGEST_NAME])
+        result = self.search(words)
         names = (fold(row.name) for row in result.hits[:1] if not result.unconfirmed)
         return any(name.startswith(f"{first} ") for name in names)
 
     def confirms(self, phrase: str, words: str) -> bool:
         """Whether the phrase has rows, and they state those of its words."""
-        result = self.index.search(phrase[:_LONGEST_NAME])
+        result = self.search(phrase)
         silent = {piece.text for piece in pieces_of(" ".join(result.unconfirmed))} - FILLERS
         return bool(result.hits) and silent.isdisjoint(piece.text for piece in pieces_of(words))
 
@@ -97,7 +104,7 @@ class ShopLexicon:
             return True
         if not self.role(word).endswith("noun"):
             return True
-        together = self.index.search(f"{word} {following}")
+        together = self.search(f"{word} {following}")
         if any(row.noun == stem(word) for row in together.hits[:1]):
             return bool(together.unconfirmed) and self._names_goods(following)
         return self._names_goods(following) or self.finds(following)

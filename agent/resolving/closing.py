@@ -70,7 +70,9 @@ def _answer(message: str, reading: Reading, scene: Scene, awaiting: Awaiting) ->
     for key, tapped in ("pickup", Details(pickup=True)), ("delivery", Details(delivered=True)):
         if fold(message) == fold(say(f"choice.{key}")):
             return tapped
-    finds = scene.reader.lexicon.finds
+    at_summary, finds = context.awaiting is Awaiting.ORDER, scene.reader.lexicon.finds
+    if not at_summary and intent not in (Intent.CLOSE, Intent.REPEAT, Intent.PIX_KEY):
+        return None
     names_goods = any(finds(span.text) for span in reading.tagged(Tag.PRODUCT))
     is_open = intent in _NO_WISH or reading.confidence < _SURE
     details = details_in(reading, terms)
@@ -121,11 +123,12 @@ def about_order(
     intent: Intent, reading: Reading, scene: Scene, context: Context
 ) -> Request | Intent | None:
     """Return what an intent means beside an order: a request, or another intent about goods."""
-    finds = scene.reader.lexicon.finds
+    at_summary, finds = context.awaiting is Awaiting.ORDER, scene.reader.lexicon.finds
+    if not at_summary and intent not in (Intent.CLOSE, Intent.REPEAT, Intent.PIX_KEY):
+        return None
     names_goods = any(finds(span.text) for span in reading.tagged(Tag.PRODUCT))
     edits = reading.tagged(Tag.REMOVE, Tag.PLUS, Tag.MINUS, Tag.TIMES, Tag.TARGET, Tag.VARIANT)
     changes = names_goods or edits or (reading.tagged(Tag.QUANTITY) and not reading.tagged(Tag.PAY))
-    at_summary = context.awaiting is Awaiting.ORDER
     if at_summary and intent in (Intent.YES, Intent.NO, Intent.CLOSE) and changes:
         return Intent.EDIT  # "sim, mas sem a areia" places nothing yet
     if at_summary and intent is Intent.YES and not _is_plain_yes(reading, scene):

@@ -210,7 +210,7 @@ def _with_missed_product(reading: Reading, scene: Scene) -> Reading:
         names = [name for name in names if is_lookup or len(terms(name)) > 1]
         if found := [name for name in names if lexicon.finds(name, whole=not is_lookup)]:
             whole = [name for name in reversed(found) if lexicon.finds(name, whole=True)]
-            name = min([*whole, *found], key=lambda name: scene.index.search(name).total)
+            name = min([*whole, *found], key=lambda name: lexicon.search(name).total)
             scores = (Scored(Intent.LOOKUP, 1),)
             return replace(reading, scores=scores, mentions=(Mention(Tag.PRODUCT, name),))
     return reading

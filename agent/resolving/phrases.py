@@ -68,7 +68,7 @@ def _retagged(mention: Mention, last: Mention | None, lexicon: ShopLexicon) -> M
     if mention.tag is Tag.PRODUCT and not closed.without("pointer", mention.words):
         return replace(mention, tag=Tag.OPTION)
     if mention.tag is Tag.VARIANT and last and _may_stand_alone(mention, lexicon):
-        together = lexicon.index.search(lexicon.index.refine(last.words, mention.words))
+        together = lexicon.search(lexicon.index.refine(last.words, mention.words))
         if (not together.hits or together.unconfirmed) and lexicon.finds(mention.words):
             return replace(mention, tag=Tag.PRODUCT)
     return mention

@@ -63,7 +63,7 @@ def _described(reading: Reading, scene: Scene) -> tuple[str, ...]:
         is_whole = (
             span.start <= vague.start() < span.end
             and any(  # "máquina de solda"
-                says(row.name, vague[0].split()[:1]) for row in scene.index.search(span.text).hits
+                says(row.name, vague[0].split()[:1]) for row in lexicon.search(span.text).hits
             )
         )
         if (is_apart or is_whole) and lexicon.finds(span.text, whole=True):
