@@ -70,9 +70,7 @@ def _answer(message: str, reading: Reading, scene: Scene, awaiting: Awaiting) ->
     for key, tapped in ("pickup", Details(pickup=True)), ("delivery", Details(delivered=True)):
         if fold(message) == fold(say(f"choice.{key}")):
             return tapped
-    at_summary, finds = context.awaiting is Awaiting.ORDER, scene.reader.lexicon.finds
-    if not at_summary and intent not in (Intent.CLOSE, Intent.REPEAT, Intent.PIX_KEY):
-        return None
+    finds = scene.reader.lexicon.finds
     names_goods = any(finds(span.text) for span in reading.tagged(Tag.PRODUCT))
     is_open = intent in _NO_WISH or reading.confidence < _SURE
     details = details_in(reading, terms)
