@@ -6,19 +6,19 @@ from guardrails.grounding.pieces import Atom
 from guardrails.grounding.plain import NOD
 from guardrails.grounding.reading import DraftReading
 from guardrails.grounding.shelf import RowSet, union
-from guardrails.grounding.vocabulary import RANKS, SUBJECTS, Role
+from guardrails.grounding.vocabulary import RANKS, SUBJECTS, Part
 from guardrails.verdict import Fault
 
 _CLAIMS = (
-    *SUBJECTS, *RANKS, Role.NEVER, Role.SAME, Role.ONLY, Role.HAVE, Role.IN_STOCK, Role.SOLD_OUT,
+    *SUBJECTS, *RANKS, Part.NEVER, Part.SAME, Part.ONLY, Part.HAVE, Part.IN_STOCK, Part.SOLD_OUT,
 )  # fmt: skip
-_OFFERING = (Role.MONEY, Role.IN_STOCK, Role.STOCK_COUNT, Role.HAVE)
+_OFFERING = (Part.MONEY, Part.IN_STOCK, Part.STOCK_COUNT, Part.HAVE)
 
 
 def _yes(reading: DraftReading, clause: Clause) -> Atom | None:
     """Return the "sim", the "perfeito" or the bare "tem" that answers the question."""
-    question, soft = reading.question, clause.find(Role.SOFT_YES)
-    if yes := clause.find(Role.YES):
+    question, soft = reading.question, clause.find(Part.SOFT_YES)
+    if yes := clause.find(Part.YES):
         return yes
     if soft and question.expects_yes_or_no and clause.closer != "?":
         greets = soft.key.startswith("tudo") and any(
@@ -31,14 +31,14 @@ def _yes(reading: DraftReading, clause: Clause) -> Atom | None:
         )
         if (opens or agrees) and not greets:
             return soft
-    verb = clause.find(Role.HAVE, Role.IS, Role.TOTAL)
+    verb = clause.find(Part.HAVE, Part.IS, Part.TOTAL)
     if verb is None or not clause.read("bare", verb):
         return None
-    unasked = not (question.expects_yes_or_no or question.find(Role.HAVE, *SUBJECTS))
-    if verb.role is Role.HAVE and clause.before(verb).terms and unasked:
+    unasked = not (question.expects_yes_or_no or question.find(Part.HAVE, *SUBJECTS))
+    if verb.role is Part.HAVE and clause.before(verb).terms and unasked:
         return None  # "o preto tem" is an offer of that row
-    listed = verb.key.startswith("esta") and any(p.role is Role.RECORD for p in clause.asides)
-    if verb.role is Role.IS and not (question.expects_yes_or_no or listed):
+    listed = verb.key.startswith("esta") and any(p.role is Part.RECORD for p in clause.asides)
+    if verb.role is Part.IS and not (question.expects_yes_or_no or listed):
         reading.reject(Fault.ATTRIBUTE, verb)  # nothing that a row states completes it
     return verb
 
@@ -47,11 +47,11 @@ def _is_borne_out(reading: DraftReading, having: bool = False) -> bool:
     question, shelf, true_of = reading.question, reading.shelf, reading.shelf.everything
     if not (having or question.described or question.find(*_CLAIMS)):
         return True
-    if question.find(Role.SOLD_OUT) and not having:
+    if question.find(Part.SOLD_OUT) and not having:
         true_of = shelf.sold_out
-    elif having or question.find(Role.HAVE, Role.IN_STOCK):
+    elif having or question.find(Part.HAVE, Part.IN_STOCK):
         true_of = shelf.covering(question.wanted) if question.wanted else question.on_offer()
-    having |= [piece.role for piece in question.all(Role.HAVE, Role.IS, *SUBJECTS)] == [Role.HAVE]
+    having |= [piece.role for piece in question.all(Part.HAVE, Part.IS, *SUBJECTS)] == [Part.HAVE]
     return all(rows & true_of for rows in question.confirming(having_only=having))
 
 
@@ -60,7 +60,7 @@ def check_yes(reading: DraftReading) -> None:
     question, clauses = reading.question, reading.clauses
     for clause in clauses:
         yes = _yes(reading, clause)
-        if yes and not _is_borne_out(reading, having=bool(clause.find(Role.HAVE))):
+        if yes and not _is_borne_out(reading, having=bool(clause.find(Part.HAVE))):
             reading.reject(Fault.AFFIRMATION, yes)
     if not reading.pieces or not question.expects_yes_or_no or _is_borne_out(reading):
         return
@@ -70,14 +70,14 @@ def check_yes(reading: DraftReading) -> None:
     for nod in (piece for piece in reading.pieces if piece.key == NOD):
         if agrees or not telling or nod.start < telling[0].start:
             reading.reject(Fault.AFFIRMATION, nod)
-    if not telling and question.find(Role.PROMISE):  # to "entrega hoje?", a mere "opa!" says yes
+    if not telling and question.find(Part.PROMISE):  # to "entrega hoje?", a mere "opa!" says yes
         reading.reject(Fault.PROMISE, reading.pieces[0])
 
 
 def _is_specified(reading: DraftReading, asked: Atom, spoken: RowSet) -> bool:
     """Whether the customer's word is a size, a brand or a colour, and not a count or chatter."""
     if asked.measures:
-        introduced = reading.question.before(asked).at(-1).role is Role.OF
+        introduced = reading.question.before(asked).at(-1).role is Part.OF
         return asked.amount is None or bool(asked.rows) or introduced or "/" in asked.key
     return asked.kind in ("brand", "colour", "voltage") or reading.question.contradicts(
         spoken, asked
@@ -86,11 +86,11 @@ def _is_specified(reading: DraftReading, asked: Atom, spoken: RowSet) -> bool:
 
 def _is_shown(asked: Atom, mention: Naming) -> bool:
     """Whether the mention gives the row's own value in place of the one asked for."""
-    if asked.role is Role.MONEY:
-        return bool(mention.find(Role.MONEY))
+    if asked.role is Part.MONEY:
+        return bool(mention.find(Part.MONEY))
     if asked.measures:
         return any(term.alike(asked) or term.kind == "code" for term in mention.terms)
-    describes = any(mention.after(verb).at(0).role is Role.WORD for verb in mention.all(Role.IS))
+    describes = any(mention.after(verb).at(0).role is Part.WORD for verb in mention.all(Part.IS))
     return describes or any(term.alike(asked) or term.key == asked.key for term in mention.terms)
 
 
@@ -101,11 +101,11 @@ def check_premises(reading: DraftReading) -> None:
         reading.mentions,
         {c.mode for c in reading.clauses},
     )
-    if not modes or modes - {Mode.STATE, Mode.ASK} or any(m.find(Role.NAME) for m in mentions):
+    if not modes or modes - {Mode.STATE, Mode.ASK} or any(m.find(Part.NAME) for m in mentions):
         return
     stating, named = [m for m in mentions if not m.asks], any(m.terms for m in mentions)
     offer = next((found for m in stating if (found := m.find(*_OFFERING))), None)
-    spoken = union(m.rows for m in mentions if m.terms or not named or m.find(Role.SOLD_OUT))
+    spoken = union(m.rows for m in mentions if m.terms or not named or m.find(Part.SOLD_OUT))
     sells = any(piece.key.startswith("quant") for piece in reading.pieces)
     answers = stating or sells or Mode.ASK not in modes
     refuted = question.refuted() if question.seeks_confirmation and answers else []
@@ -114,6 +114,6 @@ def check_premises(reading: DraftReading) -> None:
     for asked in question.words_for(spoken or question.subject):
         met = asked.rows & spoken and (asked.measures or all(r & asked.rows for r in resized))
         matters = _is_specified(reading, asked, spoken) or (not named and asked.amount is None)
-        hidden = asked in refuted or (offer and matters and asked.role is not Role.MONEY)
+        hidden = asked in refuted or (offer and matters and asked.role is not Part.MONEY)
         if hidden and not met and not any(_is_shown(asked, mention) for mention in mentions):
             reading.reject(Fault.AFFIRMATION, offer or reading.pieces[0])

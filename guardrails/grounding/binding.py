@@ -5,11 +5,11 @@ from guardrails.grounding.mentions import Naming
 from guardrails.grounding.pieces import common
 from guardrails.grounding.reading import DraftReading
 from guardrails.grounding.shelf import RowSet, narrow, singly, union
-from guardrails.grounding.vocabulary import FACTS, RANKS, TERMS, VERBS, Role
+from guardrails.grounding.vocabulary import FACTS, RANKS, TERMS, VERBS, Part
 from guardrails.verdict import Fault
 
 _ORDINALS = ("prime", "segun", "terce")
-_PICKING = (Role.ORDINAL, *RANKS)
+_PICKING = (Part.ORDINAL, *RANKS)
 
 
 class Binder:
@@ -34,7 +34,7 @@ class Binder:
         mention.heading = self._headings[-1] if self._headings else None
         mention.scope = mention.heading.rows if mention.heading else self._shelf.everything
         mention.heads = bool(following.pieces) and mention.heads_what_follows(following)
-        if mention.heads and not mention.find(Role.IT, *TERMS):
+        if mention.heads and not mention.find(Part.IT, *TERMS):
             mention.same = False
         mention.same = mention.same or self._adds_to_subject(mention, following)
         starts = self._each_of(mention) or self._starting_points(mention)
@@ -44,7 +44,7 @@ class Binder:
             self._latest, self._denied = mention, False
             self._products += [] if mention.heads else [mention]
         self._share_qualities(mention)
-        if mention.find(*FACTS) and not mention.find(Role.QUANTITY):
+        if mention.find(*FACTS) and not mention.find(Part.QUANTITY):
             self._share_facts(mention)
         earlier.append(mention)
 
@@ -52,7 +52,7 @@ class Binder:
         """Make the mention the subject, once its price and stock have narrowed it."""
         if mention.heads:
             self._headings.append(mention)
-        if mention.same or mention.find(*TERMS, Role.OTHER, *_PICKING):
+        if mention.same or mention.find(*TERMS, Part.OTHER, *_PICKING):
             self.subject = mention.branches
 
     def _share_facts(self, mention: Naming) -> None:
@@ -60,7 +60,7 @@ class Binder:
         after = mention
         for other in reversed(self._reading.mentions):
             linked = after.first.joined or after.sibling
-            told = other.find(Role.MONEY, Role.STOCK_COUNT) or other.at(-1).role in FACTS
+            told = other.find(Part.MONEY, Part.STOCK_COUNT) or other.at(-1).role in FACTS
             apart = other.first.sentence != mention.first.sentence
             if told or apart or other.heads or not (linked and other.terms):
                 return
@@ -68,7 +68,7 @@ class Binder:
 
     def _share_qualities(self, mention: Naming) -> None:
         """In "o Arno e o Mondial são brancos", the first is white too."""
-        first, verb = mention.first, mention.first.find(Role.IS, Role.HAVE)
+        first, verb = mention.first, mention.first.find(Part.IS, Part.HAVE)
         if verb and first.opener == "e" and first.read("of both", verb):
             for other in self._reading.mentions[-1:]:
                 for term in () if other.find(*VERBS, *FACTS) else first.after(verb).terms:
@@ -77,7 +77,7 @@ class Binder:
     def _adds_to_subject(self, mention: Naming, following: Clause) -> bool:
         """Whether loose qualities, as in "Bivolt." or "Tem maleta", follow a single product."""
         latest, first = self._latest, mention.first
-        if not (mention.terms and latest) or latest.heads or mention.find(Role.MONEY):
+        if not (mention.terms and latest) or latest.heads or mention.find(Part.MONEY):
             return False
         if mention.asks or mention.heads or mention.sibling:
             return False
@@ -85,7 +85,7 @@ class Binder:
             return not any(map(mention.terms[0].alike, latest.terms))
         follows = first.sentence != latest.last.sentence or first.at(0).key == "tem"
         named = any(term.kind == "brand" for term in mention.terms)
-        loose = first.read("loose", acts=following.find(*VERBS), only=following.find(Role.ONLY))
+        loose = first.read("loose", acts=following.find(*VERBS), only=following.find(Part.ONLY))
         return latest.singular and follows and bool(loose) and not named
 
     def _each_of(self, mention: Naming) -> list[RowSet]:
@@ -93,18 +93,18 @@ class Binder:
         first, verb = mention.first, mention.first.find(*VERBS)
         if not (verb and first.read("of each", alone=len(mention.clauses) == 1)):
             return []
-        if first.before(verb).find(Role.OTHER):
+        if first.before(verb).find(Part.OTHER):
             spoken = union(m.rows for m in self._products) or union(self.subject)
             return singly(narrow(mention.scope & ~spoken, [self._shelf.family(spoken)])) or [0]
         if not (terms := first.before(verb).terms):
             return []
         rows = common(terms, mention.scope)
-        return singly(rows if first.find(Role.ALL) else self._question.prefer(rows)) or [0]
+        return singly(rows if first.find(Part.ALL) else self._question.prefer(rows)) or [0]
 
     def _starting_points(self, mention: Naming) -> list[RowSet]:
         """Return one set of rows, or several when the claim is made of each."""
         scope, products = mention.scope, self._products
-        if ordinal := mention.find(Role.ORDINAL):
+        if ordinal := mention.find(Part.ORDINAL):
             place = _ORDINALS.index(ordinal.key[:5])
             if len(products) > max(place, 1):
                 return [products[place].rows]
@@ -114,12 +114,12 @@ class Binder:
             return [(kept or scope) & self._variants(mention)]
         if self._denied and mention.find(*FACTS) and not (mention.terms or mention.heads):
             return [0]  # "não achei, mas tem em estoque"
-        count, order = mention.find(Role.QUANTITY), self._question.order
+        count, order = mention.find(Part.QUANTITY), self._question.order
         if count and len(order) > 1 and not products and not mention.heading:  # "2 x R$ 9"
             return [union(rows for n, rows in order if n == count.amount)]
-        if mention.find(Role.ALL, Role.THESE) and len(products) > 1:
+        if mention.find(Part.ALL, Part.THESE) and len(products) > 1:
             return [product.rows for product in products]
-        if mention.find(Role.ALL):
+        if mention.find(Part.ALL):
             return [scope] if mention.heads else singly(union(self.subject)) or [0]
         if mention.heading and self._latest in (None, mention.heading):
             return [narrow(scope, self.subject) if self._latest else scope]
@@ -130,9 +130,9 @@ class Binder:
         shelf, terms, spoken = self._shelf, mention.terms, [m for m in self._products if not m.asks]
         known = union(m.described for m in spoken)
         named = any(term.kind in ("noun", "brand") for term in terms)
-        if named or not terms or mention.find(Role.OTHER, *_PICKING):
+        if named or not terms or mention.find(Part.OTHER, *_PICKING):
             return shelf.everything
-        if spoken and mention.first.read("variant", priced=mention.find(Role.MONEY)):
+        if spoken and mention.first.read("variant", priced=mention.find(Part.MONEY)):
             branded = all(any(term.kind == "brand" for term in m.terms) for m in spoken)
             # A choice keeps what the customer has already settled.
             asked = (
@@ -147,7 +147,7 @@ class Binder:
 
     def _describe(self, mention: Naming, rows: RowSet) -> RowSet:
         """The subject's terms choose the rows, and the rest must then hold for them."""
-        verbs = mention.first.all(Role.IS, Role.HAVE)[:1] if mention.singular else []
+        verbs = mention.first.all(Part.IS, Part.HAVE)[:1] if mention.singular else []
         verb = next((verb for verb in verbs if mention.first.read("describes", verb)), None)
         for term in mention.terms:
             if verb and term.start > verb.start:
@@ -162,10 +162,10 @@ class Binder:
         latest = self._latest
         if mention.same or mention.heads or mention.sibling:
             return rows
-        if latest and mention.find(Role.OTHER):
+        if latest and mention.find(Part.OTHER):
             paired = latest.at(0).key in ("um", "uma")  # "um é X e o outro é Y"
             return narrow(rows, [self._question.subject * paired, ~latest.rows])
-        if not mention.terms or mention.find(Role.NAME, Role.OTHER, Role.OPTION_COUNT, *_PICKING):
+        if not mention.terms or mention.find(Part.NAME, Part.OTHER, Part.OPTION_COUNT, *_PICKING):
             return rows
         if latest and mention.singular:
             told = {term.kind for term in mention.terms} - {"size"}

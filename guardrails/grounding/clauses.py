@@ -8,13 +8,13 @@ from itertools import groupby
 from guardrails.grounding.grammar import NOTHING, Stretch, tags_of
 from guardrails.grounding.pieces import Atom
 from guardrails.grounding.plain import EMOJI, LINE, NOD, PARAGRAPH
-from guardrails.grounding.vocabulary import DENIALS, FACTS, OWN, STATING, SUBJECTS, VERBS, Role
+from guardrails.grounding.vocabulary import DENIALS, FACTS, OWN, STATING, SUBJECTS, VERBS, Part
 
 LINE_ENDS = (LINE, PARAGRAPH)
 
 _SENTENCE_ENDS = (".", "!", "?", EMOJI, NOD, *LINE_ENDS)
-_ASIDES = (Role.FILLER, Role.RECORD, Role.NOW, Role.TALK, Role.INFORMATION, Role.CUSTOMER)
-_LINKS = (Role.NOT, Role.THAT, Role.WITH, Role.WH)
+_ASIDES = (Part.FILLER, Part.RECORD, Part.NOW, Part.TALK, Part.INFORMATION, Part.CUSTOMER)
+_LINKS = (Part.NOT, Part.THAT, Part.WITH, Part.WH)
 _TAGS = ("ta", "ta bom", "ta bem", "tudo bem", "ok", "certo", "beleza", "viu", "sabe", "combinado")
 _MARKS = {
     **{",": "comma", ":": "colon", "(": "paren", ")": "unparen", "?": "question", "-": "dash"},
@@ -60,11 +60,11 @@ def _cut(pieces: list[Atom]) -> Iterator[Clause]:
     for piece, after in zip([*pieces, NOTHING], [*pieces[1:], NOTHING, NOTHING], strict=False):
         said = bool(clause.pieces or clause.asides)
         if piece.key == "nem" and not said and not clause.opener:
-            piece.role = Role.NOT_FOUND  # "Nem a cor nem o peso constam"
-        if piece.role is Role.BUT and piece.key.endswith(" sim") and after.role is Role.BREAK:
-            piece.role = Role.YES  # "não diz, mas sim."
-        cuts = piece.role in (Role.BREAK, Role.AND, Role.BUT) or piece.key == "="
-        likens = piece.role is Role.OF and clause.find(Role.SAME)
+            piece.role = Part.NOT_FOUND  # "Nem a cor nem o peso constam"
+        if piece.role is Part.BUT and piece.key.endswith(" sim") and after.role is Part.BREAK:
+            piece.role = Part.YES  # "não diz, mas sim."
+        cuts = piece.role in (Part.BREAK, Part.AND, Part.BUT) or piece.key == "="
+        likens = piece.role is Part.OF and clause.find(Part.SAME)
         links = likens or (piece.role in _LINKS and clause.pieces)
         if cuts or (links and Stretch([*clause.pieces[-2:], piece, after]).read("cut", piece)):
             if said:
@@ -72,39 +72,39 @@ def _cut(pieces: list[Atom]) -> Iterator[Clause]:
                 yield clause
             new_line, ends = piece.key in LINE_ENDS, piece.key in _SENTENCE_ENDS
             clause = Clause(
-                [piece] if piece.role in (Role.NOT, Role.TOTAL) else [],
+                [piece] if piece.role in (Part.NOT, Part.TOTAL) else [],
                 "" if ends or not (said or clause.opener) else piece.key,
                 clause.sentence + ends,
                 clause.line + new_line,
                 listed=clause.listed and not new_line,
                 fresh=piece.key == PARAGRAPH or (clause.fresh and not said),
             )
-        elif piece.role is Role.BULLET:
+        elif piece.role is Part.BULLET:
             clause.listed = True
         else:
             (clause.asides if piece.role in _ASIDES else clause.pieces).append(piece)
 
 
 def _own_mode(clause: Clause) -> Mode:
-    if (none := clause.find(Role.NONE)) and not clause.find(*DENIALS, Role.SILENT, Role.OFFER):
-        specifies = clause.find(*STATING, Role.NOT) and not clause.find(Role.IN_STOCK)
-        none.role = Role.NOT if specifies else Role.NOT_FOUND  # "nenhum é", "nenhum apareceu"
+    if (none := clause.find(Part.NONE)) and not clause.find(*DENIALS, Part.SILENT, Part.OFFER):
+        specifies = clause.find(*STATING, Part.NOT) and not clause.find(Part.IN_STOCK)
+        none.role = Part.NOT if specifies else Part.NOT_FOUND  # "nenhum é", "nenhum apareceu"
     return Mode[clause.read("mode") or "STATE"]
 
 
 def _fronts(clause: Clause, following: Clause) -> bool:
     """Whether this is the topic of what follows: "Se é bivolt, o cadastro não diz"."""
-    if clause.mode not in (Mode.STATE, Mode.ASK) or clause.find(*FACTS, Role.YES, Role.SOFT_YES):
+    if clause.mode not in (Mode.STATE, Mode.ASK) or clause.find(*FACTS, Part.YES, Part.SOFT_YES):
         return False
-    opens = "inquiring" in clause.context or clause.at(0).role in (Role.ABOUT, Role.WH)
-    bare = not following.terms and not following.find(Role.OTHER)
+    opens = "inquiring" in clause.context or clause.at(0).role in (Part.ABOUT, Part.WH)
+    bare = not following.terms and not following.find(Part.OTHER)
     if following.mode is Mode.SILENT and following.opener in ("e", ",") and clause.read("topic"):
         return True  # "Prazo e frete não constam"
     if following.opener != ",":  # "Busquei X, mas não achei"
         return opens and bare and following.mode is Mode.DENY
     if following.mode in (Mode.SILENT, Mode.DENY):
         return opens or (bare and bool(clause.pieces) and not clause.find(*VERBS))
-    return opens and bool(following.find(Role.PERSON) and clause.find(*OWN, *SUBJECTS))
+    return opens and bool(following.find(Part.PERSON) and clause.find(*OWN, *SUBJECTS))
 
 
 def _take_front(settled: list[Clause], clause: Clause) -> None:
@@ -120,7 +120,7 @@ def _take_front(settled: list[Clause], clause: Clause) -> None:
 
 def _pair_prices(sentence: list[Clause]) -> None:
     """Read "A e B, por R$ 1 e R$ 2, respectivamente" as "A por R$ 1 e B por R$ 2"."""
-    prices = [(clause, price) for clause in sentence for price in clause.all(Role.MONEY)]
+    prices = [(clause, price) for clause in sentence for price in clause.all(Part.MONEY)]
     named = [clause for clause in sentence if clause.terms][-len(prices) :]
     if len(named) == len(prices) > 1 and named[-1].terms[-1].start < prices[0][1].start:
         for product, (clause, price) in zip(named, prices, strict=True):
@@ -133,11 +133,11 @@ def _repeat_stock(sentence: list[Clause]) -> None:
     told = None
     for clause in sentence:
         also = next((piece for piece in clause.asides if piece.key == "tambem"), None)
-        if also and told and clause.terms and not clause.find(*VERBS, *FACTS, Role.NOT, *DENIALS):
+        if also and told and clause.terms and not clause.find(*VERBS, *FACTS, Part.NOT, *DENIALS):
             clause.asides.remove(also)
             clause.pieces.append(replace(also, role=told.role))
         elif clause.find(*VERBS, *FACTS):
-            told = None if clause.find(Role.MONEY) else clause.find(Role.SOLD_OUT, Role.IN_STOCK)
+            told = None if clause.find(Part.MONEY) else clause.find(Part.SOLD_OUT, Part.IN_STOCK)
 
 
 def _settle(sentence: list[Clause]) -> list[Clause]:
@@ -149,13 +149,13 @@ def _settle(sentence: list[Clause]) -> list[Clause]:
     tagged = " ".join(piece.key for piece in end.pieces + end.asides) in _TAGS
     settled: list[Clause] = []
     for clause in sentence:
-        idle = all(piece.role is Role.FILLER for piece in clause.pieces + clause.asides)
+        idle = all(piece.role is Part.FILLER for piece in clause.pieces + clause.asides)
         if idle and clause.opener == clause.closer == ",":
             continue  # "o valor, infelizmente, não consta"
         does = {
             "asking": end.closer == "?" and (clause is end or not tagged),
-            "offering": whole.find(Role.OFFER, Role.SILENT),
-            "person": whole.find(Role.PERSON),
+            "offering": whole.find(Part.OFFER, Part.SILENT),
+            "person": whole.find(Part.PERSON),
         }
         clause.context = {name for name in does if does[name]}
         clause.mode, last = _own_mode(clause), settled[-1] if settled else None
@@ -163,7 +163,7 @@ def _settle(sentence: list[Clause]) -> list[Clause]:
             _take_front(settled, clause)
         elif last and clause.read("goes on", None, **{f"after_{last.mode.name}": True}):
             clause.mode = last.mode
-            if clause.joined and ("inquiring" in last.context or last.find(Role.ABOUT)):
+            if clause.joined and ("inquiring" in last.context or last.find(Part.ABOUT)):
                 clause.context.add("inquiring")
         settled.append(clause)
     return settled

@@ -11,11 +11,11 @@ from guardrails.grounding.pieces import SIZES, SPAN, Atom, common
 from guardrails.grounding.reading import DraftReading
 from guardrails.grounding.shelf import RowSet, narrow, union
 from guardrails.grounding.traits import dimension_of
-from guardrails.grounding.vocabulary import FACTS, RANKS, TERMS, VERBS, Role
+from guardrails.grounding.vocabulary import FACTS, RANKS, TERMS, VERBS, Part
 from guardrails.verdict import Fault
 from units.registry import Dimension
 
-_BY_PRICE = (Role.CHEAPEST, Role.DEAREST)
+_BY_PRICE = (Part.CHEAPEST, Part.DEAREST)
 # What "mais leve" and its like compare. "Maior" and "menor" take any measure.
 _COMPARED = {
     ("poten", "frac"): (Dimension.POWER, Dimension.CV, Dimension.HP),
@@ -38,7 +38,7 @@ def _scores(product: Product, cue: Atom) -> dict[object, Fraction]:
 
 def _leaders(reading: DraftReading, rivals: RowSet, cue: Atom) -> RowSet:
     """Return the rows that none of the rivals beats, and that beat one of them."""
-    shelf, best = reading.shelf, min if cue.role in (Role.CHEAPEST, Role.SMALLEST) else max
+    shelf, best = reading.shelf, min if cue.role in (Part.CHEAPEST, Part.SMALLEST) else max
     scores = [_scores(rival, cue) for rival in shelf.each(rivals)]
 
     def leads(product: Product) -> bool:
@@ -57,23 +57,23 @@ def _best_of(reading: DraftReading, rows: RowSet, cue: Atom) -> RowSet:
     if shelf.complete:
         rivals = reading.question.among(rows)
         return _leaders(reading, rivals, cue) & shelf.family(rivals)
-    ends = (r.lowest if cue.role is Role.CHEAPEST else r.highest for r in shelf.evidence.searches)
+    ends = (r.lowest if cue.role is Part.CHEAPEST else r.highest for r in shelf.evidence.searches)
     return union(shelf.priced_at(end) for end in ends if end and cue.role in _BY_PRICE)
 
 
 def _beyond(reading: DraftReading, guess: Atom, cue: Atom) -> RowSet:
     """Return the rows that are dearer, or cheaper, than the customer thought."""
-    shelf, sign = reading.shelf, 1 if cue.role is Role.DEAREST else -1
+    shelf, sign = reading.shelf, 1 if cue.role is Part.DEAREST else -1
     beyond = shelf.where(lambda row: sign * ((row.listed_price or 0) - (guess.amount or 0)) > 0)
     return beyond & ~shelf.unpriced
 
 
 def check_ranks(reading: DraftReading, mention: Naming, following: Clause) -> None:
     earlier = [m for m in reading.mentions[:-1] if m.terms and not m.heads][-1:]
-    guess = reading.question.find(Role.MONEY)
+    guess = reading.question.find(Part.MONEY)
     for cue in mention.all(*RANKS):
         clause = mention.clause_of(cue)
-        superlative = any(p.role is Role.ARTICLE for p in clause.before(cue).pieces[-2:])
+        superlative = any(p.role is Part.ARTICLE for p in clause.before(cue).pieces[-2:])
         if following.opener.endswith("que") and clause is mention.last:
             leaders = _leaders(reading, common(following.terms, reading.shelf.everything), cue)
         elif guess and cue.role in _BY_PRICE and not (superlative or earlier):
@@ -81,14 +81,14 @@ def check_ranks(reading: DraftReading, mention: Naming, following: Clause) -> No
         elif earlier and not superlative and not earlier[0].rows & mention.rows:
             leaders = _leaders(reading, earlier[0].rows, cue)  # "e a Einhell, um pouco mais cara"
         else:
-            verb = clause.after(cue).find(Role.IS, Role.COSTS)
+            verb = clause.after(cue).find(Part.IS, Part.COSTS)
             named = (
                 clause.before(verb).terms if verb and not clause.before(cue).find(*VERBS) else []
             )
             rows = common([*mention.kept, *named], mention.scope)
-            these = (m.described for m in earlier if clause.find(Role.THESE))
+            these = (m.described for m in earlier if clause.find(Part.THESE))
             rows = narrow(rows, (group for group in these if group.bit_count() > 1))
-            rows &= reading.shelf.in_stock if clause.find(Role.IN_STOCK) else rows
+            rows &= reading.shelf.in_stock if clause.find(Part.IN_STOCK) else rows
             leaders = _best_of(reading, rows, cue)
         reading.require(mention, cue, leaders, Fault.COMPARISON)
 
@@ -96,31 +96,31 @@ def check_ranks(reading: DraftReading, mention: Naming, following: Clause) -> No
 def check_counts(reading: DraftReading, mention: Naming) -> None:
     shelf, question = reading.shelf, reading.question
     for span in (term for term in mention.terms if term.kind == SPAN):
-        filled = reading.sentence(mention.first.sentence).find(Role.ALL)  # only its ends are known
+        filled = reading.sentence(mention.first.sentence).find(Part.ALL)  # only its ends are known
         if filled or span.rows & ~mention.described or mention.singular or mention.find(*FACTS):
             reading.reject(Fault.FIGURE, span)
-    for group in mention.all(Role.ALL):
+    for group in mention.all(Part.ALL):
         sizes = (None, len(mention.branches), mention.rows.bit_count())
         lists = mention.heads and mention.last.closer not in ("(", ",")
         if not (shelf.complete if lists else group.amount in sizes):
             reading.reject(Fault.COMPLETENESS, group)
-    for count in mention.all(Role.OPTION_COUNT):
+    for count in mention.all(Part.OPTION_COUNT):
         label = mention.after(count).at(0)
         # In "tem em dois tamanhos, 900 ml e 3,6 L", what follows does not narrow the count.
-        early = mention.clause_of(count).terms if label.role is Role.LABEL else []
+        early = mention.clause_of(count).terms if label.role is Part.LABEL else []
         rows = common(early, mention.scope) if early else mention.described
         sets = [rows, question.prefer(rows), question.among(rows)]
         spanned = any(term.kind == SPAN for term in mention.terms)
         if mention.clause_of(count).closer == "," and (spanned or mention.last.closer == "e"):
             lead = common(mention.clause_of(count).terms, mention.scope)  # a list follows
             sets += [lead, question.prefer(lead)]
-        stocked = [each & shelf.in_stock for each in sets if mention.find(Role.IN_STOCK, Role.HAVE)]
-        sets = stocked if mention.find(Role.IN_STOCK) else sets + stocked
+        stocked = [each & shelf.in_stock for each in sets if mention.find(Part.IN_STOCK, Part.HAVE)]
+        sets = stocked if mention.find(Part.IN_STOCK) else sets + stocked
         counts = {each.bit_count() for each in sets}
-        if label.role is Role.LABEL and any(values_of(row, label) for row in shelf.products):
+        if label.role is Part.LABEL and any(values_of(row, label) for row in shelf.products):
             counts = {len({values_of(row, label) for row in shelf.each(each)}) for each in sets}
         if not shelf.complete:
-            whole = rows == shelf.everything and label.role is not Role.LABEL
+            whole = rows == shelf.everything and label.role is not Part.LABEL
             counts = {search.total for search in shelf.evidence.searches if whole}
         if count.amount not in counts:
             reading.reject(Fault.COMPLETENESS, count)
@@ -132,10 +132,10 @@ def _sides(reading: DraftReading, mention: Naming, only: Atom) -> tuple[list[Ato
     sentence = reading.sentence(clause.sentence)
     given, stated = mention.before(only).terms, sentence.after(only).terms
     if only.key.startswith("unic"):
-        if clause.before(only).find(Role.IS):  # "cinza é a única cor", "em cinza é a única"
-            return (given + stated, []) if clause.at(0).role is Role.OF else (stated, given)
-        if clause.after(only).terms or clause.find(Role.IS):  # "a única de 50 é a Krona"
-            end = clause.find(Role.IS) or clause.at(-1)
+        if clause.before(only).find(Part.IS):  # "cinza é a única cor", "em cinza é a única"
+            return (given + stated, []) if clause.at(0).role is Part.OF else (stated, given)
+        if clause.after(only).terms or clause.find(Part.IS):  # "a única de 50 é a Krona"
+            end = clause.find(Part.IS) or clause.at(-1)
             return [t for t in given + stated if t.start <= end.start], sentence.after(end).terms
     return (given, stated) if stated else (given[:-1], given[-1:])  # "tem em 3,6 L somente"
 
@@ -150,14 +150,14 @@ def _check_only(reading: DraftReading, mention: Naming, only: Atom) -> None:
     twins = {(term.rows, bool(term.measures)) for term in stated}
     free = (t for t in reading.question.terms if (t.rows, bool(t.measures)) not in twins)
     asked = (term.rows for term in free if term.kind not in kinds)
-    rows = common(given, mention.rows if mention.before(only).find(Role.IT) else mention.scope)
+    rows = common(given, mention.rows if mention.before(only).find(Part.IT) else mention.scope)
     of_a_kind = bool(given) or all(term.kind != "noun" for term in stated)
     rows = narrow(rows, [shelf.family(named) * of_a_kind, *asked])
-    if clause.find(Role.SOLD_OUT):  # "é o único em falta"
+    if clause.find(Part.SOLD_OUT):  # "é o único em falta"
         rows, named = shelf.family(mention.rows) & ~shelf.in_stock, mention.rows
-    catalogued = clause.find(Role.FOUND, Role.IS) or any(p.key == "existe" for p in clause.pieces)
-    stocked = reading.sentence(clause.sentence).find(Role.IN_STOCK, Role.STOCK) or not catalogued
-    if stocked and not clause.find(Role.SOLD_OUT):
+    catalogued = clause.find(Part.FOUND, Part.IS) or any(p.key == "existe" for p in clause.pieces)
+    stocked = reading.sentence(clause.sentence).find(Part.IN_STOCK, Part.STOCK) or not catalogued
+    if stocked and not clause.find(Part.SOLD_OUT):
         rows &= ~shelf.sold_out
     if rows & ~named or not shelf.complete:
         reading.reject(Fault.COMPLETENESS, only)
@@ -167,7 +167,7 @@ def _compared(reading: DraftReading, mention: Naming) -> RowSet:
     """Return the rows that a sentence sets side by side, reaching back if it names only one."""
     named = [m for m in reading.mentions if m.terms and not m.heads]
     here = [m for m in named if m.first.sentence == mention.first.sentence]
-    if not here and mention.find(Role.ALL):
+    if not here and mention.find(Part.ALL):
         return mention.rows
     if here and not mention.terms and mention.last.closer in ("do", "da"):
         return mention.rows | union(m.rows for m in here)
@@ -182,31 +182,31 @@ def _check_likeness(reading: DraftReading, mention: Naming, cue: Atom) -> None:
     """Check "o preço é o mesmo" and "muda a cor"."""
     clause, rows = mention.clause_of(cue), _compared(reading, mention)
     products, counts = reading.shelf.each(rows), list[int]()
-    for label in clause.all(Role.LABEL):
+    for label in clause.all(Part.LABEL):
         values: Set[object] = {values_of(row, label) for row in products}
         sizes = {frozenset(a.text for a in row.attributes if a.measure) for row in products}
         values = values if not label.key.startswith("medida") else sizes
         counts.append(len(values) if all(values) else 0)
     if cue.key.endswith("descricao"):
         counts.append(len({row.description for row in products}))
-    elif clause.find(Role.PRICE) or not counts:
+    elif clause.find(Part.PRICE) or not counts:
         counts.append(0 if rows & reading.shelf.unpriced else len(set(reading.shelf.prices(rows))))
-    holds = all(count == 1 if cue.role is Role.SAME else count > 1 for count in counts)
+    holds = all(count == 1 if cue.role is Part.SAME else count > 1 for count in counts)
     if not (holds and len(products) > 1 and reading.shelf.complete):
         reading.reject(Fault.COMPARISON, cue)
 
 
 def check_extents(reading: DraftReading) -> None:
     for mention in reading.mentions:
-        for cue in mention.all(Role.SAME, Role.DIFFERENCE):
+        for cue in mention.all(Part.SAME, Part.DIFFERENCE):
             if mention.clause_of(cue).read("likens", cue):
                 _check_likeness(reading, mention, cue)
-        for only in mention.all(Role.ONLY):
+        for only in mention.all(Part.ONLY):
             if not mention.clause_of(only).read("modest", only):
                 _check_only(reading, mention, only)
-        other = None if mention.asks else mention.find(Role.OTHER)
-        if other and mention.clause_of(other).find(Role.HAVE, Role.IS):  # "temos outras cores"
-            named = mention.heads or mention.after(other).find(*TERMS, Role.MONEY)
+        other = None if mention.asks else mention.find(Part.OTHER)
+        if other and mention.clause_of(other).find(Part.HAVE, Part.IS):  # "temos outras cores"
+            named = mention.heads or mention.after(other).find(*TERMS, Part.MONEY)
             if not named or (other.key.endswith("s") and mention.described.bit_count() < 2):
                 reading.reject(Fault.COMPLETENESS, other)
 
@@ -221,7 +221,7 @@ def check_pick(reading: DraftReading) -> None:
         return
     first, cue = named[0], question.find(*RANKS)
     alone = all(mention.same for mention in named[1:])
-    if cue and alone and not any(piece.role in (*RANKS, Role.SAME) for piece in reading.pieces):
+    if cue and alone and not any(piece.role in (*RANKS, Part.SAME) for piece in reading.pieces):
         reading.require(first, first.terms[0], _best_of(reading, everything, cue), Fault.COMPARISON)
     elif question.seeks_advice and not cue and union(m.rows for m in named) != everything:
         reading.reject(Fault.ATTRIBUTE, first.terms[0])

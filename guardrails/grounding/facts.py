@@ -10,7 +10,7 @@ from guardrails.grounding.mentions import Naming
 from guardrails.grounding.pieces import Atom, common
 from guardrails.grounding.reading import DraftReading
 from guardrails.grounding.shelf import EACH, MEASURED, WHOLE, brand_of, singly, union
-from guardrails.grounding.vocabulary import TERMS, UNITS, VERBS, Role, vocabulary
+from guardrails.grounding.vocabulary import TERMS, UNITS, VERBS, Part, vocabulary
 from guardrails.verdict import Fault
 from index.results import Reason
 from units.registry import unit_named
@@ -30,13 +30,13 @@ def values_of(product: Product, label: Atom) -> tuple[str, ...]:
 def _check_count(reading: DraftReading, mention: Naming, piece: Atom) -> None:
     shelf, clause = reading.shelf, mention.clause_of(piece)
     count = Decimal(1) if piece.amount is None else piece.amount  # "a última"
-    if clause.before(piece).at(-1).role is Role.SHORT:
+    if clause.before(piece).at(-1).role is Part.SHORT:
         count = reading.question.wanted - count  # "faltam 8"
     stocked = shelf.where(lambda row: row.stock == count) & mention.rows
-    leads = clause is mention.first and not mention.same and not clause.find(Role.HAVE)
+    leads = clause is mention.first and not mention.same and not clause.find(Part.HAVE)
     several = common(clause.terms, mention.scope) if leads else mention.rows
     if several.bit_count() > 1 and clause.read("counts rows", piece, stocked=stocked):
-        piece.role = Role.OPTION_COUNT
+        piece.role = Part.OPTION_COUNT
         return
     if [p.key for p in clause.after(piece).pieces[:2]] == ["de", "cada"]:
         here = [m for m in reading.mentions if m.first.sentence == clause.sentence and m.terms]
@@ -44,10 +44,10 @@ def _check_count(reading: DraftReading, mention: Naming, piece: Atom) -> None:
         mention.branches = [m.rows for m in here[:-1]] + mention.branches if here[1:] else alone
         stocked = shelf.where(lambda row: row.stock == count)
     reading.require(mention, piece, 0 if shelf.evidence.hide_stock_counts else stocked, Fault.STOCK)
-    amount = clause.after(piece).find(Role.MONEY)
+    amount = clause.after(piece).find(Part.MONEY)
     amount = None if amount and clause.read("names by price", amount) else amount
     each = amount and (
-        mention.after(amount).find(*UNITS) or clause.before(amount).find(Role.IN_STOCK)
+        mention.after(amount).find(*UNITS) or clause.before(amount).find(Part.IN_STOCK)
     )
     if amount and count > 1 and not each:
         reading.reject(Fault.TOTAL, piece)  # "temos 3 por R$ 10" reads as a lot
@@ -56,10 +56,10 @@ def _check_count(reading: DraftReading, mention: Naming, piece: Atom) -> None:
 
 def _check_absence(reading: DraftReading, mention: Naming, piece: Atom) -> None:
     """Saying that something is missing has to hold for every row that could be meant."""
-    shelf, kind = reading.shelf, Fault.PRICE if piece.role is Role.NO_PRICE else Fault.STOCK
-    stock = shelf.sold_out if piece.role is Role.SOLD_OUT else shelf.stock_unknown
+    shelf, kind = reading.shelf, Fault.PRICE if piece.role is Part.NO_PRICE else Fault.STOCK
+    stock = shelf.sold_out if piece.role is Part.SOLD_OUT else shelf.stock_unknown
     true_of = shelf.unpriced if kind is Fault.PRICE else stock
-    if mention.rows & ~true_of and not (mention.heads or mention.find(Role.NAME, Role.ONLY)):
+    if mention.rows & ~true_of and not (mention.heads or mention.find(Part.NAME, Part.ONLY)):
         reading.reject(kind, piece)
     reading.require(mention, piece, true_of, kind)
     reading.disclosed |= mention.rows if kind is Fault.STOCK else 0
@@ -67,8 +67,8 @@ def _check_absence(reading: DraftReading, mention: Naming, piece: Atom) -> None:
 
 def _check_presence(reading: DraftReading, mention: Naming, piece: Atom) -> None:
     clause = mention.clause_of(piece)
-    if not (clause.find(Role.SOLD_OUT) or any(p.amount == 0 for p in clause.pieces)):
-        needed = max((count.amount or 0 for count in clause.all(Role.QUANTITY)), default=0)
+    if not (clause.find(Part.SOLD_OUT) or any(p.amount == 0 for p in clause.pieces)):
+        needed = max((count.amount or 0 for count in clause.all(Part.QUANTITY)), default=0)
         needed = max(needed, _PLENTY * any(word in piece.key for word in _MUCH))
         rows = reading.shelf.covering(Decimal(needed))
         if any(word in piece.key for word in _LITTLE):
@@ -78,7 +78,7 @@ def _check_presence(reading: DraftReading, mention: Naming, piece: Atom) -> None
 
 def _check_supply(reading: DraftReading, mention: Naming, piece: Atom) -> None:
     covered = reading.shelf.covering(reading.question.wanted)
-    true_of = covered if piece.role is Role.ENOUGH else ~covered & ~reading.shelf.stock_unknown
+    true_of = covered if piece.role is Part.ENOUGH else ~covered & ~reading.shelf.stock_unknown
     reading.require(mention, piece, true_of, Fault.STOCK)
 
 
@@ -87,7 +87,7 @@ def _check_label(reading: DraftReading, mention: Naming, label: Atom) -> None:
     clause, kinds = mention.clause_of(label), vocabulary().labels[label.key]
     before, after = clause.before(label), clause.after(label)
     values = before.pieces[-2:-1] if before.at(-1).key == "de" else []  # "126 W de potência"
-    values = after.all(Role.FIGURE)[-1:] if not any(v.measures for v in values) else values
+    values = after.all(Part.FIGURE)[-1:] if not any(v.measures for v in values) else values
     values += mention.after(label).pieces[: clause.closer == ":"]
     figures = [value.measures[-1] for value in values if value.measures][:1]
 
@@ -103,7 +103,7 @@ def _check_label(reading: DraftReading, mention: Naming, label: Atom) -> None:
     claims = clause.mode is Mode.STATE and not (
         after.terms or clause.closer == ":" or "asking" in clause.context
     )
-    names_it = kinds == (Kind.COLOUR,) and after.at(0).role is Role.WORD  # "a cor areia"
+    names_it = kinds == (Kind.COLOUR,) and after.at(0).role is Part.WORD  # "a cor areia"
     names_it |= before.at(-1).key == "cada" and not figures
     if kinds and Kind.BRAND not in kinds and (figures or claims) and not names_it:
         reading.require(mention, label, reading.shelf.where(fits), Fault.ATTRIBUTE)
@@ -118,31 +118,31 @@ def _check_equivalent(reading: DraftReading, mention: Naming, piece: Atom) -> No
 def _check_unit(reading: DraftReading, mention: Naming, piece: Atom) -> None:
     """C/50 is often the supplier's carton, and only the ERP's unit says what a price buys."""
     shelf = reading.shelf
-    priced = mention if mention.find(Role.MONEY) else Stretch(reading.pieces)
+    priced = mention if mention.find(Part.MONEY) else Stretch(reading.pieces)
     needs = mention.clause_of(piece).read(
         "unit",
         piece,
-        verbatim=mention.find(Role.SOLD_BY),
-        priced=mention.find(Role.MONEY),
+        verbatim=mention.find(Part.SOLD_BY),
+        priced=mention.find(Part.MONEY),
         pack=piece.amount and mention.rows & shelf.packed_by(piece.amount),
-        bare_price=priced.find(Role.MONEY) and not priced.find(Role.SOLD_BY),
+        bare_price=priced.find(Part.MONEY) and not priced.find(Part.SOLD_BY),
         bulky=any(m.unit in _BULK and m.value >= _BULK[m.unit] for m in piece.measures),
     )
     true_of = {"never": 0, "each": shelf.counted_by(EACH), "whole": shelf.counted_by(WHOLE)}
     if needs == "lot":  # priced by the metre or the kilo, a row's price does not buy its roll
         packed = shelf.counted_by(WHOLE) | shelf.counted_by(piece.key)
         true_of[needs] = ~shelf.counted_by(MEASURED) if piece.measures else packed
-    if needs or piece.role is Role.SOLD_BY:
+    if needs or piece.role is Part.SOLD_BY:
         reading.require(mention, piece, true_of.get(needs, piece.rows), Fault.UNIT)
 
 
 _CHECKS = {
-    Role.STOCK_COUNT: _check_count,
-    Role.IN_STOCK: _check_presence,
-    Role.LABEL: _check_label,
-    Role.EQUIVALENT: _check_equivalent,
-    **dict.fromkeys((Role.SOLD_OUT, Role.STOCK_UNKNOWN, Role.NO_PRICE), _check_absence),
-    **dict.fromkeys((Role.ENOUGH, Role.SHORT), _check_supply),
+    Part.STOCK_COUNT: _check_count,
+    Part.IN_STOCK: _check_presence,
+    Part.LABEL: _check_label,
+    Part.EQUIVALENT: _check_equivalent,
+    **dict.fromkeys((Part.SOLD_OUT, Part.STOCK_UNKNOWN, Part.NO_PRICE), _check_absence),
+    **dict.fromkeys((Part.ENOUGH, Part.SHORT), _check_supply),
 }
 
 
@@ -154,20 +154,20 @@ def _check_guess(reading: DraftReading, mention: Naming, word: Atom) -> None:
 
 
 def check_facts(reading: DraftReading, mention: Naming) -> None:
-    for word in mention.all(Role.WORD):
+    for word in mention.all(Part.WORD):
         _check_guess(reading, mention, word)
     for piece in mention.pieces:
         if piece.role in _CHECKS:
             _CHECKS[piece.role](reading, mention, piece)
-        elif piece.role is Role.STOCK and piece.key.startswith(("rest", "sobr")):
+        elif piece.role is Part.STOCK and piece.key.startswith(("rest", "sobr")):
             _check_presence(reading, mention, piece)
-        if piece.role in (*UNITS, Role.STOCK_COUNT, Role.FIGURE, Role.WORD):
+        if piece.role in (*UNITS, Part.STOCK_COUNT, Part.FIGURE, Part.WORD):
             _check_unit(reading, mention, piece)
 
 
 def _offer(mention: Naming) -> Atom | None:
     """Return the "temos" of a mention, unless it means "possui" or "sei"."""
-    for have in mention.all(Role.HAVE):
+    for have in mention.all(Part.HAVE):
         owned = mention.same or mention.before(have).terms
         if mention.clause_of(have).read("offers", have, owned=owned, tem=have.key == "tem"):
             return have
@@ -178,14 +178,14 @@ def _check_fronted_stock(reading: DraftReading) -> None:
     """In "com estoque: o azul e o verde", the claim is made of the whole list."""
     shelf, lead = reading.shelf, None
     for last, mention in zip([None, *reading.mentions], reading.mentions, strict=False):
-        own = mention.find(Role.IN_STOCK, Role.SOLD_OUT, Role.STOCK_COUNT, Role.STOCK_UNKNOWN)
+        own = mention.find(Part.IN_STOCK, Part.SOLD_OUT, Part.STOCK_COUNT, Part.STOCK_UNKNOWN)
         if own or not last or last.last.sentence != mention.first.sentence:
             lead = own if own and mention.terms and not mention.before(own).terms else None
         elif mention.first.opener == "mas" or mention.asks:
             lead = None
-        elif lead and mention.terms and lead.role is Role.IN_STOCK:
+        elif lead and mention.terms and lead.role is Part.IN_STOCK:
             reading.require(mention, mention.terms[0], shelf.in_stock, Fault.STOCK)
-        elif lead and mention.terms and lead.role is Role.SOLD_OUT and not mention.find(*VERBS):
+        elif lead and mention.terms and lead.role is Part.SOLD_OUT and not mention.find(*VERBS):
             _check_absence(reading, mention, lead)
 
 
@@ -193,12 +193,12 @@ def check_offers(reading: DraftReading) -> None:
     """Hold "temos" to all that it introduces, unless the draft says that one is out of stock."""
     shelf, question, mentions = reading.shelf, reading.question, reading.mentions
     _check_fronted_stock(reading)
-    told = any(m.find(Role.STOCK_COUNT, Role.SHORT, Role.NAME) for m in mentions)
+    told = any(m.find(Part.STOCK_COUNT, Part.SHORT, Part.NAME) for m in mentions)
     offers: dict[Naming | None, Atom | None] = {}
     for last, mention in zip([None, *mentions], mentions, strict=False):
         have = _offer(mention) or offers.get(mention.heading)
         goes_on = last and last.first.sentence == mention.first.sentence and not mention.asks
-        if goes_on and not mention.find(Role.FOUND) and mention.first.opener != "mas":
+        if goes_on and not mention.find(Part.FOUND) and mention.first.opener != "mas":
             have = have or offers[last]
         offers[mention] = have
         if have:
@@ -206,7 +206,7 @@ def check_offers(reading: DraftReading) -> None:
             for count, rows in () if told else question.order:
                 if rows & mention.rows & shelf.in_stock & shelf.counted_by(WHOLE):
                     reading.require(mention, have, shelf.covering(count), Fault.STOCK)
-        if not shelf.products and not mention.asks and (found := mention.find(Role.FOUND)):
+        if not shelf.products and not mention.asks and (found := mention.find(Part.FOUND)):
             reading.reject(Fault.AFFIRMATION, found)
     _check_sold_out(reading, offering=any(offers.values()))
 
@@ -214,16 +214,16 @@ def check_offers(reading: DraftReading) -> None:
 def _check_sold_out(reading: DraftReading, offering: bool) -> None:
     """A lone price says yes to "tem?", and so does naming a row while going on with the sale."""
     question, hidden = reading.question, reading.shelf.sold_out & ~reading.disclosed
-    priced = [mention for mention in reading.mentions if mention.find(Role.MONEY)]
+    priced = [mention for mention in reading.mentions if mention.find(Part.MONEY)]
     sells = any(piece.key in ("quantos", "quantas", "levar", "leva") for piece in reading.pieces)
-    asked = question.find(Role.HAVE, Role.LACK, Role.IN_STOCK) and not question.about_a_feature
+    asked = question.find(Part.HAVE, Part.LACK, Part.IN_STOCK) and not question.about_a_feature
     none_to_sell = not union(mention.rows for mention in priced) & ~hidden
     for mention in reading.mentions:
-        found = reading.sentence(mention.first.sentence).find(Role.FOUND)
+        found = reading.sentence(mention.first.sentence).find(Part.FOUND)
         offered = (
             sells or (offering and not found) or bool(asked and none_to_sell and mention in priced)
         )
-        offered |= bool(mention.find(Role.ONLY) and not found)  # "só o de 20 mm"
-        cue = mention.find(Role.MONEY, *TERMS)
+        offered |= bool(mention.find(Part.ONLY) and not found)  # "só o de 20 mm"
+        cue = mention.find(Part.MONEY, *TERMS)
         if cue and offered and mention.rows and not mention.rows & ~hidden:
             reading.reject(Fault.STOCK, cue)

@@ -7,9 +7,9 @@ from functools import cache, lru_cache
 
 from catalog.tables import read_table
 from guardrails.grounding.pieces import Atom
-from guardrails.grounding.vocabulary import GROUPS, TERMS, Role
+from guardrails.grounding.vocabulary import GROUPS, TERMS, Part
 
-NOTHING = Atom(Role.BREAK, "", 0, 0)
+NOTHING = Atom(Part.BREAK, "", 0, 0)
 
 _Condition = tuple[bool, re.Pattern[str]]
 
@@ -59,7 +59,7 @@ def _answer(question: str, run: str) -> str:
 
 
 @lru_cache(maxsize=4096)
-def _tags(role: Role, key: str, kind: str, unknown: bool, bare: bool, negated: bool) -> str:
+def _tags(role: Part, key: str, kind: str, unknown: bool, bare: bool, negated: bool) -> str:
     marks = {
         ":unknown": unknown and role in TERMS,
         ":bare": bare,
@@ -100,10 +100,10 @@ class Stretch:
         ]
         return _answer(question, f"< {' >< '.join(tagged)} >")
 
-    def all(self, *roles: Role) -> list[Atom]:
+    def all(self, *roles: Part) -> list[Atom]:
         return [piece for piece in self.pieces if piece.role in roles]
 
-    def find(self, *roles: Role) -> Atom | None:
+    def find(self, *roles: Part) -> Atom | None:
         return next((piece for piece in self.pieces if piece.role in roles), None)
 
     def before(self, piece: Atom) -> "Stretch":

@@ -6,12 +6,12 @@ from guardrails.grounding.clauses import LINE_ENDS, Clause, Mode
 from guardrails.grounding.grammar import Stretch
 from guardrails.grounding.pieces import Atom, common
 from guardrails.grounding.shelf import RowSet, union
-from guardrails.grounding.vocabulary import FACTS, OWN, RANKS, TERMS, UNITS, VERBS, Role
+from guardrails.grounding.vocabulary import FACTS, OWN, RANKS, TERMS, UNITS, VERBS, Part
 
-_ASKED_CLAIMS = (*FACTS, *TERMS, *RANKS, Role.QUANTITY, Role.OPTION_COUNT)
+_ASKED_CLAIMS = (*FACTS, *TERMS, *RANKS, Part.QUANTITY, Part.OPTION_COUNT)
 _CLAIMS = (
-    *_ASKED_CLAIMS, *OWN, *UNITS, Role.OTHER, Role.ORDINAL, Role.HAVE, Role.FOUND, Role.ONLY,
-    Role.ALL, Role.TOTAL, Role.DIFFERENCE, Role.ENOUGH, Role.SHORT, Role.EQUIVALENT, Role.SAME,
+    *_ASKED_CLAIMS, *OWN, *UNITS, Part.OTHER, Part.ORDINAL, Part.HAVE, Part.FOUND, Part.ONLY,
+    Part.ALL, Part.TOTAL, Part.DIFFERENCE, Part.ENOUGH, Part.SHORT, Part.EQUIVALENT, Part.SAME,
 )  # fmt: skip
 _NAMING = ("noun", "brand")
 _SINGULAR = ("o", "a", "do", "da", "no", "na", "um", "uma")
@@ -52,17 +52,17 @@ class Naming(Stretch):
     @property
     def singular(self) -> bool:
         lead = self.before(self.terms[0]) if self.terms else self
-        return any(piece.role is Role.IT or piece.key in _SINGULAR for piece in lead.pieces)
+        return any(piece.role is Part.IT or piece.key in _SINGULAR for piece in lead.pieces)
 
     def is_listed_by(self, clause: Clause) -> bool:
         """Whether the clause opens the aside of "os dois (25 e 32 mm)"."""
         aside = clause.opener in ("(", ",") and clause.closer == "e" and clause.terms
-        told = self.find(*VERBS) or clause.find(*VERBS, *FACTS, Role.WITH)
-        return bool(aside and self.find(Role.ALL) and not told)
+        told = self.find(*VERBS) or clause.find(*VERBS, *FACTS, Part.WITH)
+        return bool(aside and self.find(Part.ALL) and not told)
 
     def heads_what_follows(self, following: Clause) -> bool:
         last, below = self.last, following.line != self.last.line
-        if self.find(Role.MONEY):  # a priced line heads only a list of its own specifications
+        if self.find(Part.MONEY):  # a priced line heads only a list of its own specifications
             return last.closer == ":" and following.listed and bool(following.at(0).measures)
         if last.closer == ":" or self.is_listed_by(following):
             return below or bool(following.terms)
@@ -76,7 +76,7 @@ class Naming(Stretch):
             return first.sentence == heading.last.sentence
         if previous.first.line <= heading.last.line or first.listed:
             return first.listed or not self.asks
-        titles = not self.find(Role.MONEY) and (closer == ":" or (first.fresh and heading.heading))
+        titles = not self.find(Part.MONEY) and (closer == ":" or (first.fresh and heading.heading))
         prose = closer in (".", "!", "?") and (first.fresh or previous.first.listed)
         return not (titles or prose or self.asks or (first.fresh and heading.last.closer != ":"))
 
@@ -85,10 +85,10 @@ def _next_value(last: Naming, clause: Clause) -> Naming | None:
     """In "Arno de 40 cm e 50 cm", 50 cm takes the place of its like, and the rest is kept."""
     term, earlier = clause.terms[0], [*last.kept, *last.terms]
     likes = [at for at, other in enumerate(earlier) if other.alike(term)]
-    plain = {term.role, earlier[-1].role} == {Role.WORD} and len(clause.pieces) == 1
-    if plain and clause.joined and not (likes or last.same or last.find(Role.IS)):
+    plain = {term.role, earlier[-1].role} == {Part.WORD} and len(clause.pieces) == 1
+    if plain and clause.joined and not (likes or last.same or last.find(Part.IS)):
         likes = [len(earlier) - 1] * ("noun" not in (term.kind, earlier[-1].kind))  # "latão e uva"
-    enumerates = clause.joined or clause.closer in ("e", "ou") or last.find(Role.MONEY)
+    enumerates = clause.joined or clause.closer in ("e", "ou") or last.find(Part.MONEY)
     if (clause.find(*VERBS) or clause.at(0).key in ("para", "pra")) and not clause.joined:
         return None
     if likes and (enumerates or earlier[-1].alike(term) or term.measures):
@@ -105,9 +105,9 @@ def _next_value(last: Naming, clause: Clause) -> Naming | None:
 
 def _fronted(last: Naming, clause: Clause) -> list[Atom]:
     """Return the "verde" of "Em verde, o Sil" and of "Em verde tem o Sil e o Corfio"."""
-    having, article = (Role.HAVE, Role.FOUND), last.first.find(Role.ARTICLE)
-    framed = last.at(last.at(0).role in having).role is Role.OF
-    bare = len(last.clauses) == 1 and not last.find(*FACTS, Role.IS, Role.HAVE)
+    having, article = (Part.HAVE, Part.FOUND), last.first.find(Part.ARTICLE)
+    framed = last.at(last.at(0).role in having).role is Part.OF
+    bare = len(last.clauses) == 1 and not last.find(*FACTS, Part.IS, Part.HAVE)
     if framed and bare and clause.opener == ",":
         return last.terms
     if clause.find(*having) or last.sibling or clause.opener not in ("e", ",", "ou"):
@@ -120,24 +120,24 @@ def _fronted(last: Naming, clause: Clause) -> list[Atom]:
 def _breaks_off(last: Naming, clause: Clause) -> bool:
     if last.last.sentence != clause.sentence or last.first.mode is not clause.mode:
         return True
-    sums = clause.find(Role.TOTAL, Role.DIFFERENCE) and not clause.terms and last.find(Role.MONEY)
-    of_all = clause.find(Role.ALL) and last.find(*TERMS, Role.OPTION_COUNT)
-    opens = clause.opener == ":" or clause.at(0).role is Role.STOCK_COUNT
-    itemises = opens and last.find(Role.ALL, Role.OPTION_COUNT) and clause.terms
-    ranks_again = clause.find(*RANKS) and last.find(*RANKS) and last.find(Role.MONEY)
-    if sums and not last.find(Role.QUANTITY):
+    sums = clause.find(Part.TOTAL, Part.DIFFERENCE) and not clause.terms and last.find(Part.MONEY)
+    of_all = clause.find(Part.ALL) and last.find(*TERMS, Part.OPTION_COUNT)
+    opens = clause.opener == ":" or clause.at(0).role is Part.STOCK_COUNT
+    itemises = opens and last.find(Part.ALL, Part.OPTION_COUNT) and clause.terms
+    ranks_again = clause.find(*RANKS) and last.find(*RANKS) and last.find(Part.MONEY)
+    if sums and not last.find(Part.QUANTITY):
         return True
     return bool(of_all or itemises or ranks_again or last.is_listed_by(clause))
 
 
 def _second_price(last: Naming, clause: Clause, after: Clause) -> Naming | None:
     """Return the mention of "e R$ 9 (branco)", or of "os preços são R$ 1 | e R$ 2"."""
-    if not (clause.joined and clause.find(Role.MONEY) and last.find(Role.MONEY)):
+    if not (clause.joined and clause.find(Part.MONEY) and last.find(Part.MONEY)):
         return None
     if after.opener == "(" and after.terms:
         return Naming()
     ranged = any(piece.key == "entre" for piece in last.pieces)
-    single = ranged or last.singular or last.find(Role.QUANTITY)
+    single = ranged or last.singular or last.find(Part.QUANTITY)
     return None if single else Naming(kept=last.kept + last.terms, sibling=True)
 
 
@@ -149,15 +149,15 @@ def _start(last: Naming, clause: Clause, after: Clause) -> Naming | None:
     if _breaks_off(last, clause):
         return Naming(same=same)
     if not same and clause.read("introduces"):
-        counted = clause.opener in ("e", "mas") and last.find(Role.OPTION_COUNT)
-        if counted or last.find(*TERMS, Role.ORDINAL, Role.MONEY):
+        counted = clause.opener in ("e", "mas") and last.find(Part.OPTION_COUNT)
+        if counted or last.find(*TERMS, Part.ORDINAL, Part.MONEY):
             return Naming(kept=_fronted(last, clause))
-        last.same = last.same and bool(last.find(Role.IT))
+        last.same = last.same and bool(last.find(Part.IT))
     if not clause.terms:
         return _second_price(last, clause, after)
     of_one = last.same and clause.opener == "e" and any(p.key == "é" for p in last.pieces)
-    same = same and not (clause.joined and clause.at(0).role is Role.WITH and after.opener == "(")
-    if same or not last.terms or (of_one and not clause.find(Role.ARTICLE, *VERBS, *FACTS)):
+    same = same and not (clause.joined and clause.at(0).role is Part.WITH and after.opener == "(")
+    if same or not last.terms or (of_one and not clause.find(Part.ARTICLE, *VERBS, *FACTS)):
         return None
     clashes = not common([*last.kept, *last.terms, *clause.terms], -1)
     if clashes and (value := _next_value(last, clause)):
@@ -165,7 +165,7 @@ def _start(last: Naming, clause: Clause, after: Clause) -> Naming | None:
     ends_aside = clause.closer == ")" and after.joined
     runs_on = after.sentence == clause.sentence and not (after.terms or ends_aside)
     coming = Stretch(clause.pieces + after.pieces * runs_on)
-    repeats = any(last.find(role) and coming.find(role) for role in (Role.MONEY, Role.STOCK_COUNT))
+    repeats = any(last.find(role) and coming.find(role) for role in (Part.MONEY, Part.STOCK_COUNT))
     return Naming() if repeats else None
 
 

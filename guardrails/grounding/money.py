@@ -9,7 +9,7 @@ from guardrails.grounding.mentions import Naming
 from guardrails.grounding.pieces import Atom, common
 from guardrails.grounding.reading import DraftReading
 from guardrails.grounding.shelf import BUNDLE, WHOLE, RowSet, narrow, union
-from guardrails.grounding.vocabulary import RANKS, TERMS, UNITS, Role
+from guardrails.grounding.vocabulary import RANKS, TERMS, UNITS, Part
 from guardrails.verdict import Fault
 
 _LONGEST_SUM = 4  # lines whose rows are still in doubt
@@ -23,12 +23,12 @@ class Till:
 
     def check(self, mention: Naming) -> None:
         totalled = False
-        for amount in mention.all(Role.MONEY):
+        for amount in mention.all(Part.MONEY):
             clause = mention.clause_of(amount)
             earlier = self._reading.sentence(clause.sentence).before(amount)
-            summing = [cue.role for cue in earlier.all(Role.TOTAL, Role.MONEY)][-1:] == [Role.TOTAL]
+            summing = [cue.role for cue in earlier.all(Part.TOTAL, Part.MONEY)][-1:] == [Part.TOTAL]
             between = earlier.at(-2).key == "entre"
-            gap = self._question.find(Role.DIFFERENCE) and not self._shelf.priced_at(amount.amount)
+            gap = self._question.find(Part.DIFFERENCE) and not self._shelf.priced_at(amount.amount)
             match sort := clause.read("amount", amount, summing=summing, between=between, gap=gap):
                 case "difference":
                     self._check_difference(mention, amount)
@@ -44,36 +44,36 @@ class Till:
                         priced = 0
                     self._reading.require(mention, amount, priced, Fault.PRICE)
                     self._lines.setdefault(mention.rows, (_ONE, amount.amount or _ONE))
-        for count in mention.all(Role.QUANTITY):
+        for count in mention.all(Part.QUANTITY):
             if not self._is_accounted_for(mention, count, totalled):
                 self._reading.reject(Fault.TOTAL, count)
 
     def _is_accounted_for(self, mention: Naming, count: Atom, totalled: bool) -> bool:
         """With no total beside it, a quantity may only repeat the order or the stock."""
         if totalled or count.amount == 1:
-            alone = count.amount == mention.all(Role.QUANTITY)[0].amount
+            alone = count.amount == mention.all(Part.QUANTITY)[0].amount
             return alone and bool(mention.rows & self._countable(mention))
-        amount = mention.find(Role.MONEY)
+        amount = mention.find(Part.MONEY)
         if amount and not (
             mention.after(amount).find(*UNITS) or mention.before(amount).at(-1).key == "a"
         ):
             return False
         stocked = any(row.stock == count.amount for row in self._shelf.each(mention.rows))
-        return (stocked or self._question.counts(count.amount)) and not mention.find(Role.TIMES)
+        return (stocked or self._question.counts(count.amount)) and not mention.find(Part.TIMES)
 
     def _countable(self, mention: Naming) -> RowSet:
         """A quantity may be multiplied only by a price that is known to buy one of it."""
-        count = mention.find(Role.QUANTITY) or mention.find(Role.STOCK_COUNT)
+        count = mention.find(Part.QUANTITY) or mention.find(Part.STOCK_COUNT)
         word = mention.after(count).at(0) if count else None
-        if word and word.role is Role.SOLD_BY:
+        if word and word.role is Part.SOLD_BY:
             return word.rows
         bundled = word is None or word.kind != "noun"
         return self._shelf.counted_by(WHOLE) | self._shelf.counted_by(BUNDLE) * bundled
 
     def _is_total(self, mention: Naming, amount: Atom, summed: bool) -> bool:
         """Check the amount as a total. If it cannot be one, it is left to be a price."""
-        order, count = self._question.order, mention.find(Role.QUANTITY)
-        count = count or (mention.find(Role.STOCK_COUNT) if summed else None)  # "tenho 4, que dão"
+        order, count = self._question.order, mention.find(Part.QUANTITY)
+        count = count or (mention.find(Part.STOCK_COUNT) if summed else None)  # "tenho 4, que dão"
         listed = not mention.terms and max(len(self._lines), len(order)) > 1
         several = (listed or len(mention.branches) > 1) and not count
         line = self._lines.get(mention.rows, (None,))
@@ -97,12 +97,12 @@ class Till:
         """Whether the draft answers "e ela?" with one amount, and nobody says of what."""
         draft = Stretch(self._reading.pieces)
         named = draft.find(*TERMS, *RANKS) or any(p.rows for p in self._question.described)
-        return not named and len(draft.all(Role.MONEY)) == 1
+        return not named and len(draft.all(Part.MONEY)) == 1
 
     def _is_in_doubt(self, mention: Naming) -> bool:
         """Whether a lone amount leaves open which of several prices it was worked from."""
         prices = set(self._shelf.prices(self._question.prefer(mention.rows)))
-        return len(prices) > 1 and len(mention.all(Role.MONEY)) == 1
+        return len(prices) > 1 and len(mention.all(Part.MONEY)) == 1
 
     def _sums(self, mention: Naming) -> set[Decimal]:
         """What several products come to: as the draft lists them, or as they were ordered."""
@@ -130,14 +130,14 @@ class Till:
         pairs = (rows for rows in (spoken, self._question.subject, named) if rows.bit_count() > 1)
         mine = theirs = next(pairs, shelf.everything)
         cue = clause.after(amount).at(0)
-        sign = -1 if cue.role is Role.CHEAPEST else 1
-        if cue.role in (Role.CHEAPEST, Role.DEAREST):
+        sign = -1 if cue.role is Part.CHEAPEST else 1
+        if cue.role in (Part.CHEAPEST, Part.DEAREST):
             than = (
                 reading.sentence(clause.sentence).after(cue).terms[: clause.closer.endswith("que")]
             )
             theirs = common(than, shelf.everything) if than else spoken & ~mention.rows or theirs
             mention.branches = [self._question.prefer(rows) for rows in mention.branches]
-            mine, cue.role = mention.rows, Role.FILLER
+            mine, cue.role = mention.rows, Part.FILLER
         guessed = [p.amount for p in self._question.described if p.amount and not p.rows]
         gaps = (a - b for a in shelf.prices(mine) for b in shelf.prices(theirs) + guessed)
         if not any(sign * gap == amount.amount for gap in gaps):
@@ -145,7 +145,7 @@ class Till:
 
     def _check_bound(self, mention: Naming, amount: Atom, low: bool) -> None:
         shelf, rows = self._shelf, self._question.prefer(mention.described)
-        prices = shelf.prices(rows & shelf.in_stock if mention.find(Role.IN_STOCK) else rows)
+        prices = shelf.prices(rows & shelf.in_stock if mention.find(Part.IN_STOCK) else rows)
         if not shelf.complete:
             whole = shelf.evidence.searches if rows == shelf.everything and prices else ()
             prices = [end for search in whole for end in (search.lowest, search.highest) if end]

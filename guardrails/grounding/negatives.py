@@ -7,7 +7,7 @@ from guardrails.grounding.facts import values_of
 from guardrails.grounding.pieces import Atom, common
 from guardrails.grounding.reading import DraftReading
 from guardrails.grounding.shelf import RowSet, narrow
-from guardrails.grounding.vocabulary import DENIALS, SUBJECTS, TERMS, Role
+from guardrails.grounding.vocabulary import DENIALS, SUBJECTS, TERMS, Part
 from guardrails.verdict import Fault
 
 _RATINGS, _MAINS = ("voltage", "power", "current"), (110, 127, 220)
@@ -15,18 +15,18 @@ _RATINGS, _MAINS = ("voltage", "power", "current"), (110, 127, 220)
 
 def _denied_rows(reading: DraftReading, clause: Clause, subject: RowSet) -> RowSet:
     shelf, question, rows = reading.shelf, reading.question, reading.shelf.everything
-    if said := clause.find(Role.SAID):
+    if said := clause.find(Part.SAID):
         return said.rows
     for term in clause.terms:
-        loose = term.role is Role.WORD and not term.negated and term.kind != "pointed"
+        loose = term.role is Part.WORD and not term.negated and term.kind != "pointed"
         rows &= shelf.meant_by(term.key) if loose else term.rows
     if clause.terms and not any(term.kind == "noun" for term in clause.terms):
         # "De 16 mm não achei" denies that size of what was asked for, and not of every row.
         nouns = [term for term in question.terms if term.kind == "noun"]
         rows = question.prefer(common(nouns[:1], rows))
-    if clause.find(Role.OTHER):
+    if clause.find(Part.OTHER):
         return (rows if clause.terms else shelf.family(subject)) & ~subject
-    spoken = clause.find(Role.IN_STOCK, Role.STOCK) or any(m.terms for m in reading.mentions)
+    spoken = clause.find(Part.IN_STOCK, Part.STOCK) or any(m.terms for m in reading.mentions)
     return rows if clause.terms else subject if spoken else question.confirming(True)[0]
 
 
@@ -48,19 +48,19 @@ def _denies_the_unstated(reading: DraftReading, clause: Clause) -> bool:
 def check_denial(reading: DraftReading, clause: Clause, subject: RowSet, cue: Atom) -> bool:
     """Check "não achei" and "não temos". Return whether it denies a product."""
     shelf, question = reading.shelf, reading.question
-    label, named = question.find(Role.LABEL), clause.find(*TERMS, Role.SAID, Role.OPTIONS)
+    label, named = question.find(Part.LABEL), clause.find(*TERMS, Part.SAID, Part.OPTIONS)
     unstated = label and not all(values_of(row, label) for row in shelf.each(subject))
-    if unstated and cue.role is Role.NOT_FOUND and not named:
+    if unstated and cue.role is Part.NOT_FOUND and not named:
         return False  # "não consta" answers "qual a voltagem?"
     rows = _denied_rows(reading, clause, subject)
     none = cue.key.startswith("nenhum") and len(clause.pieces) == 1
-    of_stock = none or cue.role is Role.LACK or clause.find(Role.IN_STOCK, Role.STOCK)
+    of_stock = none or cue.role is Part.LACK or clause.find(Part.IN_STOCK, Part.STOCK)
     if rows and of_stock and not rows & ~shelf.sold_out:
         reading.disclosed |= rows
         return False
     feature = cue.key == "nao tem" and question.about_a_feature
-    service = cue.role is Role.LACK and question.find(Role.PROMISE) and not clause.terms
-    seen = shelf.evidence.searches and (shelf.complete or clause.find(Role.SAID))
+    service = cue.role is Part.LACK and question.find(Part.PROMISE) and not clause.terms
+    seen = shelf.evidence.searches and (shelf.complete or clause.find(Part.SAID))
     if rows or feature or service or not seen or _denies_the_unstated(reading, clause):
         reading.reject(Fault.DENIAL, cue)
     return bool(named)
@@ -68,16 +68,16 @@ def check_denial(reading: DraftReading, clause: Clause, subject: RowSet, cue: At
 
 def _silent_rows(reading: DraftReading, clause: Clause, aspect: Atom) -> RowSet:
     shelf = reading.shelf
-    if aspect.role is Role.LABEL:
+    if aspect.role is Part.LABEL:
         return shelf.where(lambda row: not values_of(row, aspect))
-    if aspect.role is Role.PRICE:  # "não diz se o preço é do pacote"
-        return shelf.everything if clause.find(Role.ABOUT) else shelf.unpriced
+    if aspect.role is Part.PRICE:  # "não diz se o preço é do pacote"
+        return shelf.everything if clause.find(Part.ABOUT) else shelf.unpriced
     return shelf.everything if shelf.evidence.hide_stock_counts else shelf.stock_unknown
 
 
 def check_silence(reading: DraftReading, clause: Clause, subject: RowSet) -> RowSet:
     """The record must really be silent. Return the rows spoken of."""
-    wondered = clause.find(Role.IS, Role.HAVE, *SUBJECTS) if clause.find(Role.ABOUT) else None
+    wondered = clause.find(Part.IS, Part.HAVE, *SUBJECTS) if clause.find(Part.ABOUT) else None
     terms = [term for term in (clause.before(wondered) if wondered else clause).terms if term.rows]
     for one, other in pairwise(terms):  # "não sei o peso do Arno preto", of a white one
         if one.end + 1 == other.start and not (
@@ -85,28 +85,28 @@ def check_silence(reading: DraftReading, clause: Clause, subject: RowSet) -> Row
         ):
             reading.reject(Fault.ATTRIBUTE, other)
     rows = narrow(common(terms, reading.shelf.everything), [subject]) or subject
-    if rows and not clause.find(*SUBJECTS, Role.SAID):
-        doubted = clause.after(wondered).terms if wondered and wondered.role is Role.IS else []
-        if doubted and common(doubted, rows) == rows and not clause.find(Role.PRICE):
+    if rows and not clause.find(*SUBJECTS, Part.SAID):
+        doubted = clause.after(wondered).terms if wondered and wondered.role is Part.IS else []
+        if doubted and common(doubted, rows) == rows and not clause.find(Part.PRICE):
             reading.reject(Fault.DENIAL, doubted[0])
-        for aspect in clause.all(Role.STOCK, Role.IN_STOCK, Role.PRICE, Role.LABEL):
+        for aspect in clause.all(Part.STOCK, Part.IN_STOCK, Part.PRICE, Part.LABEL):
             if not rows & _silent_rows(reading, clause, aspect):
                 reading.reject(Fault.DENIAL, aspect)
-    if clause.find(Role.STOCK, Role.IN_STOCK):
+    if clause.find(Part.STOCK, Part.IN_STOCK):
         reading.disclosed |= rows & reading.shelf.stock_unknown
     return rows
 
 
 def _answers_no(reading: DraftReading) -> bool:
     question, shelf, rows = reading.question, reading.shelf, reading.question.confirming()[0]
-    if question.find(*SUBJECTS, Role.NEVER):
+    if question.find(*SUBJECTS, Part.NEVER):
         return False
-    if question.find(Role.CHEAPEST, Role.DEAREST):  # "não, custam o mesmo"
-        likened = (m for m in reading.clauses if m.find(Role.SAME) and not m.find(Role.LABEL))
+    if question.find(Part.CHEAPEST, Part.DEAREST):  # "não, custam o mesmo"
+        likened = (m for m in reading.clauses if m.find(Part.SAME) and not m.find(Part.LABEL))
         return any(likened)
-    if question.find(Role.SOLD_OUT):
+    if question.find(Part.SOLD_OUT):
         return bool(rows & shelf.in_stock)
-    asks_for_one = question.find(Role.HAVE, Role.IN_STOCK) and not question.about_a_feature
+    asks_for_one = question.find(Part.HAVE, Part.IN_STOCK) and not question.about_a_feature
     return bool(
         (asks_for_one and shelf.complete and not rows & ~shelf.sold_out) or question.refuted()
     )
@@ -114,9 +114,9 @@ def _answers_no(reading: DraftReading) -> bool:
 
 def check_contrast(reading: DraftReading, clause: Clause, subject: RowSet) -> None:
     """Saying "não é 127 V" is a claim too: the row has to state something that excludes it."""
-    cue = clause.find(Role.NOT, *DENIALS) or clause.at(0)
+    cue = clause.find(Part.NOT, *DENIALS) or clause.at(0)
     rows = narrow(common(clause.before(cue).terms, reading.shelf.everything), [subject])
-    negated = clause.after(cue).all(Role.WORD, Role.FIGURE, Role.MONEY)
+    negated = clause.after(cue).all(Part.WORD, Part.FIGURE, Part.MONEY)
     sort = clause.read("negation", cue)
     # In "de mesa, não de parede", the word belongs to another row of the product.
     others = reading.shelf.family(rows) if sort == "instead" else 0

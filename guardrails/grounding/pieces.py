@@ -11,7 +11,7 @@ from catalog.varieties import CONTRASTS
 from guardrails.grounding.plain import Plain, literal
 from guardrails.grounding.shelf import RowSet, ShownRows, union
 from guardrails.grounding.traits import MAKER, dimension_of, spelled_suffixes
-from guardrails.grounding.vocabulary import SUBJECTS, Role, key_of, vocabulary
+from guardrails.grounding.vocabulary import SUBJECTS, Part, key_of, vocabulary
 from units.registry import SPELLINGS, Dimension, unit_named
 from units.scanner import tokenize
 from units.tokens import Measure
@@ -37,8 +37,8 @@ _MARK = re.compile(
 )
 _COUNT_OF = re.compile(r"([\d.,]+|[a-z ]+(?= )) ?([a-z]\w*)")
 _DIMINUTIVE = re.compile(r"inh([oa]s?)$")
-_SCANNED = (Role.WORD, Role.FIGURE)
-_YIELDING = (*SUBJECTS[:2], Role.TALK, Role.CUSTOMER, Role.LABEL, Role.OPTIONS, Role.PERSON)
+_SCANNED = (Part.WORD, Part.FIGURE)
+_YIELDING = (*SUBJECTS[:2], Part.TALK, Part.CUSTOMER, Part.LABEL, Part.OPTIONS, Part.PERSON)
 _ABSTRACT = ("cao", "agem", "dade", "ancia", "encia", "mento")  # "a dosagem" names a topic
 SIZES = (None, Dimension.LENGTH, Dimension.INCH, Dimension.AREA)  # customers mix these up
 SPAN = "span"
@@ -49,7 +49,7 @@ _HORSES = (Dimension.CV, Dimension.HP, Dimension.HORSE)
 class Atom:
     """One word, phrase, figure or mark."""
 
-    role: Role
+    role: Part
     key: str  # its folded text
     start: int  # in the plain text
     end: int
@@ -75,7 +75,7 @@ def common(terms: Iterable[Atom], rows: RowSet) -> RowSet:
 def _literals(text: str, shelf: ShownRows) -> Iterator[Atom]:
     """Yield the spans that are read whole. Where two overlap, the first one holds."""
 
-    def find(role: Role, texts: dict[str, RowSet], lead: re.Pattern[str]) -> Iterator[Atom]:
+    def find(role: Part, texts: dict[str, RowSet], lead: re.Pattern[str]) -> Iterator[Atom]:
         leads = list(lead.finditer(text)) if any(whole in text for whole in texts) else []
         for whole in sorted(texts, key=len, reverse=True):
             for start, at in (
@@ -87,29 +87,29 @@ def _literals(text: str, shelf: ShownRows) -> Iterator[Atom]:
     searches = shelf.evidence.searches
     said = {f'"{literal(words)}"': 0 for rows in searches for words in rows.unconfirmed}
     said |= {f'"{literal(r.query)}"': shelf.everything if r.hits else 0 for r in searches}
-    yield from find(Role.SAID, said, _WORD_START)
+    yield from find(Part.SAID, said, _WORD_START)
     options = {literal(text) for r in searches for facet in r.facets for text, _ in facet.options}
     for choices in _CHOICES.finditer(text) if options else ():
         if {*options, "outra", "outro"}.issuperset(re.split(", | ou ", choices[1])):
-            yield Atom(Role.TALK, choices[1], *choices.span(1))
+            yield Atom(Part.TALK, choices[1], *choices.span(1))
     names = shelf.grouped(lambda row: row.description) | shelf.grouped(lambda row: row.name)
     for name in [name for name in names if " " in name and name in text]:
         names[name] |= union(
             rows for longer, rows in names.items() if longer.startswith(name + " ")
         )
     yield from find(
-        Role.NAME, {name: rows for name, rows in names.items() if " " in name}, _WORD_START
+        Part.NAME, {name: rows for name, rows in names.items() if " " in name}, _WORD_START
     )
-    yield from find(Role.NAME, shelf.grouped(lambda row: row.sku), _CODE_LEAD)
+    yield from find(Part.NAME, shelf.grouped(lambda row: row.sku), _CODE_LEAD)
     for money in _MONEY.finditer(text):
         amount = Decimal(f"{money['whole'].replace('.', '')}.{money['part'] or 0}")
-        yield Atom(Role.MONEY, money[0], *money.span(), amount=amount)
+        yield Atom(Part.MONEY, money[0], *money.span(), amount=amount)
     yield from find(
-        Role.SOLD_BY,
+        Part.SOLD_BY,
         shelf.units,
         _UNIT_LEAD,
     )
-    yield from (Atom(Role.BULLET, mark[0], *mark.span()) for mark in _BULLET.finditer(text))
+    yield from (Atom(Part.BULLET, mark[0], *mark.span()) for mark in _BULLET.finditer(text))
 
 
 def _figure(
@@ -123,13 +123,13 @@ def _figure(
         number = tokenize(parts[1], spoken=True)[0]
         if (counts or shelf.with_noun(parts[2])) and isinstance(number, Measure):
             yield from _figure(number, text, start, start + len(parts[1]), shelf)
-            yield Atom(Role.WORD, parts[2], start + parts.start(2), end)
+            yield Atom(Part.WORD, parts[2], start + parts.start(2), end)
             return
-    piece = Atom(Role.FIGURE, key, start, end, measures=(measure,))
+    piece = Atom(Part.FIGURE, key, start, end, measures=(measure,))
     if dimension in (None, Dimension.MONEY, Dimension.PIECES) and measure.upper is None:
         piece.amount = Decimal(measure.value.numerator) / measure.value.denominator
-    piece.role = Role.MONEY if dimension is Dimension.MONEY else Role.FIGURE
-    yield Atom(Role.WORD, key, start, end) if key in shelf.units else piece
+    piece.role = Part.MONEY if dimension is Dimension.MONEY else Part.FIGURE
+    yield Atom(Part.WORD, key, start, end) if key in shelf.units else piece
 
 
 def _scan(text: Plain, shelf: ShownRows) -> list[Atom]:
@@ -153,11 +153,11 @@ def _scan(text: Plain, shelf: ShownRows) -> list[Atom]:
             elif token.text:
                 whole = token.text.isalpha() and len(token.text) == end - start
                 key = key_of(text.accented[start:end]) if whole else token.text
-                pieces.append(Atom(Role.WORD, key, start, end))
+                pieces.append(Atom(Part.WORD, key, start, end))
             unread[start:end] = _BLANK * (end - start)
     for mark in _MARK.finditer(left):
         if any(character != _BLANK for character in unread[mark.start() : mark.end()]):
-            pieces.append(Atom(Role[str(mark.lastgroup)], mark[0], *mark.span()))
+            pieces.append(Atom(Part[str(mark.lastgroup)], mark[0], *mark.span()))
     return sorted(pieces, key=lambda piece: piece.start)
 
 
@@ -165,12 +165,12 @@ def _absorb(last: Atom, piece: Atom, after: Atom, shelf: ShownRows) -> bool:
     """Extend `last` over a piece that belongs to it: a chain's link, amperes, a split code."""
     code, roles = last.key + piece.key, (last.role, piece.role)
     letters = piece.key if last.measures else last.key
-    if roles == (Role.FIGURE, Role.FIGURE) and piece.measures[0].place > 1:
+    if roles == (Part.FIGURE, Part.FIGURE) and piece.measures[0].place > 1:
         last.measures, last.amount = last.measures + piece.measures, None
-    elif piece.key == "a" and last.role is Role.FIGURE and last.amount is not None:
+    elif piece.key == "a" and last.role is Part.FIGURE and last.amount is not None:
         amperes = last.measures[0].in_unit(unit_named("A"))
         rated = shelf.having(lambda row: Dimension.CURRENT in map(dimension_of, row.measures))
-        if not rated or after.role is Role.MONEY:
+        if not rated or after.role is Part.MONEY:
             return False
         last.measures, last.amount = (amperes,), None
     elif set(roles) == set(_SCANNED):
@@ -179,9 +179,9 @@ def _absorb(last: Atom, piece: Atom, after: Atom, shelf: ShownRows) -> bool:
         short = len(letters) < 4 and letters not in vocabulary().roles
         if not (spelled or (short and shelf.having(lambda row: code in row.words))):
             return False
-        last.role, last.key, last.measures, last.amount = Role.WORD, code, (), None
-    elif last.key in LETTERED_WORDS and len(piece.key) == 1 and after.role is Role.BREAK:
-        if piece.role is not Role.WORD:
+        last.role, last.key, last.measures, last.amount = Part.WORD, code, (), None
+    elif last.key in LETTERED_WORDS and len(piece.key) == 1 and after.role is Part.BREAK:
+        if piece.role is not Part.WORD:
             return False
         last.key = code  # the last letter of "é classe A" is no article
     else:
@@ -192,12 +192,12 @@ def _absorb(last: Atom, piece: Atom, after: Atom, shelf: ShownRows) -> bool:
 
 def _join(pieces: list[Atom], shelf: ShownRows) -> list[Atom]:
     joined: list[Atom] = []
-    for piece, after in zip(pieces, [*pieces[1:], Atom(Role.BREAK, "", 0, 0)], strict=False):
+    for piece, after in zip(pieces, [*pieces[1:], Atom(Part.BREAK, "", 0, 0)], strict=False):
         if piece.key == "centavos" and joined and (centavos := joined[-1].amount):
-            if len(joined) > 2 and joined[-2].key == "e" and joined[-3].role is Role.MONEY:
+            if len(joined) > 2 and joined[-2].key == "e" and joined[-3].role is Part.MONEY:
                 del joined[-2:]
                 centavos += (joined[-1].amount or 0) * 100
-            joined[-1].role, joined[-1].amount = Role.MONEY, centavos / 100
+            joined[-1].role, joined[-1].amount = Part.MONEY, centavos / 100
         elif not (joined and _absorb(joined[-1], piece, after, shelf)):
             joined.append(piece)
     return joined
@@ -249,7 +249,7 @@ def _weigh(term: Atom, before: Atom | None, shelf: ShownRows) -> None:
     term.key = "te" if term.key in ("tê", "tês") else term.key
     if (base := _DIMINUTIVE.sub(r"\1", term.key)) != term.key and not shelf.with_word(term.key):
         term.key = base if shelf.with_noun(base) else term.key
-    term.kind, term.negated = _kind(term, shelf), bool(before and before.role is Role.WITHOUT)
+    term.kind, term.negated = _kind(term, shelf), bool(before and before.role is Part.WITHOUT)
     if term.measures:
         term.rows = shelf.having(lambda traits: traits.has_chain(term.measures))
         if not term.rows and len(term.measures) == 1 and term.measures[0].upper:
@@ -262,22 +262,22 @@ def _weigh(term: Atom, before: Atom | None, shelf: ShownRows) -> None:
         term.rows = shelf.having(lambda traits: stem(term.key) in traits.without)
     else:
         term.rows = shelf.with_word(term.key)
-    if not term.rows and term.role is Role.WORD:
+    if not term.rows and term.role is Part.WORD:
         if term.key in shelf.units:
-            term.role, term.rows = Role.SOLD_BY, shelf.units[term.key]
+            term.role, term.rows = Part.SOLD_BY, shelf.units[term.key]
         elif term.key in SPELLINGS or (term.key.endswith(_ABSTRACT) and term.key not in NOUNS):
-            term.role = Role.TOPIC
+            term.role = Part.TOPIC
 
 
 def _ends_a_difference(read: list[Atom], scanned: list[Atom], at: int) -> bool:
     """Tell "R$ 9 a mais" from "R$ 9, a mais barata"."""
     following = [piece.key for piece in _phrase_at(scanned, at + 1)]
-    return following == ["mais"] and bool(read) and read[-1].role is Role.MONEY
+    return following == ["mais"] and bool(read) and read[-1].role is Part.MONEY
 
 
 def _adds_up(read: list[Atom], following: list[Atom]) -> bool:
     """Whether this is the "mais" of "R$ 9 mais R$ 2"."""
-    priced = [piece.role for piece in read[-2:] if piece.key != ")"][-1:] == [Role.MONEY]
+    priced = [piece.role for piece in read[-2:] if piece.key != ")"][-1:] == [Part.MONEY]
     return priced and any(p.amount or p.key in ("um", "uma") for p in following)
 
 
@@ -288,12 +288,12 @@ def read_pieces(text: Plain, shelf: ShownRows) -> list[Atom]:
         key = " ".join(word.key for word in phrase)
         role = vocabulary().role_of(key)
         if key == "a" and _ends_a_difference(pieces, scanned, at):
-            phrase, key, role = scanned[at : at + 2], "a mais", Role.DEAREST
+            phrase, key, role = scanned[at : at + 2], "a mais", Part.DEAREST
         if key == "mais" and _adds_up(pieces, scanned[at + 1 : at + 2]):
-            key, role = "+", Role.AND
+            key, role = "+", Part.AND
         # A row's own word wins, as in "registro de pressão", unless it labels a value.
-        labels = role is Role.LABEL and not (pieces and pieces[-1].key == "de")
-        qualifies = role is Role.SOFT_YES and pieces and pieces[-1].rows  # "azul claro"
+        labels = role is Part.LABEL and not (pieces and pieces[-1].key == "de")
+        qualifies = role is Part.SOFT_YES and pieces and pieces[-1].rows  # "azul claro"
         if role and not ((role in _YIELDING or qualifies) and not labels and shelf.with_word(key)):
             piece = Atom(role, key, piece.start, phrase[-1].end)
         elif piece.role in _SCANNED:

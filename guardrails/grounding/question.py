@@ -11,13 +11,13 @@ from guardrails.grounding.pieces import Atom, common, read_pieces
 from guardrails.grounding.plain import plain
 from guardrails.grounding.shelf import RowSet, ShownRows, brand_of, narrow, union
 from guardrails.grounding.traits import states
-from guardrails.grounding.vocabulary import RANKS, SUBJECTS, Role
+from guardrails.grounding.vocabulary import RANKS, SUBJECTS, Part
 
 _LONGEST = 2000  # characters
 _ROOT = 6  # letters that two forms of a word share: "ilumina" and "iluminação"
-_DESCRIBING = (Role.WORD, Role.FIGURE, Role.NAME, Role.MONEY)
+_DESCRIBING = (Part.WORD, Part.FIGURE, Part.NAME, Part.MONEY)
 # No row can bear these out, so "sim" cannot answer a question that holds one.
-_UNPROVABLE = (*SUBJECTS, *RANKS, Role.NEVER, Role.ONLY, Role.NOT, Role.EACH, Role.SAME)
+_UNPROVABLE = (*SUBJECTS, *RANKS, Part.NEVER, Part.ONLY, Part.NOT, Part.EACH, Part.SAME)
 _ADVICE = re.compile(
     r"\bqua(l|is)\b.*\b(lev[oa]|uso|usar|serve|indic|recomend|ideal|melhor|compro)"
 )
@@ -37,15 +37,15 @@ class CustomerWords(Stretch):
                 self._read_loosely(term, clause)
         self.described = self.all(*_DESCRIBING)
         self.wanted = max(
-            (p.amount or Decimal(0) for p in self.all(Role.QUANTITY)), default=Decimal(0)
+            (p.amount or Decimal(0) for p in self.all(Part.QUANTITY)), default=Decimal(0)
         )
         self.seeks_advice = bool(_ADVICE.search(self._text))
         starts = [clause.at(0).start for clause in self._clauses if clause.joined]
         brands = [term for term in self.terms if term.kind == "brand" and term.rows]
         self._asked = self._things(self.described, starts + [term.start for term in brands[1:]])
         self.subject = union(rows for _, rows in self._asked) or shelf.everything
-        counts = self.all(Role.QUANTITY)
-        lines = self._things(self.all(*_DESCRIBING, Role.QUANTITY), [p.start for p in counts])
+        counts = self.all(Part.QUANTITY)
+        lines = self._things(self.all(*_DESCRIBING, Part.QUANTITY), [p.start for p in counts])
         # Each quantity asked for, with the rows that the words after it fit best.
         self.order = [(p.amount or Decimal(1), rows) for (p, *_), rows in lines if p in counts]
 
@@ -53,7 +53,7 @@ class CustomerWords(Stretch):
         """Customers use slang, leave out R$ and units, and say 110 for 127 V."""
         shelf = self._shelf
         if not term.measures:
-            loose = term.role is Role.WORD and not term.negated
+            loose = term.role is Part.WORD and not term.negated
             term.rows = shelf.meant_by(term.key) if loose else term.rows
             return
         bare = [measure.in_unit(None) for measure in term.measures]
@@ -66,8 +66,8 @@ class CustomerWords(Stretch):
         if term.amount is None:
             return
         near = any(p / 2 < term.amount < p * 2 for p in shelf.prices(shelf.everything))
-        role = clause.read("asked number", term, counted=self.find(Role.QUANTITY), near=near)
-        term.role = Role[role] if role else term.role
+        role = clause.read("asked number", term, counted=self.find(Part.QUANTITY), near=near)
+        term.role = Part[role] if role else term.role
         if not (role or term.rows):
             term.rows = shelf.priced_at(term.amount) or shelf.meant_by(term.key)
 
@@ -75,16 +75,16 @@ class CustomerWords(Stretch):
         """Split at `starts`. What is said first of a thing outranks the premise that follows."""
         parts: list[list[Atom]] = []
         for piece in pieces:
-            piece.rows |= self._shelf.priced_at(piece.amount) if piece.role is Role.MONEY else 0
+            piece.rows |= self._shelf.priced_at(piece.amount) if piece.role is Part.MONEY else 0
             if not parts or any(parts[-1][-1].start < start <= piece.start for start in starts):
                 parts.append([])
             parts[-1].append(piece)
         named = [piece.rows for piece in pieces if piece.kind == "noun"][:1]
-        fitting = ([p.rows for p in part if p.role is not Role.QUANTITY] for part in parts)
+        fitting = ([p.rows for p in part if p.role is not Part.QUANTITY] for part in parts)
         return [
             (part, narrow(self._shelf.everything, rows + named))
             for part, rows in zip(parts, fitting, strict=True)
-            if any(rows) or part[0].role is Role.QUANTITY or len(parts) == 1
+            if any(rows) or part[0].role is Part.QUANTITY or len(parts) == 1
         ]
 
     def prefer(self, rows: RowSet) -> RowSet:
@@ -104,7 +104,7 @@ class CustomerWords(Stretch):
     def contradicts(self, rows: RowSet, term: Atom) -> bool:
         """Whether every one of the rows states something that excludes the term."""
         shelf = self._shelf
-        if term.role is Role.MONEY:
+        if term.role is Part.MONEY:
             excluding = ~(shelf.priced_at(term.amount) | shelf.unpriced)
         elif term.kind == "brand":
             excluding = shelf.where(brand_of) & ~term.rows
@@ -120,10 +120,10 @@ class CustomerWords(Stretch):
         return [term for term in wrong if self.contradicts(self.subject, term)]
 
     def counts(self, amount: Decimal | None) -> bool:
-        return any(piece.amount == amount for piece in self.all(Role.FIGURE, Role.QUANTITY))
+        return any(piece.amount == amount for piece in self.all(Part.FIGURE, Part.QUANTITY))
 
     def said(self, piece: Atom) -> bool:
-        if piece.role is Role.MONEY:
+        if piece.role is Part.MONEY:
             return any(term.amount == piece.amount for term in self.described)
         queries = (plain(rows.query).text for rows in self._shelf.evidence.searches)
         if not piece.measures:
@@ -136,31 +136,31 @@ class CustomerWords(Stretch):
     @property
     def seeks_confirmation(self) -> bool:
         """Whether the customer states something of a product, with "né" or with no mark at all."""
-        priced = self.find(Role.MONEY) and not self.find(Role.HAVE)
+        priced = self.find(Part.MONEY) and not self.find(Part.HAVE)
         return bool(_TAG.search(self._text) or priced or self.read("states"))
 
     @property
     def expects_yes_or_no(self) -> bool:
-        if self.seeks_confirmation or self.find(Role.WH):
+        if self.seeks_confirmation or self.find(Part.WH):
             return self.seeks_confirmation
-        requests = self.find(Role.OFFER, Role.PRICE) and not self.find(*SUBJECTS)
-        asks = "?" in self._text or self.find(Role.PERFORMS, Role.PROMISE, Role.HAVE)
+        requests = self.find(Part.OFFER, Part.PRICE) and not self.find(*SUBJECTS)
+        asks = "?" in self._text or self.find(Part.PERFORMS, Part.PROMISE, Part.HAVE)
         return bool(asks) and not requests
 
     @property
     def about_a_feature(self) -> bool:
         """Whether "tem" asks what a product has ("a serra tem disco?"), and not the shop."""
-        have = self.find(Role.HAVE)
+        have = self.find(Part.HAVE)
         if have is None or not self.after(have).find(*_DESCRIBING, *SUBJECTS):
             return False
-        return any(piece.role is Role.IT or piece.rows for piece in self.before(have).pieces)
+        return any(piece.role is Part.IT or piece.rows for piece in self.before(have).pieces)
 
     def confirming(self, having_only: bool = False) -> list[RowSet]:
         """For each thing asked about, the rows that bear out all that was said of it."""
         clauses, start = self._clauses, 0
-        if having_only and (have := self.find(Role.HAVE)):
+        if having_only and (have := self.find(Part.HAVE)):
             # "Temos" answers only the sentence that asked for it, without the story before.
-            asked = {clause.sentence for clause in clauses if clause.find(Role.HAVE)}
+            asked = {clause.sentence for clause in clauses if clause.find(Part.HAVE)}
             chosen = [clause for clause in clauses if clause.sentence in asked]
             clauses = chosen if any(clause.terms for clause in chosen) else clauses
             follows = any(clause.after(have).terms for clause in chosen)
@@ -169,7 +169,7 @@ class CustomerWords(Stretch):
         for clause in clauses:
             pieces = [p for p in clause.all(*_DESCRIBING, *_UNPROVABLE) if p.start >= start]
             if having_only:  # "tem 10 peças? qual o mais barato?" asks nothing more of the row
-                pieces = [piece for piece in pieces if piece.role not in (Role.EACH, *RANKS)]
+                pieces = [piece for piece in pieces if piece.role not in (Part.EACH, *RANKS)]
             if clause.joined and pieces and not things[-1] & pieces[0].rows and having_only:
                 named = pieces[0].kind == "noun"
                 things.append(self._shelf.everything if named else self._shelf.family(things[-1]))
@@ -180,5 +180,5 @@ class CustomerWords(Stretch):
         """The rows that "temos" is true of. With no stock tracked, it only says what is sold."""
         shelf = self._shelf
         untracked = shelf.stock_unknown == shelf.everything
-        asked = self.find(Role.IN_STOCK, Role.STOCK, Role.QUANTITY)
+        asked = self.find(Part.IN_STOCK, Part.STOCK, Part.QUANTITY)
         return shelf.everything if untracked and not asked else shelf.in_stock

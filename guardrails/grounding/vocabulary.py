@@ -12,7 +12,7 @@ from catalog.tables import DATA
 from units.text import fold
 
 
-class Role(IntEnum):
+class Part(IntEnum):
     """The first group is read off the draft; data/check/roles.toml words and explains the rest."""
 
     WORD = auto()  # outside the vocabulary, so a row has to account for it
@@ -89,20 +89,20 @@ class Role(IntEnum):
     PROMISE = auto()
 
 
-TERMS = (Role.WORD, Role.FIGURE, Role.NAME)
-STATING = (Role.IS, Role.COSTS, Role.HAVE)
-VERBS = (*STATING, Role.FOUND)
+TERMS = (Part.WORD, Part.FIGURE, Part.NAME)
+STATING = (Part.IS, Part.COSTS, Part.HAVE)
+VERBS = (*STATING, Part.FOUND)
 FACTS = (
-    Role.MONEY, Role.NO_PRICE, Role.IN_STOCK, Role.SOLD_OUT, Role.STOCK_UNKNOWN, Role.STOCK_COUNT,
+    Part.MONEY, Part.NO_PRICE, Part.IN_STOCK, Part.SOLD_OUT, Part.STOCK_UNKNOWN, Part.STOCK_COUNT,
 )  # fmt: skip
-RANKS = (Role.CHEAPEST, Role.DEAREST, Role.SMALLEST, Role.LARGEST)
-SUBJECTS = (Role.TOPIC, Role.PERFORMS, Role.PROMISE)  # that no row speaks of
-DENIALS = (Role.NOT_FOUND, Role.LACK)
-UNITS = (Role.EACH, Role.SOLD_BY, Role.UNIT)
-OWN = (Role.LABEL, Role.PRICE, Role.STOCK, Role.UNIT)  # aspects that a row may state
+RANKS = (Part.CHEAPEST, Part.DEAREST, Part.SMALLEST, Part.LARGEST)
+SUBJECTS = (Part.TOPIC, Part.PERFORMS, Part.PROMISE)  # that no row speaks of
+DENIALS = (Part.NOT_FOUND, Part.LACK)
+UNITS = (Part.EACH, Part.SOLD_BY, Part.UNIT)
+OWN = (Part.LABEL, Part.PRICE, Part.STOCK, Part.UNIT)  # aspects that a row may state
 
 # The names that grammar.tsv has for several roles or words at once.
-GROUPS: dict[str, set[Role | str]] = {
+GROUPS: dict[str, set[Part | str]] = {
     "TERM": {*TERMS},
     "STATING": {*STATING},
     "VERB": {*VERBS},
@@ -113,7 +113,7 @@ GROUPS: dict[str, set[Role | str]] = {
     "COUNTER": {*UNITS},
     "OWN": {*OWN},
     "ASPECT": {*OWN, *SUBJECTS},
-    "CHAT": {Role.TALK, Role.INFORMATION},
+    "CHAT": {Part.TALK, Part.INFORMATION},
     # "Não dá pra" admits ignorance only before a verb of saying; otherwise it forbids.
     "CANNOT": {
         *(f"nao {verb}" for verb in ("consigo", "conseguimos", "consegui", "conseguiria", "posso")),
@@ -133,11 +133,11 @@ _CHOICE = re.compile(r"\(([^()]*)\)")
 
 
 class Vocabulary(NamedTuple):
-    roles: dict[str, Role]
+    roles: dict[str, Part]
     beginnings: frozenset[str]  # of the entries with several words
     labels: dict[str, tuple[Kind, ...]]  # what "voltagem" names; empty for any attribute
 
-    def role_of(self, key: str) -> Role | None:
+    def role_of(self, key: str) -> Part | None:
         return self.roles.get(key) or self.roles.get(_VERB_ENDING.sub("~", key))
 
 
@@ -166,8 +166,8 @@ def vocabulary() -> Vocabulary:
         for listing, kinds in listings.pop("labels").items()
         for phrase in _phrases(listing)
     }
-    roles = dict.fromkeys(labels, Role.LABEL)
+    roles = dict.fromkeys(labels, Part.LABEL)
     for name, listing in listings.items():
-        roles |= dict.fromkeys(_phrases(listing), Role[name.upper()])
+        roles |= dict.fromkeys(_phrases(listing), Part[name.upper()])
     beginnings = {phrase[: gap.start()] for phrase in roles for gap in re.finditer(" ", phrase)}
     return Vocabulary(roles, frozenset(beginnings), labels)

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from guardrails.check import check
-from guardrails.grounding.vocabulary import Role, vocabulary
+from guardrails.grounding.vocabulary import Part, vocabulary
 from tests.guardrails.shelves import products, shelf
 from tests.guardrails.test_drafts import FALSE, TRUE
 
@@ -90,7 +90,7 @@ def test_no_mix_of_known_wording_smuggles_an_invention():
         question = " ".join(chance.sample(words, len(words)))
         # "Não R$ 77,77" would be true, and so would "sem dizer se é blindado".
         negates = re.search("nao|nem|nenhum|nada|vez de|inves|devendo", question)
-        negates = negates or not set(words).isdisjoint(by_role[Role.SILENT])
+        negates = negates or not set(words).isdisjoint(by_role[Part.SILENT])
         inventions = ["indestrutível"] if negates else ["blindado", "R$ 77,77", "93 W"]
         words.insert(chance.randint(0, len(words)), chance.choice(inventions))
         rows = chance.choice(["ventiladores", "nada"])
