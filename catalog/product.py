@@ -114,7 +114,7 @@ class Product(NamedTuple):
         return self.stock is not None and self.stock > 0
 
     def stated(self, kind: Kind) -> tuple[Attribute, ...]:
-        return tuple(attribute for attribute in self.attributes if attribute.kind is kind)
+        return tuple([attribute for attribute in self.attributes if attribute.kind is kind])
 
     @property
     def attribute_texts(self) -> dict[str, str]:

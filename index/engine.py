@@ -1,9 +1,8 @@
 """The index of one catalogue. It never changes, so threads share it and a reload swaps it."""
 
-import re
 from collections.abc import Iterator, Sequence
 from copy import copy
-from functools import cache
+from functools import cache, cached_property, lru_cache
 from typing import Literal
 
 from catalog.bulk import without_collections
@@ -11,20 +10,19 @@ from catalog.lexicon import BRANDS, KNOWN_STEMS, SHORTEST_CUT
 from catalog.product import Catalog, Product
 from index.explaining import explain
 from index.facets import by_size, count_options, options_of
+from index.finding import Finder
 from index.matching import Match, Matcher, ranked
 from index.parser import Parser
 from index.postings import Postings
 from index.query import Query
 from index.refining import refine
 from index.results import PAGE, Candidates, Order, Result
-from index.rows import NO_ROWS
-from index.second_reading import SecondReader
 from index.spelling import mend_catalogue_spelling
 from index.suggestions import Suggester
 from index.synonym_file import Synonym
 from index.thesaurus import Thesaurus
 
-_CODE = re.compile(r"\s*(?:(?:c[oó]d(?:igo)?|sku|ean)[.:]?\s+)?(\S+)\s*", re.IGNORECASE)
+_PHRASES_REMEMBERED = 512
 
 
 class Index:
@@ -44,12 +42,20 @@ class Index:
         self.synonyms = tuple(synonyms)
         self._thesaurus = Thesaurus(self._postings, self.synonyms)
         self._parser = Parser(self._thesaurus)
-        self._second_reader = SecondReader(self._parser, self._matcher)
+        self._match = Finder(self._parser, self._matcher, self._suggester).match
 
     def with_synonyms(self, synonyms: Sequence[Synonym]) -> "Index":
         """Return an index of the same catalogue with these synonyms instead."""
         other = copy(self)
+        vars(other).pop("remembering", None)
         other._learn(synonyms)
+        return other
+
+    @cached_property
+    def remembering(self) -> "Index":
+        """This index for conversations, whose every step asks about the same few phrases."""
+        other = copy(self)
+        other._match = lru_cache(_PHRASES_REMEMBERED)(self._match)
         return other
 
     @property
@@ -125,26 +131,6 @@ class Index:
         query, match = self._match(text, False)
         page = ranked(match.rows, match.preferences, PAGE)
         return explain(query, match, {row: self._postings.products[row] for row in page})
-
-    def _match(self, text: str, typing: bool) -> tuple[Query | None, Match]:
-        code = _CODE.fullmatch(text)
-        if code and (rows := self._postings.with_code(code[1])):
-            is_word = code[1].isalpha() and self._parser.words.alone(code[1])
-            if not is_word:
-                return None, Match(rows)
-        query = self._parser.read(text, typing)
-        if not query.terms and not query.measures:
-            return query, Match(NO_ROWS)
-        match = self._matcher.match(query, query.terms, query.measures)
-        # A name copied from the ERP or from a reply finds its row, however odd its shorthand.
-        named = self._postings.with_name(text)
-        if named and not named.intersect(match.rows):
-            return None, Match(named)
-        if match.unconfirmed and self._suggester.has_better_equivalent(query, match):
-            return query, Match(NO_ROWS)
-        if not match.rows and (again := self._second_reader.read(query)):
-            return again
-        return query, match
 
     def _in_order(self, match: Match, order: Order) -> list[Product]:
         rows = ranked(match.rows, match.preferences, len(match.rows))

@@ -1,9 +1,9 @@
 """Chooses each line's row as a clerk does: she writes down the usual one, and says so."""
 
-from collections.abc import Collection, Sequence
-from dataclasses import replace
+from collections.abc import Collection, Iterator, Sequence
 from decimal import Decimal
 from functools import lru_cache, partial
+from itertools import chain, islice
 
 from catalog.lexicon import stems_of
 from catalog.product import Product
@@ -13,8 +13,8 @@ from index.results import Order
 from sales.counting import Counting
 from sales.customs import Custom, Topic, custom_for
 from sales.gaps import alternatives, choices, find_gap
-from sales.lines import MOST_OPTIONS, FilledLine, Line, LineStatus
-from sales.marks import read_mark, said_by
+from sales.lines import MOST_OPTIONS, Conversion, FilledLine, Line, LineStatus
+from sales.marks import Rows, read_mark
 from sales.narrowing import (
     by_size_word,
     is_odd,
@@ -28,7 +28,7 @@ from sales.narrowing import (
 from sales.outliers import Outliers
 from sales.picks import Picks, words_of
 from sales.quantities import Counted, count
-from sales.shortlist import Candidate, Rows, Shortlist, exact_matches, lacking, shortlist
+from sales.shortlist import Shortlist, exact_matches, shortlist
 from sales.systems import Setting, System, rows_of, settings_of
 
 MOST_RANKED = 200
@@ -37,15 +37,26 @@ _ENOUGH_OPTIONS = 40
 _NO_PICKS = Picks()
 _BY_SIZE = (Order.SMALLEST, Order.LARGEST)
 
+_Priced = tuple[LineStatus, Product, Decimal | None, Conversion | None]  # as in a FilledLine
 
-def _products(rows: Rows) -> tuple[Product, ...]:
-    return tuple(row.product for row in rows[:MOST_OPTIONS])
+
+def _options(rows: Rows) -> tuple[Product, ...]:
+    return tuple(rows[:MOST_OPTIONS])
+
+
+def _once(*tiers: Rows) -> Iterator[Product]:
+    """Yield each row in the first tier that has it."""
+    seen = set()
+    for row in chain(*tiers):
+        if id(row) not in seen:
+            seen.add(id(row))
+            yield row
 
 
 def _within(budget: Decimal | None, rows: Rows) -> Rows:
     if budget is None:
         return rows
-    return [row for row in rows if row.product.price and row.product.price <= budget]
+    return [row for row in rows if row.price and row.price <= budget]
 
 
 class Chooser:
@@ -83,9 +94,9 @@ class Chooser:
         likely = by_size_word(found, likely, line.counted_in)[0] or likely
         usual = usual_kind(found, likely, [system.words for system in systems[:1]])
         picked, best = self._pick(line, found, rows), self._best(line, found, usual)
-        tiers = (picked, best, usual, lacking(rows, found.rare), rows, others)
-        products = {id(row.product): row.product for tier in tiers for row in tier}
-        return list(products.values())[:MOST_RANKED]
+        return list(
+            islice(_once(picked, best, usual, found.plain_among(rows), rows, others), MOST_RANKED)
+        )
 
     def absurd(self, product: Product) -> bool:
         """Whether the price is too far from its siblings' to be stated."""
@@ -95,11 +106,10 @@ class Chooser:
         return product.price is not None and self._outliers.of(product) is None
 
     def _in_order(self, rows: Rows, order: Order) -> list[Product]:
-        products = [row.product for row in rows]
         if order in _BY_SIZE:
-            return by_size(products, order is Order.LARGEST)
+            return by_size(rows, order is Order.LARGEST)
         sign = -1 if order is Order.DEAREST else 1
-        return sorted(products, key=lambda p: (not self._has_price(p), sign * (p.price or 0)))
+        return sorted(rows, key=lambda p: (not self._has_price(p), sign * (p.price or 0)))
 
     def _count(self, line: Line, custom: Custom, product: Product) -> Counted | None:
         quantity = Decimal(1) if line.quantity is None else line.quantity
@@ -131,24 +141,26 @@ class Chooser:
             return self._missing(line, found)
         if line.brand or line.order is not Order.RELEVANCE:
             chosen = self._steered(line, found, chosen, rows)
-        return replace(
-            self._priced(line, found, chosen.product),
+        return FilledLine(
+            line,
+            *self._priced(line, found, chosen),
             assumed=len(found.rows) > 1 or bool(found.others),
-            alternatives=alternatives(chosen.product, rows),
-            options=self._substitutes(found, chosen.product),
+            alternatives=alternatives(chosen, rows),
+            options=self._substitutes(found, chosen),
             matches=len(found.rows) + found.beyond,
             unconfirmed=tuple(w for w in found.unconfirmed if stems_of(w) != (size_word,)),
-            equivalent=chosen.is_equivalent,
+            equivalent=found.is_equivalent(chosen),
         )
 
     def _as_chosen(self, line: Line, found: Shortlist) -> FilledLine:
         product = self._index.product(line.sku)
         if product is None:
             return self._missing(line, found)
-        return replace(
-            self._priced(line, found, product),
+        return FilledLine(
+            line,
+            *self._priced(line, found, product),
             options=self._substitutes(found, product),
-            equivalent=any(row.is_equivalent for row in found.rows if row.product is product),
+            equivalent=found.is_equivalent(product),
         )
 
     def _in_setting(self, line: Line, found: Shortlist, setting: Setting) -> tuple[Shortlist, Rows]:
@@ -169,26 +181,27 @@ class Chooser:
         words = words_of(line.phrase)
         product = self._index.product(self._picked.get(words, ""))
         if product:
-            own = [row for row in (*found.rows, *found.others) if row.product is product]
+            own = [row for row in (*found.rows, *found.others) if row is product]
             has_size = found.query and found.query.measures
             if own or not (has_size or line.without):  # never another size
-                return _within(line.budget, own or [Candidate(product, said_by(product))])
+                return _within(line.budget, own or [product])
         if found.is_doubtful:
             return ()
         codes = {sku for picked, sku in self._picked.items() if picked < words}
-        rows = [] if find_gap(found, rows) else [row for row in rows if row.product.sku in codes]
+        rows = [] if find_gap(found, rows) else [row for row in rows if row.sku in codes]
         return _within(line.budget, rows)
 
     def _kept(self, line: Line, found: Shortlist, picked: Rows) -> Rows:
         """Return the row that the customer was shown, while it fits the words and the unit."""
-        rows = (*picked, *found.rows) if line.assumed_sku else ()
-        kept = [row for row in rows if row.product.sku == line.assumed_sku]
-        kept = [row for row in kept if self._count(line, found.custom, row.product)]
+        if not line.assumed_sku:
+            return ()
+        kept = [row for row in (*picked, *found.rows) if row.sku == line.assumed_sku]
+        kept = [row for row in kept if self._count(line, found.custom, row)]
         return _within(line.budget, by_size_word(found, kept, line.counted_in)[0])
 
     def _known(self, line: Line, found: Shortlist, rows: Rows, bought: frozenset[str]) -> Rows:
-        known = [row for row in rows if row.product.sku in bought] if bought else []
-        known = [row for row in known if self._count(line, found.custom, row.product)]
+        known = [row for row in rows if row.sku in bought] if bought else []
+        known = [row for row in known if self._count(line, found.custom, row)]
         return () if found.is_doubtful or find_gap(found, known) else known
 
     def _best(self, line: Line, found: Shortlist, rows: Rows) -> Rows:
@@ -200,47 +213,43 @@ class Chooser:
         rows = where(where(rows, self._has_price), lambda product: product.stock != 0)
         if self._favourites:
             rows = where(rows, lambda product: product.sku in self._favourites)
-        if most := max(row.product.sales or 0 for row in rows):
+        if most := max(row.sales or 0 for row in rows):
             rows = where(rows, lambda product: product.sales == most)
-        heads = rows[0].product.terms.heads  # search puts the customer's own noun before synonyms
+        heads = rows[0].terms.heads  # search puts the customer's own noun before synonyms
         rows = where(rows, lambda product: product.noun in heads)
         return ordinarily_priced(marked(rows, found.custom.prefer))
 
-    def _steered(self, line: Line, found: Shortlist, chosen: Candidate, rows: Rows) -> Candidate:
+    def _steered(self, line: Line, found: Shortlist, chosen: Product, rows: Rows) -> Product:
         """Follow a wish for a maker or a price, within the chosen row's kind and size."""
         if line.order in _BY_SIZE:
-            peers = lacking(rows, found.rare) or rows
+            peers = found.plain_among(rows) or rows
         else:
             peers = peers_of(chosen, found, rows)
         counted = partial(self._count, line, found.custom)
-        if counted(chosen.product):
-            peers = [row for row in peers if counted(row.product)]
-        peers = [chosen, *(row for row in peers if self._has_price(row.product))]
+        if counted(chosen):
+            peers = [row for row in peers if counted(row)]
+        peers = [chosen, *(row for row in peers if self._has_price(row))]
         peers = marked(peers, [read_mark(line.brand)])
         peers = where(peers, lambda product: product.stock != 0)
-        if line.order is Order.RELEVANCE:
-            return peers[0]
-        first = self._in_order(peers, line.order)[0]
-        return next(row for row in peers if row.product is first)
+        return peers[0] if line.order is Order.RELEVANCE else self._in_order(peers, line.order)[0]
 
-    def _priced(self, line: Line, found: Shortlist, product: Product) -> FilledLine:
+    def _priced(self, line: Line, found: Shortlist, product: Product) -> _Priced:
         if self._stale or not self._has_price(product):
-            return FilledLine(line, LineStatus.NO_PRICE, product)
+            return LineStatus.NO_PRICE, product, None, None
         if line.quantity is None or line.quantity <= 0:
-            return FilledLine(line, LineStatus.QUANTITY, product)
-        is_match = any(row.product is product for row in found.rows)
-        counted = self._count(line, found.custom if is_match else custom_for(product), product)
-        if counted is None:
-            return FilledLine(line, LineStatus.UNIT, product)
-        return FilledLine(line, LineStatus.PRICED, product, *counted)
+            return LineStatus.QUANTITY, product, None, None
+        custom = found.custom if product in found.rows else custom_for(product)
+        if counted := self._count(line, custom, product):
+            return LineStatus.PRICED, product, counted.quantity, counted.conversion
+        return LineStatus.UNIT, product, None, None
 
     def _substitutes(self, found: Shortlist, product: Product) -> tuple[Product, ...]:
         rows = plainest_first(found) if product.stock == 0 else ()
-        return _products([r for r in rows if r.product.in_stock and self._has_price(r.product)])
+        return _options([r for r in rows if r.in_stock and self._has_price(r)])
 
     def _question(self, line: Line, found: Shortlist, rows: Rows, topic: Topic) -> FilledLine:
         likely = self._best(line, found, usual_kind(found, rows)[:_ENOUGH_OPTIONS])
-        options, values = choices((*likely, *lacking(rows, found.rare), *rows), topic)
+        options, values = choices(_once(likely, found.plain_among(rows), rows), topic)
         return FilledLine(
             line,
             LineStatus.CHOICE,
@@ -258,7 +267,7 @@ class Chooser:
             line,
             LineStatus.CHOICE,
             alternatives=tuple(system.name for system in systems),
-            options=_products([self._best(line, found, kind)[0] for kind in kinds]),
+            options=_options([self._best(line, found, kind)[0] for kind in kinds]),
             matches=len(rows),
         )
 
@@ -267,7 +276,7 @@ class Chooser:
         if near := plainest_first(found):
             is_doubt = not line.sku and (not found.rows or _within(line.budget, found.rows))
             status = LineStatus.DOUBT if is_doubt else LineStatus.NOT_FOUND
-            return FilledLine(line, status, options=_products(near), unconfirmed=found.unconfirmed)
+            return FilledLine(line, status, options=_options(near), unconfirmed=found.unconfirmed)
         result = self._index.search(line.phrase)
         nearest = result.hits or tuple(each.product for each in result.suggestions)
         return FilledLine(line, LineStatus.NOT_FOUND, options=nearest[:MOST_OPTIONS])

@@ -26,6 +26,7 @@ def word_key(word: str) -> str:
     return BARE if word in ("-", BARE) else stem(fold(word.strip()))
 
 
+@lru_cache(maxsize=1024)
 def _unit_key(unit: str) -> str:
     return fold(unit.strip()).rstrip(".")
 

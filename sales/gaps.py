@@ -1,13 +1,14 @@
 """How rows differ, and which of those differences a clerk would ask about and not guess."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
-from catalog.product import Attribute, Kind, Product
+from catalog.product import Kind, Product
 from catalog.varieties import COLOURS
 from index.query import Role
 from sales.customs import TOPICS, Topic
 from sales.lines import MOST_OPTIONS
-from sales.shortlist import Rows, Shortlist, having
+from sales.marks import Rows
+from sales.shortlist import Shortlist
 
 # For a product that the table does not list, these always matter.
 _MUST_FIT = ((Kind.DIAMETER, Kind.SECTION), (Kind.CURRENT,), (Kind.VOLTAGE,), (Kind.POWER,))
@@ -15,6 +16,7 @@ _MUST_FIT = ((Kind.DIAMETER, Kind.SECTION), (Kind.CURRENT,), (Kind.VOLTAGE,), (K
 _MAY_MATTER, _WIDE_SPREAD = tuple(TOPICS.values()), 3
 # What else there is, in the order in which a customer would want to hear of it.
 _DIFFERENCES = ((Kind.BRAND,), TOPICS["content"], (Kind.LENGTH,), (Kind.COLOUR,), TOPICS["size"])
+_VARIETY = (Kind.VARIETY,)
 _ROWS_COMPARED = 60
 _ROWS_DESCRIBED = 12
 _MOST_VALUES = 8
@@ -22,19 +24,19 @@ _MOST_VALUES = 8
 Value = tuple[tuple[float, str], ...]  # sorts by size
 
 
-def _amount(attribute: Attribute) -> tuple[float, str]:
-    measure = attribute.reading or attribute.measure
-    return (measure.approximately, "") if measure else (0, attribute.text)
-
-
 def value_of(product: Product, topic: Topic) -> Value:
-    if topic[0] is Kind.VARIETY:
+    if topic == _VARIETY:
         return ((0, product.terms.variety),) if product.terms.variety else ()
-    return tuple([_amount(each) for each in product.attributes if each.kind in topic])
+    value: Value = ()
+    for kind, text, written, reading in product.attributes:
+        if kind in topic:
+            measure = reading or written
+            value += ((measure.approximately, "") if measure else (0, text),)
+    return value
 
 
 def _text(product: Product, topic: Topic) -> str:
-    if topic[0] is Kind.VARIETY:
+    if topic == _VARIETY:
         return product.terms.variety
     stated = [each for each in product.attributes if each.kind in topic]
     is_chain = any(each.measure and each.measure.place for each in stated)
@@ -45,9 +47,9 @@ def _is_settled(found: Shortlist, rows: Rows, topic: Topic) -> bool:
     query = found.query
     assert query
     if topic[0] is Kind.COLOUR:
-        has_usual = any(having(rows, mark) for mark in found.custom.usual)
+        has_usual = any(mark.on(row) for mark in found.custom.usual for row in rows)
         return has_usual or not COLOURS.isdisjoint(found.asked)
-    if topic[0] is Kind.VARIETY:
+    if topic == _VARIETY:
         return any(t.role is not Role.PRODUCT or t.meaning.stems[1:] for t in query.terms)
     return any(size.kind in topic or not size.readings for size, *_ in query.measures)
 
@@ -58,7 +60,7 @@ def _topics(found: Shortlist, rows: Rows) -> Sequence[Topic]:
         return found.custom.ask
     if found.query.measures:
         return [(Kind.VOLTAGE,)]
-    prices = [row.product.price for row in rows if row.product.price]
+    prices = [row.price for row in rows if row.price]
     is_wide = prices and max(prices) > _WIDE_SPREAD * min(prices)
     return _MUST_FIT + _MAY_MATTER if is_wide else _MUST_FIT
 
@@ -68,21 +70,28 @@ def find_gap(found: Shortlist, rows: Rows) -> Topic:
     if found.query is None or len(rows) < 2:
         return ()
     for topic in _topics(found, rows):
-        if not _is_settled(found, rows, topic):
-            values = {value_of(row.product, topic) for row in rows[:_ROWS_COMPARED]}
-            if len(values - {()}) > 1:
-                return topic
+        if (
+            not _is_settled(found, rows, topic)
+            and len(_firsts(rows[:_ROWS_COMPARED], topic, 2)) > 1
+        ):
+            return topic
     return ()
 
 
-def choices(rows: Rows, topic: Topic) -> tuple[tuple[Product, ...], tuple[str, ...]]:
-    """Return the first rows that differ in the topic, and its values from the smallest up."""
+def _firsts(rows: Iterable[Product], topic: Topic, most: int) -> dict[Value, Product]:
+    """Return the first row with each value of the topic, up to so many values."""
     first: dict[Value, Product] = {}
     for row in rows:
-        if value := value_of(row.product, topic):
-            first.setdefault(value, row.product)
-            if len(first) == _MOST_VALUES:
+        if value := value_of(row, topic):
+            first.setdefault(value, row)
+            if len(first) == most:
                 break
+    return first
+
+
+def choices(rows: Iterable[Product], topic: Topic) -> tuple[tuple[Product, ...], tuple[str, ...]]:
+    """Return the first rows that differ in the topic, and its values from the smallest up."""
+    first = _firsts(rows, topic, _MOST_VALUES)
     texts = dict.fromkeys(_text(first[value], topic) for value in sorted(first))
     return tuple(first.values())[:MOST_OPTIONS], tuple(texts)
 
@@ -91,7 +100,7 @@ def alternatives(chosen: Product, rows: Rows) -> tuple[str, ...]:
     """Return what the other rows have that the chosen one has not, as they write it."""
     texts: dict[str, None] = {}
     own = {fact.text for fact in chosen.attributes}
-    others = [row.product for row in rows[:_ROWS_DESCRIBED] if row.product is not chosen]
+    others = [row for row in rows[:_ROWS_DESCRIBED] if row is not chosen]
     for topic in _DIFFERENCES if others else ():
         seen = {value_of(chosen, topic), ()}
         for product in others:

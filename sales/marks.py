@@ -1,7 +1,8 @@
 """What a row or a request may say about itself, as the trade's table writes it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from itertools import filterfalse
 from typing import NamedTuple
 
 from catalog import keys
@@ -12,6 +13,7 @@ from units.scanner import tokenize
 from units.tokens import Measure, Word
 
 Words = frozenset[str]  # stems, and the keys of sizes
+Rows = Sequence[Product]
 
 
 class Mark(NamedTuple):
@@ -24,14 +26,17 @@ class Mark(NamedTuple):
     def among(self, said: Words) -> bool:
         return not self.single.isdisjoint(said) or any(map(said.issuperset, self.joint))
 
-    def on(self, product: Product, said: Words) -> bool:
-        if not self.single.isdisjoint(said):
+    def on(self, product: Product) -> bool:
+        """Say whether the row has the trait, by any word or size under which search finds it."""
+        single, joint, ranges = self
+        words, sizes = product.terms.words, product.terms.sizes
+        if not (single.isdisjoint(words) and single.isdisjoint(sizes)):
             return True
-        if self.joint and any(map(said.issuperset, self.joint)):
+        if joint and any(map(frozenset(words + sizes).issuperset, joint)):
             return True
-        return bool(self.ranges) and self._in_range(product)
+        return bool(ranges) and self.in_range(product)
 
-    def _in_range(self, product: Product) -> bool:
+    def in_range(self, product: Product) -> bool:
         for attribute in product.attributes:
             measure = attribute.reading or attribute.measure
             if measure and measure.unit:
@@ -41,9 +46,12 @@ class Mark(NamedTuple):
         return False
 
 
-def said_by(product: Product) -> Words:
-    """Return all the words and sizes by which a row may be found, guesses included."""
-    return frozenset(product.terms.words + product.terms.sizes)
+def having(rows: Rows, mark: Mark) -> list[Product]:
+    return list(filter(mark.on, rows))
+
+
+def lacking(rows: Rows, mark: Mark) -> list[Product]:
+    return list(filterfalse(mark.on, rows))
 
 
 def size_key(measure: Measure) -> str:
@@ -70,6 +78,7 @@ def read_mark(text: str) -> Mark:
     return Mark(single, tuple(each for each in spellings if len(each) > 1), tuple(ranges))
 
 
+@lru_cache(maxsize=4096)
 def read_marks(cell: str) -> tuple[Mark, ...]:
     return tuple(map(read_mark, split_list(cell)))
 

@@ -8,8 +8,8 @@ from catalog.varieties import COLOURS
 from sales.counting import word_key
 from sales.customs import TOPICS
 from sales.gaps import value_of
-from sales.marks import Mark, size_key
-from sales.shortlist import Candidate, Rows, Shortlist, having, lacking
+from sales.marks import Mark, Rows, having, lacking, size_key
+from sales.shortlist import Shortlist
 
 # What "the cheapest" and "all from one maker" must leave as it is.
 _KEPT = (*TOPICS.values(), (Kind.COLOUR,), (Kind.POWER,), (Kind.VOLTAGE,), (Kind.CURRENT,))
@@ -21,7 +21,7 @@ _TOO_ODD = 2
 
 def where(rows: Rows, test: Callable[[Product], object]) -> Rows:
     """Return the rows that pass, or all of them if none does."""
-    return (len(rows) > 1 and [row for row in rows if test(row.product)]) or rows
+    return (len(rows) > 1 and list(filter(test, rows))) or rows
 
 
 def marked(rows: Rows, marks: Iterable[Mark]) -> Rows:
@@ -31,7 +31,7 @@ def marked(rows: Rows, marks: Iterable[Mark]) -> Rows:
 
 
 def _least_rare(found: Shortlist, rows: Rows) -> Rows:
-    if plain := lacking(rows, found.rare):
+    if plain := found.plain_among(rows):
         return plain
     for mark in found.custom.rare.unasked(found.asked):
         rows = lacking(rows, mark) or rows
@@ -40,8 +40,8 @@ def _least_rare(found: Shortlist, rows: Rows) -> Rows:
 
 def _leads_with_another_size(product: Product, found: Shortlist) -> bool:
     """A row's first diameter is its own. A later one may be its hole, or a stray figure."""
-    first = next(iter(product.stated(Kind.DIAMETER)), None)
-    measure = first and (first.reading or first.measure)
+    bores = product.stated(Kind.DIAMETER)
+    measure = (bores[0].reading or bores[0].measure) if bores else None
     if measure is None or (key := size_key(measure)) in found.typed:
         return False
     dimension = key.partition(":")[0]  # a 3/4 (25MM) gives one size twice
@@ -59,13 +59,13 @@ def usual_kind(found: Shortlist, rows: Rows, first: Iterable[Mark] = ()) -> Rows
     return marked(rows, (*first, *found.custom.usual))
 
 
-def is_odd(found: Shortlist, row: Candidate) -> bool:
+def is_odd(found: Shortlist, row: Product) -> bool:
     """Say whether a row is unusual in so many ways that it is hardly what was meant."""
-    if found.query is None or not found.rare.on(row.product, row.said):
+    if found.query is None or not found.rare.on(row):
         return False
-    certain = frozenset(row.product.words + row.product.terms.sizes)
+    certain = frozenset(row.words + row.terms.sizes)
     marks = found.custom.rare.unasked(found.asked)
-    return sum(mark.on(row.product, certain) for mark in marks) >= _TOO_ODD
+    return sum(mark.among(certain) or mark.in_range(row) for mark in marks) >= _TOO_ODD
 
 
 def by_size_word(found: Shortlist, rows: Rows, counted_in: str) -> tuple[Rows, str]:
@@ -78,12 +78,12 @@ def by_size_word(found: Shortlist, rows: Rows, counted_in: str) -> tuple[Rows, s
             if sized := having(rows, custom.means[word]):
                 return sized, word
             if word in custom.strict:
-                return [row for row in rows if not value_of(row.product, _ANY_SIZE)], ""
+                return [row for row in rows if not value_of(row, _ANY_SIZE)], ""
     return rows, ""
 
 
 def ordinarily_priced(rows: Rows) -> Rows:
-    prices = [row.product.price for row in rows if row.product.price]
+    prices = [row.price for row in rows if row.price]
     if len(prices) < 3:
         return rows
     middle = median_low(prices)
@@ -91,17 +91,17 @@ def ordinarily_priced(rows: Rows) -> Rows:
     return where(rows, lambda product: product.price and low <= product.price <= high)
 
 
-def peers_of(chosen: Candidate, found: Shortlist, rows: Rows) -> Rows:
+def peers_of(chosen: Product, found: Shortlist, rows: Rows) -> Rows:
     """Return the rows of the chosen one's kind and size."""
     custom = found.custom
     for mark in (*custom.rare.unasked(found.asked), *custom.usual, *found.wanted):
-        rows = (having if mark.on(chosen.product, chosen.said) else lacking)(rows, mark)
+        rows = (having if mark.on(chosen) else lacking)(rows, mark)
     for topic in _KEPT:
-        if own := value_of(chosen.product, topic):
+        if own := value_of(chosen, topic):
             allowed = (own,) if topic == TOPICS["content"] else (own, ())
-            rows = [row for row in rows if value_of(row.product, topic) in allowed]
+            rows = [row for row in rows if value_of(row, topic) in allowed]
     return rows
 
 
 def plainest_first(found: Shortlist) -> Rows:
-    return (*lacking(found.rows, found.rare), *having(found.rows, found.rare), *found.others)
+    return (*found.plain, *having(found.rows, found.rare), *found.others)

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -50,6 +50,7 @@ def _leaps(siblings: Sequence[Product], least: int) -> Iterator[Outlier]:
             yield from (Outlier(product, higher) for product in siblings[:below])
 
 
+@lru_cache(maxsize=1024)
 def _sold_as(unit: str) -> str:
     is_one = nature(unit) == PIECE or (nature(unit) == HOLDER and not unit.upper().startswith("R"))
     return PIECE if is_one else unit

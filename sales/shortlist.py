@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
 
 from catalog import keys
 from catalog.families import family_of
@@ -13,46 +12,40 @@ from index.engine import Index
 from index.query import Query, Role, Term
 from index.results import Candidates
 from sales.customs import Custom, custom_for, custom_of
-from sales.marks import Mark, Words, any_mark, read_mark, said_by, size_key
+from sales.marks import Mark, Rows, Words, any_mark, having, lacking, read_mark, size_key
 
 # Search gives the plainest rows first, so the usual one is seldom further down than this.
 MOST_ROWS = 400
 
 
-class Candidate(NamedTuple):
-    product: Product
-    said: Words
-    is_equivalent: bool = False
-
-
-Rows = Sequence[Candidate]
-
-
-@dataclass(frozen=True, eq=False)
+@dataclass(slots=True, eq=False)
 class Shortlist:
     query: Query | None
     custom: Custom
     typed: Words  # the customer's words and sizes
     asked: Words  # the same, and their synonyms
-    wanted: Sequence[Mark]  # the unusual traits that were asked for
-    rare: Mark
-    rows: Rows  # in search's order
-    others: Rows  # they match the words, but are another product
-    unconfirmed: tuple[str, ...]
-    is_doubtful: bool  # one of the unconfirmed words makes another product
+    rows: Rows = ()  # in search's order
+    plain: Rows = ()  # those of the rows that have no rare trait, unless it was asked for
+    others: Rows = ()  # they match the words, but are another product
+    unconfirmed: tuple[str, ...] = ()
+    is_doubtful: bool = False  # one of the unconfirmed words makes another product
     beyond: int = 0  # the matches that were not looked at
+    exact: Rows | None = None  # when equivalent sizes were allowed, the rows of the very size
 
+    @property
+    def wanted(self) -> Sequence[Mark]:
+        """The unusual traits that were asked for."""
+        return (*self.custom.never.asked(self.typed), *self.custom.rare.asked(self.typed))
 
-def having(rows: Rows, mark: Mark) -> list[Candidate]:
-    if not (mark.joint or mark.ranges):
-        return [row for row in rows if not mark.single.isdisjoint(row.said)]
-    return [row for row in rows if mark.on(row.product, row.said)]
+    @property
+    def rare(self) -> Mark:
+        return self.custom.rare.given(self.asked)
 
+    def plain_among(self, rows: Rows) -> Rows:
+        return self.plain if rows is self.rows else lacking(rows, self.rare)
 
-def lacking(rows: Rows, mark: Mark) -> list[Candidate]:
-    if not (mark.joint or mark.ranges):
-        return [row for row in rows if mark.single.isdisjoint(row.said)]
-    return [row for row in rows if not mark.on(row.product, row.said)]
+    def is_equivalent(self, row: Product) -> bool:
+        return self.exact is not None and row not in self.exact and row in self.rows
 
 
 def _typed(query: Query | None) -> Words:
@@ -71,7 +64,7 @@ def _asked(found: Candidates, typed: Words) -> Words:
     for term in found.query.terms if found.query else ():
         meaning = term.meaning
         others = set[str]().union(*meaning.synonyms, *map(meanings, meaning.stems)) - said
-        if term.role is Role.PRODUCT:
+        if others and term.role is Role.PRODUCT:
             for product in found.products:
                 others.intersection_update(product.terms.words)
                 if not others:
@@ -133,39 +126,27 @@ def _are_paired(query: Query, typed: Words) -> bool:
     return any(typed.issuperset(map(size_key, pair)) for pair in query.family.equal)
 
 
-def _sift(
-    found: Candidates, without: Iterable[str], exact: Sequence[Product] | None = None
-) -> Shortlist:
-    query, typed = found.query, _typed(found.query)
+def _sift(found: Candidates, without: Iterable[str], exact: Rows | None = None) -> Shortlist:
+    query, rows, typed = found.query, found.products, _typed(found.query)
     asked = _asked(found, typed)
     custom = _custom(found, typed, asked)
-    rows = [Candidate(p, said_by(p), exact is not None and p not in exact) for p in found.products]
+    sifted = Shortlist(query, custom, typed, asked, beyond=found.total - len(rows), exact=exact)
     for unwanted in without:
         rows = lacking(rows, read_mark(unwanted))
-    never = _never(query, custom, typed, asked, exact is not None)
-    fitting: list[Candidate] = []
-    others: list[Candidate] = []
-    for row in rows:
-        (others if never.on(row.product, row.said) else fitting).append(row)
-    return Shortlist(
-        query,
-        custom,
-        typed,
-        asked,
-        (*custom.never.asked(typed), *custom.rare.asked(typed)),
-        custom.rare.given(asked),
-        fitting,
-        others,
-        tuple(map(query.phrase, found.unconfirmed)) if query else (),
-        query is not None and any(_is_telling(term, query, custom) for term in found.unconfirmed),
-        found.total - len(found.products),
-    )
+    if rows:
+        never = _never(query, custom, typed, asked, exact is not None)
+        sifted.rows = lacking(rows, never)
+        sifted.others = having(rows, never) if len(sifted.rows) < len(rows) else ()
+        sifted.plain = lacking(sifted.rows, sifted.rare)
+    if query and found.unconfirmed:
+        sifted.unconfirmed = tuple(map(query.phrase, found.unconfirmed))
+        sifted.is_doubtful = any(_is_telling(term, query, custom) for term in found.unconfirmed)
+    return sifted
 
 
-def _standing(shortlist: Shortlist) -> tuple[bool, bool, bool]:
-    is_usable = bool(shortlist.rows) and not shortlist.is_doubtful
-    has_plain = is_usable and bool(lacking(shortlist.rows, shortlist.rare))
-    return is_usable, has_plain, bool(shortlist.rows or shortlist.others)
+def _standing(found: Shortlist) -> tuple[bool, bool, bool]:
+    is_usable = bool(found.rows) and not found.is_doubtful
+    return is_usable, is_usable and bool(found.plain), bool(found.rows or found.others)
 
 
 def exact_matches(index: Index, phrase: str, without: Iterable[str] = ()) -> Shortlist:
@@ -177,7 +158,7 @@ def _or_equivalents(index: Index, phrase: str, without: Sequence[str]) -> Shortl
     query = exact.query
     if not (query and query.measures and query.family.equal) or all(_standing(exact)):
         return exact
-    own = [row.product for row in (*exact.rows, *exact.others)]
+    own = (*exact.rows, *exact.others)
     widened = index.equivalents(query, MOST_ROWS)
     # A 1 is 32 mm only on a row of a family that has such equivalents.
     kindred = [p for p in widened.products if family_of(p.noun, p.terms.words).equal]

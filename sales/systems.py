@@ -1,13 +1,13 @@
 """Reads a pipe or a fitting with the rest of its list: an elbow among sewer pipes is for sewage."""
 
 from collections.abc import Sequence
-from functools import cache, lru_cache
+from functools import cache
 from typing import NamedTuple
 
 from catalog.product import Kind
 from catalog.tables import read_table
-from sales.marks import Mark, any_mark, read_mark, size_key
-from sales.shortlist import Candidate, Rows, Shortlist, having
+from sales.marks import Mark, Rows, any_mark, having, lacking, read_mark, size_key
+from sales.shortlist import Shortlist
 
 
 class System(NamedTuple):
@@ -32,6 +32,9 @@ class _Clues(NamedTuple):
     possible: tuple[System, ...] = ()
 
 
+_NO_CLUES = _Clues()
+
+
 @cache
 def _systems() -> tuple[System, ...]:
     rows = read_table("sales/systems.tsv", 5)
@@ -43,18 +46,16 @@ def _rivals(system: System) -> Mark:
     return any_mark(each.words for each in _systems() if each is not system)
 
 
-def rows_of(rows: Rows, system: System) -> list[Candidate]:
+def rows_of(rows: Rows, system: System) -> Rows:
     """Return the rows that name this system. If it has sizes of its own, silence will do too."""
-    rivals, may_be_silent = _rivals(system), bool(system.owns.single)
-    named = having(rows, system.words)
-    return [row for row in rows if not rivals.among(row.said)] or named if may_be_silent else named
+    unrivalled = lacking(rows, _rivals(system)) if system.owns.single else ()
+    return unrivalled or having(rows, system.words)
 
 
-@lru_cache(maxsize=512)
 def _clues(found: Shortlist) -> _Clues:
     custom, query = found.custom, found.query
     if query is None or not (custom.is_piped or custom.system):
-        return _Clues()
+        return _NO_CLUES
     sizes = [each.size for each in query.measures if each.size.kind is Kind.DIAMETER]
     bores = frozenset(size_key(size.readings[0]) for size in sizes[:1] if size.readings)
     systems = _systems()
@@ -64,19 +65,24 @@ def _clues(found: Shortlist) -> _Clues:
     return _Clues(bores, next(named, None), owner, possible)
 
 
+def _is_stocked(system: System, found: Shortlist) -> bool:
+    return any(map(system.words.on, found.rows))
+
+
 def _settle(at: int, clues: Sequence[_Clues], found: Shortlist) -> tuple[System, ...]:
     own = clues[at]
     if own.named or not found.custom.is_piped:
         return ()
-    nearest = [clues[i] for i in sorted(range(len(clues)), key=lambda i: (abs(i - at), i))]
+    telling = (i for i, each in enumerate(clues) if each.named or each.owner)
+    nearest = [clues[i] for i in sorted(telling, key=lambda i: abs(i - at))]
     for other in nearest:
-        if other.named and other.bores & own.bores and having(found.rows, other.named.words):
+        if other.named and other.bores & own.bores and _is_stocked(other.named, found):
             return (other.named,)
     if own.owner:
         return (own.owner,)
     around = [system for other in nearest if (system := other.named or other.owner) in own.possible]
     usual = [system for system in own.possible if system.usually.among(own.bores)]
-    stocked = [system for system in own.possible if having(found.rows, system.words)]
+    stocked = [system for system in own.possible if _is_stocked(system, found)]
     ordered = [s for s in usual if s in around] + around + [s for s in usual if s in stocked]
     return (ordered[0],) if ordered and ordered[0] else tuple(stocked)
 

@@ -12,7 +12,7 @@ class ShopShelf:
 
     def rows(self, phrase: str) -> frozenset[str]:
         found = exact_matches(self.scene.index, phrase)
-        return frozenset() if found.unconfirmed else frozenset(r.product.sku for r in found.rows)
+        return frozenset() if found.unconfirmed else frozenset(row.sku for row in found.rows)
 
     def describes(self, word: str) -> bool:
         return self.scene.reader.lexicon.role(word) in ("qualifier", "brand")
