@@ -253,7 +253,8 @@ class Assistant:
 
     def _scene(self) -> Scene:
         """Return the shop as it is now. What is costly is built again only after a change."""
-        index, rules, settings, built = self.index, self.rules, self.settings, self._built
+        index, rules, settings = self.index.remembering, self.rules, self.settings
+        built = self._built
         now, hours = rules.hours.local(self._clock()), settings.max_price_age_hours
         age = now - index.catalog.exported_at
         stale = hours is not None and age.total_seconds() > hours * 3600

@@ -314,3 +314,11 @@ def test_one_size_written_three_ways_is_one_option_and_chains_sort_by_every_numb
     )
     assert index.search("chave fenda").facets[0].options == (("1/8 x 4", 3), ("1/8 x 6", 1))
     assert found(index, "chave fenda", order=Order.LARGEST)[0] == "CHAVE FENDA 1/8X6"
+
+
+def test_new_synonyms_reach_a_phrase_that_a_conversation_has_asked_about():
+    index = index_of("TRENA 5M")
+    assert found(index.remembering, "zuzubalo") == []
+    taught = index.with_synonyms([Synonym("zuzubalo", "trena")])
+    assert found(taught.remembering, "zuzubalo") == ["TRENA 5M"]
+    assert found(index.remembering, "zuzubalo") == []
