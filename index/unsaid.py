@@ -1,7 +1,9 @@
 """What rows leave unsaid: what their words imply, and what a plain row most likely is."""
 
 from collections import defaultdict
-from functools import cached_property
+from collections.abc import Callable
+from functools import cache, cached_property, partial
+from itertools import repeat
 from typing import NamedTuple
 
 from catalog.keys import UNEXPLAINED, measure_key
@@ -77,17 +79,18 @@ OMITTING_NOUNS = frozenset(
 )
 
 
-def _is_plain(product: Product, omission: Omission) -> bool:
-    """Say whether a row names no kind of its product, other than the usual one."""
-    for word in product.words:
-        meant = KNOWN_STEMS.intersection(sense(word, product.noun).possible)
-        if not meant or word in BRAND_STARTS or not omission.plain_words.isdisjoint(meant):
-            continue
-        if word in COLOURS and not COLOURS.isdisjoint(omission.plain_words):
-            return False
-        if _NO_KIND.isdisjoint(meant) or (product.noun, word) in COMPOUNDS:
-            return False
-    return True
+def _names_a_kind(omission: Omission, noun: str, word: str) -> bool:
+    """Say whether a row's word names a kind of its product, other than the usual one."""
+    meant = KNOWN_STEMS.intersection(sense(word, noun).possible)
+    if not meant or word in BRAND_STARTS or not omission.plain_words.isdisjoint(meant):
+        return False
+    if word in COLOURS and not COLOURS.isdisjoint(omission.plain_words):
+        return True
+    return _NO_KIND.isdisjoint(meant) or (noun, word) in COMPOUNDS
+
+
+def _is_plain(product: Product, names_a_kind: Callable[[str, str], bool]) -> bool:
+    return not any(map(names_a_kind, repeat(product.noun), product.words))
 
 
 class Unsaid:
@@ -140,7 +143,10 @@ class Unsaid:
             rows, products = self._headed(omission.nouns), self._postings.products
             if omission.sizes:
                 rows &= self._postings.sized(omission.sizes)
-            self._plain[omission] = Rows([at for at in rows if _is_plain(products[at], omission)])
+            names_a_kind = cache(partial(_names_a_kind, omission))
+            self._plain[omission] = Rows(
+                [at for at in rows if _is_plain(products[at], names_a_kind)]
+            )
         return self._plain[omission]
 
     def _implying(self, word: str, entry: Implication) -> Rows:

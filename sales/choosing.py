@@ -1,6 +1,6 @@
 """Chooses each line's row as a clerk does: she writes down the usual one, and says so."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from decimal import Decimal
 from functools import lru_cache, partial
 from itertools import chain, islice
@@ -34,6 +34,7 @@ from sales.systems import Setting, System, rows_of, settings_of
 MOST_RANKED = 200
 _REMEMBERED = 1024
 _ENOUGH_OPTIONS = 40
+_ONE = Decimal(1)
 _NO_PICKS = Picks()
 _BY_SIZE = (Order.SMALLEST, Order.LARGEST)
 
@@ -82,21 +83,19 @@ class Chooser:
             for line, setting in zip(lines, settings, strict=True)
         ]
 
-    def ranked(self, line: Line) -> Sequence[Product]:
+    def ranked(self, line: Line, most: int = MOST_RANKED) -> Sequence[Product]:
         """Return the matches of a lookup, the usual product first and other products last."""
         found = exact_matches(self._index, line.phrase, line.without)
         rows, others = _within(line.budget, found.rows), _within(line.budget, found.others)
         if line.order is not Order.RELEVANCE:
             groups = (self._in_order(each, line.order) for each in (rows, others))
-            return [product for group in groups for product in group][:MOST_RANKED]
+            return [product for group in groups for product in group][:most]
         systems = settings_of([found])[0].systems
         likely = (len(systems) == 1 and rows_of(rows, systems[0])) or rows
         likely = by_size_word(found, likely, line.counted_in)[0] or likely
         usual = usual_kind(found, likely, [system.words for system in systems[:1]])
         picked, best = self._pick(line, found, rows), self._best(line, found, usual)
-        return list(
-            islice(_once(picked, best, usual, found.plain_among(rows), rows, others), MOST_RANKED)
-        )
+        return list(islice(_once(picked, best, usual, found.plain_among(rows), rows, others), most))
 
     def absurd(self, product: Product) -> bool:
         """Whether the price is too far from its siblings' to be stated."""
@@ -111,10 +110,10 @@ class Chooser:
         sign = -1 if order is Order.DEAREST else 1
         return sorted(rows, key=lambda p: (not self._has_price(p), sign * (p.price or 0)))
 
-    def _count(self, line: Line, custom: Custom, product: Product) -> Counted | None:
-        quantity = Decimal(1) if line.quantity is None else line.quantity
-        holds = self._picks.holds.get(product.sku)
-        return count(quantity, line.counted_in, product, custom, self._counting, holds)
+    def _counter(self, line: Line, custom: Custom) -> Callable[[Product], Counted | None]:
+        quantity = _ONE if line.quantity is None else line.quantity
+        said, counting, holds = line.counted_in, self._counting, self._picks.holds
+        return lambda row: count(quantity, said, row, custom, counting, holds.get(row.sku))
 
     def _fill(self, line: Line, setting: Setting, bought: frozenset[str], _: str) -> FilledLine:
         found = self._shortlist(line.phrase, line.without)
@@ -196,12 +195,14 @@ class Chooser:
         if not line.assumed_sku:
             return ()
         kept = [row for row in (*picked, *found.rows) if row.sku == line.assumed_sku]
-        kept = [row for row in kept if self._count(line, found.custom, row)]
+        kept = list(filter(self._counter(line, found.custom), kept))
         return _within(line.budget, by_size_word(found, kept, line.counted_in)[0])
 
     def _known(self, line: Line, found: Shortlist, rows: Rows, bought: frozenset[str]) -> Rows:
-        known = [row for row in rows if row.sku in bought] if bought else []
-        known = [row for row in known if self._count(line, found.custom, row)]
+        if not bought:
+            return ()
+        known = [row for row in rows if row.sku in bought]
+        known = list(filter(self._counter(line, found.custom), known))
         return () if found.is_doubtful or find_gap(found, known) else known
 
     def _best(self, line: Line, found: Shortlist, rows: Rows) -> Rows:
@@ -209,7 +210,7 @@ class Chooser:
         if len(rows) < 2:
             return rows
         if line.quantity is not None or line.counted_in:
-            rows = where(rows, partial(self._count, line, found.custom))
+            rows = where(rows, self._counter(line, found.custom))
         rows = where(where(rows, self._has_price), lambda product: product.stock != 0)
         if self._favourites:
             rows = where(rows, lambda product: product.sku in self._favourites)
@@ -225,7 +226,7 @@ class Chooser:
             peers = found.plain_among(rows) or rows
         else:
             peers = peers_of(chosen, found, rows)
-        counted = partial(self._count, line, found.custom)
+        counted = self._counter(line, found.custom)
         if counted(chosen):
             peers = [row for row in peers if counted(row)]
         peers = [chosen, *(row for row in peers if self._has_price(row))]
@@ -239,7 +240,7 @@ class Chooser:
         if line.quantity is None or line.quantity <= 0:
             return LineStatus.QUANTITY, product, None, None
         custom = found.custom if product in found.rows else custom_for(product)
-        if counted := self._count(line, custom, product):
+        if counted := self._counter(line, custom)(product):
             return LineStatus.PRICED, product, counted.quantity, counted.conversion
         return LineStatus.UNIT, product, None, None
 

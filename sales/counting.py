@@ -71,6 +71,7 @@ class Counting:
         self._own = [_rule([unit], words) for unit, words in (own_words or {}).items()]
         rules = (*self._own, *_shipped())
         self._rule = lru_cache(maxsize=1024)(lambda unit: _find(rules, unit))
+        self.counts = lru_cache(maxsize=4096)(self._counts)
         self._words = frozenset().union(*(rule.words for rule in rules)) - {BARE}
         self._holds = {_unit_key(unit): Decimal(n) for unit, n in (unit_holds or {}).items()}
 
@@ -78,7 +79,7 @@ class Counting:
         """Whether a word can count something: "sacos", "milheiro"."""
         return word_key(word) in self._words
 
-    def counts(self, word: str, unit: str) -> bool:
+    def _counts(self, word: str, unit: str) -> bool:
         """Whether a quantity said in `word` is a quantity of `unit`."""
         if word and _unit_key(word) == _unit_key(unit):
             return True

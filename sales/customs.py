@@ -32,7 +32,7 @@ class Unasked:
     def __init__(self, cell: str) -> None:
         self._marks = read_marks(cell)
         self._all = any_mark(self._marks)
-        self.words = self._all.single.union(*self._all.joint)
+        self.words = self._all.words.union(self._all.sizes, *self._all.joint)
         self._given = lru_cache(maxsize=256)(lambda asked: any_mark(self.unasked(asked)))
 
     def unasked(self, asked: frozenset[str]) -> list[Mark]:

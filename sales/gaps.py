@@ -7,7 +7,7 @@ from catalog.varieties import COLOURS
 from index.query import Role
 from sales.customs import TOPICS, Topic
 from sales.lines import MOST_OPTIONS
-from sales.marks import Rows
+from sales.marks import Rows, having
 from sales.shortlist import Shortlist
 
 # For a product that the table does not list, these always matter.
@@ -47,7 +47,7 @@ def _is_settled(found: Shortlist, rows: Rows, topic: Topic) -> bool:
     query = found.query
     assert query
     if topic[0] is Kind.COLOUR:
-        has_usual = any(mark.on(row) for mark in found.custom.usual for row in rows)
+        has_usual = any(having(rows, mark) for mark in found.custom.usual)
         return has_usual or not COLOURS.isdisjoint(found.asked)
     if topic == _VARIETY:
         return any(t.role is not Role.PRODUCT or t.meaning.stems[1:] for t in query.terms)

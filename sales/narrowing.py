@@ -61,7 +61,7 @@ def usual_kind(found: Shortlist, rows: Rows, first: Iterable[Mark] = ()) -> Rows
 
 def is_odd(found: Shortlist, row: Product) -> bool:
     """Say whether a row is unusual in so many ways that it is hardly what was meant."""
-    if found.query is None or not found.rare.on(row):
+    if found.query is None or row in found.plain:
         return False
     certain = frozenset(row.words + row.terms.sizes)
     marks = found.custom.rare.unasked(found.asked)

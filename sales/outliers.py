@@ -85,12 +85,12 @@ class Outliers:
         return dict(by_noun)
 
     def of(self, product: Product) -> Outlier | None:
-        if product.sku in self._catalog.vouched:
-            return None
-        found = self._found.get(product.noun)
-        if found is None:
-            found = self._found[product.noun] = _among(self._by_noun.get(product.noun, []))
-        return found.get(product.sku)
+        if product.noun not in self._found:
+            found = _among(self._by_noun.get(product.noun, []))
+            self._found[product.noun] = {
+                sku: found[sku] for sku in found.keys() - self._catalog.vouched
+            }
+        return self._found[product.noun].get(product.sku)
 
 
 def absurd_prices(catalog: Catalog) -> list[Outlier]:

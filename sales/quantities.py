@@ -10,6 +10,7 @@ from sales.lines import Conversion
 from sales.picks import Holds
 from units.registry import unit_named
 
+_PACK_COUNT = Kind.PACK_COUNT
 _PIECE_WORDS = (BARE, "unidade", "peca")
 _PACK_WORDS = ("pacote", "caixa", "cartela", "saco", "saquinho", "rolo")
 _PIECES_IN = {"milheiro": 1000, "cento": 100, "duzia": 12}
@@ -28,9 +29,9 @@ class Counted(NamedTuple):
 
 
 def pack_count(product: Product) -> int:
-    for kind, _, measure, _ in product.attributes:
-        if kind is Kind.PACK_COUNT and measure:
-            return int(measure.value)
+    for each in product.attributes:
+        if each.kind is _PACK_COUNT and each.measure:
+            return int(each.measure.value)
     return 0
 
 
@@ -133,9 +134,9 @@ def count(
     if holds and (declared := _by_declaration(quantity, word, unit, holds, counting)):
         return declared
     counts = counting.counts(said, unit)
-    if counting.is_own(unit) or sold_as not in (PIECE, HOLDER, PACK):
+    if (is_own := counting.is_own(unit)) or sold_as not in (PIECE, HOLDER, PACK):
         is_only_one = not sold_as and not word and quantity == 1
-        is_packed = not counting.is_own(unit) and _is_packed_by_unit(word, product, custom)
+        is_packed = not is_own and _is_packed_by_unit(word, product, custom)
         return Counted(quantity) if counts or is_only_one or is_packed else None
     if sold_as == PACK and counts:
         return Counted(quantity) if word in _PIECES_IN or quantity % 1 == 0 else None

@@ -118,8 +118,8 @@ def _never(
     # Widened, both ends of 20 x 1/2 would be met by the 1/2 of a 3/4 x 1/2.
     is_one_bore = is_widened and is_threaded and _are_paired(query, typed)
     if is_one_bore or (custom.has_equal_ends and len(bores) == 1):
-        marks.append(Mark(frozenset([keys.TWO_ENDS])))
-    return any_mark(marks) if marks[1:] else marks[0]
+        marks.append(Mark(sizes=frozenset([keys.TWO_ENDS])))
+    return any_mark(marks)
 
 
 def _are_paired(query: Query, typed: Words) -> bool:

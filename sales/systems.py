@@ -43,12 +43,12 @@ def _systems() -> tuple[System, ...]:
 
 @cache
 def _rivals(system: System) -> Mark:
-    return any_mark(each.words for each in _systems() if each is not system)
+    return any_mark([each.words for each in _systems() if each is not system])
 
 
 def rows_of(rows: Rows, system: System) -> Rows:
     """Return the rows that name this system. If it has sizes of its own, silence will do too."""
-    unrivalled = lacking(rows, _rivals(system)) if system.owns.single else ()
+    unrivalled = lacking(rows, _rivals(system)) if system.owns.sizes else ()
     return unrivalled or having(rows, system.words)
 
 
@@ -65,10 +65,6 @@ def _clues(found: Shortlist) -> _Clues:
     return _Clues(bores, next(named, None), owner, possible)
 
 
-def _is_stocked(system: System, found: Shortlist) -> bool:
-    return any(map(system.words.on, found.rows))
-
-
 def _settle(at: int, clues: Sequence[_Clues], found: Shortlist) -> tuple[System, ...]:
     own = clues[at]
     if own.named or not found.custom.is_piped:
@@ -76,13 +72,13 @@ def _settle(at: int, clues: Sequence[_Clues], found: Shortlist) -> tuple[System,
     telling = (i for i, each in enumerate(clues) if each.named or each.owner)
     nearest = [clues[i] for i in sorted(telling, key=lambda i: abs(i - at))]
     for other in nearest:
-        if other.named and other.bores & own.bores and _is_stocked(other.named, found):
+        if other.named and other.bores & own.bores and having(found.rows, other.named.words):
             return (other.named,)
     if own.owner:
         return (own.owner,)
     around = [system for other in nearest if (system := other.named or other.owner) in own.possible]
     usual = [system for system in own.possible if system.usually.among(own.bores)]
-    stocked = [system for system in own.possible if _is_stocked(system, found)]
+    stocked = [system for system in own.possible if having(found.rows, system.words)]
     ordered = [s for s in usual if s in around] + around + [s for s in usual if s in stocked]
     return (ordered[0],) if ordered and ordered[0] else tuple(stocked)
 

@@ -16,6 +16,7 @@ from agent.turns.turn import Choice, Outcome
 from catalog.product import Product
 from guardrails.evidence import Rows
 from index.results import PAGE, Order, Reason, Result
+from sales.choosing import MOST_RANKED
 from sales.lines import MOST_OPTIONS
 from units.scanner import tokenize
 from units.tokens import Measure, Word
@@ -26,9 +27,10 @@ _BY_PRICE = (Order.CHEAPEST, Order.DEAREST)
 
 
 def search(request: Search, scene: Scene, context: Context) -> Finding:
-    subject = _wishing(Subject(request.phrase, focus=request.sku), request.wishes)
-    subject = replace(subject, beside=request.beside)
-    found = look_up(subject, scene, replace(context, cursor=None), brief=request.brief)
+    subject = Subject(request.phrase, focus=request.sku, beside=request.beside)
+    subject = _wishing(subject, request.wishes) if request.wishes else subject
+    context = context if context.cursor is None else replace(context, cursor=None)
+    found = look_up(subject, scene, context, brief=request.brief)
     return _answer(found, request, scene)
 
 
@@ -67,12 +69,13 @@ def collapse(products: Iterable[Product]) -> tuple[Product, ...]:
     twins: dict[tuple[str, str], list[Product]] = {}
     for product in products:
         twins.setdefault((product.name.casefold(), product.unit), []).append(product)
-    kept: list[Product] = []
-    for rows in twins.values():
-        stocked = [row for row in rows if row.in_stock] or rows
-        priced = [row for row in stocked if row.price] or stocked
-        kept += {row.listed_price: row for row in reversed(priced)}.values()
-    return tuple(kept)
+    return tuple(row for rows in twins.values() for row in (_best_of(rows) if rows[1:] else rows))
+
+
+def _best_of(twins: list[Product]) -> Iterable[Product]:
+    stocked = [row for row in twins if row.in_stock] or twins
+    priced = [row for row in stocked if row.price] or stocked
+    return {row.listed_price: row for row in reversed(priced)}.values()
 
 
 def look_up(subject: Subject, scene: Scene, context: Context, *, brief: bool = False) -> Finding:
@@ -93,15 +96,15 @@ def _matches(subject: Subject, scene: Scene, offset: int = 0) -> Result:
     result = scene.index.search(subject.phrase, order=subject.order, offset=offset)
     if not result.total:
         return result
-    narrowed = bool(subject.without or subject.budget)
-    if subject.order is Order.RELEVANCE or narrowed:
+    hits, end = result.hits, offset + PAGE
+    if subject.without or subject.budget:
         ranked = scene.chooser.ranked(subject.as_line)
-        if narrowed:
-            result = replace(result, total=len(ranked), find_facets=tuple)
-            result = replace(result, every_match=lambda: iter(ranked))
-        if narrowed or offset < len(ranked):
-            result = replace(result, hits=tuple(ranked[offset : offset + PAGE]))
-    return replace(result, hits=_credible(result.hits, scene))
+        result = replace(result, total=len(ranked), every_match=ranked.__iter__, find_facets=tuple)
+        hits = tuple(ranked[offset:end])
+    elif subject.order is Order.RELEVANCE:
+        hits = tuple(scene.chooser.ranked(subject.as_line, min(end, MOST_RANKED))[offset:]) or hits
+    hits = _credible(hits, scene)
+    return result if hits == result.hits else replace(result, hits=hits)
 
 
 def _credible(products: Iterable[Product], scene: Scene) -> tuple[Product, ...]:
@@ -202,7 +205,7 @@ def _asking_which(found: Finding, rows: Rows, scene: Scene) -> Finding:
         question = Say("search.split", {"attribute": name, "options": one_of})
         choices = tuple(Choice(text, wording.say("choice.kind", kind=text)) for text in options)
     outcome = Outcome.ANSWERED if rows.complete else Outcome.CLARIFY
-    return replace(found.saying(question), outcome=outcome, choices=choices)
+    return replace(found, blocks=(*found.blocks, question), outcome=outcome, choices=choices)
 
 
 def _by_size(option: str) -> list[tuple[str, Fraction]]:
