@@ -9,7 +9,7 @@ from index.rows import NO_ROWS
 from index.second_reading import SecondReader
 from index.suggestions import Suggester
 
-_CODE = re.compile(r"\s*(?:(?:c[oó]d(?:igo)?|sku|ean)[.:]?\s+)?(\S+)\s*", re.IGNORECASE)
+_CODE = re.compile(r"\s*(?:(?:c[oó]d(?:igo)?|sku|ean)[.:]?\s+)?(\S++)\s*", re.IGNORECASE)
 
 
 class Finder:

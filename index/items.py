@@ -1,8 +1,8 @@
 """Reduces a text to the words and measures that describe a product."""
 
 import re
+from dataclasses import dataclass
 from functools import lru_cache
-from typing import NamedTuple
 
 from catalog.lexicon import (
     ABBREVIATIONS,
@@ -44,7 +44,8 @@ _LONGEST_REMEMBERED = 40
 ASIDES = ("for", "with", "without")
 
 
-class QueryPart(NamedTuple):
+@dataclass(slots=True)
+class QueryPart:
     key: str  # a stem, or a measure as it is written
     start: int
     end: int
@@ -52,6 +53,16 @@ class QueryPart(NamedTuple):
     word: str = ""
     measure: Measure | None = None
     label: str = ""  # the word that introduced the measure: "espessura", "m"
+
+    def moved(self, by: int) -> "QueryPart":
+        start, end, measure = self.start + by, self.end + by, self.measure
+        if measure:
+            value, unit, _, _, figure, place, upper = measure
+            measure = Measure(value, unit, start, end, figure, place, upper)
+        return QueryPart(self.key, start, end, self.link, self.word, measure, self.label)
+
+    def read_as(self, key: str, word: str) -> "QueryPart":
+        return QueryPart(key, self.start, self.end, self.link, word, self.measure, self.label)
 
 
 def read_items(text: str) -> list[QueryPart]:
@@ -62,12 +73,7 @@ def read_items(text: str) -> list[QueryPart]:
         if chunk in OF_WORDS and len(chunk) > 1:
             link = "of"
         elif chunk[:1].isdigit() and len(text) - start <= _LONGEST_REMEMBERED:
-            for key, left, right, own, word, measure, label in _remembered(text[start:], link):
-                left, right = start + left, start + right
-                if measure:
-                    value, unit, _, _, figure, place, upper = measure
-                    measure = Measure(value, unit, left, right, figure, place, upper)
-                items.append(QueryPart(key, left, right, own, word, measure, label))
+            items += [item.moved(start) for item in _remembered(text[start:], link)]
             break
         elif len(chunk) <= _LONGEST_REMEMBERED and (plain := _plain_word(chunk)):
             items.append(QueryPart(plain[0], start, start + len(chunk), link, plain[1]))

@@ -1,8 +1,8 @@
 """Finds the rows that answer a query, with set operations alone."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import islice
-from typing import NamedTuple
 
 from catalog import keys
 from catalog.lexicon import SOLD_CONTAINERS, TRADE_NAMES, USUAL_WORDS, WITHOUT
@@ -19,7 +19,8 @@ from units.registry import Dimension
 _DEEDS = ("o", "a", "e", "acao", "agem", "amento", "imento", "ura")
 
 
-class Match(NamedTuple):
+@dataclass(slots=True)
+class Match:
     rows: Rows
     unconfirmed: Sequence[Term] = ()
     preferences: Sequence[Rows] = ()  # strongest first

@@ -37,7 +37,7 @@ def _as_first_word(item: QueryPart, text: str) -> list[QueryPart]:
     heading = find_heading(*cut(text))
     if heading.at or heading.noun == item.key:
         return [item]
-    noun = item._replace(key=heading.noun)
+    noun = item.read_as(heading.noun, item.word)
     is_shorthand = len(item.word) < SHORTEST_CUT or heading.noun.startswith(item.word)
     return [noun] if is_shorthand else [noun, item]
 
@@ -70,9 +70,7 @@ class Parser:
         whole = self.words.undiminished(product.meaning.stems[0]) if product else ""
         if product is None or whole not in NOUNS or len(items := read_items(query.text)) < 2:
             return None
-        items = [
-            i._replace(key=whole, word=whole) if i.start == product.start else i for i in items
-        ]
+        items = [i.read_as(whole, whole) if i.start == product.start else i for i in items]
         return self._read(items, query.text, False)
 
     def _read(self, items: list[QueryPart], text: str, typing: bool) -> Query:
@@ -144,7 +142,7 @@ class Parser:
         if not first.word or (second := items[at + 1]).link in ASIDES:
             return None
         joined = self._code(first, second) if second.measure else self._word(first, second)
-        return joined and (joined, [at, at + 1])
+        return (joined, [at, at + 1]) if joined else None
 
     def _code(self, word: QueryPart, number: QueryPart) -> Meaning | None:
         """Match "par 30" with PAR30 and with PAR 30."""
@@ -177,7 +175,8 @@ class Parser:
         whole = stem(whole)
         meaning = self._thesaurus.meaning(whole)
         both = either((whole,), [meaning, self._thesaurus.joined(pair, self._thesaurus.bare)])
-        return both._replace(is_noun=meaning.is_noun or first.key in NOUNS)
+        both.is_noun = meaning.is_noun or first.key in NOUNS
+        return both
 
     def _loosened(self, term: Term, first: QueryPart, last: QueryPart) -> list[Term]:
         """Make a phrase's last word a mere qualifier, if rows often leave it out."""
@@ -188,12 +187,9 @@ class Parser:
         if noun not in NOUNS or noun in VAGUE_NOUNS:
             return [term]
         own = self._thesaurus.meaning(noun)
-        wider = own._replace(
-            anywhere=own.anywhere | phrase.anywhere,
-            as_product=own.as_product | phrase.as_product,
-            synonyms=phrase.synonyms,
-        )
-        qualifier = phrase._replace(stems=(rest[0],), is_noun=False, synonyms=())
+        anywhere, as_product = own.anywhere | phrase.anywhere, own.as_product | phrase.as_product
+        wider = Meaning(own.stems, anywhere, as_product, own.as_typed, own.is_noun, phrase.synonyms)
+        qualifier = Meaning((rest[0],), phrase.anywhere, phrase.as_product, phrase.as_typed, False)
         return [
             Term(wider, first.start, first.end, term.link),
             Term(qualifier, last.start, last.end, "of"),

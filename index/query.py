@@ -2,15 +2,16 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import NamedTuple
 
 from catalog.families import Family
+from catalog.product import Kind
 from catalog.sizes import Size
 from index.rows import Rows
 
 
-class Meaning(NamedTuple):
-    """The rows that a word or phrase finds, by itself and through its synonyms."""
+@dataclass(slots=True)
+class Meaning:
+    """The rows that a word or phrase finds, by itself and through its synonyms. It is shared."""
 
     stems: tuple[str, ...]
     anywhere: Rows
@@ -37,7 +38,8 @@ class Term:
     role: Role = Role.QUALIFIER
 
 
-class Requirement(NamedTuple):
+@dataclass(slots=True)
+class Requirement:
     """A measure, and the rows that confirm it."""
 
     size: Size
@@ -53,6 +55,14 @@ class Query:
     terms: list[Term]
     measures: list[Requirement]
     product: Term | None = None
+
+    @property
+    def sizes(self) -> list[Size]:
+        return [measure.size for measure in self.measures]
+
+    @property
+    def bores(self) -> list[Size]:
+        return [measure.size for measure in self.measures if measure.size.kind is Kind.DIAMETER]
 
     def typed(self, term: Term) -> str:
         return self.text[term.start : term.end]

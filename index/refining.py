@@ -97,8 +97,7 @@ def refine(previous: str, change: str, parser: Parser, matcher: Matcher) -> str:
     query, both = parser.read(previous), parser.read(text)
     if any(term.start < cut < term.end for term in both.terms):
         both = parser.read(text := f"{previous} ; x ; {change}")
-    old = [each.size for each in query.measures]
-    new = [each.size for each in both.measures if each.size.written.start > cut]
+    old, new = query.sizes, [size for size in both.sizes if size.written.start > cut]
     edits = _replaced_sizes(old, new)
     added = [t for t in both.terms if t.start >= len(text) - len(change)]
     for term in query.terms:

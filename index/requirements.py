@@ -1,10 +1,10 @@
 """Finds the rows that confirm each measure of a question. A measure is never fuzzy."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache, partial
-from typing import NamedTuple
 
 from catalog import keys
 from catalog.families import UNLISTED, Family
@@ -13,7 +13,6 @@ from catalog.product import Kind
 from catalog.sizes import Size, read_sizes
 from index.postings import Postings
 from index.query import Requirement
-from index.rows import Rows
 from units.figures import written
 from units.registry import Dimension, Unit, unit_named
 from units.tokens import Measure
@@ -30,14 +29,15 @@ _PACK_REACH = max(map(len, PACK_WORDS)) + 3
 _SPOKEN_HALF = re.compile(r"mei[oa]", re.IGNORECASE)
 
 
-class _Lookup(NamedTuple):
-    """The index keys that confirm one measure. They depend on no catalogue."""
+@dataclass(slots=True)
+class _Lookup:
+    """The index keys that confirm one measure."""
 
-    keys: tuple[str, ...]
-    fallback: tuple[str, ...]  # the same figure in a role that the family does not expect
-    leading: tuple[str, ...]
+    keys: list[str]
+    fallback: list[str]  # the same figure in a role that the family does not expect
+    leading: list[str]
     stated: str
-    points: tuple[tuple[str, float], ...]  # to look up in ranges such as 8 A 12 MM
+    points: list[tuple[str, float]]  # to look up in ranges such as 8 A 12 MM
     in_code: str  # a number that is no size here, and so may be part of a code
 
 
@@ -67,7 +67,8 @@ def _lookup(
     size: Size, twin: Size | None, family: Family, is_repeat: bool, may_be_pack: bool
 ) -> _Lookup:
     measure = size.written
-    readings, found, points = [], [], []
+    readings, found = [], []
+    points: list[tuple[str, float]] = []
     for reading in size.readings + twin.readings if twin else size.readings:
         readings += _aliases(reading)
     for reading in readings:
@@ -97,70 +98,54 @@ def _lookup(
     elif "ordered" in family.traits and measure.value <= _LARGEST_GAUGE:
         leading = [keys.at_place(key, 1) for key in found]
     stated = keys.STATED + keys.measure_key(measure) if measure.unit else ""
-    in_ranges = () if measure.place or is_repeat else tuple(points)
+    in_ranges = [] if measure.place or is_repeat else points
     in_code = "" if readings else measure.figure
-    return _Lookup(tuple(found), tuple(fallback), tuple(leading), stated, in_ranges, in_code)
+    return _Lookup(found, fallback, leading, stated, in_ranges, in_code)
 
 
-class _Asked(NamedTuple):
-    """A measure without its span, in a form that is cheap to hash."""
-
-    figure: str
-    top: int
-    below: int
-    unit: Unit | None
-    place: int
-    is_spoken_half: bool = False
-    may_be_pack: bool = False
+# A measure without its span, in a form that is cheap to hash: its figure, its value as a ratio,
+# its unit and place, whether it was said as "meia", and whether it may be a pack's count.
+_Asked = tuple[str, tuple[int, int], Unit | None, int, bool, bool]
 
 
 def _asked(measure: Measure, text: str) -> tuple[_Asked, ...]:
     value, unit, start, end, figure, place, upper = measure
     if upper is not None:
         ends = zip(figure.split(" a "), (value, upper), strict=True)
-        return tuple(_Asked(said, *each.as_integer_ratio(), unit, 0) for said, each in ends)
-    top, below = value.as_integer_ratio()
+        return tuple((said, each.as_integer_ratio(), unit, 0, False, False) for said, each in ends)
+    ratio = value.as_integer_ratio()
     if unit:
-        return (_Asked(figure, top, below, unit, place),)
-    is_half = below == 2 and _SPOKEN_HALF.search(text, start, end)
+        return ((figure, ratio, unit, place, False, False),)
+    is_half = ratio[1] == 2 and _SPOKEN_HALF.search(text, start, end)
     is_pack = _PACK.search(text, max(0, start - _PACK_REACH), start)
-    return (_Asked(figure, top, below, unit, place, bool(is_half), bool(is_pack)),)
+    return ((figure, ratio, unit, place, bool(is_half), bool(is_pack)),)
 
 
-@lru_cache(maxsize=8192)
-def _keys_for(
+def _lookups(
     asked: tuple[_Asked, ...], family: Family, is_bore: bool
-) -> tuple[tuple[Size, _Lookup], ...]:
+) -> Iterator[tuple[Size, _Lookup]]:
     """Read one chain of figures, or one figure that stands alone."""
     measures = [
-        Measure(Fraction(top, below), unit, 0, 0, figure, place)
-        for figure, top, below, unit, place, _, _ in asked
+        Measure(Fraction(*ratio), unit, 0, 0, figure, place)
+        for figure, ratio, unit, place, _, _ in asked
     ]
+    *_, halves, packs = zip(*asked, strict=True)
     sizes = twins = read_sizes(measures, family)
-    if any(each.is_spoken_half for each in asked):
-        said = [_twin(m) if a.is_spoken_half else m for m, a in zip(measures, asked, strict=True)]
+    if any(halves):
+        said = [_twin(m) if is_half else m for m, is_half in zip(measures, halves, strict=True)]
         twins = read_sizes(said, family)
     elif is_bore and len(sizes) == 1:
-        sizes = [sizes[0]._replace(readings=sizes[0].readings[:1])]
-    wanted = []
+        sizes = [Size(sizes[0].written, sizes[0].kind, sizes[0].readings[:1])]
     chain: list[str] = []
-    for each, size, twin in zip(asked, sizes, twins, strict=True):
+    for at, size in enumerate(sizes):
         measure = size.written
         chain = chain if measure.place > 1 else []
         is_repeat = measure.figure in chain and size.kind not in (Kind.SECTION, Kind.LENGTH)
         chain.append(measure.figure)
-        spoken = twin if each.is_spoken_half else None
-        wanted.append((size, _lookup(size, spoken, family, is_repeat, each.may_be_pack)))
-    return tuple(wanted)
+        yield size, _lookup(size, twins[at] if halves[at] else None, family, is_repeat, packs[at])
 
 
-class _Confirmed(NamedTuple):
-    rows: Rows
-    likeliest: Rows | None
-    stated: Rows | None
-
-
-def _confirming(postings: Postings, lookup: _Lookup) -> _Confirmed:
+def _confirming(postings: Postings, size: Size, lookup: _Lookup) -> Requirement:
     rows = postings.sized(lookup.keys)
     for dimension, point in lookup.points:
         if inside := postings.ranges.around(dimension, point):
@@ -171,7 +156,13 @@ def _confirming(postings: Postings, lookup: _Lookup) -> _Confirmed:
         rows |= postings.sized(lookup.fallback)
     if coded := postings.inside_codes(lookup.in_code):  # the 2032 of a CR2032
         likeliest, rows = likeliest or rows, rows | coded
-    return _Confirmed(rows, likeliest, postings.sizes.get(lookup.stated))
+    return Requirement(size, rows, likeliest, postings.sizes.get(lookup.stated))
+
+
+def _required(
+    postings: Postings, asked: tuple[_Asked, ...], family: Family, is_bore: bool
+) -> list[Requirement]:
+    return [_confirming(postings, *each) for each in _lookups(asked, family, is_bore)]
 
 
 class Sizer:
@@ -179,7 +170,7 @@ class Sizer:
 
     def __init__(self, postings: Postings) -> None:
         self._sizes = postings.sizes
-        self._confirming = lru_cache(maxsize=4096)(partial(_confirming, postings))
+        self._required = lru_cache(maxsize=4096)(partial(_required, postings))
 
     def require(self, measures: Sequence[Measure], text: str, family: Family) -> list[Requirement]:
         """Return, for each measure found in `text`, the rows that confirm it."""
@@ -192,11 +183,11 @@ class Sizer:
             spans, chain = spans + (measure,) * len(asked), chain + asked
             if following < len(measures) and measures[following].place > 1:
                 continue
-            for at, (size, lookup) in enumerate(_keys_for(chain, family, is_bore)):
-                span, (rows, likeliest, stated) = spans[at], self._confirming(lookup)
+            for at, known in enumerate(self._required(chain, family, is_bore)):
+                span, size, likeliest = spans[at], known.size, known.likeliest
                 if span.upper is not None and span.unit:  # that very range, before wider ones
                     likeliest = self._sizes.get(keys.range_key(span))
                 as_typed = Size(span, size.kind, size.readings)
-                requirements.append(Requirement(as_typed, rows, likeliest, stated))
+                requirements.append(Requirement(as_typed, known.rows, likeliest, known.stated))
             spans = chain = ()
         return requirements

@@ -54,7 +54,7 @@ class Candidates(NamedTuple):
     unconfirmed: Sequence[Term]
 
 
-@dataclass(frozen=True)
+@dataclass
 class Result:
     query: str
     total: int

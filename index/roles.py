@@ -1,5 +1,6 @@
 """Decides which term of a question is the product, and which others must be confirmed."""
 
+from dataclasses import replace
 from itertools import takewhile
 
 from catalog.lexicon import (
@@ -81,7 +82,7 @@ def _in_either_order(product: Term, other: Term) -> None:
     """Accept the rows that the other noun heads: REGISTRO BASE is BASE REGISTRO."""
     own = product.meaning
     rows = own.as_product | (own.anywhere & other.meaning.as_product)
-    product.meaning = own._replace(as_product=rows)
+    product.meaning = replace(own, as_product=rows)
 
 
 def _narrow(query: Query, product: Term) -> None:
@@ -97,7 +98,7 @@ def _narrow(query: Query, product: Term) -> None:
         # "Tinta esmalte" is an esmalte, whether or not the row says tinta.
         own, narrow = product.meaning, following.meaning
         rows = (own.as_product & narrow.anywhere) | narrow.as_product
-        product.meaning = narrow._replace(as_product=rows, synonyms=(*narrow.synonyms, own.stems))
+        product.meaning = replace(narrow, as_product=rows, synonyms=(*narrow.synonyms, own.stems))
         product.end = following.end
         del query.terms[at]
     elif (noun in VAGUE_NOUNS or _is_mere_word(product)) and following.role is not Role.BRAND:

@@ -1,5 +1,7 @@
 """Reads a question again when nothing matches, allowing for what plain rows leave out."""
 
+from dataclasses import replace
+
 from catalog.lexicon import VAGUE_NOUNS
 from catalog.product import Kind
 from catalog.varieties import COMPOUNDS
@@ -52,7 +54,7 @@ class SecondReader:
         if not match.rows and (turn := self._square_turn(again)):
             postings = self._matcher.postings
             silent = postings.everything - postings.ladders.stating(Dimension.ANGLE)
-            measures = [m._replace(rows=silent) if m is turn else m for m in again.measures]
+            measures = [replace(m, rows=silent) if m is turn else m for m in again.measures]
             match = self._matcher.match(again, again.terms, measures)
             doubted.append(Term(meaning, turn.size.written.start, turn.size.written.end))
         if not match.rows:
@@ -62,7 +64,7 @@ class SecondReader:
                 continue
             if part := _after_its_noun(term, query) if term is query.product else term:
                 doubted.append(part)
-        return again, match._replace(unconfirmed=doubted)
+        return again, Match(match.rows, doubted, match.preferences)
 
     def _square_turn(self, query: Query) -> Requirement | None:
         for measure in query.measures if "square_turn" in query.family.traits else ():

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from copy import copy
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from itertools import chain
 
@@ -211,7 +211,7 @@ class Thesaurus:
         family = family_of(words[0] if words else "", words)
         for needed in self.sizer.require(measures, text, family):
             anywhere, product = meaning.anywhere & needed.rows, meaning.as_product & needed.rows
-            meaning = meaning._replace(anywhere=anywhere, as_product=product)
+            meaning = replace(meaning, anywhere=anywhere, as_product=product)
         return meaning
 
     def _with_synonyms(self, typed: Meaning, read: Reader) -> Meaning:

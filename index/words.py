@@ -78,7 +78,7 @@ class Words:
         right = plural or self._postings.mended.get(root)
         right = right or self.undiminished(root) or self.speller.correct(word, typed)
         denial = item.key.removesuffix(root)
-        return item._replace(key=denial + right, word=right) if right else item
+        return item.read_as(denial + right, right) if right else item
 
     def undiminished(self, word: str) -> str:
         """Return the known word of which this is the diminutive, if there is one."""

@@ -51,7 +51,7 @@ def _is_settled(found: Shortlist, rows: Rows, topic: Topic) -> bool:
         return has_usual or not COLOURS.isdisjoint(found.asked)
     if topic == _VARIETY:
         return any(t.role is not Role.PRODUCT or t.meaning.stems[1:] for t in query.terms)
-    return any(size.kind in topic or not size.readings for size, *_ in query.measures)
+    return any(size.kind in topic or not size.readings for size in query.sizes)
 
 
 def _topics(found: Shortlist, rows: Rows) -> Sequence[Topic]:

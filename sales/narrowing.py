@@ -52,7 +52,7 @@ def usual_kind(found: Shortlist, rows: Rows, first: Iterable[Mark] = ()) -> Rows
     if len(rows) < 2:
         return rows
     rows = _least_rare(found, marked(rows, found.wanted))
-    if found.query and any(each.size.kind is Kind.DIAMETER for each in found.query.measures):
+    if found.query and found.query.bores:
         rows = where(rows, lambda product: not _leads_with_another_size(product, found))
     if colours := COLOURS & found.typed:  # BR may be branco, but BRANCO is
         rows = where(rows, lambda product: not colours.isdisjoint(product.words))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from catalog import keys
 from catalog.families import family_of
 from catalog.lexicon import CONTAINERS, TRADE_NAMES, VAGUE_NOUNS, WITHOUT, meanings
-from catalog.product import Kind, Product
+from catalog.product import Product
 from catalog.varieties import MATERIALS
 from index.engine import Index
 from index.query import Query, Role, Term
@@ -52,7 +52,7 @@ def _typed(query: Query | None) -> Words:
     if query is None:
         return frozenset()
     said = {word for term in query.terms for word in term.meaning.stems}
-    for size, *_ in query.measures:
+    for size in query.sizes:
         said.update(map(size_key, (size.written, *size.readings)))
     return frozenset(said)
 
@@ -111,7 +111,7 @@ def _never(
     if query is None:
         return Mark()  # a code, or a row's whole name
     marks = [custom.never.given(asked)]
-    bores = [each.size for each in query.measures if each.size.kind is Kind.DIAMETER]
+    bores = query.bores
     is_threaded = len({size.written.is_fraction for size in bores}) > 1  # as 25 x 1/2 is
     if is_widened and not is_threaded:
         marks.append(custom.never_equivalent.given(typed))

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
-from catalog.product import Kind
 from catalog.tables import read_table
 from sales.marks import Mark, Rows, any_mark, having, lacking, read_mark, size_key
 from sales.shortlist import Shortlist
@@ -56,8 +55,7 @@ def _clues(found: Shortlist) -> _Clues:
     custom, query = found.custom, found.query
     if query is None or not (custom.is_piped or custom.system):
         return _NO_CLUES
-    sizes = [each.size for each in query.measures if each.size.kind is Kind.DIAMETER]
-    bores = frozenset(size_key(size.readings[0]) for size in sizes[:1] if size.readings)
+    bores = frozenset(size_key(size.readings[0]) for size in query.bores[:1] if size.readings)
     systems = _systems()
     named = (s for s in systems if s.name == custom.system or s.words.among(found.asked))
     owner = next((s for s in systems if s.owns.among(bores)), None)
