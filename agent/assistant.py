@@ -47,6 +47,8 @@ from sales.sale import COUNTER, Sale
 
 _UNWRITABLE = re.compile(r"[\x00-\x08\x0e-\x1f\ud800-\udfff]")  # controls and lone surrogates
 _ORDERS_LEARNT_FROM = 300
+# A lookup, a list, a word that no catalogue has, and the other languages.
+_REHEARSED = ("tem {}?", "2 {0}\n3 {0}", "tem girafa?", "hola, necesito {}", "do you have {}?")
 
 Counted = Sequence[tuple[str, Decimal]]  # codes, each with a quantity in its ERP unit
 
@@ -82,6 +84,13 @@ class Assistant:
     def swap_index(self, index: Index) -> None:
         """Serve another catalogue. A turn under way finishes with the one that it began with."""
         self.index, self._built = index, None
+
+    def warm_up(self) -> None:
+        """Load now what the first customers would wait for. Nothing is recorded."""
+        for product in self.index.catalog.products[:1]:
+            for message in _REHEARSED:
+                heard = Heard(message.format(product.name), self._scene(), Context(), "", Trace())
+                conduct(in_its_language(heard), None, "")
 
     @property
     def prices_stale(self) -> bool:
@@ -123,9 +132,7 @@ class Assistant:
             if self.records.handoffs.get(conversation):
                 return record_silence(text, envelope, self.records)
             spoken = (heard or (text if transcript else "")) if len(text) <= limit else ""
-            state = self._heard(conversation, text, channel)
-            first = tuple(Say(it) if isinstance(it, str) else it for it in prefaces)
-            state = replace(state, transcript=spoken, prefaces=first)
+            state = self._heard(envelope, text, prefaces, spoken)
             if location:
                 return record(_at(location, state), envelope, self.records)
             return record(conduct(state, self.interpreter, conversation), envelope, self.records)
@@ -192,8 +199,7 @@ class Assistant:
 
         Every turn begins with this. Call it after a discard, so that staff see it at once.
         """
-        lifetime = timedelta(minutes=self.settings.context_minutes)
-        memory.forget_unsent(self.records, conversation, lifetime)
+        memory.forget_unsent(self.records, conversation, self._lifetime)
 
     def phrasing_for(self, conversation: str) -> Phrasing:
         """Return the shop's phrasing in this customer's language."""
@@ -207,7 +213,7 @@ class Assistant:
             self._learnt = (last, learn_picks(orders.listed(SOLD, _ORDERS_LEARNT_FROM)))
         past = orders.past(conversation) if conversation != COUNTER else ()
         alerts = tuple(alert.sku for alert in records.alerts.waiting(conversation))
-        return replace(self._scene(), alerts=alerts, habits=Habits(tuple(past), self._learnt[1]))
+        return self._scene(alerts, Habits(tuple(past), self._learnt[1]))
 
     def read_list(self, text: str) -> tuple[FilledLine, ...]:
         """Price a pasted list for a clerk to settle. Nothing is recorded."""
@@ -246,12 +252,11 @@ class Assistant:
         prefaces: Sequence[Say] = (),
     ) -> Turn:
         with self._lock(envelope.conversation):
-            heard = self._heard(envelope.conversation, message, envelope.channel)
-            heard = replace(heard, prefaces=tuple(prefaces))
+            heard = self._heard(envelope, message, prefaces)
             grounded = Grounded(heard, plan(heard.scene, heard.context))
             return record(grounded.check_blocks(), envelope, self.records)
 
-    def _scene(self) -> Scene:
+    def _scene(self, alerts: tuple[str, ...] = (), habits: Habits | None = None) -> Scene:
         """Return the shop as it is now. What is costly is built again only after a change."""
         index, rules, settings = self.index.remembering, self.rules, self.settings
         built = self._built
@@ -260,24 +265,29 @@ class Assistant:
         stale = hours is not None and age.total_seconds() > hours * 3600
         is_same = built and built.index is index and built.rules is rules
         if built and is_same and built.settings is settings and built.prices_stale == stale:
-            return replace(built, now=now, wording=self.wording)
-        counting = Counting(settings.counting_words, settings.unit_holds)
-        chooser = Chooser(index, counting, rules.picks, stale)
-        reader = Reader(ShopLexicon(index, counting))
-        self._built = Scene(
-            index, rules, settings, counting, chooser, reader, self.wording, now, stale
-        )
-        return self._built
+            tools = built.counting, built.chooser, built.reader
+        else:
+            counting = Counting(settings.counting_words, settings.unit_holds)
+            chooser = Chooser(index, counting, rules.picks, stale)
+            tools = counting, chooser, Reader(ShopLexicon(index, counting))
+            self._built = Scene(index, rules, settings, *tools, self.wording, now, stale)
+        habits = habits or Habits()
+        return Scene(index, rules, settings, *tools, self.wording, now, stale, alerts, habits)
 
-    def _heard(self, conversation: str, text: str, channel: str = "") -> Heard:
-        trace, ref = Trace(), self.records.orders.new_ref()
-        self.forget_unsent(conversation)
+    def _heard(
+        self, envelope: Envelope, text: str, prefaces: Sequence[str | Say] = (), spoken: str = ""
+    ) -> Heard:
+        conversation, trace, ref = envelope.conversation, Trace(), self.records.orders.new_ref()
         # A new quote takes the reference of the reply that first shows it.
-        blank = Sale(ref, conversation, channel)
-        context = memory.recall(self.records, conversation, blank)
-        if context.language is None:
-            context = replace(context, language=memory.last_language(self.records, conversation))
-        return in_its_language(Heard(text, self.scene_for(conversation), context, ref, trace))
+        blank = Sale(ref, conversation, envelope.channel)
+        context = memory.recall(self.records, conversation, blank, self._lifetime)
+        first = tuple(Say(it) if isinstance(it, str) else it for it in prefaces)
+        scene = self.scene_for(conversation)
+        return in_its_language(Heard(text, scene, context, ref, trace, spoken, first))
+
+    @property
+    def _lifetime(self) -> timedelta:
+        return timedelta(minutes=self.settings.context_minutes)
 
     def _lock(self, conversation: str) -> threading.RLock:
         with self._locks_guard:

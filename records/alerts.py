@@ -33,10 +33,10 @@ class StockAlerts(DataSubject):
         )
 
     def waiting(self, conversation: str | None = None) -> list[StockAlert]:
-        rows = self.db.rows(
-            "SELECT * FROM stock_alerts WHERE conversation = coalesce(?, conversation) ORDER BY at",
-            (conversation,),
+        whose, values = (
+            ("", ()) if conversation is None else ("WHERE conversation = ?", (conversation,))
         )
+        rows = self.db.rows(f"SELECT * FROM stock_alerts {whose} ORDER BY at", values)
         return [
             StockAlert(
                 row["conversation"], row["sku"], row["name"], row["channel"], moment(row["at"])

@@ -69,7 +69,7 @@ class Chain(DataSubject):
 
     def append(self, kind: EntryKind, body: object, at: float, ref: str | None = None) -> Link:
         text = encode(body)
-        with self.db.transaction():
+        with self.db.joined():
             head = self.head()
             seq = head.seq + 1
             link = Link(seq, entry_hash(head.hash, seq, at, kind.value, ref, text))

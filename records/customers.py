@@ -81,8 +81,8 @@ class Customers(DataSubject):
         """Return the customer with this id or number, who is added if new."""
         if not phone and not bsuid:
             raise ValueError("a customer needs a phone number or a user id")
-        with self.db.transaction():
-            known = self._by_alias(bsuid)
+        with self.db.joined():
+            known = self._by_alias(bsuid) if bsuid else None
             if known is None:
                 known = self._by_alias(phone_key(phone))
                 if known and bsuid and known.bsuid:
@@ -95,7 +95,7 @@ class Customers(DataSubject):
     ) -> Customer:
         """Give a conversation a new number, id or name. The earlier ones still find it."""
         now = self.db.now()
-        with self.db.transaction():
+        with self.db.joined():
             rows = self.db.rows(
                 "INSERT INTO customers VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET"
                 " phone = coalesce(nullif(excluded.phone, ''), phone),"

@@ -5,7 +5,7 @@ import sqlite3
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager, nullcontext, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -17,6 +17,7 @@ REST_PER_STEP, LONGEST_REST_SECONDS = 4, 0.25
 # A reply writes the same few dozen pages as the last, and a checkpoint copies each only once.
 CHECKPOINT_PAGES = 4000
 STEPS_PER_CHECKPOINT = 6  # well under that
+_ROLLED_BACK = "the transaction was rolled back by an earlier error"
 
 Clock = Callable[[], datetime]
 Values = Sequence[object]
@@ -44,24 +45,17 @@ def _storable(values: Values) -> Values:
     return [storable(value) if isinstance(value, str) else value for value in values]
 
 
-class _Explained:
-    """Turns SQLite's errors into ours. A class, since every statement enters it."""
+def _explained(path: Path, error: Exception) -> RecordsError:
+    if getattr(error, "sqlite_errorname", "").startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
+        return RecordsError(
+            f"{path} is damaged or is not a record file ({error}). "
+            "Keep it, and restore a backup in its place."
+        )
+    return RecordsError(f"Cannot use the record in {path}: {error}")
 
-    def __init__(self, path: Path) -> None:
-        self._path = path
 
-    def __enter__(self) -> None:
-        pass
-
-    def __exit__(self, _kind: object, error: BaseException | None, _trace: object) -> None:
-        if error is None or not isinstance(error, sqlite3.Error | OSError):
-            return
-        if getattr(error, "sqlite_errorname", "").startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
-            raise RecordsError(
-                f"{self._path} is damaged or is not a record file ({error}). "
-                "Keep it, and restore a backup in its place."
-            ) from error
-        raise RecordsError(f"Cannot use the record in {self._path}: {error}") from error
+class _Habits(threading.local):
+    unsynced = False
 
 
 class Database:
@@ -73,13 +67,12 @@ class Database:
             )
         self.path = path
         self.clock = clock
-        self._explained = _Explained(path)
         self._lock = threading.RLock()
         self._depth = 0
         self._sync_to_disk = sync_to_disk
         self._syncing: bool | None = None
-        self._thread = threading.local()
-        with self._explained:
+        self._thread = _Habits()
+        with self._explaining():
             path.parent.mkdir(parents=True, exist_ok=True)
             if not path.exists():
                 path.touch(mode=0o600)
@@ -97,26 +90,19 @@ class Database:
 
     def execute(self, sql: str, values: Values = ()) -> int:
         """Run one statement and return how many rows it changed."""
-        with self._lock, self._explained:
-            return self._run(sql, values).rowcount
-
-    def insert(self, sql: str, values: Values = ()) -> int:
-        """Run an INSERT and return the new row's id."""
-        with self._lock, self._explained:
-            return self._run(sql, values).lastrowid or 0
+        return self._run(sql, values)[0]
 
     def rows(self, sql: str, values: Values = ()) -> list[sqlite3.Row]:
-        with self._lock, self._explained:
-            return self._run(sql, values).fetchall()
+        return self._run(sql, values)[1]
 
     def row(self, sql: str, values: Values = ()) -> sqlite3.Row | None:
-        found = self.rows(sql, values)
+        found = self._run(sql, values)[1]
         return found[0] if found else None
 
     def value(self, sql: str, values: Values = ()) -> Any:
         """Return the first cell of the first row, or None."""
-        found = self.row(sql, values)
-        return None if found is None else found[0]
+        found = self._run(sql, values)[1]
+        return found[0][0] if found else None
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
@@ -126,11 +112,11 @@ class Database:
         """
         with self._lock:
             nested = self._depth > 0
-            self.execute("SAVEPOINT nested" if nested else "BEGIN IMMEDIATE")
+            self._run("SAVEPOINT nested" if nested else "BEGIN IMMEDIATE")
             self._depth += 1
             try:
                 yield
-                self.execute("RELEASE nested" if nested else "COMMIT")
+                self._run("RELEASE nested" if nested else "COMMIT")
             except BaseException:
                 self._roll_back(nested)
                 raise
@@ -138,12 +124,18 @@ class Database:
                 self._depth -= 1
 
     @contextmanager
+    def joined(self) -> Iterator[None]:
+        """Like `transaction`, without a savepoint: a failure must also end the block around it."""
+        with self._lock, nullcontext() if self._depth else self.transaction():
+            yield
+
+    @contextmanager
     def unsynced(self) -> Iterator[None]:
         """Let this thread's commits skip the wait for the disk. Holds no lock.
 
         They survive a killed process at once, and a power cut after the next synced commit.
         """
-        before = getattr(self._thread, "unsynced", False)
+        before = self._thread.unsynced
         self._thread.unsynced = True
         try:
             yield
@@ -157,13 +149,13 @@ class Database:
         # SQLite holds no lock on its log, so closing this handle cannot release one. Without a
         # log there is nothing to sync.
         wal = Path(f"{self.path}-wal")
-        with self._explained, suppress(FileNotFoundError), wal.open("r+b") as log:
+        with self._explaining(), suppress(FileNotFoundError), wal.open("r+b") as log:
             os.fsync(log.fileno())
 
     @contextmanager
     def connection(self) -> Iterator[sqlite3.Connection]:
         """Yield a connection of its own, for slow work that other threads must not wait for."""
-        with self._explained, closing(self._connect()) as own:
+        with self._explaining(), closing(self._connect()) as own:
             yield own
 
     @contextmanager
@@ -218,22 +210,40 @@ class Database:
         connection.row_factory = sqlite3.Row
         return connection
 
-    def _run(self, sql: str, values: Values) -> sqlite3.Cursor:
-        if self._depth and not self._connection.in_transaction:
-            # A full disk ends the whole transaction; going on would commit half of it.
-            raise sqlite3.OperationalError("the transaction was rolled back by an earlier error")
-        if not self._depth:
-            self._choose_sync()
-        return self._connection.execute(sql, _storable(values))
+    def _run(self, sql: str, values: Values = ()) -> tuple[int, list[sqlite3.Row]]:
+        """Return the count of changed rows, and the rows. A reply passes here some sixty times."""
+        connection = self._connection
+        with self._lock:
+            try:
+                if not self._depth:
+                    self._choose_sync()
+                elif not connection.in_transaction:
+                    # A full disk ends the whole transaction; going on would commit half of it.
+                    raise sqlite3.OperationalError(_ROLLED_BACK)
+                try:
+                    cursor = connection.execute(sql, values)
+                except UnicodeEncodeError:
+                    cursor = connection.execute(sql, _storable(values))
+                found = cursor.fetchall()
+            except (sqlite3.Error, OSError) as error:
+                raise _explained(self.path, error) from error
+            return cursor.rowcount, found
 
     def _choose_sync(self) -> None:
-        wanted = self._sync_to_disk and not getattr(self._thread, "unsynced", False)
+        wanted = self._sync_to_disk and not self._thread.unsynced
         if wanted != self._syncing:
             self._connection.execute(f"PRAGMA synchronous = {'FULL' if wanted else 'NORMAL'}")
             self._syncing = wanted
 
+    @contextmanager
+    def _explaining(self) -> Iterator[None]:
+        try:
+            yield
+        except (sqlite3.Error, OSError) as error:
+            raise _explained(self.path, error) from error
+
     def _roll_back(self, nested: bool) -> None:
-        with self._explained:
+        with self._explaining():
             if not self._connection.in_transaction:
                 return
             self._connection.execute("ROLLBACK TO nested" if nested else "ROLLBACK")

@@ -1,7 +1,7 @@
 """WhatsApp messages that wait for their turn, and what is kept of those that had it."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 from datetime import datetime, timedelta
 from enum import StrEnum
 from typing import ClassVar
@@ -91,9 +91,10 @@ class Inbox(DataSubject):
         return self._delete_older("seen_messages", "at", before)
 
     def add(self, conversation: str, message: Inbound) -> None:
+        content = (message.form.value, message.text, message.note, message.media_id)
         self.db.execute(
             "INSERT INTO inbox VALUES (NULL, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
-            (conversation, *astuple(message)),
+            (conversation, message.id, message.sent_at, *content),
         )
 
     def pending(self, conversation: str, limit: int) -> list[Inbound]:

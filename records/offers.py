@@ -7,6 +7,7 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from functools import lru_cache
 from typing import Any
 
 import orjson
@@ -20,6 +21,7 @@ from records.subject import STEP_ROWS, DataSubject, decode, encode
 # No digits, so a reference never reads as a figure; no vowels, so it never spells a word.
 REF_LETTERS = "BCDGHJMNQRSTVWXZ"
 REF_LENGTH = 6
+_AS_LETTERS = str.maketrans("0123456789abcdef", REF_LETTERS)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -105,7 +107,7 @@ class Offers(DataSubject):
     def new_ref(self) -> str:
         """Return an unused reference, for a reply that must quote its own."""
         while True:
-            ref = "".join(secrets.choice(REF_LETTERS) for _ in range(REF_LENGTH))
+            ref = secrets.token_hex(REF_LENGTH // 2).translate(_AS_LETTERS)
             taken = self.db.value("SELECT 1 FROM entries WHERE ref = ?", (ref,))
             if not taken and ref not in self._handed_out:
                 self._handed_out.append(ref)
@@ -142,13 +144,20 @@ class Offers(DataSubject):
     def answering(self, message_ids: Sequence[str]) -> Offer | None:
         """Return the offer that already answers one of these messages."""
         for message in message_ids:
-            row = self.db.row(
-                f"{_SELECT} WHERE seq = (SELECT seq FROM offer_messages WHERE message = ?)",
-                (digest(message),),
-            )
-            if row:
+            sql = "SELECT seq FROM offer_messages WHERE message = ?"
+            seq = self.db.value(sql, (digest(message),))
+            if seq and (row := self.db.row(f"{_SELECT} WHERE seq = ?", (seq,))):
                 return _offer(row)
         return None
+
+    def latest_extra(self, conversation: str, name: str, among: int) -> Any:
+        """Return this field of `extra`, from the newest of the last few offers that has it."""
+        return self.db.value(
+            "SELECT json_extract(extra, ?) AS field FROM (SELECT seq, extra FROM offer_words"
+            " WHERE conversation = ? ORDER BY seq DESC LIMIT ?)"
+            " WHERE field IS NOT NULL ORDER BY seq DESC LIMIT 1",
+            (f"$.{name}", conversation, among),
+        )
 
     def find(self, wanted: Filter, limit: int = 50) -> list[Offer]:
         """Return the newest matches first."""
@@ -216,7 +225,7 @@ class Offers(DataSubject):
         if names:
             rows = ", ".join(["(?, ?)"] * len(names))
             links = [cell for sku in names for cell in (sku, seq)]
-            spellings = [cell for sku, name in names.items() for cell in (sku, _plain(name))]
+            spellings = [cell for sku, name in names.items() for cell in (sku, _spelling(name))]
             self.db.execute(f"INSERT INTO offer_products VALUES {rows}", links)
             self.db.execute(f"INSERT OR IGNORE INTO product_names VALUES {rows}", spellings)
 
@@ -231,6 +240,11 @@ class Offers(DataSubject):
 
 
 _SELECT = "SELECT * FROM entries LEFT JOIN offer_words USING (seq)"
+
+
+@lru_cache(maxsize=4096)
+def _spelling(name: str) -> str:
+    return _plain(name)
 
 
 def _plain(text: str) -> str:

@@ -16,6 +16,9 @@ from sales.sale import Sale
 
 SEALED = ("salt", "ref", "conversation", "status", "revision", "body")
 _PAST_ORDERS = 20
+# One maximum a status, since each is then a single step in the index.
+_EACH_SOLD = " UNION ALL ".join(["SELECT max(seq) AS seq FROM orders WHERE status = ?"] * len(SOLD))
+_LAST_SOLD = f"SELECT max(seq) FROM ({_EACH_SOLD})"
 
 
 class StaleError(RecordsError):
@@ -92,8 +95,7 @@ class Orders(DataSubject):
 
     def last_sold(self) -> int:
         """Return a number that changes whenever an order is confirmed."""
-        sql = "SELECT max(seq) FROM orders WHERE status = ?"
-        return max(int(self.db.value(sql, (status,)) or 0) for status in SOLD)
+        return int(self.db.value(_LAST_SOLD, tuple(status.value for status in SOLD)) or 0)
 
     def erase(self, conversation: str) -> Iterator[int]:
         return self._anonymise("conversation = ?", conversation)

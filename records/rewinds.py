@@ -31,6 +31,14 @@ class Rewinds(DataSubject):
         sql = "SELECT body FROM rewinds WHERE conversation = ? ORDER BY seq"
         return [decode(Rewind, body) for (body,) in self.db.rows(sql, (conversation,))]
 
+    def refs(self, conversation: str) -> list[str]:
+        sql = "SELECT json_extract(body, '$.ref') FROM rewinds WHERE conversation = ? ORDER BY seq"
+        return [ref for (ref,) in self.db.rows(sql, (conversation,))]
+
+    def drop_oldest(self, conversation: str, count: int) -> None:
+        oldest = "SELECT seq FROM rewinds WHERE conversation = ? ORDER BY seq LIMIT ?"
+        self.db.execute(f"DELETE FROM rewinds WHERE seq IN ({oldest})", (conversation, count))
+
     def keep(self, conversation: str, rewinds: list[Rewind]) -> None:
         with self.db.transaction():
             self.db.execute("DELETE FROM rewinds WHERE conversation = ?", (conversation,))

@@ -6,7 +6,6 @@ from itertools import takewhile
 
 from agent.conversation.context import Awaiting, Context
 from agent.languages.language import Language
-from records.offers import Filter
 from records.outbox import State
 from records.rewinds import Rewind
 from records.store import Records
@@ -19,27 +18,34 @@ _NOT_SEEN = ("held", State.FAILED)
 _NOT_SETTLED = (State.QUEUED, State.DISCARDED, *_NOT_SEEN)
 
 
-def recall(records: Records, conversation: str, blank: Sale) -> Context:
+def recall(records: Records, conversation: str, blank: Sale, lifetime: timedelta) -> Context:
     """Return the context with the open quote's lines. With no open quote, it holds `blank`."""
+    fates = forget_unsent(records, conversation, lifetime)
     stored = records.contexts.get(conversation)
     context, sale = Context.parse(stored), records.orders.open(conversation)
+    if context.language is None and (language := last_language(records, conversation)):
+        context = replace(context, language=language)
     if sale is None and context.lines:  # the first release kept them in the context
         return replace(context, sale=replace(blank, lines=tuple(map(SaleLine, context.lines))))
     if context.edition != _edition(sale):  # staff changed it, or it lapsed
         context = context.without_question()
-    context = replace(context, sale=sale or blank, lines=sale.asked if sale else ())
-    waiting = records.rewinds.of(conversation)
-    is_unseen = any(records.delivery(each.ref) in _NOT_SEEN for each in waiting[-1:])
+    is_unseen = bool(fates) and fates[-1] in _NOT_SEEN
     if is_unseen and context.awaiting is Awaiting.ORDER:
         context = replace(context, awaiting=Awaiting.CLOSE)  # a "sim" then gets the summary again
-    is_dormant = sale is not None and (context.dormant or stored is None)
-    return replace(context, dormant=is_dormant, unseen=is_unseen, edition=_edition(sale))
+    return replace(
+        context,
+        sale=sale or blank,
+        lines=sale.asked if sale else (),
+        dormant=sale is not None and (context.dormant or stored is None),
+        unseen=is_unseen,
+        edition=_edition(sale),
+    )
 
 
 def last_language(records: Records, conversation: str) -> Language | None:
     """A context lapses within hours, and an order's news may go out days later."""
-    latest = records.offers.find(Filter(conversations=[conversation]), _REPLIES_LOOKED_BACK)
-    return next((Language(it.extra["language"]) for it in latest if "language" in it.extra), None)
+    code = records.offers.latest_extra(conversation, "language", _REPLIES_LOOKED_BACK)
+    return Language(code) if code else None
 
 
 def remember(
@@ -49,7 +55,8 @@ def remember(
     if sale != before.sale or (sale.lines and not sale.revision):
         sale = store(records, before.sale, sale)
     edition = _edition(sale if sale.is_open and sale.revision else None)
-    records.contexts.put(conversation, replace(after, edition=edition).dump(), lifetime)
+    kept = replace(after, edition=edition, language=before.language)
+    records.contexts.put(conversation, kept.dump(), lifetime)
 
 
 def store(records: Records, before: Sale, after: Sale) -> Sale:
@@ -70,28 +77,40 @@ def store_by_hand(records: Records, before: Sale, after: Sale) -> Sale:
 
 def mark(records: Records, conversation: str, ref: str, before: Context, after: Context) -> None:
     """Keep how things stood before a reply that has yet to reach the customer."""
+    if sent := _count_settled(_fates(records, conversation)):
+        records.rewinds.drop_oldest(conversation, sent)
     sale = before.sale if after.sale != before.sale else None
     records.rewinds.add(conversation, Rewind(ref, before.dump(), sale))
 
 
-def forget_unsent(records: Records, conversation: str, lifetime: timedelta) -> None:
+def forget_unsent(records: Records, conversation: str, lifetime: timedelta) -> list[str]:
     """Put the conversation and its quote back to before the replies that were discarded.
 
     Later replies were built on them, so those still held are discarded too. Safe to repeat.
+    Return how far each of the marked replies that remain has got.
     """
-    if not records.rewinds.of(conversation):
-        return
+    if State.DISCARDED not in (fates := _fates(records, conversation)):
+        return fates
     with records.transaction():
-        marks = records.rewinds.of(conversation)
-        fates = [records.delivery(each.ref) for each in marks]
-        if fates and not fates[-1]:  # recorded, and about to be queued
-            fates[-1] = State.QUEUED
-        sent = max((at + 1 for at, fate in enumerate(fates) if fate not in _NOT_SETTLED), default=0)
+        marks, fates = records.rewinds.of(conversation), _fates(records, conversation)
+        sent = _count_settled(fates)
         lost = next((at for at in range(sent, len(marks)) if fates[at] == State.DISCARDED), None)
-        if sent or lost is not None:
-            records.rewinds.keep(conversation, marks[sent:lost])
+        records.rewinds.keep(conversation, marks[sent:lost])
         if lost is not None:
             _rewind(records, conversation, marks[lost:], lifetime)
+    return fates[sent:lost]
+
+
+def _fates(records: Records, conversation: str) -> list[str]:
+    fates = [records.delivery(ref) for ref in records.rewinds.refs(conversation)]
+    if fates and not fates[-1]:  # recorded, and about to be queued
+        fates[-1] = State.QUEUED
+    return fates
+
+
+def _count_settled(fates: list[str]) -> int:
+    """What came before a reply that went out can no longer be undone."""
+    return max((at + 1 for at, fate in enumerate(fates) if fate not in _NOT_SETTLED), default=0)
 
 
 def _rewind(records: Records, conversation: str, marks: list[Rewind], lifetime: timedelta) -> None:

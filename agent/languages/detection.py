@@ -32,13 +32,15 @@ def language_of(
     words, current = words_of(message), so_far or Language.PORTUGUESE
     known = {word: _telltales()[word] for word in words if word in _telltales()}
     strange = [word for word in known if current not in known[word] and not is_goods(word)]
+    if not strange:
+        return current
     votes = {language: sum(language in known[word] for word in strange) for language in Language}
     best = max(votes, key=votes.__getitem__)
     against = sum(current in owners and best not in owners for owners in known.values())
     # A tie at the start is portunhol.
     to_beat = _LEAD_TO_SWITCH * against if so_far else against - 1
     is_clear = votes[best] >= _WORDS_TO_SWITCH and votes[best] > to_beat
-    if is_clear or so_far or against or not strange:
+    if is_clear or so_far or against:
         return best if is_clear else current
     # One word may open a conversation, as in "hola" or "a qué hora abren", unless goods led to it.
     is_solid = len(words) == 1 or any(len(word) >= _SHORTEST_ALONE for word in strange)

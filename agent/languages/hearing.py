@@ -17,7 +17,8 @@ def in_its_language(heard: Heard) -> Heard:
     has_names = heard.context.awaiting in _ASKS_FOR_NAMES
     if message and not has_names:
         language = language_of(message, language, scene.reader.lexicon.is_of_lists)
-    heard = replace(heard, context=replace(heard.context, language=language))
+    if language is not heard.context.language:
+        heard = replace(heard, context=replace(heard.context, language=language))
     if language is None or language is Language.PORTUGUESE:
         return heard
     glossed = gloss(message, language, has_names=has_names)

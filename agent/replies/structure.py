@@ -5,6 +5,7 @@ It walks both by their types, so a new kind of fact or block needs nothing here.
 
 from collections.abc import Iterator, Sequence
 from dataclasses import fields, is_dataclass
+from functools import cache
 
 from agent.replies.blocks import Block, Echo, ListRows, Prose, Reference, Say, Value, Worded
 from agent.turns.evidence import TurnEvidence
@@ -21,11 +22,11 @@ class UnfoundedReplyError(Exception):
 
 
 def check_structure(blocks: Sequence[Block], evidence: TurnEvidence, index: Index) -> None:
-    parts = list(_parts(evidence))
+    parts = _parts(evidence)
     for row in parts:
         if isinstance(row, Product) and not _is_current(row, index):
             raise UnfoundedReplyError(f"row {row.sku} is not as the catalogue has it")
-    held = {id(part) for part in parts}
+    held = set(map(id, parts))
     for block in blocks:
         for fact in _claims(block):
             if id(fact) not in held and not _is_among(fact, parts):
@@ -46,20 +47,27 @@ def _is_among(fact: object, parts: Sequence[object]) -> bool:
     return any(type(part) is type(fact) and part == fact for part in parts)
 
 
-def _parts(fact: object) -> Iterator[object]:
-    """Yield a fact and everything inside it, down to rows and plain values."""
-    yield fact
-    if isinstance(fact, Product | Line):
-        return
-    if isinstance(fact, tuple):
-        if fact and isinstance(fact[0], Product):
-            yield len(fact)
-        for part in fact:
-            yield from _parts(part)
-    elif is_dataclass(fact):
-        for name in fact.__dataclass_fields__:
-            if name not in _CUSTOMERS_WORDS and (part := getattr(fact, name)):
-                yield from _parts(part)
+def _parts(evidence: TurnEvidence) -> list[object]:
+    """Return the evidence and everything inside it, down to rows and plain values."""
+    parts: list[object] = [evidence]
+    for fact in parts:  # which grows meanwhile
+        if isinstance(fact, Product):
+            continue
+        if isinstance(fact, tuple):
+            if fact and isinstance(fact[0], Product):
+                parts.append(len(fact))
+            parts += fact
+        else:
+            kind: type = type(fact)
+            parts += [part for name in _fields_of(kind) if (part := getattr(fact, name))]
+    return parts
+
+
+@cache
+def _fields_of(kind: type) -> tuple[str, ...]:
+    if not is_dataclass(kind) or issubclass(kind, Line):
+        return ()
+    return tuple(field.name for field in fields(kind) if field.name not in _CUSTOMERS_WORDS)
 
 
 def _claims(block: Block | Value) -> Iterator[object]:

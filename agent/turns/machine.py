@@ -51,6 +51,8 @@ class Heard:
         return self.gloss.text if self.gloss else self.message
 
     def understood_as(self, understanding: Understanding) -> "Understood":
+        if self.gloss is None:
+            return Understood(self, understanding)
         requests = tuple(map(self._in_own_words, understanding.requests))
         return Understood(self, replace(understanding, requests=requests))
 

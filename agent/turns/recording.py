@@ -1,7 +1,7 @@
 """Writing a checked reply, and everything that it changes, in one transaction."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import timedelta
 
 from agent.conversation import memory
@@ -64,8 +64,7 @@ def record(checked: Checked, envelope: Envelope, records: Records) -> Turn:
             records.tokens.add(heard.scene.now.date(), trace.tokens)
         if found.context != heard.context or heard.message:
             lifetime = timedelta(minutes=heard.scene.settings.context_minutes)
-            after = replace(found.context, language=heard.context.language)
-            memory.remember(records, conversation, heard.context, after, lifetime)
+            memory.remember(records, conversation, heard.context, found.context, lifetime)
         is_own = heard.message or found.context.sale != heard.context.sale  # not a person's news
         if envelope.may_be_withheld and checked.text and is_own:
             memory.mark(records, conversation, heard.ref, heard.context, found.context)
@@ -160,7 +159,8 @@ def _offer(checked: Checked, envelope: Envelope) -> Offer:
     products: dict[str, ShownProduct] = {}
     for role, rows in roles:
         for row in rows:
-            products.setdefault(row.sku, ShownProduct.of(row, role))
+            if row.sku not in products:
+                products[row.sku] = ShownProduct.of(row, role)
     return Offer(
         ref=checked.heard.ref,
         conversation=envelope.conversation,

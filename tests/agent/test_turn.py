@@ -6,6 +6,7 @@ from itertools import count
 
 import pytest
 
+from agent.reading.learned import shipped
 from agent.replies.wording import Wording, WordingError
 from agent.rules.hours import OpeningHours
 from agent.rules.loading import ShopRules, load_shop_rules
@@ -229,3 +230,10 @@ def test_the_owners_wording_goes_out_as_written(visit, tmp_path):
 def test_a_bad_wording_file_is_named_with_its_cause(tmp_path, text, cause):
     with pytest.raises(WordingError, match=cause):
         own_wording(tmp_path, text)
+
+
+def test_warming_up_loads_the_reader_and_leaves_no_record(customer):
+    shipped.cache_clear()
+    customer.assistant.warm_up()
+    assert shipped.cache_info().currsize == 1
+    assert customer.assistant.records.chain.head().seq == 0

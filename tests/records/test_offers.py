@@ -40,8 +40,8 @@ def test_a_reference_is_short_and_is_read_however_it_is_typed(records):
 
 def test_a_reference_in_use_is_not_handed_out(records, monkeypatch):
     records.offers.append(offer(ref="BBBBBB"))
-    letters = iter("BBBBBB" + "CCCCCC" * 2 + "DDDDDD")
-    monkeypatch.setattr("secrets.choice", lambda _: next(letters))
+    letters = iter(["000000", "111111", "111111", "222222"])
+    monkeypatch.setattr("secrets.token_hex", lambda _: next(letters))
     assert [records.offers.new_ref(), records.offers.new_ref()] == ["CCCCCC", "DDDDDD"]
 
 

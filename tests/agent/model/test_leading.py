@@ -7,6 +7,7 @@ import pytest
 
 from agent.model.interpreter import TURNS_RECALLED
 from agent.turns.conduct import conduct
+from agent.turns.recording import Envelope
 from tests.agent.model.scripted import (
     LISTED,
     QUOTED,
@@ -379,7 +380,7 @@ def test_the_model_sees_this_conversations_last_turns_and_the_writer_does_not(mo
     for number in range(TURNS_RECALLED + 1):
         assistant.reply("regular", f"cimento{'?' * number}")
     server.script(answer(calls=[search("trena")]))
-    conduct(assistant._heard("regular", "e trena?"), assistant.interpreter, "regular")
+    conduct(assistant._heard(Envelope("regular", ""), "e trena?"), assistant.interpreter, "regular")
     recent = json.loads(server.requests[0]["messages"][1]["content"])["conversation"][
         "recent_turns"
     ]
