@@ -4,8 +4,10 @@ import asyncio
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import Any, TypeVar
 
+from channels.delivery.relay import relay, settle
 from channels.health.board import Board, ServiceFault
 from records.database import RecordsError
 from records.store import Records
@@ -13,6 +15,9 @@ from records.store import Records
 T = TypeVar("T")
 
 OVERDUE_SECONDS = 0.015
+# A commit and its sync cost more than several jobs. So the more jobs one commit had, the longer
+# the next gathers them. A lone job does not wait.
+GATHER_SECONDS_PER_JOB, LONGEST_GATHER_SECONDS = 0.003, 0.025
 
 
 class Committer:
@@ -25,6 +30,7 @@ class Committer:
         self._waiting: list[tuple[Callable[[], Any], asyncio.Future[Any]]] = []
         self._unfinished: dict[asyncio.Future[Any], float] = {}
         self._owes_sync = False
+        self._gathers_until = 0.0
         self._draining: asyncio.Task[None] | None = None
 
     async def run(self, job: Callable[[], T], *, synced: bool = True) -> T:
@@ -55,29 +61,30 @@ class Committer:
         self._thread.shutdown()
 
     async def _drain(self) -> None:
-        loop = asyncio.get_running_loop()
         while self._waiting:
+            await asyncio.sleep(self._gathers_until - time.monotonic())
             taken = [(job, future) for job, future in self._waiting if not future.cancelled()]
             self._waiting, synced, self._owes_sync = [], self._owes_sync, False
-            jobs = [job for job, _ in taken]
-            results = await loop.run_in_executor(self._thread, self._commit, jobs, synced)
+            gathering = min((len(taken) - 1) * GATHER_SECONDS_PER_JOB, LONGEST_GATHER_SECONDS)
+            self._gathers_until = time.monotonic() + gathering
+            results = await self._commit([job for job, _ in taken], synced)
             for (_, future), result in zip(taken, results, strict=True):
                 if isinstance(result, RecordsError):
                     self._board.report(ServiceFault.RECORDS, str(result))
-                if not future.done():
-                    failed = isinstance(result, Exception)
-                    (future.set_exception if failed else future.set_result)(result)
+                settle(future, result)
 
-    def _commit(self, jobs: list[Callable[[], Any]], synced: bool) -> list[Any]:
-        db = self._records.db
+    async def _commit(self, jobs: list[Callable[[], Any]], synced: bool) -> list[Any]:
         try:
-            with db.unsynced(), db.transaction():
-                results = [self._attempt(job) for job in jobs]
-            if synced:
-                db.sync()  # outside the lock, so that no turn waits for the disk
+            results = await relay(self._thread, partial(self._write, jobs))
+            if synced:  # outside the lock, so that no turn waits for the disk
+                await asyncio.wrap_future(self._thread.submit(self._records.db.sync))
         except RecordsError as error:
             return [error] * len(jobs)
         return results
+
+    def _write(self, jobs: list[Callable[[], Any]]) -> list[Any]:
+        with self._records.db.unsynced(), self._records.transaction():
+            return [self._attempt(job) for job in jobs]
 
     def _attempt(self, job: Callable[[], Any]) -> Any:
         try:

@@ -1,38 +1,86 @@
 """The threads on which the assistant takes its turns."""
 
 import asyncio
+import time
+from collections import deque
 from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
+from contextlib import suppress
+from typing import Any, TypeVar
+
+from channels.delivery.relay import relay, settle
 
 T = TypeVar("T")
 
 # A built-in turn only computes, so more threads would just starve the event loop.
 # A model's turn mostly waits, and needs a thread for each conversation that is waiting.
 BUILT_IN_THREADS, MODEL_THREADS = 2, 128
-# Two turns that compute at once spend a quarter of their time passing the interpreter to and fro.
-# So the second thread serves only to get past a turn that has taken this long.
+# The second thread serves only to get past a turn that has taken this long.
 HEAD_START_SECONDS = 0.2
+# Turns that follow each other find the processor's caches warm. Then the loop catches up.
+SHIFT_SECONDS, BREAK_SECONDS = 0.02, 0.002
+BACKLOG_TURNS = 50
 
 
 class TurnThreads:
-    """`give_way` is awaited before each turn, so that more urgent work goes first."""
+    """`give_way` is awaited before each shift of turns, so that more urgent work goes first."""
 
     def __init__(self, give_way: Callable[[], Awaitable[None]], *, uses_model: bool) -> None:
         count = MODEL_THREADS if uses_model else BUILT_IN_THREADS
         self._give_way = give_way
+        self._uses_model = uses_model
         self._pool = ThreadPoolExecutor(count, thread_name_prefix="turn")
         self._free = asyncio.Semaphore(count)
-        self._starting = asyncio.Semaphore(count if uses_model else 1)
+        self._waiting: deque[tuple[asyncio.Future[Any], Callable[[], Any]]] = deque()
+        self._taken: deque[tuple[asyncio.Future[Any], object]] = deque()
+        self._draining: asyncio.Task[None] | None = None
+
+    @property
+    def is_behind(self) -> bool:
+        return len(self._waiting) > BACKLOG_TURNS
 
     async def run(self, turn: Callable[[], T]) -> T:
-        """Turns queue here and not in the pool, so a backlog of them cannot starve the loop."""
-        async with self._free:
-            async with self._starting:
-                await self._give_way()
-                taken = asyncio.get_running_loop().run_in_executor(self._pool, turn)
-                await asyncio.wait([taken], timeout=HEAD_START_SECONDS)
-            return await taken
+        loop = asyncio.get_running_loop()
+        if self._uses_model:
+            await self._give_way()
+            return await loop.run_in_executor(self._pool, turn)
+        future: asyncio.Future[T] = loop.create_future()
+        self._waiting.append((future, turn))
+        if self._draining is None or self._draining.done():
+            self._draining = asyncio.create_task(self._drain())
+        return await future
 
     def close(self) -> None:
+        self._waiting.clear()
+        if self._draining:
+            self._draining.cancel()
         self._pool.shutdown(wait=False, cancel_futures=True)
+
+    async def _drain(self) -> None:
+        while self._waiting:
+            await self._free.acquire()
+            await self._give_way()
+            shift = relay(self._pool, self._work_a_shift)
+            shift.add_done_callback(self._end_shift)
+            if not shift.done():
+                self._hand_back()  # those before the slow one
+                await asyncio.wait([shift], timeout=HEAD_START_SECONDS)
+            await asyncio.sleep(BREAK_SECONDS)
+
+    def _work_a_shift(self) -> None:
+        ends = time.monotonic() + SHIFT_SECONDS
+        with suppress(IndexError):  # none is left
+            while time.monotonic() < ends:
+                future, turn = self._waiting.popleft()
+                try:
+                    self._taken.append((future, turn()))
+                except Exception as error:
+                    self._taken.append((future, error))
+
+    def _end_shift(self, _: object) -> None:
+        self._free.release()
+        self._hand_back()
+
+    def _hand_back(self) -> None:
+        while self._taken:
+            settle(*self._taken.popleft())

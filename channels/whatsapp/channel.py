@@ -113,7 +113,7 @@ class WhatsApp:
 
     async def stop(self) -> None:
         await self.responder.stop(TURN_GRACE_SECONDS)
-        await self.courier.lanes.stop(self._settings.timeout_seconds + 1)
+        await self.courier.stop(self._settings.timeout_seconds + 1)
         await self._committer.close()
         await self._graph.aclose()
 

@@ -58,6 +58,10 @@ class Courier:
         self._holding = Holding(records.path.parent)
         self._recover()
 
+    async def stop(self, grace: float) -> None:
+        await self.lanes.stop(grace)
+        self._holding.close()
+
     async def _step(self, conversation: str) -> bool:
         claim: Parcel | float | None = self.allowance.wait(conversation)
         if not claim:

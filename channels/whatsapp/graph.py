@@ -22,6 +22,7 @@ T = TypeVar("T")
 MEDIA_DOMAINS = (".fbsbx.com", ".fbcdn.net", ".whatsapp.net")
 MAX_REDIRECTS = 3
 DOWNLOAD_SECONDS = 60
+_JSON = {"Content-Type": "application/json"}
 
 
 class GraphError(Exception):
@@ -117,7 +118,8 @@ class Graph:
 
     async def mark_read(self, message_id: str, *, typing: bool) -> None:
         indicator = {"typing_indicator": {"type": "text"}} if typing else {}
-        await self._post_message({"status": "read", "message_id": message_id, **indicator})
+        mark = _body({"status": "read", "message_id": message_id, **indicator})
+        await self._call(f"{self._number}/messages", mark, _JSON)
 
     async def describe_number(self) -> str:
         answer = await self._call(f"{self._number}?fields=verified_name,display_phone_number")
@@ -169,11 +171,9 @@ class Graph:
                 url = url.join(URL(response.headers["Location"], encoded=True))
         raise GraphError("the download was redirected too often")
 
-    async def _post_message(
-        self, message: Content, leaving: Callable[[], None] = lambda: None
-    ) -> Loose:
-        data = orjson.dumps({"messaging_product": "whatsapp", **message})
-        headers = {"Content-Type": "application/json", "Content-Length": str(len(data))}
+    async def _post_message(self, message: Content, leaving: Callable[[], None]) -> Loose:
+        data = _body(message)
+        headers = {**_JSON, "Content-Length": str(len(data))}
         left = over = False
 
         async def body() -> AsyncIterator[bytes]:
@@ -195,7 +195,7 @@ class Graph:
     async def _call(
         self,
         url: str,
-        body: AsyncIterator[bytes] | aiohttp.FormData | None = None,
+        body: bytes | AsyncIterator[bytes] | aiohttp.FormData | None = None,
         headers: dict[str, str] | None = None,
         method: str = "GET",
     ) -> Loose:
@@ -209,6 +209,10 @@ class Graph:
         if response.status != 200 or answer["error"]:
             raise RefusedError(response.status, _error_code(answer["error"]))
         return answer
+
+
+def _body(message: Content) -> bytes:
+    return orjson.dumps({"messaging_product": "whatsapp", **message})
 
 
 def _error_code(error: Loose) -> int | None:

@@ -30,7 +30,9 @@ class Loose:
         return bool(self.value)
 
     def __getitem__(self, key: str) -> "Loose":
-        return Loose(self.value.get(key) if isinstance(self.value, dict) else None)
+        if isinstance(self.value, dict) and key in self.value:
+            return Loose(self.value[key])
+        return _NOTHING
 
     @property
     def each(self) -> list["Loose"]:
@@ -42,11 +44,14 @@ class Loose:
 
     @property
     def text(self) -> str:
-        if isinstance(self.value, bool) or not isinstance(self.value, str | int | float):
-            return ""
-        return storable(str(self.value)).strip()
+        if isinstance(self.value, str):
+            return storable(self.value).strip()
+        return str(self.value) if type(self.value) in (int, float) else ""
 
     @property
     def whole(self) -> int | None:
         digits = self.text
         return int(digits) if digits.isdecimal() and len(digits) < 16 else None
+
+
+_NOTHING = Loose(None)

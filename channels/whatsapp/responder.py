@@ -127,9 +127,9 @@ class Responder:
         self._board.changed()
 
     def _mark_read(self, conversation: str, *, typing: bool) -> None:
-        """Marks are a courtesy: nothing waits for them, and none is tried again."""
+        """Marks are a courtesy: none is waited for or tried again, and replies go first."""
         message_id = self._unread.pop(conversation, "")
-        if message_id and len(self._marks) < MAX_MARKS_AT_ONCE:
+        if message_id and len(self._marks) < MAX_MARKS_AT_ONCE and not self._threads.is_behind:
             mark = asyncio.create_task(self._send_mark(message_id, typing))
             self._marks.add(mark)
             mark.add_done_callback(self._marks.discard)

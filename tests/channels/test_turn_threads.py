@@ -2,6 +2,8 @@ import asyncio
 import threading
 from contextlib import closing
 
+import pytest
+
 from channels.delivery.turn_threads import TurnThreads
 
 
@@ -24,3 +26,17 @@ async def test_a_slow_turn_is_overtaken():
         turns = threads.run(lambda: second.wait(30)), threads.run(second.set)
         overtaken, _ = await asyncio.gather(*turns)
     assert overtaken
+
+
+async def test_turns_taken_before_a_slow_one_do_not_wait_for_it():
+    released = threading.Event()
+    with closing(TurnThreads(no_hurry, uses_model=False)) as threads:
+        quick, failing, slow = (
+            asyncio.create_task(threads.run(turn))
+            for turn in (lambda: "done", lambda: 1 / 0, lambda: released.wait(30))
+        )
+        assert await quick == "done"
+        with pytest.raises(ZeroDivisionError):
+            await failing
+        released.set()
+        assert await slow

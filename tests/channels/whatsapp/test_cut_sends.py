@@ -1,10 +1,11 @@
 """A send of doubtful fate goes again only on evidence that it never arrived."""
 
 import time
+from contextlib import closing
 
 import pytest
 
-from channels.whatsapp.holding import Holding
+from channels.whatsapp.holding import FILE_NAME, LARGEST_BYTES, Holding
 from records.outbox import Purpose
 from tests.channels.whatsapp.rig import ANA, BETO, until
 from tests.channels.whatsapp.standin import Sent, text
@@ -23,6 +24,7 @@ async def restart_amid_a_send(rig, meanwhile):
         rig.records.outbox.start_sending("BCDGHJ/1")
     await rig.stop()
     meanwhile(holding)
+    holding.close()
     await rig.start(whatsapp={"confirm_seconds": 0.001})
     await rig.settle()
     return [sent.text for sent in rig.meta.sent[1:]]
@@ -30,7 +32,7 @@ async def restart_amid_a_send(rig, meanwhile):
 
 async def test_a_send_cut_before_its_body_left_goes_after_the_restart(rig):
     assert await restart_amid_a_send(rig, lambda _: None) == ["olá"]
-    assert list((rig.shop.state_dir / "holding").iterdir()) == []
+    assert Holding(rig.shop.state_dir).take_left_over() == []
 
 
 async def test_a_send_cut_after_its_body_left_is_left_to_staff(rig):
@@ -44,6 +46,19 @@ async def test_after_a_power_cut_a_held_send_is_left_to_staff(rig, monkeypatch):
 
     assert await restart_amid_a_send(rig, reboot) == []
     assert rig.reasons() == ["unconfirmed"]
+
+
+def test_the_journal_stays_small_and_a_torn_entry_proves_nothing(tmp_path):
+    with closing(Holding(tmp_path)) as holding:
+        holding.hold("slow/1")
+        for number in range(5000):
+            holding.hold(f"quick/{number}")
+            holding.let_go(f"quick/{number}")
+        holding.hold("quick/12")
+    journal = tmp_path / FILE_NAME
+    assert journal.stat().st_size < 2 * LARGEST_BYTES
+    journal.write_bytes(journal.read_bytes()[:-2])  # now it reads quick/1, which has left
+    assert Holding(tmp_path).take_left_over() == ["slow/1"]
 
 
 async def test_only_the_failure_of_the_doubtful_attempt_itself_sends_it_again(idle_rig):
