@@ -122,7 +122,7 @@ class Keeper:
     async def _switch(self, fresh: Shop) -> None:
         old = self.shop
         try:
-            await asyncio.to_thread(lambda: fresh.assistant)
+            await asyncio.to_thread(lambda: fresh.assistant.warm_up())
         except Exception as error:
             fresh.close()
             self._report(error)

@@ -174,7 +174,7 @@ def _refuse_twins(name: str, phone_id: str, numbers: Mapping[str, str]) -> None:
 
 
 def _load(shop: Shop) -> None:
-    _ = shop.assistant
+    shop.assistant.warm_up()
     if shop.settings.whatsapp.configured:
         with lease(shop.state_dir):  # the keeper would wait for it on every shop's event loop
             pass

@@ -28,6 +28,8 @@ if TYPE_CHECKING:
 _PORT = click.IntRange(0, 65535)
 # While a turn or a reload computes, the event loop waits this long for each of its system calls.
 _THREAD_SWITCH_SECONDS = 0.0005
+# At Python's 700, the search caches are walked whole every few seconds while they fill.
+_OBJECTS_PER_COLLECTION = 20_000
 
 
 @click.command()
@@ -69,7 +71,7 @@ def command(
         if shop.feed.live and shop.feed.is_empty:
             fetch(shop.feed)
         require_whole(shop.settings.whatsapp)
-        _ = shop.assistant
+        shop.assistant.warm_up()
         _run(Keeper(shop, given, service_setup, _announce))
 
 
@@ -93,6 +95,7 @@ def _run(served: Keeper | SeveralShops) -> None:
     start_logging()
     sys.setswitchinterval(_THREAD_SWITCH_SECONDS)
     gc.freeze()  # keeps the modules and the first catalogue out of the collector's pauses
+    gc.set_threshold(_OBJECTS_PER_COLLECTION)
     asyncio.run(_serve(served))
 
 
