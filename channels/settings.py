@@ -70,9 +70,7 @@ class ServeSettings(BaseModel):
     )
 
 
-class WhatsAppSettings(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", coerce_numbers_to_str=True)
-
+class _MetaAccount(BaseModel):
     token: SecretStr = Field(default=SecretStr(""), description="A system user's access token.")
     app_secret: SecretStr = Field(
         default=SecretStr(""), description="The Meta app's secret, which signs every webhook."
@@ -89,6 +87,13 @@ class WhatsAppSettings(BaseModel):
         min_length=1,
         description="The Graph API's address, with its version.",
     )
+
+
+class DeliverySettings(BaseModel):
+    """What holds for a channel, whatever its transport."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", coerce_numbers_to_str=True)
+
     burst_seconds: float = Field(
         default=1, ge=0, le=20, description="Messages less than this far apart get one reply."
     )
@@ -135,6 +140,8 @@ class WhatsAppSettings(BaseModel):
             raise ValueError("staff_phones needs staff_template, the approved template's name")
         return self
 
+
+class WhatsAppSettings(DeliverySettings, _MetaAccount):
     @property
     def missing(self) -> tuple[str, ...]:
         """The variables of the credentials that are not set."""

@@ -1,4 +1,4 @@
-"""WhatsApp messages that wait for their turn, and what is kept of those that had it."""
+"""Messages that wait for their turn, and what is kept of those that had it."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass

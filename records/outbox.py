@@ -1,4 +1,4 @@
-"""WhatsApp messages on their way out, and what Meta reported of each."""
+"""Messages on their way out, and what the messaging service reported of each."""
 
 import sqlite3
 from collections.abc import Mapping, Sequence
@@ -63,14 +63,15 @@ class Outbound:
     def in_flight(self) -> bool:
         return State.UNKNOWN.progress <= self.state.progress <= State.SENT.progress
 
-    def label(self, attempt: int) -> str:
-        """Name one attempt. Meta repeats the label in that attempt's statuses."""
-        return self.tag if attempt == 1 else f"{self.tag}#{attempt}"
+    @property
+    def label(self) -> str:
+        """The latest attempt's name, which Meta repeats in that attempt's statuses."""
+        return self.tag if self.attempts == 1 else f"{self.tag}#{self.attempts}"
 
     def latest_attempt_is(self, label: str, sent_id: str) -> bool:
         """Whether a status is surely about the latest attempt, and not an earlier one."""
         if self.sent_digest is None:
-            return label == self.label(self.attempts)
+            return label == self.label
         return self.sent_digest == id_digest(sent_id)
 
     @property

@@ -24,6 +24,7 @@ from records.traces import SavedTrace
 from sales.amounts import Amounts
 from sales.lines import LineStatus
 from sales.quote import Quote
+from sales.sale import COUNTER
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,11 +35,6 @@ class Envelope:
     channel: str
     message_ids: Sequence[str] = ()
     speak: bool = False  # the reply also goes as a voice note
-
-    @property
-    def may_be_withheld(self) -> bool:
-        """Whether the reply waits in a queue, from which a person may discard it."""
-        return self.channel == "whatsapp"
 
 
 def record(checked: Checked, envelope: Envelope, records: Records) -> Turn:
@@ -66,7 +62,7 @@ def record(checked: Checked, envelope: Envelope, records: Records) -> Turn:
             lifetime = timedelta(minutes=heard.scene.settings.context_minutes)
             memory.remember(records, conversation, heard.context, found.context, lifetime)
         is_own = heard.message or found.context.sale != heard.context.sale  # not a person's news
-        if envelope.may_be_withheld and checked.text and is_own:
+        if checked.text and is_own and _may_be_withheld(envelope, records):
             memory.mark(records, conversation, heard.ref, heard.context, found.context)
         for kind, subject in _gaps(found, heard.context):
             records.gaps.add(kind, conversation, heard.message, subject, heard.ref)
@@ -93,6 +89,11 @@ def record_silence(message: str, envelope: Envelope, records: Records) -> Turn:
 def replay(envelope: Envelope, records: Records) -> Turn | None:
     offer = records.offers.answering(envelope.message_ids) if envelope.message_ids else None
     return _turn(offer, None, replayed=True) if offer else None
+
+
+def _may_be_withheld(envelope: Envelope, records: Records) -> bool:
+    """A reply to someone who writes through the inbox waits where a person may discard it."""
+    return envelope.channel != COUNTER and records.inbox.window(envelope.conversation) is not None
 
 
 def _gaps(found: Finding, before: Context) -> list[tuple[GapKind, str]]:

@@ -12,7 +12,8 @@ from yarl import URL
 from balcao.keeper import Keeper
 from channels.counter.exchange import RefusalError, RequestForm, answer, read_body
 from channels.counter.login import Login
-from channels.whatsapp.graph import Graph, GraphError, RefusedError
+from channels.delivery.transport import TransportError
+from channels.whatsapp.graph import Graph, MetaRefusedError
 from channels.whatsapp.webhook import WRONG_VERIFY_TOKEN
 
 _PATIENCE = aiohttp.ClientTimeout(total=10)
@@ -70,7 +71,7 @@ class WhatsAppSteps:
     async def _number(self, graph: Graph) -> StepResult:
         try:
             return StepResult("done", await graph.describe_number())
-        except GraphError as error:
+        except TransportError as error:
             return _refused(error, "a identificação do número")
 
     async def _subscription(self, graph: Graph) -> StepResult:
@@ -78,7 +79,7 @@ class WhatsAppSteps:
             return StepResult("waiting", "Para testar, preencha a identificação da conta.")
         try:
             found = await graph.subscription(self._settings.account_id)
-        except GraphError as error:
+        except TransportError as error:
             return _refused(error, "a identificação da conta")
         if found.apps and (not found.own_app or found.own_app in found.apps):
             return StepResult("done", ", ".join(found.apps.values()))
@@ -90,7 +91,7 @@ class WhatsAppSteps:
         async with aclosing(Graph(self._settings)) as graph:
             try:
                 await graph.subscribe(self._settings.account_id)
-            except GraphError as error:
+            except TransportError as error:
                 raise RefusalError(502, _refused(error, "a identificação da conta").text) from None
         return answer({})
 
@@ -141,8 +142,8 @@ class WhatsAppSteps:
         return registry.get_sample_value(f"balcao_{name}_total", labels) or 0
 
 
-def _refused(error: GraphError, what: str) -> StepResult:
-    if not isinstance(error, RefusedError):
+def _refused(error: TransportError, what: str) -> StepResult:
+    if not isinstance(error, MetaRefusedError):
         return StepResult("failed", "A Meta não respondeu. Confira a internet deste computador.")
     if error.code == _EXPIRED_TOKEN or error.status == 401:
         return StepResult("failed", "O token de acesso está errado ou venceu. Gere outro na Meta.")

@@ -4,13 +4,11 @@ from collections.abc import Sequence
 from datetime import timedelta
 from enum import StrEnum
 
-from channels.whatsapp.compose import Content
+from channels.delivery.transport import Content
 from records.offers import Filter
 from records.outbox import Purpose, State
 from records.store import Records
 from records.switches import Switch
-
-CHANNEL = "whatsapp"
 
 
 class CallReason(StrEnum):

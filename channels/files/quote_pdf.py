@@ -25,6 +25,7 @@ from reportlab.platypus import (
 )
 from unidecode import unidecode
 
+from agent.assistant import Assistant
 from agent.replies.amounts import AmountWords
 from agent.replies.chat import ChatRenderer
 from agent.replies.formats import count, money
@@ -42,6 +43,11 @@ _SMALL = ParagraphStyle("small", _BODY, fontSize=8, leading=11, textColor=_GREY)
 _TITLE = ParagraphStyle("title", _BOLD, fontSize=15, leading=20)
 _HEADINGS = ("number", "code", "product", "quantity", "price", "total")
 _COLUMNS = [share * WIDTH for share in (0.06, 0.13, 0.39, 0.13, 0.14, 0.15)]
+
+
+def pdf_of(sale: Sale, assistant: Assistant) -> bytes:
+    phrasing = assistant.phrasing_for(sale.conversation)
+    return render_pdf(sale, assistant.rules.terms, phrasing, assistant.shop_name)
 
 
 def render_pdf(sale: Sale, terms: Terms, phrasing: Phrasing, shop_name: str = "") -> bytes:

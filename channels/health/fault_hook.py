@@ -5,7 +5,7 @@ import time
 
 import aiohttp
 
-from channels.delivery.allowance import Allowance
+from channels.delivery.pacing.allowance import Allowance
 from channels.health.board import Board, ServiceFault, StandingFault
 from channels.staff.words import for_staff
 

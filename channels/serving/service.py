@@ -10,6 +10,7 @@ from functools import partial
 from aiohttp import web
 
 from agent.assistant import Assistant
+from channels.delivery.channel import Channel
 from channels.files.opener import Opener
 from channels.files.settings import FileSettings
 from channels.health.board import Board, ServiceFault
@@ -24,7 +25,8 @@ from channels.settings import ServeSettings, VoiceSettings, WhatsAppSettings
 from channels.staff.desk import Desk
 from channels.voice.speakers import Speaker
 from channels.voice.transcribers import Transcriber
-from channels.whatsapp.channel import WhatsApp
+from channels.whatsapp.graph import Graph
+from channels.whatsapp.webhook import Webhook
 from records.database import RecordsError
 
 log = logging.getLogger(__name__)
@@ -53,7 +55,7 @@ class Setup:
 @dataclass(frozen=True, slots=True)
 class Service:
     desk: Desk
-    channel: WhatsApp | None
+    channel: Channel | None
     page_url: str
     webhook_url: str  # empty while nothing listens for it
     board: Board
@@ -85,8 +87,8 @@ async def running(setup: Setup) -> AsyncIterator[Service]:
         page.router.add_get("/metrics", monitoring.metrics)
         entrance = setup.entrance or OwnPorts(serve)
         page_url = await stack.enter_async_context(entrance.page(page))
-        hook = entrance.webhook(channel.webhook if channel else None, monitoring)
-        webhook_url = await stack.enter_async_context(hook)
+        webhook = Webhook(setup.whatsapp, channel.store, metrics) if channel else None
+        webhook_url = await stack.enter_async_context(entrance.webhook(webhook, monitoring))
 
         async def follow_catalog() -> None:
             await asyncio.to_thread(reloader.look)
@@ -114,19 +116,20 @@ async def running(setup: Setup) -> AsyncIterator[Service]:
         yield Service(desk, channel, page_url, webhook_url, board, metrics)
 
 
-def _channel(setup: Setup, board: Board, metrics: Metrics) -> WhatsApp | None:
+def _channel(setup: Setup, board: Board, metrics: Metrics) -> Channel | None:
     if not setup.whatsapp.configured:
         return None
-    return WhatsApp(
+    return Channel(
+        Graph(setup.whatsapp),
         setup.assistant,
         setup.whatsapp,
         setup.voice,
-        setup.transcriber,
+        setup.opener,
         board,
         metrics,
-        setup.uses_model,
-        setup.opener,
-        setup.speaker,
+        transcriber=setup.transcriber,
+        speaker=setup.speaker,
+        uses_model=setup.uses_model,
     )
 
 

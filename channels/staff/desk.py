@@ -6,17 +6,18 @@ import asyncio
 from collections.abc import AsyncGenerator, Mapping, Sequence
 from datetime import datetime, timedelta
 from decimal import Decimal
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING
 
 from agent.conversation.memory import last_language
 from agent.requests import Why
 from catalog.sources.feed import Acceptance
-from channels.delivery.dispatch import CHANNEL, CallReason, keep_if_unanswered, take_over
+from channels.delivery.dispatch import CallReason, keep_if_unanswered, take_over
+from channels.delivery.transport import Content, Media, Verbatim
 from channels.health.board import Board
 from channels.staff import waiting
 from channels.staff.orders import OrderDesk
 from channels.staff.views import Bubble, Conversation, Held, ServiceStatus
-from channels.whatsapp import compose
+from channels.whatsapp.compose import MAX_TEXT, WHATSAPP
 from guardrails.evidence import ProposalKind
 from records.approvals import Approval, Approvals, Decision
 from records.directory import find_conversations
@@ -26,12 +27,12 @@ from records.switches import Switch
 
 if TYPE_CHECKING:
     from agent.assistant import Assistant
+    from channels.delivery.channel import Channel
     from channels.serving.reload import Reloader
-    from channels.whatsapp.graph import Media
 
 HISTORY_TURNS = 50
 _PREVIEW_TURNS = 5  # searched for the customer's last words
-MAX_REPLY_CHARS = 4 * compose.MAX_TEXT
+MAX_REPLY_CHARS = 4 * MAX_TEXT
 ANY_STAFF = "staff"  # who has a conversation, when the login has no name
 
 
@@ -48,14 +49,6 @@ class WindowClosedError(DeskError):
         super().__init__("window_closed", "The customer last wrote more than 24 hours ago.")
 
 
-class LiveChannel(Protocol):
-    """The running WhatsApp channel."""
-
-    def send_queued(self, conversation: str) -> None: ...
-
-    async def download(self, media_id: str) -> Media | None: ...
-
-
 class Desk:
     """Every method but `events` and `media` blocks on the record, and may run in any thread."""
 
@@ -64,14 +57,15 @@ class Desk:
         assistant: Assistant,
         board: Board | None = None,
         reloader: Reloader | None = None,
-        link: LiveChannel | None = None,
+        link: Channel | None = None,
     ) -> None:
         self.assistant = assistant
         self._records = assistant.records
         self._board = board or Board()
         self.reloader = reloader
         self._link = link
-        self.orders = OrderDesk(assistant, self._sent)
+        self._format = link.format if link else WHATSAPP
+        self.orders = OrderDesk(assistant, self._sent, self._format)
 
     def waiting(self) -> list[Conversation]:
         """Return the conversations that need or have a person, the longest wait first."""
@@ -154,7 +148,7 @@ class Desk:
             extra={"staff": staff},
         )
         ref = self._records.offers.append(offer).ref
-        self._queue(key, ref, compose.as_typed(text))
+        self._queue(key, ref, self._format.parts(Verbatim(text)))
         return ref
 
     def unsent(self, key: str) -> set[str]:
@@ -242,7 +236,7 @@ class Desk:
                     free_freight=details.get("free", False),
                     channel=self._channel(key),
                 )
-                self._queue(key, turn.ref, compose.turn(turn))
+                self._queue(key, turn.ref, self._format.turn(turn))
             self._end_proposal(key)
         self._sent(key)
 
@@ -342,15 +336,15 @@ class Desk:
         return self._records.offers.find(Filter(conversations=[key]), turns)
 
     def _channel(self, key: str) -> str:
-        return CHANNEL if self._records.customers.get(key) else "counter"
+        return self._format.channel if self._records.customers.get(key) else "counter"
 
     def _take(self, key: str, staff: str) -> None:
         timeout = timedelta(minutes=self.assistant.settings.handoff_minutes)
         take_over(self._records, key, timeout, staff or ANY_STAFF)
         self.assistant.forget_unsent(key)
 
-    def _queue(self, key: str, ref: str, parts: Sequence[compose.Content]) -> None:
-        if self._channel(key) == CHANNEL:
+    def _queue(self, key: str, ref: str, parts: Sequence[Content]) -> None:
+        if self._channel(key) == self._format.channel:
             if not all("template" in part for part in parts):
                 self._require_window(key)
             self._records.outbox.add(ref, key, Purpose.STAFF, parts)
@@ -367,7 +361,7 @@ class Desk:
 
     def _require_window(self, key: str) -> None:
         inbox = self._records.inbox
-        if self._channel(key) == CHANNEL and not inbox.is_open(inbox.window(key)):
+        if self._channel(key) == self._format.channel and not inbox.is_open(inbox.window(key)):
             raise WindowClosedError
 
 

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 
 from agent.conversation.memory import store_by_hand
 from agent.requests import Why
-from channels.delivery.dispatch import CHANNEL
-from channels.whatsapp import compose
+from channels.delivery.transport import Format
+from channels.whatsapp.compose import WHATSAPP
 from records.outbox import Purpose
 from sales.amounts import LONGEST_DETAIL, Checkout, Concession, Handover
 from sales.life import Move, SaleError, Status
@@ -46,11 +46,15 @@ class OrderDesk:
     """
 
     def __init__(
-        self, assistant: Assistant, on_change: Callable[[str], None] = lambda conversation: None
+        self,
+        assistant: Assistant,
+        on_change: Callable[[str], None] = lambda conversation: None,
+        form: Format = WHATSAPP,
     ) -> None:
         self._assistant = assistant
         self._records = assistant.records
         self._on_change = on_change
+        self._format = form
 
     def listed(self, statuses: Collection[Status], limit: int | None = None) -> list[Sale]:
         """Return those last changed first. A chat that has no line yet has no quote to list."""
@@ -148,12 +152,9 @@ class OrderDesk:
         return self._move(ref, revision, Move.CANCEL, by)
 
     def pdf(self, ref: str) -> bytes:
-        from channels.files.quote_pdf import render_pdf
+        from channels.files.quote_pdf import pdf_of
 
-        sale = self.get(ref)
-        scene = self._assistant.scene_for(sale.conversation)
-        phrasing = self._assistant.phrasing_for(sale.conversation)
-        return render_pdf(sale, scene.rules.terms, phrasing, self._assistant.shop_name)
+        return pdf_of(self.get(ref), self._assistant)
 
     def _move(self, ref: str, revision: int | None, move: Move, by: str) -> Sale:
         return self._act(ref, revision, move, lambda sale, scene: sale.moved(move, scene.now, by))
@@ -176,8 +177,8 @@ class OrderDesk:
     def _tell(self, sale: Sale, move: Move) -> None:
         records, key = self._records, sale.conversation
         turn = self._assistant.tell_of(sale, move)
-        if sale.channel == CHANNEL:
-            records.outbox.add(turn.ref, key, Purpose.STAFF, compose.turn(turn))
+        if sale.channel == self._format.channel:
+            records.outbox.add(turn.ref, key, Purpose.STAFF, self._format.turn(turn))
         if not any(other.status is Status.PLACED for other in records.orders.past(key)):
             records.inbox.unflag(key, Why.ORDER)
         waiting = records.handoffs.get(key)

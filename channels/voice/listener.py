@@ -8,13 +8,13 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from catalog.tables import read_table
+from channels.delivery.transport import Media, TooLargeError, TransportError
 from channels.health.board import Board, ServiceFault
 from channels.health.metrics import Metrics
 from channels.health.streak import Streak
 from channels.settings import VoiceSettings
 from channels.voice.ogg import measure
 from channels.voice.transcribers import FormatError, TooLongError, Transcriber, TranscriptionError
-from channels.whatsapp.graph import GraphError, Media, TooLargeError
 from units.text import fold
 
 log = logging.getLogger(__name__)
@@ -86,7 +86,7 @@ class Listener:
             return Transcription(problem=Problem.TOO_LONG), ""
         except FormatError:
             return unheard, "format"
-        except GraphError as error:  # one file may simply have expired
+        except TransportError as error:  # one file may simply have expired
             cause = f"a voice note could not be fetched: {error}"
             self._streak.failed(cause)
         except Exception as error:  # also a timeout, or whatever the speech library raises

@@ -10,9 +10,9 @@ from typing import Any, Protocol
 import aiohttp
 
 from agent.model.settings import ModelSettings
+from channels.delivery.loose import Loose
+from channels.delivery.transport import Media
 from channels.settings import VoiceSettings
-from channels.whatsapp.graph import Media
-from channels.whatsapp.loose import Loose
 
 LANGUAGE = "pt"
 OPENAI_URL = "https://api.openai.com/v1"

@@ -1,1 +1,1 @@
-"""How does a WhatsApp message become one recorded reply?"""
+"""WhatsApp's transport: Meta's webhook, message formats, error codes and Graph API."""

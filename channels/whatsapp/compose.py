@@ -3,11 +3,19 @@
 import re
 from base64 import b64encode
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import assert_never
 
-from agent.turns.turn import Choice, Turn
-
-Content = dict[str, Any]
+from agent.turns.turn import Choice
+from channels.delivery.transport import (
+    Content,
+    Format,
+    Outgoing,
+    Pdf,
+    Reply,
+    Template,
+    Verbatim,
+    VoiceNote,
+)
 
 MAX_TEXT = 4096
 MAX_INTERACTIVE_BODY = 1024
@@ -24,6 +32,24 @@ _BOLD_LINE = re.compile(r"^(\*[^\s*_~`][^\n*_~`]*(?<=\S)\*)$", re.MULTILINE)
 _CHOICE_ID = re.compile(r"say\d+:(.+)", re.DOTALL)
 
 
+def _parts(outgoing: Outgoing) -> list[Content]:
+    match outgoing:
+        case Reply():
+            return reply(*outgoing)
+        case Verbatim(text):
+            return _as_typed(text)
+        case Pdf():
+            return [_document(*outgoing)]
+        case VoiceNote(ogg):
+            return [_voice_note(ogg)]
+        case Template():
+            return [template(*outgoing)]
+    assert_never(outgoing)
+
+
+WHATSAPP = Format("whatsapp", _parts)
+
+
 def reply(text: str, choices: Sequence[Choice] = (), opener: str = "") -> list[Content]:
     """Return the assistant's words as one message, or as several only if they are too long."""
     text = literal(text)
@@ -34,30 +60,22 @@ def reply(text: str, choices: Sequence[Choice] = (), opener: str = "") -> list[C
         kind, action = _buttons(choices) or _list(choices, opener)
         interactive = {"type": kind, "body": {"text": text}, "action": action}
         return [{"type": "interactive", "interactive": interactive}]
-    return as_typed(text)
+    return _as_typed(text)
 
 
-def turn(said: Turn, opener: str = "") -> list[Content]:
-    """A Pix code goes alone and untouched, because a customer copies a whole message."""
-    if not said.pix:
-        return reply(said.reply, said.choices, opener)
-    before, _, after = said.reply.partition(said.pix)
-    return [*reply(f"{before.rstrip()}{after}"), *as_typed(said.pix)]
-
-
-def document(filename: str, pdf: bytes) -> Content:
+def _document(filename: str, pdf: bytes) -> Content:
     """The file waits in the outbox, and is uploaded when its turn comes."""
     upload = {"type": "application/pdf", "filename": filename, "data": b64encode(pdf).decode()}
     return {"type": "document", "document": {"filename": filename}, "upload": upload}
 
 
-def voice_note(ogg: bytes) -> Content:
+def _voice_note(ogg: bytes) -> Content:
     """Without `voice`, it would arrive as a file to download."""
     upload = {"type": "audio/ogg", "filename": "resposta.ogg", "data": b64encode(ogg).decode()}
     return {"type": "audio", "audio": {"voice": True}, "upload": upload}
 
 
-def as_typed(text: str) -> list[Content]:
+def _as_typed(text: str) -> list[Content]:
     """Return a person's words, with whatever formatting they typed."""
     return [{"type": "text", "text": {"body": part}} for part in _split(text)]
 

@@ -12,10 +12,20 @@ import aiohttp
 import orjson
 from yarl import URL
 
+from channels.delivery.loose import Loose
+from channels.delivery.transport import (
+    Content,
+    Media,
+    RefusedError,
+    TooLargeError,
+    TransportError,
+    UnreachableError,
+)
 from channels.settings import WhatsAppSettings
-from channels.whatsapp.compose import Content
-from channels.whatsapp.loose import Loose
-from channels.whatsapp.remedies import NUMBER_GONE
+from channels.whatsapp.codes import NOT_ON_TEST_LIST, NUMBER_GONE, remedy_for
+from channels.whatsapp.compose import WHATSAPP
+from records.customers import other_spelling
+from records.outbox import Outbound
 
 T = TypeVar("T")
 
@@ -25,30 +35,13 @@ DOWNLOAD_SECONDS = 60
 _JSON = {"Content-Type": "application/json"}
 
 
-class GraphError(Exception):
-    """A call failed. The message is our own, because Meta's may quote a phone number."""
+class MetaRefusedError(RefusedError):
+    """The message is our own, because Meta's may quote a phone number."""
 
-
-class RefusedError(GraphError):
     def __init__(self, status: int, code: int | None) -> None:
         detail = "" if code is None else f", error code {code}"
-        super().__init__(f"Meta answered HTTP {status}{detail}")
+        super().__init__(f"Meta answered HTTP {status}{detail}", remedy_for(code, status), code)
         self.status = status
-        self.code = code
-
-
-class UnreachableError(GraphError):
-    """The request's body never left, so nothing was sent."""
-
-
-class TooLargeError(GraphError):
-    pass
-
-
-@dataclass(frozen=True, slots=True)
-class Media:
-    data: bytes
-    mime_type: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,7 +59,9 @@ def may_receive_token(url: URL, api_url: URL) -> bool:
 
 
 class Graph:
-    """Create it inside the event loop."""
+    """WhatsApp's `Transport`. Create it inside the event loop."""
+
+    format = WHATSAPP
 
     def __init__(self, settings: WhatsAppSettings) -> None:
         self._api = settings.api_url
@@ -84,21 +79,20 @@ class Graph:
     async def aclose(self) -> None:
         await self._session.close()
 
-    async def send(
-        self, address: str, content: Content, label: str, leaving: Callable[[], None]
-    ) -> str:
-        """Return Meta's id of the accepted message. `leaving` is called just before it goes."""
+    async def send(self, address: str, message: Outbound, leaving: Callable[[], None]) -> str:
+        if message.error_code == NOT_ON_TEST_LIST:
+            address = other_spelling(address)
         # A user id is a country code, a dot and more. Without a plus, Meta may take a phone number
         # for a national one.
         recipient = {"recipient": address} if "." in address else {"to": f"+{address.lstrip('+')}"}
-        message = {**recipient, **content, "biz_opaque_callback_data": label}
-        if upload := message.pop("upload", None):
-            kind = message["type"]
-            message[kind] = {**message[kind], "id": await self._upload(upload)}
-        answer = await self._post_message(message, leaving)
+        body = {**recipient, **message.content, "biz_opaque_callback_data": message.label}
+        if upload := body.pop("upload", None):
+            kind = body["type"]
+            body[kind] = {**body[kind], "id": await self._upload(upload)}
+        answer = await self._post_message(body, leaving)
         sent_id = answer["messages"].first["id"].text
         if not sent_id:
-            raise GraphError("Meta's answer names no message")
+            raise TransportError("Meta's answer names no message")
         return sent_id
 
     async def _upload(self, upload: Content) -> str:
@@ -110,7 +104,7 @@ class Graph:
             media_id = (await self._call(f"{self._number}/media", form))["id"].text
         except RefusedError:
             raise
-        except GraphError as error:
+        except TransportError as error:
             raise UnreachableError(str(error)) from None
         if not media_id:
             raise UnreachableError("Meta's answer names no file")
@@ -145,7 +139,7 @@ class Graph:
             return await self._download(media_id, max_bytes)
         except TooLargeError:
             raise
-        except GraphError:  # an address lasts five minutes, so ask once for a new one
+        except TransportError:  # an address lasts five minutes, so ask once for a new one
             return await self._download(media_id, max_bytes)
 
     async def _download(self, media_id: str, max_bytes: int) -> Media:
@@ -155,21 +149,21 @@ class Graph:
         try:
             data = await self._fetch(URL(about["url"].text, encoded=True), max_bytes)
         except (aiohttp.ClientError, TimeoutError, ValueError) as error:
-            raise GraphError(f"the download failed with {type(error).__name__}") from None
+            raise TransportError(f"the download failed with {type(error).__name__}") from None
         return Media(data, about["mime_type"].text)
 
     async def _fetch(self, url: URL, max_bytes: int) -> bytes:
         timeout = aiohttp.ClientTimeout(total=DOWNLOAD_SECONDS)
         for _ in range(MAX_REDIRECTS + 1):
             if not may_receive_token(url, URL(self._api)):
-                raise GraphError("the file is not on one of Meta's hosts")
+                raise TransportError("the file is not on one of Meta's hosts")
             async with self._session.get(url, allow_redirects=False, timeout=timeout) as response:
                 if response.status == 200:
                     return await _read_at_most(response, max_bytes)
                 if "Location" not in response.headers:
-                    raise RefusedError(response.status, None)
+                    raise MetaRefusedError(response.status, None)
                 url = url.join(URL(response.headers["Location"], encoded=True))
-        raise GraphError("the download was redirected too often")
+        raise TransportError("the download was redirected too often")
 
     async def _post_message(self, message: Content, leaving: Callable[[], None]) -> Loose:
         data = _body(message)
@@ -185,7 +179,7 @@ class Graph:
 
         try:
             return await self._call(f"{self._number}/messages", body(), headers)
-        except GraphError as error:
+        except TransportError as error:
             if left or isinstance(error, RefusedError):
                 raise
             raise UnreachableError(str(error)) from None
@@ -205,9 +199,9 @@ class Graph:
             ) as response:
                 answer = Loose.parse(await response.read())
         except (aiohttp.ClientError, TimeoutError) as error:
-            raise GraphError(f"no answer from {self._api}: {type(error).__name__}") from None
+            raise TransportError(f"no answer from {self._api}: {type(error).__name__}") from None
         if response.status != 200 or answer["error"]:
-            raise RefusedError(response.status, _error_code(answer["error"]))
+            raise MetaRefusedError(response.status, _error_code(answer["error"]))
         return answer
 
 

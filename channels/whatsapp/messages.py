@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Iterable
 
+from channels.delivery.loose import Loose
+from channels.delivery.updates import Tap
 from channels.staff.words import for_staff
 from channels.whatsapp.compose import said_by
-from channels.whatsapp.loose import Loose
-from channels.whatsapp.updates import Tap
 from records.inbox import Inbound, Medium
 
 MAX_NOTE_CHARS = 2000

@@ -3,9 +3,8 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from channels.whatsapp.loose import Loose
-from channels.whatsapp.messages import read_message, read_tap
-from channels.whatsapp.updates import (
+from channels.delivery.loose import Loose
+from channels.delivery.updates import (
     AccountNews,
     Ignored,
     NumberChange,
@@ -17,6 +16,8 @@ from channels.whatsapp.updates import (
     Update,
     stand_in_id,
 )
+from channels.whatsapp.codes import remedy_for
+from channels.whatsapp.messages import read_message, read_tap
 from records.inbox import Medium
 
 _BAD_NEWS = (
@@ -61,7 +62,7 @@ class _Change:
         if field == "account_update":
             event = self._value["ban_info"]["waba_ban_state"].text or self._value["event"].text
             if event in _BAD_NEWS + _GOOD_NEWS:
-                yield AccountNews(event, event in _GOOD_NEWS)
+                yield AccountNews(f"Meta reported {event}", event in _GOOD_NEWS)
             return
         # Imported chat history holds `messages` too, and those were answered long ago.
         readers: dict[str, dict[str, Callable[[Loose], Update]]] = {
@@ -99,7 +100,7 @@ class _Change:
         if not sent_id or not status:
             return Ignored("malformed")
         tag, code = item["biz_opaque_callback_data"].text, item["errors"].first["code"].whole
-        return StatusReport(sent_id, tag, status, self._time(item), code)
+        return StatusReport(sent_id, tag, status, self._time(item), code, remedy_for(code))
 
     def _echo(self, item: Loose) -> Update:
         customer = self._person(item["to"].text, item["to_user_id"].text)

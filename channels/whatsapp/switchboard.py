@@ -8,9 +8,9 @@ from typing import Any
 
 from aiohttp import web
 
+from channels.delivery.loose import Loose
 from channels.serving.tenancy import on_behalf_of
 from channels.settings import WhatsAppSettings
-from channels.whatsapp.loose import Loose
 from channels.whatsapp.webhook import (
     NOT_AN_OBJECT,
     TAKEN,

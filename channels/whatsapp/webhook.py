@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from aiohttp import web
 
+from channels.delivery.loose import Loose
+from channels.delivery.updates import Update
 from channels.health.metrics import Metrics
 from channels.settings import WhatsAppSettings
-from channels.whatsapp.loose import Loose
 from channels.whatsapp.payload import read_updates
-from channels.whatsapp.updates import Update
 from records.database import RecordsError
 
 MAX_BODY_BYTES = 4 * 2**20  # Meta sends up to 3 MB

@@ -19,10 +19,11 @@ from channels.counter.exchange import (
 from channels.counter.login import Login
 from channels.counter.routing import query
 from channels.counter.shapes import JsonObject
+from channels.delivery import remedies
 from channels.staff.desk import HISTORY_TURNS, MAX_REPLY_CHARS, Desk, DeskError
 from channels.staff.views import Conversation, Unsent
 from channels.staff.words import for_staff
-from channels.whatsapp import remedies
+from channels.whatsapp.codes import remedy_for
 from records.offers import Filter
 
 _REFUSALS = {
@@ -176,7 +177,7 @@ def _why_unsent(message: Unsent) -> str:
         return "A janela de 24 horas tinha fechado. Reenvie quando o cliente escrever."
     if code is None:
         return "A mensagem não saiu a tempo."
-    if remedies.remedy_for(code) is remedies.UNDELIVERABLE:
+    if remedy_for(code) is remedies.UNDELIVERABLE:
         return f"O WhatsApp não consegue entregar a este número (código {code})."
     return f"O WhatsApp recusou a mensagem (código {code})."
 

@@ -11,7 +11,7 @@ from click.testing import CliRunner
 from agent.rules.hours import OpeningHours
 from agent.rules.loading import ShopRules
 from balcao.cli.search import command as search_command
-from channels.whatsapp.graph import Media
+from channels.delivery.transport import Media
 from records.gaps import GapKind
 
 

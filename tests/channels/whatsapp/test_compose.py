@@ -3,9 +3,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from agent.turns.turn import Choice
-from channels.delivery.allowance import Allowance
+from channels.delivery.pacing.allowance import Allowance
 from channels.whatsapp import compose
-from channels.whatsapp.remedies import remedy_for
+from channels.whatsapp.codes import remedy_for
 from tests.channels.whatsapp.limits import InvalidError, check_content
 
 pieces = st.sampled_from(["a", "250", " ", "\n", "*", "_", "🧱", "x" * 900, "🧱" * 700, "\t"])

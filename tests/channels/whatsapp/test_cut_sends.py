@@ -5,7 +5,7 @@ from contextlib import closing
 
 import pytest
 
-from channels.whatsapp.holding import FILE_NAME, LARGEST_BYTES, Holding
+from channels.delivery.outgoing.holding import FILE_NAME, LARGEST_BYTES, Holding
 from records.outbox import Purpose
 from tests.channels.whatsapp.rig import ANA, BETO, until
 from tests.channels.whatsapp.standin import Sent, text
@@ -42,7 +42,9 @@ async def test_a_send_cut_after_its_body_left_is_left_to_staff(rig):
 
 async def test_after_a_power_cut_a_held_send_is_left_to_staff(rig, monkeypatch):
     def reboot(_):
-        monkeypatch.setattr("channels.whatsapp.holding._booted_at", lambda: round(time.time()))
+        monkeypatch.setattr(
+            "channels.delivery.outgoing.holding._booted_at", lambda: round(time.time())
+        )
 
     assert await restart_amid_a_send(rig, reboot) == []
     assert rig.reasons() == ["unconfirmed"]

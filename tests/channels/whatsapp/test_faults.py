@@ -178,7 +178,7 @@ async def test_a_locked_record_refuses_a_webhook_soon_and_answers_it_once(rig, m
         closing(sqlite3.connect(rig.records.path, isolation_level=None)) as other,
         monkeypatch.context() as patch,
     ):
-        patch.setattr("channels.whatsapp.channel.STORE_SECONDS", 0.05)
+        patch.setattr("channels.delivery.channel.STORE_SECONDS", 0.05)
         other.execute("BEGIN IMMEDIATE")
         assert await rig.meta.deliver(message) == 503
         assert "failing" in await health(rig)

@@ -9,14 +9,14 @@ from pathlib import Path
 
 import pytest
 
+from channels.delivery.incoming.automatic import AutomaticMessages
+from channels.delivery.incoming.intake import Intake
+from channels.delivery.loose import Loose
+from channels.delivery.outgoing.fates import Fates
+from channels.delivery.updates import Ignored, Received
 from channels.health.board import Board
 from channels.settings import WhatsAppSettings
-from channels.whatsapp.automatic import AutomaticMessages
-from channels.whatsapp.fates import Fates
-from channels.whatsapp.intake import Intake
-from channels.whatsapp.loose import Loose
 from channels.whatsapp.payload import read_updates
-from channels.whatsapp.updates import Ignored, Received
 from records.store import Records
 from tests.channels.whatsapp.rig import ANA, BETO
 from tests.channels.whatsapp.standin import PHONE_ID, change, envelope, message, text
@@ -63,7 +63,12 @@ def test_damage_to_one_item_never_costs_the_rest_of_its_batch(tmp_path):
     rng, board = random.Random(6), Board()
     with Records(tmp_path) as records, records.transaction():
         intake = Intake(
-            records, Fates(records, board, WhatsAppSettings()), board, 60, AutomaticMessages(())
+            "whatsapp",
+            records,
+            Fates(records, board, WhatsAppSettings()),
+            board,
+            60,
+            AutomaticMessages(()),
         )
         for number in range(600):
             witness = WITNESS | {"id": f"witness{number}"}

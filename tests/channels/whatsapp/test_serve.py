@@ -14,7 +14,7 @@ from balcao.checkup import examine
 from balcao.settings import read_settings
 from channels.health.logs import DiscreetFormatter
 from channels.serving.ports import ServeError
-from channels.whatsapp.graph import RefusedError, describe_number
+from channels.whatsapp.graph import MetaRefusedError, describe_number
 from tests.channels.whatsapp.rig import ANA, serving, until
 from tests.channels.whatsapp.standin import ACCOUNT_ID, APP_ID, VERIFY, signature, text
 
@@ -90,7 +90,7 @@ async def test_the_token_can_be_tried_against_the_number(meta):
     good = read_settings(None, meta.environment).whatsapp
     assert (await asyncio.to_thread(describe_number, good)).startswith("Loja")
     bad = read_settings(None, meta.environment | {"WHATSAPP_TOKEN": "expired"}).whatsapp
-    with pytest.raises(RefusedError, match="190"):
+    with pytest.raises(MetaRefusedError, match="190"):
         await asyncio.to_thread(describe_number, bad)
 
 

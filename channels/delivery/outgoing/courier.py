@@ -1,21 +1,20 @@
-"""Empties the outbox: in order for each customer, within Meta's limits, at most once."""
+"""Empties the outbox: in order for each customer, at a bounded rate, at most once."""
 
 import asyncio
 import logging
 from dataclasses import dataclass, replace
 from functools import partial
 
-from channels.delivery.allowance import Allowance
-from channels.delivery.committer import Committer
 from channels.delivery.dispatch import CallReason
-from channels.delivery.lanes import Lanes
+from channels.delivery.outgoing.fates import Fates
+from channels.delivery.outgoing.holding import Holding
+from channels.delivery.pacing.allowance import Allowance
+from channels.delivery.pacing.committer import Committer
+from channels.delivery.pacing.lanes import Lanes
+from channels.delivery.remedies import UNREACHABLE, WINDOW_CLOSED
+from channels.delivery.transport import RefusedError, Transport, TransportError, UnreachableError
 from channels.health.board import Board
 from channels.health.metrics import Metrics
-from channels.whatsapp.fates import Fates
-from channels.whatsapp.graph import Graph, GraphError, RefusedError, UnreachableError
-from channels.whatsapp.holding import Holding
-from channels.whatsapp.remedies import NOT_ON_TEST_LIST, UNREACHABLE, WINDOW_CLOSED, remedy_for
-from records.customers import other_spelling
 from records.database import RecordsError
 from records.inbox import WINDOW
 from records.outbox import Outbound, Purpose, State
@@ -41,7 +40,7 @@ class Courier:
         self,
         records: Records,
         committer: Committer,
-        graph: Graph,
+        transport: Transport,
         fates: Fates,
         board: Board,
         metrics: Metrics,
@@ -50,7 +49,7 @@ class Courier:
         self.allowance = Allowance(PAIR_BURST, PAIR_SECONDS)
         self._records = records
         self._committer = committer
-        self._graph = graph
+        self._transport = transport
         self._fates = fates
         self._board = board
         self._metrics = metrics
@@ -81,7 +80,7 @@ class Courier:
         """Return the message to send now, or the seconds until there is one, or None."""
         outbox = self._records.outbox
         queued = [message for message in outbox.queued(conversation) if self._stands(message)]
-        # Templates queue apart, so that one which Meta keeps refusing holds up no reply.
+        # Templates queue apart, so that one which is always refused holds up no reply.
         firsts = {message.is_template: message for message in reversed(queued)}.values()
         message = min(firsts, key=lambda first: (first.due_at, first.queued_at), default=None)
         if message is None:
@@ -93,10 +92,8 @@ class Courier:
             self._metrics.sends.labels("expired").inc()
             self._fates.give_up(message, None if message.is_template else WINDOW_CLOSED)
             return 0.0
-        if message.error_code == NOT_ON_TEST_LIST:
-            address = other_spelling(address)
         message = replace(message, attempts=message.attempts + 1)
-        self._holding.hold(message.label(message.attempts))
+        self._holding.hold(message.label)
         outbox.start_sending(message.tag)
         return Parcel(message, address, len(queued) > 1)
 
@@ -128,16 +125,15 @@ class Courier:
 
     async def _send(self, claim: Parcel) -> bool:
         message, code = claim.message, None
-        label = message.label(message.attempts)
-        let_go = partial(self._holding.let_go, label)
+        let_go = partial(self._holding.let_go, message.label)
         try:
-            sent_id = await self._graph.send(claim.address, message.content, label, let_go)
+            sent_id = await self._transport.send(claim.address, message, let_go)
         except RefusedError as error:
-            remedy, code = remedy_for(error.code, error.status), error.code
-        except GraphError as error:
+            remedy, code = error.remedy, error.code
+        except TransportError as error:
             remedy = UNREACHABLE if isinstance(error, UnreachableError) else None
         else:
-            # If a power cut loses this, the send stands as unconfirmed until Meta's status comes.
+            # If a power cut loses this, the send stands as unconfirmed until its status comes.
             accept = partial(self._records.outbox.accept, message.tag, sent_id)
             await self._committer.run(accept, synced=False)
             self._metrics.sends.labels("accepted").inc()
@@ -148,7 +144,7 @@ class Courier:
             await self._committer.run(partial(self._fates.refused, message.tag, remedy, code))
             let_go()
         else:
-            log.warning("Send %s got no clear answer, and waits for Meta's status", message.tag)
+            log.warning("Send %s got no clear answer, and waits for a status", message.tag)
             self._fates.health.failed(message, None, None)
         return False
 

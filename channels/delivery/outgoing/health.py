@@ -2,16 +2,16 @@
 
 from typing import TypeVar
 
+from channels.delivery.remedies import Remedy
 from channels.health.board import Board, ServiceFault
 from channels.health.streak import FAILURES_IN_A_ROW, Streak
-from channels.whatsapp.remedies import Remedy
 from records.outbox import Outbound, Purpose
 
 Key = TypeVar("Key")
 
 
 class SendHealth:
-    """Meta may accept every send and then fail it by status, so only a delivery ends such a fault.
+    """Every send may be accepted and then fail by status, so only a delivery ends such a fault.
 
     Staff alerts are judged apart: they can fail while replies go, and go while replies fail.
     """
@@ -27,7 +27,7 @@ class SendHealth:
     def failed(
         self, message: Outbound, remedy: Remedy | None, code: int | None, *, by_status: bool = False
     ) -> None:
-        """With no remedy, Meta gave no clear answer."""
+        """With no remedy, there was no clear answer."""
         cause = remedy.name if remedy else "no clear answer"
         cause += "" if code is None else f", error code {code}"
         if remedy and remedy.fault:

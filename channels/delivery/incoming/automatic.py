@@ -1,12 +1,12 @@
 """Tells the Business app's automatic greeting and away message from what a person wrote.
 
-Meta's echo does not say which it is, so its timing and wording must.
+An echo does not say which it is, so its timing and wording must.
 """
 
 from collections.abc import Sequence
 
 from catalog.tables import read_table
-from channels.whatsapp.updates import StaffEcho
+from channels.delivery.updates import StaffEcho
 from records.inbox import WINDOW, Window
 from units.text import fold
 

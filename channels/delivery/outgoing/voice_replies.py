@@ -6,11 +6,10 @@ from collections.abc import Callable
 from functools import partial
 
 from agent.turns.turn import Turn
-from channels.delivery.committer import Committer
+from channels.delivery.pacing.committer import Committer
+from channels.delivery.transport import Content, Format, VoiceNote
 from channels.health.metrics import Metrics
 from channels.voice.speakers import Speaker, SpeechError
-from channels.whatsapp import compose
-from channels.whatsapp.compose import Content
 from records.outbox import Purpose, State
 from records.store import Records
 
@@ -21,6 +20,7 @@ class VoiceReplies:
     def __init__(
         self,
         speaker: Speaker,
+        form: Format,
         seconds: float,
         records: Records,
         committer: Committer,
@@ -28,6 +28,7 @@ class VoiceReplies:
         on_queued: Callable[[str], None],
     ) -> None:
         self._speaker = speaker
+        self._format = form
         self._seconds = seconds
         self._records = records
         self._committer = committer
@@ -43,14 +44,13 @@ class VoiceReplies:
             log.warning("Reply %s goes without its voice note: %s", turn.ref, cause)
             self._metrics.voice_notes.labels("reply_failed").inc()
             return
-        await self._committer.run(
-            partial(self._queue, conversation, turn.ref, compose.voice_note(audio))
-        )
+        note = self._format.parts(VoiceNote(audio))
+        await self._committer.run(partial(self._queue, conversation, turn.ref, note))
         self._metrics.voice_notes.labels("reply_spoken").inc()
         self._on_queued(conversation)
 
-    def _queue(self, conversation: str, ref: str, note: Content) -> None:
+    def _queue(self, conversation: str, ref: str, note: list[Content]) -> None:
         """It has a reference of its own, so that its fate is never taken for the text's."""
         outbox = self._records.outbox
         if outbox.status_of(ref) not in (None, State.FAILED, State.DISCARDED):
-            outbox.add(f"{ref}-voice", conversation, Purpose.REPLY, [note])
+            outbox.add(f"{ref}-voice", conversation, Purpose.REPLY, note)

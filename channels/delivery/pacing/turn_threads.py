@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any, TypeVar
 
-from channels.delivery.relay import relay, settle
+from channels.delivery.pacing.relay import relay, settle
 
 T = TypeVar("T")
 

@@ -1,7 +1,8 @@
-"""What a webhook can tell us."""
+"""What a messaging service can tell us."""
 
 from dataclasses import dataclass
 
+from channels.delivery.remedies import Remedy
 from records.inbox import Inbound
 
 
@@ -21,7 +22,7 @@ class Person:
 @dataclass(frozen=True, slots=True)
 class Tap:
     label: str
-    on: str  # Meta's id of the message that offered the choice
+    on: str  # the service's id of the message that offered the choice
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +33,7 @@ class Received:
     message: Inbound | None  # None when there is nothing to answer, as for a sticker
     withdraws: str = ""  # the id of the message that this one edits or deletes
     tap: Tap | None = None
-    stands_for: str = ""  # the id of a message that Meta announced without its content
+    stands_for: str = ""  # the id of a message that was announced without its content
 
 
 def stand_in_id(message_id: str) -> str:
@@ -42,7 +43,7 @@ def stand_in_id(message_id: str) -> str:
 
 @dataclass(frozen=True, slots=True)
 class StaffEcho:
-    """What staff wrote from the Business app."""
+    """What staff wrote from the service's own app."""
 
     customer: Person
     id: str
@@ -56,7 +57,8 @@ class StatusReport:
     tag: str
     status: str
     at: float
-    error_code: int | None
+    error_code: int | None = None
+    remedy: Remedy | None = None  # if it failed
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,16 +4,16 @@ import asyncio
 import logging
 from concurrent.futures import ThreadPoolExecutor
 
+from channels.delivery.transport import TooLargeError, Transport, TransportError
 from channels.files.opener import FILES_AT_ONCE, Opener
 from channels.files.pages import FileFault, Opened
-from channels.whatsapp.graph import Graph, GraphError, TooLargeError
 
 log = logging.getLogger(__name__)
 
 
 class Attachments:
-    def __init__(self, graph: Graph, opener: Opener) -> None:
-        self._graph = graph
+    def __init__(self, transport: Transport, opener: Opener) -> None:
+        self._transport = transport
         self._opener = opener
         self._slots = asyncio.Semaphore(FILES_AT_ONCE)  # each holds megabytes
         self._threads = ThreadPoolExecutor(FILES_AT_ONCE, thread_name_prefix="file")
@@ -21,10 +21,10 @@ class Attachments:
     async def open(self, media_id: str) -> Opened:
         async with self._slots:
             try:
-                media = await self._graph.download(media_id, self._opener.max_bytes)
+                media = await self._transport.download(media_id, self._opener.max_bytes)
             except TooLargeError:
                 return FileFault.TOO_LARGE
-            except GraphError as error:
+            except TransportError as error:
                 log.warning("A file could not be fetched: %s", error)
                 return FileFault.UNFETCHED
             loop = asyncio.get_running_loop()

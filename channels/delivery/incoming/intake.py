@@ -1,15 +1,14 @@
-"""Writes a webhook's updates to the record. All of it happens before Meta gets its 200."""
+"""Writes updates to the record. All of it happens before they are acknowledged."""
 
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import timedelta
 
-from channels.delivery.dispatch import CHANNEL, is_quiet, take_over
-from channels.health.board import Board, ServiceFault
-from channels.whatsapp.automatic import AutomaticMessages
-from channels.whatsapp.fates import Fates
-from channels.whatsapp.updates import (
+from channels.delivery.dispatch import is_quiet, take_over
+from channels.delivery.incoming.automatic import AutomaticMessages
+from channels.delivery.outgoing.fates import Fates
+from channels.delivery.updates import (
     AccountNews,
     Ignored,
     NumberChange,
@@ -22,6 +21,7 @@ from channels.whatsapp.updates import (
     Update,
     stand_in_id,
 )
+from channels.health.board import Board, ServiceFault
 from records.offers import Filter, Offer
 from records.store import Records
 from records.switches import Switch
@@ -31,7 +31,7 @@ BUSINESS_APP = "app"  # who has a conversation when staff wrote from the phone
 
 @dataclass(slots=True)
 class Taken:
-    """What storing a webhook left to do."""
+    """What storing them left to do."""
 
     # Each conversation with news, and its latest message if the assistant is about to answer it.
     to_answer: dict[str, str] = field(default_factory=dict)
@@ -42,12 +42,14 @@ class Taken:
 class Intake:
     def __init__(
         self,
+        channel: str,
         records: Records,
         fates: Fates,
         board: Board,
         handoff_minutes: float,
         automatic: AutomaticMessages,
     ) -> None:
+        self._channel = channel
         self._records = records
         self._fates = fates
         self._board = board
@@ -89,7 +91,7 @@ class Intake:
                 self._board.clear(ServiceFault.WHATSAPP_ACCOUNT)
                 return "account"
             case AccountNews():
-                self._board.report(ServiceFault.WHATSAPP_ACCOUNT, f"Meta reported {update.event}")
+                self._board.report(ServiceFault.WHATSAPP_ACCOUNT, update.event)
                 return "account"
             case Ignored():
                 return f"ignored_{update.why}"
@@ -126,7 +128,7 @@ class Intake:
                 conversation=conversation,
                 text=echo.text,
                 outcome="handoff",
-                channel=CHANNEL,
+                channel=self._channel,
                 author="staff",
             )
         )

@@ -1,4 +1,4 @@
-"""Reads JSON whose shape Meta may change: whatever is missing or of another type is empty."""
+"""Reads JSON whose shape may change: whatever is missing or of another type is empty."""
 
 import json
 from typing import Self

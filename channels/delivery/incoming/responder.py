@@ -6,18 +6,18 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 
-from channels.delivery.allowance import Allowance
-from channels.delivery.lanes import Lanes
-from channels.delivery.turn_threads import TurnThreads
+from channels.delivery.incoming.answers import SILENT, Answered, Answers, Unheard
+from channels.delivery.incoming.attachments import Attachments
+from channels.delivery.outgoing.voice_replies import VoiceReplies
+from channels.delivery.pacing.allowance import Allowance
+from channels.delivery.pacing.lanes import Lanes
+from channels.delivery.pacing.turn_threads import TurnThreads
+from channels.delivery.transport import Transport, TransportError
 from channels.files.pages import Opened
 from channels.health.board import Board, ServiceFault
 from channels.health.metrics import Metrics
-from channels.settings import WhatsAppSettings
+from channels.settings import DeliverySettings
 from channels.voice.listener import Listener, Transcription
-from channels.whatsapp.answers import SILENT, Answered, Answers, Unheard
-from channels.whatsapp.attachments import Attachments
-from channels.whatsapp.graph import Graph, GraphError
-from channels.whatsapp.voice_replies import VoiceReplies
 from records.database import RecordsError
 
 log = logging.getLogger(__name__)
@@ -33,10 +33,10 @@ class Responder:
         listener: Listener,
         attachments: Attachments,
         voice_replies: VoiceReplies | None,
-        graph: Graph,
+        transport: Transport,
         board: Board,
         metrics: Metrics,
-        settings: WhatsAppSettings,
+        settings: DeliverySettings,
         threads: TurnThreads,
         on_queued: Callable[[str], None],
     ) -> None:
@@ -46,7 +46,7 @@ class Responder:
         self._listener = listener
         self._attachments = attachments
         self._voice_replies = voice_replies
-        self._graph = graph
+        self._transport = transport
         self._board = board
         self._metrics = metrics
         self._burst = settings.burst_seconds
@@ -135,5 +135,5 @@ class Responder:
             mark.add_done_callback(self._marks.discard)
 
     async def _send_mark(self, message_id: str, typing: bool) -> None:
-        with suppress(GraphError):
-            await self._graph.mark_read(message_id, typing=typing)
+        with suppress(TransportError):
+            await self._transport.mark_read(message_id, typing=typing)

@@ -8,13 +8,12 @@ from functools import partial
 from agent.assistant import Assistant
 from agent.requests import Why
 from agent.turns.turn import Turn
-from channels.delivery.dispatch import CHANNEL, CallReason, dispatch, is_quiet
+from channels.delivery.dispatch import CallReason, dispatch, is_quiet
+from channels.delivery.incoming.batches import FLOOD, Batch, Plan, next_batch
+from channels.delivery.transport import Format, Pdf
 from channels.files.pages import FileFault, Opened
 from channels.files.replies import reply_to_files
-from channels.staff.orders import OrderDesk
 from channels.voice.listener import Transcription
-from channels.whatsapp import compose
-from channels.whatsapp.batches import FLOOD, Batch, Plan, next_batch
 from records.database import RecordsError
 from records.inbox import Inbound, Medium
 from records.offers import Offer
@@ -47,7 +46,11 @@ class Answered:
 
 
 class Answers:
-    def __init__(self, assistant: Assistant, late_minutes: float, *, speaks: bool) -> None:
+    def __init__(
+        self, assistant: Assistant, form: Format, late_minutes: float, *, speaks: bool
+    ) -> None:
+        self._format = form
+        self._channel = form.channel
         self._speaks = speaks
         self._assistant = assistant
         self._records = assistant.records
@@ -159,7 +162,7 @@ class Answers:
         location = self._location(conversation, batch, text)
         if location and not files:
             return self._assistant.reply(
-                conversation, text, channel=CHANNEL, location=location, message_ids=batch.ids
+                conversation, text, channel=self._channel, location=location, message_ids=batch.ids
             )
         forms = {_FORMS.get(message.form, message.form) for message in batch.messages}
         remarks = [f"channel.{note.problem}" for note in heard.values() if note.problem]
@@ -178,7 +181,7 @@ class Answers:
         return (answer or self._assistant.reply)(
             conversation,
             text,
-            channel=CHANNEL,
+            channel=self._channel,
             speak=self._may_speak(batch),
             heard=spoken,
             prefaces=list(dict.fromkeys(remarks)),
@@ -203,7 +206,7 @@ class Answers:
         return self._assistant.notice(
             conversation,
             key,
-            channel=CHANNEL,
+            channel=self._channel,
             message_ids=batch.ids,
             offer_person=offer_person,
             speak=self._may_speak(batch),
@@ -212,10 +215,11 @@ class Answers:
     def _finish(self, conversation: str, batch: Batch, turn: Turn, *, for_staff: bool) -> None:
         records = self._records
         wording = self._assistant.wording.in_language(turn.language)
-        parts = compose.turn(turn, wording.say("channel.choose"))
-        if turn.as_pdf:
-            pdf = OrderDesk(self._assistant).pdf(turn.order)
-            parts.append(compose.document(f"{turn.order}.pdf", pdf))
+        parts = self._format.turn(turn, wording.say("channel.choose"))
+        if turn.as_pdf and (sale := records.orders.get(turn.order)):
+            from channels.files.quote_pdf import pdf_of
+
+            parts += self._format.parts(Pdf(f"{sale.ref}.pdf", pdf_of(sale, self._assistant)))
         with records.transaction():
             records.inbox.remove(conversation, batch.ids)
             if parts:
@@ -236,7 +240,7 @@ class Answers:
         with records.transaction():
             records.inbox.remove(conversation, batch.ids)
             if text:
-                records.offers.append(_unanswered(conversation, text))
+                records.offers.append(self._unanswered(conversation, text))
             if records.handoffs.get(conversation) is None:
                 records.inbox.flag(conversation, reason)
             else:
@@ -246,15 +250,14 @@ class Answers:
         """Put what is not text in the history, where staff can see and fetch it."""
         offers, ids = self._records.offers, [f"note:{message.id}"]
         if offers.answering(ids) is None:
-            offers.append(_unanswered(conversation, message.note, message.media_id), ids)
+            offers.append(self._unanswered(conversation, message.note, message.media_id), ids)
 
-
-def _unanswered(conversation: str, question: str, media_id: str = "") -> Offer:
-    return Offer(
-        conversation=conversation,
-        question=question,
-        text="",
-        outcome=SILENT,
-        channel=CHANNEL,
-        extra={"media_id": media_id} if media_id else {},
-    )
+    def _unanswered(self, conversation: str, question: str, media_id: str = "") -> Offer:
+        return Offer(
+            conversation=conversation,
+            question=question,
+            text="",
+            outcome=SILENT,
+            channel=self._channel,
+            extra={"media_id": media_id} if media_id else {},
+        )

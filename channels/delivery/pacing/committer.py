@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import Any, TypeVar
 
-from channels.delivery.relay import relay, settle
+from channels.delivery.pacing.relay import relay, settle
 from channels.health.board import Board, ServiceFault
 from records.database import RecordsError
 from records.store import Records
@@ -50,7 +50,7 @@ class Committer:
             del self._unfinished[future]
 
     async def catch_up(self) -> None:
-        """Wait for the jobs that are overdue now, because Meta may be waiting for its 200."""
+        """Wait for the jobs that are overdue now, because a webhook may be waiting for its 200."""
         limit = time.monotonic() - OVERDUE_SECONDS
         if overdue := [future for future, since in self._unfinished.items() if since < limit]:
             await asyncio.wait(overdue)

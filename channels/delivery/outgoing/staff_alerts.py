@@ -2,12 +2,12 @@
 
 import secrets
 
-from channels.delivery.allowance import Allowance
+from channels.delivery.outgoing.courier import PAIR_SECONDS
+from channels.delivery.pacing.allowance import Allowance
+from channels.delivery.transport import Format, Template
 from channels.health.board import Board, ServiceFault
-from channels.settings import WhatsAppSettings
+from channels.settings import DeliverySettings
 from channels.staff.words import for_staff
-from channels.whatsapp import compose
-from channels.whatsapp.courier import PAIR_SECONDS
 from records.inbox import Unanswered
 from records.outbox import CUSTOMERS_ALERT, Purpose
 from records.store import Records
@@ -15,7 +15,7 @@ from records.store import Records
 NAMED_CUSTOMERS = 4
 MAX_NAME_CHARS = 40
 REPEAT_FAULT_SECONDS = 12 * 3600
-KEEP_SECONDS = 600  # long enough for Meta to report that an alert failed
+KEEP_SECONDS = 600  # long enough to hear that an alert failed
 # While one of these stands, an alert about it could not be sent.
 _UNSENDABLE = (
     ServiceFault.RECORDS,
@@ -26,8 +26,11 @@ _UNSENDABLE = (
 
 
 class StaffAlerts:
-    def __init__(self, records: Records, board: Board, settings: WhatsAppSettings) -> None:
+    def __init__(
+        self, records: Records, form: Format, board: Board, settings: DeliverySettings
+    ) -> None:
         self._records = records
+        self._format = form
         self._board = board
         self._settings = settings
         self._customers = Allowance(3, PAIR_SECONDS)
@@ -53,10 +56,10 @@ class StaffAlerts:
 
     def _tell(self, prefix: str, text: str) -> None:
         settings = self._settings
-        content = compose.template(settings.staff_template, settings.template_language, text)
+        alert = Template(settings.staff_template, settings.template_language, text)
         for phone in settings.staff_phones:
             ref = prefix + secrets.token_hex(6)
-            self._records.outbox.add(ref, f"+{phone}", Purpose.ALERT, [content])
+            self._records.outbox.add(ref, f"+{phone}", Purpose.ALERT, self._format.parts(alert))
 
     def _describe(self, waiting: list[Unanswered]) -> str:
         named = [

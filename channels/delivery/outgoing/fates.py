@@ -1,22 +1,15 @@
-"""Records what became of a send, whether Meta says so in its answer or later by webhook."""
+"""Records what became of a send, whether the service says so at once or later."""
 
 import logging
 import random
 from collections.abc import Iterable
 
-from channels.delivery.dispatch import CHANNEL, CallReason
+from channels.delivery.dispatch import CallReason
+from channels.delivery.outgoing.health import SendHealth
+from channels.delivery.remedies import GIVE_UP, INSIST, UNEXPLAINED, WINDOW_CLOSED, Remedy
+from channels.delivery.updates import StatusReport
 from channels.health.board import Board
-from channels.settings import WhatsAppSettings
-from channels.whatsapp.health import SendHealth
-from channels.whatsapp.remedies import (
-    GIVE_UP,
-    INSIST,
-    UNEXPLAINED,
-    WINDOW_CLOSED,
-    Remedy,
-    remedy_for,
-)
-from channels.whatsapp.updates import StatusReport
+from channels.settings import DeliverySettings
 from records.database import moment
 from records.outbox import Outbound, Purpose, Receipt, State
 from records.store import Records
@@ -34,7 +27,7 @@ _STATES = {
 class Fates:
     """Every method runs inside a transaction."""
 
-    def __init__(self, records: Records, board: Board, settings: WhatsAppSettings) -> None:
+    def __init__(self, records: Records, board: Board, settings: DeliverySettings) -> None:
         self.health = SendHealth(board)
         self._records = records
         self._board = board
@@ -83,7 +76,9 @@ class Fates:
         """The customer was not told after all, so they are still waiting for the product."""
         offer = self._records.offers.get(message.ref)
         name = offer.products[0].name if offer and offer.products else message.sku
-        self._records.alerts.add(message.conversation, message.sku, name, CHANNEL)
+        self._records.alerts.add(
+            message.conversation, message.sku, name, offer.channel if offer else ""
+        )
 
     def reported(self, report: StatusReport) -> str | None:
         """Apply a status. Return the conversation if that may have left it something to send."""
@@ -96,8 +91,7 @@ class Fates:
         if current and message.state.progress <= State.ACCEPTED.progress:
             self._heard_of_until = max(self._heard_of_until, message.due_at)
         if report.status == "failed" and current:
-            code = report.error_code
-            self.refused(message.tag, remedy_for(code) or GIVE_UP, code, by_status=True)
+            self.refused(message.tag, report.remedy or GIVE_UP, report.error_code, by_status=True)
             self._unflag_if_settled(message)
             return message.conversation
         state = _STATES.get(report.status)

@@ -2,19 +2,22 @@
 
 from agent.assistant import Assistant
 from catalog.product import Product
-from channels.delivery.dispatch import CHANNEL, dispatch, is_quiet
+from channels.delivery.dispatch import dispatch, is_quiet
+from channels.delivery.transport import Format, Reply, Template
 from channels.health.board import Board, ServiceFault
-from channels.settings import WhatsAppSettings
-from channels.whatsapp import compose
+from channels.settings import DeliverySettings
 from records.alerts import StockAlert
 from records.offers import Offer
 from records.shown import ShownAs, ShownProduct
 
 
 class AlertSender:
-    def __init__(self, assistant: Assistant, board: Board, settings: WhatsAppSettings) -> None:
+    def __init__(
+        self, assistant: Assistant, form: Format, board: Board, settings: DeliverySettings
+    ) -> None:
         self._assistant = assistant
         self._records = assistant.records
+        self._format = form
         self._board = board
         self._settings = settings
 
@@ -42,9 +45,9 @@ class AlertSender:
         # The id makes a second call, after a crash, return the turn that is already on record.
         once = f"stock:{alert.conversation}:{alert.sku}:{alert.at.timestamp()}"
         turn = self._assistant.back_in_stock(
-            alert.conversation, alert.sku, channel=CHANNEL, message_ids=[once]
+            alert.conversation, alert.sku, channel=self._format.channel, message_ids=[once]
         )
-        parts = compose.reply(turn.reply)
+        parts = self._format.parts(Reply(turn.reply))
         with self._records.transaction():
             if parts and self._records.alerts.remove(alert.conversation, alert.sku):
                 dispatch(self._records, alert.conversation, turn.ref, turn.reply, parts, alert.sku)
@@ -54,12 +57,13 @@ class AlertSender:
         offer = Offer(
             conversation=alert.conversation,
             text=self._assistant.wording.say("channel.stock_template", name=product.name),
-            channel=CHANNEL,
+            channel=self._format.channel,
             catalog_version=self._assistant.index.catalog.version,
             products=(ShownProduct.of(product, ShownAs.SHOWN),),
         )
-        part = compose.template(settings.stock_template, settings.template_language, product.name)
+        template = Template(settings.stock_template, settings.template_language, product.name)
+        parts = self._format.parts(template)
         with records.transaction():
             if records.alerts.remove(alert.conversation, alert.sku):
                 ref = records.offers.append(offer).ref
-                dispatch(records, alert.conversation, ref, offer.text, [part], alert.sku)
+                dispatch(records, alert.conversation, ref, offer.text, parts, alert.sku)

@@ -4,7 +4,7 @@ from contextlib import closing
 
 import pytest
 
-from channels.delivery.turn_threads import TurnThreads
+from channels.delivery.pacing.turn_threads import TurnThreads
 
 
 async def no_hurry():
@@ -12,7 +12,7 @@ async def no_hurry():
 
 
 async def test_built_in_turns_go_one_at_a_time(monkeypatch):
-    monkeypatch.setattr("channels.delivery.turn_threads.HEAD_START_SECONDS", 30)
+    monkeypatch.setattr("channels.delivery.pacing.turn_threads.HEAD_START_SECONDS", 30)
     second = threading.Event()
     with closing(TurnThreads(no_hurry, uses_model=False)) as threads:
         turns = threads.run(lambda: second.wait(0.05)), threads.run(second.set)

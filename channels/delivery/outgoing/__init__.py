@@ -1,0 +1,1 @@
+"""What is sent unasked, and how the outbox is emptied."""

@@ -1,0 +1,1 @@
+"""When work runs, and on which thread. Nothing here knows what the work is."""
