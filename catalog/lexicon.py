@@ -105,6 +105,7 @@ CONTAINERS, SOLD_CONTAINERS, BULK_GOODS, VAGUE_NOUNS, USUAL_WORDS, WORKING_NOUNS
 )
 TRAILING_NOUNS = frozenset(map(stem, _CLASSES["trailing"]))
 BRANDED_CONTAINERS = frozenset(map(stem, _CLASSES["branded"]))
+WHOLE_WORDS = frozenset(map(stem, _CLASSES["whole"]))
 COUNTED_WORDS = frozenset(map(stem, _CLASSES["counted"]))
 UNDERSTOOD_WORDS = frozenset(map(stem, _CLASSES["understood"]))
 KNOWN_STEMS = frozenset(map(stem, SPELLINGS))
@@ -186,7 +187,7 @@ def _spelling(word: str) -> str:
     return accented[:shared] + word[shared:] if word[:shared] == root[:shared] else word
 
 
-def _denials_marked(stems: tuple[str, ...]) -> tuple[str, ...]:
+def denials_marked(stems: tuple[str, ...]) -> tuple[str, ...]:
     """Return the terms of "rosca sem fim" as a question has them."""
     pairs = pairwise(("", *stems))
     return tuple(WITHOUT + word if last == "sem" else word for last, word in pairs if word != "sem")
@@ -205,7 +206,7 @@ def _sense(word: str, context: str) -> Sense:
     is_known = root in KNOWN_STEMS
     phrases: list[tuple[str, ...]] = []
     if entry:
-        phrases = [_denials_marked(stems_of(meaning)) for meaning in entry.meanings]
+        phrases = [denials_marked(stems_of(meaning)) for meaning in entry.meanings]
         if entry.is_certain:
             nouns = tuple(first for first in phrases[0][:1] if first in NOUNS)
             return Sense(phrases[0], (*phrases[0], root), nouns, entry.meanings[0], True)

@@ -15,6 +15,7 @@ from catalog.lexicon import (
     stem,
 )
 from catalog.pieces import cut
+from catalog.varieties import APART
 from index.items import ASIDES, QueryPart, read_items
 from index.query import Meaning, Query, Term
 from index.query_measures import family_asked, settle_measures
@@ -84,7 +85,7 @@ class Parser:
         unfinished = items[-1] if typing and items[-1].word and items[-1].end == len(text) else None
         for at, item in enumerate(items):
             if item.word and item.key not in self.words.known and item is not unfinished:
-                items[at] = self.words.respelled(item, text)
+                items[at] = self.words.respelled(item, text, items[at - 1].key if at else "")
         figures = self._gather(items, query.terms)
         if unfinished and query.terms and query.terms[-1].start == unfinished.start:
             query.terms[-1].meaning = self.words.completed(unfinished, text)
@@ -184,7 +185,7 @@ class Parser:
         noun, *rest = phrase.stems
         if len(rest) != 1 or rest[0] not in UNDERSTOOD_WORDS:
             return [term]
-        if noun not in NOUNS or noun in VAGUE_NOUNS:
+        if noun not in NOUNS or noun in VAGUE_NOUNS or phrase.stems in APART:
             return [term]
         own = self._thesaurus.meaning(noun)
         anywhere, as_product = own.anywhere | phrase.anywhere, own.as_product | phrase.as_product

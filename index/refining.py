@@ -1,9 +1,11 @@
 """Applies a follow-up such as "e de 32?" to the question before it."""
 
+import itertools
 from math import log
 
 from catalog.lexicon import BRANDS, FILLERS, WITHOUT
 from catalog.sizes import Size
+from index.items import read_items
 from index.matching import Matcher
 from index.parser import Parser
 from index.query import Query, Role, Term
@@ -54,6 +56,20 @@ def _replaced_sizes(old: list[Size], new: list[Size]) -> Edits:
     return replaced
 
 
+def _replaced_in_phrase(terms: list[Term], previous: str, change: str) -> Edits:
+    """A listed phrase holds its own figure, as "tijolo 8 furos" and "brita 0" do."""
+    held = {stem for term in terms for stem in term.meaning.stems if stem[0].isdigit()}
+    return {
+        (old.start, old.end): None
+        for old, new in (
+            itertools.product(read_items(previous), read_items(change)) if held else ()
+        )
+        if old.measure and new.measure and not held.isdisjoint((old.key, new.key))
+        if old.measure.unit is new.measure.unit
+        and (old.measure.unit or len(old.key + new.key) == 2)
+    }
+
+
 def _gives_way(old: Term, new: Term, query: Query, matcher: Matcher) -> bool:
     if old.meaning.stems == new.meaning.stems:
         return True
@@ -98,7 +114,9 @@ def refine(previous: str, change: str, parser: Parser, matcher: Matcher) -> str:
     if any(term.start < cut < term.end for term in both.terms):
         both = parser.read(text := f"{previous} ; x ; {change}")
     old, new = query.sizes, [size for size in both.sizes if size.written.start > cut]
-    edits = _replaced_sizes(old, new)
+    edits = _replaced_in_phrase(query.terms + both.terms, previous, change) | _replaced_sizes(
+        old, new
+    )
     added = [t for t in both.terms if t.start >= len(text) - len(change)]
     for term in query.terms:
         if term is not query.product and any(_gives_way(term, t, query, matcher) for t in added):

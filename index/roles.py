@@ -14,6 +14,7 @@ from catalog.lexicon import (
     UNDERSTOOD_WORDS,
     USUAL_WORDS,
     VAGUE_NOUNS,
+    WHOLE_WORDS,
     WITHOUT,
 )
 from catalog.varieties import COLOURS, COMPOUNDS, MATERIALS, TRUE_KINDS, WRAPPERS
@@ -35,7 +36,7 @@ def _is_container(term: Term, following: Term) -> bool:
     is_material = held.stems[0] in _MAKINGS and own.is_noun and len(held.stems) == 1
     if not held.is_noun or is_material:
         return not own.is_noun and bool(held.anywhere)
-    if own.as_product.intersect(held.anywhere):
+    if own.as_product.intersect(held.as_typed):
         return own.stems[0] not in SOLD_CONTAINERS and bool(held.as_product)
     return not own.is_noun or bool(held.as_product) or own.stems[0] not in SOLD_CONTAINERS
 
@@ -44,6 +45,9 @@ def _find_product(terms: list[Term]) -> Term:
     first = terms[0]
     if len(terms) == 1:
         return first
+    if terms[2:] and terms[1].meaning.stems[0] in WHOLE_WORDS and _is_container(first, terms[2]):
+        first.role = terms[1].role = Role.PACKAGING
+        return _find_product(terms[2:])
     if _is_container(first, terms[1]):
         first.role = Role.PACKAGING
         return _find_product(terms[1:])

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 from itertools import chain
 
+from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from catalog.lexicon import BRANDS, NOUNS, SPELLINGS, completions, plain, stem
@@ -29,14 +30,21 @@ _TRADE_WORDS = Neighbours(SPELLINGS)
 def mend_catalogue_spelling(postings: Postings) -> None:
     """File TARGETA under tarjeta too, since ERPs misspell as customers do."""
     for word in postings.unknown_words():
-        heard = TRADE_SOUNDS.get(remembered_sound(word)) if len(word) >= SHORTEST_BY_SOUND else None
+        heard = _heard_as(word) if len(word) >= SHORTEST_BY_SOUND else None
         meant = {stem(right) for right in heard or _meant_on_row(word)}
         for right in meant:
             postings.merge(word, right)
             if heard:
                 postings.merge(right, word)
-        if len(meant) == 1 and len(word) >= SHORTEST_MENDED_ON_ROWS:
+        is_own_name = word in postings.nouns and meant.isdisjoint(NOUNS)  # a product called so
+        if len(meant) == 1 and len(word) >= SHORTEST_MENDED_ON_ROWS and not is_own_name:
             postings.mended[word] = right
+
+
+def _heard_as(word: str) -> set[str] | None:
+    """Its stem takes an unknown ENCHADA for a participle, so try the feminine too."""
+    heard = TRADE_SOUNDS.get(key := remembered_sound(word))
+    return heard or (TRADE_SOUNDS.get(key[:-1] + "a") if word.endswith("ado") else None)
 
 
 def _meant_on_row(word: str) -> list[str]:
@@ -47,6 +55,16 @@ def _meant_on_row(word: str) -> list[str]:
     if len(word) < SHORTEST_WITH_CHANGED_LETTER:
         near = [each for each in near if is_safe_slip(word, each, 1)]
     return near if len(near) == 1 and word not in real_words() else []
+
+
+def nearest_of(word: str, guess: str, expected: Collection[str]) -> str:
+    """Prefer a word that makes a known phrase: a "caixa sinfonada" is not sanfonada."""
+    near = (
+        None
+        if guess in expected
+        else process.extractOne(word, list(expected), scorer=OSA.distance, score_cutoff=1)
+    )
+    return near[0] if near else guess
 
 
 class Speller:

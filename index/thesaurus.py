@@ -171,7 +171,7 @@ class Thesaurus:
         """Return the rows that have every word of a phrase."""
         postings = self.postings
         first, *rest = map(read, phrase)
-        if phrase[1].isdigit() and phrase[:1] in TRADE_NAMES:  # the 1 of "sika 1"
+        if phrase[1].isdigit():  # the 1 of "sika 1" and "brita 1"
             rest[0] = self.narrowed(phrase[0], postings.sized([UNEXPLAINED + phrase[1]]))
         anywhere, product, typed = first.anywhere, first.as_product, first.as_typed
         if not first.is_noun:

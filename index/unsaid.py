@@ -13,6 +13,7 @@ from catalog.lexicon import (
     KNOWN_STEMS,
     NOUNS,
     USUAL_WORDS,
+    denials_marked,
     plain,
     sense,
     stem_set,
@@ -46,7 +47,7 @@ class Omission(NamedTuple):
 def _implications() -> dict[str, list[Implication]]:
     table = defaultdict(list)
     for said, implied, nouns, product in read_table("trade/implied.tsv", 4):
-        phrases = tuple(map(stems_of, split_list(said)))
+        phrases = tuple(denials_marked(stems_of(phrase)) for phrase in split_list(said))
         limited_to = _NO_NOUN if nouns == "-" else stem_set(nouns)
         for word in stem_set(f"{implied} {product}"):
             table[word].append(Implication(phrases, limited_to, word in stem_set(product)))

@@ -8,7 +8,7 @@ from catalog.lexicon import ABBREVIATIONS, BRANDS, KNOWN_STEMS, SHORTEST_CUT, WI
 from index.items import QueryPart, read_items
 from index.query import Meaning
 from index.rows import any_of
-from index.spelling import Speller
+from index.spelling import Speller, nearest_of
 from index.thesaurus import Thesaurus
 
 _MOST_COMPLETIONS = 200
@@ -68,7 +68,7 @@ class Words:
         meaning = self.meaning(item)
         return meaning if item.key in self.known or meaning.anywhere else None
 
-    def respelled(self, item: QueryPart, text: str) -> QueryPart:
+    def respelled(self, item: QueryPart, text: str, before: str = "") -> QueryPart:
         """Mend a word that nobody knows. Abbreviations and joined words are not mistakes."""
         word, root = item.word, item.key.removeprefix(WITHOUT)
         if root in self.known or word in ABBREVIATIONS or root in self._postings.splits:
@@ -77,6 +77,8 @@ class Words:
         plural = root + "s" if (root + "s",) in BRANDS else ""  # a maker, said in the singular
         right = plural or self._postings.mended.get(root)
         right = right or self.undiminished(root) or self.speller.correct(word, typed)
+        if right and (phrases := self._thesaurus.tree.following.get(before)):
+            right = nearest_of(root, right, phrases.following)
         denial = item.key.removesuffix(root)
         return item.read_as(denial + right, right) if right else item
 

@@ -85,9 +85,16 @@ def _as_size(quantity: Decimal, symbol: str, product: Product) -> Counted | None
     return None if quantity % contents[0] else counted
 
 
+def _abbreviates(unit: str, word: str) -> bool:
+    letters = iter(word)
+    return unit[:1].lower() == word[0] and all(letter in letters for letter in unit.lower())
+
+
 def _is_one_thing(word: str, product: Product, custom: Custom, counting: Counting) -> bool:
     """Say whether the word and the unit both mean one of the product, though the table differs."""
     sold_as = nature(product.unit)
+    if word in _PACK_WORDS and word in product.terms.words and _abbreviates(product.unit, word):
+        return True  # a CT of DOBRADICA CARTELA is no cento
     if sold_as == PACK:  # a CX of CAIXA 4X2, a PCT of REJUNTE 1KG
         is_whole = counting.counts(product.noun, product.unit) or _is_filled(product, custom)
         return word in _PIECE_WORDS and is_whole and not pack_count(product)

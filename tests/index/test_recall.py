@@ -6,6 +6,18 @@ from tests.index.shelf import found, index_of, shipped
 
 # The query, the one row that it must find, and rows that it must not.
 ONLY = [
+    ("piso sobre piso", "ARGAMASSA PISO S/PISO", "ARGAMASSA PISO", "PISO 45X45"),
+    ("brita 0", "BRITA 0 LAVADA", "BRITA 2"),
+    ("cap 40", "TAMPAO CAP ESGOTO 40", "TAMPAO FERRO 40"),
+    ("filtro de linha", "REGUA FILTRO DE LINHA 6 TOM", "FILTRO DE AGUA"),
+    ("lima 5/32", "LIMA MOTOSSERRA 8 5/32", "LIMA MOTOSSERRA 8 3/16"),
+    ("caixa sinfonada", "CAIXA SIFONADA 150", "SIFAO SANFONADO"),
+    ("cabo de enxada", "CABO PARA ENCHADA 1,50", "ENXADA C/CABO"),
+    ("rolo de fio 4mm", "CABO FLEX 4MM", "ROLO LA C/CABO"),
+    ("rolo inteiro de fio 4mm", "CABO FLEX 4MM", "ROLO LA C/CABO"),
+    ("câmara de ar", "CAMERA AR 3,25X8", "CAMERA WIFI"),
+    ("câmera de segurança", "CAMERA WIFI", "CAMERA AR 3,25X8"),
+    ("alvenarix", "ALVENARIX 1L", "BROCA ALVENARIA 6MM"),
     ("niple 1/2", "NIPLE 1/2", 'NIPLE 1"1/2', 'NIPLE 2" 1/2'),
     ('niple 2"1/2', "NIPLE 2.1/2", "NIPLE 1/2", 'NIPLE 2"'),
     ("disjuntor bipolar 25", "DISJUNTOR BI 25 AMP", "DISJUNTOR UNI 25 AMP"),
@@ -82,12 +94,22 @@ def test_a_plain_row_gives_way_to_one_that_confirms():
         ("joelho 90", "JOELHO 32MM"),
         ("cimento cp2", "CIMENTO 50KG"),
         ("cal virgem", "CAL 20KG"),
+        ("câmara de segurança", "CAMARA DE AR"),
         ("tubo soldável 100", "TUBO 100MM"),
         ("suporte pra tv", "SUPORTE PRATELEIRA"),
     ],
 )
 def test_a_plain_row_answers_for_no_other_kind(query, row):
     assert found(index_of(row, synonyms=shipped()), query) == []
+
+
+@pytest.mark.parametrize(
+    ("previous", "change", "refined"),
+    [("tijolo 8 furos", "6 furos", "tijolo 6 furos"), ("brita 1", "0", "brita 0"),
+     ("brita 0", "20 kg", "brita 0 20 kg")],
+)  # fmt: skip
+def test_a_follow_up_replaces_the_figure_of_a_listed_phrase(previous, change, refined):
+    assert index_of("BRITA 1", synonyms=shipped()).refine(previous, change) == refined
 
 
 def test_a_misspelling_that_a_row_shares_still_finds_the_others():

@@ -294,3 +294,17 @@ def test_the_trade_table_holds_only_fields_and_traits_that_are_read():
             for trait in split_list(entry.get(field, "")):
                 assert all(any(read_mark(each)) for each in trait.split("|")), (name, trait)
     assert all(all(custom.ask) for custom in every_custom())
+
+
+@pytest.mark.parametrize(
+    ("asked", "right", "other"),
+    [
+        (("areia", 3, "sacos"), "AREIA ENSACADA 20KG; SC", "AREIA MEDIA; M3"),
+        (("fio 4mm", 2, "rolos"), "CABO FLEX 4MM RL 100M SIL; RL; 300", "CABO FLEX 4MM; MT; 4"),
+        (("conduíte 1/2",), "ELETRODUTO CORRUGADO 20MM", "ELETRODUTO RIGIDO 1/2"),
+        (("cal de pintura",), "CAL PINTURA C/FIXADOR 8KG", "CAL HIDRATADA 20KG"),
+    ],
+)
+def test_a_line_passes_over_a_row_that_only_fits_its_words(asked, right, other):
+    filled = fill(chooser_of(other, right), *asked)
+    assert (filled.status, filled.product.sku) == (LineStatus.PRICED, right.split(";")[0])

@@ -45,6 +45,9 @@ SHOP = (f"{BRICK}; MIL; 900", f"{ROLL}; RL; 250", f"{TILE}; CX; 70", "BUCHA 8 C/
         (f"{ROLL}; UN; 3", ("fio 2,5", 1, "rolo"), None),
         ("CAIXA DE LUZ 4X2; CX", ("caixa de luz", 12), 12),
         ("LUVA DE RASPA; UN", ("luva de raspa", 2, "pares"), 2),
+        ("DOBRADICA 3 CARTELA C/3; CT", ("dobradiça 3", 2, "cartelas"), 2),
+        ("DOBRADICA 3; CT", ("dobradiça 3", 2, "cartelas"), None),
+        ("BUCHA 8 CAIXA C/500; CT; 9", ("bucha 8", 2, "caixas"), None),
         ("DOBRADICA 3; UN", ("dobradiça 3", 2, "pares"), None),
     ],
 )
