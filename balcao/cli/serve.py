@@ -103,7 +103,6 @@ def service_setup(shop: Shop, serve: ServeSettings, keeper: Keeper | None = None
     """With a keeper, the page of a shop that has a folder gets Ajustes."""
     from balcao.office.routes import owners_routes
     from channels.counter.app import counter_app
-    from channels.counter.screens.list_files import with_list_files
     from channels.counter.site import Site
     from channels.serving.reload import Source
     from channels.serving.service import Setup
@@ -121,14 +120,14 @@ def service_setup(shop: Shop, serve: ServeSettings, keeper: Keeper | None = None
         demo=shop.is_demo,
         adjustable=bool(keeper and shop.folder),
     )
-    page = partial(counter_app, settings=settings.counter, site=site)
+    page = partial(counter_app, settings=settings.counter, site=site, opener=shop.opener)
     if keeper and shop.folder:
         door, routes = keeper.door(shop.state_dir), partial(owners_routes, keeper)
         page = partial(page, door=door, owners_routes=routes)
     return Setup(
         shop.assistant,
         source,
-        lambda desk: with_list_files(page(desk), desk.assistant, shop.opener),
+        page,
         serve,
         settings.whatsapp,
         settings.voice,

@@ -12,6 +12,7 @@ from channels.counter.screens.catalogue import Catalogue
 from channels.counter.screens.dashboard import Dashboard
 from channels.counter.screens.gaps import GapsScreen
 from channels.counter.screens.inbox import InboxScreen
+from channels.counter.screens.list_files import ListFiles
 from channels.counter.screens.lookup import Lookup
 from channels.counter.screens.orders import OrdersScreen
 from channels.counter.screens.quotes import Quotes
@@ -21,6 +22,7 @@ from channels.counter.screens.status import StatusScreen
 from channels.counter.screens.teaching import Teaching
 from channels.counter.settings import CounterSettings
 from channels.counter.site import Site
+from channels.files.opener import Opener
 from channels.staff.desk import Desk
 
 STATIC = Path(__file__).with_name("static")
@@ -39,6 +41,7 @@ def counter_app(
     desk: Desk,
     settings: CounterSettings,
     site: Site,
+    opener: Opener,
     door: Door | None = None,
     owners_routes: Callable[[Login], Iterable[web.RouteDef]] = lambda login: (),
 ) -> web.Application:
@@ -55,6 +58,7 @@ def counter_app(
         status,
         Lookup(desk),
         Quotes(desk),
+        ListFiles(desk.assistant, opener),
         OrdersScreen(desk, login, site.synonyms_file.parent),
         Shown(desk),
         InboxScreen(desk, login),

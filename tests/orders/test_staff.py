@@ -6,7 +6,7 @@ import orjson
 import pytest
 
 from balcao import Balcao
-from channels.staff.desk import DeskError
+from channels.staff.writing import DeskError
 from records.offers import Filter
 from sales.amounts import Checkout, Concession
 from sales.life import SaleError, Status
@@ -29,7 +29,7 @@ def pending(desk):
 
 def test_an_approved_discount_is_in_every_total_until_the_lines_change(ana, desk):
     ana.says(CART, "faz 5% de desconto?")
-    desk.decide(*pending(desk), True)
+    desk.decisions.decide(*pending(desk), True)
     assert "*Total: R$ 739,10*" in told(desk)[0]
     assert amounts(ana.says("quanto deu?"))[-1] == "739.10"
     assert amounts(ana.says("e no pix?"))[-1] == "716.93"
@@ -39,7 +39,7 @@ def test_an_approved_discount_is_in_every_total_until_the_lines_change(ana, desk
 
 def test_approved_free_delivery_takes_the_freight_off(ana, desk):
     ana.says(CART, "entrega no Centro?", "consegue frete grátis?")
-    desk.decide(*pending(desk), True)
+    desk.decisions.decide(*pending(desk), True)
     assert amounts(ana.says("quanto deu?"))[2:] == ("0.00", "778.00")
 
 
@@ -47,8 +47,8 @@ def test_a_discount_is_never_approved_without_a_figure(ana, desk):
     ana.says(CART, "tem desconto?")
     for figure in {}, {"percent": Decimal(100)}, {"amount": Decimal(-1)}:
         with pytest.raises(DeskError, match="needs a percentage"):
-            desk.decide(*pending(desk), True, **figure)
-    desk.decide(*pending(desk), True, amount=Decimal(28))
+            desk.decisions.decide(*pending(desk), True, **figure)
+    desk.decisions.decide(*pending(desk), True, amount=Decimal(28))
     assert "R$ 750,00" in told(desk)[0]
 
 

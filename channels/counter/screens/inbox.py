@@ -20,9 +20,10 @@ from channels.counter.login import Login
 from channels.counter.routing import query
 from channels.counter.shapes import JsonObject
 from channels.delivery import remedies
-from channels.staff.desk import HISTORY_TURNS, MAX_REPLY_CHARS, Desk, DeskError
+from channels.staff.desk import HISTORY_TURNS, Desk
 from channels.staff.views import Conversation, Unsent
 from channels.staff.words import for_staff
+from channels.staff.writing import MAX_REPLY_CHARS, DeskError
 from channels.whatsapp.codes import remedy_for
 from records.offers import Filter
 
@@ -89,9 +90,11 @@ class InboxScreen:
             act("/api/conversation/resolve", ChosenConversation, lambda it, _: desk.resolve(it.id)),
             act("/api/proposal", DiscountDecision, self._decide_proposal),
             act(
-                "/api/proposal/dismiss", ChosenConversation, lambda it, by: desk.dismiss(it.id, by)
+                "/api/proposal/dismiss",
+                ChosenConversation,
+                lambda it, by: desk.decisions.dismiss(it.id, by),
             ),
-            act("/api/held/edit", Reply, lambda it, by: desk.amend(it.id, it.text, by)),
+            act("/api/held/edit", Reply, lambda it, by: desk.decisions.amend(it.id, it.text, by)),
             act("/api/held", ApprovalForm, self._decide_held),
         ]
 
@@ -111,11 +114,11 @@ class InboxScreen:
         return web.post(path, handle)
 
     def _decide_held(self, decision: ApprovalForm, clerk: str) -> None:
-        decide = self._desk.approve if decision.approved else self._desk.discard
+        decide = self._desk.decisions.approve if decision.approved else self._desk.decisions.discard
         decide(decision.id, clerk)
 
     def _decide_proposal(self, it: DiscountDecision, clerk: str) -> None:
-        self._desk.decide(it.id, it.approved, clerk, percent=it.percent, amount=it.amount)
+        self._desk.decisions.decide(it.id, it.approved, clerk, percent=it.percent, amount=it.amount)
 
     def _all(self, wanted: ConversationFilter) -> JsonObject:
         found = self._desk.conversations(wanted.q, wanted.limit + 1)

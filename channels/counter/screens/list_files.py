@@ -22,11 +22,6 @@ _CAUSES = {
 }
 
 
-def with_list_files(page: web.Application, assistant: Assistant, opener: Opener) -> web.Application:
-    page.add_routes(ListFiles(assistant, opener).routes())
-    return page
-
-
 class ListFiles:
     def __init__(self, assistant: Assistant, opener: Opener) -> None:
         self._assistant = assistant

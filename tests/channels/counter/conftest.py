@@ -58,7 +58,7 @@ class Counter:
         shop = self.shop
         place = {"host": "127.0.0.1", "state_dir": shop.state_dir} | site
         site = Site(name="Casa do Teste", synonyms_file=shop.own_synonyms_path, **place)
-        return counter_app(self.desk, settings or CounterSettings(), site)
+        return counter_app(self.desk, settings or CounterSettings(), site, shop.opener)
 
     def customer_writes(self, text, *, phone="5511987654321", name="Dona Zefa", hours_ago=0):
         conversation = self.records.customers.identify(phone=phone, name=name).conversation

@@ -109,12 +109,12 @@ async def test_in_pilot_mode_only_an_approved_reply_leaves_and_a_discarded_one_i
     loft.desk.set_pilot(True)
     assert await loft.write("tem cimento?") == []
     [held] = loft.desk.conversation(loft.key).held
-    loft.desk.approve(held.id)
+    loft.desk.decisions.approve(held.id)
     assert await loft.flown() == [held.text]
 
     assert await loft.write("10 sacos de cimento") == []
     assert loft.records.orders.open(loft.key).lines
-    loft.desk.discard(loft.desk.conversation(loft.key).held[0].id)
+    loft.desk.decisions.discard(loft.desk.conversation(loft.key).held[0].id)
     assert (await loft.flown(), loft.records.orders.open(loft.key)) == ([], None)
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from channels.staff.desk import DeskError
+from channels.staff.writing import DeskError
 from tests.channels.whatsapp.rig import ANA, BETO, ROWS, export, until
 from tests.channels.whatsapp.standin import message, text
 from tests.channels.whatsapp.test_orders import set_terms
@@ -59,12 +59,12 @@ async def test_a_file_that_was_not_read_reaches_staff(rig):
 
 async def test_held_replies_go_out_in_order_even_after_pilot_mode_ends(rig):
     first, second = await held(rig, "tem martelo?", "tem alicate?")
-    assert refusal(rig.desk.approve, second) == "out_of_order"
+    assert refusal(rig.desk.decisions.approve, second) == "out_of_order"
     rig.desk.set_pilot(False)
     assert await rig.send(text(ANA, "tem enxada?")) == []
     refs = [it.ref for it in rig.records.held.pending()]
     for ref in refs:
-        rig.desk.approve(ref)
+        rig.desk.decisions.approve(ref)
     await rig.settle()
     assert [sent.ref for sent in rig.meta.sent] == refs and refs[:2] == [first, second]
 
@@ -73,9 +73,9 @@ async def test_a_held_reply_at_a_corrected_price_can_only_be_edited(rig):
     [ref] = await held(rig, "2 martelo")
     rig.catalog.write_text(export(ROWS).replace("42,50", "45,50"), encoding="utf-8")
     await until(lambda: rig.desk.waiting()[0].held[0].repriced)
-    assert refusal(rig.desk.approve, ref) == "repriced"
-    rig.desk.amend(ref, "O martelo está R$ 45,50.", "ana")
-    assert refusal(rig.desk.amend, ref, "De novo") == "decided"
+    assert refusal(rig.desk.decisions.approve, ref) == "repriced"
+    rig.desk.decisions.amend(ref, "O martelo está R$ 45,50.", "ana")
+    assert refusal(rig.desk.decisions.amend, ref, "De novo") == "decided"
     await rig.settle()
     assert [sent.text for sent in rig.meta.sent] == ["O martelo está R$ 45,50."]
     assert rig.reasons() == [] and rig.records.orders.open(rig.key()) is None
@@ -85,7 +85,7 @@ async def test_a_proposal_is_dismissed_in_silence_after_the_window_closes(rig):
     await rig.ask("20 sacos de cimento")
     rig.records.proposals.add("BBBBBB", rig.key(), "desconto?", {"kind": "discount", "total": "1"})
     rig.records.inbox.close_window(rig.key(), rig.records.db.now())
-    rig.desk.dismiss("BBBBBB")
+    rig.desk.decisions.dismiss("BBBBBB")
     await rig.settle()
     assert (rig.reasons(), len(rig.meta.sent)) == ([], 1)
 

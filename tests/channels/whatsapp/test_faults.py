@@ -11,7 +11,7 @@ from aiohttp import web
 from channels.health.board import Board, ServiceFault
 from channels.health.fault_hook import BURST, FaultHook
 from channels.health.streak import FAILURES_IN_A_ROW
-from channels.staff.desk import DeskError
+from channels.staff.writing import DeskError
 from records.report import build_report
 from records.traces import SavedTrace
 from tests.channels.whatsapp.rig import ANA, BETO, STAFF, until

@@ -8,7 +8,7 @@ from click.testing import CliRunner
 
 from balcao.cli import pause
 from balcao.shop import DEMO
-from channels.staff.desk import DeskError, WindowClosedError
+from channels.staff.writing import DeskError, WindowClosedError
 from records.database import utc_now
 from tests.channels.whatsapp.rig import ANA, BETO, STAFF, until
 from tests.channels.whatsapp.standin import DAY, change, envelope, text
@@ -128,11 +128,11 @@ async def test_pilot_mode_holds_each_reply_for_one_decision(rig):
     assert await rig.send(text(ANA, "martelo"), text(BETO, "alicate")) == []
     [good], [bad] = (rig.desk.conversation(rig.key(who)).held for who in (ANA, BETO))
     assert rig.desk.delivery(good.ref) == "held"
-    rig.desk.approve(good.id)
-    rig.desk.discard(bad.id)
+    rig.desk.decisions.approve(good.id)
+    rig.desk.decisions.discard(bad.id)
     for decided in (good, bad):
         with pytest.raises(DeskError, match="already"):
-            rig.desk.approve(decided.id)
+            rig.desk.decisions.approve(decided.id)
     await rig.settle()
     assert [(sent.to, sent.text) for sent in rig.meta.sent] == [(ANA, good.text)]
     assert [(view.phone, view.taken) for view in rig.desk.waiting()] == [(BETO, True)]
@@ -156,9 +156,9 @@ async def test_a_decided_proposal_is_announced_once(idle_rig, approved):
     await rig.ask("60 sacos de cimento\n2 martelos")
     await rig.ask("faz 3% de desconto?")
     [proposal] = rig.desk.conversation(rig.key()).proposals
-    rig.desk.decide(proposal.ref, approved, "rita")
+    rig.desk.decisions.decide(proposal.ref, approved, "rita")
     with pytest.raises(DeskError):
-        rig.desk.decide(proposal.ref, not approved)
+        rig.desk.decisions.decide(proposal.ref, not approved)
     await rig.settle()
     [_, _, announcement] = rig.meta.sent
     assert ("3%" in announcement.text) is approved

@@ -88,7 +88,7 @@ async def test_a_discarded_reply_drives_nothing(rig):
     for words in ("e mais 2 martelo", CLOSE, "sim"):
         assert await rig.send(text(ANA, words)) == []
     assert rig.desk.orders.listed([Status.PLACED]) == []  # they never saw the summary
-    rig.desk.discard(rig.records.held.pending()[0].ref)
+    rig.desk.decisions.discard(rig.records.held.pending()[0].ref)
     [sale] = rig.desk.orders.listed([Status.OFFERED])
     assert (len(sale.lines), sale.checkout.name) == (1, "")
     rig.desk.release(rig.key())
@@ -104,7 +104,7 @@ async def test_staff_can_act_after_the_window_has_closed(rig):
     key, sent = rig.key(), len(rig.meta.sent)
     rig.records.proposals.add("BBBBBB", key, "tem desconto?", {"kind": "discount", "total": "1"})
     rig.records.inbox.close_window(key, rig.records.db.now())
-    rig.desk.decide("BBBBBB", False)
+    rig.desk.decisions.decide("BBBBBB", False)
     order = rig.desk.orders.confirm(rig.records.orders.past(key)[0].ref)
     await rig.settle()
     assert (order.status, rig.reasons()) == (Status.CONFIRMED, ["undelivered"])
