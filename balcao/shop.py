@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import logging
 import os
+from dataclasses import replace
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
@@ -198,8 +199,12 @@ class Shop:
     @cached_property
     def rules(self) -> ShopRules:
         from agent.rules.loading import ShopRules, load_shop_rules
+        from sales.picks import read_picks
 
-        return load_shop_rules(self.folder, self.settings.hours) if self.folder else ShopRules()
+        rules = load_shop_rules(self.folder, self.settings.hours) if self.folder else ShopRules()
+        if (taught := self.own_synonyms_path.parent) == self.folder:
+            return rules
+        return replace(rules, picks=read_picks(taught))  # where "Usar sempre este" wrote them
 
     @cached_property
     def wording(self) -> Wording:

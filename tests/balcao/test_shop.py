@@ -6,6 +6,7 @@ import pytest
 from balcao.settings import SettingsError
 from balcao.shop import DEMO, Shop
 from index.synonym_file import add_synonym
+from sales.picks import set_usual
 
 
 def test_with_nothing_set_up_the_demo_shop_keeps_its_state_at_home(folder):
@@ -22,6 +23,13 @@ def test_a_bare_catalogue_has_no_rules_and_records_of_its_own(folder):
     assert shop.state_dir.parent == Path(os.environ["BALCAO_HOME"])
     assert shop.state_dir == Shop.open(catalog=folder / "produtos.csv").state_dir
     assert shop.state_dir != Shop.open(catalog=Path("other/produtos.csv")).state_dir
+
+
+@pytest.mark.parametrize("catalog", [None, Path("produtos.csv")])
+def test_a_usual_product_outlives_a_restart_of_a_shop_with_no_folder_of_its_own(folder, catalog):
+    taught = Shop.open(catalog=catalog, state=folder).own_synonyms_path.parent
+    set_usual(taught, "cimento", "073")
+    assert Shop.open(catalog=catalog, state=folder).rules.picks.usual == {"cimento": "073"}
 
 
 def test_the_current_folders_shop_comes_first(shop_folder):
