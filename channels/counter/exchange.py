@@ -20,6 +20,24 @@ _FAULTS = {
     "less_than_equal": "não pode passar de {le}",
     "decimal_max_places": "passa de {decimal_places} casas decimais",
 }
+# The fields that staff fill in, as the page names them. Only a program can get the others wrong.
+_LABELS = {
+    "address": "Endereço",
+    "amount": "Desconto",
+    "freight": "Frete",
+    "instalments": "Parcelas",
+    "label": "Nome",
+    "means": "No catálogo está como",
+    "name": "Nome",
+    "password": "Senha",
+    "payment": "Pagamento",
+    "percent": "Desconto",
+    "phone": "Telefone",
+    "quantity": "Quantidade",
+    "ref": "Referência",
+    "said": "O cliente diz",
+    "text": "Texto",
+}
 
 
 class RequestForm(BaseModel):
@@ -70,7 +88,9 @@ def _refusal(error: ValidationError) -> RefusalError:
     if not first["loc"]:
         return RefusalError(400, "O corpo do pedido precisa ser um objeto JSON.")
     fault = _FAULTS.get(first["type"], "não é válido").format_map(first.get("ctx", {}))
-    return RefusalError(400, f"O campo “{'.'.join(map(str, first['loc']))}” {fault}.")
+    path = list(map(str, first["loc"]))
+    label = None if first["type"] == "extra_forbidden" else _LABELS.get(path[-1])
+    return RefusalError(400, f"O campo “{label or '.'.join(path)}” {fault}.")
 
 
 def _exact_text(value: object) -> str:

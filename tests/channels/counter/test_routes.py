@@ -37,7 +37,7 @@ async def test_search_gives_the_command_lines_json(client, counter, query):
         ("/api/try", {"conversation": "c-1234", "text": "oi"}, "“conversation”"),
         ("/api/quote/read", {"text": "1 cimento\n" * 101}, "100 linhas"),
         ("/api/quote/price", {"lines": [{"sku": "100", "quantity": "-1"}]}, "maior que 0"),
-        ("/api/quote/price", {"lines": [{"sku": "100", "quantity": "NaN"}]}, "quantity"),
+        ("/api/quote/price", {"lines": [{"sku": "100", "quantity": "NaN"}]}, "Quantidade"),
         ("/api/quote/price", {"lines": [{"sku": "100", "quantity": 1, "price": 1}]}, "price"),
         ("/api/quote/price", {"lines": [{"sku": "100", "quantity": 1}] * 101}, "100 linhas"),
         ("/api/quote/record", {"lines": []}, "vazio"),
