@@ -14,27 +14,44 @@ export function orderForm(sale, save, back) {
   const terms = new TermsFields();
   terms.show(sale);
 
-  function addRow({ name, unit }, was, identity) {
-    const box = h("input", {
-      inputmode: "decimal",
-      maxlength: 12,
-      value: was,
-      "aria-label": `Quantidade: ${name}`,
-    });
+  function addRow(product, was, identity, asked = "") {
+    const box = h("input", { inputmode: "decimal", maxlength: 12, value: was });
+    const [row, swaps] = [h("li.line"), h("div.picker.swaps")];
     const read = () => {
       if (!identity.sku && box.value === was) return identity;
       const quantity = readQuantity(box.value);
-      if (!quantity) throw new Error(`Confira a quantidade de “${name}”.`);
+      if (!quantity) throw new Error(`Confira a quantidade de “${product.name}”.`);
       return { ...identity, quantity };
     };
     const remove = () => readers.delete(read) && row.remove();
-    const row = h(
-      "li.line",
-      h("div.quantity", box, h("span.small", unit)),
-      h("h2", name),
-      button(".quiet", icon("close"), remove, { "aria-label": `Tirar: ${name}` }),
-    );
-    box.disabled = unit === undefined;
+    const swap = (other) => {
+      if (other.unit !== product.unit) box.value = ""; // 2 rolls are not 2 metres
+      [product, identity] = [other, { ...identity, sku: other.sku }];
+      fill(swaps);
+      draw();
+      box.select();
+    };
+    const offerSwaps = () =>
+      fill(swaps, productPicker({ asked: asked || product.name, product }, swap))
+        .querySelector("input")
+        .select();
+    function draw() {
+      const { name, unit } = product;
+      box.disabled = unit === undefined;
+      box.setAttribute("aria-label", `Quantidade: ${name}`);
+      fill(
+        row,
+        h("div.quantity", box, h("span.small", unit)),
+        h(
+          "div",
+          h("h2", name),
+          button(".link", "Trocar", offerSwaps, { "aria-label": `Trocar: ${name}` }),
+        ),
+        button(".quiet", icon("close"), remove, { "aria-label": `Tirar: ${name}` }),
+        swaps,
+      );
+    }
+    draw();
     readers.add(read);
     list.append(row);
     return box;
@@ -49,9 +66,10 @@ export function orderForm(sale, save, back) {
     fill(picker, productPicker(blank, pick)).querySelector("input").focus();
   }
 
-  sale.lines.forEach(({ offered, product, asked }, at) =>
-    addRow(offered ?? product ?? { name: asked }, offered ? number(offered.quantity) : "", { at }),
-  );
+  sale.lines.forEach(({ offered, product, asked }, at) => {
+    const quantity = offered ? number(offered.quantity) : "";
+    addRow(offered ?? product ?? { name: asked }, quantity, { at }, asked);
+  });
   const submit = () => save({ lines: [...readers].map((read) => read()), terms: terms.read() });
   return [
     h(
