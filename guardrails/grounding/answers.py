@@ -6,7 +6,7 @@ from guardrails.grounding.pieces import Atom
 from guardrails.grounding.plain import NOD
 from guardrails.grounding.reading import DraftReading
 from guardrails.grounding.shelf import RowSet, union
-from guardrails.grounding.vocabulary import RANKS, SUBJECTS, Part
+from guardrails.grounding.vocabulary import FACTS, RANKS, SUBJECTS, TERMS, Part
 from guardrails.verdict import Fault
 
 _CLAIMS = (
@@ -37,8 +37,7 @@ def _yes(reading: DraftReading, clause: Clause) -> Atom | None:
     unasked = not (question.expects_yes_or_no or question.find(Part.HAVE, *SUBJECTS))
     if verb.role is Part.HAVE and clause.before(verb).terms and unasked:
         return None  # "o preto tem" is an offer of that row
-    listed = verb.key.startswith("esta") and any(p.role is Part.RECORD for p in clause.asides)
-    if verb.role is Part.IS and not (question.expects_yes_or_no or listed):
+    if verb.role is Part.IS and not question.expects_yes_or_no:
         reading.reject(Fault.ATTRIBUTE, verb)  # nothing that a row states completes it
     return verb
 
@@ -70,8 +69,12 @@ def check_yes(reading: DraftReading) -> None:
     for nod in (piece for piece in reading.pieces if piece.key == NOD):
         if agrees or not telling or nod.start < telling[0].start:
             reading.reject(Fault.AFFIRMATION, nod)
-    if not telling and question.find(Part.PROMISE):  # to "entrega hoje?", a mere "opa!" says yes
-        reading.reject(Fault.PROMISE, reading.pieces[0])
+    answered = any(
+        c.mode in (Mode.SILENT, Mode.DENY) or c.find(Part.PERSON, *FACTS, *TERMS) for c in clauses
+    )
+    asks = any(clause.closer == "?" for clause in clauses)
+    if question.find(Part.PROMISE, Part.PERFORMS) and not (answered or asks):
+        reading.reject(Fault.PROMISE, reading.pieces[0])  # to "entrega hoje?", "opa!" says yes
 
 
 def _is_specified(reading: DraftReading, asked: Atom, spoken: RowSet) -> bool:
@@ -88,10 +91,8 @@ def _is_shown(asked: Atom, mention: Naming) -> bool:
     """Whether the mention gives the row's own value in place of the one asked for."""
     if asked.role is Part.MONEY:
         return bool(mention.find(Part.MONEY))
-    if asked.measures:
-        return any(term.alike(asked) or term.kind == "code" for term in mention.terms)
     describes = any(mention.after(verb).at(0).role is Part.WORD for verb in mention.all(Part.IS))
-    return describes or any(term.alike(asked) or term.key == asked.key for term in mention.terms)
+    return any(map(asked.alike, mention.terms)) or (describes and not asked.measures)
 
 
 def check_premises(reading: DraftReading) -> None:

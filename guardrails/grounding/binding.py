@@ -1,14 +1,18 @@
 """Binds each mention to the rows that it is about, as a reader would."""
 
+from itertools import chain
+
 from guardrails.grounding.clauses import Clause
 from guardrails.grounding.mentions import Naming
 from guardrails.grounding.pieces import common
 from guardrails.grounding.reading import DraftReading
 from guardrails.grounding.shelf import RowSet, narrow, singly, union
-from guardrails.grounding.vocabulary import FACTS, RANKS, TERMS, VERBS, Part
+from guardrails.grounding.vocabulary import FACTS, RANKS, STATING, TERMS, VERBS, Part
 from guardrails.verdict import Fault
 
 _ORDINALS = ("prime", "segun", "terce")
+_PLURALS = ("eles", "elas", "sao", "estao", "custam", "saem")
+_OWN_FACTS = (Part.MONEY, Part.STOCK_COUNT)
 _PICKING = (Part.ORDINAL, *RANKS)
 
 
@@ -43,9 +47,7 @@ class Binder:
         if mention.terms and not (mention.same and self._latest):
             self._latest, self._denied = mention, False
             self._products += [] if mention.heads else [mention]
-        self._share_qualities(mention)
-        if mention.find(*FACTS) and not mention.find(Part.QUANTITY):
-            self._share_facts(mention)
+        self._share(mention)
         earlier.append(mention)
 
     def settle(self, mention: Naming) -> None:
@@ -55,24 +57,27 @@ class Binder:
         if mention.same or mention.find(*TERMS, Part.OTHER, *_PICKING):
             self.subject = mention.branches
 
-    def _share_facts(self, mention: Naming) -> None:
-        """In "Tigre e Amanco estão em estoque", the claim is made of both."""
-        after = mention
+    def _share(self, mention: Naming) -> None:
+        """What is said after a list, as in "a verde e a preta, de 30 m", is said of all of it."""
+        verb = mention.find(*VERBS)
+        plural = verb and mention.before(verb).terms and mention.read("of all", verb)
+        trailing = [c.terms for c in mention.clauses[1:] if c.opener == ","]
+        said = mention.after(verb).terms if verb and plural else chain(*trailing)
+        terms, after = [] if mention.heads else list(said), mention
         for other in reversed(self._reading.mentions):
-            linked = after.first.joined or after.sibling
-            told = other.find(Part.MONEY, Part.STOCK_COUNT) or other.at(-1).role in FACTS
-            apart = other.first.sentence != mention.first.sentence
-            if told or apart or other.heads or not (linked and other.terms):
+            listed = after is not mention and after.first.opener == ","
+            linked = other.terms and (after.first.joined or after.sibling or listed)
+            apart = other.first.sentence != mention.first.sentence or other.heads
+            told = other.find(*_OWN_FACTS) or other.at(-1).role in FACTS
+            if apart or not linked or (told and not plural):
                 return
-            mention.branches, after = other.branches + mention.branches, other
-
-    def _share_qualities(self, mention: Naming) -> None:
-        """In "o Arno e o Mondial são brancos", the first is white too."""
-        first, verb = mention.first, mention.first.find(Part.IS, Part.HAVE)
-        if verb and first.opener == "e" and first.read("of both", verb):
-            for other in self._reading.mentions[-1:]:
-                for term in () if other.find(*VERBS, *FACTS) else first.after(verb).terms:
+            for term in () if other.after(other.terms[0]).find(*STATING) else terms:
+                if plural or not any(map(term.is_replaced_by, other.terms)):
                     self._reading.require(other, term, term.rows, Fault.ATTRIBUTE)
+            each_its_own = mention.find(Part.QUANTITY) or (told and mention.find(*_OWN_FACTS))
+            if mention.find(*FACTS) and not each_its_own:
+                mention.branches = other.branches + mention.branches
+            after = other
 
     def _adds_to_subject(self, mention: Naming, following: Clause) -> bool:
         """Whether loose qualities, as in "Bivolt." or "Tem maleta", follow a single product."""
@@ -99,7 +104,7 @@ class Binder:
         if not (terms := first.before(verb).terms):
             return []
         rows = common(terms, mention.scope)
-        return singly(rows if first.find(Part.ALL) else self._question.prefer(rows)) or [0]
+        return singly(rows if first.find(Part.ALL) else self._question.among(rows)) or [0]
 
     def _starting_points(self, mention: Naming) -> list[RowSet]:
         """Return one set of rows, or several when the claim is made of each."""
@@ -108,18 +113,25 @@ class Binder:
             place = _ORDINALS.index(ordinal.key[:5])
             if len(products) > max(place, 1):
                 return [products[place].rows]
+            if not (mention.terms or mention.find(Part.MONEY)) or products:
+                self._reading.reject(Fault.WORD, ordinal)
+        if mention.sibling and not (mention.terms or mention.kept):  # a second price
+            return [self._reading.mentions[-1].described]
         if not mention.same:
             replaced = {term.kind for term in mention.terms if mention.sibling} - {"word", "size"}
             kept = common((term for term in mention.kept if term.kind not in replaced), scope)
-            return [(kept or scope) & self._variants(mention)]
+            return [kept & self._variants(mention)]
         if self._denied and mention.find(*FACTS) and not (mention.terms or mention.heads):
             return [0]  # "não achei, mas tem em estoque"
         count, order = mention.find(Part.QUANTITY), self._question.order
         if count and len(order) > 1 and not products and not mention.heading:  # "2 x R$ 9"
             return [union(rows for n, rows in order if n == count.amount)]
-        if mention.find(Part.ALL, Part.THESE) and len(products) > 1:
+        plural = mention.at(0).key in _PLURALS and not mention.find(Part.STOCK_COUNT, Part.QUANTITY)
+        if products and products[-1].first.listed and not mention.first.listed:
+            plural |= bool(mention.terms) and mention.last.closer == "."  # a remark under a list
+        if (plural or mention.find(Part.ALL, Part.THESE)) and len(products) > 1:
             return [product.rows for product in products]
-        if mention.find(Part.ALL):
+        if mention.find(Part.ALL) or (plural and mention.terms and not products):
             return [scope] if mention.heads else singly(union(self.subject)) or [0]
         if mention.heading and self._latest in (None, mention.heading):
             return [narrow(scope, self.subject) if self._latest else scope]
@@ -138,8 +150,13 @@ class Binder:
             asked = (
                 self._question.terms if "ou" in (mention.first.opener, mention.last.closer) else []
             )
+            if len(terms) == 1 and spoken[-1].singular and not mention.asks:
+                asked = [*asked, *(term for term in spoken[-1].terms if term.measures)]
             settled = (t for t in asked if t.rows & known and not any(map(t.alike, terms)))
             return common(settled, shelf.family(known, same_brand=branded))
+        last = spoken[-1].terms if spoken and spoken[-1].singular and not mention.heading else []
+        if any(term.kind == "brand" for term in last[:-1]) and mention.first.read("elliptic"):
+            return shelf.family(spoken[-1].rows, same_brand=True)
         valued = all(term.measures or term.kind in ("colour", "voltage") for term in terms)
         if valued and not (mention.heading or mention.kept):
             return shelf.family(known | self._question.subject)
@@ -160,10 +177,13 @@ class Binder:
     def _prefer(self, mention: Naming, rows: RowSet) -> RowSet:
         """What a mention leaves unsaid is filled from the last one, then from the question."""
         latest = self._latest
-        if mention.same or mention.heads or mention.sibling:
+        if mention.same or mention.heads:
             return rows
+        if mention.sibling:
+            return narrow(rows, [self._shelf.family(latest.rows)] if latest else [])
         if latest and mention.find(Part.OTHER):
             paired = latest.at(0).key in ("um", "uma")  # "um é X e o outro é Y"
+            rows &= ~latest.rows if latest.rows.bit_count() == 1 else rows
             return narrow(rows, [self._question.subject * paired, ~latest.rows])
         if not mention.terms or mention.find(Part.NAME, Part.OTHER, Part.OPTION_COUNT, *_PICKING):
             return rows

@@ -1,7 +1,7 @@
 """Groups pieces into clauses, and tells stating from asking, denying and not knowing."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from enum import Enum, auto
 from itertools import groupby
 
@@ -10,17 +10,18 @@ from guardrails.grounding.pieces import Atom
 from guardrails.grounding.plain import EMOJI, LINE, NOD, PARAGRAPH
 from guardrails.grounding.vocabulary import DENIALS, FACTS, OWN, STATING, SUBJECTS, VERBS, Part
 
-LINE_ENDS = (LINE, PARAGRAPH)
-
-_SENTENCE_ENDS = (".", "!", "?", EMOJI, NOD, *LINE_ENDS)
-_ASIDES = (Part.FILLER, Part.RECORD, Part.NOW, Part.TALK, Part.INFORMATION, Part.CUSTOMER)
+_LINE_ENDS = (LINE, PARAGRAPH)
+_SENTENCE_ENDS = (".", "!", "?", EMOJI, NOD, *_LINE_ENDS)
+_ASIDES = (
+    Part.FILLER, Part.RECORD, Part.NOW, Part.ALSO, Part.TALK, Part.INFORMATION, Part.CUSTOMER,
+)  # fmt: skip
 _LINKS = (Part.NOT, Part.THAT, Part.WITH, Part.WH)
 _TAGS = ("ta", "ta bom", "ta bem", "tudo bem", "ok", "certo", "beleza", "viu", "sabe", "combinado")
 _MARKS = {
     **{",": "comma", ":": "colon", "(": "paren", ")": "unparen", "?": "question", "-": "dash"},
     "+": "plus",
     **dict.fromkeys((".", "!", "", EMOJI, NOD), "stop"),
-    **dict.fromkeys(LINE_ENDS, "line"),
+    **dict.fromkeys(_LINE_ENDS, "line"),
 }
 
 
@@ -70,7 +71,7 @@ def _cut(pieces: list[Atom]) -> Iterator[Clause]:
             if said:
                 clause.closer = piece.key
                 yield clause
-            new_line, ends = piece.key in LINE_ENDS, piece.key in _SENTENCE_ENDS
+            new_line, ends = piece.key in _LINE_ENDS, piece.key in _SENTENCE_ENDS
             clause = Clause(
                 [piece] if piece.role in (Part.NOT, Part.TOTAL) else [],
                 "" if ends or not (said or clause.opener) else piece.key,
@@ -98,7 +99,7 @@ def _fronts(clause: Clause, following: Clause) -> bool:
         return False
     opens = "inquiring" in clause.context or clause.at(0).role in (Part.ABOUT, Part.WH)
     bare = not following.terms and not following.find(Part.OTHER)
-    if following.mode is Mode.SILENT and following.opener in ("e", ",") and clause.read("topic"):
+    if following.mode is Mode.SILENT and following.opener == "e" and clause.read("topic"):
         return True  # "Prazo e frete não constam"
     if following.opener != ",":  # "Busquei X, mas não achei"
         return opens and bare and following.mode is Mode.DENY
@@ -119,31 +120,22 @@ def _take_front(settled: list[Clause], clause: Clause) -> None:
 
 
 def _pair_prices(sentence: list[Clause]) -> None:
-    """Read "A e B, por R$ 1 e R$ 2, respectivamente" as "A por R$ 1 e B por R$ 2"."""
-    prices = [(clause, price) for clause in sentence for price in clause.all(Part.MONEY)]
-    named = [clause for clause in sentence if clause.terms][-len(prices) :]
-    if len(named) == len(prices) > 1 and named[-1].terms[-1].start < prices[0][1].start:
+    """Read "A e B custam R$ 1 e R$ 2" as "A custa R$ 1 e B custa R$ 2"."""
+    named = [clause for clause in sentence if clause.terms and clause.opener != "("]
+    after = sentence[sentence.index(named[-1]) :] if named else []
+    prices = [(c, price) for c in after if c.opener != "=" for price in c.all(Part.MONEY)]
+    named = named[-len(prices) :]
+    linked = len(named) == len(prices) > 1 and prices[-1][0].opener in ("e", "+", "contra")
+    if linked and (
+        named[-1].opener == "que" or (named[-1].joined and not named[0].find(Part.MONEY))
+    ):
         for product, (clause, price) in zip(named, prices, strict=True):
             clause.pieces.remove(price)
             product.pieces.append(price)
 
 
-def _repeat_stock(sentence: list[Clause]) -> None:
-    """Read "o azul acabou, e o verde também" as saying of both that they are sold out."""
-    told = None
-    for clause in sentence:
-        also = next((piece for piece in clause.asides if piece.key == "tambem"), None)
-        if also and told and clause.terms and not clause.find(*VERBS, *FACTS, Part.NOT, *DENIALS):
-            clause.asides.remove(also)
-            clause.pieces.append(replace(also, role=told.role))
-        elif clause.find(*VERBS, *FACTS):
-            told = None if clause.find(Part.MONEY) else clause.find(Part.SOLD_OUT, Part.IN_STOCK)
-
-
 def _settle(sentence: list[Clause]) -> list[Clause]:
-    if any(piece.key == "respectivamente" for clause in sentence for piece in clause.asides):
-        _pair_prices(sentence)
-    _repeat_stock(sentence)
+    _pair_prices(sentence)
     whole, end = Stretch([piece for clause in sentence for piece in clause.pieces]), sentence[-1]
     # "Já anoto, tá?" asks nothing.
     tagged = " ".join(piece.key for piece in end.pieces + end.asides) in _TAGS

@@ -1,15 +1,14 @@
 """Claims about a set of rows: the cheapest of them, how many there are, that there is no other."""
 
-from collections.abc import Set
 from fractions import Fraction
 
-from catalog.product import Product
+from catalog.product import Kind, Product
 from guardrails.grounding.clauses import Clause, Mode
 from guardrails.grounding.facts import values_of
 from guardrails.grounding.mentions import Naming
-from guardrails.grounding.pieces import SIZES, SPAN, Atom, common
+from guardrails.grounding.pieces import SIZES, Atom, common
 from guardrails.grounding.reading import DraftReading
-from guardrails.grounding.shelf import RowSet, narrow, union
+from guardrails.grounding.shelf import RowSet, narrow, singly, union
 from guardrails.grounding.traits import dimension_of
 from guardrails.grounding.vocabulary import FACTS, RANKS, TERMS, VERBS, Part
 from guardrails.verdict import Fault
@@ -30,7 +29,8 @@ def _scores(product: Product, cue: Atom) -> dict[object, Fraction]:
         return {"price": Fraction(product.listed_price)} if product.listed_price else {}
     adjective = cue.key.split()[-1]
     compared = next((d for words, d in _COMPARED.items() if adjective.startswith(words)), None)
-    measures = [found.measure for found in product.attributes if found.measure]
+    skipped = Kind.LENGTH if adjective.startswith(("fin", "gross", "larg", "estreit")) else None
+    measures = [a.measure for a in product.attributes if a.measure and a.kind is not skipped]
     kinds = [dimension_of(measure) for measure in measures]
     chosen = (at for at, kind in enumerate(kinds) if not compared or kind in compared)
     return {(kinds[at], kinds[:at].count(kinds[at])): measures[at].amount for at in chosen}
@@ -61,31 +61,17 @@ def _best_of(reading: DraftReading, rows: RowSet, cue: Atom) -> RowSet:
     return union(shelf.priced_at(end) for end in ends if end and cue.role in _BY_PRICE)
 
 
-def _beyond(reading: DraftReading, guess: Atom, cue: Atom) -> RowSet:
-    """Return the rows that are dearer, or cheaper, than the customer thought."""
-    shelf, sign = reading.shelf, 1 if cue.role is Part.DEAREST else -1
-    beyond = shelf.where(lambda row: sign * ((row.listed_price or 0) - (guess.amount or 0)) > 0)
-    return beyond & ~shelf.unpriced
-
-
 def check_ranks(reading: DraftReading, mention: Naming, following: Clause) -> None:
     earlier = [m for m in reading.mentions[:-1] if m.terms and not m.heads][-1:]
-    guess = reading.question.find(Part.MONEY)
     for cue in mention.all(*RANKS):
         clause = mention.clause_of(cue)
         superlative = any(p.role is Part.ARTICLE for p in clause.before(cue).pieces[-2:])
         if following.opener.endswith("que") and clause is mention.last:
             leaders = _leaders(reading, common(following.terms, reading.shelf.everything), cue)
-        elif guess and cue.role in _BY_PRICE and not (superlative or earlier):
-            leaders = _beyond(reading, guess, cue)  # "está um pouco acima"
         elif earlier and not superlative and not earlier[0].rows & mention.rows:
             leaders = _leaders(reading, earlier[0].rows, cue)  # "e a Einhell, um pouco mais cara"
         else:
-            verb = clause.after(cue).find(Part.IS, Part.COSTS)
-            named = (
-                clause.before(verb).terms if verb and not clause.before(cue).find(*VERBS) else []
-            )
-            rows = common([*mention.kept, *named], mention.scope)
+            rows = common(mention.kept, mention.scope)
             these = (m.described for m in earlier if clause.find(Part.THESE))
             rows = narrow(rows, (group for group in these if group.bit_count() > 1))
             rows &= reading.shelf.in_stock if clause.find(Part.IN_STOCK) else rows
@@ -95,25 +81,16 @@ def check_ranks(reading: DraftReading, mention: Naming, following: Clause) -> No
 
 def check_counts(reading: DraftReading, mention: Naming) -> None:
     shelf, question = reading.shelf, reading.question
-    for span in (term for term in mention.terms if term.kind == SPAN):
-        filled = reading.sentence(mention.first.sentence).find(Part.ALL)  # only its ends are known
-        if filled or span.rows & ~mention.described or mention.singular or mention.find(*FACTS):
-            reading.reject(Fault.FIGURE, span)
     for group in mention.all(Part.ALL):
         sizes = (None, len(mention.branches), mention.rows.bit_count())
-        lists = mention.heads and mention.last.closer not in ("(", ",")
-        if not (shelf.complete if lists else group.amount in sizes):
+        if not (shelf.complete if mention.heads else group.amount in sizes):
             reading.reject(Fault.COMPLETENESS, group)
     for count in mention.all(Part.OPTION_COUNT):
         label = mention.after(count).at(0)
-        # In "tem em dois tamanhos, 900 ml e 3,6 L", what follows does not narrow the count.
-        early = mention.clause_of(count).terms if label.role is Part.LABEL else []
-        rows = common(early, mention.scope) if early else mention.described
+        clause = mention.clause_of(count)  # in "dois tamanhos, 900 ml e 3,6 L", a list follows
+        lists = clause.closer == "," and mention.last.closer == "e"
+        rows = common(clause.terms, mention.scope) if lists else mention.described
         sets = [rows, question.prefer(rows), question.among(rows)]
-        spanned = any(term.kind == SPAN for term in mention.terms)
-        if mention.clause_of(count).closer == "," and (spanned or mention.last.closer == "e"):
-            lead = common(mention.clause_of(count).terms, mention.scope)  # a list follows
-            sets += [lead, question.prefer(lead)]
         stocked = [each & shelf.in_stock for each in sets if mention.find(Part.IN_STOCK, Part.HAVE)]
         sets = stocked if mention.find(Part.IN_STOCK) else sets + stocked
         counts = {each.bit_count() for each in sets}
@@ -131,12 +108,10 @@ def _sides(reading: DraftReading, mention: Naming, only: Atom) -> tuple[list[Ato
     clause = mention.clause_of(only)
     sentence = reading.sentence(clause.sentence)
     given, stated = mention.before(only).terms, sentence.after(only).terms
-    if only.key.startswith("unic"):
-        if clause.before(only).find(Part.IS):  # "cinza é a única cor", "em cinza é a única"
-            return (given + stated, []) if clause.at(0).role is Part.OF else (stated, given)
-        if clause.after(only).terms or clause.find(Part.IS):  # "a única de 50 é a Krona"
-            end = clause.find(Part.IS) or clause.at(-1)
-            return [t for t in given + stated if t.start <= end.start], sentence.after(end).terms
+    if only.key.startswith("unic") and (verb := clause.find(Part.IS)):
+        if verb.start < only.start:  # "cinza é a única cor"
+            return stated, given
+        return clause.before(verb).terms, sentence.after(verb).terms  # "a única de 50 é a Krona"
     return (given, stated) if stated else (given[:-1], given[-1:])  # "tem em 3,6 L somente"
 
 
@@ -150,14 +125,13 @@ def _check_only(reading: DraftReading, mention: Naming, only: Atom) -> None:
     twins = {(term.rows, bool(term.measures)) for term in stated}
     free = (t for t in reading.question.terms if (t.rows, bool(t.measures)) not in twins)
     asked = (term.rows for term in free if term.kind not in kinds)
-    rows = common(given, mention.rows if mention.before(only).find(Part.IT) else mention.scope)
     of_a_kind = bool(given) or all(term.kind != "noun" for term in stated)
-    rows = narrow(rows, [shelf.family(named) * of_a_kind, *asked])
-    if clause.find(Part.SOLD_OUT):  # "é o único em falta"
-        rows, named = shelf.family(mention.rows) & ~shelf.in_stock, mention.rows
+    rows = narrow(common(given, mention.scope), [shelf.family(named) * of_a_kind, *asked])
     catalogued = clause.find(Part.FOUND, Part.IS) or any(p.key == "existe" for p in clause.pieces)
     stocked = reading.sentence(clause.sentence).find(Part.IN_STOCK, Part.STOCK) or not catalogued
-    if stocked and not clause.find(Part.SOLD_OUT):
+    if clause.find(Part.SOLD_OUT):  # "só a preta acabou"
+        rows &= ~shelf.in_stock
+    elif stocked:
         rows &= ~shelf.sold_out
     if rows & ~named or not shelf.complete:
         reading.reject(Fault.COMPLETENESS, only)
@@ -167,10 +141,6 @@ def _compared(reading: DraftReading, mention: Naming) -> RowSet:
     """Return the rows that a sentence sets side by side, reaching back if it names only one."""
     named = [m for m in reading.mentions if m.terms and not m.heads]
     here = [m for m in named if m.first.sentence == mention.first.sentence]
-    if not here and mention.find(Part.ALL):
-        return mention.rows
-    if here and not mention.terms and mention.last.closer in ("do", "da"):
-        return mention.rows | union(m.rows for m in here)
     if len(here) > 1 or (here and not here[0].singular and here[0].rows.bit_count() > 1):
         return union(m.rows for m in here)
     earlier = [m for m in named if m.first.sentence < mention.first.sentence]
@@ -179,34 +149,30 @@ def _compared(reading: DraftReading, mention: Naming) -> RowSet:
 
 
 def _check_likeness(reading: DraftReading, mention: Naming, cue: Atom) -> None:
-    """Check "o preço é o mesmo" and "muda a cor"."""
-    clause, rows = mention.clause_of(cue), _compared(reading, mention)
-    products, counts = reading.shelf.each(rows), list[int]()
-    for label in clause.all(Part.LABEL):
-        values: Set[object] = {values_of(row, label) for row in products}
-        sizes = {frozenset(a.text for a in row.attributes if a.measure) for row in products}
-        values = values if not label.key.startswith("medida") else sizes
-        counts.append(len(values) if all(values) else 0)
+    """Check "o mesmo preço" and "da mesma cor"."""
+    shelf, clause, rows = reading.shelf, mention.clause_of(cue), _compared(reading, mention)
+    aspects = [
+        {values_of(row, label) for row in shelf.each(rows)} for label in clause.all(Part.LABEL)
+    ]
     if cue.key.endswith("descricao"):
-        counts.append(len({row.description for row in products}))
-    elif clause.find(Part.PRICE) or not counts:
-        counts.append(0 if rows & reading.shelf.unpriced else len(set(reading.shelf.prices(rows))))
-    holds = all(count == 1 if cue.role is Part.SAME else count > 1 for count in counts)
-    if not (holds and len(products) > 1 and reading.shelf.complete):
+        aspects.append({(row.description,) for row in shelf.each(rows)})
+    elif clause.find(Part.PRICE) or not aspects:
+        aspects.append({tuple(map(str, shelf.prices(row))) for row in singly(rows)})
+    alike = all(len(values) == 1 and all(values) for values in aspects)
+    if not (alike and rows.bit_count() > 1 and shelf.complete):
         reading.reject(Fault.COMPARISON, cue)
 
 
 def check_extents(reading: DraftReading) -> None:
     for mention in reading.mentions:
-        for cue in mention.all(Part.SAME, Part.DIFFERENCE):
-            if mention.clause_of(cue).read("likens", cue):
-                _check_likeness(reading, mention, cue)
+        for cue in mention.all(Part.SAME):
+            _check_likeness(reading, mention, cue)
         for only in mention.all(Part.ONLY):
             if not mention.clause_of(only).read("modest", only):
                 _check_only(reading, mention, only)
         other = None if mention.asks else mention.find(Part.OTHER)
-        if other and mention.clause_of(other).find(Part.HAVE, Part.IS):  # "temos outras cores"
-            named = mention.heads or mention.after(other).find(*TERMS, Part.MONEY)
+        if other and mention.clause_of(other).find(*VERBS):  # "temos outras cores"
+            named = mention.heads or mention.after(other).find(*TERMS, *FACTS)
             if not named or (other.key.endswith("s") and mention.described.bit_count() < 2):
                 reading.reject(Fault.COMPLETENESS, other)
 

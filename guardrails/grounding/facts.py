@@ -8,15 +8,17 @@ from guardrails.grounding.clauses import Mode
 from guardrails.grounding.grammar import Stretch
 from guardrails.grounding.mentions import Naming
 from guardrails.grounding.pieces import Atom, common
+from guardrails.grounding.plain import NOD
 from guardrails.grounding.reading import DraftReading
 from guardrails.grounding.shelf import EACH, MEASURED, WHOLE, brand_of, singly, union
-from guardrails.grounding.vocabulary import TERMS, UNITS, VERBS, Part, vocabulary
+from guardrails.grounding.vocabulary import TERMS, UNITS, Part, vocabulary
 from guardrails.verdict import Fault
 from index.results import Reason
 from units.registry import unit_named
 
 _MUCH, _PLENTY = ("bastante", "sobra", "bom"), 50  # and the least stock that they may be said of
 _LITTLE, _FEW = ("pouc", "baixo"), Decimal(5)  # and the most
+_SELLING = ("quantos", "quantas", "levar", "leva")
 _BULK = {unit_named("m"): 10, unit_named("kg"): 2}  # from here, a figure reads as a lot's size
 
 
@@ -32,23 +34,18 @@ def _check_count(reading: DraftReading, mention: Naming, piece: Atom) -> None:
     count = Decimal(1) if piece.amount is None else piece.amount  # "a última"
     if clause.before(piece).at(-1).role is Part.SHORT:
         count = reading.question.wanted - count  # "faltam 8"
-    stocked = shelf.where(lambda row: row.stock == count) & mention.rows
+    stocked = shelf.stocked_at(count) & mention.rows
     leads = clause is mention.first and not mention.same and not clause.find(Part.HAVE)
     several = common(clause.terms, mention.scope) if leads else mention.rows
     if several.bit_count() > 1 and clause.read("counts rows", piece, stocked=stocked):
         piece.role = Part.OPTION_COUNT
         return
     if [p.key for p in clause.after(piece).pieces[:2]] == ["de", "cada"]:
-        here = [m for m in reading.mentions if m.first.sentence == clause.sentence and m.terms]
-        alone = singly(reading.question.among(mention.rows)) or [0]
-        mention.branches = [m.rows for m in here[:-1]] + mention.branches if here[1:] else alone
-        stocked = shelf.where(lambda row: row.stock == count)
+        mention.branches = singly(reading.question.among(mention.scope)) or [0]
+        stocked = shelf.stocked_at(count)
     reading.require(mention, piece, 0 if shelf.evidence.hide_stock_counts else stocked, Fault.STOCK)
     amount = clause.after(piece).find(Part.MONEY)
-    amount = None if amount and clause.read("names by price", amount) else amount
-    each = amount and (
-        mention.after(amount).find(*UNITS) or clause.before(amount).find(Part.IN_STOCK)
-    )
+    each = clause.find(Part.IN_STOCK) or (amount and mention.after(amount).find(*UNITS))
     if amount and count > 1 and not each:
         reading.reject(Fault.TOTAL, piece)  # "temos 3 por R$ 10" reads as a lot
     reading.disclosed |= 0 if count else mention.rows
@@ -174,25 +171,9 @@ def _offer(mention: Naming) -> Atom | None:
     return None
 
 
-def _check_fronted_stock(reading: DraftReading) -> None:
-    """In "com estoque: o azul e o verde", the claim is made of the whole list."""
-    shelf, lead = reading.shelf, None
-    for last, mention in zip([None, *reading.mentions], reading.mentions, strict=False):
-        own = mention.find(Part.IN_STOCK, Part.SOLD_OUT, Part.STOCK_COUNT, Part.STOCK_UNKNOWN)
-        if own or not last or last.last.sentence != mention.first.sentence:
-            lead = own if own and mention.terms and not mention.before(own).terms else None
-        elif mention.first.opener == "mas" or mention.asks:
-            lead = None
-        elif lead and mention.terms and lead.role is Part.IN_STOCK:
-            reading.require(mention, mention.terms[0], shelf.in_stock, Fault.STOCK)
-        elif lead and mention.terms and lead.role is Part.SOLD_OUT and not mention.find(*VERBS):
-            _check_absence(reading, mention, lead)
-
-
 def check_offers(reading: DraftReading) -> None:
     """Hold "temos" to all that it introduces, unless the draft says that one is out of stock."""
     shelf, question, mentions = reading.shelf, reading.question, reading.mentions
-    _check_fronted_stock(reading)
     told = any(m.find(Part.STOCK_COUNT, Part.SHORT, Part.NAME) for m in mentions)
     offers: dict[Naming | None, Atom | None] = {}
     for last, mention in zip([None, *mentions], mentions, strict=False):
@@ -215,7 +196,7 @@ def _check_sold_out(reading: DraftReading, offering: bool) -> None:
     """A lone price says yes to "tem?", and so does naming a row while going on with the sale."""
     question, hidden = reading.question, reading.shelf.sold_out & ~reading.disclosed
     priced = [mention for mention in reading.mentions if mention.find(Part.MONEY)]
-    sells = any(piece.key in ("quantos", "quantas", "levar", "leva") for piece in reading.pieces)
+    sells = any(piece.key in _SELLING or NOD in piece.key for piece in reading.pieces)
     asked = question.find(Part.HAVE, Part.LACK, Part.IN_STOCK) and not question.about_a_feature
     none_to_sell = not union(mention.rows for mention in priced) & ~hidden
     for mention in reading.mentions:

@@ -104,7 +104,10 @@ class Stretch:
         return [piece for piece in self.pieces if piece.role in roles]
 
     def find(self, *roles: Part) -> Atom | None:
-        return next((piece for piece in self.pieces if piece.role in roles), None)
+        for piece in self.pieces:  # a generator here would slow the whole check by a twentieth
+            if piece.role in roles:
+                return piece
+        return None
 
     def before(self, piece: Atom) -> "Stretch":
         return Stretch([other for other in self.pieces if other.start < piece.start])

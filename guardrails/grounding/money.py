@@ -8,7 +8,7 @@ from guardrails.grounding.grammar import Stretch
 from guardrails.grounding.mentions import Naming
 from guardrails.grounding.pieces import Atom, common
 from guardrails.grounding.reading import DraftReading
-from guardrails.grounding.shelf import BUNDLE, WHOLE, RowSet, narrow, union
+from guardrails.grounding.shelf import BUNDLE, MEASURED, WHOLE, RowSet, narrow, union
 from guardrails.grounding.vocabulary import RANKS, TERMS, UNITS, Part
 from guardrails.verdict import Fault
 
@@ -30,10 +30,10 @@ class Till:
             between = earlier.at(-2).key == "entre"
             gap = self._question.find(Part.DIFFERENCE) and not self._shelf.priced_at(amount.amount)
             match sort := clause.read("amount", amount, summing=summing, between=between, gap=gap):
+                case "" | "sum" if self._adds_the_rest(amount) and (sort or not clause.terms):
+                    pass
                 case "difference":
                     self._check_difference(mention, amount)
-                case "part" if mention.rows & self._shelf.priced_at(amount.amount):
-                    pass
                 case "lowest" | "highest":
                     self._check_bound(mention, amount, low=sort == "lowest")
                 case _ if sort != "each" and self._is_total(mention, amount, summed=sort == "sum"):
@@ -47,6 +47,13 @@ class Till:
         for count in mention.all(Part.QUANTITY):
             if not self._is_accounted_for(mention, count, totalled):
                 self._reading.reject(Fault.TOTAL, count)
+
+    def _adds_the_rest(self, amount: Atom) -> bool:
+        """Whether the amount is the sum of the draft's other ones, each a price of one piece."""
+        draft = Stretch(self._reading.pieces)
+        parts = [part.amount or _ONE for part in draft.all(Part.MONEY) if part is not amount]
+        single = self._question.wanted <= 1 and not (draft.find(Part.QUANTITY) or amount.rows)
+        return single and len(parts) > 1 and sum(parts) == amount.amount
 
     def _is_accounted_for(self, mention: Naming, count: Atom, totalled: bool) -> bool:
         """With no total beside it, a quantity may only repeat the order or the stock."""
@@ -65,19 +72,25 @@ class Till:
         """A quantity may be multiplied only by a price that is known to buy one of it."""
         count = mention.find(Part.QUANTITY) or mention.find(Part.STOCK_COUNT)
         word = mention.after(count).at(0) if count else None
+        ordered = self._question.find(Part.QUANTITY)
+        if ordered and not (word and word.role in (Part.SOLD_BY, Part.WORD)):
+            word = self._question.after(ordered).at(0) if len(self._question.order) == 1 else word
         if word and word.role is Part.SOLD_BY:
             return word.rows
-        bundled = word is None or word.kind != "noun"
-        return self._shelf.counted_by(WHOLE) | self._shelf.counted_by(BUNDLE) * bundled
+        bare = word is None or word.kind != "noun"
+        marks = (WHOLE, BUNDLE, MEASURED) if bare else (WHOLE,)
+        return union(map(self._shelf.counted_by, marks))
 
     def _is_total(self, mention: Naming, amount: Atom, summed: bool) -> bool:
         """Check the amount as a total. If it cannot be one, it is left to be a price."""
         order, count = self._question.order, mention.find(Part.QUANTITY)
         count = count or (mention.find(Part.STOCK_COUNT) if summed else None)  # "tenho 4, que dão"
         listed = not mention.terms and max(len(self._lines), len(order)) > 1
-        several = (listed or len(mention.branches) > 1) and not count
-        line = self._lines.get(mention.rows, (None,))
-        closes = count and line[0] == count.amount  # "... + 2 luvas (R$ 9) = R$ 30"
+        summed = summed or (
+            listed and not count and len(mention.all(Part.MONEY)) == 1 and not self._lines
+        )  # "fica R$ 9", of a list
+        several = (listed or len(mention.branches) > 1 or mention.find(Part.THESE)) and not count
+        closes = count and self._lines.get(mention.rows, (0,))[0] == count.amount  # "+ 2 luvas ="
         if summed and (several or closes) and amount.amount in self._sums(mention):
             return True
         asked = [n for n, rows in order if rows & mention.rows and (summed or not mention.terms)]
@@ -127,7 +140,8 @@ class Till:
         reading, shelf, clause = self._reading, self._shelf, mention.clause_of(amount)
         spoken = union(m.rows for m in reading.mentions if m.terms and m is not mention)
         named = union(term.rows for term in self._question.terms)
-        pairs = (rows for rows in (spoken, self._question.subject, named) if rows.bit_count() > 1)
+        both = spoken | mention.rows if spoken and mention.terms else spoken
+        pairs = (rows for rows in (both, self._question.subject, named) if rows.bit_count() > 1)
         mine = theirs = next(pairs, shelf.everything)
         cue = clause.after(amount).at(0)
         sign = -1 if cue.role is Part.CHEAPEST else 1
@@ -144,7 +158,7 @@ class Till:
             reading.reject(Fault.COMPARISON, amount)
 
     def _check_bound(self, mention: Naming, amount: Atom, low: bool) -> None:
-        shelf, rows = self._shelf, self._question.prefer(mention.described)
+        shelf, rows = self._shelf, self._question.prefer(mention.described | mention.rows)
         prices = shelf.prices(rows & shelf.in_stock if mention.find(Part.IN_STOCK) else rows)
         if not shelf.complete:
             whole = shelf.evidence.searches if rows == shelf.everything and prices else ()

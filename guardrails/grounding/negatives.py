@@ -4,13 +4,13 @@ from itertools import pairwise
 
 from guardrails.grounding.clauses import Clause
 from guardrails.grounding.facts import values_of
-from guardrails.grounding.pieces import Atom, common
+from guardrails.grounding.pieces import MAINS, Atom, common
 from guardrails.grounding.reading import DraftReading
 from guardrails.grounding.shelf import RowSet, narrow
-from guardrails.grounding.vocabulary import DENIALS, SUBJECTS, TERMS, Part
+from guardrails.grounding.vocabulary import DENIALS, STATING, SUBJECTS, TERMS, Part
 from guardrails.verdict import Fault
 
-_RATINGS, _MAINS = ("voltage", "power", "current"), (110, 127, 220)
+_RATINGS = ("voltage", "power", "current")
 
 
 def _denied_rows(reading: DraftReading, clause: Clause, subject: RowSet) -> RowSet:
@@ -25,6 +25,7 @@ def _denied_rows(reading: DraftReading, clause: Clause, subject: RowSet) -> RowS
         nouns = [term for term in question.terms if term.kind == "noun"]
         rows = question.prefer(common(nouns[:1], rows))
     if clause.find(Part.OTHER):
+        subject = subject if reading.mentions else subject & -subject  # other than one, unnamed
         return (rows if clause.terms else shelf.family(subject)) & ~subject
     spoken = clause.find(Part.IN_STOCK, Part.STOCK) or any(m.terms for m in reading.mentions)
     return rows if clause.terms else subject if spoken else question.confirming(True)[0]
@@ -34,24 +35,21 @@ def _denies_the_unstated(reading: DraftReading, clause: Clause) -> bool:
     """Whether this is "não temos em 220 V" of a product whose rows give no voltage."""
     shelf, asked = reading.shelf, reading.question.terms
     terms = clause.terms or asked
-    rated = [term for term in terms if term.kind in _RATINGS or term.amount in _MAINS]
+    rated = [term for term in terms if term.kind in _RATINGS or term.amount in MAINS]
     named = [term for term in terms if term not in rated] or asked
     rows = common(
         (term for term in named if term.kind not in (*_RATINGS, "size")), shelf.everything
     )
     kinds = {term.kind if term.kind in _RATINGS else "voltage" for term in rated}
     stating = shelf.where(lambda row: kinds <= {found.kind for found in row.attributes})
-    stating |= shelf.having(lambda row: any(m.value in _MAINS and not m.unit for m in row.measures))
+    stating |= shelf.having(lambda row: any(m.value in MAINS and not m.unit for m in row.measures))
     return bool(rated and rows) and not rows & stating
 
 
 def check_denial(reading: DraftReading, clause: Clause, subject: RowSet, cue: Atom) -> bool:
     """Check "não achei" and "não temos". Return whether it denies a product."""
     shelf, question = reading.shelf, reading.question
-    label, named = question.find(Part.LABEL), clause.find(*TERMS, Part.SAID, Part.OPTIONS)
-    unstated = label and not all(values_of(row, label) for row in shelf.each(subject))
-    if unstated and cue.role is Part.NOT_FOUND and not named:
-        return False  # "não consta" answers "qual a voltagem?"
+    named = clause.find(*TERMS, Part.SAID, Part.OPTIONS)
     rows = _denied_rows(reading, clause, subject)
     none = cue.key.startswith("nenhum") and len(clause.pieces) == 1
     of_stock = none or cue.role is Part.LACK or clause.find(Part.IN_STOCK, Part.STOCK)
@@ -63,7 +61,7 @@ def check_denial(reading: DraftReading, clause: Clause, subject: RowSet, cue: At
     seen = shelf.evidence.searches and (shelf.complete or clause.find(Part.SAID))
     if rows or feature or service or not seen or _denies_the_unstated(reading, clause):
         reading.reject(Fault.DENIAL, cue)
-    return bool(named)
+    return bool(named) or not reading.mentions
 
 
 def _silent_rows(reading: DraftReading, clause: Clause, aspect: Atom) -> RowSet:
@@ -86,12 +84,20 @@ def check_silence(reading: DraftReading, clause: Clause, subject: RowSet) -> Row
             reading.reject(Fault.ATTRIBUTE, other)
     rows = narrow(common(terms, reading.shelf.everything), [subject]) or subject
     if rows and not clause.find(*SUBJECTS, Part.SAID):
-        doubted = clause.after(wondered).terms if wondered and wondered.role is Part.IS else []
+        doubted = clause.after(wondered).terms if wondered else []
         if doubted and common(doubted, rows) == rows and not clause.find(Part.PRICE):
             reading.reject(Fault.DENIAL, doubted[0])
         for aspect in clause.all(Part.STOCK, Part.IN_STOCK, Part.PRICE, Part.LABEL):
             if not rows & _silent_rows(reading, clause, aspect):
                 reading.reject(Fault.DENIAL, aspect)
+    question = reading.question
+    if (
+        rows
+        and len(clause.pieces) == 1
+        and question.seeks_confirmation
+        and not rows & ~question.confirming()[0]
+    ):
+        reading.reject(Fault.DENIAL, clause.at(0))  # a bare "não informa", of what it does state
     if clause.find(Part.STOCK, Part.IN_STOCK):
         reading.disclosed |= rows & reading.shelf.stock_unknown
     return rows
@@ -99,13 +105,11 @@ def check_silence(reading: DraftReading, clause: Clause, subject: RowSet) -> Row
 
 def _answers_no(reading: DraftReading) -> bool:
     question, shelf, rows = reading.question, reading.shelf, reading.question.confirming()[0]
-    if question.find(*SUBJECTS, Part.NEVER):
+    if question.find(*SUBJECTS, Part.NEVER, Part.SOLD_OUT):
         return False
     if question.find(Part.CHEAPEST, Part.DEAREST):  # "não, custam o mesmo"
         likened = (m for m in reading.clauses if m.find(Part.SAME) and not m.find(Part.LABEL))
         return any(likened)
-    if question.find(Part.SOLD_OUT):
-        return bool(rows & shelf.in_stock)
     asks_for_one = question.find(Part.HAVE, Part.IN_STOCK) and not question.about_a_feature
     return bool(
         (asks_for_one and shelf.complete and not rows & ~shelf.sold_out) or question.refuted()
@@ -115,13 +119,10 @@ def _answers_no(reading: DraftReading) -> bool:
 def check_contrast(reading: DraftReading, clause: Clause, subject: RowSet) -> None:
     """Saying "não é 127 V" is a claim too: the row has to state something that excludes it."""
     cue = clause.find(Part.NOT, *DENIALS) or clause.at(0)
-    rows = narrow(common(clause.before(cue).terms, reading.shelf.everything), [subject])
-    negated = clause.after(cue).all(Part.WORD, Part.FIGURE, Part.MONEY)
-    sort = clause.read("negation", cue)
-    # In "de mesa, não de parede", the word belongs to another row of the product.
-    others = reading.shelf.family(rows) if sort == "instead" else 0
-    elsewhere = [t for t in negated if t.kind not in ("voltage", "size") and t.rows & others]
+    verb = clause.after(cue).find(*STATING) if cue.key.startswith("nenhum") else None
+    named = common(clause.before(verb or cue).terms, reading.shelf.everything)
+    rows = named if verb or clause.at(0).key in ("os", "as") else narrow(named, [subject])
+    negated = clause.after(verb or cue).all(Part.WORD, Part.FIGURE, Part.MONEY)
     excluded = any(reading.question.contradicts(rows, term) for term in negated)
-    excluded |= any(not term.rows & rows for term in elsewhere)
-    if not sort or not (excluded if negated else _answers_no(reading)):
+    if not clause.read("negation", cue) or not (excluded if negated else _answers_no(reading)):
         reading.reject(Fault.DENIAL, cue)

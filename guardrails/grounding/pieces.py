@@ -4,13 +4,12 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
-from operator import methodcaller
 
 from catalog.lexicon import BRANDS, LETTERED_WORDS, NOUNS, stem
 from catalog.varieties import CONTRASTS
 from guardrails.grounding.plain import Plain, literal
 from guardrails.grounding.shelf import RowSet, ShownRows, union
-from guardrails.grounding.traits import MAKER, dimension_of, spelled_suffixes
+from guardrails.grounding.traits import MAKER, dimension_of
 from guardrails.grounding.vocabulary import SUBJECTS, Part, key_of, vocabulary
 from units.registry import SPELLINGS, Dimension, unit_named
 from units.scanner import tokenize
@@ -38,10 +37,18 @@ _MARK = re.compile(
 _COUNT_OF = re.compile(r"([\d.,]+|[a-z ]+(?= )) ?([a-z]\w*)")
 _DIMINUTIVE = re.compile(r"inh([oa]s?)$")
 _SCANNED = (Part.WORD, Part.FIGURE)
-_YIELDING = (*SUBJECTS[:2], Part.TALK, Part.CUSTOMER, Part.LABEL, Part.OPTIONS, Part.PERSON)
+_YIELDING = (
+    *SUBJECTS[:2],
+    Part.TALK,
+    Part.CUSTOMER,
+    Part.LABEL,
+    Part.OPTIONS,
+    Part.PERSON,
+    Part.RECORD,
+)
 _ABSTRACT = ("cao", "agem", "dade", "ancia", "encia", "mento")  # "a dosagem" names a topic
 SIZES = (None, Dimension.LENGTH, Dimension.INCH, Dimension.AREA)  # customers mix these up
-SPAN = "span"
+MAINS = (110, 127, 220)
 _HORSES = (Dimension.CV, Dimension.HP, Dimension.HORSE)
 
 
@@ -61,8 +68,11 @@ class Atom:
 
     def alike(self, other: "Atom") -> bool:
         """Whether one could stand in the other's place, as 127 V and 220 V do."""
-        figures = bool(self.measures and other.measures)
+        figures = self.role is other.role is Part.FIGURE
         return self.kind == other.kind or (figures and bool(self.amount or other.amount))
+
+    def is_replaced_by(self, other: "Atom") -> bool:
+        return self.key == other.key or (self.kind not in ("word", "noun") and self.alike(other))
 
 
 def common(terms: Iterable[Atom], rows: RowSet) -> RowSet:
@@ -104,11 +114,7 @@ def _literals(text: str, shelf: ShownRows) -> Iterator[Atom]:
     for money in _MONEY.finditer(text):
         amount = Decimal(f"{money['whole'].replace('.', '')}.{money['part'] or 0}")
         yield Atom(Part.MONEY, money[0], *money.span(), amount=amount)
-    yield from find(
-        Part.SOLD_BY,
-        shelf.units,
-        _UNIT_LEAD,
-    )
+    yield from find(Part.SOLD_BY, shelf.units, _UNIT_LEAD)
     yield from (Atom(Part.BULLET, mark[0], *mark.span()) for mark in _BULLET.finditer(text))
 
 
@@ -174,10 +180,8 @@ def _absorb(last: Atom, piece: Atom, after: Atom, shelf: ShownRows) -> bool:
             return False
         last.measures, last.amount = (amperes,), None
     elif set(roles) == set(_SCANNED):
-        # "12 Ah" is one word even if no row has it, so that its 12 is not the row's 12 V.
-        spelled = last.amount is not None and letters in spelled_suffixes()
         short = len(letters) < 4 and letters not in vocabulary().roles
-        if not (spelled or (short and shelf.having(lambda row: code in row.words))):
+        if not (short and shelf.having(lambda row: code in row.words)):
             return False
         last.role, last.key, last.measures, last.amount = Part.WORD, code, (), None
     elif last.key in LETTERED_WORDS and len(piece.key) == 1 and after.role is Part.BREAK:
@@ -232,18 +236,6 @@ def _kind(term: Atom, shelf: ShownRows) -> str:
     return contrasts[0].group if contrasts else "word" if term.key.isalpha() else "code"
 
 
-def _weigh_span(term: Atom, shelf: ShownRows) -> None:
-    """Read "de 20 a 50 mm" as the two ends of a line of products."""
-    span = term.measures[0]
-    low, high = (
-        shelf.having(methodcaller("has_measure", span._replace(value=end, upper=None)))
-        for end in (span.value, span.upper or span.value)
-    )
-    low, high = low & shelf.family(high), high & shelf.family(low)
-    if low and not low & high:
-        term.rows, term.kind = low | high, SPAN
-
-
 def _weigh(term: Atom, before: Atom | None, shelf: ShownRows) -> None:
     """Find the rows that state a word or figure. A word of no row may be a unit or a topic."""
     term.key = "te" if term.key in ("tê", "tês") else term.key
@@ -252,10 +244,11 @@ def _weigh(term: Atom, before: Atom | None, shelf: ShownRows) -> None:
     term.kind, term.negated = _kind(term, shelf), bool(before and before.role is Part.WITHOUT)
     if term.measures:
         term.rows = shelf.having(lambda traits: traits.has_chain(term.measures))
-        if not term.rows and len(term.measures) == 1 and term.measures[0].upper:
-            _weigh_span(term, shelf)
         if term.amount and not (before and before.key in ("c", "com", "vem", "tem", "sao")):
             term.rows &= ~shelf.packed_by(term.amount)
+        if term.amount in MAINS:  # "a de 220" is never the one of 220 W
+            watts = term.measures[0].in_unit(unit_named("W"))
+            term.rows &= ~shelf.having(lambda traits: traits.has_measure(watts))
         if term.key == MAKER and not (before and before.key in ("de", "com", "tem", "em")):
             term.rows |= shelf.with_word(MAKER)
     elif term.negated:
@@ -276,9 +269,9 @@ def _ends_a_difference(read: list[Atom], scanned: list[Atom], at: int) -> bool:
 
 
 def _adds_up(read: list[Atom], following: list[Atom]) -> bool:
-    """Whether this is the "mais" of "R$ 9 mais R$ 2"."""
+    """Whether this is the "mais" of "R$ 9 mais R$ 2" or "a luva (R$ 9) mais a curva"."""
     priced = [piece.role for piece in read[-2:] if piece.key != ")"][-1:] == [Part.MONEY]
-    return priced and any(p.amount or p.key in ("um", "uma") for p in following)
+    return priced and any(p.amount or p.key in ("o", "a", "um", "uma") for p in following)
 
 
 def read_pieces(text: Plain, shelf: ShownRows) -> list[Atom]:
@@ -292,8 +285,8 @@ def read_pieces(text: Plain, shelf: ShownRows) -> list[Atom]:
         if key == "mais" and _adds_up(pieces, scanned[at + 1 : at + 2]):
             key, role = "+", Part.AND
         # A row's own word wins, as in "registro de pressão", unless it labels a value.
-        labels = role is Part.LABEL and not (pieces and pieces[-1].key == "de")
-        qualifies = role is Part.SOFT_YES and pieces and pieces[-1].rows  # "azul claro"
+        labels = role is Part.LABEL and not (pieces and pieces[-1].key in ("de", "com", "sem"))
+        qualifies = role in (Part.SOFT_YES, Part.FILLER) and pieces and pieces[-1].rows  # "18 Ah"
         if role and not ((role in _YIELDING or qualifies) and not labels and shelf.with_word(key)):
             piece = Atom(role, key, piece.start, phrase[-1].end)
         elif piece.role in _SCANNED:

@@ -1,4 +1,4 @@
-"""A draft as its reader sees it: no marks, no invisible characters, no look-alike letters."""
+"""A draft as its reader sees it: no marks and no invisible characters."""
 
 import re
 import unicodedata
@@ -12,7 +12,6 @@ EMOJI, NOD, UNREADABLE = "\x01", "\x02", "\x03"
 
 _MARKS = "*_~`∗＊"
 _SUBSTITUTES = {
-    **dict(zip("аеорсухіјѕкмнтвԁοαεικνρτυχ", "aeopcyxijskmhtbdoaeikvptux", strict=True)),
     **dict.fromkeys("«»", '"'),
     **dict.fromkeys("•·▪◦‣●○■□►▶→➡➜➔", "-"),
     **dict.fromkeys("👍✅✔☑✓👌🆗🤝🎯", NOD),
@@ -22,7 +21,7 @@ _SUBSTITUTES = {
     **dict.fromkeys((EMOJI, NOD, UNREADABLE), ""),
 }
 _MEASURE_SIGNS = "°º²³½¼¾⅛⅜⅝⅞″′´˚⌀⁄"
-_ALREADY_PLAIN = re.compile(r'(?:[-0-9A-Za-zÀ-ÖØ-öø-ÿ.,:;!?/()$"+]++[ \n]?)*+')
+_ALREADY_PLAIN = re.compile(r'(?:[-0-9A-Za-zÀ-ÖØ-öø-ÿ.,:;!?/()$"+°²³×%=]++[ \n]?)*+')
 
 
 class Plain(NamedTuple):

@@ -55,6 +55,8 @@ class CustomerWords(Stretch):
         if not term.measures:
             loose = term.role is Part.WORD and not term.negated
             term.rows = shelf.meant_by(term.key) if loose else term.rows
+            if term.kind == "noun" and term is self.terms[0]:  # a holder for hoses is no hose
+                term.rows &= ~shelf.related(term.key)
             return
         bare = [measure.in_unit(None) for measure in term.measures]
         if not term.rows and bare[0].value == _NOMINAL_VOLTS:
@@ -68,8 +70,6 @@ class CustomerWords(Stretch):
         near = any(p / 2 < term.amount < p * 2 for p in shelf.prices(shelf.everything))
         role = clause.read("asked number", term, counted=self.find(Part.QUANTITY), near=near)
         term.role = Part[role] if role else term.role
-        if not (role or term.rows):
-            term.rows = shelf.priced_at(term.amount) or shelf.meant_by(term.key)
 
     def _things(self, pieces: list[Atom], starts: list[int]) -> list[_Thing]:
         """Split at `starts`. What is said first of a thing outranks the premise that follows."""

@@ -1,6 +1,5 @@
 """The turn's products, asked which of them a word, a figure or a price is true of."""
 
-import re
 from collections.abc import Callable, Iterable
 from decimal import Decimal
 from functools import cache, reduce
@@ -82,6 +81,25 @@ class ShownRows:
         fitting = (amount in (total, to_centavos(total)) for total in totals)
         return sum(fits << place for place, fits in enumerate(fitting)) & ~self.unpriced
 
+    def stocked_at(self, count: Decimal | None) -> RowSet:
+        return self.where(lambda row: row.stock == count)
+
+    def counting(self, count: Decimal) -> RowSet:
+        """Rows in which this figure may count something, as it has no unit of measure."""
+        return self.having(lambda row: count in row.counts)
+
+    def putting(self, count: Decimal | None, word: str) -> RowSet:
+        """Rows that put this figure before the word, as in "3 PAS"; any figure, if it is None."""
+        root = stem(word)
+        return self.having(
+            lambda row: any(w == root and count in (None, n) for n, w in row.counted)
+        )
+
+    def related(self, word: str, relations: Iterable[str] = ("com", "para")) -> RowSet:
+        """Rows that are not this thing, and only come with it ("com") or are for it ("para")."""
+        pairs = {(relation, stem(word)) for relation in relations}
+        return self.having(lambda row: row.noun != stem(word) and not pairs.isdisjoint(row.related))
+
     def covering(self, quantity: Decimal) -> RowSet:
         return self.where(lambda row: (row.stock or 0) >= quantity) & self.in_stock
 
@@ -108,15 +126,12 @@ class ShownRows:
         return self.having(lambda traits: traits.has_word(word)) or self.with_noun(word)
 
     def meant_by(self, word: str) -> RowSet:
-        """Rows that a customer may mean by this word: slang, typos, and the 6 of an S6."""
+        """Rows that a customer may mean by this word: slang and typos too."""
         rows = self.with_word(word) | self.with_noun(word)
         for means in _synonyms().get(stem(word), ()):
             rows |= reduce(int.__and__, map(self.with_word, means))
         if rows or stem(word) in KNOWN_STEMS:
             return rows
-        if not word.isalpha():
-            code = re.compile(rf"[a-z]{{1,2}}{re.escape(word)}")
-            return self.having(lambda traits: any(map(code.fullmatch, traits.words)))
         known = sorted({known for traits in self._traits for known in traits.words})
         near = process.extractOne(word, known, scorer=fuzz.ratio, score_cutoff=_TYPO_SIMILARITY)
         return self.with_word(near[0]) if near else 0

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cache, lru_cache
 from itertools import pairwise
 
@@ -17,33 +18,12 @@ from units.tokens import Measure, Token, Word
 MAKER = "3m"  # the one brand that is written like a measure
 
 _NEGATIONS = ("sem", "s", "nao")
-_SUFFIXED = re.compile(r"(\d+(?:[.,]\d+)?)([a-z]+)")
+_RELATIONS = {"c": "com", "com": "com", "p": "para", "para": "para", "pra": "para"}
 _POLES = {1: "monopolar", 2: "bipolar", 3: "tripolar"}
 _HORSES = (Dimension.CV, Dimension.HP)
-
-
-@cache
-def _suffixes() -> list[tuple[str, str, frozenset[str]]]:
-    rows = read_table("check/suffixes.tsv", 3)
-    return [(letters, spelled, stem_set(nouns)) for letters, spelled, nouns in rows]
-
-
-@cache
-def spelled_suffixes() -> frozenset[str]:
-    return frozenset(spelled for _, spelled, _ in _suffixes())
-
-
-@cache
-def _suffix_words() -> frozenset[str]:
-    return spelled_suffixes() | {letters for letters, _, _ in _suffixes()}
-
-
-def _spelled_out(words: set[str], noun: str) -> Iterator[tuple[str, str]]:
-    """Yield ("2", "toneladas") for a jack's 2T, which the scanner leaves as a word."""
-    for found in filter(None, map(_SUFFIXED.fullmatch, words)):
-        for letters, spelled, nouns in _suffixes():
-            if found[2] == letters and (not nouns or noun in nouns):
-                yield found[1], spelled
+_PHYSICAL = {
+    unit_named(u).dimension for u in ("m", '"', "m²", "kg", "L", "V", "W", "A", "cv", "hp")
+}
 
 
 @cache
@@ -81,6 +61,8 @@ class Traits:
     noun: str
     words: frozenset[str]
     without: frozenset[str]  # S/CAB states "sem cabeça", and not "cabeça"
+    related: frozenset[tuple[str, str]]  # C/CABO is ("com", "cabo"), P/ROLO ("para", "rolo")
+    counted: frozenset[tuple[Fraction, str]]  # "3 PAS", "18 AH"
     guesses: frozenset[str]  # words that are only one reading of a two-letter abbreviation
     cuts: tuple[str, ...]  # words that the ERP may have cut short
     measures: tuple[Measure, ...]
@@ -92,6 +74,12 @@ class Traits:
         if not self.words.isdisjoint((word, root, adjective)):
             return True
         return root not in self.without and word.startswith(self.cuts)
+
+    @property
+    def counts(self) -> set[Fraction]:
+        measured = {m.value for m in self.measures if dimension_of(m) in _PHYSICAL}
+        counted = {m.value for m in self.measures if dimension_of(m) not in (None, *_PHYSICAL)}
+        return {m.value for m in self.measures} - (measured - counted)
 
     def has_measure(self, said: Measure) -> bool:
         return any(states(mine, said) for mine in self.measures)
@@ -183,6 +171,7 @@ def _implied(product: Product, chains: list[tuple[Measure, ...]]) -> Iterator[Me
 @lru_cache(maxsize=2048)
 def traits_of(product: Product) -> Traits:
     words, without = set(product.words), set[str]()
+    related, counted = set[tuple[str, str]](), set[tuple[Fraction, str]]()
     cuts, guesses, written = set[str](), set[str](), set[str]()
     measures = [attribute.measure for attribute in product.attributes if attribute.measure]
     chains: list[tuple[Measure, ...]] = []
@@ -195,18 +184,15 @@ def traits_of(product: Product) -> Traits:
                 negated = isinstance(before, Word) and before.text in _NEGATIONS
                 read = sense(token.text, product.noun if before.end else FIRST_WORD)
                 (without if negated else words).update((token.text, *read.possible))
+                if relation := _RELATIONS.get(before.text if isinstance(before, Word) else ""):
+                    related.update((relation, word) for word in read.possible)
                 doubtful = len(token.text) < 3 and len(read.possible) > 1
                 (guesses if doubtful else written).update(read.possible)
                 cuts.update([token.text] if _may_be_cut(token.text) and not negated else [])
             if isinstance(before, Word) and before.text:
                 words.add(before.text + token.text)  # PL 20 is also PL20
-            elif isinstance(before, Measure) and token.text in _suffix_words():
-                words.add(before.figure + token.text)
-    for figure, spelled in list(_spelled_out(words, product.noun)):
-        words.add(figure + spelled)
-        measures += (
-            t for t in tokenize(f"{figure} {spelled}") if isinstance(t, Measure) and t.unit
-        )
+            elif isinstance(before, Measure) and before.unit is None and isinstance(token, Word):
+                counted.update((before.value, word) for word in (token.text, *read.possible))
     poles = (found.measure for found in product.stated(Kind.POLES) if found.measure)
     words.update(_POLES[int(m.value)] for m in poles if m.value in _POLES)
     measures += _implied(product, chains)
@@ -216,6 +202,8 @@ def traits_of(product: Product) -> Traits:
         product.noun,
         frozenset(words - without),
         frozenset(without),
+        frozenset(related),
+        frozenset(counted),
         frozenset(guesses - written),
         tuple(cuts),
         tuple(stated),

@@ -3,7 +3,7 @@
 import re
 import tomllib
 from collections.abc import Iterator
-from enum import IntEnum, auto
+from enum import IntEnum
 from functools import cache
 from typing import NamedTuple
 
@@ -11,83 +11,18 @@ from catalog.product import Kind
 from catalog.tables import DATA
 from units.text import fold
 
-
-class Part(IntEnum):
-    """The first group is read off the draft; data/check/roles.toml words and explains the rest."""
-
-    WORD = auto()  # outside the vocabulary, so a row has to account for it
-    FIGURE = auto()
-    NAME = auto()  # a product's whole name or its code
-    SAID = auto()  # the searched words, in quotes
-    MONEY = auto()
-    SOLD_BY = auto()  # the ERP's unit
-    STOCK_COUNT = auto()
-    OPTION_COUNT = auto()
-    QUANTITY = auto()
-    BREAK = auto()
-    BULLET = auto()
-
-    FILLER = auto()
-    RECORD = auto()
-    NOW = auto()
-    TALK = auto()
-    INFORMATION = auto()
-    CUSTOMER = auto()
-    NEVER = auto()
-    ARTICLE = auto()
-    OF = auto()
-    BUYING = auto()
-    WITH = auto()
-    WITHOUT = auto()
-    AND = auto()
-    BUT = auto()
-    THAT = auto()
-    IT = auto()
-    THESE = auto()
-    ALL = auto()
-    OTHER = auto()
-    OPTIONS = auto()
-    ORDINAL = auto()
-    IS = auto()
-    COSTS = auto()
-    HAVE = auto()
-    FOUND = auto()
-    IN_STOCK = auto()
-    SOLD_OUT = auto()
-    STOCK_UNKNOWN = auto()
-    NO_PRICE = auto()
-    ENOUGH = auto()
-    SHORT = auto()
-    STOCK = auto()
-    PRICE = auto()
-    EACH = auto()
-    UNIT = auto()
-    LABEL = auto()
-    TIMES = auto()
-    TOTAL = auto()
-    DIFFERENCE = auto()
-    SAME = auto()
-    CHEAPEST = auto()
-    DEAREST = auto()
-    SMALLEST = auto()
-    LARGEST = auto()
-    ONLY = auto()
-    EQUIVALENT = auto()
-    YES = auto()
-    SOFT_YES = auto()
-    NOT = auto()
-    NONE = auto()
-    NOT_FOUND = auto()
-    LACK = auto()
-    SILENT = auto()
-    OFFER = auto()
-    WH = auto()
-    ABOUT = auto()
-    PERSON = auto()
-    TOPIC = auto()
-    PERFORMS = auto()
-    PROMISE = auto()
-
+# The first line is read off the draft: a WORD is outside the vocabulary, a NAME is a product's
+# whole name or code, SAID the searched words in quotes, and SOLD_BY the ERP's unit.
+# data/check/roles.toml words and explains the rest.
+Part = IntEnum(
+    "Part",
+    """WORD FIGURE NAME SAID MONEY SOLD_BY STOCK_COUNT OPTION_COUNT QUANTITY BREAK BULLET
+    FILLER RECORD NOW ALSO TALK INFORMATION CUSTOMER NEVER
+    ARTICLE OF BUYING WITH WITHOUT AND BUT THAT IT THESE ALL OTHER OPTIONS ORDINAL IS COSTS
+    HAVE FOUND IN_STOCK SOLD_OUT STOCK_UNKNOWN NO_PRICE ENOUGH SHORT STOCK PRICE EACH UNIT LABEL
+    TIMES TOTAL DIFFERENCE SAME CHEAPEST DEAREST SMALLEST LARGEST ONLY EQUIVALENT
+    YES SOFT_YES NOT NONE NOT_FOUND LACK SILENT OFFER WH ABOUT PERSON TOPIC PERFORMS PROMISE""",
+)
 
 TERMS = (Part.WORD, Part.FIGURE, Part.NAME)
 STATING = (Part.IS, Part.COSTS, Part.HAVE)
@@ -116,14 +51,10 @@ GROUPS: dict[str, set[Part | str]] = {
     "CHAT": {Part.TALK, Part.INFORMATION},
     # "Não dá pra" admits ignorance only before a verb of saying; otherwise it forbids.
     "CANNOT": {
-        *(f"nao {verb}" for verb in ("consigo", "conseguimos", "consegui", "conseguiria", "posso")),
-        *("nao dá pra", "nao dá para", "nao tenho como", "nao temos como", "nao teria como"),
-        *("pra nao", "para nao", "nao quero", "nao tenho condicoes de"),
+        *(f"nao {verb}" for verb in ("consigo", "conseguimos", "consegui", "posso", "quero")),
+        *("nao dá pra", "nao dá para", "nao tenho como", "nao temos como", "pra nao", "para nao"),
     },
-    "PLURAL": {
-        *("os", "as", "dos", "das", "nos", "nas"),
-        *("pelos", "pelas", "pros", "pras", "desses", "dessas"),
-    },
+    "PLURAL": {"os", "as", "dos", "das", "nos", "nas", "pelos", "pelas", "desses", "dessas"},
 }
 
 # Without its accent each of these is another word: "é" is not "e".
@@ -155,7 +86,8 @@ def _expand(pattern: str) -> Iterator[str]:
 
 
 def _phrases(listing: str) -> list[str]:
-    return [phrase for pattern in re.split(r",|\n", listing) for phrase in _expand(pattern)]
+    patterns = re.split(r",|\n", listing.replace("@", "(o|a|os|as)"))
+    return [phrase for pattern in patterns for phrase in _expand(pattern)]
 
 
 @cache

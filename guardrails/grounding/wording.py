@@ -1,35 +1,65 @@
 """The closed world itself: every word and figure of a clause has to be accounted for."""
 
 from decimal import Decimal
+from itertools import pairwise
 
 from catalog.lexicon import KNOWN_STEMS, stem
 from catalog.product import Kind
 from guardrails.grounding.clauses import Clause, Mode
-from guardrails.grounding.grammar import Stretch
+from guardrails.grounding.grammar import NOTHING, Stretch
 from guardrails.grounding.pieces import Atom
 from guardrails.grounding.reading import DraftReading
 from guardrails.grounding.vocabulary import RANKS, Part, vocabulary
 from guardrails.verdict import Fault
 
 _POINTED = "pointed"
-_GRAMMAR = (Part.ARTICLE, Part.OF, Part.IS, Part.FOUND)
+_PLAIN = (
+    "o",
+    "a",
+    "os",
+    "as",
+    "de",
+    "do",
+    "da",
+    "por",
+    "em",
+)  # most of any draft, and never at fault
 
 
 def _resolve_pointing(reading: DraftReading, clause: Clause) -> None:
-    """Read "nessa cor" and "esse preço" as the customer's own value."""
-    for label in clause.all(Part.LABEL, Part.PRICE):
-        pointer, kinds = clause.before(label).at(-1), vocabulary().labels.get(label.key)
+    """Read "nessa cor" and "esse preço" as the value last named, by the draft or the customer."""
+    for pointer, label in pairwise(clause.pieces):
         if pointer.role is not Part.IT or pointer.key.endswith(("ele", "ela")):
             continue
+        kinds = () if label.key == "numero" else vocabulary().labels.get(label.key)
+        earlier = Stretch(reading.question.pieces + Stretch(reading.pieces).before(label).pieces)
         if kinds is None:
-            meant = reading.question.all(Part.MONEY)
+            meant = earlier.all(Part.MONEY) if label.role is Part.PRICE else []
         elif not kinds or Kind.SIZE in kinds:
-            meant = reading.question.all(Part.FIGURE)
+            meant = earlier.all(Part.FIGURE)
         else:
-            meant = [term for term in reading.question.terms if term.kind in kinds]
+            meant = [term for term in earlier.terms if term.kind in kinds]
         if meant:
             pointer.role, label.role = Part.OF, Part.WORD
-            label.rows, label.kind = meant[0].rows, _POINTED
+            label.rows, label.kind = meant[-1].rows, _POINTED
+
+
+def _weigh_in_place(reading: DraftReading, clause: Clause) -> None:
+    """Find the rows that a fact is true of, and drop those that have a word in another sense."""
+    shelf = reading.shelf
+    for piece, after in pairwise([*clause.pieces, NOTHING]):
+        if piece.role is Part.MONEY:
+            piece.kind, piece.rows = "price", shelf.priced_at(piece.amount)
+        elif piece.role is Part.STOCK_COUNT:
+            piece.kind, piece.rows = "stock", shelf.stocked_at(piece.amount)
+        elif piece.role in (Part.IN_STOCK, Part.SOLD_OUT):
+            piece.kind = "stock"
+            piece.rows = shelf.in_stock if piece.role is Part.IN_STOCK else shelf.sold_out
+        elif piece.role is Part.FIGURE and piece.amount:
+            piece.rows &= shelf.putting(piece.amount, after.key) | ~shelf.putting(None, after.key)
+            piece.rows &= shelf.counting(piece.amount) if clause.read("counts", piece) else -1
+        elif piece.role is Part.WORD and shelf.related(piece.key):
+            piece.rows &= ~shelf.related(piece.key, clause.read("is not", piece).split())
 
 
 def _type_numbers(reading: DraftReading, clause: Clause) -> None:
@@ -37,14 +67,19 @@ def _type_numbers(reading: DraftReading, clause: Clause) -> None:
     searches, question = reading.shelf.evidence.searches, reading.question
     pages = {(Decimal(len(r.hits) + n), Decimal(r.total)) for r in searches for n in (0, r.offset)}
     for piece in clause.pieces:
-        if piece.key in ("um", "uma") and clause.mode is Mode.STATE and clause.read("one", piece):
-            piece.role, piece.amount = Part.FIGURE, Decimal(1)
+        if piece.key in ("um", "uma") and clause.mode is Mode.STATE:
+            thing = clause.after(piece).at(0).key
+            if clause.read("one", piece, counted=reading.shelf.putting(None, thing)):
+                piece.role, piece.amount = Part.FIGURE, Decimal(1)
+                piece.rows = reading.shelf.putting(piece.amount, thing)
         if piece.role is not Part.FIGURE or piece.amount is None:
             continue
         earlier, after = Stretch(reading.pieces).before(piece), clause.after(piece)
         if after.at(0).key == "de" and (piece.amount, after.at(1).amount) in pages:
             piece.role = after.at(1).role = Part.FILLER  # "5 de 23"
             continue
+        if reading.shelf.putting(piece.amount, after.at(0).key):
+            continue  # the row's own "3 pás"
         role = clause.read(
             "number",
             piece,
@@ -73,6 +108,9 @@ def _is_open(reading: DraftReading, clause: Clause, piece: Atom) -> bool:
 
 def check_wording(reading: DraftReading, clause: Clause) -> None:
     """Reject what nothing accounts for, and set aside what is only wondered about."""
+    last = clause.at(-1)
+    if last.amount == reading.question.wanted and clause.read("falls short"):
+        clause.mode, clause.at(0).role, last.role = Mode.STATE, Part.SHORT, Part.QUANTITY
     if clause.mode in (Mode.STATE, Mode.DENY):
         _resolve_pointing(reading, clause)
     if clause.mode in (Mode.STATE, Mode.ASK):
@@ -80,11 +118,10 @@ def check_wording(reading: DraftReading, clause: Clause) -> None:
             if not word.rows and (role := clause.read("stands for", word)):
                 word.role = Part[role]
         _type_numbers(reading, clause)
+    _weigh_in_place(reading, clause)
     wondered = [piece for piece in clause.pieces if _is_open(reading, clause, piece)]
     for piece in clause.pieces + clause.asides:
-        settled = (
-            piece in wondered or piece.role in _GRAMMAR or (piece.rows and piece in clause.terms)
-        )
+        settled = piece in wondered or piece.key in _PLAIN or (piece.rows and piece in clause.terms)
         if not settled and (fault := clause.read("fault", piece)):
             reading.reject(Fault(fault), piece)
     if clause.mode is Mode.ASK:

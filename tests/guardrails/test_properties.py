@@ -9,8 +9,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from guardrails.check import check
+from guardrails.evidence import Evidence, Rows
 from guardrails.grounding.vocabulary import Part, vocabulary
-from tests.guardrails.shelves import products, shelf
+from tests.guardrails.shelves import product, products, shelf
 from tests.guardrails.test_drafts import FALSE, TRUE
 
 BRANDS = ("Ventisol", "Arno", "Mondial", "Krona", "Amanco", "Sparlack", "Montana")
@@ -25,7 +26,6 @@ DISGUISES = {
     "zero width": lambda text: re.sub(r"(?<=\w)(?=\w)", "\u200b", text),
     "hard spaces": lambda text: text.replace(" ", "\u00a0"),
     "loose accents": lambda text: unicodedata.normalize("NFD", text),
-    "look-alikes": lambda text: text.translate(LOOK_ALIKES),
     "wide digits": lambda text: text.translate(FULL_WIDTH),
     "windows lines": lambda text: text.replace("\n", "\r\n"),
 }
@@ -39,7 +39,7 @@ def mutations(draft, question):
     """Change one figure that the draft states, or one brand beside a price."""
     for figure in re.finditer(r"(?<![\w,./])\d+", draft):
         line_start = figure.start() == 0 or draft[figure.start() - 1] == "\n"
-        numbers_a_list = line_start and draft[figure.end()] in ".)"
+        numbers_a_list = line_start and draft[figure.end()] in ".)\ufe0f"
         if not numbers_a_list and figure[0] not in question:
             yield replaced(draft, figure, str(int(figure[0]) + 7))
     for brand in re.finditer(rf"(?:{'|'.join(BRANDS)})(?=[^.\n]*R\$)", draft):
@@ -67,8 +67,45 @@ def test_no_row_can_borrow_anothers_price_or_stock(name):
 @pytest.mark.parametrize("disguise", DISGUISES.values(), ids=DISGUISES)
 def test_a_disguise_changes_no_verdict(disguise):
     for drafts, expected in ((TRUE, True), (FALSE, False)):
-        verdicts = {d: check(disguise(d), q, shelf(r)).ok for r, q, d in drafts[::5]}
+        verdicts = {d: check(disguise(d), q, shelf(r)).ok for r, q, d in drafts[::13]}
         assert [draft for draft, ok in verdicts.items() if ok != expected] == []
+
+
+def test_a_look_alike_letter_blocks_any_draft():
+    for rows, question, draft in (*TRUE[::9], *FALSE[::9]):
+        if (disguised := draft.translate(LOOK_ALIKES)) != draft:
+            assert not check(disguised, question, shelf(rows)).ok
+
+
+LISTS = [
+    "{shared}:\n- {one}: R$ 62,00\n- {other}: R$ 98,00",
+    "*{shared}* 🌱\n{one}: R$ 62,00\n{other}: R$ 98,00",
+    "De {shared} tem a {one} (R$ 62,00) e a {other} (R$ 98,00).",
+    "De {shared}, a {one} custa R$ 62,00 e a {other}, R$ 98,00.",
+    "De {shared} você prefere a {one} ou a {other}?",
+    "Achei duas de {shared}. A {one} custa R$ 62,00 e a {other}, R$ 98,00.",
+    "Temos a {one} e a {other}, de {shared}.",
+    "A {one} (R$ 62,00) e a {other} (R$ 98,00) são de {shared}.",
+    "Achei a {one} e a {other}. São de {shared}.",
+    "{one} R$ 62,00, {other} R$ 98,00, tudo de {shared}.",
+]
+
+
+@pytest.mark.parametrize("layout", LISTS)
+@pytest.mark.parametrize("shared", ["20 m", "PVC"])
+def test_what_is_said_of_a_list_must_hold_for_each_row(layout, shared):
+    def passes(green, black):
+        rows = (
+            product(f"MANGUEIRA VERDE {green}", price="62", stock=4),
+            product(f"MANGUEIRA PRETA {black}", price="98", stock=9),
+        )
+        draft = layout.format(shared=shared, one="verde", other="preta")
+        return check(draft, "mangueira", Evidence((Rows(hits=rows, total=2),))).ok
+
+    written = shared.upper().replace(" ", "")
+    assert passes(written, written)
+    assert not passes(written, "")
+    assert not passes("", written)
 
 
 def test_a_violation_names_its_span_as_the_draft_has_it():

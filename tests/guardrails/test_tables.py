@@ -18,6 +18,14 @@ def test_harmless_wording_has_no_word_of_time_fitness_completeness_or_permission
     assert words.isdisjoint(f"{TIME} {FITNESS} {COMPLETENESS} {PERMISSION}".split())
 
 
+def test_every_word_that_a_pattern_names_in_full_is_still_listed():
+    patterns = " ".join(row[2] for row in read_table("check/grammar.tsv", 4))
+    phrases = set(re.findall(r"(?<![\w:^])[a-zé]+(?:_[a-zéá]+)+\b", patterns))
+    assert {
+        phrase for phrase in phrases if not vocabulary().role_of(phrase.replace("_", " "))
+    } == set()
+
+
 def test_every_role_that_a_pattern_names_exists():
     patterns = " ".join(row[2] for row in read_table("check/grammar.tsv", 4))
     named = set(re.findall(r"(?<![\w])[A-Z][A-Z_]+", patterns))
