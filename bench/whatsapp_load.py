@@ -3,7 +3,8 @@
     python -m bench.whatsapp_load [--rate 200] [--customers 1000] [--seconds 60] [--against DIR]
 
 Posts leave on a fixed schedule and are timed from when they were due, so a stall cannot hide.
-The exit status is 1 if a target is missed.
+The service's processor time is its own process's. The generator's, and how late its posts left,
+are printed apart. The exit status is 1 if a target is missed.
 """
 
 import argparse
@@ -19,6 +20,7 @@ import tempfile
 import time
 from collections import defaultdict
 from dataclasses import dataclass, field
+from operator import sub
 from pathlib import Path
 from unittest.mock import patch
 
@@ -44,7 +46,10 @@ class Run:
     replied: list[float] = field(default_factory=list)
     unanswered: dict[str, list[float]] = field(default_factory=lambda: defaultdict(list))
     megabytes: list[float] = field(default_factory=list)
+    late: list[float] = field(default_factory=list)  # how long after it was due each post left
     cpu_seconds: float = 0
+    generator_seconds: float = 0
+    cores_to_others: float = 0
 
 
 def questions(catalog: Path | None) -> list[str]:
@@ -62,6 +67,7 @@ async def stream(
 
     async def post(phone: str, words: str, due: float) -> None:
         run.unanswered[phone].append(due)
+        run.late.append(time.monotonic() - due)
         run.refused += await meta.deliver(text(phone, words)) != 200
         run.acknowledged.append(time.monotonic() - due)
 
@@ -118,6 +124,12 @@ async def watch_memory(process: psutil.Process, megabytes: list[float]) -> None:
         await asyncio.sleep(1)
 
 
+def clocks(service: psutil.Process) -> tuple[float, ...]:
+    """Return the wall's seconds, then the processor's: in all, for the service, and for us."""
+    busy = psutil.cpu_times().user + psutil.cpu_times().system
+    return time.monotonic(), busy, sum(service.cpu_times()[:2]), time.process_time()
+
+
 def percentile(values: list[float], rank: int) -> float:
     return statistics.quantiles(values, n=100, method="inclusive")[rank - 1]
 
@@ -129,17 +141,19 @@ async def service_run(meta: Meta, options: argparse.Namespace, asked: list[str],
         export = Path(shutil.copy(options.catalog or Shop.open(DEMO).catalog_path, shop))
         environment = meta.environment | {"PYTHONPATH": str(code.resolve())}
         async with serving(meta, shop, "--catalog", str(export), environment=environment) as server:
-            await stream(meta, options, asked[::7], 1, DRAIN_SECONDS)  # loads what is read lazily
+            await stream(meta, options, asked[::7], 1, DRAIN_SECONDS)  # opens the connections
             meta.sent.clear()
+            meta.marks.clear()
             if options.reload:
                 asyncio.get_running_loop().call_later(options.seconds / 4, export.touch)
             process, megabytes = psutil.Process(server.pid), []
-            cpu_at_start = sum(process.cpu_times()[:2])
+            before = clocks(process)
             watcher = asyncio.create_task(watch_memory(process, megabytes))
             run = await stream(meta, options, asked, options.seconds, DRAIN_SECONDS)
             watcher.cancel()
             run.megabytes = megabytes
-            run.cpu_seconds = sum(process.cpu_times()[:2]) - cpu_at_start
+            wall, busy, run.cpu_seconds, run.generator_seconds = map(sub, clocks(process), before)
+            run.cores_to_others = max(0, busy - run.cpu_seconds - run.generator_seconds) / wall
     return run
 
 
@@ -171,11 +185,16 @@ async def measure(options: argparse.Namespace) -> bool:
     print(f"reply in     p50 {lag:.2f} s, p99 {worst_lag:.2f} s, with the burst window")
     print(f"memory       {first:.0f} MB at the start, {halfway:.0f} halfway, {last:.0f} at the end")
     cost = run.cpu_seconds / len(meta.sent) * 1000
-    print(f"processor    {cost:.2f} ms a reply")
+    print(f"processor    {cost:.2f} ms a reply, with {len(meta.marks)} read marks in all")
+    own, late = run.generator_seconds / len(meta.sent) * 1000, percentile(run.late, 99) * 1000
+    print(f"generator    {own:.2f} ms a reply; its posts left {late:.1f} ms late at p99")
+    print(f"others       {run.cores_to_others:.1f} of {psutil.cpu_count()} cores")
     if other:
         its_cost = other.cpu_seconds / other_replies * 1000
         print(f"against      {its_cost:.2f} ms a reply (ratio {cost / its_cost:.2f})")
-        print(f"             {other_replies} replies, p99 {percentile(other.replied, 99):.2f} s")
+        its_lag, its_p99 = percentile(other.replied, 99), percentile(other.acknowledged, 99) * 1000
+        print(f"             {other_replies} replies, p99 {its_lag:.2f} s; 200 in {its_p99:.0f} ms")
+        print(f"             with {other.cores_to_others:.1f} cores to others")
     targets = {
         "every message answered": not (run.refused or lost or invalid),
         f"200 at p99 under {P99_TARGET_MS} ms": p99 < P99_TARGET_MS,
