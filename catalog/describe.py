@@ -46,12 +46,13 @@ def _product(row: Row, read: Description) -> Product:
     words = _NO_KEYS
     terms, sizes = (read.noun,) if read.noun_at == UNWRITTEN else _NO_KEYS, _NO_KEYS
     attributes = _NO_ATTRIBUTES
-    for spelled, certain, possible, size_keys, stated in read.statements:
-        spellings.append(spelled)
-        words += certain
-        terms += possible
-        sizes += size_keys
-        attributes += stated
+    for said in read.statements:
+        spellings.append(said.spelled)
+        words += said.certain
+        terms += said.terms
+        if said.keys or said.attributes:
+            sizes += said.keys
+            attributes += said.attributes
     if "+" in description:
         terms += tuple(map(layout, PINS.finditer(description.lower())))
     if read.family.coded:

@@ -1,11 +1,12 @@
 """Reads the figures of a description, in the light of its family and the words around them."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from itertools import chain
 from operator import attrgetter
 
 from catalog.description import Description
-from catalog.families import UNLISTED, Family, family_of
+from catalog.families import SOLE_FAMILIES, UNLISTED, Family, family_of
 from catalog.guesses import is_guess, settled
 from catalog.lexicon import BRANDS, COUNTED_WORDS, SET_NOUNS, sense
 from catalog.pieces import Piece
@@ -48,6 +49,8 @@ def _label(read: Description, at: int, text: str, family: Family) -> str:
 
 def _family(read: Description) -> Family:
     kind = read.heads[1] if read.noun in SET_NOUNS and read.heads[1:] else read.noun
+    if sole := SOLE_FAMILIES.get((kind,)):
+        return sole
     family = family_of(kind, chain.from_iterable(map(_TERMS, read.statements)))
     if family is UNLISTED:  # CONTRA PINO is a contrapino
         return family_of(kind + read.pieces[read.noun_at + 1].root, ())
@@ -64,7 +67,7 @@ def _read_code(read: Description, at: int, family: Family) -> str:
         return f"{piece.text} {unit}" if unit else ""  # the D of 110X24D
     if number := family.number_in(piece.text):
         sizes = figures_statement(number, family, "").keys
-        read.statements[at] = piece.said._replace(keys=sizes)
+        read.statements[at] = replace(piece.said, keys=sizes)
     return family.measure_in(piece.text) if piece.kind == "reference" else ""
 
 
@@ -72,7 +75,7 @@ def _after_its_unit(text: str, unit: str, family: Family) -> Statement:
     """Read the 8 of FUROS 8."""
     if not text.isdigit():
         return figures_statement(text, family, "")
-    return figures_statement(f"{text} {unit}", family, "")._replace(spelled=text)
+    return replace(figures_statement(f"{text} {unit}", family, ""), spelled=text)
 
 
 def _measured(attributes: Iterable[Attribute]) -> set[tuple[Kind, Dimension]]:

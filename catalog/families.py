@@ -134,7 +134,5 @@ def family_of(noun: str, words: Iterable[str]) -> Family:
     if not choices:
         return UNLISTED
     if len(choices) > 1 or "" not in choices:
-        for word in words:
-            if word in choices:
-                return choices[word]
-    return choices.get("", UNLISTED)
+        return choices.get(next(filter(choices.__contains__, words), ""), UNLISTED)
+    return choices[""]

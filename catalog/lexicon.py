@@ -193,6 +193,7 @@ def denials_marked(stems: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(WITHOUT + word if last == "sem" else word for last, word in pairs if word != "sem")
 
 
+@lru_cache(maxsize=32768)
 def sense(word: str, context: str = "") -> Sense:
     """Read a folded word. `context` is the row's noun, or FIRST_WORD."""
     return _sense(word, context if context in ABBREVIATIONS.get(word, ()) else "")

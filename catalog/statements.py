@@ -3,7 +3,6 @@
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from typing import NamedTuple
 
 from catalog import keys
 from catalog.families import Family
@@ -37,7 +36,8 @@ _REMEMBERED = 131072
 _counted_words = cache(stems_of)
 
 
-class Statement(NamedTuple):
+@dataclass(slots=True, eq=False)
+class Statement:
     spelled: str
     certain: tuple[str, ...] = ()
     terms: tuple[str, ...] = ()

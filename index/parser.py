@@ -169,7 +169,7 @@ class Parser:
             whole = first.word + second.word
         if whole not in self.words.known:
             may_be_split = not second.link and first.key not in NOUNS and second.key not in NOUNS
-            heard = first.start == 0 and may_be_split and self.words.speller.noun_said_as(whole)
+            heard = first.start == 0 and may_be_split and self.words.speller().noun_said_as(whole)
             whole = heard or first.key
         if whole == first.key:
             return None

@@ -87,11 +87,10 @@ class Postings:
             nouns[product.noun].append(row)
             if product.terms.is_apart:
                 aparts[product.noun].append(row)
-            for pair in pairwise(words):
-                pairs.add(pair)
-                if pair in COMPOUNDS:
-                    compounds[pair].append(row)
-            for colour in COLOURS.intersection(words):
+            pairs.update(own := [*pairwise(words)])
+            for pair in filter(COMPOUNDS.__contains__, own):
+                compounds[pair].append(row)
+            for colour in filter(COLOURS.__contains__, words):
                 colours[colour].append(row)
         self.nouns, self.aparts = _bitmaps(nouns), _bitmaps(aparts)
         self.compounds = _bitmaps(compounds)

@@ -16,6 +16,7 @@ MAX_SIDE = 200
 # What an editor leaves when it turns tabs into spaces.
 _GAP = re.compile(r" {2,}")
 _DECIMAL_COMMA = re.compile(r"(?<=\d),(?=\d)")
+_BEFORE_TEXT = f'"\xa0 {SEPARATORS}'
 _writing = threading.RLock()
 
 
@@ -33,7 +34,7 @@ class Synonym:
 
 def read_synonyms(path: Path) -> list[Synonym]:
     """Return the file's pairs in order, in lower case."""
-    synonyms = []
+    synonyms, source = [], str(path)
     for number, line in enumerate(_read(path).split("\n"), 1):
         if sides := _sides(line):
             if len(sides) < 2 or (len(sides) > 2 and not _has_notes(line)):
@@ -42,7 +43,7 @@ def read_synonyms(path: Path) -> list[Synonym]:
                     f"catalogue says, but found {len(sides)} cell(s): {line.strip()[:80]!r}. "
                     "Give each alternative its own line, and start a title or comment with #."
                 )
-            synonyms.append(Synonym(sides[0], sides[1], str(path), number))
+            synonyms.append(Synonym(sides[0], sides[1], source, number))
     return synonyms
 
 
@@ -107,7 +108,7 @@ def _read(path: Path) -> str:
 
 def _sides(line: str) -> list[str]:
     """Return a line's cells, or none for a blank line or a comment."""
-    if line.lstrip(f'"\xa0 {SEPARATORS}').startswith(("#", "sep=")):
+    if line.lstrip(_BEFORE_TEXT).startswith(("#", "sep=")):
         return []
     if line.count("\t") == 1 and '"' not in line and "#" not in line:  # nearly every line
         return [side for side in map(_tidy, line.split("\t")) if side]

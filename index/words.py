@@ -3,9 +3,11 @@
 import re
 from bisect import bisect_left
 from copy import copy
+from functools import cache
 
 from catalog.lexicon import ABBREVIATIONS, BRANDS, KNOWN_STEMS, SHORTEST_CUT, WITHOUT, sense, stem
 from index.items import QueryPart, read_items
+from index.portuguese import real_words
 from index.query import Meaning
 from index.rows import any_of
 from index.spelling import Speller, nearest_of
@@ -34,7 +36,8 @@ class Words:
     def __init__(self, thesaurus: Thesaurus) -> None:
         self._thesaurus = thesaurus
         self._postings = postings = thesaurus.postings
-        self.speller = Speller(postings, thesaurus.slang)
+        # Built at the first misspelt word, and shared with this object's copies.
+        self.speller = cache(lambda: Speller(postings, thesaurus.slang))
         spelled_right = postings.words.keys() - postings.mended.keys()
         self.known = KNOWN_STEMS | thesaurus.slang | spelled_right | _BRAND_WORDS
         self._findable = sorted(postings.words.keys() | thesaurus.words)
@@ -53,7 +56,7 @@ class Words:
         wholes = (
             [each for each in sense(item.word).possible if each != key] if key.isalpha() else []
         )
-        if wholes and len(key) >= SHORTEST_CUT and item.word in self.speller.real:
+        if wholes and len(key) >= SHORTEST_CUT and item.word in real_words():
             return meaning  # "monta" is a word of its own, and no montante
         if len(wholes) == 1 and meaning.anywhere.issubset(thesaurus.meaning(wholes[0]).anywhere):
             return thesaurus.meaning(wholes[0])
@@ -76,7 +79,7 @@ class Words:
         typed = text[item.start : item.end].lower()
         plural = root + "s" if (root + "s",) in BRANDS else ""  # a maker, said in the singular
         right = plural or self._postings.mended.get(root)
-        right = right or self.undiminished(root) or self.speller.correct(word, typed)
+        right = right or self.undiminished(root) or self.speller().correct(word, typed)
         if right and (phrases := self._thesaurus.tree.following.get(before)):
             right = nearest_of(root, right, phrases.following)
         denial = item.key.removesuffix(root)
@@ -106,5 +109,5 @@ class Words:
 
     def _by_ear(self, absent: Meaning) -> Meaning:
         """Try the other spellings of a word that the catalogue lacks: brocha is broxa."""
-        alike = [self._thesaurus.meaning(stem(w)) for w in self.speller.by_ear(absent.stems[0])]
+        alike = [self._thesaurus.meaning(stem(w)) for w in self.speller().by_ear(absent.stems[0])]
         return either(absent.stems, alike) if any(each.anywhere for each in alike) else absent

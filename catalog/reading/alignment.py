@@ -17,6 +17,8 @@ def aligned_records(table: Table) -> tuple[list[Record], list[Note]]:
     if table.sheet.name or not table.records:
         return table.records, []  # a workbook's cells cannot shift
     width = len(table.header.cells)
+    if all(len(record.cells) == width for record in table.records):
+        return table.records, []
     headed = max((at for at, cell in enumerate(table.header.cells, 1) if cell), default=width)
     widths = Counter(len(cells) for _, cells in table.records if len(cells) > 1)
     usual, count = max(
@@ -24,7 +26,8 @@ def aligned_records(table: Table) -> tuple[list[Record], list[Note]]:
     )
     uniform = count >= _UNIFORM_SHARE * widths.total()
     price_at = table.positions.get("price", width)
-    _refuse_cut_ending(table, headed)
+    if not table.sheet.terminated:
+        _refuse_cut_ending(table, headed)
 
     records, notes = [], []
     for record in table.records:
@@ -54,7 +57,7 @@ def _refuse_cut_ending(table: Table, headed: int) -> None:
         len(last.cells) == 1 and (" " in first or not any(map(str.isdigit, first)))
     )
     shortest = min((len(cells) for _, cells in earlier if len(cells) > 1), default=headed)
-    if not table.sheet.terminated and not is_footer and len(last.cells) < min(shortest, headed):
+    if not is_footer and len(last.cells) < min(shortest, headed):
         raise IncompleteFileError(
             f"the file stops after {len(last.cells)} of this row's {headed} cells, so it is cut "
             "short or still being written; export it again",

@@ -29,11 +29,11 @@ class Splitter:
             line = text[position:end]
             if '"' in line:
                 cells, end = self._quoted_record(text, position)
+                yield number, cells
+                number += text.count("\n", position, end)
             else:
-                cells = line.split(self._separator)
-            yield number, cells
-            number += 1 + text.count("\n", position, end)
-            position = end + 1
+                yield number, line.split(self._separator)
+            position, number = end + 1, number + 1
 
     def _quoted_record(self, text: str, position: int) -> tuple[list[str], int]:
         cells = []

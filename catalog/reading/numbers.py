@@ -6,7 +6,6 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import NamedTuple
 
 from catalog.reading.faults import CatalogError, Place
 from catalog.reading.settings import DecimalMark
@@ -33,7 +32,8 @@ _GRAMMARS: dict[DecimalMark, re.Pattern[str]] = {
 }
 
 
-class Spelling(NamedTuple):
+@dataclass(slots=True)
+class Spelling:
     """A cell's value under each mark, None where the mark cannot read it."""
 
     comma: Decimal | None = None

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import repeat
+from itertools import islice, repeat, zip_longest
 from typing import NamedTuple
 
 from catalog.product import Row
@@ -100,11 +100,11 @@ def read_rows(
 
 
 def _entries(table: Table, records: Sequence[Record]) -> Iterator[_Entry]:
-    def cells(field: str) -> list[Cell]:
-        at = table.positions.get(field)
-        if at is None:
-            return [""] * len(records)
-        return [row[at] if at < len(row) else "" for _, row in records]
+    in_columns = zip_longest(*(record.cells for record in records), fillvalue="")
+    loaded = dict(enumerate(islice(in_columns, max(table.positions.values()) + 1)))
+
+    def cells(field: str) -> Sequence[Cell]:
+        return loaded.get(table.positions.get(field, -1)) or [""] * len(records)
 
     def texts(field: str) -> Iterable[str]:
         return _texts(cells(field)) if field in table.positions else repeat("", len(records))
@@ -122,13 +122,13 @@ def _entries(table: Table, records: Sequence[Record]) -> Iterator[_Entry]:
         *map(names, ("brand", "category")),
         (barcode and _barcode(barcode) for barcode in texts("barcode")),
         *map(texts, ("active", "inactive", "published")),
-        map(_code, texts("parent")),
+        map(_code, texts("parent")) if "parent" in table.positions else texts("parent"),
         *map(cells, ("price", "stock", "sales")),
     )
     return map(_Entry._make, zip(*columns, strict=True))
 
 
-def _texts(cells: list[Cell]) -> Iterable[str]:
+def _texts(cells: Sequence[Cell]) -> Iterable[str]:
     """Tidy a column. Nearly always, no cell needs more than its spaces stripped."""
     stripped = [cell.strip() for cell in cells if isinstance(cell, str)]
     is_clean = len(stripped) == len(cells) and "".join(stripped).isprintable()

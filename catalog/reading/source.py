@@ -120,7 +120,7 @@ def _fit(head: str, separator: str, options: CatalogSettings) -> tuple[int, int,
     """
     rows = (cells for _, cells in Splitter(separator).records(head) if any(cells))
     fits = [
-        (count_headings(cells, options.columns), len(cells))
+        (count_headings(cells, options.columns) if cells[1:] else 0, len(cells))
         for cells in islice(rows, HEADER_WITHIN)
     ]
     return (*max(fits, default=(0, 1)), separator)
