@@ -49,7 +49,8 @@ def _check_claims(reading: DraftReading) -> None:
             check_counts(reading, part)
             binder.settle(part)
         elif part.mode is Mode.CONTRAST:
-            check_contrast(reading, part, subject)
+            if named := check_contrast(reading, part, subject):
+                binder.subject = [named]
         elif part.mode is Mode.SILENT:
             binder.subject = [check_silence(reading, part, subject)]
         else:

@@ -38,7 +38,10 @@ class Binder:
         mention.heading = self._headings[-1] if self._headings else None
         mention.scope = mention.heading.rows if mention.heading else self._shelf.everything
         mention.heads = bool(following.pieces) and mention.heads_what_follows(following)
-        if mention.heads and not mention.find(Part.IT, *TERMS):
+        lists = (
+            mention.first.closer == ":" and mention.at(0).role is Part.IN_STOCK and mention.terms
+        )
+        if lists or (mention.heads and not mention.find(Part.IT, *TERMS)):
             mention.same = False
         mention.same = mention.same or self._adds_to_subject(mention, following)
         starts = self._each_of(mention) or self._starting_points(mention)
@@ -117,24 +120,35 @@ class Binder:
                 self._reading.reject(Fault.WORD, ordinal)
         if mention.sibling and not (mention.terms or mention.kept):  # a second price
             return [self._reading.mentions[-1].described]
-        if not mention.same:
-            replaced = {term.kind for term in mention.terms if mention.sibling} - {"word", "size"}
-            kept = common((term for term in mention.kept if term.kind not in replaced), scope)
-            return [kept & self._variants(mention)]
+        if mention.same:
+            return self._referents(mention)
+        replaced = {term.kind for term in mention.terms if mention.sibling} - {"word", "size"}
+        kept = common((term for term in mention.kept if term.kind not in replaced), scope)
+        return [kept & self._variants(mention)]
+
+    def _referents(self, mention: Naming) -> list[RowSet]:
+        """Return what a pronoun, an "ambos" or an unspoken subject stands for."""
+        scope, products, latest = mention.scope, self._products, self._latest
         if self._denied and mention.find(*FACTS) and not (mention.terms or mention.heads):
             return [0]  # "não achei, mas tem em estoque"
         count, order = mention.find(Part.QUANTITY), self._question.order
         if count and len(order) > 1 and not products and not mention.heading:  # "2 x R$ 9"
             return [union(rows for n, rows in order if n == count.amount)]
-        plural = mention.at(0).key in _PLURALS and not mention.find(Part.STOCK_COUNT, Part.QUANTITY)
+        counts = count or mention.find(Part.STOCK_COUNT) or mention.at(1).role is Part.FIGURE
+        plural, every = mention.at(0).key in _PLURALS and not counts, mention.find(Part.ALL)
         if products and products[-1].first.listed and not mention.first.listed:
             plural |= bool(mention.terms) and mention.last.closer == "."  # a remark under a list
-        if (plural or mention.find(Part.ALL, Part.THESE)) and len(products) > 1:
-            return [product.rows for product in products]
-        if mention.find(Part.ALL) or (plural and mention.terms and not products):
-            return [scope] if mention.heads else singly(union(self.subject)) or [0]
-        if mention.heading and self._latest in (None, mention.heading):
-            return [narrow(scope, self.subject) if self._latest else scope]
+        here = [m for m in products if m.first.sentence == mention.first.sentence]
+        if (plural or every or mention.find(Part.THESE)) and len(products) > 1:
+            return [product.rows for product in (here if len(here) > 1 else products)]
+        if every and every.amount == len(self._question.things) > 1:
+            return self._question.things
+        if every and mention.heads:
+            return [union(self.subject) if here else scope]
+        if every or (plural and mention.terms and not products):
+            return singly(union(self.subject)) or [0]
+        if mention.heading and latest in (None, mention.heading):
+            return [narrow(scope, self.subject) if latest else scope]
         return self.subject
 
     def _variants(self, mention: Naming) -> RowSet:
@@ -166,6 +180,9 @@ class Binder:
         """The subject's terms choose the rows, and the rest must then hold for them."""
         verbs = mention.first.all(Part.IS, Part.HAVE)[:1] if mention.singular else []
         verb = next((verb for verb in verbs if mention.first.read("describes", verb)), None)
+        name = (mention.before(verb) if verb else mention.first).terms
+        if name and name[0].kind == "noun" and not mention.same:  # a filter, not a filter's refill
+            rows = narrow(rows, [common(name, self._shelf.with_noun(name[0].key))])
         for term in mention.terms:
             if verb and term.start > verb.start:
                 rows, verb = self._prefer(mention, rows), None
@@ -187,7 +204,7 @@ class Binder:
             return narrow(rows, [self._question.subject * paired, ~latest.rows])
         if not mention.terms or mention.find(Part.NAME, Part.OTHER, Part.OPTION_COUNT, *_PICKING):
             return rows
-        if latest and mention.singular:
+        if latest and (mention.singular or (latest.singular and not latest.find(Part.MONEY))):
             told = {term.kind for term in mention.terms} - {"size"}
             unsaid = (t for t in latest.terms if t.kind == "word" or t.kind not in told)
             rows = narrow(rows, (term.rows for term in unsaid))

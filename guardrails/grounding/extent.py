@@ -32,7 +32,9 @@ def _scores(product: Product, cue: Atom) -> dict[object, Fraction]:
     skipped = Kind.LENGTH if adjective.startswith(("fin", "gross", "larg", "estreit")) else None
     measures = [a.measure for a in product.attributes if a.measure and a.kind is not skipped]
     kinds = [dimension_of(measure) for measure in measures]
-    chosen = (at for at, kind in enumerate(kinds) if not compared or kind in compared)
+    chosen = (
+        at for at, kind in enumerate(kinds) if kind in (compared or {*kinds} - {Dimension.VOLTAGE})
+    )
     return {(kinds[at], kinds[:at].count(kinds[at])): measures[at].amount for at in chosen}
 
 
@@ -168,7 +170,9 @@ def check_extents(reading: DraftReading) -> None:
         for cue in mention.all(Part.SAME):
             _check_likeness(reading, mention, cue)
         for only in mention.all(Part.ONLY):
-            if not mention.clause_of(only).read("modest", only):
+            if not mention.clause_of(only).read(
+                "modest", only, echo=reading.question.find(Part.ONLY)
+            ):
                 _check_only(reading, mention, only)
         other = None if mention.asks else mention.find(Part.OTHER)
         if other and mention.clause_of(other).find(*VERBS):  # "temos outras cores"

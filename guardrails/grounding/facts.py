@@ -18,7 +18,7 @@ from units.registry import unit_named
 
 _MUCH, _PLENTY = ("bastante", "sobra", "bom"), 50  # and the least stock that they may be said of
 _LITTLE, _FEW = ("pouc", "baixo"), Decimal(5)  # and the most
-_SELLING = ("quantos", "quantas", "levar", "leva")
+_SELLING = ("quantos", "quantas", "levar", "leva", "é so pedir")
 _BULK = {unit_named("m"): 10, unit_named("kg"): 2}  # from here, a figure reads as a lot's size
 
 
@@ -121,6 +121,8 @@ def _check_unit(reading: DraftReading, mention: Naming, piece: Atom) -> None:
         piece,
         verbatim=mention.find(Part.SOLD_BY),
         priced=mention.find(Part.MONEY),
+        counts=piece.key == "cada"
+        and any(c.read("counts", f) for c in mention.clauses for f in c.all(Part.FIGURE)),
         pack=piece.amount and mention.rows & shelf.packed_by(piece.amount),
         bare_price=priced.find(Part.MONEY) and not priced.find(Part.SOLD_BY),
         bulky=any(m.unit in _BULK and m.value >= _BULK[m.unit] for m in piece.measures),

@@ -163,6 +163,9 @@ def _start(last: Naming, clause: Clause, rest: list[Clause]) -> Naming | None:
         return Naming()
     if _breaks_off(last, clause):
         return Naming(same=same)
+    awaited = last.at(0).role is Part.ARTICLE and not last.find(*VERBS, *FACTS)
+    if awaited and clause.at(0).role in VERBS and not clause.joined:  # "o Arno (40 cm) | tem em"
+        return None
     lists = any(c.joined and c.terms for c in rest if c.sentence == clause.sentence)
     told = last.find(*FACTS) or (last.find(*VERBS) and clause.find(*VERBS))
     apposed = clause.opener == "," and not (lists or told)

@@ -22,8 +22,12 @@ def _denied_rows(reading: DraftReading, clause: Clause, subject: RowSet) -> RowS
         rows &= shelf.meant_by(term.key) if loose else term.rows
     if clause.terms and not any(term.kind == "noun" for term in clause.terms):
         # "De 16 mm não achei" denies that size of what was asked for, and not of every row.
-        nouns = [term for term in question.terms if term.kind == "noun"]
+        feature = question.find(Part.WITH)
+        asked = question.before(feature) if feature else question
+        nouns = [term for term in asked.terms if term.kind == "noun"]
         rows = question.prefer(common(nouns[:1], rows))
+    if clause.terms and clause.at(-1).key in ("nele", "nela"):
+        return rows & subject
     if clause.find(Part.OTHER):
         subject = subject if reading.mentions else subject & -subject  # other than one, unnamed
         return (rows if clause.terms else shelf.family(subject)) & ~subject
@@ -116,13 +120,17 @@ def _answers_no(reading: DraftReading) -> bool:
     )
 
 
-def check_contrast(reading: DraftReading, clause: Clause, subject: RowSet) -> None:
-    """Saying "não é 127 V" is a claim too: the row has to state something that excludes it."""
+def check_contrast(reading: DraftReading, clause: Clause, subject: RowSet) -> RowSet:
+    """Saying "não é 127 V" is a claim too: the row must exclude it. Return any rows named."""
     cue = clause.find(Part.NOT, *DENIALS) or clause.at(0)
     verb = clause.after(cue).find(*STATING) if cue.key.startswith("nenhum") else None
     named = common(clause.before(verb or cue).terms, reading.shelf.everything)
     rows = named if verb or clause.at(0).key in ("os", "as") else narrow(named, [subject])
     negated = clause.after(verb or cue).all(Part.WORD, Part.FIGURE, Part.MONEY)
+    asked = reading.question.find(Part.IS)
+    if asked and not negated and clause.before(cue).terms and clause.at(-1).key == asked.key:
+        negated = reading.question.after(asked).terms  # "a preta não vem"
     excluded = any(reading.question.contradicts(rows, term) for term in negated)
     if not clause.read("negation", cue) or not (excluded if negated else _answers_no(reading)):
         reading.reject(Fault.DENIAL, cue)
+    return rows if clause.before(cue).terms else 0

@@ -35,6 +35,8 @@ _MARK = re.compile(
     r"|(?P<WORD>[\x03%$<@]|(?<!n)°|[a-z\d½¼¾⅛⅜⅝⅞]+)"
 )
 _COUNT_OF = re.compile(r"([\d.,]+|[a-z ]+(?= )) ?([a-z]\w*)")
+# What follows the "6 m" of an order, and not that of a size.
+_ORDERED = re.compile(r" (?:d[eoa]|ficam|saem|dao) (?!largura|altura|comprim|espess|diam)")
 _DIMINUTIVE = re.compile(r"inh([oa]s?)$")
 _SCANNED = (Part.WORD, Part.FIGURE)
 _YIELDING = (
@@ -86,12 +88,11 @@ def _literals(text: str, shelf: ShownRows) -> Iterator[Atom]:
     """Yield the spans that are read whole. Where two overlap, the first one holds."""
 
     def find(role: Part, texts: dict[str, RowSet], lead: re.Pattern[str]) -> Iterator[Atom]:
-        leads = list(lead.finditer(text)) if any(whole in text for whole in texts) else []
-        for whole in sorted(texts, key=len, reverse=True):
-            for start, at in (
-                found.span() for found in leads if text.startswith(whole, found.end())
-            ):
-                if not _RUNS_ON.match(text, at + len(whole)):
+        present = sorted(filter(text.__contains__, texts), key=len, reverse=True)
+        leads = [found.span() for found in lead.finditer(text)] if present else []
+        for whole in present:
+            for start, at in leads:
+                if text.startswith(whole, at) and not _RUNS_ON.match(text, at + len(whole)):
                     yield Atom(role, whole, start, at + len(whole), texts[whole], kind="noun")
 
     searches = shelf.evidence.searches
@@ -107,9 +108,8 @@ def _literals(text: str, shelf: ShownRows) -> Iterator[Atom]:
         names[name] |= union(
             rows for longer, rows in names.items() if longer.startswith(name + " ")
         )
-    yield from find(
-        Part.NAME, {name: rows for name, rows in names.items() if " " in name}, _WORD_START
-    )
+    phrases = {name: rows for name, rows in names.items() if " " in name}
+    yield from find(Part.NAME, phrases, _WORD_START)
     yield from find(Part.NAME, shelf.grouped(lambda row: row.sku), _CODE_LEAD)
     for money in _MONEY.finditer(text):
         amount = Decimal(f"{money['whole'].replace('.', '')}.{money['part'] or 0}")
@@ -124,7 +124,9 @@ def _figure(
     """Yield a measure, or the number and the word of "3 disjuntores" and "5 UN"."""
     key, dimension = text.text[start:end], dimension_of(measure)
     parts = None if measure.place else _COUNT_OF.fullmatch(key)
-    if parts and not shelf.having(lambda traits: traits.has_measure(measure)):
+    sized = text.text.endswith(("de ", "com ", "tem ", "x "), 0, start)
+    ordered = parts and parts[2] in shelf.units and not sized and _ORDERED.match(text.text, end)
+    if parts and (ordered or not shelf.having(lambda traits: traits.has_measure(measure))):
         counts = dimension is Dimension.PIECES or parts[2] in shelf.units
         number = tokenize(parts[1], spoken=True)[0]
         if (counts or shelf.with_noun(parts[2])) and isinstance(number, Measure):
@@ -170,6 +172,7 @@ def _scan(text: Plain, shelf: ShownRows) -> list[Atom]:
 def _absorb(last: Atom, piece: Atom, after: Atom, shelf: ShownRows) -> bool:
     """Extend `last` over a piece that belongs to it: a chain's link, amperes, a split code."""
     code, roles = last.key + piece.key, (last.role, piece.role)
+    hyphened = piece.start == last.end + 1 and len(code) < 5 and shelf.with_word(code)  # Wi-Fi
     letters = piece.key if last.measures else last.key
     if roles == (Part.FIGURE, Part.FIGURE) and piece.measures[0].place > 1:
         last.measures, last.amount = last.measures + piece.measures, None
@@ -179,7 +182,7 @@ def _absorb(last: Atom, piece: Atom, after: Atom, shelf: ShownRows) -> bool:
         if not rated or after.role is Part.MONEY:
             return False
         last.measures, last.amount = (amperes,), None
-    elif set(roles) == set(_SCANNED):
+    elif set(roles) == set(_SCANNED) or (roles[0] is roles[1] is Part.WORD and hyphened):
         short = len(letters) < 4 and letters not in vocabulary().roles
         if not (short and shelf.having(lambda row: code in row.words)):
             return False
@@ -256,8 +259,8 @@ def _weigh(term: Atom, before: Atom | None, shelf: ShownRows) -> None:
     else:
         term.rows = shelf.with_word(term.key)
     if not term.rows and term.role is Part.WORD:
-        if term.key in shelf.units:
-            term.role, term.rows = Part.SOLD_BY, shelf.units[term.key]
+        if sold_by := shelf.units.get(term.key) or shelf.units.get(stem(term.key)):
+            term.role, term.rows = Part.SOLD_BY, sold_by
         elif term.key in SPELLINGS or (term.key.endswith(_ABSTRACT) and term.key not in NOUNS):
             term.role = Part.TOPIC
 
@@ -285,7 +288,8 @@ def read_pieces(text: Plain, shelf: ShownRows) -> list[Atom]:
         if key == "mais" and _adds_up(pieces, scanned[at + 1 : at + 2]):
             key, role = "+", Part.AND
         # A row's own word wins, as in "registro de pressão", unless it labels a value.
-        labels = role is Part.LABEL and not (pieces and pieces[-1].key in ("de", "com", "sem"))
+        governed = pieces and pieces[-1].key in ("de", "com", "sem")
+        labels = role is Part.LABEL and not (governed or shelf.with_noun(key))
         qualifies = role in (Part.SOFT_YES, Part.FILLER) and pieces and pieces[-1].rows  # "18 Ah"
         if role and not ((role in _YIELDING or qualifies) and not labels and shelf.with_word(key)):
             piece = Atom(role, key, piece.start, phrase[-1].end)

@@ -13,6 +13,7 @@ EMOJI, NOD, UNREADABLE = "\x01", "\x02", "\x03"
 _MARKS = "*_~`∗＊"
 _SUBSTITUTES = {
     **dict.fromkeys("«»", '"'),
+    **dict.fromkeys("µμ", "u"),
     **dict.fromkeys("•·▪◦‣●○■□►▶→➡➜➔", "-"),
     **dict.fromkeys("👍✅✔☑✓👌🆗🤝🎯", NOD),
     # These pictures state something: free, delivery, a figure.

@@ -14,14 +14,16 @@ from guardrails.grounding.traits import states
 from guardrails.grounding.vocabulary import RANKS, SUBJECTS, Part
 
 _LONGEST = 2000  # characters
-_ROOT = 6  # letters that two forms of a word share: "ilumina" and "iluminação"
+_ROOT = 5  # letters that two forms of a word share: "ilumina" and "iluminação"
 _DESCRIBING = (Part.WORD, Part.FIGURE, Part.NAME, Part.MONEY)
 # No row can bear these out, so "sim" cannot answer a question that holds one.
 _UNPROVABLE = (*SUBJECTS, *RANKS, Part.NEVER, Part.ONLY, Part.NOT, Part.EACH, Part.SAME)
 _ADVICE = re.compile(
     r"\bqua(l|is)\b.*\b(lev[oa]|uso|usar|serve|indic|recomend|ideal|melhor|compro)"
 )
-_TAG = re.compile(r"(?<!\bso) (ne|neh|cert(o|inho)|correto|isso( mesmo)?|verdade|confere)\W*$")
+_TAG = re.compile(
+    r"(?<!\bso)(?<!\bde) (ne|neh|cert(o|inho)|correto|isso( mesmo)?|verdade|confere)\W*$"
+)
 _NOMINAL_VOLTS, _REAL_VOLTS = Fraction(110), Fraction(127)
 _Thing = tuple[list[Atom], RowSet]  # its words, and the rows that they fit best
 
@@ -43,7 +45,8 @@ class CustomerWords(Stretch):
         starts = [clause.at(0).start for clause in self._clauses if clause.joined]
         brands = [term for term in self.terms if term.kind == "brand" and term.rows]
         self._asked = self._things(self.described, starts + [term.start for term in brands[1:]])
-        self.subject = union(rows for _, rows in self._asked) or shelf.everything
+        self.things = [rows for _, rows in self._asked]
+        self.subject = union(self.things) or shelf.everything
         counts = self.all(Part.QUANTITY)
         lines = self._things(self.all(*_DESCRIBING, Part.QUANTITY), [p.start for p in counts])
         # Each quantity asked for, with the rows that the words after it fit best.

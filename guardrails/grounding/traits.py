@@ -148,6 +148,13 @@ def _name_the_maker(tokens: list[Token], product: Product) -> list[Token]:
     ]
 
 
+def _overruled(scanned: Measure, typed: list[Measure]) -> bool:
+    """Whether the catalogue read this figure in another unit: an elbow's 90G is no 90 grams."""
+    same = (m for m in typed if m.value == scanned.value)
+    units = {m.unit for m in same if dimension_of(m) not in (None, Dimension.FLOW)}  # 21 L a minute
+    return bool(scanned.unit and units) and scanned.unit not in units
+
+
 def _may_be_cut(word: str) -> bool:
     """Whether the word is neither a whole word, a listed abbreviation nor a brand."""
     unknown = not sense(word).is_known and (stem(word),) not in BRANDS
@@ -173,11 +180,13 @@ def traits_of(product: Product) -> Traits:
     words, without = set(product.words), set[str]()
     related, counted = set[tuple[str, str]](), set[tuple[Fraction, str]]()
     cuts, guesses, written = set[str](), set[str](), set[str]()
-    measures = [attribute.measure for attribute in product.attributes if attribute.measure]
+    typed = [attribute.measure for attribute in product.attributes if attribute.measure]
+    measures = list(typed)
     chains: list[tuple[Measure, ...]] = []
     for text in sorted(_texts(product)):
         tokens = _name_the_maker(tokenize(text), product)
-        measures += (token for token in tokens if isinstance(token, Measure))
+        scanned = (token for token in tokens if isinstance(token, Measure))
+        measures += (m for m in scanned if text != product.description or not _overruled(m, typed))
         chains += _chains(tokens)
         for before, token in pairwise([Word("", 0, 0), *tokens]):
             if isinstance(token, Word):

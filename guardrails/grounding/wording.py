@@ -78,7 +78,9 @@ def _type_numbers(reading: DraftReading, clause: Clause) -> None:
         if after.at(0).key == "de" and (piece.amount, after.at(1).amount) in pages:
             piece.role = after.at(1).role = Part.FILLER  # "5 de 23"
             continue
-        if reading.shelf.putting(piece.amount, after.at(0).key):
+        owned = piece.rows and piece.measures and piece.measures[0].unit and earlier.at(-2).rows
+        owned = owned and not clause.find(Part.IN_STOCK, Part.STOCK)
+        if owned or reading.shelf.putting(piece.amount, after.at(0).key):
             continue  # the row's own "3 pás"
         role = clause.read(
             "number",
