@@ -82,12 +82,12 @@ class Index:
         offset = max(0, offset)
         if order is Order.RELEVANCE:
             best = ranked(rows, match.preferences, offset + PAGE)
-            hits = [products[row] for row in best[offset:]]
+            hits = tuple(map(products.__getitem__, best[offset:]))
         else:
-            hits = self._in_order(match, order)[offset : offset + PAGE]
-        unconfirmed = [query.phrase(term) for term in match.unconfirmed] if query else ()
+            hits = tuple(self._in_order(match, order)[offset : offset + PAGE])
+        unconfirmed = tuple(map(query.phrase, match.unconfirmed)) if query else ()
         return Result(
-            text, len(rows), tuple(hits), (), tuple(unconfirmed), offset, order, every_match,
+            text, len(rows), hits, (), unconfirmed, offset, order, every_match,
             lambda: count_options(list(map(self._options, rows))),
         )  # fmt: skip
 

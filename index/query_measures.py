@@ -19,11 +19,12 @@ def family_asked(query: Query) -> Family:
         return UNLISTED
     if family := SOLE_FAMILIES.get(query.product.meaning.stems):
         return family
-    words: list[str] = []
+    words: tuple[str, ...] = ()
+    meant = words
     for term in query.terms:
         words += term.meaning.stems
-    for term in query.terms:
-        words += term.meaning.synonyms[0] if term.meaning.synonyms else ()
+        if term.meaning.synonyms:
+            meant += term.meaning.synonyms[0]
     meaning = query.product.meaning
     phrases = (meaning.stems, *meaning.synonyms)
     # A phrase that only its synonyms find is slang, whose first word may be anything.
@@ -31,7 +32,7 @@ def family_asked(query: Query) -> Family:
     if is_phrase and meaning.synonyms and not meaning.as_typed.intersect(meaning.as_product):
         phrases = (*meaning.synonyms, meaning.stems)
     for phrase in phrases:
-        family = family_of(phrase[0], (*phrase[1:], *words))
+        family = family_of(phrase[0], phrase[1:] + words + meant)
         if family is not UNLISTED:
             return family
     return UNLISTED
