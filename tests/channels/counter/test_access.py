@@ -52,7 +52,8 @@ async def test_every_api_route_wants_the_login(locked):
     routes = {(route.method, route.resource.canonical) for route in locked.app.router.routes()}
     admitted = set()
     for method, path in routes:
-        response = await locked.request(method, path, json={} if method == "POST" else None)
+        body = {"data": b"a file"} if path.endswith("/upload") else {"json": {}}
+        response = await locked.request(method, path, **(body if method == "POST" else {}))
         if response.status != 401 and not path.startswith("/static/"):
             admitted.add(path)
     assert admitted == {"/", "/healthz", "/api/session", "/api/login"}
