@@ -29,7 +29,8 @@ class Till:
             summing = [cue.role for cue in earlier.all(Part.TOTAL, Part.MONEY)][-1:] == [Part.TOTAL]
             between = earlier.at(-2).key == "entre"
             gap = self._question.find(Part.DIFFERENCE) and not self._shelf.priced_at(amount.amount)
-            match sort := clause.read("amount", amount, summing=summing, between=between, gap=gap):
+            facts = {"summing": summing, "between": between, "ordered": self._question.wanted > 1}
+            match sort := clause.read("amount", amount, gap=gap, **facts):
                 case "" | "sum" if self._adds_the_rest(amount) and (sort or not clause.terms):
                     pass
                 case "difference":
@@ -73,12 +74,12 @@ class Till:
         count = mention.find(Part.QUANTITY) or mention.find(Part.STOCK_COUNT)
         word = mention.after(count).at(0) if count else None
         ordered = self._question.find(Part.QUANTITY)
-        if ordered and not (word and word.role in (Part.SOLD_BY, Part.WORD)):
+        if ordered and not (word and word.role in (Part.WORD, *UNITS)):
             word = self._question.after(ordered).at(0) if len(self._question.order) == 1 else word
         if word and word.role is Part.SOLD_BY:
             return word.rows
-        bare = word is None or word.kind != "noun"
-        marks = (WHOLE, BUNDLE, MEASURED) if bare else (WHOLE,)
+        marks = [WHOLE] + [BUNDLE] * (word is None or word.kind != "noun")
+        marks += [MEASURED] * (word is None or word.role not in (Part.WORD, *UNITS))
         return union(map(self._shelf.counted_by, marks))
 
     def _is_total(self, mention: Naming, amount: Atom, summed: bool) -> bool:

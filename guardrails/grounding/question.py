@@ -9,9 +9,10 @@ from guardrails.grounding.clauses import read_clauses
 from guardrails.grounding.grammar import Stretch
 from guardrails.grounding.pieces import Atom, common, read_pieces
 from guardrails.grounding.plain import plain
-from guardrails.grounding.shelf import RowSet, ShownRows, brand_of, narrow, union
+from guardrails.grounding.shelf import BY_THE_METRE, RowSet, ShownRows, brand_of, narrow, union
 from guardrails.grounding.traits import states
 from guardrails.grounding.vocabulary import RANKS, SUBJECTS, Part
+from units.registry import unit_named
 
 _LONGEST = 2000  # characters
 _ROOT = 5  # letters that two forms of a word share: "ilumina" and "iluminação"
@@ -68,6 +69,13 @@ class CustomerWords(Stretch):
             unitless = shelf.having(lambda row: all(m.unit is None for m in row.measures))
             fitting = shelf.having(lambda row: row.has_chain(bare))
             term.rows = fitting if term.kind == "voltage" else fitting & unitless
+        first, after = term.measures[0], clause.after(term)
+        if first.unit == unit_named("m") and after.at(0).role is Part.OF and after.terms:
+            loose_rows = shelf.meant_by(after.terms[0].key) & shelf.counted_by(BY_THE_METRE)
+            if loose_rows and not loose_rows & term.rows:  # "6 metros de cabo" is a quantity
+                term.role = Part.QUANTITY
+                term.amount = Decimal(first.value.numerator) / first.value.denominator
+                return
         if term.amount is None:
             return
         near = any(p / 2 < term.amount < p * 2 for p in shelf.prices(shelf.everything))

@@ -20,7 +20,7 @@ from units.text import fold
 RowSet = int
 
 # Marks of data/check/units.tsv.
-EACH, WHOLE, BUNDLE, MEASURED = "cada", "inteiro", "vezes", "medido"
+EACH, WHOLE, BUNDLE, MEASURED, BY_THE_METRE = "cada", "inteiro", "vezes", "medido", "metragem"
 _TYPO_SIMILARITY = 80
 
 

@@ -108,6 +108,18 @@ def test_what_is_said_of_a_list_must_hold_for_each_row(layout, shared):
     assert not passes("", written)
 
 
+@pytest.mark.parametrize("other", ["a de 30 m", "a versão de 30 m"])
+def test_a_product_named_only_by_its_size_keeps_the_brand_before_it(other):
+    draft = f"Tenho a Tramontina de 15 m por R$ 62,00 e {other} por R$ 98,00."
+    for brand in ("TRAMONTINA", "VONDER"):
+        rows = (
+            product("MANGUEIRA 15M TRAMONTINA", price="62", stock=4),
+            product(f"MANGUEIRA 30M {brand}", price="98", stock=9),
+        )
+        verdict = check(draft, "mangueira", Evidence((Rows(hits=rows, total=2),)))
+        assert verdict.ok == (brand == "TRAMONTINA")
+
+
 def test_a_violation_names_its_span_as_the_draft_has_it():
     draft = "Oi 😊 o *Arno* é blin\u200bdado e custa R$ 1,00."
     found = check(draft, "", shelf("ventiladores")).violations
