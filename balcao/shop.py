@@ -150,8 +150,9 @@ class Shop:
             return
         self.is_only_looked_at = False
         if not self.feed_dir.exists() and self.catalog_path.is_file():
+            seen = self.review.export
             del self.feed
-            self.feed.review()
+            self.feed.review(export=seen)
 
     def _live_source(self) -> LiveSource:
         from catalog.sources.bling.source import BlingSource

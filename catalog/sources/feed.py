@@ -116,11 +116,14 @@ class Feed:
                 raise
             write_snapshot(self._fetched, Snapshot(export))
 
-    def review(self, accept: Acceptance | None = None) -> Review:
-        """Pass or hold what the source has now. Raise only if there is nothing at all to serve."""
+    def review(self, accept: Acceptance | None = None, export: Export | None = None) -> Review:
+        """Pass or hold what the source has, or the `export` just read from it.
+
+        Raise only if there is nothing at all to serve.
+        """
         before = self.stamps()
         try:
-            export = self._read()
+            export = export or self._read()
         except CatalogError as error:
             if not (good := self._good and read_snapshot(self._good)):
                 raise
