@@ -29,4 +29,5 @@ def main(check: bool) -> None:
     click.echo(f"Trained on {len(examples)} messages. Sealed: {score(Reader(lexicon), sealed)}")
 
 
-main()
+if __name__ == "__main__":
+    main()

@@ -5,6 +5,7 @@ import json
 import random
 import zlib
 from collections.abc import Iterable, Sequence
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -14,7 +15,7 @@ import pycrfsuite
 from scipy.sparse import csr_matrix
 from sklearn.svm import LinearSVC
 
-from agent.reading import features, learned, pieces
+from agent.reading import features, learned, pieces, senses
 from agent.reading.features import (
     BEGINS,
     COUNT,
@@ -31,13 +32,21 @@ from agent.reading.features import (
     with_evident_counts,
 )
 from agent.reading.labels import Intent, Tag
-from agent.reading.learned import BUCKETS, MANIFEST_FILE, WEIGHTS_FILE, Crf, bucket
+from agent.reading.learned import (
+    BUCKETS,
+    CUTTER_FILE,
+    MANIFEST_FILE,
+    ROLES_FILE,
+    WEIGHTS_FILE,
+    Crf,
+    bucket,
+)
 from agent.reading.pieces import LINE_END, Bit
 from catalog.tables import DATA
 from training import recombining
 from training.corpus import CORPUS, SEALED, Example
 
-CUTTER = {"c1": 0.06, "c2": 0.1, "max_iterations": 80, "feature.minfreq": 2}
+CUTTER = {"c1": 0.06, "c2": 0.1, "max_iterations": 70, "feature.minfreq": 2}
 TAGGER = {"c1": 0.02, "c2": 0.1, "max_iterations": 80}
 QUICK = {"max_iterations": 4}
 CLASSIFIER_C = 1.0
@@ -73,9 +82,10 @@ class Prepared:
 def fingerprint() -> str:
     """Changes with the corpus, and with the code that turns it into features."""
     corpus = sorted(path for path in CORPUS.glob("*.tsv") if not path.name.startswith(SEALED))
-    code = [Path(str(module.__file__)) for module in (features, pieces, recombining)]
+    code = [Path(str(module.__file__)) for module in (features, pieces, senses, recombining)]
     digest = hashlib.sha256()
-    for path in (*corpus, DATA / "reader" / "spellings.tsv", *code, Path(__file__)):
+    tables = (DATA / "reader" / "spellings.tsv", DATA / senses.SENSES_FILE)
+    for path in (*corpus, *tables, *code, Path(__file__)):
         digest.update(path.read_text(encoding="utf-8").encode())
     return digest.hexdigest()
 
@@ -90,11 +100,18 @@ def train(examples: Sequence[Example], roles: Roles, folder: Path) -> None:
     examples = [*examples, *recombining.bare_names(examples, chance)]
     written = [_prepare(example, some_roles) for example in examples]
     mixed = [_prepare(example, some_roles) for example in recombining.recombined(examples, chance)]
-    _fit_chains([*written, *mixed], folder, "lbfgs", CUTTER, TAGGER)
-    guessed = [each.buckets(runs) for each, runs in zip(written, _unseen(written), strict=True)]
-    elsewhere = (replace(e, example=recombining.moved(e.example, chance)) for e in written)
-    known = [each.buckets(each.runs) for each in elsewhere]
-    _fit_classifier([*guessed, *known], [*examples, *examples], folder)
+    # The first CRF takes as long as all the rest, which does not need it.
+    lines = [line for message in (*written, *mixed) for line in message.lines]
+    with ProcessPoolExecutor(1) as other_core:
+        cutter = other_core.submit(_fit_chain, lines, folder / CUTTER_FILE, "lbfgs", CUTTER)
+        spans = (message.spans for message in (*written, *mixed) if message.runs)
+        _fit_chain(spans, folder / ROLES_FILE, "lbfgs", TAGGER)
+        unseen = zip(written, _unseen(written), strict=True)
+        guessed = [each.buckets(runs) for each, runs in unseen]
+        elsewhere = (replace(e, example=recombining.moved(e.example, chance)) for e in written)
+        known = [each.buckets(each.runs) for each in elsewhere]
+        _fit_classifier([*guessed, *known], [*examples, *examples], folder)
+        cutter.result()
 
 
 def _prepare(example: Example, roles: Roles) -> Prepared:
@@ -123,15 +140,6 @@ def _kinds(runs: Sequence[Run], length: int) -> list[str]:
     return labels
 
 
-def _fit_chains(
-    messages: Sequence[Prepared], folder: Path, algorithm: str, *settings: object
-) -> None:
-    lines = (line for message in messages for line in message.lines)
-    _fit_chain(lines, folder / learned.CUTTER_FILE, algorithm, settings[0])
-    spans = (message.spans for message in messages if message.runs)
-    _fit_chain(spans, folder / learned.ROLES_FILE, algorithm, settings[1])
-
-
 def _fit_chain(sequences: Iterable[Labelled], path: Path, algorithm: str, settings: object) -> None:
     trainer = pycrfsuite.Trainer(algorithm, settings, verbose=False)
     trainer.set("feature.possible_transitions", True)
@@ -147,9 +155,10 @@ def _unseen(messages: Sequence[Prepared]) -> list[list[Run]]:
     for fold in range(_FOLDS):
         with TemporaryDirectory() as scratch:
             others = [each for at, each in enumerate(messages) if at % _FOLDS != fold]
-            _fit_chains(others, Path(scratch), "pa", QUICK, QUICK)
-            cutter = Crf(Path(scratch) / learned.CUTTER_FILE)
-            tagger = Crf(Path(scratch) / learned.ROLES_FILE)
+            cutter_file, tagger_file = Path(scratch, CUTTER_FILE), Path(scratch, ROLES_FILE)
+            _fit_chain((line for each in others for line in each.lines), cutter_file, "pa", QUICK)
+            _fit_chain((each.spans for each in others if each.runs), tagger_file, "pa", QUICK)
+            cutter, tagger = Crf(cutter_file), Crf(tagger_file)
         for at in range(fold, len(messages), _FOLDS):
             each = messages[at]
             runs = runs_of([kind for seen, _ in each.lines for kind in (*cutter.label(seen), "-")])

@@ -9,6 +9,8 @@ from catalog.tables import read_table, split_list
 from index.results import Order
 from units.amounts import Quantity, read_quantity
 
+_CLAUSE_END = re.compile(r"[;?!\n]|[,.](?!\d)")
+
 
 @cache
 def _sets() -> dict[str, list[tuple[str, re.Pattern[str]]]]:
@@ -42,6 +44,10 @@ def without(name: str, words: str) -> str:
     for _, pattern in _sets()[name]:
         text = pattern.sub("", text)
     return " ".join(text.split())
+
+
+def last_clause(text: str) -> str:
+    return _CLAUSE_END.split(text)[-1]
 
 
 def order_in(words: str) -> Order:

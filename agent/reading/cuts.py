@@ -40,6 +40,10 @@ class Cut(NamedTuple):
         held = {at for run in self.runs for at in range(run.first, run.after)}
         return [at for at in range(len(self.pieces)) if at not in held]
 
+    @property
+    def free_nouns(self) -> list[int]:
+        return [at for at in self.free if self.kinds[at].endswith("noun")]
+
     def laid_quantity(self) -> list[Run]:
         amount, counter = self.laid.amount, self.laid.counter
         counted = sum(piece.start < len(amount) for piece in self.pieces)

@@ -6,11 +6,12 @@ second gives each span its part in the message, and then a classifier scores the
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
-from itertools import pairwise
+from itertools import combinations, pairwise
 from typing import NamedTuple
 
 from agent.reading.labels import After, Tag
 from agent.reading.pieces import CODE, MARK, SPOKEN, UNIT, WORD, Bit
+from agent.reading.senses import sense_of
 
 OUTSIDE, BEGINS = "-", "^"
 GOODS, COUNT, MONEY = "g", "c", "$"
@@ -24,6 +25,7 @@ Roles = Callable[[str], str]
 
 _EDGE = Bit("|", MARK, 0, 0)
 _WINDOW = 3
+_BESIDE = (-2, -1, 0, 1)
 _CUE_REACH = 5
 _DENIALS = ("nao", "nem", "sem", "nunca")
 _COUNTING = ("#1", "#2", "#3", "#4", "#0", SPOKEN)
@@ -79,7 +81,7 @@ def with_evident_counts(
 
 def kinds_of(pieces: Sequence[Bit], roles: Roles) -> list[str]:
     """Return each piece's shape or, for a word, its role in the shop's catalogue."""
-    return [
+    kinds = [
         piece.text
         if piece.shape == MARK
         else f"{piece.shape}{roles(piece.text)}"
@@ -87,6 +89,12 @@ def kinds_of(pieces: Sequence[Bit], roles: Roles) -> list[str]:
         else piece.shape
         for piece in pieces
     ]
+    for at, piece in enumerate(pieces[:-2]):
+        # "Bota 5 cimento" asks for no boots, and "bota 42" does.
+        counts = pieces[at + 1].is_figure and kinds[at + 2].endswith(("noun", "counter"))
+        if sense_of(piece.text) == "write_down" and (counts or pieces[at + 1].text == "mais"):
+            kinds[at] = WORD
+    return kinds
 
 
 def _plain(pieces: Sequence[Bit]) -> list[str]:
@@ -101,7 +109,7 @@ def cutting_features(
     plain, kind = _plain(padded), [*"|" * _WINDOW, *kinds, *"|" * _WINDOW]
     broad = ["#" if piece.is_figure else own for piece, own in zip(padded, kind, strict=True)]
     state = f"{after}{'+list' if in_list else ''}"
-    shared = "cada" in plain
+    senses, shared = list(map(sense_of, plain)), "cada" in plain
     features, noun_seen = [], False
     for at in range(_WINDOW, len(padded) - _WINDOW):
         piece, own, word = padded[at], kind[at], plain[at]
@@ -121,6 +129,7 @@ def cutting_features(
             f"kwk-={broad[at - 2]} {before} {broad[at]}",
             f"kwk+={broad[at]} {behind} {broad[at + 2]}",
         ]
+        row += (f"e{by}={senses[at + by]} {broad[at]}" for by in _BESIDE if senses[at + by])
         if piece.shape in (WORD, CODE) and len(word) > 3:
             row += (f"head={word[:4]}", f"tail={word[-3:]}")
         if piece.is_figure or piece.text in ("um", "uma", "meio", "meia"):
@@ -129,6 +138,8 @@ def cutting_features(
             # Whether goods are wanted or only part of a story is often said several words away.
             row += (f"<{broad[at]} {cue}" for cue in plain[max(at - _CUE_REACH, 0) : at - 1])
             row += (f">{broad[at]} {cue}" for cue in plain[at + 2 : at + _CUE_REACH])
+            row += (f"<<{broad[at]} {cue}" for cue in dict.fromkeys(senses[:at]) if cue)
+            row += (f">>{broad[at]} {cue}" for cue in dict.fromkeys(senses[at:]) if cue)
         features.append(row)
         noun_seen = noun_seen or own.endswith("noun")
     return features
@@ -159,6 +170,8 @@ def role_features(
     outline, places = _outline(pieces, runs)
     outline = ["|", "|", "|", *outline, "|", "|", "|"]
     is_short = len(outline) < 2 * _CUE_REACH + 2 * _WINDOW
+    senses = [sense_of(word) or word for word in outline]
+    told = list(dict.fromkeys(filter(None, map(sense_of, outline))))
     features, nouns = [], 0
     for run, at in zip(runs, (place + _WINDOW for place in places), strict=True):
         own, words = kinds[run.first : run.after], _plain(pieces[run.first : run.after])
@@ -175,6 +188,10 @@ def role_features(
                 *(f"<{run.label} {cue}" for cue in outline[max(at - _CUE_REACH, 0) : at]),
                 *(f">{run.label} {cue}" for cue in outline[at + 1 : at + _CUE_REACH]),
                 *(f"*{after} {shape} {cue}" for cue in outline if is_short),
+                *(f"e-={run.label} {senses[at - 2 : at]}", f"e+={shape} {senses[at + 1]}"),
+                *(f"e<{shape} {cue}" for cue in senses[at - _WINDOW : at] if cue in told),
+                *(f"e>{shape} {cue}" for cue in senses[at : at + _CUE_REACH] if cue in told),
+                *(f"e*{after} {shape} {cue}" for cue in told),
             )
         features.append(row)
         nouns += has_noun and run.label == GOODS
@@ -208,12 +225,26 @@ def intent_features(
     features.update(f"so={after} {word}" for word in outline)
     features.update(f"oo={one} {other}" for one, other in pairwise(outline))
     features.update(f"ooo={' '.join(outline[at : at + 3])}" for at in range(len(outline) - 2))
+    features.update(_sense_features(outline, after, Tag.QUANTITY in present))
     for at, word in enumerate(outline):
         if word in _DENIALS:
             features.update(f"not={denied}" for denied in outline[at + 1 : at + 1 + _CUE_REACH])
         if word.isalpha():
             features.update(_grams(word))
     return features
+
+
+def _sense_features(outline: Sequence[str], after: After, is_counted: bool) -> Iterator[str]:
+    """Goods with a quantity look like an order, unless they arrived, and broken."""
+    senses = list(map(sense_of, outline))
+    told = sorted(set(senses) - {""})
+    for sense in told:
+        yield from (f"e={sense}", f"se={after} {sense}", f"qe={is_counted} {sense}")
+    yield from (f"ee={one} {other}" for one, other in combinations(told, 2))
+    for at, sense in enumerate(senses):
+        if sense:
+            yield f"eo={sense} {senses[at + 1] or outline[at + 1]}"
+            yield f"oe={senses[at - 1] or outline[at - 1]} {sense}"
 
 
 @lru_cache(maxsize=8192)

@@ -7,8 +7,9 @@ from agent.reading.lexicon import ShopLexicon
 from units.registry import SPELLINGS
 
 _CLAUSE_ENDS = frozenset([*",;?!(+", "e", "ou"])
-_INSIDE_NAMES = ("de", "da", "do", "com", "para", "x", "numero", "um", "uma", "meio")
+_INSIDE_NAMES = ("de", "da", "do", "com", "para", "x", "numero", "tipo", "um", "uma", "meio")
 _OF = (["de"], ["do"], ["da"], ["do", "meu"], ["da", "meu"], ["para", "/"])
+_FOR = (["para"], ["para o"], ["para", "a"], ["para", "o"])
 _PARTS = (GOODS, COUNT, Tag.COUNTER)
 _LONGEST_NAME = 20  # pieces
 
@@ -21,7 +22,10 @@ def joined(line: Cut, lexicon: ShopLexicon) -> Cut:
             continue
         if run.label == GOODS:
             run = _with_whole_name(_with_its_head(run, last.after, line, lexicon), line, lexicon)
-        if run.label == last.label == GOODS and _goes_on(last, run, line, lexicon):
+        is_half = run.first == last.after and line.words(*run[1:]).startswith("e mei")
+        if is_half and last.label == GOODS:  # "marreta de um quilo e meio"
+            run = runs.pop()._replace(after=run.after)
+        elif run.label == last.label == GOODS and _goes_on(last, run, line, lexicon):
             run = run._replace(first=runs.pop().first)
         runs.append(run)
     return line.recut(runs)
@@ -90,7 +94,10 @@ def _may_be_size(count: Run, counts: list[Run], line: Cut) -> bool:
 
 def _goes_on(name: Run, more: Run, line: Cut, lexicon: ShopLexicon) -> bool:
     """With nothing between them, the second is more of the name unless both are goods."""
-    if line.between(name, more) not in ([], ["x"], ["-"]):
+    gap = line.between(name, more)
+    if gap in _FOR:  # "base pro ferro de soldar"
+        return lexicon.finds(line.words(name.first, more.after), whole=True)
+    if gap not in ([], ["x"], ["-"]):
         return False
     if not lexicon.has_noun(line.words(name.first, name.after)) or line.has(Tag.EACH):
         return False

@@ -45,6 +45,13 @@ class Crf:
             labels: list[str] = self._tagger.tag(features)
         return labels
 
+    def odds(self, features: Sequence[Sequence[str]], labels: Sequence[str]) -> list[float]:
+        """Return each item's probability of having one of the labels."""
+        with self._lock:
+            self._tagger.set(features)
+            marginal = self._tagger.marginal
+            return [sum(marginal(label, at) for label in labels) for at in range(len(features))]
+
 
 class Learned:
     """Shared by all threads and shops."""

@@ -3,6 +3,7 @@
 from functools import lru_cache
 
 from agent.reading.pieces import pieces_of, spellings
+from agent.reading.senses import NEVER_GOODS, sense_of
 from catalog.lexicon import BRANDS, FILLERS, stem
 from index.engine import Index
 from index.results import Result
@@ -32,6 +33,8 @@ class ShopLexicon:
         return self.index.search(words[:_LONGEST_NAME])
 
     def _role(self, word: str) -> str:
+        if sense_of(word) in NEVER_GOODS:  # an ERP's MAS is no reason to read "mas" as massa
+            return ""
         own = "brand" if (stem(word),) in BRANDS else self.index.word_role(word) or ""
         return f"-counter{own}" if self.is_counter(word) else own
 
@@ -57,6 +60,13 @@ class ShopLexicon:
 
     def starts_with_noun(self, words: str) -> bool:
         return self.has_noun(words.partition(" ")[0])
+
+    def names_a_product(self, words: str) -> bool:
+        """Like `starts_with_noun`, and also true of a name of two words such as "veda rosca"."""
+        query = self.index.matches(words[:_LONGEST_NAME], 1).query
+        product = query.product if query else None
+        is_compound = bool(product and product.start == 0 and " " in words[: product.end])
+        return self.starts_with_noun(words) or (is_compound and self.finds(words))
 
     def is_brand(self, words: str) -> bool:
         return tuple(stem(piece.text) for piece in pieces_of(words)) in BRANDS
@@ -87,10 +97,19 @@ class ShopLexicon:
         old, new = (tokenize(text, spoken=True) for text in (phrase, change))
         sizes = [token for token in old if isinstance(token, Measure)]
         is_size = len(new) == 1 and isinstance(new[0], Measure)
-        if not (is_size and sizes) or phrase not in refined or self.finds(refined):
+        if not (is_size and sizes):
+            return refined
+        if phrase not in refined:
+            # After "telha 6mm" a bare 2,44 is no thickness, so it adds to what was said.
+            unit = sizes[-1].unit if change.replace(",", "").isdecimal() else None
+            is_other = unit and not self.finds(f"{refined} {unit.symbol}".removesuffix('"'))
+            both = f"{phrase} {change}"
+            return both if is_other and self.finds(both) else refined
+        if self.finds(refined):
             return refined
         swapped = phrase[: sizes[-1].start] + change + phrase[sizes[-1].end :]
-        return swapped if sizes[-1].is_fraction != ("/" in change) else refined
+        is_swapped = sizes[-1].is_fraction != ("/" in change) or self.finds(swapped)
+        return swapped if is_swapped else refined
 
     def takes_counter(self, word: str, following: str) -> bool:
         """Tell "2 caixas de prego" from "2 caixas d'água", and "tubo de cola" from "tubo 100"."""

@@ -9,6 +9,7 @@ from decimal import Decimal
 from agent.reading import closed
 from agent.reading.labels import QUANTITIES, Span, Tag
 from agent.reading.pieces import standard_spellings
+from agent.reading.senses import sense_of
 from index.results import Order
 from units.amounts import Doubt, Quantity, read_money, read_quantity
 from units.registry import SPELLINGS
@@ -20,12 +21,18 @@ _WISHES = (Tag.MORE_ABOUT, Tag.EXCLUDED, Tag.SORT, Tag.BUDGET, Tag.TIMES)
 _BREAK = re.compile(r"[,;+/?!]|\.(?: |$)|\b(?:e|y|and|mais|tambem|tb|tbm)\b")
 _BECOMES = re.compile(r" (?:pra|por|pel[oa]) ")
 _OF_GOODS = re.compile(r" de [a-z]")
-_DENIED = re.compile(r"\S.* nao (?:[he] |seja )?(?:[oa] )?(?:d[eao] )?$")
+_DENIED = re.compile(r"(?:\S.* nao (?:[he] |seja )?|sem ser )(?:[oa] )?(?:d[eao] )?$")
+_DENIED_AFTER = re.compile(r" nao[,;.] \w")  # "o duplo não, o outro"
+_OWNS = re.compile(r"(?<!nao )\b(?:tenho|sobrou|sobraram) $")
 _MINUS = re.compile(r"\w -$")
 _POWERS = re.compile(r"m(?:ts?|etros?)? ?(2|3|quadrad|cubic|corrid|linear)[a-z]*")
 _LONGEST_SHORTHAND = 4
 _ARTICLE = re.compile(r"\b(mais )?(?:uma?|(?:e|poe|bota|manda|tambem|tb) [oa]) (?:(\w+) de )?$")
 _MORE = ("mais ", "+", "+ ")
+_REFUSALS = (" nao", " nao.", " nao precisa", " nao precisa.")
+_DIRECTIONS = {"increase": Tag.PLUS, "decrease": Tag.MINUS}
+_CORRECTING = frozenset(("mistake", "only"))
+_REACH = 24  # characters before a span, in which its cue may stand
 # What it costs to pair a quantity with a head. An unpaired quantity costs more than any pairing.
 _A_WORD, _QUANTITY_LAST, _A_BREAK, _A_LINE, _UNPAIRED = 1, 2, 8, 30, 100
 _FARTHEST_WORDS = 6
@@ -66,12 +73,14 @@ class Mention:
 
 def group(spans: Sequence[Span], text: str) -> list[Mention]:
     folded = fold(text.replace("é", "h"))  # "é" links, where "e" parts
-    spans = [_unless_denied(span, folded) for span in spans]
+    spans = [_unless_denied(span, folded) for span in spans if not _is_refused(span, spans, folded)]
+    spans = [s._replace(tag=Tag.EACH) if s[:2] == (Tag.ALL, "cada") else s for s in spans]
     heads = _heads(spans, text)
     counts = _counts(spans, folded)
     each = [span for span in spans if span.tag is Tag.EACH]
     shared = [min(counts, key=lambda c: abs(c.end - s.start)) for s in each if counts]
     mentions = _paired(heads, [count for count in counts if count not in shared], folded)
+    mentions = _without_owned(_corrected(mentions, folded), folded)
     for count in dict.fromkeys(shared):
         mentions = _sharing(count, mentions, folded)
     mentions = [_with_article(mention, folded) for mention in mentions]
@@ -85,10 +94,21 @@ def group(spans: Sequence[Span], text: str) -> list[Mention]:
     ]
 
 
+def _is_refused(span: Span, spans: Sequence[Span], folded: str) -> bool:
+    """A list may end in what is not wanted: "3 de areia e 2 de brita, cimento não"."""
+    is_last = span is spans[-1] and span.tag is Tag.PRODUCT and len(spans) > 2
+    return is_last and folded.endswith(", ", 0, span.start) and folded[span.end :] in _REFUSALS
+
+
 def _unless_denied(span: Span, folded: str) -> Span:
     """In "joelho de 25, não o de esgoto" the last words are what is not wanted."""
+    if span.tag is Tag.EXCLUDED and not closed.value_in("exclusion", folded):
+        return span._replace(tag=Tag.VARIANT)
     is_kind = span.tag in (Tag.MORE_ABOUT, Tag.VARIANT)
-    is_denied = is_kind and _DENIED.search(folded, max(span.start - 24, 0), span.start)
+    is_denied = is_kind and (
+        _DENIED.search(folded, max(span.start - _REACH, 0), span.start)
+        or (folded[: span.start] in ("o ", "a ") and _DENIED_AFTER.match(folded, span.end))
+    )
     return span._replace(tag=Tag.EXCLUDED) if is_denied else span
 
 
@@ -110,7 +130,9 @@ def _heads(spans: Sequence[Span], text: str) -> list[Mention]:
 
 
 def _with_article(mention: Mention, folded: str) -> Mention:
-    found = not mention.count and _ARTICLE.search(folded, max(mention.start - 24, 0), mention.start)
+    found = not mention.count and _ARTICLE.search(
+        folded, max(mention.start - _REACH, 0), mention.start
+    )
     if not found:
         return mention
     one = Count("1", Quantity(Decimal(1)), found[2] or "", Tag.PLUS if found[1] else Tag.QUANTITY)
@@ -130,8 +152,7 @@ def _counts(spans: Sequence[Span], folded: str) -> list[Count]:
         elif span.tag in QUANTITIES:
             negative = _MINUS.search(folded, max(span.start - 3, 0), span.start)
             said = f"-{span.text}" if negative and span.tag is Tag.QUANTITY else span.text
-            adds = span.tag is Tag.QUANTITY and folded.endswith(_MORE, 0, span.start)
-            how = Tag.PLUS if adds else span.tag
+            how = _direction(span, folded) if span.tag is Tag.QUANTITY else span.tag
             counts.append(Count(said, Doubt.VAGUE, "", how, span.start, span.end))
     counts = list(map(_valued, counts))
     for at, count in enumerate(counts[1:], 1):
@@ -141,6 +162,43 @@ def _counts(spans: Sequence[Span], folded: str) -> list[Count]:
         if is_bare and is_near and _OF_GOODS.match(folded, count.end):
             counts[at] = replace(count, counted_in=counts[at - 1].counted_in)
     return counts
+
+
+def _direction(span: Span, folded: str) -> Tag:
+    """ "Aumenta em 4" adds, and "aumenta pra 4" does not."""
+    lead = folded[max(span.start - _REACH, 0) : span.start]
+    if lead.endswith(_MORE) or lead == "mas ":
+        return Tag.PLUS
+    words = closed.last_clause(lead).removesuffix("em ").split()[-1:]
+    return _DIRECTIONS.get(sense_of(closed.standard("".join(words))), Tag.QUANTITY)
+
+
+def _corrected(mentions: list[Mention], folded: str) -> list[Mention]:
+    """In "20 de cimento, aliás 6" the later quantity is the one that is wanted."""
+    kept: list[Mention] = []
+    for mention in mentions:
+        last, count = kept[-1] if kept else Mention(), mention.count
+        if count and last.count and mention.tag is None and count.how is Tag.QUANTITY:
+            gap = closed.standard(folded[last.end : count.start]).split()
+            if not _CORRECTING.isdisjoint(map(sense_of, gap)) and gap[-1] != "nao":
+                count = replace(count, counted_in=count.counted_in or last.count.counted_in)
+                kept[-1] = replace(last, count=count, end=mention.end)
+                continue
+        kept.append(mention)
+    return kept
+
+
+def _without_owned(mentions: list[Mention], folded: str) -> list[Mention]:
+    """Beside goods that are wanted, those of "já tenho 3 tábuas" are story."""
+    wanted = [
+        mention
+        for mention in mentions
+        if mention.tag is not Tag.PRODUCT
+        or not (
+            mention.count and _OWNS.search(folded, max(mention.start - _REACH, 0), mention.start)
+        )
+    ]
+    return wanted if any(mention.tag is Tag.PRODUCT for mention in wanted) else mentions
 
 
 def _valued(count: Count) -> Count:

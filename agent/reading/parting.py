@@ -22,14 +22,35 @@ def parted(line: Cut, lexicon: ShopLexicon) -> Cut:
     return _with_first_quantity(_with_sizes_last(line.recut(runs)))
 
 
+def with_next_count(line: Cut) -> Cut:
+    """In "cimento um metro e meio de areia" the measure counts the goods that it leads to."""
+    for name, other in pairwise(line.runs):
+        if (name.label, other.label) != (GOODS, GOODS) or line.between(name, other) != ["de"]:
+            continue
+        counters = [at for at in range(name.first + 2, name.after) if "counter" in line.kinds[at]]
+        figure = line.pieces[counters[-1] - 1] if counters else None
+        is_count = figure and (figure.is_figure or figure.text in ("um", "uma", "meio"))
+        if is_count and line.has(COUNT) and line.kinds[other.first].endswith("noun"):
+            at = counters[-1]
+            if line.pieces[at - 2].text not in _LINKS and not line.pieces[at - 1].goes_on:
+                half = [Run(COUNT, at + 1, name.after)] * (at + 1 < name.after)
+                parts = [Run(COUNT, at - 1, at), Run(Tag.COUNTER, at, at + 1), *half]
+                others = [run for run in line.runs if run != name]
+                return line.recut([*others, name._replace(after=at - 1), *parts])
+    return line
+
+
 def _without_next_article(run: Run, line: Cut) -> Iterator[Run]:
     """In "tampão de cem e um durepox" the "um" counts the next product."""
     first = run.first
     for at in range(run.first + 1, run.after) if run.label == GOODS and line.has(COUNT) else ():
         is_article = line.pieces[at].text in ("um", "uma") and line.pieces[at - 1].text not in _OF
         following = line.kinds[at + 1 : at + 2]
-        is_next = at + 1 < run.after or any(other.first == run.after for other in line.runs)
-        if is_article and is_next and following in (["wordnoun"], ["wordbrand"]) and at > first + 1:
+        if at + 1 < run.after:
+            is_next = following in (["wordnoun"], ["wordbrand"])
+        else:
+            is_next = any(other[:2] == (GOODS, run.after) for other in line.runs)
+        if is_article and is_next and at > first + 1:
             yield Run(GOODS, first, at - (line.pieces[at - 1].text == "e"))
             yield Run(COUNT, at, at + 1)
             first = at + 1
@@ -99,7 +120,10 @@ def _goods_in(run: Run, line: Cut, lexicon: ShopLexicon) -> Iterator[Run]:
         and line.pieces[at - 1].text not in _LINKS
     ]
     is_counted = line.has(COUNT)
-    if not starts or is_counted or lexicon.finds(line.words(run.first, run.after)):
+    in_series = sum(other.label == GOODS for other in line.runs) > 1
+    follows_a_size = any(line.pieces[at - 1].is_figure for at in starts)
+    words = line.words(run.first, run.after)
+    if not starts or is_counted or lexicon.finds(words, whole=follows_a_size or in_series):
         yield run
         return
     parts, first = [], run.first

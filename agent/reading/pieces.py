@@ -16,7 +16,7 @@ WORD, CODE, MARK, UNIT, SPOKEN = "word", "code", "mark", "unit", "#spoken"
 # The scanner reads "4 tomadas" as one measure and "10sc" as one code. Here both are two pieces.
 _LETTERS_AFTER_FIGURE = re.compile(r"(?<=[\d½¼¾⅛⅜⅝⅞]) *(?=[a-z%][a-z /]*[23]?$)")
 _MARK = re.compile(r"r\$|(\S)\1*")
-_STRETCHED = re.compile(r"([a-z])\1{2,}")
+_STRETCHED = re.compile(r"(?!aaa$)([a-z])\1{2,}")  # AAA is a battery
 _CENTAVOS = re.compile(r"[.,]\d[09]$")
 _INSIDE_NUMBERS = ("e", "um", "uma", "meio", "meia", "mil", "quarto", "quartos", "oitavos")
 _LONGEST_SHAPE = 5

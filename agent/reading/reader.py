@@ -1,13 +1,14 @@
 """The reader: layout, then pieces, then spans and intents, then mentions. It knows no quote."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from itertools import compress, pairwise
 from typing import NamedTuple
 
 from agent.reading import closed
 from agent.reading.cuts import Cut
 from agent.reading.features import (
+    BEGINS,
     COUNT,
     GOODS,
     Run,
@@ -24,52 +25,20 @@ from agent.reading.layout import LaidLine, lay_out
 from agent.reading.learned import REMOVES, shipped
 from agent.reading.lexicon import ShopLexicon
 from agent.reading.lists import plain_item, settle_list
-from agent.reading.mentions import Mention, group
-from agent.reading.pieces import LINE_END, MARK, Bit, pieces_of
+from agent.reading.mentions import group
+from agent.reading.pieces import CODE, LINE_END, MARK, UNIT, Bit, pieces_of
+from agent.reading.reading import Reading, Scored
+from agent.reading.recall import doubted, with_likeliest_goods, with_likely_goods
 from agent.reading.repairs import repaired
 
 _SCORES_KEPT = 4
 _MARGINS = {REMOVES: -0.4}  # it only seconds the tagger, where a second intent stands alone
 _PLAIN_TAGS = {COUNT: Tag.QUANTITY, Tag.COUNTER: Tag.COUNTER, GOODS: Tag.PRODUCT}
+_SIGNED = re.compile(r"(?:-|\+ ?)\d+(?: [^,+\n]*)?")  # layout drops the sign as if it were a bullet
+_OF_GOODS = (GOODS, BEGINS + GOODS)
+_NEED_GOODS = (Intent.LOOKUP, Intent.ORDER, Intent.PICK)
 _OPENING_PIECES = 8
 _ITEMS_CLASSIFIED = 3  # a list's fourth item says nothing new, and would drown a question
-
-
-class Scored(NamedTuple):
-    intent: Intent
-    confidence: float
-
-
-@dataclass(frozen=True, slots=True)
-class Reading:
-    scores: tuple[Scored, ...]  # the likeliest first
-    sides: tuple[Intent, ...] = ()  # what else the message asks
-    mentions: tuple[Mention, ...] = ()
-    spans: tuple[Span, ...] = ()
-    text: str = ""  # as laid out; spans count in it
-    leftovers: tuple[str, ...] = ()  # a list's lines that are no item
-    greeting: str = ""
-    loose: tuple[Span, ...] = ()  # words of the trade that no span holds
-    removes: bool = False  # the message takes a line out, whichever that is
-
-    @property
-    def intent(self) -> Intent:
-        return self.scores[0].intent
-
-    @property
-    def confidence(self) -> float:
-        return self.scores[0].confidence
-
-    def tagged(self, *tags: Tag) -> list[Span]:
-        return [span for span in self.spans if span.tag in tags]
-
-    def as_json(self) -> dict[str, object]:
-        return {
-            "intents": [f"{intent} {confidence:.2f}" for intent, confidence in self.scores],
-            "also": list(self.sides),
-            "spans": [f"{span.tag}: {span.text}" for span in self.spans],
-            "leftovers": list(self.leftovers),
-        }
 
 
 class _Joined(NamedTuple):
@@ -88,6 +57,8 @@ class Reader:
     def read(self, message: str, after: After = After.NEW) -> Reading:
         if after is After.YES_OR_NO and (answer := closed.value_of("answer", message)):
             return Reading((Scored(Intent(answer), 1),), text=message)
+        if greeting := closed.value_of("greeting", message):
+            return Reading((Scored(Intent.GREETING, 1),), text=message, greeting=greeting)
         laid = lay_out(message, self.lexicon)
         lines = [self._cut(line, after, in_list=len(laid) > 1) for line in laid]
         if not any(piece.shape != MARK for line in lines for piece in line.pieces):
@@ -101,6 +72,9 @@ class Reader:
         joined = self._tagged([line for line in lines if id(line) not in skipped], after)
         scores, present = self._intents(joined, after)
         intent = scores[0].intent
+        if len(lines) == 1 and _lacks_goods(lines[0], scores, after):
+            lines = [self._cut(laid[0], after, in_list=False, insists=True)]
+            joined = self._tagged(lines, after)
         is_list = len(items) > 1 and intent is not Intent.EDIT
         leftovers: tuple[str, ...] = ()
         if is_list and (intent is Intent.ORDER or all(line.laid.amount for line in items)):
@@ -110,7 +84,10 @@ class Reader:
         else:
             tags = [run.label for run in (self._tagged(lines, after) if skipped else joined).runs]
         text, spans = _spans(lines, tags)
-        spans = [span for span in spans if self._belongs(span, spans)]
+        spans = [kept for span in spans if (kept := self._placed(span, spans))]
+        if after is After.QUOTE and _SIGNED.fullmatch(message):
+            how = Tag.MINUS if message[0] == "-" else Tag.PLUS
+            spans = [span._replace(tag=how) if span.tag is Tag.QUANTITY else span for span in spans]
         opening = lines[0].words(0, min(len(lines[0].pieces), _OPENING_PIECES) or 1)
         return Reading(
             scores,
@@ -122,6 +99,7 @@ class Reader:
             closed.value_in("greeting", opening),
             tuple(_loose(lines)),
             REMOVES in present,
+            tuple(_free_figures(lines[0])) if len(lines) == 1 else (),
         )
 
     def _is_a_name(self, line: Cut) -> bool:
@@ -130,14 +108,22 @@ class Reader:
         is_counted = line.has(COUNT) or any(piece.text in ",;+" for piece in line.pieces)
         return is_named and not is_counted and self.lexicon.finds(line.laid.text, whole=True)
 
-    def _cut(self, laid: LaidLine, after: After, *, in_list: bool) -> Cut:
+    def _cut(self, laid: LaidLine, after: After, *, in_list: bool, insists: bool = False) -> Cut:
         pieces = pieces_of(laid.text) or [LINE_END]
-        kinds = kinds_of(pieces, self.lexicon.role)
-        if in_list and (item := plain_item(Cut(laid, pieces, kinds, []))):
+        line = Cut(laid, pieces, kinds_of(pieces, self.lexicon.role), [])
+        if in_list and (item := plain_item(line)):
             return item
-        labels = self._learned.cutter.label(cutting_features(pieces, kinds, after, in_list))
-        runs = with_evident_counts(pieces, kinds, runs_of(labels))
-        return repaired(Cut(laid, pieces, kinds, runs), self.lexicon, in_list=in_list)
+        cutter, features = (
+            self._learned.cutter,
+            cutting_features(pieces, line.kinds, after, in_list),
+        )
+        line = line.recut(runs_of(cutter.label(features)))
+        if insists:
+            line = with_likeliest_goods(line, cutter.odds(features, _OF_GOODS))
+        elif floors := doubted(line):
+            line = with_likely_goods(line, floors, cutter.odds(features, _OF_GOODS))
+        line = line.recut(with_evident_counts(pieces, line.kinds, line.runs))
+        return repaired(line, self.lexicon, in_list=in_list)
 
     def _tagged(self, lines: Sequence[Cut], after: After) -> _Joined:
         pieces: list[Bit] = []
@@ -176,13 +162,19 @@ class Reader:
         sides = [name for name, margin in present.items() if margin > _MARGINS.get(name, -0.1)]
         return tuple(Scored(intent, main[intent]) for intent in likeliest), sides
 
-    def _belongs(self, span: Span, spans: Sequence[Span]) -> bool:
-        """An afterthought that names other things, and loses the product its rows, is story."""
-        if span.tag is not Tag.MORE_ABOUT or self.lexicon.only_describes(span.text):
-            return True
-        before = (each for each in reversed(spans) if each.start < span.start)
-        product = next((each.text for each in before if each.tag is Tag.PRODUCT), "")
-        return self.lexicon.finds(f"{product} {span.text}") or not self.lexicon.finds(product)
+    def _placed(self, span: Span, spans: Sequence[Span]) -> Span | None:
+        """An afterthought that loses the product its rows may be other goods, or only story."""
+        if span.tag is not Tag.MORE_ABOUT:
+            return span
+        finds, products = self.lexicon.finds, [each for each in spans if each.tag is Tag.PRODUCT]
+        before = [each for each in products if each.start < span.start]
+        product = (before[-1] if before else products[0]).text if products else ""
+        if finds(f"{product} {span.text}"):
+            return span
+        if not finds(product):  # "o portão range, tem WD-40?"
+            is_goods = pieces_of(span.text)[0].shape == CODE and finds(span.text, whole=True)
+            return span._replace(tag=Tag.PRODUCT) if is_goods else span
+        return span if before and self.lexicon.only_describes(span.text) else None
 
     def _asks_nothing(self, line: Cut) -> bool:
         """Whether a list's line is talk of a known kind, and so no product that was missed."""
@@ -190,6 +182,13 @@ class Reader:
         intent, confidence = self._intents(joined, After.NEW)[0][0]
         is_goods = intent in (Intent.UNCLEAR, Intent.LOOKUP, Intent.ORDER, Intent.OTHER)
         return not is_goods and confidence > 1 / 2
+
+
+def _lacks_goods(line: Cut, scores: Sequence[Scored], after: After) -> bool:
+    """After a reply, a quantity or a wish may be about the goods in view."""
+    best = scores[0].confidence
+    may_need = any(s.intent in _NEED_GOODS and s.confidence > best / 2 for s in scores)
+    return may_need and not line.has(GOODS) and (after is After.NEW or not line.runs)
 
 
 def _spans(lines: Sequence[Cut], tagged: Iterable[str]) -> tuple[str, list[Span]]:
@@ -217,3 +216,16 @@ def _loose(lines: Sequence[Cut]) -> Iterator[Span]:
                 tag = Tag.EXCLUDED if is_denied else Tag.MORE_ABOUT
                 yield Span(tag, words, offset + piece.start, offset + piece.end)
         offset += len(line.laid.text) + 1
+
+
+def _free_figures(line: Cut) -> Iterator[Span]:
+    free, pieces = line.free, line.pieces
+    for at in free:
+        around = [piece.text for piece in pieces[max(at - 1, 0) : at + 2]]
+        is_one = pieces[at].text in ("um", "uma") and ("so" in around or at == len(pieces) - 1)
+        if (pieces[at].is_figure or is_one) and not pieces[at].goes_on:
+            after = at + 1
+            while after in free and pieces[after].goes_on:
+                after += 1
+            after += after in free and line.kinds[after].startswith((UNIT, "word-counter"))
+            yield Span(Tag.VARIANT, line.words(at, after), pieces[at].start, pieces[after - 1].end)

@@ -5,7 +5,12 @@ from agent.reading.features import COUNT, GOODS, Run
 from agent.reading.joining import joined
 from agent.reading.labels import Tag
 from agent.reading.lexicon import ShopLexicon
-from agent.reading.parting import parted, with_last_quantities, with_shared_quantity
+from agent.reading.parting import (
+    parted,
+    with_last_quantities,
+    with_next_count,
+    with_shared_quantity,
+)
 from agent.reading.pieces import CODE, MARK, UNIT, WORD, Bit
 from agent.reading.strays import with_strays
 from units.registry import SPELLINGS
@@ -16,6 +21,8 @@ _ASIDES = ("(", ",", ";", "?", "!")
 _EDGES = ("de", "da", "do", "o", "a", "os", "as", "e", "mas", "com", "para", "que", "tambem")
 _OPENERS = ("de", "da", "do", "o", "a", "os", "as", "ele", "esse", "desse", "daquele", "aquele")
 _SORTS = ("tipo", "modelo", "opcao", "marcas")  # "que tipos de areia tem?"
+_VAGUE = ("negocio", "trem", "troco", "coisa")
+_SIZE_WORDS = ("pequeno", "pequena", "grande")
 _DESCRIBING = ("wordqualifier", "wordbrand")
 
 
@@ -27,7 +34,8 @@ def repaired(line: Cut, lexicon: ShopLexicon, *, in_list: bool) -> Cut:
     line = _with_counters(_with_article(line, lexicon), lexicon)
     line = _with_sizes(line, lexicon, is_listed=is_laid and in_list)
     line = _extended(with_shared_quantity(line), lexicon)
-    return _trimmed(with_last_quantities(joined(line, lexicon), lexicon))
+    line = with_last_quantities(with_next_count(joined(line, lexicon)), lexicon)
+    return _with_size_words(_trimmed(line))
 
 
 def as_goods(line: Cut, first: int = 0) -> Cut:
@@ -189,18 +197,35 @@ def _extended(line: Cut, lexicon: ShopLexicon) -> Cut:
     return line.recut(runs)
 
 
+def _with_size_words(line: Cut) -> Cut:
+    """ "Silicone pequeno" chooses among the sizes, where no row is called so."""
+    ends = (run.after for run in line.runs if run.label == GOODS)
+    words = [at for at in ends if at < len(line.pieces) and line.pieces[at].text in _SIZE_WORDS]
+    sorts = [Run(Tag.SORT, at, at + 1) for at in words if at in line.free]
+    return line.recut([*line.runs, *sorts]) if sorts else line
+
+
 def _trimmed(line: Cut) -> Cut:
     runs = []
     for label, first, after in line.runs:
         opening = [piece.text for piece in line.pieces[first : min(first + 2, after - 1)]]
-        first += label == GOODS and opening[1:] == ["de"] and opening[0] in _SORTS
+        if label == GOODS and opening[1:] == ["de"]:
+            is_vague = opening[0] in _VAGUE and line.kinds[first + 2].endswith("noun")
+            first += is_vague or opening[0] in _SORTS
         while label == GOODS and first < after - 1 and line.pieces[first].text in _OPENERS:
             first += 1
+        if label == GOODS and after - first > 2 and _denies_a_figure(line, after - 2):
+            after -= 2
         while label == GOODS and first < after - 1 and _dangles(line.pieces, after - 1):
             after -= 1
         if label != GOODS or after - first > 1 or line.pieces[first].text not in _LINKS[:3]:
             runs.append(Run(label, first, after))
     return line.recut(runs)
+
+
+def _denies_a_figure(line: Cut, at: int) -> bool:
+    """As in "4 cadeados não 6". A bare "n" stands for "número"."""
+    return line.words(at, at + 1).lower() in ("não", "nao") and line.pieces[at + 1].is_figure
 
 
 def _dangles(pieces: list[Bit], at: int) -> bool:

@@ -7,15 +7,17 @@ from itertools import pairwise
 from agent.reading import closed
 from agent.reading.cuts import Cut
 from agent.reading.features import COUNT, GOODS, MONEY, Run
+from agent.reading.joining import says_nothing_else
 from agent.reading.labels import Tag
 from agent.reading.lexicon import ShopLexicon
-from agent.reading.pieces import UNIT
+from agent.reading.pieces import CODE, MARK, UNIT
+from agent.reading.senses import sense_of
 from units.registry import Dimension
 from units.scanner import tokenize
 from units.tokens import Measure
 
 _CODE_WORDS = ("codigo", "cod", "sku", "ref", "ean")
-_JOINTS = ([","], ["e"], *(["e", word] for word in ("o", "a", "os", "as", "de", "do", "da")))
+_POWERS = ("quadrado", "cubico", "corrido", "linear")
 _FURTHEST_NOUN = 4  # pieces before the size or brand that it heads
 _PHONE = re.compile(r"\d{4,5}-\d{4}")
 _MONEY = re.compile(r"[$%]|rea(?:l|is)|cento", re.IGNORECASE)
@@ -34,7 +36,7 @@ def with_strays(line: Cut, lexicon: ShopLexicon) -> Cut:
     line = line.recut(runs)
     for run in (*_money(line), *_codes(line, lexicon)):
         line = _with(line, run)
-    for find in (_counters, _sizes, _goods, _spoken_sizes, _heads):
+    for find in (_whole_numbers, _counters, _sizes, _corrections, _spoken_sizes, _heads):
         for run in list(find(line, lexicon)):
             line = _with(line, run)
     return line
@@ -73,6 +75,24 @@ def _codes(line: Cut, lexicon: ShopLexicon) -> Iterator[Run]:
                 yield _over(GOODS, piece.start, text.index(code, piece.end) + len(code), line)
 
 
+def _whole_numbers(line: Cut, _: ShopLexicon) -> Iterator[Run]:
+    """A quantity is never a part of its number: not the 200 of "mil e duzentos"."""
+    free, pieces = line.free, line.pieces
+    for run in (run for run in line.runs if run.label == COUNT):
+        first, after = run.first, run.after
+        while pieces[first].goes_on and first - 1 in free:
+            first -= 1
+        while after in free and pieces[after].goes_on:
+            after += 1
+        if not pieces[first].goes_on and (first, after) != run[1:]:
+            yield Run(COUNT, first, after)
+    for run in (run for run in line.runs if run.label == Tag.COUNTER):
+        following = pieces[run.after : run.after + 1]
+        is_alone = run.after in free or Run(GOODS, run.after, run.after + 1) in line.runs
+        if following and is_alone and following[0].text.startswith(_POWERS):
+            yield run._replace(after=run.after + 1)
+
+
 def _counters(line: Cut, lexicon: ShopLexicon) -> Iterator[Run]:
     counts = {run.after for run in line.runs if run.label == COUNT}
     for at in line.free:
@@ -82,7 +102,8 @@ def _counters(line: Cut, lexicon: ShopLexicon) -> Iterator[Run]:
         elif at in counts and lexicon.is_counter(word) and not line.kinds[at].endswith("noun"):
             yield Run(Tag.COUNTER, at, at + 1)
     for run, following in zip(line.runs, [*line.runs[1:], None], strict=False):
-        if run.label != Tag.COUNTER or not lexicon.has_noun(word := line.words(*run[1:])):
+        word = line.words(*run[1:]) if run.label == Tag.COUNTER else ""
+        if not word or not (line.pieces[run.first].shape == CODE or lexicon.has_noun(word)):
             continue
         # In "7 automático de caixa d'água" nothing counts: the word is the product's own noun.
         is_counter = lexicon.is_counter(line.pieces[run.first].text)
@@ -93,8 +114,11 @@ def _counters(line: Cut, lexicon: ShopLexicon) -> Iterator[Run]:
             yield Run(GOODS, run.first, run.after)
 
 
-def _sizes(line: Cut, _: ShopLexicon) -> Iterator[Run]:
+def _sizes(line: Cut, lexicon: ShopLexicon) -> Iterator[Run]:
     """A measure is never dropped: "tem cadeado? preciso de um de 37mm"."""
+    for name, figure in pairwise(line.runs):
+        if name.label == GOODS and _is_its_size(name, figure, line, lexicon):
+            yield name._replace(after=figure.after)
     free = line.free
     for at in free:
         unit = line.pieces[at + 1] if at + 1 in free else None
@@ -108,17 +132,22 @@ def _sizes(line: Cut, _: ShopLexicon) -> Iterator[Run]:
             yield Run(GOODS, at, at + 2)
 
 
-def _goods(line: Cut, lexicon: ShopLexicon) -> Iterator[Run]:
-    """A noun after a count, or in a series with other goods, is goods if the shop has it."""
-    texts = [piece.text for piece in line.pieces]
-    counted = {run.after for run in line.runs if run.label in (COUNT, Tag.COUNTER)}
-    named = {run.first for run in line.runs if run.label == GOODS}
-    for at in line.free:
-        is_counted = not named and at - (texts[at - 1] == "de") in counted
-        in_series = not counted and any(texts[at + 1 : first] in _JOINTS for first in named)
-        is_noun = line.kinds[at].endswith("noun")
-        if (is_counted or in_series) and is_noun and lexicon.finds(texts[at]):
-            yield Run(GOODS, at, at + 1)
+def _is_its_size(name: Run, figure: Run, line: Cut, lexicon: ShopLexicon) -> bool:
+    """ "Gesso de 1 quilo" asks no detail, and "correia A 45" offers no price."""
+    gap, words = line.between(name, figure), line.words(name.first, figure.after)
+    if figure.label == Tag.ASKED:
+        return gap == ["de"] and line.pieces[figure.first].is_figure
+    is_bare = figure.label == MONEY and line.words(*figure[1:]).isdecimal() and gap in ([], ["a"])
+    return is_bare and ((" A " in words and not words.isupper()) or lexicon.finds(words))
+
+
+def _corrections(line: Cut, _: ShopLexicon) -> Iterator[Run]:
+    """The figure that ends "dez corantes, não, peraí, doze" is the quantity."""
+    words = [at for at in line.free if line.pieces[at].shape != MARK][-2:]
+    if len(words) == 2 and words[1] == len(line.pieces) - 1 and line.has(COUNT):
+        cue, figure = (line.pieces[at] for at in words)
+        if sense_of(cue.text) == "mistake" and figure.is_figure:
+            yield Run(COUNT, words[1], words[1] + 1)
 
 
 def _heads(line: Cut, lexicon: ShopLexicon) -> Iterator[Run]:
@@ -130,7 +159,8 @@ def _heads(line: Cut, lexicon: ShopLexicon) -> Iterator[Run]:
         for at in range(free_from, run.first) if is_size or run.label == GOODS else ():
             words = line.words(at, run.after)
             is_noun = is_headless and line.kinds[at].endswith("noun")
-            if lexicon.finds(words, whole=True) if is_noun else lexicon.opens_a_name(words):
+            is_loose = not says_nothing_else(at, run.first, line) or is_size
+            if lexicon.finds(words, whole=is_loose) if is_noun else lexicon.opens_a_name(words):
                 yield Run(GOODS, at, run.after)
                 break
 

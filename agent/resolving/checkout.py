@@ -6,7 +6,7 @@ from itertools import pairwise
 from agent import requests as asked
 from agent.conversation.context import CLOSING, Awaiting, Context
 from agent.reading.labels import Intent, Tag
-from agent.reading.reader import Reading
+from agent.reading.reading import Reading
 from agent.requests import Details, Request
 from agent.tools.terms import noted
 from agent.turns.scene import Scene

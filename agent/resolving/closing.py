@@ -7,7 +7,7 @@ from agent import requests as asked
 from agent.conversation.context import CLOSING, Awaiting, Context
 from agent.reading import closed
 from agent.reading.labels import After, Intent, Tag
-from agent.reading.reader import Reading
+from agent.reading.reading import Reading
 from agent.requests import Details, Request, Understanding
 from agent.resolving.checkout import (
     ASKING,

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from agent.conversation.context import Awaiting, Context
 from agent.reading.labels import Intent, Tag
-from agent.reading.reader import Reading
+from agent.reading.reading import Reading
 from agent.requests import EstimateJob
 from agent.tools.shelf import ShopShelf
 from agent.turns.scene import Scene

@@ -3,11 +3,11 @@
 import re
 from dataclasses import replace
 
-from agent.conversation.context import Context
+from agent.conversation.context import Context, Subject
 from agent.reading import closed
 from agent.reading.labels import Intent, Tag
 from agent.reading.mentions import Mention
-from agent.reading.reader import Reading
+from agent.reading.reading import Reading
 from agent.requests import FollowUp, Request, Search
 from agent.resolving.phrases import (
     confirms,
@@ -19,10 +19,18 @@ from agent.resolving.phrases import (
 )
 from agent.resolving.targets import best_named, code_of, fits, lines_named, terms
 from agent.turns.scene import Scene
+from index.facets import by_size
+from index.results import Order
 from units.amounts import read_money
+from units.scanner import tokenize
+from units.tokens import Measure
 
 _MOST_SEARCHES = 12
 _ONE_OF_SIZE = re.compile(r"uma? (de \d.*)", re.IGNORECASE)
+_OWNER = re.compile(
+    r"(?:\bé|\beh|[,.] e) (?:uma? |[oa] |(?:[oa] )?(?:d[eoa]|pr[oa]) (?:uma? )?)$", re.I
+)
+_BY_SIZE = (Order.SMALLEST, Order.LARGEST)
 _NAMED = (Tag.PRODUCT, Tag.TARGET, Tag.REMOVE, Tag.KEEP)
 
 
@@ -32,11 +40,13 @@ def resolve_lookups(
     if unbranded := _of_any_brand(reading, scene, context):
         return [Search(unbranded)]
     asks = " ".join(span.text for span in reading.tagged(Tag.ASKED))
+    if scene.reader.lexicon.is_counter(asks) and closed.value_in("price", reading.text) == "named":
+        asks = "preço"  # "esse preço é o metro?"
     believes = bool(reading.tagged(Tag.OFFER))
     mentions = spelled_out(reading.mentions, scene.reader.lexicon)
     named = [mention for mention in mentions if mention.tag in _NAMED]
     if named:
-        mentions = _wanted(_sized(named), reading.text, scene)
+        mentions = _wanted(_as_spare(_sized(named), reading, scene), reading.text, scene)
     elif pick := _picked_by_price(reading, scene, context):
         return [FollowUp(pick=pick, asks=asks)]
     elif any(mention.tag is Tag.VARIANT for mention in mentions):
@@ -99,6 +109,21 @@ def _sized(named: list[Mention]) -> list[Mention]:
     return whole
 
 
+def _as_spare(named: list[Mention], reading: Reading, scene: Scene) -> list[Mention]:
+    """In "queimou a resistência, é a da ducha tal" the ducha says which resistência."""
+    lexicon, text = scene.reader.lexicon, reading.text
+    bare = [m for m in named if len(terms(m.words)) == 1]
+    owners = [m for m in named if m not in bare]
+    if len(owners) != 1 or not _OWNER.search(text, 0, owners[0].start):
+        return named
+    owner = owners[0]
+    for part in [m.words for m in bare] or [span.text for span in reading.loose]:
+        words = f"{part} {owner.words}"
+        if lexicon.has_noun(part) and lexicon.finds(words, whole=True):
+            return [replace(owner, words=words)]
+    return named
+
+
 def _wanted(named: list[Mention], text: str, scene: Scene) -> list[Mention]:
     """Beside a real product, words that name none are a misreading, unless they end a series."""
     lexicon = scene.reader.lexicon
@@ -122,7 +147,7 @@ def _narrowed(mention: Mention, base: str, reading: Reading, scene: Scene) -> Me
     for words in (mention.words, mention.words.partition(" ")[0]) if is_use else ():
         if confirms(words, words, base, lexicon):
             return replace(mention, tag=Tag.VARIANT, words=words)
-    if mention.tag not in (None, Tag.VARIANT) or mention.count:
+    if mention.tag not in (None, Tag.VARIANT) or mention.count or mention.order in _BY_SIZE:
         return mention
     words = with_loose_words(mention.words, base, reading, lexicon)
     return replace(mention, tag=Tag.VARIANT, words=words) if words else mention
@@ -148,6 +173,10 @@ def _follow_up(
         is_goods = scene.reader.lexicon.finds(words)
         return Search(words, wishes) if is_goods and words[:1].isalpha() else FollowUp()
     if not closed.without("pointer", words):
+        if wishes.order in _BY_SIZE and (any_size := _in_any_size(subject, scene)):
+            return Search(any_size, wishes)
+        if wishes.order in _BY_SIZE and (place := _place_by_size(wishes.order, subject, scene)):
+            return FollowUp(pick=place)
         takes_it = mention.tag is Tag.OPTION and len(subject.listed) == 1
         more = intent is Intent.MORE and not wishes
         return FollowUp(pick=1 if takes_it else None, wishes=wishes, more=more)
@@ -164,11 +193,30 @@ def _follow_up(
     if subject.suggested and (shown := _shown_named(words, scene, context)):
         return FollowUp(pick=shown)
     is_new = not is_variant(words, subject.phrase, scene.reader.lexicon)
-    if is_new and scene.reader.lexicon.starts_with_noun(words):
+    if is_new and scene.reader.lexicon.names_a_product(words):
         together = scene.index.search(scene.index.refine(subject.phrase, words))
         if (together.unconfirmed or not together.hits) and scene.reader.lexicon.finds(words):
             return Search(words, wishes)
     return FollowUp(words, wishes=wishes)
+
+
+def _in_any_size(subject: Subject, scene: Scene) -> str:
+    """ "Tem maior?" lets go of the size that was asked for, unless its rows differ in another."""
+    phrase = subject.phrase
+    sizes = [token for token in tokenize(phrase, spoken=True) if isinstance(token, Measure)]
+    if not sizes or not (subject.suggested or len(subject.listed) == 1):
+        return ""
+    words = f"{phrase[: sizes[-1].start].removesuffix(' de ')} {phrase[sizes[-1].end :]}".strip()
+    return words if scene.reader.lexicon.finds(words) else ""
+
+
+def _place_by_size(order: Order, subject: Subject, scene: Scene) -> int | None:
+    """When every row was shown, "a pequena" is one of them, unless two tie."""
+    rows = [row for code in subject.listed if (row := scene.index.product(code))]
+    if len(rows) < 2 or subject.seen < scene.reader.lexicon.search(subject.phrase).total:
+        return None
+    first, again = (by_size(each, order is Order.LARGEST)[0] for each in (rows, rows[::-1]))
+    return rows.index(first) + 1 if first == again else None
 
 
 def _shown_named(words: str, scene: Scene, context: Context) -> int | None:
@@ -193,8 +241,8 @@ def _about(mention: Mention, intent: Intent, scene: Scene, context: Context) -> 
         return Search(words, wishes)
     if is_variant(words, subject.phrase, scene.reader.lexicon) or closed.place_in(words):
         return _follow_up(replace(mention, tag=Tag.VARIANT), intent, scene, context)
-    if _is_its_pack(words, subject.focus, scene):
-        return FollowUp(wishes=wishes)
+    if size := _its_pack(words, subject, follows, scene):
+        return _follow_up(replace(mention, tag=Tag.VARIANT, words=size), intent, scene, context)
     # "E o cadeado, tem quantos?" goes back to the cadeado that was discussed.
     known = (subject, *context.earlier)
     for place in best_named(words, [(each.phrase, each.focus) for each in known], index)[:1]:
@@ -212,9 +260,8 @@ def _about(mention: Mention, intent: Intent, scene: Scene, context: Context) -> 
     return Search(words, wishes)
 
 
-def _is_its_pack(words: str, sku: str, scene: Scene) -> bool:
-    """After a conduit sold by the roll, "esse rolo de 20mm" is no paint roller."""
-    row, (pack, _, rest) = scene.index.product(sku), words.partition(" ")
-    if not (row and rest and scene.counting.counts(pack, row.unit)):
-        return False
-    return not scene.reader.lexicon.finds(words) and fits(f"{row.noun} {rest}", sku, scene.index)
+def _its_pack(words: str, subject: Subject, follows: bool, scene: Scene) -> str:
+    """After a conduit sold by the roll, "esse rolo de 20mm" is no paint roller. Return its size."""
+    lexicon, (pack, _, rest) = scene.reader.lexicon, words.partition(" ")
+    is_pack = bool(rest) and lexicon.is_counter(pack) and (follows or not lexicon.finds(words))
+    return rest if is_pack and is_variant(rest, subject.phrase, lexicon) else ""

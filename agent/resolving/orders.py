@@ -6,17 +6,18 @@ from dataclasses import replace
 from decimal import Decimal
 from functools import cached_property
 
-from agent.conversation.context import Awaiting, Context
+from agent.conversation.context import Awaiting, Context, Subject
 from agent.reading import closed
 from agent.reading.labels import Tag
-from agent.reading.mentions import Mention
-from agent.reading.reader import Reading
-from agent.requests import Add, Amend, Change, ChangeQuote, Remove, Uncounted
+from agent.reading.mentions import Count, Mention
+from agent.reading.reading import Reading
+from agent.requests import Add, Amend, Change, ChangeQuote, Remove
+from agent.resolving.amending import Amender
 from agent.resolving.phrases import (
-    confirms,
     is_variant,
     merged,
     spelled_out,
+    under_its_heading,
     wishes_of,
     with_loose_words,
     without_repeats,
@@ -24,7 +25,8 @@ from agent.resolving.phrases import (
 from agent.resolving.targets import code_of, fits, lines_named, terms
 from agent.tools.lookup import picked
 from agent.turns.scene import Scene
-from sales.lines import FilledLine, Line, LineStatus
+from index.results import Order
+from sales.lines import Line, LineStatus
 from units.amounts import Doubt, Quantity
 
 _PLURAL = re.compile(r"\b(?:[oa]s|d[oa]s|tod[oa]s)(?: [^,.;]+)$", re.IGNORECASE)
@@ -50,7 +52,7 @@ class OrderResolver:
         self._index, self._lexicon = scene.index, scene.reader.lexicon
         self._editing = editing and bool(context.lines)
         self._changes: list[Change] = []
-        self._uncounted: list[Uncounted] = []
+        self._amender = Amender(reading, scene, context)
         self._unplaced: list[str] = []
         self._leftovers = list(reading.leftovers)
 
@@ -75,13 +77,9 @@ class OrderResolver:
         return ChangeQuote(
             tuple(self._changes),
             leftovers=tuple(self._leftovers),
-            uncounted=tuple(self._uncounted),
+            uncounted=tuple(self._amender.uncounted),
             unplaced=tuple(self._unplaced),
         )
-
-    @cached_property
-    def _filled(self) -> list[FilledLine]:
-        return self._scene.fill(self._context.lines)
 
     @cached_property
     def _is_list(self) -> bool:
@@ -143,7 +141,9 @@ class OrderResolver:
         """ "Os joelhos" is every line of them, and "o joelho" must be one."""
         places = self._lines(mention.words)
         if len(places) > 1 and not _PLURAL.search(self._reading.text[: mention.end]):
-            waiting = [at for at in places if self._filled[at].status is not LineStatus.PRICED]
+            waiting = [
+                at for at in places if self._amender.filled[at].status is not LineStatus.PRICED
+            ]
             places = waiting or [at for at in places if at == self._context.cursor]
             places = places if len(places) == 1 else []
         if not places:
@@ -222,13 +222,15 @@ class OrderResolver:
 
     def _product(self, mention: Mention, following: list[Mention]) -> None:
         # "Põe a trena no lugar do metro": the line comes after what replaces it.
-        is_named = following and following[0].tag is Tag.TARGET and not _changes(following[0])
-        if is_named and not following[0].apart and (not following[1:] or following[1].apart):
+        replaces = following and following[0].tag is Tag.TARGET and not _changes(following[0])
+        if replaces and not following[0].apart and (not following[1:] or following[1].apart):
             self._to_target(following.pop(0), [mention])
             return
-        places = self._lines(mention.words) if self._lexicon.has_noun(mention.words) else []
+        opens = (terms(line.phrase)[:1] == terms(mention.words)[:1] for line in self._context.lines)
+        is_named = any(opens) or (self._context.lines and self._lexicon.has_noun(mention.words))
+        places = self._lines(mention.words) if is_named else []
         same = [at for at in places if not self._says_more(mention.words, at)]
-        waiting = [at for at in places if self._filled[at].status in _WITHOUT_A_ROW]
+        waiting = [at for at in places if self._amender.filled[at].status in _WITHOUT_A_ROW]
         adds = mention.count and mention.count.how is Tag.PLUS
         if len(same) == 1 and (self._editing or not self._is_list or adds):
             self._amend(same[0], replace(mention, tag=None, words=""))
@@ -238,8 +240,24 @@ class OrderResolver:
             self._amend(places[0], mention)
         elif self._is_about_subject(mention.words):
             self._unnamed(replace(mention, tag=Tag.VARIANT))
+        elif earlier := self._earlier(mention.words):
+            self._add(replace(mention, words=earlier.phrase), earlier.focus)
         elif mention.count or self._lexicon.finds(mention.words) or self._is_goods(mention):
-            self._add(mention)
+            self._add(under_its_heading(mention, self._reading, self._lexicon))
+
+    def _earlier(self, words: str) -> Subject | None:
+        """Return the product that was looked up before, when the words say no more than it."""
+        said, earlier = terms(words), () if self._is_list else self._context.earlier
+        return next(
+            (
+                subject
+                for subject in earlier
+                if said[:1] == terms(subject.phrase)[:1]
+                and set(said) <= set(terms(subject.phrase))
+                and not subject.suggested
+            ),
+            None,
+        )
 
     def _is_goods(self, mention: Mention) -> bool:
         """With no quantity and no row, "bloco B" in a story is more likely an address."""
@@ -269,55 +287,84 @@ class OrderResolver:
             self._add_subject(mention)
         elif not context.lines:
             self._unplaced += [mention.words] * bool(mention.words)
-        elif (answer := self._answered(mention)) is not None:
+        elif (answer := self._answered(mention) or self._restated(mention)) is not None:
             self._amend(*answer)
-        elif mention.count and mention.words and not self._editing and mention.tag is Tag.VARIANT:
-            base = context.line or context.lines[-1]
+        elif self._is_another_kind(mention):
+            named = [context.lines[at] for at in self._amended]
+            base = named[0] if len(named) == 1 else context.line or context.lines[-1]
             words = self._lexicon.changed(base.phrase, mention.words)
-            count = replace(mention.count, counted_in=mention.count.counted_in or base.counted_in)
+            count = mention.count or Count("", Quantity(base.quantity or Decimal(1)))
+            count = replace(count, counted_in=count.counted_in or base.counted_in)
             self._add(replace(mention, words=words, count=count))
         elif (place := self._fitting(mention)) is not None:
             self._amend(place, mention)
         elif mention.factor or (mention.has_wish and not mention.words):
             self._to_every_line(mention)
 
+    @property
+    def _amended(self) -> set[int]:
+        return {change.place for change in self._changes if isinstance(change, Amend)}
+
+    def _restated(self, mention: Mention) -> tuple[int, Mention] | None:
+        """ "5 do cinza" recounts the one line that is grey already."""
+        if mention.tag is not Tag.VARIANT or not mention.count:
+            return None
+        places = [
+            at
+            for at, line in enumerate(self._context.lines)
+            if at not in self._amended
+            and fits(self._index.refine(line.phrase, mention.words), code_of(line), self._index)
+        ]
+        is_meant = len(places) == 1 and (self._editing or mention.count.how is not Tag.QUANTITY)
+        return (places[0], replace(mention, tag=None, words="")) if is_meant else None
+
+    def _is_another_kind(self, mention: Mention) -> bool:
+        """Whether a size or colour is wanted beside the line's own, and not instead of it."""
+        if mention.tag is not Tag.VARIANT or not mention.words:
+            return False
+        if not mention.count:
+            return bool(closed.value_in("also", self._reading.text)) and not self._changes
+        # "2 preto e 1 branco"
+        is_taken = any(self._amender.narrows(at, mention.words) for at in self._amended)
+        return not self._editing or mention.count.how is Tag.PLUS or is_taken
+
     def _answered(self, mention: Mention) -> tuple[int, Mention] | None:
         """Return the open line that the mention answers, the one last asked about first."""
-        done = {change.place for change in self._changes if isinstance(change, Amend)}
-        places = [at for at in range(len(self._filled)) if at not in done]
+        places = [at for at in range(len(self._amender.filled)) if at not in self._amended]
         places.sort(key=lambda at: at != self._context.cursor)
-        rowless = [at for at in places if self._filled[at].status in _WITHOUT_A_ROW]
-        uncounted = [at for at in places if self._filled[at].status in _UNCOUNTED]
+        rowless = [at for at in places if self._amender.filled[at].status in _WITHOUT_A_ROW]
+        uncounted = [at for at in places if self._amender.filled[at].status in _UNCOUNTED]
         count = mention.count
         if mention.tag is Tag.VARIANT:
             if count and count.said.isdecimal() and int(count.said) - 1 in rowless:
                 return int(count.said) - 1, replace(mention, count=None)  # "3: de 8 mm"
-            narrowed = [at for at in rowless if self._narrows(at, mention.words)]
+            narrowed = [at for at in rowless if self._amender.narrows(at, mention.words)]
             return (narrowed[0], mention) if narrowed else None
-        offering = [at for at in rowless if self._filled[at].options]
+        offering = [at for at in rowless if self._amender.filled[at].options]
         if offering and (mention.tag is Tag.OPTION or (mention.has_wish and not count)):
             return offering[0], mention
         if not count or count.how is not Tag.QUANTITY:
             return None
         is_choosing = self._context.awaiting is Awaiting.LINE_CHOICE and offering
         if is_choosing and self._reading.text.strip() == count.said:
-            if self._narrows(offering[0], count.said):
+            if self._amender.narrows(offering[0], count.said):
                 return offering[0], Mention(Tag.VARIANT, count.said)
-            if (closed.place_in(count.said) or 99) <= len(self._filled[offering[0]].options):
+            if (closed.place_in(count.said) or 99) <= len(
+                self._amender.filled[offering[0]].options
+            ):
                 return offering[0], Mention(Tag.OPTION, count.said)
         return (uncounted[0], mention) if uncounted else None
-
-    def _narrows(self, place: int, words: str) -> bool:
-        return confirms(words, words, self._context.lines[place].phrase, self._lexicon)
 
     def _fitting(self, mention: Mention) -> int | None:
         """Return the line under discussion, or the only one that the words can change."""
         context = self._context
         places = range(len(context.lines))
-        if mention.tag is Tag.OPTION and (named := self._lines(mention.words)):
-            return named[0]
+        if mention.tag is Tag.OPTION:
+            shown = context.subject.phrase if context.subject and context.is_browsing else ""
+            if named := self._lines(shown or mention.words):
+                return named[0]
         if mention.tag is Tag.VARIANT and len(places) > 1:
-            fitting = [at for at in places if self._narrows(at, mention.words)]
+            fitting = [at for at in places if self._amender.narrows(at, mention.words)]
             if fitting and context.cursor not in fitting:
                 return fitting[0] if len(fitting) == 1 else None
         if mention.count and mention.count.counted_in and len(places) > 1:
@@ -342,12 +389,14 @@ class OrderResolver:
             code = code if fits(words, code, self._index) else ""
         elif len(subject.listed) == 1:
             code = subject.listed[0]
+        elif subject.order in (Order.LARGEST, Order.SMALLEST):
+            code = code or subject.listed[0]
         wishes = Mention(without=subject.without, budget=subject.budget)
         code = "" if mention.has_wish else code
         self._add(replace(merged(mention, wishes), words=words), code)
 
     def _add(self, mention: Mention, code: str = "") -> None:
-        count, counted = mention.count, self._counted(mention, mention.words)
+        count, counted = mention.count, self._amender.counted(mention, mention.words)
         if count and count.value is Doubt.ZERO:
             return
         line = Line(
@@ -362,61 +411,9 @@ class OrderResolver:
         )
         self._changes.append(Add(line, bool(count and count.how is Tag.PLUS), counted))
 
-    def _counted(self, mention: Mention, phrase: str) -> Quantity | None:
-        count = mention.count
-        if count and isinstance(count.value, Doubt):
-            self._uncounted.append(Uncounted(phrase, count.said, count.value))
-            return None
-        return count.value if count and isinstance(count.value, Quantity) else None
-
     def _amend(self, place: int, mention: Mention) -> None:
-        line, count = self._context.lines[place], mention.count
-        if count and count.value is Doubt.ZERO:
-            self._changes.append(Remove(place))
-            return
-        amend = Amend(place, factor=mention.factor, wishes=wishes_of(mention))
-        if count and (counted := self._counted(mention, line.phrase)):
-            amend = self._recounting(amend, count.how, counted, count.counted_in)
-        if self._is_recount(place, mention):
-            amend = replace(amend, quantity=Decimal(mention.words))
-        elif mention.tag is Tag.OPTION and self._filled[place].options:
-            amend = replace(amend, pick=closed.place_in(mention.words) or 1)
-        elif mention.tag in (Tag.PRODUCT, Tag.VARIANT):
-            amend = self._changing(amend, mention)
-        if amend != Amend(place):
-            self._changes.append(amend)
-
-    def _is_recount(self, place: int, mention: Mention) -> bool:
-        """ "E se for 25" is a quantity where the product has no such size, and "de 25" never is."""
-        is_bare = mention.words.isdecimal() and not mention.count and mention.tag is Tag.VARIANT
-        if not is_bare or self._filled[place].product is None:
-            return False
-        is_size = re.search(rf"\b(?:d[eao]|pel[ao]|[oa]) {mention.words}\b", self._reading.text)
-        return not is_size and int(mention.words) > 0 and not self._narrows(place, mention.words)
-
-    def _recounting(self, amend: Amend, how: Tag, counted: Quantity, counter: str) -> Amend:
-        value, product = counted.value, self._filled[amend.place].product
-        if counted.group and product and self._scene.counting.counts(counted.group, product.unit):
-            value, counter = counted.groups, counted.group
-        if how is Tag.QUANTITY:
-            return replace(amend, quantity=value, counted_in=counter)
-        sign = Decimal(1 if how is Tag.PLUS else -1)
-        return replace(amend, by=sign * value, counted_in=counter)
-
-    def _changing(self, amend: Amend, mention: Mention) -> Amend:
-        """Tell another size of the line's product from another product."""
-        words, line = mention.words, self._context.lines[amend.place]
-        if not self._lexicon.starts_with_noun(words):
-            is_foreign = mention.tag is Tag.PRODUCT and not self._narrows(amend.place, words)
-            return replace(amend, product=words) if is_foreign else replace(amend, change=words)
-        noun, _, rest = words.partition(" ")
-        row = self._filled[amend.place].product
-        own = terms(noun) == terms(line.phrase)[:1] or (row and fits(noun, row.sku, self._index))
-        if own and rest and self._narrows(amend.place, rest):
-            return replace(amend, change=rest)
-        if mention.tag is Tag.VARIANT and self._narrows(amend.place, words):
-            return replace(amend, change=words)
-        return replace(amend, product=words)
+        if change := self._amender.change(place, mention):
+            self._changes.append(change)
 
 
 def _changes(mention: Mention) -> bool:

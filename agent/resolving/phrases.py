@@ -1,5 +1,6 @@
 """Ellipsis: "10 ferro 3/8 e 5 de 5/16" names two products, and "joelho, de 25" names one."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -7,12 +8,13 @@ from agent.reading import closed
 from agent.reading.labels import Tag
 from agent.reading.lexicon import ShopLexicon
 from agent.reading.mentions import Mention
-from agent.reading.reader import Reading
+from agent.reading.reading import Reading
 from agent.requests import Wishes
 from agent.resolving.targets import terms
 from catalog.varieties import COLOURS
 
 _ALSO_GOODS = ("tubo", "caixa", "rolo", "balde", "placa", "chapa")
+_HEADING = re.compile(r"^([^\W\d][^:\n\d]*):", re.MULTILINE)
 _COLOURS = {(colour,) for colour in COLOURS}
 
 
@@ -87,7 +89,7 @@ def _may_stand_alone(mention: Mention, lexicon: ShopLexicon) -> bool:
     """Builders call a product by its kind or its maker: "4 isolante", "8 sacos de votoran"."""
     words = mention.words
     is_named = bool(mention.count) and words.isalpha() and terms(words)[:1] not in _COLOURS
-    return is_named or lexicon.starts_with_noun(words)
+    return is_named or lexicon.names_a_product(words)
 
 
 def is_variant(words: str, base: str, lexicon: ShopLexicon) -> bool:
@@ -105,6 +107,18 @@ def with_loose_words(words: str, base: str, reading: Reading, lexicon: ShopLexic
         if span.tag is Tag.MORE_ABOUT and is_new and confirms(longer, span.text, base, lexicon):
             words = longer
     return words
+
+
+def under_its_heading(mention: Mention, reading: Reading, lexicon: ShopLexicon) -> Mention:
+    """Below "esgoto:" a pipe is a sewer pipe, where the shop has one."""
+    if ":" not in reading.text or not (above := _HEADING.findall(reading.text, 0, mention.start)):
+        return mention
+    heading = above[-1]
+    if not any(span.text == heading for span in reading.loose) or lexicon.has_noun(heading):
+        return mention
+    words = f"{mention.words} {heading.lower()}"
+    is_new = terms(heading)[0] not in terms(mention.words)
+    return replace(mention, words=words) if is_new and lexicon.confirms(words, heading) else mention
 
 
 def confirms(change: str, words: str, base: str, lexicon: ShopLexicon) -> bool:

@@ -1,7 +1,7 @@
 """Deciding whether a message describes a fault or a thing, instead of naming what it wants."""
 
 from agent.reading.labels import Intent, Tag
-from agent.reading.reader import Reading
+from agent.reading.reading import Reading
 from agent.requests import Danger, HandOff, Request, UsualParts, Why
 from agent.turns.scene import Scene
 from agent.turns.turn import Act

@@ -10,7 +10,8 @@ from agent.conversation.context import Awaiting, Context
 from agent.reading import closed
 from agent.reading.labels import After, Intent, Tag
 from agent.reading.mentions import Mention
-from agent.reading.reader import Reading
+from agent.reading.reading import Reading
+from agent.reading.senses import senses_in
 from agent.requests import Ask, Beyond, Chat, Question, Request, Understanding, Why
 from agent.resolving.checkout import in_turn, with_details
 from agent.resolving.closing import about_order, answer_to_closing
@@ -19,7 +20,7 @@ from agent.resolving.lookups import resolve_lookups
 from agent.resolving.mending import mended
 from agent.resolving.orders import OrderResolver
 from agent.resolving.problems import problem_request, warns_beside
-from agent.resolving.targets import lines_named
+from agent.resolving.targets import best_named, lines_named
 from agent.turns.scene import Scene
 from agent.turns.trace import Trace
 from agent.turns.turn import Act
@@ -29,6 +30,9 @@ from units.amounts import read_money
 
 FLOOR = 0.2
 FLOOR_TO_DESTROY = 0.5
+_FLOOR_WHEN_SECONDED = 0.3
+_WRONGS = {"damaged", "angry", "late", "charged", "failing"}
+_FAR_AHEAD = 3
 _SURE = 0.8
 
 _YES_OR_NO = (
@@ -101,7 +105,8 @@ def _read(message: str, scene: Scene, context: Context) -> Reading:
     read = scene.reader.read
     if context.awaiting in _YES_OR_NO and not message.rstrip().endswith("?"):
         answer = read(message, After.YES_OR_NO)
-        is_answer = answer.intent in (Intent.YES, Intent.NO)
+        picks = context.awaiting is Awaiting.SUGGESTION and answer.tagged(Tag.VARIANT)
+        is_answer = answer.intent in (Intent.YES, Intent.NO) and not picks
         if is_answer and answer.confidence >= FLOOR_TO_DESTROY:
             return _unless_closing(answer, message, scene, context)
     if context.awaiting is Awaiting.JOB_INPUT:
@@ -187,7 +192,8 @@ class Resolver:
         is_unsure = self._confidence(intent) < FLOOR or is_idle or intent is Intent.UNCLEAR
         if is_unsure and (any(lexicon.finds(m.words) for m in named) or self._bare_product()):
             return Intent.ORDER if any(mention.count for mention in named) else Intent.LOOKUP
-        if self._confidence(intent) < FLOOR and not reading.mentions:
+        floor = FLOOR_TO_DESTROY if intent is Intent.BOT else FLOOR  # a program gets no answer
+        if self._confidence(intent) < floor and not reading.mentions:
             return Intent.UNCLEAR
         return intent
 
@@ -215,10 +221,16 @@ class Resolver:
         if intent in _TOPICS:
             return [self._policy(intent)]
         question = Question.CLEAR if intent is Intent.CLEAR else _CONFIRMED_BY.get(intent.act)
-        if question and self._confidence(intent) < FLOOR_TO_DESTROY:
+        is_wronged = intent is Intent.COMPLAINT and senses_in(self.message) & _WRONGS
+        is_seconded = is_wronged or (intent is Intent.PERSON and self._leads())
+        floor = _FLOOR_WHEN_SECONDED if is_seconded else FLOOR_TO_DESTROY
+        if question and self._confidence(intent) < floor:
             return [Ask(question)]
         if intent is Intent.CLOSE and not self.context.lines and self.context.subject:
             return self._goods(Intent.ORDER)  # "vou levar", of the rows shown
+        kept = self.reading.tagged(Tag.TARGET) if intent is Intent.KEEP else []
+        if kept and self._brings_back(kept[0].text):
+            return [asked.Undo()]
         if intent in _FIXED:
             return [_FIXED[intent]]
         handlers: dict[Intent, Callable[[], Request]] = {
@@ -230,6 +242,11 @@ class Resolver:
         }
         return [handlers.get(intent, self._advice)()]
 
+    def _leads(self) -> bool:
+        """Whether the likeliest intent is far ahead of the next, however low its own score."""
+        first, *others = (score.confidence for score in self.reading.scores)
+        return bool(others) and first > _FAR_AHEAD * others[0]
+
     def _beside(self, side: Intent, main: Intent) -> list[Request]:
         """A second question gets its answer. Nothing is destroyed or handed over on the side."""
         if side in _TOPICS and main is not Intent.ALERT:
@@ -237,7 +254,8 @@ class Resolver:
         if side is Intent.DISCOUNT and main.act in (Act.POLICY, Act.ORDER, Act.TOTAL, Act.LOOKUP):
             return [self._discount()]
         is_named = any(mention.tag is Tag.PRODUCT for mention in self.reading.mentions)
-        if side in _ABOUT_GOODS and is_named and main.act in (Act.POLICY, Act.DISCOUNT, Act.CLOSE):
+        may_buy = main.act in (Act.POLICY, Act.DISCOUNT, Act.CLOSE) and main is not Intent.RETURNS
+        if side in _ABOUT_GOODS and is_named and may_buy:
             return self._goods(side)
         if side is Intent.ADVICE and main.act is Act.LOOKUP:
             return [asked.Decline(Beyond.ADVICE)]
@@ -292,11 +310,21 @@ class Resolver:
         request = self._changes(editing=editing, context=self.context)
         if not (request.changes or request.uncounted or self.context.lines):
             return [Ask(Question.WHICH_PRODUCT)]
+        if request.unplaced and not request.changes and self._brings_back(request.unplaced[0]):
+            return [asked.Undo()]
         removed = tuple(c.place for c in request.changes if isinstance(c, asked.Remove))
         sure = sum(s.confidence for s in self.reading.scores if s.intent in _ABOUT_GOODS)
         if removed and sure + self.reading.removes * FLOOR < FLOOR_TO_DESTROY:
             return [Ask(Question.REMOVE, removed)]
         return [request]
+
+    def _brings_back(self, words: str) -> bool:
+        """ "Volta o vedalit" names a line that only the quote before the last change had."""
+        context, index = self.context, self.scene.index
+        gone = tuple(line for line in context.undo or () if line not in context.lines)
+        is_back = any(s.intent in (Intent.UNDO, Intent.KEEP) for s in self.reading.scores[:2])
+        was_removed = len(gone) == 1 and len(context.lines) < len(context.undo or ())
+        return is_back and was_removed and bool(best_named(words, [(gone[0].phrase, "")], index))
 
     def _yes(self) -> Request:
         context = self.context

@@ -39,8 +39,8 @@ def best_named(words: str, named: Sequence[tuple[str, str]], index: Index) -> li
         return []
     found = {product.sku for product in index.search(words).every_match()}
     # "Cano de 150" names the line of "tubo 100", in order to change it.
-    akin = {row.noun for row in index.search(words.split()[0]).hits}
     names_a_product = index.word_role(words.split()[0]) == "noun"
+    akin = {row.noun for row in index.search(words.split()[0]).hits if names_a_product}
     scores = []
     for phrase, code in named:
         product = index.product(code) if code else None
@@ -49,7 +49,9 @@ def best_named(words: str, named: Sequence[tuple[str, str]], index: Index) -> li
         own_noun = wanted[0] in said[:1] or bool(product and product.noun in (wanted[0], *akin))
         is_related = own_noun or code in found or wanted[0] in (said if names_a_product else known)
         shared = len(known.intersection(wanted))
-        scores.append(is_related * (2 * shared + 3 * own_noun + 2 * (code in found)))
+        scores.append(
+            is_related * (2 * shared + 3 * own_noun + 2 * (code in found) + (wanted[0] in said))
+        )
     best = max(scores, default=0)
     return [place for place, score in enumerate(scores) if score == best > 0]
 
@@ -57,10 +59,13 @@ def best_named(words: str, named: Sequence[tuple[str, str]], index: Index) -> li
 def lines_named(words: str, index: Index, context: Context) -> list[int]:
     """Return the lines that are meant: by name, by number, or the one under discussion."""
     count = len(context.lines)
-    if not closed.without("pointer", words):
+    is_noun = any(terms(words) == terms(line.phrase)[:1] for line in context.lines)  # "a linha"
+    if not is_noun and not closed.without("pointer", words):
         place = 0 if count == 1 else context.cursor
         return [] if place is None else [place]
     number = closed.place_in(words)
     if number is not None and 0 < abs(number) <= count:
         return [number - 1 if number > 0 else count + number]
+    if counted := [at for at, line in enumerate(context.lines) if str(line.quantity) == words]:
+        return counted  # "50 é muito, 15"
     return best_named(words, [(line.phrase, code_of(line)) for line in context.lines], index)

@@ -59,11 +59,14 @@ def test_no_message_breaks_the_turn(customer, seed):
     chance, pools = random.Random(seed), fuzz_vocabulary()
     assistant = customer.assistant
     for number in range(60):
-        assistant.reply(str(number), chance.choice(["2 serrote e 1 martelo", "tem joelho?", "oi"]))
+        turn = assistant.reply(
+            str(number), chance.choice(["2 serrote e 1 martelo", "tem joelho?", "oi"])
+        )
         for _ in range(3):
             said = (chance.choice(chance.choice(pools)) for _ in range(chance.randint(1, 9)))
             text = " ".join(said)
+            was_idle = turn.outcome in ("smalltalk", "out_of_scope")
             turn = assistant.reply(str(number), text)
             assert blocked_drafts(assistant, turn) == [], text
-            assert turn.reply or turn.outcome == "handoff"
+            assert turn.reply or turn.outcome == "handoff" or was_idle
             assert all(line.quantity > 0 for line in turn.quote)

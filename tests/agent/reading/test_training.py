@@ -4,7 +4,8 @@ import pytest
 
 from agent.reading.labels import Intent
 from agent.reading.learned import TRAINED
-from agent.reading.reader import Reader, Reading, Scored
+from agent.reading.reader import Reader
+from agent.reading.reading import Reading, Scored
 from tests.agent.shop import quoted
 from training import fitting
 from training.corpus import CORPUS, inconsistencies, parse, read_examples

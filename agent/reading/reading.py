@@ -1,0 +1,71 @@
+"""What the reader made of a message."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from agent.reading import closed
+from agent.reading.labels import Intent, Span, Tag
+from agent.reading.mentions import Mention, group
+
+UNSURE = 0.5
+
+_DENIES = re.compile(r"\bnao(?: (?:eh|sao|era|eram|quero|preciso|de|o|a))*$")
+
+
+class Scored(NamedTuple):
+    intent: Intent
+    confidence: float
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    scores: tuple[Scored, ...]  # the likeliest first
+    sides: tuple[Intent, ...] = ()  # what else the message asks
+    mentions: tuple[Mention, ...] = ()
+    spans: tuple[Span, ...] = ()
+    text: str = ""  # as laid out; spans count in it
+    leftovers: tuple[str, ...] = ()  # a list's lines that are no item
+    greeting: str = ""
+    loose: tuple[Span, ...] = ()  # words of the trade that no span holds
+    removes: bool = False  # the message takes a line out, whichever that is
+    figures: tuple[Span, ...] = ()  # numbers that no span holds, each with its unit
+
+    @property
+    def intent(self) -> Intent:
+        return self.scores[0].intent
+
+    @property
+    def confidence(self) -> float:
+        return self.scores[0].confidence
+
+    def tagged(self, *tags: Tag) -> list[Span]:
+        return [span for span in self.spans if span.tag in tags]
+
+    def before(self, span: Span) -> list[str]:
+        """Return the words of the span's clause that come before it."""
+        return closed.standard(closed.last_clause(self.text[: span.start])).split()
+
+    def stated_figures(self) -> list[Span]:
+        """Return the figures that no span holds, without that of "não são 4"."""
+        return [each for each in self.figures if not _DENIES.search(" ".join(self.before(each)))]
+
+    def meaning(self, intent: Intent, confidence: float = 1) -> "Reading":
+        return (
+            self if intent is self.intent else replace(self, scores=(Scored(intent, confidence),))
+        )
+
+    def with_spans(self, spans: Iterable[Span]) -> "Reading":
+        ordered = tuple(sorted(spans, key=lambda span: span.start))
+        if ordered == self.spans:
+            return self
+        return replace(self, spans=ordered, mentions=tuple(group(ordered, self.text)))
+
+    def as_json(self) -> dict[str, object]:
+        return {
+            "intents": [f"{intent} {confidence:.2f}" for intent, confidence in self.scores],
+            "also": list(self.sides),
+            "spans": [f"{span.tag}: {span.text}" for span in self.spans],
+            "leftovers": list(self.leftovers),
+        }

@@ -1,0 +1,137 @@
+"""Reading a message beside an open quote: an edit changes something, and removes only when sure."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from agent.conversation.context import Context
+from agent.reading import closed
+from agent.reading.labels import QUANTITIES, Intent, Span, Tag
+from agent.reading.lexicon import ShopLexicon
+from agent.reading.pieces import pieces_of
+from agent.reading.reading import UNSURE, Reading, Scored
+from agent.reading.senses import sense_of, senses_in
+from agent.turns.turn import Act
+
+_UNLIKELY = 0.3
+_DOUBTFUL = 0.25  # enough to be asked about, and not to be done
+_OFTEN_AN_EDIT = (Act.DISCOUNT, Act.CHAT, Act.OTHER)
+_CHANGES = (*QUANTITIES, Tag.TIMES, Tag.VARIANT)
+_IS_OF = re.compile(r" (?:s[ãa]o|é|eh|ficam?) de (?=\S)")
+_THOSE = (["as"], ["os"], ["das"], ["dos"])
+_OF = (["de"], ["da"], ["do"])
+
+
+def after_quote(reading: Reading, lexicon: ShopLexicon, context: Context) -> Reading:
+    if not context.is_browsing and _adds_one(reading):
+        return reading.meaning(Intent.ORDER)
+    floor = UNSURE if reading.intent.act in _OFTEN_AN_EDIT else _UNLIKELY
+    is_open = reading.confidence < floor or (
+        reading.intent is Intent.DISCOUNT and Intent.EDIT in reading.sides
+    )
+    is_open = is_open and not reading.tagged(Tag.OFFER, Tag.PAY, Tag.ADDRESS)
+    if reading.intent is not Intent.EDIT and (context.is_browsing or not is_open):
+        return reading
+    spans = (part for span in _without_old_count(reading) for part in _name_and_change(span))
+    reading = _retagged(reading.with_spans(spans))
+    if len(reading.tagged(Tag.PRODUCT, Tag.TARGET)) == len(reading.spans):
+        reading = _retagged(reading.with_spans([*reading.spans, *_change(reading, lexicon)]))
+    elif [span.tag for span in reading.spans] == [Tag.VARIANT]:  # "troca os de 16 por de 25"
+        old = (span for span in reading.stated_figures() if reading.before(span)[-1:] in _OF)
+        earlier = [span for span in old if span.start < reading.spans[0].start]
+        reading = reading.with_spans([*earlier[-1:], *reading.spans])
+    is_changed = reading.tagged(*_CHANGES) and reading.intent.act is not Act.ORDER
+    return reading.meaning(Intent.EDIT, UNSURE) if is_changed else reading
+
+
+def _adds_one(reading: Reading) -> bool:
+    """ "E uma lâmina de serra" goes on with the list, where "e lâmina?" asks for one."""
+    is_lone = (
+        reading.intent is Intent.LOOKUP and len(reading.spans) == 1 and "?" not in reading.text
+    )
+    is_last = is_lone and reading.spans[0].end >= len(reading.text.rstrip(". "))
+    return is_last and reading.before(reading.spans[0]) in (["e", "um"], ["e", "uma"])
+
+
+def _without_old_count(reading: Reading) -> list[Span]:
+    """In "das 10 lâmpadas faz 6" the 10 only says which line."""
+    counts = reading.tagged(Tag.QUANTITY)
+    if len(counts) < 2 or reading.before(counts[0])[-1:] not in _THOSE:
+        return list(reading.spans)
+    own = (s for s in reading.tagged(Tag.COUNTER) if s.start == counts[0].end + 1)
+    gone = {counts[0], *own}
+    return [span for span in reading.spans if span not in gone]
+
+
+def _name_and_change(span: Span) -> Iterator[Span]:
+    verb = _IS_OF.search(span.text) if span.tag in (Tag.PRODUCT, Tag.TARGET) else None
+    if verb is None:
+        yield span
+        return
+    yield Span(Tag.TARGET, span.text[: verb.start()], span.start, span.start + verb.start())
+    yield Span(Tag.VARIANT, span.text[verb.end() :], span.start + verb.end(), span.end)
+
+
+def _retagged(reading: Reading) -> Reading:
+    return reading.with_spans(span._replace(tag=_tag_of(span, reading)) for span in reading.spans)
+
+
+def _tag_of(span: Span, reading: Reading) -> Tag:
+    before, senses = reading.before(span), senses_in(reading.text)
+    is_sized = span.text.isdecimal() and before[-1:] in _OF
+    if span.tag is Tag.QUANTITY and is_sized and before[-2:-1] in (["eh"], ["o"], ["a"], *_OF):
+        return span.tag if reading.tagged(Tag.COUNTER) else Tag.VARIANT  # "é de 30"
+    if span.tag in (Tag.TARGET, Tag.OFFER) and is_sized and reading.tagged(Tag.QUANTITY):
+        return Tag.VARIANT  # "20 de 25"
+    if span.tag is Tag.QUANTITY and len(reading.spans) == 1 and "decrease" in senses:
+        return span.tag if before[-1:] in (["para"], ["a"]) else Tag.MINUS  # "sobraram 4, abate"
+    if span.tag is Tag.REMOVE and senses.isdisjoint(("removal", "owned")):
+        is_recount = reading.stated_figures() and len(reading.spans) == 1
+        return Tag.TARGET if is_recount or reading.tagged(Tag.PLUS) else span.tag
+    return span.tag
+
+
+def _change(reading: Reading, lexicon: ShopLexicon) -> Iterator[Span]:
+    """An edit changes something: its last figure, or its word that multiplies, says how."""
+    for piece in pieces_of(reading.text):
+        if sense_of(piece.text) == "multiply":
+            yield Span(Tag.TIMES, piece.text, piece.start, piece.end)
+            return
+    for figure in reading.stated_figures()[-1:]:
+        number, *unit = pieces_of(figure.text)
+        has_unit = bool(unit) and not unit[-1].goes_on
+        is_counted = has_unit and lexicon.is_counter(unit[-1].text)
+        is_linked = reading.before(figure)[-1:] in (["de"], ["o"], ["a"])
+        if is_linked or number.shape in ("#inch", "#chain") or (has_unit and not is_counted):
+            yield figure
+        elif is_counted:
+            cut, start = unit[-1].start, figure.start
+            yield Span(Tag.QUANTITY, figure.text[:cut].strip(), start, start + cut)
+            yield Span(Tag.COUNTER, figure.text[cut:], start + cut, figure.end)
+        else:
+            yield figure._replace(tag=Tag.QUANTITY)
+
+
+def unless_denied(reading: Reading) -> Reading:
+    """Removing takes two agreeing readings, a word that removes, and no "não tira" beside it."""
+    clauses = re.split(r"[,.;!?\n]", reading.text)
+    denied = [clause for clause in clauses if closed.value_in("denial", clause)]
+    removed = [mention for mention in reading.mentions if mention.tag is Tag.REMOVE]
+    spared = [mention for mention in removed if any(mention.words in text for text in denied)]
+    if denied and all(mention in spared for mention in reading.mentions):
+        return replace(reading, scores=(Scored(Intent.KEEP, 1),))
+    is_told = "removal" in senses_in(reading.text) and not reading.tagged(*_CHANGES, Tag.PRODUCT)
+    removes = is_told or (reading.removes and bool(closed.value_in("removal", reading.text)))
+    if removed and not removes and closed.value_in("price", reading.text):  # "sai a quanto?"
+        spans = (s._replace(tag=Tag.TARGET) if s.tag is Tag.REMOVE else s for s in reading.spans)
+        return reading.with_spans(spans).meaning(Intent.DETAIL)
+    if removed and not removes and removed == list(reading.mentions):
+        return replace(reading, scores=(Scored(Intent.EDIT, _DOUBTFUL),), removes=False)
+    mentions = (
+        replace(mention, tag=Tag.TARGET) if mention in removed and not removes else mention
+        for mention in reading.mentions
+        if mention not in spared
+    )
+    if is_told and reading.intent is Intent.EDIT and reading.confidence < UNSURE:
+        reading = replace(reading, scores=(Scored(Intent.EDIT, UNSURE),))
+    return replace(reading, mentions=tuple(mentions), removes=removes and not spared)

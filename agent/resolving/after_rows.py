@@ -1,0 +1,217 @@
+"""Reading a message after a lookup: it narrows the product shown, or goes back to another."""
+
+import re
+from dataclasses import replace
+
+from agent.conversation.context import Context, Subject
+from agent.reading import closed
+from agent.reading.labels import Intent, Span, Tag
+from agent.reading.lexicon import ShopLexicon
+from agent.reading.mentions import Count, Mention
+from agent.reading.reading import UNSURE, Reading, Scored
+from agent.reading.senses import NEVER_GOODS, sense_of, senses_in
+from agent.resolving.phrases import confirms, is_variant
+from agent.resolving.targets import terms
+from agent.tools.details import topic_of
+from agent.turns.scene import Scene
+from agent.turns.turn import Act
+from units.amounts import read_quantity
+from units.registry import SPELLINGS
+from units.scanner import tokenize
+from units.tokens import Measure
+
+_CALLS_A_PERSON = (Act.DISCOUNT, Act.PERSON, Act.CLOSE)
+_ABOUT_GOODS = (Intent.ORDER, Intent.EDIT, Intent.PICK, Intent.DETAIL)
+_LEAD_INS = {"e", "o", "a", "eh"}
+_ASKS_FOR_ONE = {"e", "tem", "o", "a", "de"}
+_MADE_FOR = re.compile(r" (?:p/ ?|para )(\D+)")
+_BEFORE_A_COUNT = ("quero", "preciso de", "manda", "ve", "separa", "leva", "levo", "levar", "poe")
+
+
+def after_rows(reading: Reading, scene: Scene, context: Context) -> Reading:
+    subject, lexicon = context.subject, scene.reader.lexicon
+    if subject is None or not context.is_browsing:
+        return reading
+    reading = _with_earlier_subject(reading, subject, context)
+    if spans := _as_its_kind(reading, subject, scene):
+        reading = reading.with_spans(spans)
+        reading = (
+            reading
+            if reading.intent is Intent.DETAIL and spans[1:]
+            else reading.meaning(Intent.PICK)
+        )
+    elif _is_chat(reading, subject, lexicon):
+        return reading.with_spans(()).meaning(reading.scores[1].intent)
+    same = closed.value_in("same", reading.text)
+    if same == "size" and reading.tagged(Tag.PRODUCT):
+        return _with_same_size(reading, subject)
+    if same and [mention.tag for mention in reading.mentions] == [Tag.PRODUCT]:
+        return _with_its_owner(reading, subject, scene)
+    if reading.intent.act in (Act.FOLLOW_UP, Act.ORDER, Act.EDIT) and len(reading.mentions) == 1:
+        return _with_bare_figure(reading, subject, scene)
+    is_unsure = reading.confidence < UNSURE or reading.intent is Intent.LOOKUP
+    if is_unsure and _names_a_use(reading, subject, scene):
+        return reading.meaning(Intent.PICK)
+    return reading
+
+
+def _with_earlier_subject(reading: Reading, subject: Subject, context: Context) -> Reading:
+    """After other goods, "da enxada, duas" goes back to the enxada."""
+    names = reading.tagged(Tag.PRODUCT, Tag.TARGET, Tag.REMOVE, Tag.KEEP)
+    if names or reading.intent not in _ABOUT_GOODS:
+        return reading
+    own = set(terms(subject.phrase))
+    nouns = {terms(earlier.phrase)[0] for earlier in context.earlier if terms(earlier.phrase)} - own
+    words = {term for earlier in context.earlier for term in terms(earlier.phrase)} - own
+    if subject.suggested and not reading.spans:  # "qual multímetro tem então?"
+        words.update(terms(subject.phrase)[:1])
+    named = [
+        span for span in reading.tagged(Tag.VARIANT) if nouns.intersection(terms(span.text)[:1])
+    ]
+    named += (s for s in reading.loose if s.tag is not Tag.EXCLUDED and words & set(terms(s.text)))
+    if not named:
+        return reading
+    others = (span for span in reading.spans if span != named[0])
+    return reading.with_spans([*others, named[0]._replace(tag=Tag.PRODUCT)])
+
+
+def _as_its_kind(reading: Reading, subject: Subject, scene: Scene) -> list[Span]:
+    """Return the spans as sizes or kinds of the product, where its rows show that they are."""
+    lexicon, spans = scene.reader.lexicon, reading.spans
+    if not spans:
+        return _untagged_kind(reading, subject, lexicon)
+    if spans[0].tag is Tag.QUANTITY:
+        return _count_as_size(reading, subject, scene)
+    if len(spans) == 1 and (kind := _lone_kind(spans[0], reading, subject, lexicon)):
+        return [kind]
+    compared = reading.tagged(Tag.TARGET) if reading.intent is Intent.DETAIL else []
+    kinds = [span for span in compared if is_variant(span.text, subject.phrase, lexicon)]
+    return [s._replace(tag=Tag.VARIANT) if s in kinds else s for s in spans] if kinds else []
+
+
+def _untagged_kind(reading: Reading, subject: Subject, lexicon: ShopLexicon) -> list[Span]:
+    """As in "aqui a luz é 220"."""
+    picks = reading.intent is Intent.PICK
+    if picks and closed.value_in("sort", reading.text):
+        return [Span(Tag.SORT, reading.text, 0, len(reading.text))]
+    has_figure = reading.intent is Intent.DETAIL and reading.figures
+    if not (picks or has_figure or reading.confidence < UNSURE):
+        return []
+    words = (s for s in reading.loose if s.tag is Tag.MORE_ABOUT and not lexicon.is_counter(s.text))
+    for span in (*reading.stated_figures(), *words):
+        if confirms(span.text, span.text, subject.phrase, lexicon):
+            return [span._replace(tag=Tag.VARIANT)]
+    return []
+
+
+def _lone_kind(span: Span, reading: Reading, subject: Subject, lexicon: ShopLexicon) -> Span | None:
+    def is_stated(words: str) -> bool:
+        return confirms(words, words, subject.phrase, lexicon)
+
+    intent, lead, is_unsure = reading.intent, reading.before(span), reading.confidence < UNSURE
+    kind = span._replace(tag=Tag.VARIANT)
+    match span.tag:
+        case Tag.VARIANT if closed.value_of("sort", span.text):  # "o pequeno"
+            return None if is_stated(span.text) else span._replace(tag=Tag.SORT)
+        case Tag.VARIANT:
+            takes_it = subject.suggested and intent is Intent.ADVICE  # "o de 70 serve, então"
+            return kind if takes_it or (is_unsure and intent.act in _CALLS_A_PERSON) else None
+        case Tag.PRODUCT if intent is Intent.LOOKUP:  # after sandpaper, "e de ferro?"
+            is_elliptic = lead[-1:] in (["de"], ["para"]) and set(lead[:-1]) <= _LEAD_INS
+            return kind if is_elliptic and is_stated(span.text) else None
+        case Tag.EXCLUDED if lead[-1:] == ["sem"] and is_stated(words := f"sem {span.text}"):
+            return kind._replace(text=words)
+        case Tag.OFFER | Tag.ASKED if not topic_of(span.text):  # "150 tem?", "vermelho?"
+            others = set(closed.standard(reading.text.replace(span.text, "")).split())
+            is_bare = others <= _ASKS_FOR_ONE or (is_unsure and "?" not in reading.text)
+            return kind if is_bare and is_variant(span.text, subject.phrase, lexicon) else None
+    return None
+
+
+def _count_as_size(reading: Reading, subject: Subject, scene: Scene) -> list[Span]:
+    """After tapes, "50 metros" is no quantity, and after boots neither is the 42 of "42 café"."""
+    first, *others = reading.spans
+    lexicon, words = scene.reader.lexicon, reading.text[first.start : reading.spans[-1].end]
+    is_one = " ".join(span.text for span in reading.spans) == words
+    is_ordered = not senses_in(reading.text).isdisjoint(("want", "write_down", "cost"))
+    if not others or not is_one or is_ordered or closed.value_in("price", reading.text):
+        return []
+    rows = filter(None, map(scene.index.product, subject.listed))
+    if others[0].tag is Tag.COUNTER:
+        unit = others[0].text
+        is_size = unit.lower() in SPELLINGS and not any(
+            scene.counting.counts(unit, row.unit) for row in rows
+        )
+    else:
+        is_kind = others[0].tag is Tag.VARIANT
+        is_size = is_kind and not lexicon.finds(lexicon.changed(subject.phrase, others[0].text))
+    is_size = is_size and confirms(words, words, subject.phrase, lexicon)
+    return [Span(Tag.VARIANT, words, first.start, first.start + len(words))] if is_size else []
+
+
+def _is_chat(reading: Reading, subject: Subject, lexicon: ShopLexicon) -> bool:
+    """ "Massa, valeu" asks for no massa: the product has no such kind, and thanks came close."""
+    if reading.intent is not Intent.PICK or [s.tag for s in reading.spans] != [Tag.VARIANT]:
+        return False
+    rivals = (s for s in reading.scores[1:2] if s.confidence > reading.confidence / 2)
+    words = reading.spans[0].text
+    is_close = words.isalpha() and any(rival.intent.act is Act.CHAT for rival in rivals)
+    return is_close and not confirms(words, words, subject.phrase, lexicon)
+
+
+def _with_same_size(reading: Reading, subject: Subject) -> Reading:
+    tokens = tokenize(subject.phrase, spoken=True)
+    spans = [(token.start, token.end) for token in tokens if isinstance(token, Measure)]
+    sizes = subject.phrase[spans[0][0] : spans[-1][1]] if spans else ""
+    named = [
+        replace(mention, words=f"{closed.without('same', mention.words)} {sizes}")
+        for mention in reading.mentions
+        if mention.tag is Tag.PRODUCT
+    ]
+    return replace(reading, mentions=tuple(named)) if named else reading
+
+
+def _with_its_owner(reading: Reading, subject: Subject, scene: Scene) -> Reading:
+    """After "câmara do carrinho", "o pneu dele" is the carrinho's."""
+    part = reading.mentions[0]
+    row = scene.index.product(subject.focus)
+    made_for = _MADE_FOR.findall(row.name) if row else []
+    for owner in (f"de {subject.phrase}", subject.phrase.partition(" ")[2], *made_for):
+        words = f"{closed.without('same', part.words)} {owner}"
+        if owner and scene.reader.lexicon.finds(words, whole=True):
+            return replace(reading, mentions=(replace(part, words=words),))
+    return reading
+
+
+def _with_bare_figure(reading: Reading, subject: Subject, scene: Scene) -> Reading:
+    """A number alone is a place in the list, or a size that the product has, or else a count."""
+    text = " ".join(
+        w for w in reading.text.split() if sense_of(closed.standard(w)) not in NEVER_GOODS
+    )
+    figure, said = closed.without("pointer", text), reading.mentions[0].words
+    lead = closed.standard(reading.text).partition(f" {said}")[0]
+    if said.isdecimal() and lead.endswith(_BEFORE_A_COUNT):
+        count = Count(said, read_quantity(said))
+        return replace(reading, scores=(Scored(Intent.ORDER, 1),), mentions=(Mention(count=count),))
+    first = reading.mentions[0]  # the 2 of "2 dessas" is a count
+    is_option = first.tag is Tag.OPTION and (len(subject.listed) > 1 or bool(first.count))
+    if is_option or not figure.isdecimal():
+        return reading
+    is_bare = text.strip(" .,!") == figure
+    is_place = is_bare and 0 < int(figure) <= len(subject.listed) > 1
+    if is_place or not is_bare or is_variant(figure, subject.phrase, scene.reader.lexicon):
+        mention, intent = Mention(Tag.VARIANT, figure), Intent.PICK
+    else:
+        mention, intent = Mention(count=Count(figure, read_quantity(figure))), Intent.ORDER
+    return replace(reading, scores=(Scored(intent, 1),), mentions=(mention,))
+
+
+def _names_a_use(reading: Reading, subject: Subject, scene: Scene) -> bool:
+    """After "qual tipo?", "é pra massa corrida" asks for no massa corrida."""
+    if len(subject.listed) < 2 or len(reading.mentions) != 1:
+        return False
+    mention = reading.mentions[0]
+    is_for = "para" in closed.standard(reading.text[: mention.start]).split()[-2:]
+    is_open = is_for or reading.confidence < UNSURE
+    first = mention.words.partition(" ")[0]
+    return is_open and bool(first) and confirms(first, first, subject.phrase, scene.reader.lexicon)

@@ -1,0 +1,130 @@
+"""What one mention does to one line of the quote: a new quantity, size, product or wish."""
+
+import re
+from dataclasses import replace
+from decimal import Decimal
+from functools import cached_property
+
+from agent.conversation.context import Context
+from agent.reading import closed
+from agent.reading.labels import Tag
+from agent.reading.mentions import Count, Mention
+from agent.reading.reading import Reading
+from agent.requests import Amend, Change, Remove, Uncounted
+from agent.resolving.phrases import (
+    confirms,
+    wishes_of,
+)
+from agent.resolving.targets import code_of, fits, terms
+from agent.tools.lookup import picked
+from agent.turns.scene import Scene
+from catalog.product import Product
+from sales.lines import FilledLine
+from units.amounts import Doubt, Quantity, read_quantity
+from units.scanner import tokenize
+from units.tokens import Measure
+
+
+class Amender:
+    def __init__(self, reading: Reading, scene: Scene, context: Context) -> None:
+        self._reading, self._scene, self._context = reading, scene, context
+        self._index, self._lexicon = scene.index, scene.reader.lexicon
+        self.uncounted: list[Uncounted] = []  # quantities that were said and are none
+
+    @cached_property
+    def filled(self) -> list[FilledLine]:
+        return self._scene.fill(self._context.lines)
+
+    def narrows(self, place: int, words: str) -> bool:
+        return confirms(words, words, self._context.lines[place].phrase, self._lexicon)
+
+    def counted(self, mention: Mention, phrase: str) -> Quantity | None:
+        count = mention.count
+        if count and isinstance(count.value, Doubt):
+            self.uncounted.append(Uncounted(phrase, count.said, count.value))
+            return None
+        return count.value if count and isinstance(count.value, Quantity) else None
+
+    def change(self, place: int, mention: Mention) -> Change | None:
+        line, count = self._context.lines[place], mention.count
+        if count and count.value is Doubt.ZERO:
+            return Remove(place)
+        if self._is_in_its_unit(place, mention):
+            figure, _, unit = mention.words.partition(" ")
+            mention = Mention(count=(count := Count(figure, read_quantity(figure), unit)))
+        if count and not mention.words and self._is_resized(place, count):
+            mention, count = Mention(Tag.VARIANT, count.said), None
+        amend = Amend(place, factor=mention.factor, wishes=wishes_of(mention))
+        if count and (counted := self.counted(mention, line.phrase)):
+            amend = self._recounting(amend, count.how, counted, count.counted_in)
+        if quantity := self._recount(place, mention):
+            amend = replace(amend, quantity=quantity)
+        elif mention.tag is Tag.OPTION and (shown := self._shown(mention.words)):
+            amend = replace(amend, product=shown.name)
+        elif mention.tag is Tag.OPTION and self.filled[place].options:
+            amend = replace(amend, pick=closed.place_in(mention.words) or 1)
+        elif mention.tag in (Tag.PRODUCT, Tag.VARIANT):
+            amend = self._changing(amend, mention)
+        return None if amend == Amend(place) else amend
+
+    def _is_in_its_unit(self, place: int, mention: Mention) -> bool:
+        """After 10 metres of hose, "e com 25 metros" counts again, unless a row has that size."""
+        counter, words = self._context.lines[place].counted_in, mention.words
+        is_measure = mention.tag is Tag.VARIANT and not mention.count and words[:1].isdigit()
+        is_counted_so = is_measure and counter and terms(words.partition(" ")[2]) == terms(counter)
+        return bool(is_counted_so) and not self.narrows(place, words)
+
+    def _is_resized(self, place: int, count: Count) -> bool:
+        """ "O disjuntor é 50" gives another of its sizes, where "são 50" would count it."""
+        line = self._context.lines[place]
+        is_stated = self._reading.text[: count.start].endswith((" é ", " eh "))
+        is_sized = any(term[0].isdigit() for term in terms(line.phrase))
+        if not (is_stated and is_sized) or count.counted_in or count.how is not Tag.QUANTITY:
+            return False
+        other = self._lexicon.changed(line.phrase, count.said)
+        return self._lexicon.finds(other) and not fits(other, code_of(line), self._index)
+
+    def _shown(self, words: str) -> Product | None:
+        """Return the row that "troca por essa" points to, after a lookup."""
+        subject = self._context.subject
+        if subject is None or not self._context.is_browsing:
+            return None
+        return self._index.product(
+            picked(subject.listed, closed.place_in(words) or 0) or subject.focus
+        )
+
+    def _recount(self, place: int, mention: Mention) -> Decimal | None:
+        """ "E se for 25" is a quantity where the product has no such size, and "de 25" never is."""
+        words = mention.words
+        if mention.count or mention.tag is not Tag.VARIANT or not self.filled[place].product:
+            return None
+        tokens, count = tokenize(words, spoken=True), read_quantity(words)
+        is_bare = len(tokens) == 1 and isinstance(tokens[0], Measure) and not tokens[0].unit
+        if not (is_bare and isinstance(count, Quantity)) or count.value % 1:
+            return None
+        is_size = re.search(rf"\b(?:d[eao]|pel[ao]|[oa]) {re.escape(words)}\b", self._reading.text)
+        return None if is_size or self.narrows(place, words) else count.value
+
+    def _recounting(self, amend: Amend, how: Tag, counted: Quantity, counter: str) -> Amend:
+        value, product = counted.value, self.filled[amend.place].product
+        if counted.group and product and self._scene.counting.counts(counted.group, product.unit):
+            value, counter = counted.groups, counted.group
+        if how is Tag.QUANTITY:
+            return replace(amend, quantity=value, counted_in=counter)
+        sign = Decimal(1 if how is Tag.PLUS else -1)
+        return replace(amend, by=sign * value, counted_in=counter)
+
+    def _changing(self, amend: Amend, mention: Mention) -> Amend:
+        """Tell another size of the line's product from another product."""
+        words, line = mention.words, self._context.lines[amend.place]
+        if not self._lexicon.starts_with_noun(words):
+            is_foreign = mention.tag is Tag.PRODUCT and not self.narrows(amend.place, words)
+            return replace(amend, product=words) if is_foreign else replace(amend, change=words)
+        noun, _, rest = words.partition(" ")
+        row = self.filled[amend.place].product
+        own = terms(noun) == terms(line.phrase)[:1] or (row and fits(noun, row.sku, self._index))
+        if own and rest and self.narrows(amend.place, rest):
+            return replace(amend, change=rest)
+        if mention.tag is Tag.VARIANT and self.narrows(amend.place, words):
+            return replace(amend, change=words)
+        return replace(amend, product=words)

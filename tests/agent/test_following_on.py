@@ -1,0 +1,114 @@
+"""Messages that mean something only beside the quote, or the rows last shown."""
+
+import pytest
+
+from tests.agent.shop import quoted
+
+LIST = "10 sacos de cimento 50kg e 4 joelho soldável de 25"
+
+
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [
+        ("faz a conta pra mim de mil e duzentos joelho soldável de 25", 1200),
+        ("20 joelho soldável de 25, aliás 6", 6),
+        ("manda dez joelho soldável de 25 não peraí doze", 12),
+        ("já tenho 3 serrotes, manda 5 joelho soldável de 25", 5),
+    ],
+)
+def test_the_quantity_is_the_whole_number_that_was_last_wanted(customer, text, count):
+    assert quoted(customer.says(text)) == {"joe25": count}
+
+
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [
+        ("aumenta em 3", 13),
+        ("aumenta pra 13", 13),
+        ("reduz 2", 8),
+        ("-2", 8),
+        ("já tem 4 lá na obra, pode abater", 6),
+        ("não são 10, são 7", 7),
+        ("10 é muito, 6", 6),
+        ("não pera, quarenta e cinco", 45),
+        ("pensando bem, oito já bastam", 8),
+        ("são duas casas, favor dobrar as quantidades", 20),
+    ],
+)
+def test_a_lone_line_is_recounted(customer, text, count):
+    assert quoted(customer.says("10 sacos de cimento 50kg", text)) == {"cim50": count}
+
+
+@pytest.mark.parametrize(
+    ("text", "lines"),
+    [
+        ("o joelho é 32", {"cim50": 10, "joe32": 4}),
+        ("os joelhos são 32", {"cim50": 10, "joe25": 32}),
+        ("joelho é de 20, escrevi errado", {"cim50": 10, "joe20": 4}),
+        ("desconsiderem o cimento", {"joe25": 4}),
+        ("o cimento sai a quanto cada", None),
+    ],
+)
+def test_a_size_a_count_and_a_removal_are_told_apart(customer, text, lines):
+    customer.says(LIST, text)
+    assert quoted(customer.says("total")) == (lines or {"cim50": 10, "joe25": 4})
+
+
+@pytest.mark.parametrize(
+    ("text", "lines"),
+    [
+        ("mais 2 do preto", {"esmB": 3, "esmP": 2}),
+        ("na verdade 2 branco e 1 preto", {"esmB": 2, "esmP": 1}),
+        ("na verdade 2 preto e 1 branco", {"esmP": 2, "esmB": 1}),
+    ],
+)
+def test_another_colour_gets_a_line_of_its_own(customer, text, lines):
+    assert quoted(customer.says("3 esmalte branco", text)) == lines
+
+
+def test_a_removed_line_comes_back_by_name(customer):
+    turn = customer.says(LIST, "tira o cimento", "não não, volta o cimento")
+    assert quoted(turn) == {"cim50": 10, "joe25": 4}
+
+
+def test_a_row_that_was_looked_up_takes_the_place_of_a_line(customer):
+    turn = customer.says("2 martelo tramontina", "quanto tá o martelo vonder?", "troca por esse")
+    assert quoted(turn) == {"martB": 2}
+
+
+def test_a_quantity_goes_back_to_the_product_that_it_names(customer):
+    turn = customer.says("tem cadeado de 30?", "e serrote?", "do cadeado eu vou querer seis")
+    assert quoted(turn) == {"cad30": 6}
+
+
+@pytest.mark.parametrize(
+    ("messages", "first"),
+    [
+        (["tem cimento de 25kg?", "tem maior?"], "cim50"),
+        (["tem cadeado de 30?", "45 tem?"], "cad45"),
+        (["tem esmalte branco?", "preto?"], "esmP"),
+        (["tem cadeado de 90?", "70 então"], "cad70"),
+    ],
+)
+def test_a_follow_up_lets_go_of_the_size_or_colour(customer, messages, first):
+    assert customer.says(*messages).shown[0] == first
+
+
+def test_the_small_one_of_those_shown_is_one_row(customer):
+    assert customer.says("tem cimento?", "o pequeno").shown == ("cim25",)
+
+
+def test_what_is_ruled_out_is_not_shown(customer):
+    assert customer.says("tem esmalte?", "sem ser o branco").shown == ("esmP",)
+
+
+@pytest.mark.parametrize(
+    ("text", "lines"),
+    [
+        ("dos 10 joelhos faz 6 de 25 e 4 de 32", {"joe25": 6, "joe32": 4, "te25": 3}),
+        ("o joelho e o tê são de 20", {"joe20": 10, "te20": 3}),
+        ("e um serrote", {"joe25": 10, "te25": 3, "serr1": 1}),
+    ],
+)
+def test_one_message_changes_several_lines(customer, text, lines):
+    assert quoted(customer.says("10 joelho soldável 25 e 3 tê soldável 25", text)) == lines
