@@ -13,6 +13,8 @@ _LONGEST_ACRONYM = 3
 _NUMBER = re.compile(r"(0*)(\d[\d.,]*\d|\d)(?![.,]?\d)")
 _ELISION = re.compile(r"\b[Dd][ '´`’]{1,2}Á")
 _CRAMPED = re.compile(r"[.,](?=\w)(?:(?<=[^\W\d]{2}\.)|(?<=[^\W\d],))")
+# A price typed into a description is not kept up to date, and would bind the shop.
+_PRICE = re.compile(r"R\$ ?\d[\d.,]*", re.IGNORECASE)
 # Stray marks from the ERP, which a chat would take for formatting.
 _LOOSE_ENDS = " -–*#@|,;:"
 
@@ -82,6 +84,8 @@ def spell_figures(text: str, measures: Sequence[Measure]) -> str:
 
 
 def tidy_name(name: str) -> str:
+    if "$" in name:
+        name = _PRICE.sub(" ", name)
     if "." in name or "," in name:
         name = _CRAMPED.sub(lambda mark: mark[0] + " ", name)
     name = _ELISION.sub("d'Á", name) if "Água" in name else name

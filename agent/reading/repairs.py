@@ -23,6 +23,7 @@ _OPENERS = ("de", "da", "do", "o", "a", "os", "as", "ele", "esse", "desse", "daq
 _SORTS = ("tipo", "modelo", "opcao", "marcas")  # "que tipos de areia tem?"
 _VAGUE = ("negocio", "trem", "troco", "coisa")
 _SIZE_WORDS = ("pequeno", "pequena", "grande")
+_LONGEST_BRAND = 3
 _DESCRIBING = ("wordqualifier", "wordbrand")
 
 
@@ -193,6 +194,11 @@ def _extended(line: Cut, lexicon: ShopLexicon) -> Cut:
             ):
                 break
             after = at + 1
+        if after + 1 < limit and pieces[after].text in ("da", "marca"):  # a brand is never dropped
+            ends = range(min(after + 1 + _LONGEST_BRAND, limit), after + 1, -1)
+            after = next(
+                (end for end in ends if lexicon.is_brand(line.words(after + 1, end))), after
+            )
         runs[place] = run._replace(after=after)
     return line.recut(runs)
 

@@ -27,7 +27,7 @@ def after_quote(reading: Reading, lexicon: ShopLexicon, context: Context) -> Rea
         return reading.meaning(Intent.ORDER)
     floor = UNSURE if reading.intent.act in _OFTEN_AN_EDIT else _UNLIKELY
     is_open = reading.confidence < floor or (
-        reading.intent is Intent.DISCOUNT and Intent.EDIT in reading.sides
+        reading.intent is Intent.DISCOUNT and _may_be_a_count(reading)
     )
     is_open = is_open and not reading.tagged(Tag.OFFER, Tag.PAY, Tag.ADDRESS)
     if reading.intent is not Intent.EDIT and (context.is_browsing or not is_open):
@@ -42,6 +42,14 @@ def after_quote(reading: Reading, lexicon: ShopLexicon, context: Context) -> Rea
         reading = reading.with_spans([*earlier[-1:], *reading.spans])
     is_changed = reading.tagged(*_CHANGES) and reading.intent.act is not Act.ORDER
     return reading.meaning(Intent.EDIT, UNSURE) if is_changed else reading
+
+
+def _may_be_a_count(reading: Reading) -> bool:
+    """ "Tá puxado, faz só uma dúzia" asks for fewer, and "levando 50 tem desconto?" haggles."""
+    asks = "?" in reading.text or "haggle" in senses_in(reading.text)
+    return Intent.EDIT in reading.sides or (
+        bool(reading.tagged(Tag.QUANTITY)) and not asks and "only" in senses_in(reading.text)
+    )
 
 
 def _adds_one(reading: Reading) -> bool:

@@ -17,8 +17,6 @@ from agent.turns.scene import Scene
 from agent.turns.turn import Act
 from units.amounts import read_quantity
 from units.registry import SPELLINGS
-from units.scanner import tokenize
-from units.tokens import Measure
 
 _CALLS_A_PERSON = (Act.DISCOUNT, Act.PERSON, Act.CLOSE)
 _ABOUT_GOODS = (Intent.ORDER, Intent.EDIT, Intent.PICK, Intent.DETAIL)
@@ -42,9 +40,7 @@ def after_rows(reading: Reading, scene: Scene, context: Context) -> Reading:
         )
     elif _is_chat(reading, subject, lexicon):
         return reading.with_spans(()).meaning(reading.scores[1].intent)
-    same = closed.value_in("same", reading.text)
-    if same == "size" and reading.tagged(Tag.PRODUCT):
-        return _with_same_size(reading, subject)
+    same = closed.value_in("same", reading.text) == "owner"
     if same and [mention.tag for mention in reading.mentions] == [Tag.PRODUCT]:
         return _with_its_owner(reading, subject, scene)
     if reading.intent.act in (Act.FOLLOW_UP, Act.ORDER, Act.EDIT) and len(reading.mentions) == 1:
@@ -80,6 +76,11 @@ def _as_its_kind(reading: Reading, subject: Subject, scene: Scene) -> list[Span]
     lexicon, spans = scene.reader.lexicon, reading.spans
     if not spans:
         return _untagged_kind(reading, subject, lexicon)
+    if [span.tag for span in spans] == [Tag.SORT]:  # "o mais fraco, de 30"
+        return [span for span in reading.stated_figures() if reading.before(span)[-1:] == ["de"]]
+    if [span.tag for span in spans] == [Tag.VARIANT, Tag.ASKED] and "?" not in reading.text:
+        gives_a_reason = not {"que", "porque"}.isdisjoint(reading.before(spans[1]))
+        return [spans[0]] if gives_a_reason else []
     if spans[0].tag is Tag.QUANTITY:
         return _count_as_size(reading, subject, scene)
     if len(spans) == 1 and (kind := _lone_kind(spans[0], reading, subject, lexicon)):
@@ -122,7 +123,8 @@ def _lone_kind(span: Span, reading: Reading, subject: Subject, lexicon: ShopLexi
         case Tag.EXCLUDED if lead[-1:] == ["sem"] and is_stated(words := f"sem {span.text}"):
             return kind._replace(text=words)
         case Tag.OFFER | Tag.ASKED if not topic_of(span.text):  # "150 tem?", "vermelho?"
-            others = set(closed.standard(reading.text.replace(span.text, "")).split())
+            said = closed.standard(reading.text.replace(span.text, "")).split()
+            others = {word for word in said if sense_of(word) not in NEVER_GOODS}
             is_bare = others <= _ASKS_FOR_ONE or (is_unsure and "?" not in reading.text)
             return kind if is_bare and is_variant(span.text, subject.phrase, lexicon) else None
     return None
@@ -159,18 +161,6 @@ def _is_chat(reading: Reading, subject: Subject, lexicon: ShopLexicon) -> bool:
     return is_close and not confirms(words, words, subject.phrase, lexicon)
 
 
-def _with_same_size(reading: Reading, subject: Subject) -> Reading:
-    tokens = tokenize(subject.phrase, spoken=True)
-    spans = [(token.start, token.end) for token in tokens if isinstance(token, Measure)]
-    sizes = subject.phrase[spans[0][0] : spans[-1][1]] if spans else ""
-    named = [
-        replace(mention, words=f"{closed.without('same', mention.words)} {sizes}")
-        for mention in reading.mentions
-        if mention.tag is Tag.PRODUCT
-    ]
-    return replace(reading, mentions=tuple(named)) if named else reading
-
-
 def _with_its_owner(reading: Reading, subject: Subject, scene: Scene) -> Reading:
     """After "câmara do carrinho", "o pneu dele" is the carrinho's."""
     part = reading.mentions[0]
@@ -199,7 +189,10 @@ def _with_bare_figure(reading: Reading, subject: Subject, scene: Scene) -> Readi
         return reading
     is_bare = text.strip(" .,!") == figure
     is_place = is_bare and 0 < int(figure) <= len(subject.listed) > 1
-    if is_place or not is_bare or is_variant(figure, subject.phrase, scene.reader.lexicon):
+    is_pointed_to = not is_bare and not (
+        first.count and "me" in reading.text.lower().split()
+    )  # "me dá 6"
+    if is_place or is_pointed_to or is_variant(figure, subject.phrase, scene.reader.lexicon):
         mention, intent = Mention(Tag.VARIANT, figure), Intent.PICK
     else:
         mention, intent = Mention(count=Count(figure, read_quantity(figure))), Intent.ORDER

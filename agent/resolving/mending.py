@@ -9,15 +9,18 @@ from agent.reading.labels import QUANTITIES, Intent, Span, Tag
 from agent.reading.lexicon import ShopLexicon
 from agent.reading.mentions import Mention
 from agent.reading.reading import Reading, Scored
-from agent.reading.senses import sense_of
+from agent.reading.senses import WRONGS, sense_of, senses_in
 from agent.resolving.after_quote import after_quote, unless_denied
 from agent.resolving.after_rows import after_rows
 from agent.resolving.targets import terms
 from agent.tools.details import topic_of
 from agent.turns.scene import Scene
 from units.registry import SPELLINGS
+from units.scanner import tokenize
+from units.tokens import Measure
 
 _CONSONANTS = re.compile(r"[b-df-hj-np-tv-z]{4,}(?: [b-df-hj-np-tv-z]+)*")
+_PAST = ("bought", "arrived")
 _PRICE = re.compile(r"\d[.,]\d\d$|r\$|reais", re.IGNORECASE)
 _SURE_OF_CHAT = 0.9
 _POINTERS = ("o", "a", "os", "as", "de", "do", "da", "dos", "das", "por", "pelo", "pela", "eh")
@@ -26,6 +29,8 @@ _POINTERS = ("o", "a", "os", "as", "de", "do", "da", "dos", "das", "por", "pelo"
 def mended(reading: Reading, scene: Scene, context: Context) -> Reading:
     if reading.confidence < _SURE_OF_CHAT and _is_noise(reading, scene):
         return reading.meaning(Intent.UNCLEAR)
+    if reading.intent is Intent.ORDER and _is_a_grievance(reading):
+        return reading.meaning(Intent.COMPLAINT)
     if context.subject or context.lines:
         lexicon = scene.reader.lexicon
         reading = reading.with_spans(s for s in reading.spans if not _is_talk(s, reading, lexicon))
@@ -37,6 +42,8 @@ def mended(reading: Reading, scene: Scene, context: Context) -> Reading:
         reading = unless_denied(reading)
     if context.subject or context.lines:
         reading = _with_name_as_counter(reading, scene, context)
+    if closed.value_in("same", reading.text) == "size":
+        return _with_same_size(after_rows(reading, scene, context), context)
     return after_rows(reading, scene, context)
 
 
@@ -46,6 +53,14 @@ def _is_noise(reading: Reading, scene: Scene) -> bool:
     if not _CONSONANTS.fullmatch(words) or "kk" in words:
         return False
     return not any(map(scene.reader.lexicon.role, words.split()))
+
+
+def _is_a_grievance(reading: Reading) -> bool:
+    """The quantity of "levei 3 refletores e já queimaram" is no order."""
+    leads = [reading.before(span)[-1:] for span in reading.tagged(Tag.QUANTITY)]
+    are_past = bool(leads) and all(lead and sense_of(lead[0]) in _PAST for lead in leads)
+    senses = senses_in(reading.text)
+    return are_past and "write_down" not in senses and not senses.isdisjoint(WRONGS)
 
 
 def _is_talk(span: Span, reading: Reading, lexicon: ShopLexicon) -> bool:
@@ -134,3 +149,24 @@ def _with_name_as_counter(reading: Reading, scene: Scene, context: Context) -> R
         return reading
     count = replace(mention.count, counted_in=word)
     return replace(reading, mentions=(replace(mention, tag=None, words="", count=count),))
+
+
+def _with_same_size(reading: Reading, context: Context) -> Reading:
+    """ "Da mesma bitola" takes the sizes of the product in view, or of the quote's last line."""
+    last = (
+        context.subject
+        if context.is_browsing
+        else context.line or next(iter(context.lines[-1:]), None)
+    )
+    phrase = last.phrase if last else ""
+    sizes = [token for token in tokenize(phrase, spoken=True) if isinstance(token, Measure)]
+    if not sizes:
+        return reading
+    said = phrase[sizes[0].start : sizes[-1].end]
+    mentions = (
+        replace(mention, words=f"{closed.without('same', mention.words)} de {said}")
+        if mention.tag is Tag.PRODUCT or (mention.tag is Tag.TARGET and mention.count)
+        else mention
+        for mention in reading.mentions
+    )
+    return replace(reading, mentions=tuple(mentions))

@@ -11,7 +11,7 @@ from agent.reading import closed
 from agent.reading.labels import After, Intent, Tag
 from agent.reading.mentions import Mention
 from agent.reading.reading import Reading
-from agent.reading.senses import senses_in
+from agent.reading.senses import WRONGS, senses_in
 from agent.requests import Ask, Beyond, Chat, Question, Request, Understanding, Why
 from agent.resolving.checkout import in_turn, with_details
 from agent.resolving.closing import about_order, answer_to_closing
@@ -31,7 +31,6 @@ from units.amounts import read_money
 FLOOR = 0.2
 FLOOR_TO_DESTROY = 0.5
 _FLOOR_WHEN_SECONDED = 0.3
-_WRONGS = {"damaged", "angry", "late", "charged", "failing"}
 _FAR_AHEAD = 3
 _SURE = 0.8
 
@@ -105,7 +104,9 @@ def _read(message: str, scene: Scene, context: Context) -> Reading:
     read = scene.reader.read
     if context.awaiting in _YES_OR_NO and not message.rstrip().endswith("?"):
         answer = read(message, After.YES_OR_NO)
-        picks = context.awaiting is Awaiting.SUGGESTION and answer.tagged(Tag.VARIANT)
+        picks = context.awaiting is Awaiting.SUGGESTION and (
+            answer.figures or answer.tagged(Tag.VARIANT, Tag.OFFER)
+        )
         is_answer = answer.intent in (Intent.YES, Intent.NO) and not picks
         if is_answer and answer.confidence >= FLOOR_TO_DESTROY:
             return _unless_closing(answer, message, scene, context)
@@ -221,7 +222,7 @@ class Resolver:
         if intent in _TOPICS:
             return [self._policy(intent)]
         question = Question.CLEAR if intent is Intent.CLEAR else _CONFIRMED_BY.get(intent.act)
-        is_wronged = intent is Intent.COMPLAINT and senses_in(self.message) & _WRONGS
+        is_wronged = intent is Intent.COMPLAINT and senses_in(self.message) & WRONGS
         is_seconded = is_wronged or (intent is Intent.PERSON and self._leads())
         floor = _FLOOR_WHEN_SECONDED if is_seconded else FLOOR_TO_DESTROY
         if question and self._confidence(intent) < floor:

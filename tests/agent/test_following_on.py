@@ -112,3 +112,17 @@ def test_what_is_ruled_out_is_not_shown(customer):
 )
 def test_one_message_changes_several_lines(customer, text, lines):
     assert quoted(customer.says("10 joelho soldável 25 e 3 tê soldável 25", text)) == lines
+
+
+def test_give_me_six_is_no_size(customer):
+    assert quoted(customer.says("tem serrote?", "me da 6")) == {"serr1": 6}
+
+
+def test_the_same_size_is_that_of_the_last_line(customer):
+    turn = customer.says("3 tê soldável de 20", "mais 2 joelho soldável da mesma bitola")
+    assert quoted(turn) == {"te20": 3, "joe20": 2}
+
+
+def test_the_quantity_of_a_grievance_is_not_quoted(customer):
+    turn = customer.says("levei 3 chuveiro semana passada e já queimou tudo")
+    assert (turn.outcome, turn.quote) == ("handoff", ())

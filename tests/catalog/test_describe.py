@@ -97,3 +97,7 @@ def test_stock_and_unit():
     assert product("CAL", stock=Decimal(-4)).stock == 0
     assert product("CAL").stock is None
     assert product("CAL", unit="Sc.20").unit == "Sc.20"
+
+
+def test_a_price_typed_into_a_description_is_left_out_of_the_name():
+    assert product("TRENA 5M R$19,90 AMARELA").name == "Trena 5m Amarela"
