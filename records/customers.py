@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import ClassVar
 
-import phonenumbers
 from unidecode import unidecode
 
 from records.database import moment
@@ -55,6 +54,8 @@ def spellings(typed: str) -> set[str]:
     keys = {phone_key(digits)}
     if len(digits) in (10, 11) and not number.startswith("+"):
         keys.add(phone_key("55" + digits))
+    import phonenumbers  # slow to load, and only staff look a number up
+
     with suppress(phonenumbers.NumberParseException):  # it knows operators' prefixes: 0 15 11 …
         parsed = phonenumbers.parse(number, "BR")
         keys.add(phone_key(f"{parsed.country_code}{parsed.national_number}"))

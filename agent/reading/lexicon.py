@@ -14,7 +14,6 @@ from units.text import fold
 from units.tokens import Measure
 
 _WORDS_REMEMBERED = 16384
-_PHRASES_REMEMBERED = 128
 _LONGEST_NAME = 200
 _SHORTEST_BARCODE = 8
 _SETS = tuple(map(stem, ("jogo", "kit", "conjunto")))  # a set of drill bits is no drill bit
@@ -26,10 +25,8 @@ class ShopLexicon:
         self._counting = counting
         self.is_counter = lru_cache(_WORDS_REMEMBERED)(self._is_counter)
         self.role = lru_cache(_WORDS_REMEMBERED)(self._role)
-        # The steps of one reading ask about the same few phrases again and again.
-        self.search = lru_cache(_PHRASES_REMEMBERED)(self._search)
 
-    def _search(self, words: str) -> Result:
+    def search(self, words: str) -> Result:
         return self.index.search(words[:_LONGEST_NAME])
 
     def _role(self, word: str) -> str:

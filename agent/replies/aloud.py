@@ -5,8 +5,6 @@ import tomllib
 from functools import cache
 from string import ascii_lowercase
 
-from num2words import num2words
-
 from catalog.tables import DATA
 from units.scanner import tokenize
 from units.text import fold
@@ -125,6 +123,8 @@ class Aloud:
     def _whole(self, digits: str, noun: str = "") -> str:
         if len(digits) > len(str(_MILLION**2)):
             return self._spelled(digits)
+        from num2words import num2words  # it loads every language, and few replies are spoken
+
         said: str = num2words(int(digits), lang=self._table["numbers"]).replace(",", "")
         if noun and noun != self._table["units"]["%"]:
             gender = "before_feminine" if self._is_feminine(noun) else "before_masculine"
