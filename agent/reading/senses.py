@@ -6,7 +6,6 @@ from agent.reading.pieces import pieces_of
 from catalog.tables import read_table, split_list
 
 SENSES_FILE = "reader/senses.tsv"
-WRONGS = frozenset(("damaged", "angry", "late", "charged", "failing"))
 NEVER_GOODS = ("joint", "person_word", "filler")
 
 

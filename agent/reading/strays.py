@@ -64,6 +64,10 @@ def _money(line: Cut) -> Iterator[Run]:
             held = (r for r in line.runs if r.first < money.after and r.after > money.first)
             if all(run.label in (COUNT, Tag.COUNTER) for run in held):
                 yield money
+            for name in (run for run in line.runs if run.label == GOODS and not percent):
+                is_price = token.unit and token.unit.dimension is Dimension.MONEY
+                if is_price and name.first < money.first and name.after == money.after:
+                    yield from (name._replace(after=money.first), money)
 
 
 def _codes(line: Cut, lexicon: ShopLexicon) -> Iterator[Run]:
@@ -86,6 +90,10 @@ def _whole_numbers(line: Cut, _: ShopLexicon) -> Iterator[Run]:
             after += 1
         if not pieces[first].goes_on and (first, after) != run[1:]:
             yield Run(COUNT, first, after)
+    for asked, rest in pairwise(line.runs):  # "é cento e dez?"
+        is_pair = (asked.label, rest.label, asked.after) == (Tag.ASKED, COUNT, rest.first)
+        if is_pair and pieces[rest.first].goes_on:
+            yield asked._replace(after=rest.after)
     for run in (run for run in line.runs if run.label == Tag.COUNTER):
         following = pieces[run.after : run.after + 1]
         is_alone = run.after in free or Run(GOODS, run.after, run.after + 1) in line.runs

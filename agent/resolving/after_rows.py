@@ -65,6 +65,14 @@ def _with_earlier_subject(reading: Reading, subject: Subject, context: Context) 
         span for span in reading.tagged(Tag.VARIANT) if nouns.intersection(terms(span.text)[:1])
     ]
     named += (s for s in reading.loose if s.tag is not Tag.EXCLUDED and words & set(terms(s.text)))
+    for asked in reading.tagged(Tag.ASKED):  # "multímetro quantos tem"
+        name, _, rest = asked.text.partition(" ")
+        if rest and not named and nouns.intersection(terms(name)):
+            parts = (
+                Span(Tag.PRODUCT, name, asked.start, asked.start + len(name)),
+                asked._replace(text=rest, start=asked.end - len(rest)),
+            )
+            return reading.with_spans([*(s for s in reading.spans if s != asked), *parts])
     if not named:
         return reading
     others = (span for span in reading.spans if span != named[0])
@@ -119,7 +127,12 @@ def _lone_kind(span: Span, reading: Reading, subject: Subject, lexicon: ShopLexi
             return kind if takes_it or (is_unsure and intent.act in _CALLS_A_PERSON) else None
         case Tag.PRODUCT if intent is Intent.LOOKUP:  # after sandpaper, "e de ferro?"
             is_elliptic = lead[-1:] in (["de"], ["para"]) and set(lead[:-1]) <= _LEAD_INS
-            return kind if is_elliptic and is_stated(span.text) else None
+            if is_elliptic and is_stated(span.text):
+                return kind
+            size = span.text.partition(" de ")[2]  # after couplings, "pro cano de 20"
+            is_for = lead[-1:] == ["para"] or lead[-2:] == ["para", "o"]
+            is_sized = is_for and set(lead) <= {"para", *_LEAD_INS} and size and is_stated(size)
+            return kind._replace(text=size) if is_sized else None
         case Tag.EXCLUDED if lead[-1:] == ["sem"] and is_stated(words := f"sem {span.text}"):
             return kind._replace(text=words)
         case Tag.OFFER | Tag.ASKED if not topic_of(span.text):  # "150 tem?", "vermelho?"
@@ -139,7 +152,7 @@ def _count_as_size(reading: Reading, subject: Subject, scene: Scene) -> list[Spa
     if not others or not is_one or is_ordered or closed.value_in("price", reading.text):
         return []
     rows = filter(None, map(scene.index.product, subject.listed))
-    if others[0].tag is Tag.COUNTER:
+    if others[0].tag is Tag.COUNTER or others[0].text.lower() in SPELLINGS:
         unit = others[0].text
         is_size = unit.lower() in SPELLINGS and not any(
             scene.counting.counts(unit, row.unit) for row in rows

@@ -9,6 +9,7 @@ from agent.conversation.context import Context
 from agent.reading import closed
 from agent.reading.labels import Tag
 from agent.reading.mentions import Count, Mention
+from agent.reading.pieces import pieces_of
 from agent.reading.reading import Reading
 from agent.requests import Amend, Change, Remove, Uncounted
 from agent.resolving.phrases import (
@@ -49,9 +50,8 @@ class Amender:
         line, count = self._context.lines[place], mention.count
         if count and count.value is Doubt.ZERO:
             return Remove(place)
-        if self._is_in_its_unit(place, mention):
-            figure, _, unit = mention.words.partition(" ")
-            mention = Mention(count=(count := Count(figure, read_quantity(figure), unit)))
+        if recount := self._in_its_unit(place, mention):
+            mention, count = Mention(count=recount), recount
         if count and not mention.words and self._is_resized(place, count):
             mention, count = Mention(Tag.VARIANT, count.said), None
         amend = Amend(place, factor=mention.factor, wishes=wishes_of(mention))
@@ -67,12 +67,16 @@ class Amender:
             amend = self._changing(amend, mention)
         return None if amend == Amend(place) else amend
 
-    def _is_in_its_unit(self, place: int, mention: Mention) -> bool:
+    def _in_its_unit(self, place: int, mention: Mention) -> Count | None:
         """After 10 metres of hose, "e com 25 metros" counts again, unless a row has that size."""
-        counter, words = self._context.lines[place].counted_in, mention.words
-        is_measure = mention.tag is Tag.VARIANT and not mention.count and words[:1].isdigit()
-        is_counted_so = is_measure and counter and terms(words.partition(" ")[2]) == terms(counter)
-        return bool(is_counted_so) and not self.narrows(place, words)
+        counter, pieces = self._context.lines[place].counted_in, pieces_of(mention.words)
+        if mention.tag is not Tag.VARIANT or mention.count or len(pieces) != 2 or not counter:
+            return None
+        figure, unit = pieces
+        is_counted_so = figure.is_figure and terms(unit.text) == terms(closed.standard(counter))
+        if not is_counted_so or self.narrows(place, mention.words):
+            return None
+        return Count(figure.text, read_quantity(figure.text), counter)
 
     def _is_resized(self, place: int, count: Count) -> bool:
         """ "O disjuntor é 50" gives another of its sizes, where "são 50" would count it."""

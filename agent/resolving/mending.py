@@ -8,20 +8,24 @@ from agent.reading import closed
 from agent.reading.labels import QUANTITIES, Intent, Span, Tag
 from agent.reading.lexicon import ShopLexicon
 from agent.reading.mentions import Mention
-from agent.reading.reading import Reading, Scored
-from agent.reading.senses import WRONGS, sense_of, senses_in
+from agent.reading.reading import UNSURE, Reading, Scored
+from agent.reading.senses import sense_of, senses_in
 from agent.resolving.after_quote import after_quote, unless_denied
 from agent.resolving.after_rows import after_rows
 from agent.resolving.targets import terms
 from agent.tools.details import topic_of
 from agent.turns.scene import Scene
+from agent.turns.turn import Act
 from units.registry import SPELLINGS
 from units.scanner import tokenize
 from units.tokens import Measure
 
+WRONGS = frozenset(("damaged", "angry", "late", "charged", "failing"))  # senses
+
 _CONSONANTS = re.compile(r"[b-df-hj-np-tv-z]{4,}(?: [b-df-hj-np-tv-z]+)*")
 _PAST = ("bought", "arrived")
 _PRICE = re.compile(r"\d[.,]\d\d$|r\$|reais", re.IGNORECASE)
+_SURE_OF_A_TOTAL = 0.6
 _SURE_OF_CHAT = 0.9
 _POINTERS = ("o", "a", "os", "as", "de", "do", "da", "dos", "das", "por", "pelo", "pela", "eh")
 
@@ -29,8 +33,7 @@ _POINTERS = ("o", "a", "os", "as", "de", "do", "da", "dos", "das", "por", "pelo"
 def mended(reading: Reading, scene: Scene, context: Context) -> Reading:
     if reading.confidence < _SURE_OF_CHAT and _is_noise(reading, scene):
         return reading.meaning(Intent.UNCLEAR)
-    if reading.intent is Intent.ORDER and _is_a_grievance(reading):
-        return reading.meaning(Intent.COMPLAINT)
+    reading = reading.meaning(_intent_that_fits(reading, scene.reader.lexicon, context), UNSURE)
     if context.subject or context.lines:
         lexicon = scene.reader.lexicon
         reading = reading.with_spans(s for s in reading.spans if not _is_talk(s, reading, lexicon))
@@ -53,6 +56,28 @@ def _is_noise(reading: Reading, scene: Scene) -> bool:
     if not _CONSONANTS.fullmatch(words) or "kk" in words:
         return False
     return not any(map(scene.reader.lexicon.role, words.split()))
+
+
+def _intent_that_fits(reading: Reading, lexicon: ShopLexicon, context: Context) -> Intent:
+    """The likeliest intent gives way where the shop or the conversation leaves it nothing to do."""
+    intent, rival = reading.intent, reading.scores[min(1, len(reading.scores) - 1)].intent
+    if intent is Intent.ORDER and _is_a_grievance(reading):
+        return Intent.COMPLAINT
+    if intent is Intent.TOTAL and not context.lines and reading.confidence < _SURE_OF_A_TOTAL:
+        return rival if rival.act in (Act.CHAT, Act.OTHER) else intent
+    if intent is not Intent.LOOKUP:
+        return intent
+    words = closed.standard(reading.text).split()
+    if rival is Intent.ESTIMATE and words[:1] == ["quantos"] and "para" in words:
+        return rival
+    senses = senses_in(reading.text)
+    is_wronged = "bought" in senses and not senses.isdisjoint(WRONGS)
+    is_seconded = {Intent.OTHER: "pastime" in senses, Intent.COMPLAINT: is_wronged}.get(rival)
+    names = (mention.words for mention in reading.mentions)
+    is_foreign = is_seconded and not any(
+        lexicon.is_of_lists(closed.standard(n).partition(" ")[0]) for n in names
+    )
+    return rival if is_foreign else intent
 
 
 def _is_a_grievance(reading: Reading) -> bool:
@@ -126,7 +151,11 @@ def _asks_for_goods(reading: Reading, scene: Scene) -> Reading:
         return reading if is_product else replace(reading, mentions=())
     is_named = len(terms(words)) == 1 or lexicon.finds(words, whole=True)
     is_goods = lexicon.starts_with_noun(words) and is_named and not topic_of(words)
-    if not is_goods or reading.mentions:
+    if (
+        not is_goods
+        or reading.mentions
+        or reading.before(reading.tagged(Tag.ASKED)[0])[-1:] == ["de"]
+    ):
         return reading
     mentions = (Mention(Tag.PRODUCT, words),)
     return replace(reading, scores=(Scored(Intent.LOOKUP, 1),), mentions=mentions, spans=())

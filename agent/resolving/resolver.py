@@ -11,13 +11,13 @@ from agent.reading import closed
 from agent.reading.labels import After, Intent, Tag
 from agent.reading.mentions import Mention
 from agent.reading.reading import Reading
-from agent.reading.senses import WRONGS, senses_in
+from agent.reading.senses import senses_in
 from agent.requests import Ask, Beyond, Chat, Question, Request, Understanding, Why
 from agent.resolving.checkout import in_turn, with_details
 from agent.resolving.closing import about_order, answer_to_closing
 from agent.resolving.jobs import job_request
 from agent.resolving.lookups import resolve_lookups
-from agent.resolving.mending import mended
+from agent.resolving.mending import WRONGS, mended
 from agent.resolving.orders import OrderResolver
 from agent.resolving.problems import problem_request, warns_beside
 from agent.resolving.targets import best_named, lines_named
@@ -232,6 +232,8 @@ class Resolver:
         kept = self.reading.tagged(Tag.TARGET) if intent is Intent.KEEP else []
         if kept and self._brings_back(kept[0].text):
             return [asked.Undo()]
+        if intent is Intent.TOTAL and not self.context.lines and (name := self._priced_name()):
+            return [asked.Search(name, asks="preço")]
         if intent in _FIXED:
             return [_FIXED[intent]]
         handlers: dict[Intent, Callable[[], Request]] = {
@@ -242,6 +244,12 @@ class Resolver:
             Intent.UNALERT: lambda: asked.CancelAlert(self._product()),
         }
         return [handlers.get(intent, self._advice)()]
+
+    def _priced_name(self) -> str:
+        """With no quote, "dps qnt" asks for a surge protector, though "dps" is also "depois"."""
+        words = [word for word in self.message.split() if not closed.value_in("price", word)]
+        name, lexicon = " ".join(words), self.scene.reader.lexicon
+        return name if len(words) == 1 and lexicon.opens_a_name(name) else ""
 
     def _leads(self) -> bool:
         """Whether the likeliest intent is far ahead of the next, however low its own score."""
