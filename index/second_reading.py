@@ -1,8 +1,9 @@
 """Reads a question again when nothing matches, allowing for what plain rows leave out."""
 
+import re
 from dataclasses import replace
 
-from catalog.lexicon import VAGUE_NOUNS
+from catalog.lexicon import NOUNS, VAGUE_NOUNS, plain, stem
 from catalog.product import Kind
 from catalog.varieties import COMPOUNDS
 from index.items import read_items
@@ -13,6 +14,7 @@ from index.unsaid import OMITTING_NOUNS
 from units.registry import Dimension
 
 _SQUARE = 90
+_DROPPED_R = re.compile(r"(\w{3,}[aei]d)[oô]\b", re.IGNORECASE)
 Reading = tuple[Query, Match]
 
 
@@ -28,12 +30,21 @@ class SecondReader:
 
     def read(self, query: Query) -> Reading | None:
         """Return the first other reading that matches. What it assumed is left unconfirmed."""
-        if query.product is None:
-            return None
+        if (heard := self._with_its_r(query)) or query.product is None:
+            return heard
         return self._undiminished(query) or self._of_usual_kind(query) or self._for_any_use(query)
 
     def _match(self, query: Query) -> Match:
         return self._matcher.match(query, query.terms, query.measures)
+
+    def _with_its_r(self, query: Query) -> Reading | None:
+        """Speech drops the r of selador, and what is left is a real word."""
+        found = _DROPPED_R.match(query.text)
+        if not found or stem(plain(noun := f"{found[1].lower()}or")) not in NOUNS:
+            return None
+        again = self._parser.read(noun + query.text[found.end() :])
+        match = self._match(again)
+        return (again, match) if match.rows else None
 
     def _undiminished(self, query: Query) -> Reading | None:
         plainer = self._parser.read_plainer(query)

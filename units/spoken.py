@@ -8,7 +8,7 @@ from units.registry import SPELLINGS, TOUCHING_ONLY, Dimension, Unit
 from units.tokens import Measure, Token, Word
 
 _SMALL = (
-    "zero um|uma dois|duas tres quatro cinco seis sete oito nove dez onze doze treze "
+    "zero um|uma dois|duas tres|treis quatro cinco seis sete oito nove dez onze doze treze "
     "quatorze|catorze quinze dezesseis|dezeseis dezessete|dezesete dezoito dezenove"
 )
 _TENS = "vinte trinta quarenta cinquenta|cincoenta sessenta setenta oitenta noventa"

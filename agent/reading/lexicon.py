@@ -75,7 +75,7 @@ class ShopLexicon:
 
     def opens_a_name(self, words: str) -> bool:
         """Whether a row confirms every word, and its name begins with the first."""
-        first = fold(words.partition(" ")[0])
+        first = fold(words.replace("-", " ").partition(" ")[0])
         if first in FILLERS or self.is_counter(first) or not self.is_of_lists(first):
             return False
         result = self.search(words)

@@ -91,6 +91,8 @@ def _tag_of(span: Span, reading: Reading) -> Tag:
         return span.tag if reading.tagged(Tag.COUNTER) else Tag.VARIANT  # "é de 30"
     if span.tag in (Tag.TARGET, Tag.OFFER) and is_sized and reading.tagged(Tag.QUANTITY):
         return Tag.VARIANT  # "20 de 25"
+    if span.tag is Tag.TARGET and is_sized and before[-2:-1] in (["pela"], ["pelo"], ["por"]):
+        return Tag.VARIANT
     if span.tag is Tag.QUANTITY and len(reading.spans) == 1 and "decrease" in senses:
         return span.tag if before[-1:] in (["para"], ["a"]) else Tag.MINUS  # "sobraram 4, abate"
     if span.tag is Tag.REMOVE and senses.isdisjoint(("removal", "owned")):

@@ -135,6 +135,8 @@ def _lone_kind(span: Span, reading: Reading, subject: Subject, lexicon: ShopLexi
             return kind._replace(text=size) if is_sized else None
         case Tag.EXCLUDED if lead[-1:] == ["sem"] and is_stated(words := f"sem {span.text}"):
             return kind._replace(text=words)
+        case Tag.ASKED if lead[-1:] == ["com"] and "?" not in reading.text and "que" in lead:
+            return kind if is_stated(span.text) else None  # "prefiro a que vem com cabo"
         case Tag.OFFER | Tag.ASKED if not topic_of(span.text):  # "150 tem?", "vermelho?"
             said = closed.standard(reading.text.replace(span.text, "")).split()
             others = {word for word in said if sense_of(word) not in NEVER_GOODS}

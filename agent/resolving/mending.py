@@ -154,7 +154,7 @@ def _asks_for_goods(reading: Reading, scene: Scene) -> Reading:
     if (
         not is_goods
         or reading.mentions
-        or reading.before(reading.tagged(Tag.ASKED)[0])[-1:] == ["de"]
+        or reading.before(reading.tagged(Tag.ASKED)[0])[-1:] in (["de"], ["com"])
     ):
         return reading
     mentions = (Mention(Tag.PRODUCT, words),)

@@ -229,6 +229,7 @@ class OrderResolver:
         opens = (terms(line.phrase)[:1] == terms(mention.words)[:1] for line in self._context.lines)
         is_named = any(opens) or (self._context.lines and self._lexicon.has_noun(mention.words))
         places = self._lines(mention.words) if is_named else []
+        places = [at for at in places if self._editing or not self._is_only_akin(mention.words, at)]
         same = [at for at in places if not self._says_more(mention.words, at)]
         waiting = [at for at in places if self._amender.filled[at].status in _WITHOUT_A_ROW]
         adds = mention.count and mention.count.how is Tag.PLUS
@@ -244,6 +245,17 @@ class OrderResolver:
             self._add(replace(mention, words=earlier.phrase), earlier.focus)
         elif mention.count or self._lexicon.finds(mention.words) or self._is_goods(mention):
             self._add(under_its_heading(mention, self._reading, self._lexicon))
+
+    def _is_only_akin(self, words: str, place: int) -> bool:
+        """A panel may be called "plafon", but not where the shop has rows of that very name."""
+        row, noun = self._amender.filled[place].product, terms(words)[:1]
+        if (
+            row is None
+            or (row.noun,) == noun
+            or noun == terms(self._context.lines[place].phrase)[:1]
+        ):
+            return False
+        return any((hit.noun,) == noun for hit in self._lexicon.search(words).hits)
 
     def _earlier(self, words: str) -> Subject | None:
         """Return the product that was looked up before, when the words say no more than it."""

@@ -41,6 +41,7 @@ _YES_OR_NO = (
 _ABOUT_GOODS = (Intent.LOOKUP, Intent.ORDER, Intent.PICK, Intent.DETAIL, Intent.MORE, Intent.EDIT)
 _OPTION_LABELS = re.compile(r"(?:(?:\b(?:o|a|e|op[cç][aã]o)\b|[\s,.;])*\d{1,3} ?[a-c]\b)+\W*", re.I)
 _OPTION_LABEL = re.compile(r"(\d+) ?([a-c])", re.I)
+_AND_THE = re.compile(r"e (?:[oa]s?|d[eoa]) ", re.I)  # "e o cinza"
 _TOPICS = {
     Intent.HOURS: "hours",
     Intent.DELIVERY: "delivery",
@@ -102,7 +103,8 @@ def _labelled_options(message: str, context: Context) -> tuple[asked.Amend, ...]
 def _read(message: str, scene: Scene, context: Context) -> Reading:
     """Read by the last reply. A customer may ignore its question, or go back to the quote."""
     read = scene.reader.read
-    if context.awaiting in _YES_OR_NO and not message.rstrip().endswith("?"):
+    asks = message.rstrip().endswith("?") or _AND_THE.match(message)
+    if context.awaiting in _YES_OR_NO and not asks:
         answer = read(message, After.YES_OR_NO)
         picks = context.awaiting is Awaiting.SUGGESTION and (
             answer.figures or answer.tagged(Tag.VARIANT, Tag.OFFER)

@@ -126,3 +126,8 @@ def test_the_same_size_is_that_of_the_last_line(customer):
 def test_the_quantity_of_a_grievance_is_not_quoted(customer):
     turn = customer.says("levei 3 chuveiro semana passada e já queimou tudo")
     assert (turn.outcome, turn.quote) == ("handoff", ())
+
+
+def test_a_question_about_another_kind_is_no_yes(customer):
+    turn = customer.says("tem joelho de esgoto de 100?", "e o soldável de 25")
+    assert turn.shown == ("joe25",)

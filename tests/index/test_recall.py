@@ -8,6 +8,7 @@ from tests.index.shelf import found, index_of, shipped
 ONLY = [
     ("piso sobre piso", "ARGAMASSA PISO S/PISO", "ARGAMASSA PISO", "PISO 45X45"),
     ("brita 0", "BRITA 0 LAVADA", "BRITA 2"),
+    ("seladô 18l", "SELADOR ACRILICO 18L", "SELADOR ACRILICO 3,6L"),
     ("cap 40", "TAMPAO CAP ESGOTO 40", "TAMPAO FERRO 40"),
     ("filtro de linha", "REGUA FILTRO DE LINHA 6 TOM", "FILTRO DE AGUA"),
     ("lima 5/32", "LIMA MOTOSSERRA 8 5/32", "LIMA MOTOSSERRA 8 3/16"),
