@@ -26,9 +26,8 @@ def _yes(reading: DraftReading, clause: Clause) -> Atom | None:
         )
         opens = soft is clause.at(0) and (soft.key != "isso" or clause.mode is Mode.STATE)
         # In "custa R$ 9 mesmo" it may stress a correction, if there is one to make.
-        agrees = (
-            clause.mode is Mode.STATE and question.seeks_confirmation and not question.refuted()
-        )
+        stated = clause.mode is Mode.STATE
+        agrees = stated and question.seeks_confirmation and not question.refuted()
         if (opens or agrees) and not greets:
             return soft
     verb = clause.find(Part.HAVE, Part.IS, Part.TOTAL)
@@ -82,9 +81,8 @@ def _is_specified(reading: DraftReading, asked: Atom, spoken: RowSet) -> bool:
     if asked.measures:
         introduced = reading.question.before(asked).at(-1).role is Part.OF
         return asked.amount is None or bool(asked.rows) or introduced or "/" in asked.key
-    return asked.kind in ("brand", "colour", "voltage") or reading.question.contradicts(
-        spoken, asked
-    )
+    typed = asked.kind in ("brand", "colour", "voltage")
+    return typed or reading.question.contradicts(spoken, asked)
 
 
 def _is_shown(asked: Atom, mention: Naming) -> bool:
@@ -97,11 +95,8 @@ def _is_shown(asked: Atom, mention: Naming) -> bool:
 
 def check_premises(reading: DraftReading) -> None:
     """Offering another size, colour or brand, or meeting a mistaken value, has to show it."""
-    question, mentions, modes = (
-        reading.question,
-        reading.mentions,
-        {c.mode for c in reading.clauses},
-    )
+    question, mentions = reading.question, reading.mentions
+    modes = {clause.mode for clause in reading.clauses}
     if not modes or modes - {Mode.STATE, Mode.ASK} or any(m.find(Part.NAME) for m in mentions):
         return
     stating, named = [m for m in mentions if not m.asks], any(m.terms for m in mentions)

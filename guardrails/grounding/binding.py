@@ -38,9 +38,8 @@ class Binder:
         mention.heading = self._headings[-1] if self._headings else None
         mention.scope = mention.heading.rows if mention.heading else self._shelf.everything
         mention.heads = bool(following.pieces) and mention.heads_what_follows(following)
-        lists = (
-            mention.first.closer == ":" and mention.at(0).role is Part.IN_STOCK and mention.terms
-        )
+        stocked = mention.at(0).role is Part.IN_STOCK
+        lists = stocked and mention.first.closer == ":" and mention.terms
         if lists or (mention.heads and not mention.find(Part.IT, *TERMS)):
             mention.same = False
         mention.same = mention.same or self._adds_to_subject(mention, following)
@@ -116,7 +115,8 @@ class Binder:
             place = _ORDINALS.index(ordinal.key[:5])
             if len(products) > max(place, 1):
                 return [products[place].rows]
-            if not (mention.terms or mention.find(Part.MONEY)) or products:
+            brings_in = mention.terms and len(products) == place
+            if not (mention.terms or mention.find(Part.MONEY)) or (products and not brings_in):
                 self._reading.reject(Fault.WORD, ordinal)
         if mention.sibling and not (mention.terms or mention.kept):  # a second price
             return [self._reading.mentions[-1].described]
@@ -161,9 +161,8 @@ class Binder:
         if spoken and mention.first.read("variant", priced=mention.find(Part.MONEY)):
             branded = all(any(term.kind == "brand" for term in m.terms) for m in spoken)
             # A choice keeps what the customer has already settled.
-            asked = (
-                self._question.terms if "ou" in (mention.first.opener, mention.last.closer) else []
-            )
+            chooses = "ou" in (mention.first.opener, mention.last.closer)
+            asked = self._question.terms if chooses else []
             if len(terms) == 1 and spoken[-1].singular and not mention.asks:
                 asked = [*asked, *(term for term in spoken[-1].terms if term.measures)]
             settled = (t for t in asked if t.rows & known and not any(map(t.alike, terms)))

@@ -19,7 +19,7 @@ _LINKS = (Part.NOT, Part.THAT, Part.WITH, Part.WH)
 _TAGS = ("ta", "ta bom", "ta bem", "tudo bem", "ok", "certo", "beleza", "viu", "sabe", "combinado")
 _MARKS = {
     **{",": "comma", ":": "colon", "(": "paren", ")": "unparen", "?": "question", "-": "dash"},
-    "+": "plus",
+    **{"+": "plus", ")?": "unparen"},
     **dict.fromkeys((".", "!", "", EMOJI, NOD), "stop"),
     **dict.fromkeys(_LINE_ENDS, "line"),
 }
@@ -69,7 +69,7 @@ def _cut(pieces: list[Atom]) -> Iterator[Clause]:
         links = likens or (piece.role in _LINKS and clause.pieces)
         if cuts or (links and Stretch([*clause.pieces[-2:], piece, after]).read("cut", piece)):
             if said:
-                clause.closer = piece.key
+                clause.closer = ")?" if piece.key + after.key == ")?" else piece.key
                 yield clause
             new_line, ends = piece.key in _LINE_ENDS, piece.key in _SENTENCE_ENDS
             clause = Clause(
@@ -145,7 +145,7 @@ def _settle(sentence: list[Clause]) -> list[Clause]:
         if idle and clause.opener == clause.closer == ",":
             continue  # "o valor, infelizmente, não consta"
         does = {
-            "asking": end.closer == "?" and (clause is end or not tagged),
+            "asking": end.closer.endswith("?") and (clause is end or not tagged),
             "offering": whole.find(Part.OFFER, Part.SILENT),
             "person": whole.find(Part.PERSON),
         }

@@ -32,9 +32,8 @@ def _scores(product: Product, cue: Atom) -> dict[object, Fraction]:
     skipped = Kind.LENGTH if adjective.startswith(("fin", "gross", "larg", "estreit")) else None
     measures = [a.measure for a in product.attributes if a.measure and a.kind is not skipped]
     kinds = [dimension_of(measure) for measure in measures]
-    chosen = (
-        at for at, kind in enumerate(kinds) if kind in (compared or {*kinds} - {Dimension.VOLTAGE})
-    )
+    wanted = compared or {*kinds} - {Dimension.VOLTAGE}
+    chosen = (at for at, kind in enumerate(kinds) if kind in wanted)
     return {(kinds[at], kinds[:at].count(kinds[at])): measures[at].amount for at in chosen}
 
 
@@ -170,9 +169,8 @@ def check_extents(reading: DraftReading) -> None:
         for cue in mention.all(Part.SAME):
             _check_likeness(reading, mention, cue)
         for only in mention.all(Part.ONLY):
-            if not mention.clause_of(only).read(
-                "modest", only, echo=reading.question.find(Part.ONLY)
-            ):
+            echo = reading.question.find(Part.ONLY)
+            if not mention.clause_of(only).read("modest", only, echo=echo):
                 _check_only(reading, mention, only)
         other = None if mention.asks else mention.find(Part.OTHER)
         if other and mention.clause_of(other).find(*VERBS):  # "temos outras cores"
@@ -184,9 +182,8 @@ def check_extents(reading: DraftReading) -> None:
 def check_pick(reading: DraftReading) -> None:
     """To "qual o mais barato?" or "qual eu levo?", naming a product is the answer."""
     question, everything = reading.question, reading.shelf.everything
-    named = [
-        m for m in reading.mentions if m.terms and not (m.heads or "asking" in m.first.context)
-    ]
+    stated = (m for m in reading.mentions if "asking" not in m.first.context)
+    named = [m for m in stated if m.terms and not m.heads]
     if not named or any(clause.mode is Mode.SILENT for clause in reading.clauses):
         return
     first, cue = named[0], question.find(*RANKS)

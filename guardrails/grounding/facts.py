@@ -122,14 +122,17 @@ def _check_unit(reading: DraftReading, mention: Naming, piece: Atom) -> None:
         verbatim=mention.find(Part.SOLD_BY),
         priced=mention.find(Part.MONEY),
         counts=piece.key == "cada"
-        and any(c.read("counts", f) for c in mention.clauses for f in c.all(Part.FIGURE)),
+        and any(
+            c.read("counts", f, ranged=True) for c in mention.clauses for f in c.all(Part.FIGURE)
+        ),
         pack=piece.amount and mention.rows & shelf.packed_by(piece.amount),
         bare_price=priced.find(Part.MONEY) and not priced.find(Part.SOLD_BY),
         bulky=any(m.unit in _BULK and m.value >= _BULK[m.unit] for m in piece.measures),
     )
-    true_of = {"never": 0, "each": shelf.counted_by(EACH), "whole": shelf.counted_by(WHOLE)}
+    true_of = {"never": 0, "whole": (whole := shelf.counted_by(WHOLE))}
+    true_of |= {"each": shelf.counted_by(EACH) & ~shelf.packs, "piece": whole & ~shelf.packs}
     if needs == "lot":  # priced by the metre or the kilo, a row's price does not buy its roll
-        packed = shelf.counted_by(WHOLE) | shelf.counted_by(piece.key)
+        packed = whole | shelf.counted_by(piece.key)
         true_of[needs] = ~shelf.counted_by(MEASURED) if piece.measures else packed
     if needs or piece.role is Part.SOLD_BY:
         reading.require(mention, piece, true_of.get(needs, piece.rows), Fault.UNIT)
@@ -203,9 +206,8 @@ def _check_sold_out(reading: DraftReading, offering: bool) -> None:
     none_to_sell = not union(mention.rows for mention in priced) & ~hidden
     for mention in reading.mentions:
         found = reading.sentence(mention.first.sentence).find(Part.FOUND)
-        offered = (
-            sells or (offering and not found) or bool(asked and none_to_sell and mention in priced)
-        )
+        offered = sells or (offering and not found)
+        offered |= bool(asked and none_to_sell and mention in priced)
         offered |= bool(mention.find(Part.ONLY) and not found)  # "só o de 20 mm"
         cue = mention.find(Part.MONEY, *TERMS)
         if cue and offered and mention.rows and not mention.rows & ~hidden:

@@ -58,13 +58,14 @@ class Till:
 
     def _is_accounted_for(self, mention: Naming, count: Atom, totalled: bool) -> bool:
         """With no total beside it, a quantity may only repeat the order or the stock."""
+        if mention.before(count).at(-1).role is Part.SHORT:  # "não dá os 5"
+            return count.amount == self._question.wanted and not totalled
         if totalled or count.amount == 1:
             alone = count.amount == mention.all(Part.QUANTITY)[0].amount
             return alone and bool(mention.rows & self._countable(mention))
         amount = mention.find(Part.MONEY)
-        if amount and not (
-            mention.after(amount).find(*UNITS) or mention.before(amount).at(-1).key == "a"
-        ):
+        at_each = amount and mention.before(amount).at(-1).key == "a"
+        if amount and not (at_each or mention.after(amount).find(*UNITS)):
             return False
         stocked = any(row.stock == count.amount for row in self._shelf.each(mention.rows))
         return (stocked or self._question.counts(count.amount)) and not mention.find(Part.TIMES)
@@ -80,16 +81,16 @@ class Till:
             return word.rows
         marks = [WHOLE] + [BUNDLE] * (word is None or word.kind != "noun")
         marks += [MEASURED] * (word is None or word.role not in (Part.WORD, *UNITS))
-        return union(map(self._shelf.counted_by, marks))
+        pieces = word is not None and (word.kind == "noun" or word.role is Part.EACH)
+        return union(map(self._shelf.counted_by, marks)) & ~(self._shelf.packs * pieces)
 
     def _is_total(self, mention: Naming, amount: Atom, summed: bool) -> bool:
         """Check the amount as a total. If it cannot be one, it is left to be a price."""
         order, count = self._question.order, mention.find(Part.QUANTITY)
         count = count or (mention.find(Part.STOCK_COUNT) if summed else None)  # "tenho 4, que dão"
         listed = not mention.terms and max(len(self._lines), len(order)) > 1
-        summed = summed or (
-            listed and not count and len(mention.all(Part.MONEY)) == 1 and not self._lines
-        )  # "fica R$ 9", of a list
+        lone = len(mention.all(Part.MONEY)) == 1 and not self._lines
+        summed = summed or (listed and not count and lone)  # "fica R$ 9", of a list
         several = (listed or len(mention.branches) > 1 or mention.find(Part.THESE)) and not count
         closes = count and self._lines.get(mention.rows, (0,))[0] == count.amount  # "+ 2 luvas ="
         if summed and (several or closes) and amount.amount in self._sums(mention):
@@ -147,9 +148,8 @@ class Till:
         cue = clause.after(amount).at(0)
         sign = -1 if cue.role is Part.CHEAPEST else 1
         if cue.role in (Part.CHEAPEST, Part.DEAREST):
-            than = (
-                reading.sentence(clause.sentence).after(cue).terms[: clause.closer.endswith("que")]
-            )
+            rest = reading.sentence(clause.sentence).after(cue)
+            than = rest.terms[:1] if clause.closer.endswith("que") else []
             theirs = common(than, shelf.everything) if than else spoken & ~mention.rows or theirs
             mention.branches = [self._question.prefer(rows) for rows in mention.branches]
             mine, cue.role = mention.rows, Part.FILLER

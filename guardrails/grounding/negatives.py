@@ -41,9 +41,8 @@ def _denies_the_unstated(reading: DraftReading, clause: Clause) -> bool:
     terms = clause.terms or asked
     rated = [term for term in terms if term.kind in _RATINGS or term.amount in MAINS]
     named = [term for term in terms if term not in rated] or asked
-    rows = common(
-        (term for term in named if term.kind not in (*_RATINGS, "size")), shelf.everything
-    )
+    naming = (term for term in named if term.kind not in (*_RATINGS, "size"))
+    rows = common(naming, shelf.everything)
     kinds = {term.kind if term.kind in _RATINGS else "voltage" for term in rated}
     stating = shelf.where(lambda row: kinds <= {found.kind for found in row.attributes})
     stating |= shelf.having(lambda row: any(m.value in MAINS and not m.unit for m in row.measures))
@@ -82,9 +81,8 @@ def check_silence(reading: DraftReading, clause: Clause, subject: RowSet) -> Row
     wondered = clause.find(Part.IS, Part.HAVE, *SUBJECTS) if clause.find(Part.ABOUT) else None
     terms = [term for term in (clause.before(wondered) if wondered else clause).terms if term.rows]
     for one, other in pairwise(terms):  # "não sei o peso do Arno preto", of a white one
-        if one.end + 1 == other.start and not (
-            one.rows & other.rows or reading.question.said(other)
-        ):
+        adjacent = one.end + 1 == other.start
+        if adjacent and not (one.rows & other.rows or reading.question.said(other)):
             reading.reject(Fault.ATTRIBUTE, other)
     rows = narrow(common(terms, reading.shelf.everything), [subject]) or subject
     if rows and not clause.find(*SUBJECTS, Part.SAID):
@@ -95,12 +93,8 @@ def check_silence(reading: DraftReading, clause: Clause, subject: RowSet) -> Row
             if not rows & _silent_rows(reading, clause, aspect):
                 reading.reject(Fault.DENIAL, aspect)
     question = reading.question
-    if (
-        rows
-        and len(clause.pieces) == 1
-        and question.seeks_confirmation
-        and not rows & ~question.confirming()[0]
-    ):
+    bare = len(clause.pieces) == 1 and question.seeks_confirmation
+    if rows and bare and not rows & ~question.confirming()[0]:
         reading.reject(Fault.DENIAL, clause.at(0))  # a bare "não informa", of what it does state
     if clause.find(Part.STOCK, Part.IN_STOCK):
         reading.disclosed |= rows & reading.shelf.stock_unknown
@@ -115,9 +109,8 @@ def _answers_no(reading: DraftReading) -> bool:
         likened = (m for m in reading.clauses if m.find(Part.SAME) and not m.find(Part.LABEL))
         return any(likened)
     asks_for_one = question.find(Part.HAVE, Part.IN_STOCK) and not question.about_a_feature
-    return bool(
-        (asks_for_one and shelf.complete and not rows & ~shelf.sold_out) or question.refuted()
-    )
+    lacking = asks_for_one and shelf.complete and not rows & ~shelf.sold_out
+    return bool(lacking or question.refuted())
 
 
 def check_contrast(reading: DraftReading, clause: Clause, subject: RowSet) -> RowSet:

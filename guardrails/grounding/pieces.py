@@ -288,7 +288,7 @@ def read_pieces(text: Plain, shelf: ShownRows) -> list[Atom]:
         if key == "mais" and _adds_up(pieces, scanned[at + 1 : at + 2]):
             key, role = "+", Part.AND
         # A row's own word wins, as in "registro de pressão", unless it labels a value.
-        governed = pieces and pieces[-1].key in ("de", "com", "sem")
+        governed = pieces and pieces[-1].key in ("de", "com", "sem", "para", "pra")
         labels = role is Part.LABEL and not (governed or shelf.with_noun(key))
         qualifies = role in (Part.SOFT_YES, Part.FILLER) and pieces and pieces[-1].rows  # "18 Ah"
         if role and not ((role in _YIELDING or qualifies) and not labels and shelf.with_word(key)):

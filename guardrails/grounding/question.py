@@ -39,16 +39,14 @@ class CustomerWords(Stretch):
             for term in clause.terms:
                 self._read_loosely(term, clause)
         self.described = self.all(*_DESCRIBING)
-        self.wanted = max(
-            (p.amount or Decimal(0) for p in self.all(Part.QUANTITY)), default=Decimal(0)
-        )
+        counts = self.all(Part.QUANTITY)
+        self.wanted = max((p.amount or Decimal(0) for p in counts), default=Decimal(0))
         self.seeks_advice = bool(_ADVICE.search(self._text))
         starts = [clause.at(0).start for clause in self._clauses if clause.joined]
         brands = [term for term in self.terms if term.kind == "brand" and term.rows]
         self._asked = self._things(self.described, starts + [term.start for term in brands[1:]])
         self.things = [rows for _, rows in self._asked]
         self.subject = union(self.things) or shelf.everything
-        counts = self.all(Part.QUANTITY)
         lines = self._things(self.all(*_DESCRIBING, Part.QUANTITY), [p.start for p in counts])
         # Each quantity asked for, with the rows that the words after it fit best.
         self.order = [(p.amount or Decimal(1), rows) for (p, *_), rows in lines if p in counts]

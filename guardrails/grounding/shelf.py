@@ -55,6 +55,9 @@ class ShownRows:
         self.sold_out = self.everything & ~self.in_stock & ~self.stock_unknown
         self.unpriced = self.where(lambda row: evidence.stale_prices or row.price is None)
         self.units = self.grouped(lambda row: row.unit.rstrip("."))
+        # A kit's pieces are the product; a pack's price may or may not buy them all.
+        self.kits = self.where(lambda row: not SET_NOUNS.isdisjoint(row.words))
+        self.packs = self.having(lambda row: row.packs - {1} or "duzia" in row.words) & ~self.kits
         self.brands = {word for brand in self.grouped(brand_of) for word in brand.split()}
 
     def where(self, holds: Callable[[Product], object]) -> RowSet:
@@ -84,9 +87,11 @@ class ShownRows:
     def stocked_at(self, count: Decimal | None) -> RowSet:
         return self.where(lambda row: row.stock == count)
 
-    def counting(self, count: Decimal) -> RowSet:
-        """Rows in which this figure may count something, as it has no unit of measure."""
-        return self.having(lambda row: count in row.counts)
+    def counting(self, count: Decimal, thing: str) -> RowSet:
+        """Rows that hold this many of the thing, or of the product itself if none is named."""
+        itself = self.with_noun(thing) | self.counted_by(thing) | self.kits & ~self.related(thing)
+        itself = -1 if not thing or thing in self.brands else itself
+        return self.putting(count, thing) | self.having(lambda row: count in row.packs) & itself
 
     def putting(self, count: Decimal | None, word: str) -> RowSet:
         """Rows that put this figure before the word, as in "3 PAS"; any figure, if it is None."""
@@ -105,11 +110,11 @@ class ShownRows:
 
     def packed_by(self, count: Decimal) -> RowSet:
         """Rows in which this figure is a pack count, as in C/50, and nothing else."""
-        return self.where(
+        packs = self.having(lambda row: count in row.packs) & ~self.kits
+        return packs & self.where(
             lambda row: (
                 {a.kind for a in row.attributes if a.measure and a.measure.value == count}
                 == {Kind.PACK_COUNT}
-                and SET_NOUNS.isdisjoint(row.words)  # a kit's pieces are the product
             )
         )
 

@@ -13,6 +13,7 @@ from catalog.tables import read_table
 from catalog.varieties import CONTRASTS
 from units.registry import Dimension, unit_named
 from units.scanner import tokenize
+from units.text import fold
 from units.tokens import Measure, Token, Word
 
 MAKER = "3m"  # the one brand that is written like a measure
@@ -21,9 +22,7 @@ _NEGATIONS = ("sem", "s", "nao")
 _RELATIONS = {"c": "com", "com": "com", "p": "para", "para": "para", "pra": "para"}
 _POLES = {1: "monopolar", 2: "bipolar", 3: "tripolar"}
 _HORSES = (Dimension.CV, Dimension.HP)
-_PHYSICAL = {
-    unit_named(u).dimension for u in ("m", '"', "m²", "kg", "L", "V", "W", "A", "cv", "hp")
-}
+_IMPLIED_UNITS = {Kind.ANGLE: "°", Kind.VOLTAGE: "V", Kind.POWER: "W"}
 
 
 @cache
@@ -63,6 +62,7 @@ class Traits:
     without: frozenset[str]  # S/CAB states "sem cabeça", and not "cabeça"
     related: frozenset[tuple[str, str]]  # C/CABO is ("com", "cabo"), P/ROLO ("para", "rolo")
     counted: frozenset[tuple[Fraction, str]]  # "3 PAS", "18 AH"
+    packs: frozenset[Fraction]  # counts of the product itself: C/50, and not C/3 FIL
     guesses: frozenset[str]  # words that are only one reading of a two-letter abbreviation
     cuts: tuple[str, ...]  # words that the ERP may have cut short
     measures: tuple[Measure, ...]
@@ -74,12 +74,6 @@ class Traits:
         if not self.words.isdisjoint((word, root, adjective)):
             return True
         return root not in self.without and word.startswith(self.cuts)
-
-    @property
-    def counts(self) -> set[Fraction]:
-        measured = {m.value for m in self.measures if dimension_of(m) in _PHYSICAL}
-        counted = {m.value for m in self.measures if dimension_of(m) not in (None, *_PHYSICAL)}
-        return {m.value for m in self.measures} - (measured - counted)
 
     def has_measure(self, said: Measure) -> bool:
         return any(states(mine, said) for mine in self.measures)
@@ -163,9 +157,10 @@ def _may_be_cut(word: str) -> bool:
 
 def _implied(product: Product, chains: list[tuple[Measure, ...]]) -> Iterator[Measure]:
     """Yield bare figures with the unit that the name leaves no doubt about."""
-    for angle in product.stated(Kind.ANGLE):
-        if angle.measure:
-            yield angle.measure.in_unit(unit_named("°"))
+    for kind, unit in _IMPLIED_UNITS.items():
+        for bare in (found.measure for found in product.stated(kind) if found.measure):
+            if kind is Kind.ANGLE or (bare.unit is None and bare.value >= 100):  # 2 may be cv
+                yield bare.in_unit(unit_named(unit))
     counts = [found.measure.value for found in product.stated(Kind.COUNT) if found.measure]
     for first, second in (chain for chain in chains if len(chain) == 2):
         sides = first.unit is None and dimension_of(second) is Dimension.LENGTH
@@ -193,7 +188,8 @@ def traits_of(product: Product) -> Traits:
                 negated = isinstance(before, Word) and before.text in _NEGATIONS
                 read = sense(token.text, product.noun if before.end else FIRST_WORD)
                 (without if negated else words).update((token.text, *read.possible))
-                if relation := _RELATIONS.get(before.text if isinstance(before, Word) else ""):
+                free = isinstance(before, Word) and not text.endswith("&", 0, before.start)  # B&C
+                if free and (relation := _RELATIONS.get(before.text)):
                     related.update((relation, word) for word in read.possible)
                 doubtful = len(token.text) < 3 and len(read.possible) > 1
                 (guesses if doubtful else written).update(read.possible)
@@ -205,6 +201,9 @@ def traits_of(product: Product) -> Traits:
     poles = (found.measure for found in product.stated(Kind.POLES) if found.measure)
     words.update(_POLES[int(m.value)] for m in poles if m.value in _POLES)
     measures += _implied(product, chains)
+    qualities = {stem(word) for found in product.attributes for word in fold(found.text).split()}
+    of_parts = {n for n, word in counted if qualities.isdisjoint((word, *sense(word).possible))}
+    packs = {found.measure.value for found in product.stated(Kind.PACK_COUNT) if found.measure}
     # A price inside a name is text, and never the product's price.
     stated = [m for m in measures if dimension_of(m) is not Dimension.MONEY]
     return Traits(
@@ -213,6 +212,7 @@ def traits_of(product: Product) -> Traits:
         frozenset(without),
         frozenset(related),
         frozenset(counted),
+        frozenset(packs - of_parts),
         frozenset(guesses - written),
         tuple(cuts),
         tuple(stated),

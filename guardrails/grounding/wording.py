@@ -13,17 +13,7 @@ from guardrails.grounding.vocabulary import RANKS, Part, vocabulary
 from guardrails.verdict import Fault
 
 _POINTED = "pointed"
-_PLAIN = (
-    "o",
-    "a",
-    "os",
-    "as",
-    "de",
-    "do",
-    "da",
-    "por",
-    "em",
-)  # most of any draft, and never at fault
+_PLAIN = ("o", "a", "os", "as", "de", "do", "da", "por", "em")  # common, and never at fault
 
 
 def _resolve_pointing(reading: DraftReading, clause: Clause) -> None:
@@ -57,7 +47,10 @@ def _weigh_in_place(reading: DraftReading, clause: Clause) -> None:
             piece.rows = shelf.in_stock if piece.role is Part.IN_STOCK else shelf.sold_out
         elif piece.role is Part.FIGURE and piece.amount:
             piece.rows &= shelf.putting(piece.amount, after.key) | ~shelf.putting(None, after.key)
-            piece.rows &= shelf.counting(piece.amount) if clause.read("counts", piece) else -1
+            ranged = Stretch(reading.pieces).after(piece).at(1).measures
+            if clause.read("counts", piece, ranged=ranged):
+                thing = after.key if after.role is Part.WORD else ""
+                piece.rows &= shelf.counting(piece.amount, thing)
         elif piece.role is Part.WORD and shelf.related(piece.key):
             piece.rows &= ~shelf.related(piece.key, clause.read("is not", piece).split())
 
