@@ -94,6 +94,9 @@ class ShopLexicon:
         old, new = (tokenize(text, spoken=True) for text in (phrase, change))
         sizes = [token for token in old if isinstance(token, Measure)]
         is_size = len(new) == 1 and isinstance(new[0], Measure)
+        size, _, use = change.partition(" pra ")
+        if use and sizes and not self.finds(refined):  # "o 4.2 pra estribo"
+            return self.changed(phrase, size)
         if not (is_size and sizes):
             return refined
         if phrase not in refined:

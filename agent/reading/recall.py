@@ -31,7 +31,7 @@ def doubted(line: Cut) -> dict[int, float]:
     if counted and line.has(GOODS):  # an order is a series too
         articles = [at + 1 for at in free if texts[at] in ("um", "uma")]
         for at in set(free).intersection([*counted, *articles]):
-            if line.kinds[at].endswith(("noun", "brand")):
+            if line.kinds[at].endswith(_OF_THE_TRADE):
                 floors[at] = _IN_A_SERIES
     return floors
 

@@ -187,7 +187,7 @@ def _extended(line: Cut, lexicon: ShopLexicon) -> Cut:
             at = after + (pieces[after].text in ("de", "x", "nao") and after + 1 < limit)
             is_unit = pieces[at].text in SPELLINGS and pieces[at - 1].text in ("meio", "meia")
             is_size = pieces[at].is_figure or pieces[at].shape in (UNIT, CODE)
-            is_size = is_size or is_unit or pieces[at].goes_on
+            is_size = is_size or is_unit or pieces[at].goes_on or _is_decimal_e(at, limit, line)
             describes = pieces[at].shape == WORD and line.kinds[at] in _DESCRIBING
             if not (
                 is_size or (describes and lexicon.finds(line.words(run.first, at + 1), whole=True))
@@ -201,6 +201,12 @@ def _extended(line: Cut, lexicon: ShopLexicon) -> Cut:
             )
         runs[place] = run._replace(after=after)
     return line.recut(runs)
+
+
+def _is_decimal_e(at: int, limit: int, line: Cut) -> bool:
+    """The "e" of "por um e dez" is a comma."""
+    before = [piece.text for piece in line.pieces[max(at - 2, 0) : at + 1]]
+    return before == ["por", "um", "e"] and at + 1 < limit and line.pieces[at + 1].is_figure
 
 
 def _with_size_words(line: Cut) -> Cut:

@@ -18,6 +18,7 @@ _DOUBTFUL = 0.25  # enough to be asked about, and not to be done
 _OFTEN_AN_EDIT = (Act.DISCOUNT, Act.CHAT, Act.OTHER)
 _CHANGES = (*QUANTITIES, Tag.TIMES, Tag.VARIANT)
 _IS_OF = re.compile(r" (?:s[ãa]o|é|eh|ficam?) de (?=\S)")
+_BEFORE_A_PRICE = (["ta"], ["custa"], ["sai"], ["paguei"], ["por"], ["cobra"], ["tava"])
 _THOSE = (["as"], ["os"], ["das"], ["dos"])
 _OF = (["de"], ["da"], ["do"])
 
@@ -108,6 +109,8 @@ def _change(reading: Reading, lexicon: ShopLexicon) -> Iterator[Span]:
             yield Span(Tag.TIMES, piece.text, piece.start, piece.end)
             return
     for figure in reading.stated_figures()[-1:]:
+        if reading.before(figure)[-1:] in _BEFORE_A_PRICE:  # "no outro depósito tá 31"
+            return
         number, *unit = pieces_of(figure.text)
         has_unit = bool(unit) and not unit[-1].goes_on
         is_counted = has_unit and lexicon.is_counter(unit[-1].text)

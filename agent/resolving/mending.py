@@ -23,6 +23,7 @@ from units.tokens import Measure
 WRONGS = frozenset(("damaged", "angry", "late", "charged", "failing"))  # senses
 
 _CONSONANTS = re.compile(r"[b-df-hj-np-tv-z]{4,}(?: [b-df-hj-np-tv-z]+)*")
+_SAME = re.compile(r"\bmesm[oa]\b", re.IGNORECASE)
 _PAST = ("bought", "arrived")
 _PRICE = re.compile(r"\d[.,]\d\d$|r\$|reais", re.IGNORECASE)
 _SURE_OF_A_TOTAL = 0.6
@@ -181,21 +182,23 @@ def _with_name_as_counter(reading: Reading, scene: Scene, context: Context) -> R
 
 
 def _with_same_size(reading: Reading, context: Context) -> Reading:
-    """ "Da mesma bitola" takes the sizes of the product in view, or of the quote's last line."""
-    last = (
-        context.subject
-        if context.is_browsing
-        else context.line or next(iter(context.lines[-1:]), None)
-    )
-    phrase = last.phrase if last else ""
+    """ "Da mesma bitola" takes the sizes of the goods before: in the message, or else in view."""
+    cue = _SAME.search(reading.text)
+    named = [
+        mention
+        for mention in reading.mentions
+        if mention.tag is Tag.PRODUCT or (mention.tag is Tag.TARGET and mention.count)
+        if cue is None or mention.start < cue.start()
+    ]
+    last = context.subject if context.is_browsing else context.line
+    in_view = [each.phrase for each in (*context.lines[-1:], last) if each]
+    earlier = [*in_view, *(mention.words for mention in named[:-1])]
+    phrase = earlier[-1] if earlier and named else ""
     sizes = [token for token in tokenize(phrase, spoken=True) if isinstance(token, Measure)]
     if not sizes:
         return reading
     said = phrase[sizes[0].start : sizes[-1].end]
-    mentions = (
-        replace(mention, words=f"{closed.without('same', mention.words)} de {said}")
-        if mention.tag is Tag.PRODUCT or (mention.tag is Tag.TARGET and mention.count)
-        else mention
-        for mention in reading.mentions
+    sized = replace(named[-1], words=f"{closed.without('same', named[-1].words)} de {said}")
+    return replace(
+        reading, mentions=tuple(sized if m is named[-1] else m for m in reading.mentions)
     )
-    return replace(reading, mentions=tuple(mentions))

@@ -89,6 +89,7 @@ class OrderResolver:
         """Only the quote can tell a line's name from a new product, or from a change to a line."""
         sorted_out: list[Mention] = []
         for mention in mentions:
+            mention = self._named_by_its_counter(mention)
             one = mention.article
             if one and (one.how is Tag.PLUS or not (self._editing and self._lines(mention.words))):
                 mention = replace(mention, count=one)
@@ -97,12 +98,24 @@ class OrderResolver:
                 is_pointer = not closed.without("pointer", mention.words)
                 is_new = not self._lines(mention.words) or self._is_another(mention)
                 tag = (Tag.OPTION if is_pointer else Tag.PRODUCT) if is_new else tag
+            elif tag is Tag.TARGET and len(mentions) == 1 and self._is_a_kind(mention.words):
+                tag = Tag.VARIANT
             elif tag is Tag.VARIANT and last is None and self._names_a_line(mention.words):
                 tag = Tag.TARGET
             elif tag is Tag.KEEP and any(other.tag is Tag.ALL for other in mentions[1:]):
                 tag = Tag.TARGET if mentions[-1].tag is Tag.VARIANT else tag
             sorted_out.append(mention if tag is mention.tag else replace(mention, tag=tag))
         return without_repeats(spelled_out(sorted_out, self._lexicon))
+
+    def _named_by_its_counter(self, mention: Mention) -> Mention:
+        """Beside a line of water tanks, "duas caixas" names it."""
+        count = mention.count
+        if mention.tag or not (count and count.counted_in) or self._context.is_browsing:
+            return mention
+        lines, word = self._context.lines, count.counted_in
+        if not any(terms(line.phrase)[:1] == terms(word) for line in lines):
+            return mention
+        return replace(mention, tag=Tag.TARGET, words=word, count=replace(count, counted_in=""))
 
     def _with_line_names(self, mentions: Sequence[Mention]) -> Sequence[Mention]:
         """The reader sees no quote, so it may miss a line's name, or take a verb for one."""
@@ -128,6 +141,12 @@ class OrderResolver:
         return bool(adds) and all(
             self._says_more(mention.words, at) for at in self._lines(mention.words)
         )
+
+    def _is_a_kind(self, words: str) -> bool:
+        """Whether words that name no line are a colour or a kind that one of them could take."""
+        places = range(len(self._context.lines))
+        is_free = not (self._lines(words) or self._reading.removes)
+        return is_free and sum(self._amender.narrows(at, words) for at in places) == 1
 
     def _names_a_line(self, words: str) -> bool:
         said = set(terms(words))
@@ -384,6 +403,8 @@ class OrderResolver:
             fitting = [at for at in places if terms(context.lines[at].counted_in) == counter]
             if len(fitting) == 1:
                 return fitting[0]
+        if mention.tag is None and len(self._amended) == 1:  # "tira 2 luvas, fica 6"
+            return min(self._amended)
         return 0 if len(places) == 1 else context.cursor
 
     def _add_subject(self, mention: Mention) -> None:

@@ -66,7 +66,10 @@ def spelled_out(mentions: Sequence[Mention], lexicon: ShopLexicon) -> list[Menti
 def _retagged(mention: Mention, last: Mention | None, lexicon: ShopLexicon) -> Mention:
     """The shop's catalogue knows better than the tagger whether words name a product."""
     if mention.tag is Tag.PRODUCT and last and is_variant(mention.words, last.words, lexicon):
-        return replace(mention, tag=Tag.VARIANT)
+        is_named = mention.count and lexicon.is_brand(
+            mention.words.partition(" ")[0]
+        )  # "1 vedacit"
+        return mention if is_named else replace(mention, tag=Tag.VARIANT)
     if mention.tag is Tag.PRODUCT and not closed.without("pointer", mention.words):
         return replace(mention, tag=Tag.OPTION)
     if mention.tag is Tag.VARIANT and last and _may_stand_alone(mention, lexicon):

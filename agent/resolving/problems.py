@@ -77,7 +77,10 @@ def _names_what_it_wants(reading: Reading, scene: Scene) -> bool:
     if any(mention.count for mention in reading.mentions) and not says(text, cue("faulty")):
         return True
     for span in reading.tagged(Tag.PRODUCT):
-        if says(span.text, cue("vague")) or not lexicon.has_noun(span.text):
+        is_goods = lexicon.has_noun(span.text) or (
+            " " in span.text and lexicon.finds(span.text, whole=True)
+        )
+        if says(span.text, cue("vague")) or not is_goods:
             continue
         before, after = text[: span.start], text[span.end :]
         near = " ".join(before.split()[-4:])

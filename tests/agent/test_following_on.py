@@ -131,3 +131,13 @@ def test_the_quantity_of_a_grievance_is_not_quoted(customer):
 def test_a_question_about_another_kind_is_no_yes(customer):
     turn = customer.says("tem joelho de esgoto de 100?", "e o soldável de 25")
     assert turn.shown == ("joe25",)
+
+
+def test_a_rivals_price_is_no_quantity(customer):
+    customer.says("50 sacos de cimento 50kg", "no outro depósito tá 31, cobre?")
+    assert quoted(customer.says("total")) == {"cim50": 50}
+
+
+def test_the_count_that_is_left_belongs_to_the_line_just_named(customer):
+    turn = customer.says("8 serrote e 3 cadeado de 30", "tira 2 serrote, fica 6")
+    assert quoted(turn) == {"serr1": 6, "cad30": 3}
