@@ -49,9 +49,11 @@ class ShopLexicon:
         return any(self.role(piece.text).endswith("noun") for piece in pieces)
 
     def only_describes(self, words: str) -> bool:
-        """Whether the words open with a size or a pack, or are only kinds and brands."""
+        """Whether the words open with a size, a pack or a brand, or are only kinds."""
         pieces = pieces_of(words)
         if not pieces or pieces[0].is_figure or self.is_counter(pieces[0].text):
+            return True
+        if self.role(pieces[0].text) == "brand":
             return True
         return not any(piece.is_figure or self.role(piece.text) == "noun" for piece in pieces)
 

@@ -11,6 +11,7 @@ from agent.reading.senses import sense_of
 # A missed product costs more than an extra one, and so needs less than even odds.
 _LIKELY = 0.25
 _IN_A_SERIES = 0.02
+_NOUN_IN_A_SERIES = 0.002
 _POSSIBLE = 0.005
 _JOINTS = (",", "e")
 _OF_THE_TRADE = ("noun", "qualifier", "brand")
@@ -26,7 +27,7 @@ def doubted(line: Cut) -> dict[int, float]:
             at = joint + step
             is_open = at in floors or (at in free and texts[at + 1 :] in ([], ["?"]))
             if is_open and joint in free and texts[joint] in _JOINTS:
-                floors[at] = _IN_A_SERIES
+                floors[at] = _NOUN_IN_A_SERIES if at in floors else _IN_A_SERIES
     counted = [run.after for run in line.runs if run.label in (COUNT, Tag.COUNTER)]
     if counted and line.has(GOODS):  # an order is a series too
         articles = [at + 1 for at in free if texts[at] in ("um", "uma")]

@@ -194,13 +194,20 @@ def _extended(line: Cut, lexicon: ShopLexicon) -> Cut:
             ):
                 break
             after = at + 1
-        if after + 1 < limit and pieces[after].text in ("da", "marca"):  # a brand is never dropped
-            ends = range(min(after + 1 + _LONGEST_BRAND, limit), after + 1, -1)
-            after = next(
-                (end for end in ends if lexicon.is_brand(line.words(after + 1, end))), after
-            )
+        after = _with_its_brand(after, limit, line, lexicon)
         runs[place] = run._replace(after=after)
     return line.recut(runs)
+
+
+def _with_its_brand(after: int, limit: int, line: Cut, lexicon: ShopLexicon) -> int:
+    """A brand is never dropped, nor the range and size that follow it."""
+    if after + 1 >= limit or line.pieces[after].text not in ("da", "marca"):
+        return after
+    ends = range(min(after + 1 + _LONGEST_BRAND, limit), after + 1, -1)
+    end = next((end for end in ends if lexicon.is_brand(line.words(after + 1, end))), after)
+    while after < end < limit and line.kinds[end] != "word" and line.pieces[end].shape != MARK:
+        end += 1
+    return end
 
 
 def _is_decimal_e(at: int, limit: int, line: Cut) -> bool:

@@ -36,7 +36,7 @@ def with_strays(line: Cut, lexicon: ShopLexicon) -> Cut:
     line = line.recut(runs)
     for run in (*_money(line), *_codes(line, lexicon)):
         line = _with(line, run)
-    for find in (_whole_numbers, _counters, _sizes, _corrections, _spoken_sizes, _heads):
+    for find in (_whole_numbers, _counters, _sizes, _kinds, _corrections, _spoken_sizes, _heads):
         for run in list(find(line, lexicon)):
             line = _with(line, run)
     return line
@@ -147,6 +147,15 @@ def _is_its_size(name: Run, figure: Run, line: Cut, lexicon: ShopLexicon) -> boo
         return gap == ["de"] and line.pieces[figure.first].is_figure
     is_bare = figure.label == MONEY and line.words(*figure[1:]).isdecimal() and gap in ([], ["a"])
     return is_bare and ((" A " in words and not words.isupper()) or lexicon.finds(words))
+
+
+def _kinds(line: Cut, lexicon: ShopLexicon) -> Iterator[Run]:
+    """ "Lixa de ferro" is one product, where some row states all of it."""
+    for name, kind in pairwise(line.runs):
+        is_pair = name.label == kind.label == GOODS and line.between(name, kind) == ["de"]
+        is_bare = name.after - name.first == 1 and line.kinds[kind.first].endswith("noun")
+        if is_pair and is_bare and lexicon.finds(line.words(name.first, kind.after), whole=True):
+            yield name._replace(after=kind.after)
 
 
 def _corrections(line: Cut, _: ShopLexicon) -> Iterator[Run]:

@@ -26,6 +26,9 @@ _OF = (["de"], ["da"], ["do"])
 def after_quote(reading: Reading, lexicon: ShopLexicon, context: Context) -> Reading:
     if not context.is_browsing and _adds_one(reading):
         return reading.meaning(Intent.ORDER)
+    if _recounts(reading):
+        count = reading.spans[0]._replace(tag=Tag.QUANTITY)
+        return reading.with_spans([count]).meaning(Intent.EDIT, UNSURE)
     floor = UNSURE if reading.intent.act in _OFTEN_AN_EDIT else _UNLIKELY
     is_open = reading.confidence < floor or (
         reading.intent is Intent.DISCOUNT and _may_be_a_count(reading)
@@ -51,6 +54,14 @@ def _may_be_a_count(reading: Reading) -> bool:
     return Intent.EDIT in reading.sides or (
         bool(reading.tagged(Tag.QUANTITY)) and not asks and "only" in senses_in(reading.text)
     )
+
+
+def _recounts(reading: Reading) -> bool:
+    """ "Faz a conta com 500" asks for the total of another quantity."""
+    is_lone = reading.intent is Intent.TOTAL and len(reading.spans) == 1
+    is_figure = is_lone and reading.spans[0].text.isdecimal()
+    is_last = is_figure and reading.text.rstrip("?. ").endswith(reading.spans[0].text)
+    return is_last and reading.before(reading.spans[0])[-1:] in (["com"], ["para"])
 
 
 def _adds_one(reading: Reading) -> bool:

@@ -18,6 +18,7 @@ from agent.resolving.phrases import (
     without_repeats,
 )
 from agent.resolving.targets import best_named, code_of, fits, lines_named, terms
+from agent.tools.details import STOCK, topic_of
 from agent.turns.scene import Scene
 from index.facets import by_size
 from index.results import Order
@@ -30,6 +31,7 @@ _ONE_OF_SIZE = re.compile(r"uma? (de \d.*)", re.IGNORECASE)
 _OWNER = re.compile(
     r"(?:\bé|\beh|[,.] e) (?:uma? |[oa] |(?:[oa] )?(?:d[eoa]|pr[oa]) (?:uma? )?)$", re.I
 )
+_TIN = re.compile(r"gal[aã]o(?:zinho)?|lat(?:a|inha|ão)", re.IGNORECASE)
 _BY_SIZE = (Order.SMALLEST, Order.LARGEST)
 _NAMED = (Tag.PRODUCT, Tag.TARGET, Tag.REMOVE, Tag.KEEP)
 
@@ -42,6 +44,8 @@ def resolve_lookups(
     asks = " ".join(span.text for span in reading.tagged(Tag.ASKED))
     if scene.reader.lexicon.is_counter(asks) and closed.value_in("price", reading.text) == "named":
         asks = "preço"  # "esse preço é o metro?"
+    if asks and "vem" in closed.standard(reading.text).split() and topic_of(asks) == [STOCK]:
+        asks = reading.text  # "vem quantas na caixa?"
     believes = bool(reading.tagged(Tag.OFFER))
     mentions = spelled_out(reading.mentions, scene.reader.lexicon)
     named = [mention for mention in mentions if mention.tag in _NAMED]
@@ -263,5 +267,6 @@ def _about(mention: Mention, intent: Intent, scene: Scene, context: Context) -> 
 def _its_pack(words: str, subject: Subject, follows: bool, scene: Scene) -> str:
     """After a conduit sold by the roll, "esse rolo de 20mm" is no paint roller. Return its size."""
     lexicon, (pack, _, rest) = scene.reader.lexicon, words.partition(" ")
-    is_pack = bool(rest) and lexicon.is_counter(pack) and (follows or not lexicon.finds(words))
+    is_pack = lexicon.is_counter(pack) and (follows or not lexicon.finds(words))
+    is_pack = bool(rest) and (is_pack or bool(_TIN.fullmatch(pack)))
     return rest if is_pack and is_variant(rest, subject.phrase, lexicon) else ""

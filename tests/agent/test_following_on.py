@@ -141,3 +141,11 @@ def test_a_rivals_price_is_no_quantity(customer):
 def test_the_count_that_is_left_belongs_to_the_line_just_named(customer):
     turn = customer.says("8 serrote e 3 cadeado de 30", "tira 2 serrote, fica 6")
     assert quoted(turn) == {"serr1": 6, "cad30": 3}
+
+
+def test_a_brand_that_the_shop_lacks_is_never_dropped(customer):
+    assert customer.says("tem esmalte da sherwin williams metalatex 900ml?").outcome == "not_found"
+
+
+def test_a_total_is_worked_out_for_another_quantity(customer):
+    assert quoted(customer.says("35 sacos de cimento 50kg", "faz a conta com 50")) == {"cim50": 50}
