@@ -125,7 +125,7 @@ def _check_only(reading: DraftReading, mention: Naming, only: Atom) -> None:
     kinds = {term.kind for term in stated} - {"noun"}
     twins = {(term.rows, bool(term.measures)) for term in stated}
     free = (t for t in reading.question.terms if (t.rows, bool(t.measures)) not in twins)
-    asked = (term.rows for term in free if term.kind not in kinds)
+    asked = (term.rows for term in free if term.kind not in kinds and term.rows & named)
     of_a_kind = bool(given) or all(term.kind != "noun" for term in stated)
     rows = narrow(common(given, mention.scope), [shelf.family(named) * of_a_kind, *asked])
     catalogued = clause.find(Part.FOUND, Part.IS) or any(p.key == "existe" for p in clause.pieces)

@@ -163,6 +163,8 @@ def check_facts(reading: DraftReading, mention: Naming) -> None:
             _CHECKS[piece.role](reading, mention, piece)
         elif piece.role is Part.STOCK and piece.key.startswith(("rest", "sobr")):
             _check_presence(reading, mention, piece)
+        elif piece.role is Part.FIGURE and mention.read("maker", piece):
+            reading.require(mention, piece, reading.shelf.with_word(piece.key), Fault.ATTRIBUTE)
         if piece.role in (*UNITS, Part.STOCK_COUNT, Part.FIGURE, Part.WORD):
             _check_unit(reading, mention, piece)
 

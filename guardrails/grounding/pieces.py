@@ -249,6 +249,8 @@ def _weigh(term: Atom, before: Atom | None, shelf: ShownRows) -> None:
         term.rows = shelf.having(lambda traits: traits.has_chain(term.measures))
         if term.amount and not (before and before.key in ("c", "com", "vem", "tem", "sao")):
             term.rows &= ~shelf.packed_by(term.amount)
+        if "duzia" in term.key or "dezena" in term.key:  # it counts, and is never a size
+            term.rows &= shelf.having(lambda row: term.amount in row.packs or "duzia" in row.words)
         if term.amount in MAINS:  # "a de 220" is never the one of 220 W
             watts = term.measures[0].in_unit(unit_named("W"))
             term.rows &= ~shelf.having(lambda traits: traits.has_measure(watts))

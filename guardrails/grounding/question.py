@@ -3,6 +3,7 @@
 import re
 from decimal import Decimal
 from fractions import Fraction
+from itertools import pairwise
 
 from catalog.lexicon import stem
 from guardrails.grounding.clauses import read_clauses
@@ -138,7 +139,8 @@ class CustomerWords(Stretch):
         if not piece.measures:
             words = re.findall(r"[a-z\d]+", " ".join([self._text, *queries]))
             roots = {stem(word)[:_ROOT] for word in [*words, *(term.key for term in self.terms)]}
-            return stem(piece.key)[:_ROOT] in roots
+            codes = (a.key + b.key for a, b in pairwise(self.terms) if b.amount and not b.rows)
+            return stem(piece.key)[:_ROOT] in roots or piece.key in codes  # "pl 20" is PL20
         mine = [measure for asked in self.pieces for measure in asked.measures]
         return all(any(states(m, said) or states(said, m) for m in mine) for said in piece.measures)
 

@@ -135,7 +135,7 @@ class ShownRows:
         rows = self.with_word(word) | self.with_noun(word)
         for means in _synonyms().get(stem(word), ()):
             rows |= reduce(int.__and__, map(self.with_word, means))
-        if rows or stem(word) in KNOWN_STEMS:
+        if rows or stem(word) in KNOWN_STEMS or not word.isalpha():  # PL20 is no typo of PL30
             return rows
         known = sorted({known for traits in self._traits for known in traits.words})
         near = process.extractOne(word, known, scorer=fuzz.ratio, score_cutoff=_TYPO_SIMILARITY)

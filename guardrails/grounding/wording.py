@@ -1,5 +1,6 @@
 """The closed world itself: every word and figure of a clause has to be accounted for."""
 
+from dataclasses import replace
 from decimal import Decimal
 from itertools import pairwise
 
@@ -9,7 +10,7 @@ from guardrails.grounding.clauses import Clause, Mode
 from guardrails.grounding.grammar import NOTHING, Stretch
 from guardrails.grounding.pieces import Atom
 from guardrails.grounding.reading import DraftReading
-from guardrails.grounding.vocabulary import RANKS, Part, vocabulary
+from guardrails.grounding.vocabulary import FACTS, RANKS, Part, vocabulary
 from guardrails.verdict import Fault
 
 _POINTED = "pointed"
@@ -45,6 +46,8 @@ def _weigh_in_place(reading: DraftReading, clause: Clause) -> None:
         elif piece.role in (Part.IN_STOCK, Part.SOLD_OUT):
             piece.kind = "stock"
             piece.rows = shelf.in_stock if piece.role is Part.IN_STOCK else shelf.sold_out
+        elif piece.key == "ate" and after.measures and clause.mode is Mode.STATE:
+            after.rows &= shelf.with_word(f"ate{after.measures[0].text}")  # the row's own limit
         elif piece.role is Part.FIGURE and piece.amount:
             piece.rows &= shelf.putting(piece.amount, after.key) | ~shelf.putting(None, after.key)
             ranged = Stretch(reading.pieces).after(piece).at(1).measures
@@ -93,6 +96,14 @@ def _type_numbers(reading: DraftReading, clause: Clause) -> None:
             word.role, word.rows = Part.SOLD_BY, reading.shelf.counted_by(word.key)  # "10 sacos"
 
 
+def _repeat_fact(reading: DraftReading, clause: Clause) -> None:
+    """Read the "também" of "a verde custa R$ 9, e a preta também" as that price or stock."""
+    for also in [p for p in clause.asides if p.role is Part.ALSO and clause.read("likewise", p)]:
+        last = reading.clauses[reading.clauses.index(clause) - 1]
+        if last.sentence == clause.sentence and last.read("one fact"):
+            clause.pieces.append(replace(last.all(*FACTS)[0], start=also.start, end=also.end))
+
+
 def _is_open(reading: DraftReading, clause: Clause, piece: Atom) -> bool:
     """The customer's words may be repeated to ask, to deny, or to say that the record is silent."""
     if clause.mode is Mode.STATE or piece.role not in (Part.WORD, Part.FIGURE, Part.MONEY):
@@ -113,6 +124,7 @@ def check_wording(reading: DraftReading, clause: Clause) -> None:
             if not word.rows and (role := clause.read("stands for", word)):
                 word.role = Part[role]
         _type_numbers(reading, clause)
+    _repeat_fact(reading, clause)
     _weigh_in_place(reading, clause)
     wondered = [piece for piece in clause.pieces if _is_open(reading, clause, piece)]
     for piece in clause.pieces + clause.asides:
