@@ -5,6 +5,8 @@ import json
 import os
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 from statistics import mean, median
 from tempfile import TemporaryDirectory
@@ -13,7 +15,7 @@ from typing import NamedTuple
 from training.corpus import read_examples
 
 HERE = Path(__file__).parents[1]
-RUNS = 5
+RUNS = 3
 CUSTOMERS = 200
 
 # Only the public API, which every release has.
@@ -60,10 +62,13 @@ def main() -> None:
     parser.add_argument("other", type=Path, help="another checkout")
     checkouts = (HERE, parser.parse_args().other)
     messages = [example.text for example in read_examples(sealed=True)]
-    with TemporaryDirectory() as bytecode:
-        runs = [[costs(each, messages, bytecode) for each in checkouts] for _ in range(RUNS)]
-    # The quickest run of each is the one that other processes disturbed least.
-    ours, theirs = (Costs(*map(min, zip(*each, strict=True))) for each in zip(*runs, strict=True))
+    # Side by side, so that both meet the machine in the same state. The first run compiles.
+    with TemporaryDirectory() as bytecode, ThreadPoolExecutor(len(checkouts)) as pool:
+        timed = partial(costs, messages=messages, bytecode=bytecode)
+        runs = [list(pool.map(timed, checkouts)) for _ in range(1 + RUNS)][1:]
+    ours, theirs = (
+        Costs(*map(median, zip(*each, strict=True))) for each in zip(*runs, strict=True)
+    )
     print(f"this checkout: {ours}\nthe other:     {theirs}")
     ratios = (ours.median_turn / theirs.median_turn, ours.mean_turn / theirs.mean_turn)
     print(f"start {ours.start - theirs.start:+.2f} s")

@@ -7,6 +7,10 @@ from functools import cache, lru_cache
 from catalog.tables import read_table, split_list
 from units.text import fold
 
+_WORD = re.compile(r"[a-z]+\*?|[0-9]+")
+_WORD_START = re.compile(r"(?<![a-z])[a-z0-9]")
+_OPENING = 4  # letters
+
 
 @cache
 def cue(name: str) -> tuple[str, ...]:
@@ -15,7 +19,7 @@ def cue(name: str) -> tuple[str, ...]:
 
 
 def _spelling(phrase: str) -> str:
-    words = re.findall(r"[a-z]+\*?|[0-9]+", fold(phrase))
+    words = _WORD.findall(fold(phrase))
     pieces = (word[:-1] + "[a-z]*" if word[-1] == "*" else word + "(?:e?s)?" for word in words)
     # Words may be joined or hyphenated: "caixa d'água" also finds "caixa dagua".
     return r"\W{0,3}".join(pieces) or "(?!)"
@@ -35,15 +39,34 @@ def _any_of(phrases: tuple[str, ...]) -> re.Pattern[str]:
     return _whole("|".join(map(_spelling, phrases)) or "(?!)")
 
 
+@lru_cache(maxsize=4096)
+def _openings(phrases: tuple[str, ...]) -> frozenset[str]:
+    firsts = (_WORD.search(fold(phrase)) for phrase in phrases)
+    return frozenset(first[0].rstrip("*")[:_OPENING] for first in firsts if first)
+
+
+@lru_cache(maxsize=64)
+def _word_starts(folded: str) -> frozenset[str]:
+    starts = (found.start() for found in _WORD_START.finditer(folded))
+    return frozenset(folded[at : at + n] for at in starts for n in range(1, _OPENING + 1))
+
+
+def _may_say(folded: str, phrases: tuple[str, ...]) -> bool:
+    """Most lists fail on their first letters, and then need no pattern compiled or run."""
+    return not _openings(phrases).isdisjoint(_word_starts(folded))
+
+
 def occurrences(text: str, phrases: Iterable[str]) -> Iterator[re.Match[str]]:
     """Yield each place where a phrase is said. A trailing `*` stands for any ending."""
     folded = fold(text)
     for phrase in phrases:
-        yield from _pattern(phrase).finditer(folded)
+        if _may_say(folded, (phrase,)):
+            yield from _pattern(phrase).finditer(folded)
 
 
 def says(text: str, phrases: Iterable[str]) -> bool:
-    return _any_of(tuple(phrases)).search(fold(text)) is not None
+    folded, phrases = fold(text), tuple(phrases)
+    return _may_say(folded, phrases) and _any_of(phrases).search(folded) is not None
 
 
 def ends_with(text: str, phrases: Iterable[str]) -> bool:

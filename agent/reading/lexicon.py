@@ -1,5 +1,6 @@
 """What words are to one shop, which is how the reader carries over to goods that it never saw."""
 
+import re
 from functools import lru_cache
 
 from agent.reading.pieces import pieces_of, spellings
@@ -12,6 +13,8 @@ from units.registry import SPELLINGS
 from units.scanner import tokenize
 from units.text import fold
 from units.tokens import Measure
+
+TIN = re.compile(r"gal[aã]o(?:zinho)?|lat(?:a|inha|ão)", re.IGNORECASE)
 
 _WORDS_REMEMBERED = 16384
 _LONGEST_NAME = 200
@@ -96,6 +99,9 @@ class ShopLexicon:
         old, new = (tokenize(text, spoken=True) for text in (phrase, change))
         sizes = [token for token in old if isinstance(token, Measure)]
         is_size = len(new) == 1 and isinstance(new[0], Measure)
+        if sizes and TIN.fullmatch(change):  # after 900 ml, "e o galão?"
+            other = f"{phrase[: sizes[-1].start].removesuffix(' de ')} {change}"
+            return other if self.finds(other) else refined
         size, _, use = change.partition(" pra ")
         if use and sizes and not self.finds(refined):  # "o 4.2 pra estribo"
             return self.changed(phrase, size)

@@ -58,10 +58,11 @@ def _may_be_a_count(reading: Reading) -> bool:
 
 def _recounts(reading: Reading) -> bool:
     """ "Faz a conta com 500" asks for the total of another quantity."""
-    is_lone = reading.intent is Intent.TOTAL and len(reading.spans) == 1
+    is_lone = reading.intent in (Intent.TOTAL, Intent.DISCOUNT) and len(reading.spans) == 1
     is_figure = is_lone and reading.spans[0].text.isdecimal()
     is_last = is_figure and reading.text.rstrip("?. ").endswith(reading.spans[0].text)
-    return is_last and reading.before(reading.spans[0])[-1:] in (["com"], ["para"])
+    lead = reading.before(reading.spans[0]) if is_last else []
+    return lead == ["e"] or (reading.intent is Intent.TOTAL and lead[-1:] in (["com"], ["para"]))
 
 
 def _adds_one(reading: Reading) -> bool:

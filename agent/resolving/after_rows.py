@@ -20,6 +20,7 @@ from units.registry import SPELLINGS
 
 _CALLS_A_PERSON = (Act.DISCOUNT, Act.PERSON, Act.CLOSE)
 _ABOUT_GOODS = (Intent.ORDER, Intent.EDIT, Intent.PICK, Intent.DETAIL)
+_NEAR = 4  # within a quarter
 _LEAD_INS = {"e", "o", "a", "eh"}
 _ASKS_FOR_ONE = {"e", "tem", "o", "a", "de"}
 _MADE_FOR = re.compile(r" (?:p/ ?|para )(\D+)")
@@ -151,6 +152,8 @@ def _count_as_size(reading: Reading, subject: Subject, scene: Scene) -> list[Spa
     lexicon, words = scene.reader.lexicon, reading.text[first.start : reading.spans[-1].end]
     is_one = " ".join(span.text for span in reading.spans) == words
     is_ordered = not senses_in(reading.text).isdisjoint(("want", "write_down", "cost"))
+    if not others and first.text.isdecimal() and _is_a_near_size(first.text, reading, subject):
+        return [first._replace(tag=Tag.VARIANT)]
     if not others or not is_one or is_ordered or closed.value_in("price", reading.text):
         return []
     rows = filter(None, map(scene.index.product, subject.listed))
@@ -164,6 +167,14 @@ def _count_as_size(reading: Reading, subject: Subject, scene: Scene) -> list[Spa
         is_size = is_kind and not lexicon.finds(lexicon.changed(subject.phrase, others[0].text))
     is_size = is_size and confirms(words, words, subject.phrase, lexicon)
     return [Span(Tag.VARIANT, words, first.start, first.start + len(words))] if is_size else []
+
+
+def _is_a_near_size(figure: str, reading: Reading, subject: Subject) -> bool:
+    """After boots of 42, "45 tem?" asks for no 45 pairs."""
+    others = set(closed.standard(reading.text).split()) - {figure}
+    is_bare = "tem" in others and others <= {*_ASKS_FOR_ONE, "nao", "ne", "ai"}
+    sizes = (int(term) for term in terms(subject.phrase) if term.isdecimal())
+    return is_bare and any(abs(size - int(figure)) * _NEAR <= size for size in sizes)
 
 
 def _is_chat(reading: Reading, subject: Subject, lexicon: ShopLexicon) -> bool:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from agent.conversation.context import Context, Subject
 from agent.reading import closed
 from agent.reading.labels import Intent, Tag
+from agent.reading.lexicon import TIN
 from agent.reading.mentions import Mention
 from agent.reading.reading import Reading
 from agent.requests import FollowUp, Request, Search
@@ -31,7 +32,6 @@ _ONE_OF_SIZE = re.compile(r"uma? (de \d.*)", re.IGNORECASE)
 _OWNER = re.compile(
     r"(?:\bé|\beh|[,.] e) (?:uma? |[oa] |(?:[oa] )?(?:d[eoa]|pr[oa]) (?:uma? )?)$", re.I
 )
-_TIN = re.compile(r"gal[aã]o(?:zinho)?|lat(?:a|inha|ão)", re.IGNORECASE)
 _BY_SIZE = (Order.SMALLEST, Order.LARGEST)
 _NAMED = (Tag.PRODUCT, Tag.TARGET, Tag.REMOVE, Tag.KEEP)
 
@@ -268,5 +268,5 @@ def _its_pack(words: str, subject: Subject, follows: bool, scene: Scene) -> str:
     """After a conduit sold by the roll, "esse rolo de 20mm" is no paint roller. Return its size."""
     lexicon, (pack, _, rest) = scene.reader.lexicon, words.partition(" ")
     is_pack = lexicon.is_counter(pack) and (follows or not lexicon.finds(words))
-    is_pack = bool(rest) and (is_pack or bool(_TIN.fullmatch(pack)))
+    is_pack = bool(rest) and (is_pack or bool(TIN.fullmatch(pack)))
     return rest if is_pack and is_variant(rest, subject.phrase, lexicon) else ""

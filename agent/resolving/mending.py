@@ -41,7 +41,7 @@ def mended(reading: Reading, scene: Scene, context: Context) -> Reading:
         reading = _with_believed_price(reading)
     if context.lines:
         reading = after_quote(reading, scene.reader.lexicon, context)
-    reading = _with_its_goods(reading, scene)
+    reading = _with_its_goods(_with_its_size(reading), scene)
     if reading.intent in (Intent.EDIT, Intent.CLEAR):
         reading = unless_denied(reading)
     if context.subject or context.lines:
@@ -66,6 +66,8 @@ def _intent_that_fits(reading: Reading, lexicon: ShopLexicon, context: Context) 
         return Intent.COMPLAINT
     if intent is Intent.TOTAL and not context.lines and reading.confidence < _SURE_OF_A_TOTAL:
         return rival if rival.act in (Act.CHAT, Act.OTHER) else intent
+    if intent is Intent.PICK and closed.value_of("assent", reading.text):  # "joia"
+        return Intent.REMARK
     if intent is not Intent.LOOKUP:
         return intent
     words = closed.standard(reading.text).split()
@@ -111,6 +113,15 @@ def _with_believed_price(reading: Reading) -> Reading:
     if reading.intent is not Intent.DETAIL or reading.spans or not prices:
         return reading
     return reading.with_spans([prices[0]._replace(tag=Tag.OFFER)])
+
+
+def _with_its_size(reading: Reading) -> Reading:
+    """A size is never dropped: "voltando na lona, e a de 4?"."""
+    if reading.intent is not Intent.LOOKUP or [s.tag for s in reading.spans] != [Tag.PRODUCT]:
+        return reading
+    later = (span for span in reading.stated_figures() if span.start > reading.spans[0].end)
+    sizes = [span for span in later if reading.before(span)[-2:] in (["o", "de"], ["a", "de"])]
+    return reading.with_spans([*reading.spans, *sizes[:1]])
 
 
 def _with_its_goods(reading: Reading, scene: Scene) -> Reading:

@@ -175,7 +175,7 @@ class OrderResolver:
         if has_size and places and all(self._says_more(mention.words, at) for at in places):
             self._unplaced.append(mention.words)  # "tira o joelho de 40" leaves the one of 25
             return
-        count = mention.count
+        count = mention.count or _lone_article(mention, self._reading)
         if count and isinstance(count.value, Quantity) and len(places) == 1:
             self._changes.append(Amend(places[0], by=-count.value.value))
         else:
@@ -447,6 +447,11 @@ class OrderResolver:
     def _amend(self, place: int, mention: Mention) -> None:
         if change := self._amender.change(place, mention):
             self._changes.append(change)
+
+
+def _lone_article(mention: Mention, reading: Reading) -> Count | None:
+    """ "Tira um rolo" leaves the others."""
+    return mention.article if reading.text[: mention.start].endswith(("um ", "uma ")) else None
 
 
 def _changes(mention: Mention) -> bool:

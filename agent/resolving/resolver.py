@@ -20,7 +20,7 @@ from agent.resolving.lookups import resolve_lookups
 from agent.resolving.mending import WRONGS, mended
 from agent.resolving.orders import OrderResolver
 from agent.resolving.problems import problem_request, warns_beside
-from agent.resolving.targets import best_named, lines_named
+from agent.resolving.targets import best_named, lines_named, terms
 from agent.turns.scene import Scene
 from agent.turns.trace import Trace
 from agent.turns.turn import Act
@@ -31,6 +31,7 @@ from units.amounts import read_money
 FLOOR = 0.2
 FLOOR_TO_DESTROY = 0.5
 _FLOOR_WHEN_SECONDED = 0.3
+_EDITING = {"removal", "swap", "settle", "mistake"}
 _FAR_AHEAD = 3
 _SURE = 0.8
 
@@ -120,7 +121,7 @@ def _read(message: str, scene: Scene, context: Context) -> Reading:
     reading = read(
         message, After.ROWS if after_rows else After.QUOTE if context.lines else After.NEW
     )
-    if after_rows and context.lines:
+    if after_rows and context.lines and not _names_other_goods(reading, context):
         other = read(message, After.QUOTE)
         names_a_line = any(
             lines_named(span.text, scene.index, replace(context, cursor=None))
@@ -131,6 +132,15 @@ def _read(message: str, scene: Scene, context: Context) -> Reading:
         if is_about_quote and is_sure and other.confidence > reading.confidence * FLOOR_TO_DESTROY:
             return other
     return reading
+
+
+def _names_other_goods(reading: Reading, context: Context) -> bool:
+    """Such a message is not about the quote, and needs no second reading."""
+    is_sure = reading.intent in (Intent.LOOKUP, Intent.ORDER) and reading.confidence > _SURE
+    if not (is_sure and reading.tagged(Tag.PRODUCT)) or senses_in(reading.text) & _EDITING:
+        return False
+    said = set(terms(reading.text))
+    return not any(said.intersection(terms(line.phrase)[:1]) for line in context.lines)
 
 
 def _unless_closing(answer: Reading, message: str, scene: Scene, context: Context) -> Reading:
@@ -256,7 +266,7 @@ class Resolver:
     def _leads(self) -> bool:
         """Whether the likeliest intent is far ahead of the next, however low its own score."""
         first, *others = (score.confidence for score in self.reading.scores)
-        return bool(others) and first > _FAR_AHEAD * others[0]
+        return bool(others) and first > max(_FAR_AHEAD * others[0], _FLOOR_WHEN_SECONDED)
 
     def _beside(self, side: Intent, main: Intent) -> list[Request]:
         """A second question gets its answer. Nothing is destroyed or handed over on the side."""

@@ -149,3 +149,13 @@ def test_a_brand_that_the_shop_lacks_is_never_dropped(customer):
 
 def test_a_total_is_worked_out_for_another_quantity(customer):
     assert quoted(customer.says("35 sacos de cimento 50kg", "faz a conta com 50")) == {"cim50": 50}
+
+
+def test_taking_one_away_leaves_the_others(customer):
+    turn = customer.says("3 serrote e 2 cadeado de 30", "tira um serrote")
+    assert quoted(turn) == {"serr1": 2, "cad30": 2}
+
+
+def test_a_size_is_kept_on_going_back_to_a_product(customer):
+    turn = customer.says("tem cadeado de 30?", "e serrote?", "voltando no cadeado, e o de 45?")
+    assert turn.shown == ("cad45",)
