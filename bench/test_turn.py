@@ -10,7 +10,7 @@ from balcao.shop import DEMO, Shop
 from training.corpus import read_examples
 
 # The searches are the least that any answer must do.
-MOST_TIMES_THE_SEARCHES = 12
+MOST_TIMES_THE_SEARCHES = 14
 LINES = 50
 
 

@@ -6,7 +6,11 @@ from typing import NamedTuple
 
 from agent.languages.glossary import Translation, WordKind, key_of
 
-_WORD = re.compile(r"(?:[^\W_]|(?<=\d)[.,/](?=\d)|(?<=[^\W\d])['’](?=\w))+(?:(?<=\d)[\"”″])?")
+# The "no." of "no. 29" denies nothing.
+_WORD = re.compile(
+    r"(?<=\w )[Nn]o\. ?(?P<number>\d+)\b|"
+    r"(?:[^\W_]|(?<=\d)[.,/](?=\d)|(?<=[^\W\d])['’](?=\w))+(?:(?<=\d)[\"”″])?"
+)
 _GLUED = re.compile(r"([\d.,/]+)([^\W\d_]{2,})")
 _JOINS = (" ", "-", "/", "  ")
 _LONGEST_ENTRY = 6
@@ -45,7 +49,9 @@ def _cut(message: str, glossary: Mapping[str, Translation]) -> Iterator[ForeignW
     for found in _WORD.finditer(message):
         (start, end), gap = found.span(), message[done : found.start()]
         glued = _GLUED.fullmatch(found[0])
-        if glued and (glued[2].lower() in glossary or glued[2].lower() == "in"):  # "10bags"
+        if found["number"]:
+            yield ForeignWord(f"nº {found['number']}", WordKind.SIZE, gap, start, end)
+        elif glued and (glued[2].lower() in glossary or glued[2].lower() == "in"):  # "10bags"
             yield ForeignWord(glued[1], WordKind.FIGURE, gap, start, start + len(glued[1]))
             yield ForeignWord(glued[2], WordKind.UNKNOWN, "", start + len(glued[1]), end)
         else:

@@ -70,6 +70,10 @@ class Mention:
     def has_wish(self) -> bool:
         return bool(self.without or self.budget or self.order is not Order.RELEVANCE)
 
+    @property
+    def has_change(self) -> bool:
+        return bool(self.count or self.factor or self.has_wish)
+
 
 def group(spans: Sequence[Span], text: str) -> list[Mention]:
     folded = fold(text.replace("é", "h"))  # "é" links, where "e" parts

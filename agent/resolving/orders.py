@@ -13,16 +13,15 @@ from agent.reading.mentions import Count, Mention
 from agent.reading.reading import Reading
 from agent.requests import Add, Amend, Change, ChangeQuote, Remove
 from agent.resolving.amending import Amender
+from agent.resolving.naming import LineNaming
 from agent.resolving.phrases import (
     is_variant,
     merged,
-    spelled_out,
     under_its_heading,
     wishes_of,
     with_loose_words,
-    without_repeats,
 )
-from agent.resolving.targets import code_of, fits, lines_named, terms
+from agent.resolving.targets import code_of, fits, terms
 from agent.tools.lookup import picked
 from agent.turns.scene import Scene
 from index.results import Order
@@ -30,7 +29,6 @@ from sales.lines import Line, LineStatus
 from units.amounts import Doubt, Quantity
 
 _PLURAL = re.compile(r"\b(?:[oa]s|d[oa]s|tod[oa]s)(?: [^,.;]+)$", re.IGNORECASE)
-_NAMES = (Tag.TARGET, Tag.REMOVE, Tag.KEEP)
 _REPLACEMENTS = (Tag.VARIANT, Tag.PRODUCT, Tag.OPTION, None)
 _WITHOUT_A_ROW = (LineStatus.CHOICE, LineStatus.DOUBT, LineStatus.NOT_FOUND)
 _UNCOUNTED = (LineStatus.UNIT, LineStatus.QUANTITY)
@@ -53,11 +51,12 @@ class OrderResolver:
         self._editing = editing and bool(context.lines)
         self._changes: list[Change] = []
         self._amender = Amender(reading, scene, context)
+        self._naming = LineNaming(reading, scene, context, self._amender, editing=self._editing)
         self._unplaced: list[str] = []
         self._leftovers = list(reading.leftovers)
 
     def resolve(self) -> ChangeQuote:
-        mentions = self._sorted_out(self._with_line_names(self._reading.mentions))
+        mentions = self._naming.sorted_out()
         while mentions:
             mention = mentions.pop(0)
             if mention.tag in (Tag.TARGET, Tag.ALL):
@@ -85,80 +84,9 @@ class OrderResolver:
     def _is_list(self) -> bool:
         return sum(mention.tag is Tag.PRODUCT for mention in self._reading.mentions) > 1
 
-    def _sorted_out(self, mentions: Sequence[Mention]) -> list[Mention]:
-        """Only the quote can tell a line's name from a new product, or from a change to a line."""
-        sorted_out: list[Mention] = []
-        for mention in mentions:
-            mention = self._named_by_its_counter(mention)
-            one = mention.article
-            if one and (one.how is Tag.PLUS or not (self._editing and self._lines(mention.words))):
-                mention = replace(mention, count=one)
-            last, tag = sorted_out[-1].tag if sorted_out else None, mention.tag
-            if tag is Tag.TARGET and (mention.count or not self._context.lines):
-                is_pointer = not closed.without("pointer", mention.words)
-                is_new = not self._lines(mention.words) or self._is_another(mention)
-                tag = (Tag.OPTION if is_pointer else Tag.PRODUCT) if is_new else tag
-            elif tag is Tag.TARGET and len(mentions) == 1 and self._is_a_kind(mention.words):
-                tag = Tag.VARIANT
-            elif tag is Tag.VARIANT and last is None and self._names_a_line(mention.words):
-                tag = Tag.TARGET
-            elif tag is Tag.KEEP and any(other.tag is Tag.ALL for other in mentions[1:]):
-                tag = Tag.TARGET if mentions[-1].tag is Tag.VARIANT else tag
-            sorted_out.append(mention if tag is mention.tag else replace(mention, tag=tag))
-        return without_repeats(spelled_out(sorted_out, self._lexicon))
-
-    def _named_by_its_counter(self, mention: Mention) -> Mention:
-        """Beside a line of water tanks, "duas caixas" names it."""
-        count = mention.count
-        if mention.tag or not (count and count.counted_in) or self._context.is_browsing:
-            return mention
-        lines, word = self._context.lines, count.counted_in
-        if not any(terms(line.phrase)[:1] == terms(word) for line in lines):
-            return mention
-        return replace(mention, tag=Tag.TARGET, words=word, count=replace(count, counted_in=""))
-
-    def _with_line_names(self, mentions: Sequence[Mention]) -> Sequence[Mention]:
-        """The reader sees no quote, so it may miss a line's name, or take a verb for one."""
-        if not self._editing:
-            return mentions
-        named = [m for m in mentions if m.tag in _NAMES and self._lines(m.words)]
-        if any(m.tag in _NAMES and (m.count or m in named) for m in mentions):
-            mentions = [m for m in mentions if m.tag is not Tag.TARGET or m.count or m in named]
-        elif not any(m.tag in (Tag.PRODUCT, Tag.ALL) for m in mentions):
-            nouns = {terms(line.phrase)[:1] for line in self._context.lines}
-            loose = [span for span in self._reading.loose if terms(span.text) in nouns]
-            missed = [Mention(Tag.TARGET, s.text, start=s.start, end=s.end) for s in loose[:1]]
-            mentions = [*missed, *mentions]
-        is_bare = all(m.tag in (*_NAMES, Tag.VARIANT) and not _changes(m) for m in mentions)
-        tags = {mention.tag for mention in mentions}
-        if self._reading.removes and is_bare and tags in ({Tag.TARGET}, {Tag.VARIANT}):
-            return [replace(mention, tag=Tag.REMOVE) for mention in mentions]
-        return mentions
-
-    def _is_another(self, mention: Mention) -> bool:
-        """ "Mais 3 luvas de 32" is a new line, when the quote's luva is of 25."""
-        adds = not self._editing or (mention.count and mention.count.how is Tag.PLUS)
-        return bool(adds) and all(
-            self._says_more(mention.words, at) for at in self._lines(mention.words)
-        )
-
-    def _is_a_kind(self, words: str) -> bool:
-        """Whether words that name no line are a colour or a kind that one of them could take."""
-        places = range(len(self._context.lines))
-        is_free = not (self._lines(words) or self._reading.removes)
-        return is_free and sum(self._amender.narrows(at, words) for at in places) == 1
-
-    def _names_a_line(self, words: str) -> bool:
-        said = set(terms(words))
-        lines = [line for line in self._context.lines if said <= set(terms(line.phrase))]
-        return bool(said) and len(lines) == 1 and self._context.cursor is None
-
-    def _lines(self, words: str) -> list[int]:
-        return lines_named(words, self._index, self._context) if self._context.lines else []
-
     def _meant(self, mention: Mention) -> list[int]:
         """ "Os joelhos" is every line of them, and "o joelho" must be one."""
-        places = self._lines(mention.words)
+        places = self._naming.lines(mention.words)
         if len(places) > 1 and not _PLURAL.search(self._reading.text[: mention.end]):
             waiting = [
                 at for at in places if self._amender.filled[at].status is not LineStatus.PRICED
@@ -172,7 +100,7 @@ class OrderResolver:
     def _remove(self, mention: Mention) -> None:
         places = self._meant(mention)
         has_size = any(term[0].isdigit() for term in terms(mention.words)[1:])
-        if has_size and places and all(self._says_more(mention.words, at) for at in places):
+        if has_size and places and all(self._naming.says_more(mention.words, at) for at in places):
             self._unplaced.append(mention.words)  # "tira o joelho de 40" leaves the one of 25
             return
         count = mention.count or _lone_article(mention, self._reading)
@@ -182,7 +110,7 @@ class OrderResolver:
             self._changes += map(Remove, places)
 
     def _keep_only(self, mentions: Sequence[Mention]) -> None:
-        kept = [self._lines(mention.words) for mention in mentions]
+        kept = [self._naming.lines(mention.words) for mention in mentions]
         self._unplaced += [m.words for m, places in zip(mentions, kept, strict=True) if not places]
         if kept and all(kept):
             others = set(range(len(self._context.lines))).difference(*kept)
@@ -200,9 +128,9 @@ class OrderResolver:
             self._to_every_line(change)
             return
         for place in self._meant(target):
-            if not change.words and self._says_more(target.words, place):
+            if not change.words and self._naming.says_more(target.words, place):
                 name, _, figure = target.words.rpartition(" ")
-                if figure.isdecimal() and not self._says_more(name, place):
+                if figure.isdecimal() and not self._naming.says_more(name, place):
                     self._amend(place, replace(change, tag=Tag.VARIANT, words=figure))
                 else:
                     self._amend(place, replace(change, tag=Tag.PRODUCT, words=target.words))
@@ -212,16 +140,6 @@ class OrderResolver:
                 self._amend(place, replace(change, tag=Tag.VARIANT if words else None, words=words))
             else:
                 self._amend(place, change)
-
-    def _says_more(self, words: str, place: int) -> bool:
-        """Whether "os tubo de 150" says something that the line does not."""
-        line = self._context.lines[place]
-        if closed.place_in(words) or len(terms(words)) < 2:
-            return False
-        is_known = set(terms(words)) <= set(terms(line.phrase)) or all(
-            word in line.phrase.lower().split() for word in words.lower().split()
-        )
-        return not (is_known or fits(words, code_of(line), self._index))
 
     def _to_every_line(self, change: Mention) -> None:
         context = self._context
@@ -241,15 +159,17 @@ class OrderResolver:
 
     def _product(self, mention: Mention, following: list[Mention]) -> None:
         # "Põe a trena no lugar do metro": the line comes after what replaces it.
-        replaces = following and following[0].tag is Tag.TARGET and not _changes(following[0])
+        replaces = following and following[0].tag is Tag.TARGET and not following[0].has_change
         if replaces and not following[0].apart and (not following[1:] or following[1].apart):
             self._to_target(following.pop(0), [mention])
             return
         opens = (terms(line.phrase)[:1] == terms(mention.words)[:1] for line in self._context.lines)
         is_named = any(opens) or (self._context.lines and self._lexicon.has_noun(mention.words))
-        places = self._lines(mention.words) if is_named else []
-        places = [at for at in places if self._editing or not self._is_only_akin(mention.words, at)]
-        same = [at for at in places if not self._says_more(mention.words, at)]
+        places = self._naming.lines(mention.words) if is_named else []
+        places = [
+            at for at in places if self._editing or not self._naming.is_only_akin(mention.words, at)
+        ]
+        same = [at for at in places if not self._naming.says_more(mention.words, at)]
         waiting = [at for at in places if self._amender.filled[at].status in _WITHOUT_A_ROW]
         adds = mention.count and mention.count.how is Tag.PLUS
         if len(same) == 1 and (self._editing or not self._is_list or adds):
@@ -264,17 +184,6 @@ class OrderResolver:
             self._add(replace(mention, words=earlier.phrase), earlier.focus)
         elif mention.count or self._lexicon.finds(mention.words) or self._is_goods(mention):
             self._add(under_its_heading(mention, self._reading, self._lexicon))
-
-    def _is_only_akin(self, words: str, place: int) -> bool:
-        """A panel may be called "plafon", but not where the shop has rows of that very name."""
-        row, noun = self._amender.filled[place].product, terms(words)[:1]
-        if (
-            row is None
-            or (row.noun,) == noun
-            or noun == terms(self._context.lines[place].phrase)[:1]
-        ):
-            return False
-        return any((hit.noun,) == noun for hit in self._lexicon.search(words).hits)
 
     def _earlier(self, words: str) -> Subject | None:
         """Return the product that was looked up before, when the words say no more than it."""
@@ -392,7 +301,7 @@ class OrderResolver:
         places = range(len(context.lines))
         if mention.tag is Tag.OPTION:
             shown = context.subject.phrase if context.subject and context.is_browsing else ""
-            if named := self._lines(shown or mention.words):
+            if named := self._naming.lines(shown or mention.words):
                 return named[0]
         if mention.tag is Tag.VARIANT and len(places) > 1:
             fitting = [at for at in places if self._amender.narrows(at, mention.words)]
@@ -454,14 +363,10 @@ def _lone_article(mention: Mention, reading: Reading) -> Count | None:
     return mention.article if reading.text[: mention.start].endswith(("um ", "uma ")) else None
 
 
-def _changes(mention: Mention) -> bool:
-    return bool(mention.count or mention.factor or mention.has_wish)
-
-
 def _targets(first: Mention, following: list[Mention]) -> list[Mention]:
     """Take the names that share one change: "o cano e o joelho, tudo tigre"."""
     targets = [first]
-    while targets[-1].tag is Tag.TARGET and not _changes(targets[-1]) and following:
+    while targets[-1].tag is Tag.TARGET and not targets[-1].has_change and following:
         if following[0].tag not in (Tag.TARGET, Tag.ALL) or len(terms(targets[-1].words)) > 3:
             break
         if following[0].tag is Tag.TARGET and following[0].count:
@@ -475,7 +380,7 @@ def _replacements(target: Mention, following: list[Mention]) -> list[Mention]:
     taken: list[Mention] = []
     while following and following[0].tag in _REPLACEMENTS:
         other = following[0]
-        is_settled = bool(taken) or _changes(target)
+        is_settled = bool(taken) or target.has_change
         counted = other.count and any(each.count for each in (target, *taken))
         if is_settled and (counted or (other.apart and other.tag is Tag.PRODUCT)):
             break

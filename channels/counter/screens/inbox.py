@@ -49,7 +49,7 @@ class ChosenConversation(RequestForm):
     id: str = Field(min_length=1, max_length=200)
 
 
-class Reply(ChosenConversation):
+class StaffReply(ChosenConversation):
     text: str = Field(min_length=1, max_length=MAX_REPLY_CHARS)
 
 
@@ -85,7 +85,9 @@ class InboxScreen:
                 lambda it, by: desk.take_over(it.id, by),
             ),
             act("/api/conversation/release", ChosenConversation, lambda it, _: desk.release(it.id)),
-            act("/api/conversation/reply", Reply, lambda it, by: desk.reply(it.id, it.text, by)),
+            act(
+                "/api/conversation/reply", StaffReply, lambda it, by: desk.reply(it.id, it.text, by)
+            ),
             act("/api/conversation/resend", ChosenConversation, lambda it, _: desk.resend(it.id)),
             act("/api/conversation/resolve", ChosenConversation, lambda it, _: desk.resolve(it.id)),
             act("/api/proposal", DiscountDecision, self._decide_proposal),
@@ -94,7 +96,11 @@ class InboxScreen:
                 ChosenConversation,
                 lambda it, by: desk.decisions.dismiss(it.id, by),
             ),
-            act("/api/held/edit", Reply, lambda it, by: desk.decisions.amend(it.id, it.text, by)),
+            act(
+                "/api/held/edit",
+                StaffReply,
+                lambda it, by: desk.decisions.amend(it.id, it.text, by),
+            ),
             act("/api/held", ApprovalForm, self._decide_held),
         ]
 

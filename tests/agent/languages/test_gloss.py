@@ -11,6 +11,7 @@ ES, EN = Language.SPANISH, Language.ENGLISH
 
 GLOSSES = {
     EN: {
+        "a steel no. 8 trowel": "um colher de pedreiro aço nº 8",
         "1,000 bricks": "1000 tijolo",
         "R$ 1,049.90": "R$ 1049,90",
         "2.5mm wire": "fio 2,5mm",

@@ -1,0 +1,120 @@
+"""Which of a message's mentions name a line of the quote, and which name new goods."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from agent.conversation.context import Context
+from agent.reading import closed
+from agent.reading.labels import Tag
+from agent.reading.mentions import Mention
+from agent.reading.reading import Reading
+from agent.resolving.amending import Amender
+from agent.resolving.phrases import (
+    spelled_out,
+    without_repeats,
+)
+from agent.resolving.targets import code_of, fits, lines_named, terms
+from agent.turns.scene import Scene
+
+_NAMES = (Tag.TARGET, Tag.REMOVE, Tag.KEEP)
+
+
+class LineNaming:
+    def __init__(
+        self, reading: Reading, scene: Scene, context: Context, amender: Amender, *, editing: bool
+    ) -> None:
+        self._reading, self._context, self._amender = reading, context, amender
+        self._index, self._lexicon, self._editing = scene.index, scene.reader.lexicon, editing
+
+    def sorted_out(self) -> list[Mention]:
+        """Only the quote can tell a line's name from a new product, or from a change to a line."""
+        mentions = self._with_line_names(self._reading.mentions)
+        sorted_out: list[Mention] = []
+        for mention in mentions:
+            mention = self._named_by_its_counter(mention)
+            one = mention.article
+            if one and (one.how is Tag.PLUS or not (self._editing and self.lines(mention.words))):
+                mention = replace(mention, count=one)
+            last, tag = sorted_out[-1].tag if sorted_out else None, mention.tag
+            if tag is Tag.TARGET and (mention.count or not self._context.lines):
+                is_pointer = not closed.without("pointer", mention.words)
+                is_new = not self.lines(mention.words) or self._is_another(mention)
+                tag = (Tag.OPTION if is_pointer else Tag.PRODUCT) if is_new else tag
+            elif tag is Tag.TARGET and len(mentions) == 1 and self._is_a_kind(mention.words):
+                tag = Tag.VARIANT
+            elif tag is Tag.VARIANT and last is None and self._names_a_line(mention.words):
+                tag = Tag.TARGET
+            elif tag is Tag.KEEP and any(other.tag is Tag.ALL for other in mentions[1:]):
+                tag = Tag.TARGET if mentions[-1].tag is Tag.VARIANT else tag
+            sorted_out.append(mention if tag is mention.tag else replace(mention, tag=tag))
+        return without_repeats(spelled_out(sorted_out, self._lexicon))
+
+    def _named_by_its_counter(self, mention: Mention) -> Mention:
+        """Beside a line of water tanks, "duas caixas" names it."""
+        count = mention.count
+        if mention.tag or not (count and count.counted_in) or self._context.is_browsing:
+            return mention
+        lines, word = self._context.lines, count.counted_in
+        if not any(terms(line.phrase)[:1] == terms(word) for line in lines):
+            return mention
+        return replace(mention, tag=Tag.TARGET, words=word, count=replace(count, counted_in=""))
+
+    def _with_line_names(self, mentions: Sequence[Mention]) -> Sequence[Mention]:
+        """The reader sees no quote, so it may miss a line's name, or take a verb for one."""
+        if not self._editing:
+            return mentions
+        named = [m for m in mentions if m.tag in _NAMES and self.lines(m.words)]
+        if any(m.tag in _NAMES and (m.count or m in named) for m in mentions):
+            mentions = [m for m in mentions if m.tag is not Tag.TARGET or m.count or m in named]
+        elif not any(m.tag in (Tag.PRODUCT, Tag.ALL) for m in mentions):
+            nouns = {terms(line.phrase)[:1] for line in self._context.lines}
+            loose = [span for span in self._reading.loose if terms(span.text) in nouns]
+            missed = [Mention(Tag.TARGET, s.text, start=s.start, end=s.end) for s in loose[:1]]
+            mentions = [*missed, *mentions]
+        is_bare = all(m.tag in (*_NAMES, Tag.VARIANT) and not m.has_change for m in mentions)
+        tags = {mention.tag for mention in mentions}
+        if self._reading.removes and is_bare and tags in ({Tag.TARGET}, {Tag.VARIANT}):
+            return [replace(mention, tag=Tag.REMOVE) for mention in mentions]
+        return mentions
+
+    def _is_another(self, mention: Mention) -> bool:
+        """ "Mais 3 luvas de 32" is a new line, when the quote's luva is of 25."""
+        adds = not self._editing or (mention.count and mention.count.how is Tag.PLUS)
+        return bool(adds) and all(
+            self.says_more(mention.words, at) for at in self.lines(mention.words)
+        )
+
+    def _is_a_kind(self, words: str) -> bool:
+        """Whether words that name no line are a colour or a kind that one of them could take."""
+        places = range(len(self._context.lines))
+        is_free = not (self.lines(words) or self._reading.removes)
+        return is_free and sum(self._amender.narrows(at, words) for at in places) == 1
+
+    def _names_a_line(self, words: str) -> bool:
+        said = set(terms(words))
+        lines = [line for line in self._context.lines if said <= set(terms(line.phrase))]
+        return bool(said) and len(lines) == 1 and self._context.cursor is None
+
+    def lines(self, words: str) -> list[int]:
+        return lines_named(words, self._index, self._context) if self._context.lines else []
+
+    def says_more(self, words: str, place: int) -> bool:
+        """Whether "os tubo de 150" says something that the line does not."""
+        line = self._context.lines[place]
+        if closed.place_in(words) or len(terms(words)) < 2:
+            return False
+        is_known = set(terms(words)) <= set(terms(line.phrase)) or all(
+            word in line.phrase.lower().split() for word in words.lower().split()
+        )
+        return not (is_known or fits(words, code_of(line), self._index))
+
+    def is_only_akin(self, words: str, place: int) -> bool:
+        """A panel may be called "plafon", but not where the shop has rows of that very name."""
+        row, noun = self._amender.filled[place].product, terms(words)[:1]
+        if (
+            row is None
+            or (row.noun,) == noun
+            or noun == terms(self._context.lines[place].phrase)[:1]
+        ):
+            return False
+        return any((hit.noun,) == noun for hit in self._lexicon.search(words).hits)
