@@ -9,6 +9,7 @@ from catalog.tables import read_table, split_list
 from index.results import Order
 from units.amounts import Quantity, read_quantity
 
+_LONGEST_ENTRY = 60  # characters, with room for marks and stretched letters
 _CLAUSE_END = re.compile(r"[;?!\n]|[,.](?!\d)")
 
 
@@ -23,7 +24,8 @@ def _sets() -> dict[str, list[tuple[str, re.Pattern[str]]]]:
 
 @lru_cache(maxsize=512)
 def standard(words: str) -> str:
-    return " ".join(piece.text for piece in pieces_of(words) if piece.shape != MARK)
+    pieces = (piece for line in words.split("\n") for piece in pieces_of(line))  # as already cut
+    return " ".join(piece.text for piece in pieces if piece.shape != MARK)
 
 
 def value_in(name: str, words: str) -> str:
@@ -34,7 +36,7 @@ def value_in(name: str, words: str) -> str:
 
 def value_of(name: str, words: str) -> str:
     """Return the value of the entry that the words are, with nothing beside it."""
-    text = standard(words)
+    text = standard(words) if len(words) <= _LONGEST_ENTRY else ""
     return next((value for value, pattern in _sets()[name] if pattern.fullmatch(text)), "")
 
 
