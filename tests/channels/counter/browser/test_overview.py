@@ -3,18 +3,25 @@
 from playwright.sync_api import expect
 
 
+def is_saving(response):
+    """The list may show a decision before its catalogue is served. The answer comes after."""
+    return response.request.method != "GET"
+
+
 def test_the_dashboard_leads_to_a_price_that_is_fixed_and_undone(page, counter):
     counter.customer_writes("tem serrote?")
     page.goto("/#painel")
     expect(page.locator(".columns li").last).to_have_text("1hoje")
     page.get_by_role("link", name="1 produto sem preço").click()
     page.get_by_role("button", name="Corrigir preço").click()
-    page.keyboard.type("R$ 1.045,90\n")
+    with page.expect_response(is_saving):
+        page.keyboard.type("R$ 1.045,90\n")
     expect(page.get_by_text("Nada pendente")).to_be_visible()
     assert "1.045,90" in counter.customer_writes("tem serrote?")[1].reply
 
     page.get_by_role("button", name="Resolvidos").click()
-    page.locator(".worry").get_by_role("button", name="Desfazer").click()
+    with page.expect_response(is_saving):
+        page.locator(".worry").get_by_role("button", name="Desfazer").click()
     expect(page.locator(".worry")).to_contain_text("Desfeito")
     assert counter.assistant.index.product("150").price is None
 
