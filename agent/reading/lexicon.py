@@ -65,10 +65,12 @@ class ShopLexicon:
 
     def names_a_product(self, words: str) -> bool:
         """Like `starts_with_noun`, and also true of a name of two words such as "veda rosca"."""
+        if self.starts_with_noun(words):
+            return True
         query = self.index.matches(words[:_LONGEST_NAME], 1).query
         product = query.product if query else None
         is_compound = bool(product and product.start == 0 and " " in words[: product.end])
-        return self.starts_with_noun(words) or (is_compound and self.finds(words))
+        return is_compound and self.finds(words)
 
     def is_brand(self, words: str) -> bool:
         return tuple(stem(piece.text) for piece in pieces_of(words)) in BRANDS

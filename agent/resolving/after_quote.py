@@ -50,10 +50,10 @@ def after_quote(reading: Reading, lexicon: ShopLexicon, context: Context) -> Rea
 
 def _may_be_a_count(reading: Reading) -> bool:
     """ "Tá puxado, faz só uma dúzia" asks for fewer, and "levando 50 tem desconto?" haggles."""
-    asks = "?" in reading.text or "haggle" in senses_in(reading.text)
-    return Intent.EDIT in reading.sides or (
-        bool(reading.tagged(Tag.QUANTITY)) and not asks and "only" in senses_in(reading.text)
-    )
+    senses = senses_in(reading.text)
+    asks = "?" in reading.text or "haggle" in senses
+    wants_fewer = bool(reading.tagged(Tag.QUANTITY)) and not asks and "only" in senses
+    return Intent.EDIT in reading.sides or wants_fewer
 
 
 def _recounts(reading: Reading) -> bool:

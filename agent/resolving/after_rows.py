@@ -34,11 +34,8 @@ def after_rows(reading: Reading, scene: Scene, context: Context) -> Reading:
     reading = _with_earlier_subject(reading, subject, context)
     if spans := _as_its_kind(reading, subject, scene):
         reading = reading.with_spans(spans)
-        reading = (
-            reading
-            if reading.intent is Intent.DETAIL and spans[1:]
-            else reading.meaning(Intent.PICK)
-        )
+        if not (reading.intent is Intent.DETAIL and spans[1:]):
+            reading = reading.meaning(Intent.PICK)
     elif _is_chat(reading, subject, lexicon):
         return reading.with_spans(()).meaning(reading.scores[1].intent)
     same = closed.value_in("same", reading.text) == "owner"

@@ -21,11 +21,10 @@ from agent.resolving.phrases import (
 from agent.resolving.targets import best_named, code_of, fits, lines_named, terms
 from agent.tools.details import STOCK, topic_of
 from agent.turns.scene import Scene
+from guardrails.sizing_inputs import measures_in
 from index.facets import by_size
 from index.results import Order
 from units.amounts import read_money
-from units.scanner import tokenize
-from units.tokens import Measure
 
 _MOST_SEARCHES = 12
 _ONE_OF_SIZE = re.compile(r"uma? (de \d.*)", re.IGNORECASE)
@@ -207,7 +206,7 @@ def _follow_up(
 def _in_any_size(subject: Subject, scene: Scene) -> str:
     """ "Tem maior?" lets go of the size that was asked for, unless its rows differ in another."""
     phrase = subject.phrase
-    sizes = [token for token in tokenize(phrase, spoken=True) if isinstance(token, Measure)]
+    sizes = measures_in(phrase)
     if not sizes or not (subject.suggested or len(subject.listed) == 1):
         return ""
     words = f"{phrase[: sizes[-1].start].removesuffix(' de ')} {phrase[sizes[-1].end :]}".strip()

@@ -16,9 +16,8 @@ from agent.resolving.targets import terms
 from agent.tools.details import topic_of
 from agent.turns.scene import Scene
 from agent.turns.turn import Act
+from guardrails.sizing_inputs import measures_in
 from units.registry import SPELLINGS
-from units.scanner import tokenize
-from units.tokens import Measure
 
 WRONGS = frozenset(("damaged", "angry", "late", "charged", "failing"))  # senses
 
@@ -46,9 +45,9 @@ def mended(reading: Reading, scene: Scene, context: Context) -> Reading:
         reading = unless_denied(reading)
     if context.subject or context.lines:
         reading = _with_name_as_counter(reading, scene, context)
-    if closed.value_in("same", reading.text) == "size":
-        return _with_same_size(after_rows(reading, scene, context), context)
-    return after_rows(reading, scene, context)
+    reading = after_rows(reading, scene, context)
+    is_same_size = closed.value_in("same", reading.text) == "size"
+    return _with_same_size(reading, context) if is_same_size else reading
 
 
 def _is_noise(reading: Reading, scene: Scene) -> bool:
@@ -85,10 +84,12 @@ def _intent_that_fits(reading: Reading, lexicon: ShopLexicon, context: Context) 
 
 def _is_a_grievance(reading: Reading) -> bool:
     """The quantity of "levei 3 refletores e já queimaram" is no order."""
-    leads = [reading.before(span)[-1:] for span in reading.tagged(Tag.QUANTITY)]
-    are_past = bool(leads) and all(lead and sense_of(lead[0]) in _PAST for lead in leads)
+    counts = reading.tagged(Tag.QUANTITY)
+    leads = (reading.before(span)[-1:] for span in counts)
+    if not (counts and all(lead and sense_of(lead[0]) in _PAST for lead in leads)):
+        return False
     senses = senses_in(reading.text)
-    return are_past and "write_down" not in senses and not senses.isdisjoint(WRONGS)
+    return "write_down" not in senses and not senses.isdisjoint(WRONGS)
 
 
 def _is_talk(span: Span, reading: Reading, lexicon: ShopLexicon) -> bool:
@@ -96,15 +97,16 @@ def _is_talk(span: Span, reading: Reading, lexicon: ShopLexicon) -> bool:
     if span.tag not in (Tag.VARIANT, Tag.TARGET):
         return False
     word = closed.standard(span.text)
+    if any(lead in _POINTERS for lead in reading.before(span)[-1:]):
+        return False
     if sense_of(word) == "write_down":  # the verb of "bota a de 310"
-        return not any(word in _POINTERS for word in reading.before(span)[-1:])
+        return True
     if not reading.tagged(*QUANTITIES):
         return False
     is_foreign = word.isalpha() and not lexicon.is_of_lists(word) and not lexicon.is_brand(word)
     if not is_foreign or closed.place_in(span.text) or not closed.without("pointer", span.text):
         return False
-    is_pointed_to = any(word in _POINTERS for word in reading.before(span)[-1:])
-    return not is_pointed_to and (bool(sense_of(word)) or not lexicon.finds(span.text))
+    return bool(sense_of(word)) or not lexicon.finds(span.text)
 
 
 def _with_believed_price(reading: Reading) -> Reading:
@@ -205,7 +207,7 @@ def _with_same_size(reading: Reading, context: Context) -> Reading:
     in_view = [each.phrase for each in (*context.lines[-1:], last) if each]
     earlier = [*in_view, *(mention.words for mention in named[:-1])]
     phrase = earlier[-1] if earlier and named else ""
-    sizes = [token for token in tokenize(phrase, spoken=True) if isinstance(token, Measure)]
+    sizes = measures_in(phrase)
     if not sizes:
         return reading
     said = phrase[sizes[0].start : sizes[-1].end]
