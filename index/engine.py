@@ -1,8 +1,8 @@
 """The index of one catalogue. It never changes, so threads share it and a reload swaps it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from copy import copy
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property, lru_cache, partial
 from typing import Literal
 
 from catalog.bulk import without_collections
@@ -16,7 +16,8 @@ from index.parser import Parser
 from index.postings import Postings
 from index.query import Query
 from index.refining import refine
-from index.results import PAGE, Candidates, Order, Result
+from index.results import PAGE, Candidates, Facet, Order, Result
+from index.rows import Rows
 from index.spelling import mend_catalogue_spelling
 from index.suggestions import Suggester
 from index.synonym_file import Synonym
@@ -76,20 +77,19 @@ class Index:
             suggestions = self._suggester.suggest(query) if query else ()
             return Result(text, 0, (), suggestions, offset=offset, order=order)
 
-        def every_match() -> Iterator[Product]:
-            return iter(self._in_order(match, order))
-
         offset = max(0, offset)
         if order is Order.RELEVANCE:
             best = ranked(rows, match.preferences, offset + PAGE)
             hits = tuple(map(products.__getitem__, best[offset:]))
         else:
             hits = tuple(self._in_order(match, order)[offset : offset + PAGE])
-        unconfirmed = tuple(map(query.phrase, match.unconfirmed)) if query else ()
-        return Result(
-            text, len(rows), hits, (), unconfirmed, offset, order, every_match,
-            lambda: count_options(list(map(self._options, rows))),
-        )  # fmt: skip
+        doubts = match.unconfirmed
+        unconfirmed = tuple(map(query.phrase, doubts)) if query and doubts else ()
+        listing, facets = partial(self._in_order, match, order), partial(self._facets, rows)
+        return Result(text, len(rows), hits, (), unconfirmed, offset, order, listing, facets)
+
+    def _facets(self, rows: Rows) -> tuple[Facet, ...]:
+        return count_options(list(map(self._options, rows)))
 
     def matches(self, text: str, most: int) -> Candidates:
         """Return up to `most` of the matches, and how the text was read."""

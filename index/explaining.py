@@ -2,12 +2,12 @@
 
 from catalog.product import Product
 from index.matching import Match
-from index.query import Query, Requirement, Role, Term
+from index.query import PRODUCT, Query, Requirement, Term
 
 
 def _term_line(query: Query, term: Term, match: Match) -> str:
     meaning = term.meaning
-    rows = meaning.as_product if term.role is Role.PRODUCT else meaning.anywhere
+    rows = meaning.as_product if term.role is PRODUCT else meaning.anywhere
     line = f'{term.role} "{query.typed(term)}": {" ".join(meaning.stems)}'
     if meaning.synonyms:
         line += f" (or {', '.join(dict.fromkeys(' '.join(each) for each in meaning.synonyms))})"

@@ -11,7 +11,7 @@ from catalog.product import Kind
 from catalog.varieties import COLOURS, CONTRASTS, MATERIALS, Contrast
 from index.items import ASIDES
 from index.postings import Postings
-from index.query import Query, Requirement, Role, Term
+from index.query import PACKAGING, PRODUCT, QUALIFIER, Query, Requirement, Term
 from index.rows import NO_ROWS, Rows, any_of
 from units.registry import Dimension
 
@@ -89,12 +89,12 @@ class Matcher:
         rows = self.postings.everything
         soft, packagings = [], []
         for term in terms:
-            if term.role is Role.PRODUCT:
+            if term.role is PRODUCT:
                 is_first = rows is self.postings.everything
                 rows = term.meaning.as_product if is_first else rows & term.meaning.as_product
-            elif term.role is Role.QUALIFIER:
+            elif term.role is QUALIFIER:
                 soft.append(term)
-            elif term.role is Role.PACKAGING:
+            elif term.role is PACKAGING:
                 packagings.append(term)
             else:
                 rows &= term.meaning.anywhere
@@ -171,9 +171,9 @@ class Matcher:
         preferences = []
         for term in terms:
             meaning = term.meaning
-            if meaning.as_typed is not meaning.anywhere and term.role is not Role.PACKAGING:
+            if meaning.as_typed is not meaning.anywhere and term.role is not PACKAGING:
                 preferences.append(meaning.as_typed)
-            if term.role is Role.PRODUCT:
+            if term.role is PRODUCT:
                 for phrase in (meaning.stems, *meaning.synonyms[:3]):
                     if len(phrase) == 2 and (written_whole := self.postings.compounds.get(phrase)):
                         preferences.append(written_whole)  # COLA BRANCA before COLA SILICONE BR

@@ -99,23 +99,26 @@ class Parser:
     def _gather(self, items: list[QueryPart], terms: list[Term]) -> list[QueryPart]:
         """Add the items' words and phrases to `terms`, and return their measures."""
         figures: list[QueryPart] = []
-        at = 0
-        while at < len(items):
-            item = items[at]
-            is_last = at + 1 == len(items)
-            if not is_last and (
-                found := self._longest_phrase(items, at) or self._joined_pair(items, at)
-            ):
+        starts, at, end = self._thesaurus.tree.following, 0, len(items) - 1
+        while at <= end:
+            item, found = items[at], None
+            if at < end and item.key in starts:
+                found = self._longest_phrase(items, at)
+            if at < end and item.word and not found:
+                found = self._joined_pair(items, at)
+            if found:
                 meaning, used = found
                 last = items[used[-1]]
                 terms += self._loosened(Term(meaning, item.start, last.end, item.link), item, last)
-                stepped_over = [items[each] for each in range(at, used[-1]) if each not in used]
-                figures += [each for each in stepped_over if each.measure]
+                if used[-1] - at >= len(used):
+                    stepped_over = (items[each] for each in range(at, used[-1]) if each not in used)
+                    figures += [each for each in stepped_over if each.measure]
                 at = used[-1]
             elif item.measure:
                 figures.append(item)
             else:
-                terms.append(Term(self.words.meaning(item), item.start, item.end, item.link))
+                meaning = self.words.meaning(item.key, item.word)
+                terms.append(Term(meaning, item.start, item.end, item.link))
             at += 1
         if figures and not (terms and terms[0].meaning.is_noun):
             self._name_counted_thing(figures, terms)
@@ -123,9 +126,7 @@ class Parser:
 
     def _longest_phrase(self, items: list[QueryPart], at: int) -> tuple[Meaning, list[int]] | None:
         """Match a known phrase, stepping over a measure or the verb of "cola pra colar cano"."""
-        branch = self._thesaurus.tree.following.get(items[at].key)
-        if branch is None:
-            return None
+        branch = self._thesaurus.tree.following[items[at].key]
         best, used = None, [at]
         for position in range(at + 1, len(items)):
             item = items[position]
@@ -139,16 +140,15 @@ class Parser:
 
     def _joined_pair(self, items: list[QueryPart], at: int) -> tuple[Meaning, list[int]] | None:
         """Match two items that the catalogue or the trade writes as one: "auto brocante"."""
-        first = items[at]
-        if not first.word or (second := items[at + 1]).link in ASIDES:
+        first, second = items[at], items[at + 1]
+        number = second.measure
+        if second.link in ASIDES or (number and (number.unit or number.place)):
             return None
-        joined = self._code(first, second) if second.measure else self._word(first, second)
+        joined = self._code(first, second) if number else self._word(first, second)
         return (joined, [at, at + 1]) if joined else None
 
     def _code(self, word: QueryPart, number: QueryPart) -> Meaning | None:
         """Match "par 30" with PAR30 and with PAR 30."""
-        if not number.measure or number.measure.unit or number.measure.place:
-            return None
         whole = word.word + number.key
         is_product = word.key in NOUNS and word.key not in NUMBERED_WORDS
         if is_product or number.link:

@@ -29,13 +29,17 @@ class Role(StrEnum):
     PACKAGING = "packaging"  # the saco of "saco de cimento"
 
 
+# Before Python 3.12, naming a member through its class costs ten times as much.
+PRODUCT, BRAND, REQUIRED, QUALIFIER, PACKAGING = Role
+
+
 @dataclass(slots=True)
 class Term:
     meaning: Meaning
     start: int
     end: int
     link: str = ""  # "of", "with", "without" or "for"
-    role: Role = Role.QUALIFIER
+    role: Role = QUALIFIER
 
 
 @dataclass(slots=True)

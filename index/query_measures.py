@@ -3,7 +3,7 @@
 from catalog.families import SOLE_FAMILIES, UNLISTED, Family, family_of
 from catalog.sizes import LABELS, WORD_MEASURES, relettered, word_measure
 from index.items import QueryPart
-from index.query import Query, Role, Term
+from index.query import BRAND, Query, Term
 from index.thesaurus import Thesaurus
 from units.figures import read_figures
 from units.registry import unit_named
@@ -82,7 +82,7 @@ def settle_measures(query: Query, items: list[QueryPart], thesaurus: Thesaurus) 
     for item in items:
         assert item.measure
         if "brand_3m" in family.traits and _is_maker(item, item.measure, query):
-            query.terms.append(Term(thesaurus.bare("3m"), item.start, item.end, role=Role.BRAND))
+            query.terms.append(Term(thesaurus.bare("3m"), item.start, item.end, role=BRAND))
         else:
             measures.append(_as_meant(item, item.measure, query))
     for term in query.terms.copy():

@@ -8,7 +8,7 @@ from catalog.sizes import Size
 from index.items import read_items
 from index.matching import Matcher
 from index.parser import Parser
-from index.query import Query, Role, Term
+from index.query import BRAND, Query, Term
 
 Span = tuple[int, int]
 # Each span to remove from the question, with the span of the change that takes its place, if any.
@@ -85,7 +85,7 @@ def _gives_way(old: Term, new: Term, query: Query, matcher: Matcher) -> bool:
     with_new = query.product.meaning.as_product & new.meaning.anywhere
     is_used = query.product.meaning.as_product.intersect(old.meaning.anywhere)
     never_meet = bool(with_new) and not with_new.intersect(old.meaning.anywhere)
-    return is_used and never_meet and (old.role is Role.BRAND) == (new.role is Role.BRAND)
+    return is_used and never_meet and (old.role is BRAND) == (new.role is BRAND)
 
 
 def _rival_of_compound(query: Query, new: list[Term], matcher: Matcher) -> Span | None:
@@ -97,7 +97,7 @@ def _rival_of_compound(query: Query, new: list[Term], matcher: Matcher) -> Span 
     for term in new:
         contrasts = matcher.contrasts(term, query)
         own = matcher.postings.heads.get(product.meaning.stems[0])
-        elsewhere = own and own.intersect(term.meaning.as_typed) and term.role is not Role.BRAND
+        elsewhere = own and own.intersect(term.meaning.as_typed) and term.role is not BRAND
         is_rival = any(not contrast.rivals.isdisjoint(tail) for contrast in contrasts)
         is_other = not contrasts and not product.meaning.as_product.intersect(term.meaning.anywhere)
         if is_rival or (elsewhere and is_other and product.meaning.as_typed):

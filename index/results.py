@@ -1,6 +1,6 @@
 """What a search returns."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
@@ -63,7 +63,7 @@ class Result:
     unconfirmed: tuple[str, ...] = ()  # the customer's qualifiers on which the hits are silent
     offset: int = 0
     order: Order = Order.RELEVANCE
-    every_match: Callable[[], Iterator[Product]] = field(default=lambda: iter(()), repr=False)
+    every_match: Callable[[], Iterable[Product]] = field(default=tuple, repr=False)
     find_facets: Callable[[], tuple[Facet, ...]] = field(default=tuple, repr=False)
 
     @cached_property

@@ -19,7 +19,7 @@ from catalog.lexicon import (
 )
 from catalog.varieties import COLOURS, COMPOUNDS, MATERIALS, TRUE_KINDS, WRAPPERS
 from index.items import ASIDES
-from index.query import Query, Role, Term
+from index.query import BRAND, PACKAGING, PRODUCT, QUALIFIER, REQUIRED, Query, Role, Term
 
 _MAKINGS = MATERIALS - BULK_GOODS
 
@@ -46,10 +46,10 @@ def _find_product(terms: list[Term]) -> Term:
     if len(terms) == 1:
         return first
     if terms[2:] and terms[1].meaning.stems[0] in WHOLE_WORDS and _is_container(first, terms[2]):
-        first.role = terms[1].role = Role.PACKAGING
+        first.role = terms[1].role = PACKAGING
         return _find_product(terms[2:])
     if _is_container(first, terms[1]):
-        first.role = Role.PACKAGING
+        first.role = PACKAGING
         return _find_product(terms[1:])
     is_brand = first.meaning.stems in BRANDS
     if not is_brand and (terms[1].link or (first.meaning.is_noun and not first.link)):
@@ -66,15 +66,15 @@ def _role(term: Term, product: Term) -> Role:
     brand = BRANDS.get(stems)
     is_brand = brand and (not brand.is_also_word or product.meaning.stems[0] in brand.makes)
     if term.link == "brand" or (is_brand and term.link != "for"):
-        return Role.BRAND
+        return BRAND
     if brand and term.link != "for" and stems[0] not in COLOURS and not term.meaning.is_noun:
         is_named = term.link == "of" and stems[0] not in USUAL_WORDS  # "da Coral"
-        return Role.BRAND if is_named else Role.QUALIFIER
+        return BRAND if is_named else QUALIFIER
     if len(stems) == 1 and stems[0][0] != WITHOUT and not stems[0].isalpha():
-        return Role.QUALIFIER if stems[0] in USUAL_WORDS else Role.REQUIRED
+        return QUALIFIER if stems[0] in USUAL_WORDS else REQUIRED
     if (*product.meaning.stems, *stems) in COMPOUNDS and stems[-1] not in UNDERSTOOD_WORDS:
-        return Role.REQUIRED
-    return Role.PACKAGING if len(stems) == 1 and stems[0] in CONTAINERS else Role.QUALIFIER
+        return REQUIRED
+    return PACKAGING if len(stems) == 1 and stems[0] in CONTAINERS else QUALIFIER
 
 
 def _is_mere_word(term: Term) -> bool:
@@ -105,22 +105,22 @@ def _narrow(query: Query, product: Term) -> None:
         product.meaning = replace(narrow, as_product=rows, synonyms=(*narrow.synonyms, own.stems))
         product.end = following.end
         del query.terms[at]
-    elif (noun in VAGUE_NOUNS or _is_mere_word(product)) and following.role is not Role.BRAND:
+    elif (noun in VAGUE_NOUNS or _is_mere_word(product)) and following.role is not BRAND:
         is_plain = word in USUAL_WORDS or word in COLOURS or word in MATERIALS or word[0] == WITHOUT
         is_use = following.link == "for" and not following.meaning.is_noun
         if not is_plain and not is_use and following.link != "with":
-            following.role = Role.REQUIRED
+            following.role = REQUIRED
 
 
 def assign_roles(query: Query) -> None:
     if not query.terms:
         return
     query.product = product = _find_product(query.terms)
-    product.role = Role.PRODUCT
+    product.role = PRODUCT
     if len(query.terms) == 1:
         return
     for term in query.terms:
-        if term.role is Role.QUALIFIER:
+        if term.role is QUALIFIER:
             term.role = _role(term, product)
             if term.meaning.stems[0] in TRAILING_NOUNS and not term.link:
                 _in_either_order(product, term)

@@ -9,7 +9,7 @@ from catalog.varieties import COMPOUNDS
 from index.items import read_items
 from index.matching import Match, Matcher
 from index.parser import Parser
-from index.query import Query, Requirement, Role, Term
+from index.query import PACKAGING, REQUIRED, Query, Requirement, Term
 from index.unsaid import OMITTING_NOUNS
 from units.registry import Dimension
 
@@ -71,7 +71,7 @@ class SecondReader:
         if not match.rows:
             return None
         for term in query.terms:
-            if term.role is Role.PACKAGING or match.rows.issubset(term.meaning.anywhere):
+            if term.role is PACKAGING or match.rows.issubset(term.meaning.anywhere):
                 continue
             if part := _after_its_noun(term, query) if term is query.product else term:
                 doubted.append(part)
@@ -92,7 +92,7 @@ class SecondReader:
         uses = [
             term
             for term in query.terms
-            if term.role is Role.REQUIRED and term.link == "for"
+            if term.role is REQUIRED and term.link == "for"
             if (*noun, *term.meaning.stems) not in COMPOUNDS
         ]
         if not uses:

@@ -6,7 +6,7 @@ from operator import is_not
 from catalog.lexicon import VAGUE_NOUNS
 from catalog.varieties import APART, COMPOUNDS
 from index.matching import Match, Matcher, ranked
-from index.query import Query, Requirement, Role
+from index.query import BRAND, PACKAGING, PRODUCT, Query, Requirement
 from index.requirements import Sizer
 from index.results import Reason, Suggestion
 from index.rows import NO_ROWS, any_of
@@ -79,8 +79,8 @@ class Suggester:
             yield self._best(match), Reason.EQUIVALENT, typed
 
     def _without_brand(self, query: Query) -> Iterator[Near]:
-        if brands := [term for term in query.terms if term.role is Role.BRAND]:
-            terms = [term for term in query.terms if term.role is not Role.BRAND]
+        if brands := [term for term in query.terms if term.role is BRAND]:
+            terms = [term for term in query.terms if term.role is not BRAND]
             match = self.matcher.match(query, terms, query.measures)
             yield self._best(match), Reason.OTHER_BRAND, query.typed(brands[0])
 
@@ -111,7 +111,7 @@ class Suggester:
 
     def _other_kinds(self, query: Query) -> Iterator[Near]:
         assert query.product
-        others = [term for term in query.terms if term.role not in (Role.PRODUCT, Role.PACKAGING)]
+        others = [term for term in query.terms if term.role not in (PRODUCT, PACKAGING)]
         for term in reversed(others):
             kept = [each for each in query.terms if each is not term]
             match = self.matcher.match(query, kept, query.measures)

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from copy import copy
-from functools import cache
+from functools import cache, lru_cache
 
 from catalog.lexicon import ABBREVIATIONS, BRANDS, KNOWN_STEMS, SHORTEST_CUT, WITHOUT, sense, stem
 from index.items import QueryPart, read_items
@@ -14,6 +14,7 @@ from index.spelling import Speller, nearest_of
 from index.thesaurus import Thesaurus
 
 _MOST_COMPLETIONS = 200
+_MOST_REMEMBERED = 8192
 _DIMINUTIVE = re.compile(r"(.{3,}?)(?:zinh[oa]|(qu)?inh([oa]))")
 _BRAND_WORDS = frozenset(word for brand in BRANDS for word in brand)
 
@@ -34,7 +35,7 @@ def either(stems: tuple[str, ...], meanings: list[Meaning]) -> Meaning:
 
 class Words:
     def __init__(self, thesaurus: Thesaurus) -> None:
-        self._thesaurus = thesaurus
+        self._look_up_in(thesaurus)
         self._postings = postings = thesaurus.postings
         # Built at the first misspelt word, and shared with this object's copies.
         self.speller = cache(lambda: Speller(postings, thesaurus.slang))
@@ -45,18 +46,20 @@ class Words:
     def through(self, thesaurus: Thesaurus) -> "Words":
         """Return the same words, looked up in another thesaurus of the same catalogue."""
         other = copy(self)
-        other._thesaurus = thesaurus
+        other._look_up_in(thesaurus)
         return other
 
-    def meaning(self, item: QueryPart) -> Meaning:
-        key, thesaurus = item.key, self._thesaurus
+    def _look_up_in(self, thesaurus: Thesaurus) -> None:
+        self._thesaurus = thesaurus
+        self.meaning = lru_cache(_MOST_REMEMBERED)(self._meaning)
+
+    def _meaning(self, key: str, word: str) -> Meaning:
+        thesaurus = self._thesaurus
         meaning = thesaurus.meaning(key)
         if key in KNOWN_STEMS or key in thesaurus.words:
             return meaning if meaning.anywhere else self._by_ear(meaning)
-        wholes = (
-            [each for each in sense(item.word).possible if each != key] if key.isalpha() else []
-        )
-        if wholes and len(key) >= SHORTEST_CUT and item.word in real_words():
+        wholes = [each for each in sense(word).possible if each != key] if key.isalpha() else []
+        if wholes and len(key) >= SHORTEST_CUT and word in real_words():
             return meaning  # "monta" is a word of its own, and no montante
         if len(wholes) == 1 and meaning.anywhere.issubset(thesaurus.meaning(wholes[0]).anywhere):
             return thesaurus.meaning(wholes[0])
@@ -68,7 +71,7 @@ class Words:
         if len(items) != 1 or not items[0].word:
             return None
         item = self.respelled(items[0], text)
-        meaning = self.meaning(item)
+        meaning = self.meaning(item.key, item.word)
         return meaning if item.key in self.known or meaning.anywhere else None
 
     def respelled(self, item: QueryPart, text: str, before: str = "") -> QueryPart:
@@ -97,7 +100,7 @@ class Words:
 
     def completed(self, item: QueryPart, text: str) -> Meaning:
         """Return what a word still being typed may become. A code is never guessed."""
-        own = self.meaning(item)
+        own = self.meaning(item.key, item.word)
         if not item.word.isalpha() or (item.key in KNOWN_STEMS and own.as_product):
             return own
         at = bisect_left(self._findable, item.word)
@@ -105,7 +108,8 @@ class Words:
         wholes = [word for word in following if word.startswith(item.word) and word.isalpha()]
         if wholes or own.anywhere:
             return either((item.key,), [own, *map(self._thesaurus.meaning, wholes)])
-        return self.meaning(self.respelled(item, text))
+        mended = self.respelled(item, text)
+        return self.meaning(mended.key, mended.word)
 
     def _by_ear(self, absent: Meaning) -> Meaning:
         """Try the other spellings of a word that the catalogue lacks: brocha is broxa."""

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from catalog.product import Kind, Product
 from catalog.varieties import COLOURS
-from index.query import Role
+from index.query import PRODUCT
 from sales.customs import TOPICS, Topic
 from sales.lines import MOST_OPTIONS
 from sales.marks import Rows, having
@@ -50,7 +50,7 @@ def _is_settled(found: Shortlist, rows: Rows, topic: Topic) -> bool:
         has_usual = any(having(rows, mark) for mark in found.custom.usual)
         return has_usual or not COLOURS.isdisjoint(found.asked)
     if topic == _VARIETY:
-        return any(t.role is not Role.PRODUCT or t.meaning.stems[1:] for t in query.terms)
+        return any(t.role is not PRODUCT or t.meaning.stems[1:] for t in query.terms)
     return any(size.kind in topic or not size.readings for size in query.sizes)
 
 

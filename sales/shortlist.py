@@ -9,7 +9,7 @@ from catalog.lexicon import CONTAINERS, TRADE_NAMES, VAGUE_NOUNS, WITHOUT, meani
 from catalog.product import Product
 from catalog.varieties import MATERIALS
 from index.engine import Index
-from index.query import Query, Role, Term
+from index.query import PRODUCT, QUALIFIER, Query, Term
 from index.results import Candidates
 from sales.customs import Custom, custom_for, custom_of
 from sales.marks import Mark, Rows, Words, any_mark, having, lacking, read_mark, size_key
@@ -64,7 +64,7 @@ def _asked(found: Candidates, typed: Words) -> Words:
     for term in found.query.terms if found.query else ():
         meaning = term.meaning
         others = set[str]().union(*meaning.synonyms, *map(meanings, meaning.stems)) - said
-        if others and term.role is Role.PRODUCT:
+        if others and term.role is PRODUCT:
             for product in found.products:
                 others.intersection_update(product.terms.words)
                 if not others:
@@ -176,7 +176,7 @@ def shortlist(index: Index, phrase: str, without: Sequence[str] = ()) -> Shortli
     query = found.query
     if query is None or all(_standing(found)):
         return found
-    qualifiers = (term for term in query.terms if term.role is Role.QUALIFIER)
+    qualifiers = (term for term in query.terms if term.role is QUALIFIER)
     idle = [term for term in qualifiers if found.custom.idle.issuperset(term.meaning.stems)]
     if not idle:
         return found
