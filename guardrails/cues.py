@@ -40,33 +40,32 @@ def _any_of(phrases: tuple[str, ...]) -> re.Pattern[str]:
 
 
 @lru_cache(maxsize=4096)
-def _openings(phrases: tuple[str, ...]) -> frozenset[str]:
+def openings(phrases: tuple[str, ...]) -> frozenset[str]:
+    """Return the first letters of each phrase. A text that says one has them in `word_starts`."""
     firsts = (_WORD.search(fold(phrase)) for phrase in phrases)
     return frozenset(first[0].rstrip("*")[:_OPENING] for first in firsts if first)
 
 
 @lru_cache(maxsize=64)
-def _word_starts(folded: str) -> frozenset[str]:
+def word_starts(text: str) -> frozenset[str]:
+    folded = fold(text)
     starts = (found.start() for found in _WORD_START.finditer(folded))
     return frozenset(folded[at : at + n] for at in starts for n in range(1, _OPENING + 1))
 
 
-def _may_say(folded: str, phrases: tuple[str, ...]) -> bool:
-    """Most lists fail on their first letters, and then need no pattern compiled or run."""
-    return not _openings(phrases).isdisjoint(_word_starts(folded))
-
-
 def occurrences(text: str, phrases: Iterable[str]) -> Iterator[re.Match[str]]:
     """Yield each place where a phrase is said. A trailing `*` stands for any ending."""
-    folded = fold(text)
+    starts = word_starts(text)
     for phrase in phrases:
-        if _may_say(folded, (phrase,)):
-            yield from _pattern(phrase).finditer(folded)
+        if not starts.isdisjoint(openings((phrase,))):
+            yield from _pattern(phrase).finditer(fold(text))
 
 
 def says(text: str, phrases: Iterable[str]) -> bool:
-    folded, phrases = fold(text), tuple(phrases)
-    return _may_say(folded, phrases) and _any_of(phrases).search(folded) is not None
+    """Most lists fail on their first letters, and then need no pattern compiled or run."""
+    phrases = tuple(phrases)
+    may_say = not openings(phrases).isdisjoint(word_starts(text))
+    return may_say and _any_of(phrases).search(fold(text)) is not None
 
 
 def ends_with(text: str, phrases: Iterable[str]) -> bool:

@@ -4,7 +4,7 @@ from functools import cache
 from typing import NamedTuple
 
 from catalog.tables import read_table, split_list
-from guardrails.cues import occurrences, says
+from guardrails.cues import occurrences, openings, says, word_starts
 
 
 class Symptom(NamedTuple):
@@ -34,8 +34,19 @@ def entries(table: str) -> tuple[Symptom, ...]:
     )
 
 
+@cache
+def _with_openings(table: str) -> list[tuple[Symptom, list[frozenset[str]]]]:
+    return [(entry, [*map(openings, entry.groups)]) for entry in entries(table)]
+
+
+def _fitting(table: str, text: str) -> list[Symptom]:
+    lacks = word_starts(text).isdisjoint
+    likely = [entry for entry, needed in _with_openings(table) if not any(map(lacks, needed))]
+    return [entry for entry in likely if entry.fits(text)]
+
+
 def is_dangerous(text: str) -> bool:
-    return any(entry.fits(text) for entry in entries("dangers"))
+    return bool(_fitting("dangers", text))
 
 
 def parts_for_symptom(text: str) -> tuple[str, ...]:
@@ -47,6 +58,5 @@ def parts_for_description(text: str) -> tuple[str, ...]:
 
 
 def _parts(table: str, text: str) -> tuple[str, ...]:
-    fitting = [entry for entry in entries(table) if entry.fits(text)]
-    best = max(fitting, key=lambda entry: entry.closeness(text), default=None)
+    best = max(_fitting(table, text), key=lambda entry: entry.closeness(text), default=None)
     return best.parts if best else ()

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from decimal import Decimal
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from typing import Annotated, NamedTuple, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
@@ -45,9 +45,14 @@ def _methods() -> tuple[Method, ...]:
     return tuple(Method(row[0], row[1], split_list(row[2]), split_list(row[3])) for row in rows)
 
 
+@lru_cache(maxsize=512)
+def _spaced(text: str) -> str:
+    return f" {' '.join(re.findall(r'[a-z]+', fold(text)))} "
+
+
 def _holds(text: str, words: str) -> bool:
-    said, wanted = (" ".join(re.findall(r"[a-z]+", fold(each))) for each in (text, words))
-    return bool(wanted) and f" {wanted} " in f" {said} "
+    wanted = _spaced(words)
+    return not wanted.isspace() and wanted in _spaced(text)
 
 
 def method_named(text: str) -> Method | None:

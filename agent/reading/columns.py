@@ -60,7 +60,7 @@ def table_rows(
 
 
 def _cells(lines: Sequence[str]) -> dict[int, list[str]]:
-    for separator in _SEPARATORS:
+    for separator in filter("".join(lines).__contains__, _SEPARATORS):
         split = {
             at: [cell.strip() for cell in line.strip("| ").split(separator)]
             for at, line in enumerate(lines)

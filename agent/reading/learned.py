@@ -19,11 +19,20 @@ CUTTER_FILE, ROLES_FILE = "spans.bin", "tags.bin"
 WEIGHTS_FILE, MANIFEST_FILE = "intents.bin", "manifest.json"
 BUCKETS = 1 << 17
 _ZERO = 128
+_ROWS_WITHOUT_OVERFLOW = 256  # Adler sums wrap at 65,521
 REMOVES = "removes"  # scored like an intent beside the main one, and learnt from the `r` spans
 
 
 def bucket(feature: str) -> int:
     return zlib.crc32(feature.encode()) % BUCKETS
+
+
+def _column_sums(rows: bytes, width: int) -> list[int]:
+    """The low half of an Adler checksum is the sum of its bytes, five times quicker than `sum`."""
+    sums, step = [0] * width, _ROWS_WITHOUT_OVERFLOW * width
+    for block in (rows[at : at + step] for at in range(0, len(rows), step)):
+        sums = [old + (zlib.adler32(block[at::width], 0) & 0xFFFF) for at, old in enumerate(sums)]
+    return sums
 
 
 class Scores(NamedTuple):
@@ -72,9 +81,9 @@ class Learned:
     def score(self, features: Collection[str]) -> Scores:
         width, buckets = len(self._biases), set(map(bucket, features))
         rows = b"".join([self._weights[at * width : (at + 1) * width] for at in buckets])
-        scale = self._step / sqrt(len(buckets))
-        sums = [sum(rows[column::width]) - _ZERO * len(buckets) for column in range(width)]
-        margins = [total * scale + bias for total, bias in zip(sums, self._biases, strict=True)]
+        scale, zero = self._step / sqrt(len(buckets)), _ZERO * len(buckets)
+        sums = zip(_column_sums(rows, width), self._biases, strict=True)
+        margins = [(total - zero) * scale + bias for total, bias in sums]
         count = len(self._main)
         odds = [exp(self._sharpness * margin) for margin in margins[:count]]
         whole = sum(odds)

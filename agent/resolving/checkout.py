@@ -18,6 +18,7 @@ from units.tokens import Measure
 
 MAY_CARRY_DETAILS = (Act.LOOKUP, Act.ORDER, Act.EDIT, Act.TOTAL, Act.CLOSE, Act.DISCOUNT)
 ASKING = (Intent.DELIVERY, Intent.PAYMENT, Intent.YES, Intent.NO, Intent.UNCLEAR)
+_NO_DETAILS = Details()
 _SAID_FOR_WANT_OF_BETTER = (
     asked.SmallTalk(asked.Chat.OKAY),
     asked.Decline(asked.Beyond.UNCLEAR),
@@ -38,7 +39,7 @@ def details_in(reading: Reading, terms: Terms) -> Details:
     if not (place or address):
         place = terms.place_said(untagged(reading))
     details = Details(said(Tag.NAME, " "), place, address, bool(said(Tag.PICKUP)))
-    return paying(details, f"{pay} {_instalments(reading)}".strip() if pay else "")
+    return paying(details, f"{pay} {_instalments(reading)}".strip()) if pay else details
 
 
 def untagged(reading: Reading) -> str:
@@ -83,7 +84,7 @@ def with_details(
     details = details_in(reading, terms)
     if intent is Intent.TOTAL and Intent.DELIVERY in reading.sides and terms.delivery:
         details = replace(details, delivered=not details.pickup)
-    if details == Details() or not (intent in ASKING or intent.act in MAY_CARRY_DETAILS):
+    if details == _NO_DETAILS or not (intent in ASKING or intent.act in MAY_CARRY_DETAILS):
         return requests
     if details.pay and _instalments(reading):
         requests = [it for it in requests if not isinstance(it, asked.ChangeQuote)]
@@ -101,7 +102,7 @@ def with_details(
     if intent is Intent.DETAILS and has_just_ordered(scene, context):
         return [asked.OrderStatus()]
     details = _covered(details, requests, scene, context)
-    if details == Details():
+    if details == _NO_DETAILS:
         return requests or [asked.SmallTalk(asked.Chat.OKAY)]
     kept = [request for request in requests if not _is_answered(request, details, terms, context)]
     return [*kept, replace(details, quiet=bool(kept) and not details.bears_on_price)]

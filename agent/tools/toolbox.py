@@ -70,9 +70,8 @@ def run_tools(
         trace.note("tool", name=request.tool, request=repr(request), rows=rows)
         if perf_counter() > deadline:
             raise TimeoutError(f"tools took over {scene.settings.tool_seconds} s")
-        context = replace(found.context, topic=_topic(request, context))
-        if found.outcome is not Outcome.NOT_UNDERSTOOD:
-            context = replace(context, misunderstandings=0)
+        misses = found.context.misunderstandings * (found.outcome is Outcome.NOT_UNDERSTOOD)
+        context = replace(found.context, topic=_topic(request, context), misunderstandings=misses)
         found = replace(found, context=context)
         joined = joined.then(found) if joined else found
         if found.handoff or not context.sale.is_open:
@@ -99,7 +98,8 @@ def _run(request: Request, message: str, scene: Scene, context: Context) -> Find
     is_aside = isinstance(request, asked.SmallTalk | asked.AskPolicy | asked.Details)
     waits = request == asked.SmallTalk(asked.Chat.WAIT)
     places = context.awaiting is Awaiting.ORDER and isinstance(request, asked.CloseQuote)
-    if not (waits or places or (is_aside and context.awaiting in _KEPT_OPEN)):
+    is_asking = context.awaiting is not Awaiting.NOTHING or context.wanted
+    if is_asking and not (waits or places or (is_aside and context.awaiting in _KEPT_OPEN)):
         context = replace(context, awaiting=Awaiting.NOTHING, wanted=None)
     if context.dormant and isinstance(request, asked.ChangeQuote):
         is_list = all(isinstance(it, asked.Add) and not it.on_top for it in request.changes)
