@@ -5,8 +5,10 @@ import sqlite3
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager, nullcontext, suppress
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
+from dataclasses import dataclass
 from datetime import UTC, datetime
+from io import FileIO
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +19,7 @@ REST_PER_STEP, LONGEST_REST_SECONDS = 4, 0.25
 # A reply writes the same few dozen pages as the last, and a checkpoint copies each only once.
 CHECKPOINT_PAGES = 4000
 STEPS_PER_CHECKPOINT = 6  # well under that
+_sync_file = getattr(os, "fdatasync", os.fsync)  # as SQLite does: the file's times can wait
 _ROLLED_BACK = "the transaction was rolled back by an earlier error"
 
 Clock = Callable[[], datetime]
@@ -54,8 +57,29 @@ def _explained(path: Path, error: Exception) -> RecordsError:
     return RecordsError(f"Cannot use the record in {path}: {error}")
 
 
+@dataclass(slots=True)
+class _Batch:
+    cause: sqlite3.Error | None = None  # of its loss
+
+
 class _Habits(threading.local):
     unsynced = False
+    batch: _Batch | None = None
+    depth = 0  # of its open blocks, which hold the lock
+
+
+@dataclass(slots=True)
+class _Block:
+    """Much cheaper than a generator's context manager, and a reply opens a dozen blocks."""
+
+    begin: Callable[[], None]
+    end: Callable[[bool], None]
+
+    def __enter__(self) -> None:
+        self.begin()
+
+    def __exit__(self, failure: object, *_: object) -> None:
+        self.end(failure is None)
 
 
 class Database:
@@ -68,7 +92,8 @@ class Database:
         self.path = path
         self.clock = clock
         self._lock = threading.RLock()
-        self._depth = 0
+        self._block = _Block(self._begin, self._end)
+        self._uncommitted: _Batch | None = None
         self._sync_to_disk = sync_to_disk
         self._syncing: bool | None = None
         self._thread = _Habits()
@@ -77,6 +102,7 @@ class Database:
             if not path.exists():
                 path.touch(mode=0o600)
             self._connection = self._connect()
+        self._cursor = self._connection.cursor()
         try:
             self.execute("PRAGMA secure_delete = ON")
             self.execute("PRAGMA temp_store = MEMORY")  # or a savepoint's journal spills to a file
@@ -104,30 +130,35 @@ class Database:
         found = self._run(sql, values)[1]
         return found[0][0] if found else None
 
-    @contextmanager
-    def transaction(self) -> Iterator[None]:
+    def transaction(self) -> AbstractContextManager[None]:
         """Commit the block whole or not at all. An inner block commits with the outermost.
 
         Other threads wait meanwhile, so do nothing slow inside, and never await.
         """
-        with self._lock:
-            nested = self._depth > 0
-            self._run("SAVEPOINT nested" if nested else "BEGIN IMMEDIATE")
-            self._depth += 1
-            try:
-                yield
-                self._run("RELEASE nested" if nested else "COMMIT")
-            except BaseException:
-                self._roll_back(nested)
-                raise
-            finally:
-                self._depth -= 1
+        return self._block
+
+    def joined(self) -> AbstractContextManager[object]:
+        """Like `transaction`, without a savepoint: a failure must also end the block around it."""
+        return self._lock if self._thread.depth else self._block
 
     @contextmanager
-    def joined(self) -> Iterator[None]:
-        """Like `transaction`, without a savepoint: a failure must also end the block around it."""
-        with self._lock, nullcontext() if self._depth else self.transaction():
-            yield
+    def batch(self) -> Iterator[None]:
+        """Let this thread's transactions share one unsynced commit, as the block ends.
+
+        No thread waits for it: one that uses the record meanwhile commits what is there so far.
+        If that is lost, every later statement of the block fails, and so does the block.
+        """
+        self._thread.batch = batch = _Batch()
+        try:
+            with self.unsynced():
+                yield
+        finally:
+            self._thread.batch = None
+            with self._lock, self._explaining():
+                if self._uncommitted is batch:
+                    self._commit_batch(batch)
+        if batch.cause:
+            raise _explained(self.path, batch.cause)
 
     @contextmanager
     def unsynced(self) -> Iterator[None]:
@@ -148,9 +179,12 @@ class Database:
             return
         # SQLite holds no lock on its log, so closing this handle cannot release one. Without a
         # log there is nothing to sync.
-        wal = Path(f"{self.path}-wal")
-        with self._explaining(), suppress(FileNotFoundError), wal.open("r+b") as log:
-            os.fsync(log.fileno())
+        with (
+            self._explaining(),
+            suppress(FileNotFoundError),
+            FileIO(f"{self.path}-wal", "r+") as log,
+        ):
+            _sync_file(log.fileno())
 
     @contextmanager
     def connection(self) -> Iterator[sqlite3.Connection]:
@@ -211,29 +245,79 @@ class Database:
         return connection
 
     def _run(self, sql: str, values: Values = ()) -> tuple[int, list[sqlite3.Row]]:
-        """Return the count of changed rows, and the rows. A reply passes here some sixty times."""
-        connection = self._connection
+        """Return the count of changed rows, and the rows. A reply passes here some fifty times."""
+        cursor = self._cursor
         with self._lock:
             try:
-                if not self._depth:
-                    self._choose_sync()
-                elif not connection.in_transaction:
+                if not self._thread.depth:
+                    self._make_ready()
+                elif not self._connection.in_transaction:
                     # A full disk ends the whole transaction; going on would commit half of it.
                     raise sqlite3.OperationalError(_ROLLED_BACK)
                 try:
-                    cursor = connection.execute(sql, values)
+                    cursor.execute(sql, values)
                 except UnicodeEncodeError:
-                    cursor = connection.execute(sql, _storable(values))
+                    cursor.execute(sql, _storable(values))
                 found = cursor.fetchall()
             except (sqlite3.Error, OSError) as error:
                 raise _explained(self.path, error) from error
             return cursor.rowcount, found
 
-    def _choose_sync(self) -> None:
+    def _make_ready(self) -> None:
+        """Make the connection this thread's, for a statement outside any transaction's block."""
+        own, waiting = self._thread.batch, self._uncommitted
+        if waiting:
+            if waiting is own and self._connection.in_transaction:
+                return
+            self._commit_batch(waiting)
+        if own and own.cause:
+            raise own.cause
         wanted = self._sync_to_disk and not self._thread.unsynced
         if wanted != self._syncing:
             self._connection.execute(f"PRAGMA synchronous = {'FULL' if wanted else 'NORMAL'}")
             self._syncing = wanted
+
+    def _commit_batch(self, batch: _Batch) -> None:
+        self._uncommitted = None
+        try:
+            if not self._connection.in_transaction:
+                raise sqlite3.OperationalError(_ROLLED_BACK)
+            self._connection.commit()
+        except sqlite3.Error as error:
+            batch.cause = error
+            self._connection.rollback()
+
+    def _begin(self) -> None:
+        thread = self._thread
+        self._lock.acquire()
+        try:
+            is_within = thread.depth or (thread.batch and thread.batch is self._uncommitted)
+            if not is_within:
+                self._run("BEGIN IMMEDIATE")
+                self._uncommitted = thread.batch
+            if is_within or thread.batch:
+                self._run("SAVEPOINT nested")
+        except BaseException:
+            self._lock.release()
+            raise
+        thread.depth += 1
+
+    def _end(self, succeeded: bool) -> None:
+        thread = self._thread
+        nested = thread.depth > 1 or thread.batch is not None
+        try:
+            if succeeded:
+                self._run("RELEASE nested" if nested else "COMMIT")
+        except BaseException:
+            succeeded = False
+            raise
+        finally:
+            try:
+                if not succeeded:
+                    self._roll_back(nested)
+            finally:
+                thread.depth -= 1
+                self._lock.release()
 
     @contextmanager
     def _explaining(self) -> Iterator[None]:

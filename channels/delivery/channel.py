@@ -89,7 +89,7 @@ class Channel:
             board,
             metrics,
             settings,
-            TurnThreads(committer.catch_up, uses_model=uses_model),
+            TurnThreads(committer.catch_up, records.db.batch, uses_model=uses_model),
             on_queued=wake,
         )
 
@@ -124,7 +124,7 @@ class Channel:
 
     async def tend(self) -> None:
         """Do what is due, and pick up whatever an earlier run or another process left waiting."""
-        to_answer, to_send = await self._committer.run(self._tend)
+        to_answer, to_send = await self._committer.run(self._tend, synced=False)
         self.responder.lanes.resume(to_answer)
         self.courier.lanes.resume(to_send)
         self.responder.allowance.forget_idle()

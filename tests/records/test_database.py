@@ -11,6 +11,7 @@ import pytest
 from records.backup import back_up
 from records.database import Database, RecordsError
 from records.offers import Filter
+from records.outbox import Purpose
 from records.schema import prepare
 from records.store import FILE_NAME, Records
 from tests.records.samples import HOUR, busy_turn, offer
@@ -89,7 +90,7 @@ def test_an_outer_failure_undoes_the_inner_blocks(records):
 def test_an_inner_failure_undoes_only_itself(records):
     with records.transaction():
         records.offers.append(offer(), ["m1"])
-        with pytest.raises(RecordsError):
+        with pytest.raises(RecordsError), records.transaction():
             records.offers.append(offer(), ["m1"])
         records.contexts.put("ana", "{}", HOUR)
     assert len(records.offers.find(Filter())) == 1
@@ -105,6 +106,44 @@ def test_a_full_disk_commits_no_part_of_a_turn_even_if_the_error_is_swallowed(re
             records.contexts.put("bia", "x" * 1_000_000, HOUR)
         records.alerts.add("ana", "1", "Tubo")
     assert (records.contexts.get("ana"), records.alerts.waiting()) == (None, [])
+    records.db.value("PRAGMA max_page_count = 100000")
+    assert records.offers.append(offer()).seq == 1
+
+
+def test_a_batch_commits_once_and_a_failure_in_it_undoes_only_itself(tmp_path):
+    with Records(tmp_path) as records, Records(tmp_path) as another_process:
+        with records.db.batch():
+            busy_turn(records, "ana", "telha")
+            with pytest.raises(ZeroDivisionError), records.transaction():
+                busy_turn(records, "bia", "cal")
+                raise ZeroDivisionError
+            busy_turn(records, "caio", "areia")
+            assert another_process.offers.find(Filter()) == []
+        assert [it.question for it in another_process.offers.find(Filter())] == ["areia", "telha"]
+        assert another_process.verify().ok
+
+
+def test_another_thread_does_not_wait_for_a_batch_and_reads_only_what_is_committed(records):
+    with ThreadPoolExecutor(1) as pool, records.db.batch():
+        first = records.offers.append(offer())
+        assert pool.submit(records.offers.get, first.ref).result(30) == first
+        assert records.verify().offers == 1
+        records.offers.append(offer())
+    assert records.verify().offers == 2
+
+
+@pytest.mark.parametrize("another_thread_comes", [False, True])
+def test_nothing_is_built_on_a_batch_that_was_lost(records, another_thread_comes):
+    with ThreadPoolExecutor(1) as pool, pytest.raises(RecordsError), records.db.batch():
+        ref = records.offers.append(offer()).ref
+        records.db.value("PRAGMA max_page_count = 1")
+        with pytest.raises(RecordsError, match="full"):
+            records.contexts.put("bia", "x" * 1_000_000, HOUR)
+        if another_thread_comes:
+            assert pool.submit(records.offers.get, ref).result(30) is None
+        with pytest.raises(RecordsError, match="rolled back"):
+            records.outbox.add(ref, "ana", Purpose.REPLY, [{}])
+    assert (records.verify().offers, records.outbox.count()) == (0, 0)
     records.db.value("PRAGMA max_page_count = 100000")
     assert records.offers.append(offer()).seq == 1
 
@@ -139,7 +178,7 @@ def test_a_sync_that_the_disk_refuses_is_an_error(tmp_path, monkeypatch):
     with Records(tmp_path) as records:
         records.offers.append(offer())
         records.db.sync()
-        monkeypatch.setattr("os.fsync", refuse)
+        monkeypatch.setattr("records.database._sync_file", refuse)
         with pytest.raises(RecordsError, match="the disk is gone"):
             records.db.sync()
 

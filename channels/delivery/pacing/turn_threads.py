@@ -5,7 +5,7 @@ import time
 from collections import deque
 from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from typing import Any, TypeVar
 
 from channels.delivery.pacing.relay import relay, settle
@@ -18,16 +18,26 @@ BUILT_IN_THREADS, MODEL_THREADS = 2, 128
 # The second thread serves only to get past a turn that has taken this long.
 HEAD_START_SECONDS = 0.2
 # Turns that follow each other find the processor's caches warm. Then the loop catches up.
-SHIFT_SECONDS, BREAK_SECONDS = 0.02, 0.002
+SHIFT_SECONDS = 0.02
 BACKLOG_TURNS = 50
 
 
 class TurnThreads:
-    """`give_way` is awaited before each shift of turns, so that more urgent work goes first."""
+    """`give_way` is awaited before each shift of turns, so that more urgent work goes first.
 
-    def __init__(self, give_way: Callable[[], Awaitable[None]], *, uses_model: bool) -> None:
+    A shift of built-in turns runs inside `together()`. If that fails, so do its turns.
+    """
+
+    def __init__(
+        self,
+        give_way: Callable[[], Awaitable[None]],
+        together: Callable[[], AbstractContextManager[None]],
+        *,
+        uses_model: bool,
+    ) -> None:
         count = MODEL_THREADS if uses_model else BUILT_IN_THREADS
         self._give_way = give_way
+        self._together = together
         self._uses_model = uses_model
         self._pool = ThreadPoolExecutor(count, thread_name_prefix="turn")
         self._free = asyncio.Semaphore(count)
@@ -65,11 +75,10 @@ class TurnThreads:
             if not shift.done():
                 self._hand_back()  # those before the slow one
                 await asyncio.wait([shift], timeout=HEAD_START_SECONDS)
-            await asyncio.sleep(BREAK_SECONDS)
 
     def _work_a_shift(self) -> None:
         ends = time.monotonic() + SHIFT_SECONDS
-        with suppress(IndexError):  # none is left
+        with self._together(), suppress(IndexError):  # none is left
             while time.monotonic() < ends:
                 future, turn = self._waiting.popleft()
                 try:
@@ -77,10 +86,11 @@ class TurnThreads:
                 except Exception as error:
                     self._taken.append((future, error))
 
-    def _end_shift(self, _: object) -> None:
+    def _end_shift(self, shift: asyncio.Future[None]) -> None:
         self._free.release()
-        self._hand_back()
+        self._hand_back(None if shift.cancelled() else shift.exception())
 
-    def _hand_back(self) -> None:
+    def _hand_back(self, failure: BaseException | None = None) -> None:
         while self._taken:
-            settle(*self._taken.popleft())
+            future, outcome = self._taken.popleft()
+            settle(future, failure or outcome)
