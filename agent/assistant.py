@@ -277,7 +277,7 @@ class Assistant:
     def _heard(
         self, envelope: Envelope, text: str, prefaces: Sequence[str | Say] = (), spoken: str = ""
     ) -> Heard:
-        conversation, trace, ref = envelope.conversation, Trace(), self.records.orders.new_ref()
+        conversation, trace, ref = envelope.conversation, Trace(), self.records.offers.new_ref()
         # A new quote takes the reference of the reply that first shows it.
         blank = Sale(ref, conversation, envelope.channel)
         context = memory.recall(self.records, conversation, blank, self._lifetime)

@@ -3,7 +3,7 @@
 import re
 import secrets
 import sqlite3
-from collections import deque
+from collections import OrderedDict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
@@ -21,6 +21,7 @@ from records.subject import STEP_ROWS, DataSubject, decode, encode
 # No digits, so a reference never reads as a figure; no vowels, so it never spells a word.
 REF_LETTERS = "BCDGHJMNQRSTVWXZ"
 REF_LENGTH = 6
+_REFS_REMEMBERED = 256  # handed out, and perhaps not yet recorded
 _AS_LETTERS = str.maketrans("0123456789abcdef", REF_LETTERS)
 
 
@@ -102,15 +103,17 @@ class Offers(DataSubject):
     def __init__(self, db: Database) -> None:
         super().__init__(db)
         self.chain = Chain(db)
-        self._handed_out: deque[str] = deque(maxlen=256)
+        self._handed_out: OrderedDict[str, None] = OrderedDict()
 
     def new_ref(self) -> str:
-        """Return an unused reference, for a reply that must quote its own."""
+        """Return a reference that no reply and no quote has."""
+        sql = "SELECT 1 FROM entries WHERE ref = ? UNION ALL SELECT 1 FROM orders WHERE ref = ?"
         while True:
             ref = secrets.token_hex(REF_LENGTH // 2).translate(_AS_LETTERS)
-            taken = self.db.value("SELECT 1 FROM entries WHERE ref = ?", (ref,))
-            if not taken and ref not in self._handed_out:
-                self._handed_out.append(ref)
+            if not self.db.value(sql, (ref, ref)) and ref not in self._handed_out:
+                self._handed_out[ref] = None
+                if len(self._handed_out) > _REFS_REMEMBERED:
+                    self._handed_out.popitem(last=False)
                 return ref
 
     def append(self, offer: Offer, message_ids: Sequence[str] = ()) -> Offer:
@@ -127,7 +130,7 @@ class Offers(DataSubject):
             offer.tools,
             digest(*words),
         )
-        with self.db.transaction():
+        with self.db.joined():
             at = self.db.now()
             link = self.chain.append(EntryKind.OFFER, terms, at, ref)
             self.db.execute("INSERT INTO offer_words VALUES (?, ?, ?, ?, ?, ?)", (link.seq, *words))

@@ -51,15 +51,9 @@ class Orders(DataSubject):
         super().__init__(db)
         self._offers = offers
 
-    def new_ref(self) -> str:
-        """Return a reference that no reply and no quote has."""
-        while self._revision(ref := self._offers.new_ref()):
-            pass
-        return ref
-
     def save(self, sale: Sale) -> Sale:
         """Store the next revision. Raises StaleError unless `sale` came from the latest one."""
-        with self.db.transaction():
+        with self.db.joined():
             if self._revision(sale.ref) != sale.revision:
                 raise StaleError(f"{sale.ref} was changed by someone else. Open it again.")
             return self._write(sale, self.db.now())

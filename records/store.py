@@ -28,6 +28,7 @@ from records.outbox import Outbox, State
 from records.rewinds import Rewinds
 from records.schema import prepare
 from records.settings import RecordsSettings
+from records.standing import Standing, standing
 from records.subject import DataSubject
 from records.switches import Switch, Switches
 from records.tokens import Tokens
@@ -95,6 +96,9 @@ class Records:
     def transaction(self) -> AbstractContextManager[None]:
         """Make every write inside the block one commit. Blocks nest."""
         return self.db.transaction()
+
+    def standing(self, conversation: str) -> Standing:
+        return standing(self.db, conversation)
 
     def statement(self, offer: Offer) -> OfferStatement:
         return OfferStatement(

@@ -8,7 +8,6 @@ from channels.delivery.transport import Content
 from records.offers import Filter
 from records.outbox import Purpose, State
 from records.store import Records
-from records.switches import Switch
 
 
 class CallReason(StrEnum):
@@ -36,17 +35,13 @@ def dispatch(
 
     Nothing overtakes a held reply, even once pilot mode is off.
     """
-    if records.switches.is_on(Switch.PILOT) or records.held.pending(conversation):
+    standing = records.standing(conversation)
+    if standing.pilot or standing.has_held_reply:
         records.held.add(ref, conversation, text, {"parts": parts, "sku": sku})
-        if not records.inbox.reason_flagged(conversation):
+        if not standing.flagged_for:
             records.inbox.flag(conversation, CallReason.PILOT)
     else:
         records.outbox.add(ref, conversation, Purpose.STOCK if sku else Purpose.REPLY, parts, sku)
-
-
-def is_quiet(records: Records, conversation: str) -> bool:
-    """Whether the assistant must not speak to this customer now."""
-    return records.switches.is_on(Switch.PAUSE) or records.handoffs.get(conversation) is not None
 
 
 def take_over(records: Records, conversation: str, timeout: timedelta, staff: str) -> None:

@@ -23,6 +23,7 @@ class DiscreetFormatter(logging.Formatter):
 
 
 def start_logging() -> None:
+    logging.logThreads = logging.logProcesses = logging.logMultiprocessing = False  # never shown
     handler = logging.StreamHandler()
     handler.setFormatter(DiscreetFormatter())
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)

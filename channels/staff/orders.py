@@ -72,7 +72,7 @@ class OrderDesk:
         return Opened(sale, self._assistant.scene_for(sale.conversation).quote(sale.asked).lines)
 
     def new_ref(self) -> str:
-        return self._records.orders.new_ref()
+        return self._records.offers.new_ref()
 
     def create(self, ref: str = "", conversation: str = COUNTER) -> Sale:
         """Start a counter draft. With a `ref` from `new_ref`, a repeat returns the same one."""

@@ -2,7 +2,7 @@
 
 import asyncio
 from base64 import b64decode
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import Awaitable, Callable
 from contextlib import aclosing, suppress
 from dataclasses import dataclass
 from typing import TypeVar
@@ -10,6 +10,7 @@ from urllib.parse import quote
 
 import aiohttp
 import orjson
+from aiohttp.abc import AbstractStreamWriter
 from yarl import URL
 
 from channels.delivery.loose import Loose
@@ -32,7 +33,6 @@ T = TypeVar("T")
 MEDIA_DOMAINS = (".fbsbx.com", ".fbcdn.net", ".whatsapp.net")
 MAX_REDIRECTS = 3
 DOWNLOAD_SECONDS = 60
-_JSON = {"Content-Type": "application/json"}
 
 
 class MetaRefusedError(RefusedError):
@@ -48,6 +48,29 @@ class MetaRefusedError(RefusedError):
 class Subscription:
     apps: dict[str, str]  # the name of each app that gets the account's webhooks, by id
     own_app: str  # the id of the token's app; empty if Meta did not say
+
+
+class _Body(aiohttp.Payload):
+    """A message's JSON. It calls `leaving` in the instant before it is written."""
+
+    def __init__(self, message: Content, leaving: Callable[[], None]) -> None:
+        self._data = orjson.dumps({"messaging_product": "whatsapp", **message})
+        super().__init__(self._data, content_type="application/json")
+        self._leaving = leaving
+        self.has_left = self.is_withdrawn = False
+
+    @property
+    def size(self) -> int:
+        return len(self._data)
+
+    def decode(self, encoding: str = "utf-8", errors: str = "strict") -> str:
+        return self._data.decode(encoding, errors)
+
+    async def write(self, writer: AbstractStreamWriter) -> None:
+        if not self.is_withdrawn:
+            self._leaving()
+            self.has_left = True
+            await writer.write(self._data)
 
 
 def may_receive_token(url: URL, api_url: URL) -> bool:
@@ -66,6 +89,7 @@ class Graph:
     def __init__(self, settings: WhatsAppSettings) -> None:
         self._api = settings.api_url
         self._number = f"{settings.api_url}/{quote(settings.phone_id, safe='')}"
+        self._messages = URL(f"{self._number}/messages")
         self._session = aiohttp.ClientSession(
             # Callers bound their own concurrency, so a send never waits here for a connection.
             connector=aiohttp.TCPConnector(limit=0),
@@ -89,7 +113,7 @@ class Graph:
         if upload := body.pop("upload", None):
             kind = body["type"]
             body[kind] = {**body[kind], "id": await self._upload(upload)}
-        answer = await self._post_message(body, leaving)
+        answer = await self._post_message(_Body(body, leaving))
         sent_id = answer["messages"].first["id"].text
         if not sent_id:
             raise TransportError("Meta's answer names no message")
@@ -112,8 +136,8 @@ class Graph:
 
     async def mark_read(self, message_id: str, *, typing: bool) -> None:
         indicator = {"typing_indicator": {"type": "text"}} if typing else {}
-        mark = _body({"status": "read", "message_id": message_id, **indicator})
-        await self._call(f"{self._number}/messages", mark, _JSON)
+        mark = {"status": "read", "message_id": message_id, **indicator}
+        await self._call(self._messages, _Body(mark, lambda: None))
 
     async def describe_number(self) -> str:
         answer = await self._call(f"{self._number}?fields=verified_name,display_phone_number")
@@ -165,37 +189,22 @@ class Graph:
                 url = url.join(URL(response.headers["Location"], encoded=True))
         raise TransportError("the download was redirected too often")
 
-    async def _post_message(self, message: Content, leaving: Callable[[], None]) -> Loose:
-        data = _body(message)
-        headers = {**_JSON, "Content-Length": str(len(data))}
-        left = over = False
-
-        async def body() -> AsyncIterator[bytes]:
-            nonlocal left
-            if not over:
-                leaving()
-                left = True
-                yield data
-
+    async def _post_message(self, body: _Body) -> Loose:
         try:
-            return await self._call(f"{self._number}/messages", body(), headers)
+            return await self._call(self._messages, body)
         except TransportError as error:
-            if left or isinstance(error, RefusedError):
+            if body.has_left or isinstance(error, RefusedError):
                 raise
             raise UnreachableError(str(error)) from None
         finally:
-            over = True
+            body.is_withdrawn = True
 
     async def _call(
-        self,
-        url: str,
-        body: bytes | AsyncIterator[bytes] | aiohttp.FormData | None = None,
-        headers: dict[str, str] | None = None,
-        method: str = "GET",
+        self, url: str | URL, body: _Body | aiohttp.FormData | None = None, method: str = "GET"
     ) -> Loose:
         try:
             async with self._session.request(
-                "POST" if body else method, url, data=body, headers=headers, allow_redirects=False
+                "POST" if body else method, url, data=body, allow_redirects=False
             ) as response:
                 answer = Loose.parse(await response.read())
         except (aiohttp.ClientError, TimeoutError) as error:
@@ -203,10 +212,6 @@ class Graph:
         if response.status != 200 or answer["error"]:
             raise MetaRefusedError(response.status, _error_code(answer["error"]))
         return answer
-
-
-def _body(message: Content) -> bytes:
-    return orjson.dumps({"messaging_product": "whatsapp", **message})
 
 
 def _error_code(error: Loose) -> int | None:

@@ -8,7 +8,7 @@ from functools import partial
 from agent.assistant import Assistant
 from agent.requests import Why
 from agent.turns.turn import Turn
-from channels.delivery.dispatch import CallReason, dispatch, is_quiet
+from channels.delivery.dispatch import CallReason, dispatch
 from channels.delivery.incoming.batches import FLOOD, Batch, Plan, next_batch
 from channels.delivery.transport import Format, Pdf
 from channels.files.pages import FileFault, Opened
@@ -68,8 +68,8 @@ class Answers:
             return None
         unheard = [note for note in batch.voice_notes if note.id not in heard]
         unopened = [file for file in batch.files if file.id not in opened]
-        if unopened and is_quiet(self._records, conversation):  # a person will open them
-            unopened = []
+        if unopened and self._records.standing(conversation).is_quiet:
+            unopened = []  # a person will open them
         if unheard or unopened:
             return Unheard(unheard, unopened)
         files = [opened.get(file.id, FileFault.UNKNOWN) for file in batch.files]
@@ -114,7 +114,7 @@ class Answers:
         if batch.plan is Plan.TOO_OLD:
             self._keep_quiet(conversation, batch, text, CallReason.LATE)
             return None
-        if batch.plan is not Plan.REPLAY and is_quiet(self._records, conversation):
+        if batch.plan is not Plan.REPLAY and self._records.standing(conversation).is_quiet:
             self._keep_quiet(conversation, batch, text, CallReason.PAUSED)
             return None
         turn = self._turn(conversation, batch, text, heard, files)

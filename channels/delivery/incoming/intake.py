@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import timedelta
 
-from channels.delivery.dispatch import is_quiet, take_over
+from channels.delivery.dispatch import take_over
 from channels.delivery.incoming.automatic import AutomaticMessages
 from channels.delivery.outgoing.fates import Fates
 from channels.delivery.updates import (
@@ -24,7 +24,6 @@ from channels.delivery.updates import (
 from channels.health.board import Board, ServiceFault
 from records.offers import Filter, Offer
 from records.store import Records
-from records.switches import Switch
 
 BUSINESS_APP = "app"  # who has a conversation when staff wrote from the phone
 
@@ -107,7 +106,8 @@ class Intake:
             if received.tap and (words := self._restated(conversation, received.tap)):
                 message = replace(message, text=words)
             records.inbox.add(conversation, message)
-            unseen = is_quiet(records, conversation) or records.switches.is_on(Switch.PILOT)
+            standing = records.standing(conversation)
+            unseen = standing.is_quiet or standing.pilot
             taken.to_answer[conversation] = "" if unseen or received.stands_for else received.id
 
     def _restated(self, conversation: str, tap: Tap) -> str:

@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 
 from channels.delivery.dispatch import CallReason
@@ -19,7 +19,6 @@ from records.database import RecordsError
 from records.inbox import WINDOW
 from records.outbox import Outbound, Purpose, State
 from records.store import Records
-from records.switches import Switch
 
 log = logging.getLogger(__name__)
 
@@ -80,11 +79,11 @@ class Courier:
         """Return the message to send now, or the seconds until there is one, or None."""
         outbox = self._records.outbox
         queued = [message for message in outbox.queued(conversation) if self._stands(message)]
+        if not queued:
+            return None
         # Templates queue apart, so that one which is always refused holds up no reply.
         firsts = {message.is_template: message for message in reversed(queued)}.values()
-        message = min(firsts, key=lambda first: (first.due_at, first.queued_at), default=None)
-        if message is None:
-            return None
+        message: Outbound = min(firsts, key=lambda first: (first.due_at, first.queued_at))
         if (wait := message.due_at - self._records.db.now()) > 0:
             return wait
         address = self._address(message)
@@ -92,7 +91,7 @@ class Courier:
             self._metrics.sends.labels("expired").inc()
             self._fates.give_up(message, None if message.is_template else WINDOW_CLOSED)
             return 0.0
-        message = replace(message, attempts=message.attempts + 1)
+        message = message._replace(attempts=message.attempts + 1)
         self._holding.hold(message.label)
         outbox.start_sending(message.tag)
         return Parcel(message, address, len(queued) > 1)
@@ -102,14 +101,13 @@ class Courier:
         records, conversation = self._records, message.conversation
         if message.purpose not in (Purpose.REPLY, Purpose.STOCK):
             return True
-        handoff = records.handoffs.get(conversation)
-        taken = bool(handoff and handoff.taken_by)
-        if not taken and not records.switches.is_on(Switch.PAUSE):
+        standing = records.standing(conversation)
+        if not standing.taken_by and not standing.paused:
             return True
         records.outbox.set_state(message.tag, State.DISCARDED)
         if message.sku:
             self._fates.restore_alert(message)
-        elif not taken:
+        elif not standing.taken_by:
             records.inbox.flag(conversation, CallReason.PAUSED)
         return False
 

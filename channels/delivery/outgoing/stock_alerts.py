@@ -2,7 +2,7 @@
 
 from agent.assistant import Assistant
 from catalog.product import Product
-from channels.delivery.dispatch import dispatch, is_quiet
+from channels.delivery.dispatch import dispatch
 from channels.delivery.transport import Format, Reply, Template
 from channels.health.board import Board, ServiceFault
 from channels.settings import DeliverySettings
@@ -31,7 +31,7 @@ class AlertSender:
             if product is None or not product.in_stock:
                 continue
             window = inbox.window(alert.conversation)
-            if window is None or is_quiet(self._records, alert.conversation):
+            if window is None or self._records.standing(alert.conversation).is_quiet:
                 continue
             if inbox.is_open(window):
                 self._in_words(alert)
