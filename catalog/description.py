@@ -2,7 +2,15 @@
 
 from catalog.families import UNLISTED
 from catalog.heading import Heading
-from catalog.lexicon import BRANDS, LETTERED_WORDS, LINKS, OF_WORDS, WORKING_NOUNS, sense
+from catalog.lexicon import (
+    ABBREVIATIONS,
+    BRANDS,
+    LETTERED_WORDS,
+    LINKS,
+    OF_WORDS,
+    WORKING_NOUNS,
+    sense,
+)
 from catalog.pieces import Piece
 from catalog.product import Attribute
 from catalog.statements import NOTHING, Statement, WordStatement, noun_statement, word_statement
@@ -56,6 +64,8 @@ class Description:
         if len(piece.text) == 1 and self.pieces[at - 1].text in LETTERED_WORDS:  # TIPO E
             is_name = self.pieces[at + 1].kind != "word" or self.gaps[at + 1].strip()
             return Statement(piece.written, (), (piece.text,)) if is_name else piece.said
+        if self.noun in ABBREVIATIONS.get(piece.text, ()):  # the D of PNEU D
+            return word_statement(piece.written, piece.text, self.noun, "").said
         return piece.said if at else Statement(piece.written)
 
     def _note(self, at: int, read: WordStatement, is_linked: bool) -> None:

@@ -16,6 +16,7 @@ from catalog.statements import NOTHING, Statement, figures_statement
 from units.registry import Dimension
 from units.text import fold
 
+_SURE_UNITS = ("mm", "cm", "kg", "ml", "va", "cv")  # no reference ends so
 _TERMS = attrgetter("terms")
 
 
@@ -39,6 +40,8 @@ def _label(read: Description, at: int, text: str, family: Family) -> str:
     if len(before) == 1 and "=" in read.gaps[at]:
         return LABELS.get(before + "=", "")
     label = LABELS.get(before, "")
+    if label == "reference" and text.endswith(_SURE_UNITS):
+        return ""  # NOBREAK NBR 1200VA
     after = read.pieces[at + 1]
     if label == "pack_count" and after.root == read.noun:
         return label  # PCT 100 LIXAS

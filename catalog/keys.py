@@ -12,6 +12,7 @@ UNEXPLAINED = "?"  # a bare number that no rule explains
 FIGURE = "#"  # the number as written, whatever its unit
 TWICE = "2"  # the row has this size twice, as in 4X4
 RANGE = "~"
+NARROWEST = "<"  # the least side of a block
 TWO_ENDS = "two ends"
 _NO_FIGURE = (Kind.PACK_COUNT, Kind.OTHER)
 

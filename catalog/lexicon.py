@@ -106,6 +106,7 @@ CONTAINERS, SOLD_CONTAINERS, BULK_GOODS, VAGUE_NOUNS, USUAL_WORDS, WORKING_NOUNS
 TRAILING_NOUNS = frozenset(map(stem, _CLASSES["trailing"]))
 BRANDED_CONTAINERS = frozenset(map(stem, _CLASSES["branded"]))
 WHOLE_WORDS = frozenset(map(stem, _CLASSES["whole"]))
+SIZING_WORDS = frozenset(map(stem, _CLASSES["sizing"]))
 COUNTED_WORDS = frozenset(map(stem, _CLASSES["counted"]))
 UNDERSTOOD_WORDS = frozenset(map(stem, _CLASSES["understood"]))
 KNOWN_STEMS = frozenset(map(stem, SPELLINGS))

@@ -30,7 +30,7 @@ _SLASHED = [(a, b, stem_set(c)) for a, b, c in read_table("trade/slashed.tsv", 3
 _NAMED_KINDS = {kind.value: kind for kind in Kind if kind is not Kind.PACK_COUNT}
 _RELABELLED = (None, Kind.SIZE, Kind.DIAMETER, Kind.THICKNESS)
 _MEASURING = frozenset(WORD_MEASURES)
-_KEYED = frozenset({"ordered", "ends"})  # the traits that add keys
+_KEYED = frozenset({"ordered", "ends", "walled"})  # the traits that add keys
 _LONGEST_SIZE = 5  # digits; a longer number is a maker's reference
 _REMEMBERED = 131072
 _counted_words = cache(stems_of)
@@ -136,6 +136,9 @@ def _size_keys(sizes: list[Size], family: Family) -> list[str]:
     for size in sizes:
         own = keys.row_keys(size, "ordered" in family.traits)
         found += [keys.TWICE + key if key in found else key for key in own] if found else own
+    if "walled" in family.traits:
+        narrowest = min(sizes, key=lambda size: size.written.value)
+        found += [keys.NARROWEST + keys.measure_key(each) for each in narrowest.readings]
     if "ends" in family.traits:
         ends = {size.written.figure for size in sizes if size.kind is Kind.DIAMETER}
         if len(ends) > 1 and sizes[0].written.place:
@@ -177,6 +180,8 @@ def figures_statement(text: str, family: Family, label: str) -> Statement:
             attributes.append(Attribute(kind, written.text, written, *size.readings[:1]))
         if written.unit and written.unit.singular:
             terms += _counted_words(written.unit.singular)
+    if family.letters and text.endswith(" pol") and not measures[-1].unit:  # it was "polido"
+        terms += sense("pol").possible
     return Statement(spelled, (), tuple(terms), tuple(_size_keys(sizes, family)), tuple(attributes))
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from catalog import keys
-from catalog.lexicon import SOLD_CONTAINERS, TRADE_NAMES, USUAL_WORDS, WITHOUT
+from catalog.lexicon import BRANDS, SOLD_CONTAINERS, TRADE_NAMES, USUAL_WORDS, WITHOUT
 from catalog.pins import LAYOUTS
 from catalog.product import Kind
 from catalog.varieties import COLOURS, CONTRASTS, MATERIALS, Contrast
@@ -17,6 +17,9 @@ from units.registry import Dimension
 
 # The endings that make a verb's noun: aterrar and aterro, vedar and vedação.
 _DEEDS = ("o", "a", "e", "acao", "agem", "amento", "imento", "ura")
+_MAKERS = frozenset(
+    words[0] for words, brand in BRANDS.items() if len(words) == 1 and not brand.is_also_word
+)
 
 
 @dataclass(slots=True)
@@ -40,10 +43,11 @@ def _may_describe(packaging: Term, query: Query) -> bool:
 
 
 def _of_the_brand_named(rows: Rows, terms: Sequence[Term]) -> Rows:
-    """A brand used as a noun stands for others of its kind only when the shop lacks it."""
+    """A brand, alone or in "telha Brasilit", stands for its kind only when the shop lacks it."""
     for term in terms:
-        if term.meaning.synonyms and term.meaning.stems[:1] in TRADE_NAMES:
-            rows = rows & term.meaning.as_typed or rows
+        meaning = term.meaning
+        if meaning.synonyms and (meaning.stems[:1] in TRADE_NAMES or meaning.stems[-1] in _MAKERS):
+            rows = rows & meaning.as_typed or rows
     return rows
 
 

@@ -8,7 +8,7 @@ from itertools import pairwise
 from operator import attrgetter
 from typing import TypeVar
 
-from catalog.lexicon import BRANDS, KNOWN_STEMS, SET_NOUNS, SHORTEST_CUT, completions, sense
+from catalog.lexicon import ABBREVIATIONS, BRANDS, KNOWN_STEMS, SET_NOUNS, SHORTEST_CUT, completions
 from catalog.product import Product
 from catalog.varieties import COLOURS, COMPOUNDS
 from index.ladders import Ladders, Ranges
@@ -17,8 +17,16 @@ from index.rows import NO_ROWS, Rows, any_of
 
 _Key = TypeVar("_Key")
 _CODE_START = re.compile(r"([a-z]*)(\d+)")
+# What may follow a code's series. One digit after a dot is more likely a decimal.
+_VARIANT = re.compile(r"[a-z/-]|\.\d\d")
 _SHORTEST_CODE_PART = 3
 _LISTED = KNOWN_STEMS.union(brand[0] for brand in BRANDS if len(brand) == 1)
+# These start no other word. Where the table weighs several meanings, as for INT, it has them all.
+_SETTLED = _LISTED.union(
+    short
+    for short, entries in ABBREVIATIONS.items()
+    if "" in entries and (entries[""].is_certain or entries[""].meanings[1:])
+)
 
 
 def _bitmaps(lists: dict[_Key, list[int]]) -> dict[_Key, Rows]:
@@ -139,7 +147,7 @@ class Postings:
             codes[letters].append(start.string)
             if letters[1:] or _SHORTEST_CODE_PART < len(digits) < len(start.string):
                 codes[digits].append(start.string)
-            if letters and start.string[start.end() :][:1].isalpha():
+            if letters and _VARIANT.match(start.string, start.end()):
                 codes[start[0]].append(start.string)
         return dict(codes)
 
@@ -147,9 +155,7 @@ class Postings:
         """Return the rows with what may be the start of this word: PED for pedreiro."""
         starts = (word[:length] for length in range(shortest, len(word)))
         return any_of(
-            self.words[start]
-            for start in starts
-            if start in self.words and start not in _LISTED and sense(start).certain == (start,)
+            self.words[start] for start in starts if start in self.words and start not in _SETTLED
         )
 
     def merge(self, word: str, into: str) -> None:

@@ -22,6 +22,7 @@ _LOW_MAINS = (110, 115, 120, 127)
 _VOLT = unit_named("V")
 _LOW_VOLTAGES = [Measure(Fraction(volts), _VOLT, 0, 0, str(volts)) for volts in _LOW_MAINS]
 _HORSES = (Dimension.CV, Dimension.HP, Dimension.HORSE)
+_COUNTS = [unit_named(name) for name in ("tomadas", "teclas", "polos", "furos", "vias")]
 _LARGEST_GAUGE = 24
 _BOX_SIDES = ("2", "3", "4")
 _PACK = re.compile(rf"\b(?:{'|'.join(PACK_WORDS)})[./ ]{{0,3}}$", re.IGNORECASE)
@@ -38,6 +39,7 @@ class _Lookup:
     leading: list[str]
     stated: str
     points: list[tuple[str, float]]  # to look up in ranges such as 8 A 12 MM
+    counts: list[str]  # the same figure as a count, which is no side of a 4x2
     in_code: str  # a number that is no size here, and so may be part of a code
 
 
@@ -100,7 +102,9 @@ def _lookup(
     stated = keys.STATED + keys.measure_key(measure) if measure.unit else ""
     in_ranges = [] if measure.place or is_repeat else points
     in_code = "" if readings else measure.figure
-    return _Lookup(found, fallback, leading, stated, in_ranges, in_code)
+    is_side = measure.place and not readings
+    counts = [keys.measure_key(measure.in_unit(unit)) for unit in _COUNTS] if is_side else []
+    return _Lookup(found, fallback, leading, stated, in_ranges, counts, in_code)
 
 
 # A measure without its span, in a form that is cheap to hash: its figure, its value as a ratio,
@@ -121,8 +125,12 @@ def _asked(measure: Measure, text: str) -> tuple[_Asked, ...]:
     return ((figure, ratio, unit, place, bool(is_half), bool(is_pack)),)
 
 
+def _is_wall(size: Size) -> bool:
+    return size.kind is Kind.SIZE and size.written.value <= _LARGEST_GAUGE
+
+
 def _lookups(
-    asked: tuple[_Asked, ...], family: Family, is_bore: bool
+    asked: tuple[_Asked, ...], family: Family, is_alone: bool
 ) -> Iterator[tuple[Size, _Lookup]]:
     """Read one chain of figures, or one figure that stands alone."""
     measures = [
@@ -134,7 +142,7 @@ def _lookups(
     if any(halves):
         said = [_twin(m) if is_half else m for m, is_half in zip(measures, halves, strict=True)]
         twins = read_sizes(said, family)
-    elif is_bore and len(sizes) == 1:
+    elif is_alone and "bore" in family.traits and len(sizes) == 1:
         sizes = [Size(sizes[0].written, sizes[0].kind, sizes[0].readings[:1])]
     chain: list[str] = []
     for at, size in enumerate(sizes):
@@ -142,11 +150,17 @@ def _lookups(
         chain = chain if measure.place > 1 else []
         is_repeat = measure.figure in chain and size.kind not in (Kind.SECTION, Kind.LENGTH)
         chain.append(measure.figure)
-        yield size, _lookup(size, twins[at] if halves[at] else None, family, is_repeat, packs[at])
+        lookup = _lookup(size, twins[at] if halves[at] else None, family, is_repeat, packs[at])
+        if is_alone and "walled" in family.traits and _is_wall(size):
+            lookup.keys, lookup.fallback = [keys.NARROWEST + key for key in lookup.keys], []
+        yield size, lookup
 
 
 def _confirming(postings: Postings, size: Size, lookup: _Lookup) -> Requirement:
     rows = postings.sized(lookup.keys)
+    if lookup.counts:
+        bare = postings.sized([keys.UNEXPLAINED + size.written.figure])
+        rows -= postings.sized(lookup.counts) - bare
     for dimension, point in lookup.points:
         if inside := postings.ranges.around(dimension, point):
             rows |= inside
@@ -160,9 +174,9 @@ def _confirming(postings: Postings, size: Size, lookup: _Lookup) -> Requirement:
 
 
 def _required(
-    postings: Postings, asked: tuple[_Asked, ...], family: Family, is_bore: bool
+    postings: Postings, asked: tuple[_Asked, ...], family: Family, is_alone: bool
 ) -> list[Requirement]:
-    return [_confirming(postings, *each) for each in _lookups(asked, family, is_bore)]
+    return [_confirming(postings, *each) for each in _lookups(asked, family, is_alone)]
 
 
 class Sizer:
@@ -175,7 +189,7 @@ class Sizer:
     def require(self, measures: Sequence[Measure], text: str, family: Family) -> list[Requirement]:
         """Return, for each measure found in `text`, the rows that confirm it."""
         requirements = []
-        is_bore = len(measures) == 1 and "bore" in family.traits
+        is_alone = len(measures) == 1
         spans: tuple[Measure, ...] = ()
         chain: tuple[_Asked, ...] = ()
         for following, measure in enumerate(measures, 1):
@@ -183,7 +197,7 @@ class Sizer:
             spans, chain = spans + (measure,) * len(asked), chain + asked
             if following < len(measures) and measures[following].place > 1:
                 continue
-            for at, known in enumerate(self._required(chain, family, is_bore)):
+            for at, known in enumerate(self._required(chain, family, is_alone)):
                 span, size, likeliest = spans[at], known.size, known.likeliest
                 if span.upper is not None and span.unit:  # that very range, before wider ones
                     likeliest = self._sizes.get(keys.range_key(span))

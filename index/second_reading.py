@@ -21,7 +21,10 @@ Reading = tuple[Query, Match]
 def _after_its_noun(term: Term, query: Query) -> Term | None:
     """Return the "marrom" of "cano marrom". A single word of slang leaves nothing to doubt."""
     items = read_items(query.typed(term))
-    return Term(term.meaning, term.start + items[1].start, term.end) if items[1:] else None
+    if not items[1:]:
+        return None
+    rest = replace(term.meaning, stems=term.meaning.stems[1:] or term.meaning.stems)
+    return Term(rest, term.start + items[1].start, term.end)
 
 
 class SecondReader:

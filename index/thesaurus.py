@@ -13,6 +13,7 @@ from catalog.keys import FIGURE, UNEXPLAINED
 from catalog.lexicon import (
     BRAND_STARTS,
     BRANDS,
+    FIRST_WORD,
     KNOWN_STEMS,
     NOUNS,
     SHORTEST_CUT,
@@ -151,6 +152,9 @@ class Thesaurus:
             both = postings.words.get(pair[0], NO_ROWS) & postings.words.get(pair[1], NO_ROWS)
             own, anywhere = own | both, anywhere | both
             heads |= both & postings.heads.get(pair[0], NO_ROWS)
+        if (word,) in TRADE_NAMES and word in NOUNS:  # IMPERM SIKATOP is a sikatop
+            kinds = sense(word, FIRST_WORD).nouns
+            heads |= own & any_of(postings.heads.get(kind, NO_ROWS) for kind in kinds)
         if word in postings.aparts:
             heads -= postings.aparts[word]
         is_noun = word in NOUNS or bool(pair and pair[0] in NOUNS and heads)
@@ -177,6 +181,7 @@ class Thesaurus:
         if not first.is_noun:
             anywhere_if_word = product if phrase[0][1:] else NO_ROWS  # the T of 2P+T is no product
             product = postings.heads.get(phrase[0], NO_ROWS) or anywhere_if_word
+            product |= self._unsaid.products(phrase[0])
         if phrase[:2] in APART:
             product |= postings.heads.get(phrase[0], NO_ROWS)
         for word in rest:

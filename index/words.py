@@ -2,8 +2,9 @@
 
 import re
 from bisect import bisect_left
+from collections.abc import Callable
 from copy import copy
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 
 from catalog.lexicon import ABBREVIATIONS, BRANDS, KNOWN_STEMS, SHORTEST_CUT, WITHOUT, sense, stem
 from index.items import QueryPart, read_items
@@ -33,12 +34,33 @@ def either(stems: tuple[str, ...], meanings: list[Meaning]) -> Meaning:
     )
 
 
+def _by_ear(thesaurus: Thesaurus, speller: Speller, absent: Meaning) -> Meaning:
+    """Try the other spellings of a word that the catalogue lacks: brocha is broxa."""
+    alike = [thesaurus.meaning(stem(word)) for word in speller.by_ear(absent.stems[0])]
+    return either(absent.stems, alike) if any(each.anywhere for each in alike) else absent
+
+
+def _meaning(thesaurus: Thesaurus, speller: Callable[[], Speller], key: str, word: str) -> Meaning:
+    meaning = thesaurus.meaning(key)
+    is_listed = key in KNOWN_STEMS or key in thesaurus.words
+    if not meaning.anywhere and (is_listed or key in thesaurus.slang):
+        meaning = _by_ear(thesaurus, speller(), meaning)
+    if is_listed:
+        return meaning
+    wholes = [each for each in sense(word).possible if each != key] if key.isalpha() else []
+    if wholes and len(key) >= SHORTEST_CUT and word in real_words():
+        return meaning  # "monta" is a word of its own, and no montante
+    if len(wholes) == 1 and meaning.anywhere.issubset(thesaurus.meaning(wholes[0]).anywhere):
+        return thesaurus.meaning(wholes[0])
+    return either((key,), [meaning, *map(thesaurus.meaning, wholes)]) if wholes else meaning
+
+
 class Words:
     def __init__(self, thesaurus: Thesaurus) -> None:
-        self._look_up_in(thesaurus)
         self._postings = postings = thesaurus.postings
         # Built at the first misspelt word, and shared with this object's copies.
         self.speller = cache(lambda: Speller(postings, thesaurus.slang))
+        self._look_up_in(thesaurus)
         spelled_right = postings.words.keys() - postings.mended.keys()
         self.known = KNOWN_STEMS | thesaurus.slang | spelled_right | _BRAND_WORDS
         self._findable = sorted(postings.words.keys() | thesaurus.words)
@@ -51,19 +73,7 @@ class Words:
 
     def _look_up_in(self, thesaurus: Thesaurus) -> None:
         self._thesaurus = thesaurus
-        self.meaning = lru_cache(_MOST_REMEMBERED)(self._meaning)
-
-    def _meaning(self, key: str, word: str) -> Meaning:
-        thesaurus = self._thesaurus
-        meaning = thesaurus.meaning(key)
-        if key in KNOWN_STEMS or key in thesaurus.words:
-            return meaning if meaning.anywhere else self._by_ear(meaning)
-        wholes = [each for each in sense(word).possible if each != key] if key.isalpha() else []
-        if wholes and len(key) >= SHORTEST_CUT and word in real_words():
-            return meaning  # "monta" is a word of its own, and no montante
-        if len(wholes) == 1 and meaning.anywhere.issubset(thesaurus.meaning(wholes[0]).anywhere):
-            return thesaurus.meaning(wholes[0])
-        return either((key,), [meaning, *map(thesaurus.meaning, wholes)]) if wholes else meaning
+        self.meaning = lru_cache(_MOST_REMEMBERED)(partial(_meaning, thesaurus, self.speller))
 
     def alone(self, text: str) -> Meaning | None:
         """Return what a single word means, or None if it is foreign to the trade."""
@@ -83,7 +93,10 @@ class Words:
         plural = root + "s" if (root + "s",) in BRANDS else ""  # a maker, said in the singular
         right = plural or self._postings.mended.get(root)
         right = right or self.undiminished(root) or self.speller().correct(word, typed)
-        if right and (phrases := self._thesaurus.tree.following.get(before)):
+        phrases = self._thesaurus.tree.following.get(before)
+        if phrases and root + "r" in phrases.following:  # "luva de corre", as it is said
+            right = root + "r"
+        elif phrases and right:
             right = nearest_of(root, right, phrases.following)
         denial = item.key.removesuffix(root)
         return item.read_as(denial + right, right) if right else item
@@ -110,8 +123,3 @@ class Words:
             return either((item.key,), [own, *map(self._thesaurus.meaning, wholes)])
         mended = self.respelled(item, text)
         return self.meaning(mended.key, mended.word)
-
-    def _by_ear(self, absent: Meaning) -> Meaning:
-        """Try the other spellings of a word that the catalogue lacks: brocha is broxa."""
-        alike = [self._thesaurus.meaning(stem(w)) for w in self.speller().by_ear(absent.stems[0])]
-        return either(absent.stems, alike) if any(each.anywhere for each in alike) else absent

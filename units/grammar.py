@@ -71,21 +71,22 @@ _LONGEST_CHAIN = 6
 _LINK = rf"{TIMES}{NUMBER}{_CHAIN_UNIT}?|(?:{BOTH}|{THROUGH}){NUMBER}{UNIT}?"
 FIGURES = rf"{NUMBER}{UNIT}?(?:{_LINK}){{0,{_LONGEST_CHAIN}}}"
 
-_ROMAN = r"(?:iv|v|iii|ii|i|lll|ll)"
+_ROMAN = r"(?:iv|v|iii|ii|i|lll|ll|um)"  # elsewhere, "um" is taken for an article
 _NUMBERED_GRADES = "pff|cat|ip|rj|pu|nh|pn|sch"
-GRADE_START = f"ac|cp|ca|{_NUMBERED_GRADES}"
+GRADE_START = f"ac|cp|ca|rgc?|{_NUMBERED_GRADES}"
 # Grades are written with and without a gap, in Roman and in Arabic figures.
 GRADE = (
     rf"cp[-. ]?{_ROMAN}(?=[efz]-?(?:32|40)\b|ari\b)"  # CPIIF32 is a CP II
     rf"|(?:(?:ac|cp)[-. ]?(?:{_ROMAN}|[1-5])|ca[-. ]?(?:25|50|60)|e-?(?:14|27|40)"
+    r"|rgc?[-. ]?(?:0?6|11|58|59|213)"
     rf"|(?:{_NUMBERED_GRADES})[-. ]?\d{{1,2}}e?)(?![a-z\d]|[.,/]\d)"
 )
 # Letters that only introduce a number: N43, M8X30, DN50, G120.
 _NUMBER_SIGN = r"(?:n[or°]?|dn|gr?|m|x)(?=\d{1,3}(?:[.,/]\d+)?(?:x|mm|(?![a-z\d-])))"
-# A word that ran into a plain measure: P3.2L, LONA3X3, 2P+T10A, ROSCAVEL3/4.
+# A word that ran into a plain measure: P3.2L, LONA3X3, 2P+T10A, ROSCAVEL3/4, CX2,12.
 _RUN_ON = (
     r"[a-z]{1,30}(?=-?(?:\d+(?:[.,]\d+)? ?(?:mm2?|cm|ml|kg|lts?|l|mts?|pcs?)(?:\b|x\d)"
-    r"|\d+[.,]\d+(?:[a-z]\b|x\d))|\d\d+x\d\d+[a-z]{0,2}\b|(?<=\+t)\d"
+    r"|\d+[.,]\d+(?:[a-z]\b|x\d))|\d\d+x\d\d+[a-z]{0,2}\b|(?<=\+t)\d|(?<=\bcx)\d,\d"
     r"|(?<=[a-z]{3})(?:\d+x\d|\d(?:\"|''|(?:[. ]\d)?/(?:[248]|16)(?:\b|x\d))))"
 )
 _CODE_TAIL = r"[a-z\d]{0,30}(?:[-./](?=[a-z]{0,3}\d)[a-z\d]{1,30}){0,4}"
@@ -115,4 +116,5 @@ PIECE = re.compile(
 _PLAINEST = rf"(?:[a-z]{{4,40}}+|(?!{GRADE_START})[a-z]{{1,3}}+)(?= |$)|\d++$|"
 ANY_PIECE = _PLAINEST + re.sub(r"\(\?P<\w+>", "(?:", PIECE.pattern)
 FIGURE = re.compile(rf"(?P<joint>{JOINT})?(?P<number>{NUMBER})(?P<unit>{UNIT})?", re.ASCII)
+COAXIAL_GRADE = re.compile(r"rgc?0?(\d+)")
 ROMAN_GRADE = re.compile(rf"(ac|cp)({_ROMAN})")

@@ -11,12 +11,14 @@ from units.tokens import Measure, Token, Word
 
 # Between digits a mark stays, since C6-3 is not C63.
 _SEPARATORS = re.compile(rf"[ °{COMBINING}]|(?<!\d)[-./]|[-./](?!\d)")
-_ROMAN = {"i": 1, "ii": 2, "ll": 2, "iii": 3, "lll": 3, "iv": 4, "v": 5}
+_ROMAN = {"i": 1, "um": 1, "ii": 2, "ll": 2, "iii": 3, "lll": 3, "iv": 4, "v": 5}
 
 
 def plain_word(piece: str) -> str:
-    """Return a word, code or grade in its one spelling: `ac-iii` is `ac3`."""
+    """Return a word, code or grade in its one spelling: `ac-iii` is `ac3`, `rgc 06` is `rg6`."""
     joined = piece if piece.isalnum() else _SEPARATORS.sub("", piece)
+    if joined.startswith("rg") and (coaxial := grammar.COAXIAL_GRADE.fullmatch(joined)):
+        return f"rg{coaxial[1]}"
     roman = joined.startswith(("ac", "cp")) and grammar.ROMAN_GRADE.fullmatch(joined)
     return f"{roman[1]}{_ROMAN[roman[2]]}" if roman else joined
 
