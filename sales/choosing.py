@@ -1,6 +1,7 @@
 """Chooses each line's row as a clerk does: she writes down the usual one, and says so."""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import replace
 from decimal import Decimal
 from functools import lru_cache, partial
 from itertools import chain, islice
@@ -15,6 +16,7 @@ from sales.customs import Custom, Topic, custom_for
 from sales.gaps import alternatives, choices, find_gap
 from sales.lines import MOST_OPTIONS, Conversion, FilledLine, Line, LineStatus
 from sales.marks import Rows, read_mark
+from sales.meant import as_meant
 from sales.narrowing import (
     by_size_word,
     is_odd,
@@ -75,12 +77,17 @@ class Chooser:
 
     def fill(self, lines: Sequence[Line], bought: Collection[str] = ()) -> list[FilledLine]:
         """Fill a whole list. `bought` holds the codes that this customer has bought before."""
-        settings = settings_of([self._shortlist(line.phrase, line.without) for line in lines])
+        meant = [as_meant(line, self._shortlist) for line in lines]
+        settings = settings_of([self._shortlist(line.phrase, line.without) for line in meant])
         before = frozenset(bought)
         # Equal lines may write their quantity differently, as 2 and 2.0 do.
-        return [
+        filled = (
             self._filled(line, setting, before, str(line.quantity))
-            for line, setting in zip(lines, settings, strict=True)
+            for line, setting in zip(meant, settings, strict=True)
+        )
+        return [
+            each if again is line else replace(each, line=line)
+            for line, again, each in zip(lines, meant, filled, strict=True)
         ]
 
     def ranked(self, line: Line, most: int = MOST_RANKED) -> Sequence[Product]:

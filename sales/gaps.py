@@ -17,6 +17,7 @@ _MAY_MATTER, _WIDE_SPREAD = tuple(TOPICS.values()), 3
 # What else there is, in the order in which a customer would want to hear of it.
 _DIFFERENCES = ((Kind.BRAND,), TOPICS["content"], (Kind.LENGTH,), (Kind.COLOUR,), TOPICS["size"])
 _VARIETY = (Kind.VARIETY,)
+_SAME_TIN = 1.15  # as a ratio of contents
 _ROWS_COMPARED = 60
 _ROWS_DESCRIBED = 12
 _MOST_VALUES = 8
@@ -70,12 +71,18 @@ def find_gap(found: Shortlist, rows: Rows) -> Topic:
     if found.query is None or len(rows) < 2:
         return ()
     for topic in _topics(found, rows):
-        if (
-            not _is_settled(found, rows, topic)
-            and len(_firsts(rows[:_ROWS_COMPARED], topic, 2)) > 1
-        ):
+        if not _is_settled(found, rows, topic) and _differ(rows[:_ROWS_COMPARED], topic):
             return topic
     return ()
+
+
+def _differ(rows: Rows, topic: Topic) -> bool:
+    """Makers fill the same tin with 380 g or 400 g, which is no difference."""
+    values = _firsts(rows, topic, _MOST_VALUES if topic == TOPICS["content"] else 2)
+    if len(values) < 2 or topic != TOPICS["content"]:
+        return len(values) > 1
+    amounts = [amount for value in values for amount, _ in value]
+    return max(amounts) > _SAME_TIN * min(amounts)
 
 
 def _firsts(rows: Iterable[Product], topic: Topic, most: int) -> dict[Value, Product]:

@@ -48,12 +48,20 @@ def _leads_with_another_size(product: Product, found: Shortlist) -> bool:
     return any(each.startswith(dimension) for each in found.typed)
 
 
+def _leads_with(product: Product, figure: str) -> bool:
+    """A canaleta "de 19" is the 19X19X39, and not the 14X19X39."""
+    sides = (each.measure for each in product.attributes if each.measure)
+    return all(side.figure == figure for side in sides if side.place == 1)
+
+
 def usual_kind(found: Shortlist, rows: Rows, first: Iterable[Mark] = ()) -> Rows:
     if len(rows) < 2:
         return rows
     rows = _least_rare(found, marked(rows, found.wanted))
     if found.query and found.query.bores:
         rows = where(rows, lambda product: not _leads_with_another_size(product, found))
+    elif found.query and len(sizes := found.query.sizes) == 1 and not sizes[0].readings:
+        rows = where(rows, lambda product: _leads_with(product, sizes[0].written.figure))
     if colours := COLOURS & found.typed:  # BR may be branco, but BRANCO is
         rows = where(rows, lambda product: not colours.isdisjoint(product.words))
     return marked(rows, (*first, *found.custom.usual))

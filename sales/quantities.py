@@ -93,8 +93,9 @@ def _abbreviates(unit: str, word: str) -> bool:
 def _is_one_thing(word: str, product: Product, custom: Custom, counting: Counting) -> bool:
     """Say whether the word and the unit both mean one of the product, though the table differs."""
     sold_as = nature(product.unit)
-    if word in _PACK_WORDS and word in product.terms.words and _abbreviates(product.unit, word):
-        return True  # a CT of DOBRADICA CARTELA is no cento
+    is_packed = word in product.terms.words or 1 < pack_count(product) < _LARGE_CARTON
+    if word in _PACK_WORDS and is_packed and _abbreviates(product.unit, word):
+        return True  # a CT of DOBRADICA CARTELA, or of DOBRADICA C/3, is no cento
     if sold_as == PACK:  # a CX of CAIXA 4X2, a PCT of REJUNTE 1KG
         is_whole = counting.counts(product.noun, product.unit) or _is_filled(product, custom)
         return word in _PIECE_WORDS and is_whole and not pack_count(product)

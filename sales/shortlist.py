@@ -5,9 +5,17 @@ from dataclasses import dataclass, replace
 
 from catalog import keys
 from catalog.families import family_of
-from catalog.lexicon import CONTAINERS, TRADE_NAMES, VAGUE_NOUNS, WITHOUT, meanings
+from catalog.lexicon import (
+    CONTAINERS,
+    KNOWN_STEMS,
+    SIZING_WORDS,
+    TRADE_NAMES,
+    VAGUE_NOUNS,
+    WITHOUT,
+    meanings,
+)
 from catalog.product import Product
-from catalog.varieties import MATERIALS
+from catalog.varieties import COLOURS, MATERIALS
 from index.engine import Index
 from index.query import PRODUCT, QUALIFIER, Query, Term
 from index.results import Candidates
@@ -16,6 +24,7 @@ from sales.marks import Mark, Rows, Words, any_mark, having, lacking, read_mark,
 
 # Search gives the plainest rows first, so the usual one is seldom further down than this.
 MOST_ROWS = 400
+_MOSTLY = 2 / 3
 
 
 @dataclass(slots=True, eq=False)
@@ -28,7 +37,7 @@ class Shortlist:
     plain: Rows = ()  # those of the rows that have no rare trait, unless it was asked for
     others: Rows = ()  # they match the words, but are another product
     unconfirmed: tuple[str, ...] = ()
-    is_doubtful: bool = False  # one of the unconfirmed words makes another product
+    is_doubtful: bool = False  # no word names the product, or an unconfirmed one makes another
     beyond: int = 0  # the matches that were not looked at
     exact: Rows | None = None  # when equivalent sizes were allowed, the rows of the very size
 
@@ -89,6 +98,24 @@ def _custom(found: Candidates, typed: Words, asked: Words) -> Custom:
     return custom_of((*nouns, noun), typed | meant)
 
 
+def _is_use(term: Term, query: Query) -> bool:
+    """A use runs on through a verb's object and "de": "pra cobrir os móveis da sala"."""
+    before = next((each for each in reversed(query.terms) if each.end <= term.start), None)
+    if term.link == "for" or before is None:
+        return term.link == "for"
+    runs_on = term.link == "of" or before.meaning.stems[-1].endswith(("ar", "er", "ir"))
+    return runs_on and term.meaning.stems[0] not in COLOURS and _is_use(before, query)
+
+
+def _names_no_product(query: Query | None, rows: Rows) -> bool:
+    """Say whether the words only describe, as "marrom de 25" does a pipe, a cap and a tee."""
+    meaning = query.product.meaning if query and query.product else None
+    if meaning is None or meaning.is_noun or meaning.stems[0] not in KNOWN_STEMS:
+        return False
+    alike = sum(rows[0].noun in row.terms.heads for row in rows)
+    return alike < len(rows) * _MOSTLY
+
+
 def _is_telling(term: Term, query: Query, custom: Custom) -> bool:
     """Say whether a row that is silent on this word may be another product."""
     words = term.meaning.stems
@@ -99,7 +126,9 @@ def _is_telling(term: Term, query: Query, custom: Custom) -> bool:
         return False  # the usual elbow is "sem rosca" without saying so
     if not custom.is_listed and query.product and query.product.meaning.stems[-1] in VAGUE_NOUNS:
         return not custom.idle.issuperset(words)  # a kit is nothing without its other word
-    if term.link == "for" and MATERIALS.isdisjoint(words):
+    if _is_use(term, query) and MATERIALS.isdisjoint(words):
+        return False
+    if query.measures and SIZING_WORDS.issuperset(words):
         return False
     spellings = (words, *term.meaning.synonyms)
     return not any(map(custom.understood.issuperset, spellings)) and words[0] not in CONTAINERS
@@ -141,6 +170,9 @@ def _sift(found: Candidates, without: Iterable[str], exact: Rows | None = None) 
     if query and found.unconfirmed:
         sifted.unconfirmed = tuple(map(query.phrase, found.unconfirmed))
         sifted.is_doubtful = any(_is_telling(term, query, custom) for term in found.unconfirmed)
+    sifted.is_doubtful |= bool(sifted.rows) and _names_no_product(
+        query, sifted.plain or sifted.rows
+    )
     return sifted
 
 
@@ -170,14 +202,16 @@ def shortlist(index: Index, phrase: str, without: Sequence[str] = ()) -> Shortli
     """Return the exact rows, unless only others are the thing asked.
 
     Those have the trade's equivalent of its size, or lack an idle word: the plain socket that a
-    "tomada simples" means seldom says so, while a socket with a simple switch does.
+    "tomada simples" means seldom says so, while a socket with a simple switch does. Where only
+    other products have a word that rows may leave out, that word is idle too.
     """
     found = _or_equivalents(index, phrase, without)
     query = found.query
     if query is None or all(_standing(found)):
         return found
     qualifiers = (term for term in query.terms if term.role is QUALIFIER)
-    idle = [term for term in qualifiers if found.custom.idle.issuperset(term.meaning.stems)]
+    spare = found.custom.idle if found.rows else found.custom.idle | found.custom.understood
+    idle = [term for term in qualifiers if spare.issuperset(term.meaning.stems)]
     if not idle:
         return found
     shorter = query.text

@@ -1,0 +1,41 @@
+"""Reads a line again where its counting word, or its quantity, is part of the product's name."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from decimal import Decimal
+
+from sales.counting import BARE, word_key
+from sales.lines import Line
+from sales.shortlist import Shortlist
+
+_QUARTER, _QUARTER_TIN = Decimal("0.25"), "quartinho"
+
+Search = Callable[[str, tuple[str, ...]], Shortlist]
+
+
+def _is_quarter_tin(line: Line, found: Shortlist) -> bool:
+    """Of paint, "1/4 de esmalte" and "um quarto de galão" are one small tin."""
+    if line.quantity != _QUARTER or word_key(line.counted_in) not in (BARE, word_key("galão")):
+        return False
+    return _QUARTER_TIN in found.custom.means and not (found.query and found.query.measures)
+
+
+def _only_describes(found: Shortlist) -> bool:
+    product = found.query and found.query.product
+    return bool(product and not product.meaning.is_noun)
+
+
+def as_meant(line: Line, search: Search) -> Line:
+    """In "4 barras de esgoto" and "30 placas de drywall", what counts is also what is wanted."""
+    found = search(line.phrase, line.without)
+    if _is_quarter_tin(line, found):
+        return replace(line, quantity=Decimal(1), counted_in=_QUARTER_TIN)
+    if not (line.counted_in and _only_describes(found)):
+        return line
+    phrase = f"{line.counted_in} de {line.phrase}"
+    named = search(phrase, line.without)
+    product = named.query and named.query.product
+    if not product or product.start:
+        return line  # it only holds the product: "2 latas de Coral"
+    is_listed = len(product.meaning.stems) > 1
+    return replace(line, phrase=phrase) if is_listed or named.rows else line

@@ -1,0 +1,65 @@
+"""Lines whose words say less, or more, than the row's name."""
+
+from decimal import Decimal
+
+import pytest
+
+from sales.lines import LineStatus
+from tests.sales.shelves import chooser_of, fill, line, names
+
+PIPE, ELBOW = "TB ESG 50 6M; BR", "JOELHO ESG 50X90"
+SMALL_TIN, GALLON = "VERNIZ CEDRO 900ML", "VERNIZ CEDRO 3,6L"
+
+# What is asked, the quantity and row that it must get, and the shop's other rows.
+PRICED = [
+    (("esgoto de 50", 3, "varas"), 3, PIPE, ELBOW),
+    (("verniz cedro", "0.25"), 1, SMALL_TIN, GALLON),
+    (("verniz cedro", "0.25", "galão"), 1, SMALL_TIN, GALLON),
+    (("dobradiça 3", 2, "cartelas"), 2, "DOBRADICA 3 C/3; CT; 15"),
+    (("bloco de 20", 80), 80, "BLOCO CONCRETO 19X19X39", "BLOCO CONCRETO 14X19X39"),
+    (("canaleta de 10", 8), 8, "CANALETA CONCRETO 9X19X39", "CANALETA CONCRETO 14X19X39"),
+    (("canaleta 19", 8), 8, "CANALETA CONC 19X19X39 LISA", "CANALETA CONC 14X19X39"),
+    (("massa cerejeira", 1), 1, "MASSA CEREJEIRA 350G", "MASSA CEREJEIRA 380G; UN; 10; 0"),
+    (("tinta verde 18l", 1), 1, "TINTA ACRILICA FOSCA VERDE 18L", "TINTA VERDE ESCURO 18L"),
+    (("corda comprida 8mm", 1), 1, "CORDA 8MM"),
+    (("corda 8mm pra amarrar a mudança", 1), 1, "CORDA 8MM"),
+    (("fio flexível 4mm", 9, "metros"), 9, "CABO 4MM2; M", "CABO PP FLEX 3X4MM2; M"),
+    (("cabo cat6", 9, "metros"), 9, "CABO LAN CAT6; M", "CABO CAT6; M; -"),
+    (("cumeeira de barro", 6), 6, "CUMEEIRA CERAMICA"),
+    (("centrífuga 1cv", 1), 1, "BOMBA CENTRIFUGA 1CV"),
+]
+
+
+@pytest.mark.parametrize("case", PRICED, ids=lambda case: case[0][0])
+def test_prices_the_row_that_a_clerk_would(case):
+    asked, quantity, right, *others = case
+    filled = fill(chooser_of(*others, right), *asked)
+    assert (filled.status, filled.quantity) == (LineStatus.PRICED, Decimal(quantity))
+    assert filled.product.description == right.split("; ")[0]
+    assert filled.line == line(*asked)
+
+
+def test_words_that_only_describe_get_no_price():
+    filled = fill(chooser_of(PIPE, ELBOW, "LUVA ESG 50"), "esgoto de 50", 3)
+    assert filled.status is LineStatus.DOUBT
+    assert len(filled.options) == 3
+
+
+def test_a_counted_product_that_the_shop_lacks_is_not_found():
+    filled = fill(chooser_of("CAIXA LUZ DRYWALL 4X2"), "drywall", 12, "chapas")
+    assert filled.status is LineStatus.NOT_FOUND
+
+
+def test_a_hundred_is_not_taken_for_a_card():
+    shop = chooser_of("REBITE 4X10 C/100; CT; 15")
+    assert fill(shop, "rebite 4x10", 2, "cartelas").status is LineStatus.UNIT
+
+
+def test_an_exclusion_knows_the_shorthand_of_its_product():
+    shop = chooser_of("REGULADOR GAS C/MAN 1M", "REGULADOR GAS 2KG")
+    assert names(shop.ranked(line("regulador", without=("mangueira",)))) == ["REGULADOR GAS 2KG"]
+
+
+def test_a_model_of_torch_is_no_volume():
+    filled = fill(chooser_of("LANTERNA R12L", "LANTERNA R30L; UN; 90"), "lanterna")
+    assert not [text for text in filled.alternatives if text.endswith(" L")]
