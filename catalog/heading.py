@@ -13,6 +13,7 @@ from catalog.lexicon import (
     NOUNS,
     SOLD_CONTAINERS,
     STOP_WORDS,
+    TELLING_PAIRS,
     sense,
     stem_set,
 )
@@ -27,6 +28,7 @@ _FURTHEST_NOUN = 4
 _LONGEST_INITIALS = 2
 _COUNTED_NOUNS = {Dimension.SOCKETS: "tomada", Dimension.KEYS: "interruptor"}
 _MAKERS = BRAND_STARTS - NOUNS
+_BINDING = COMPOUNDS | TELLING_PAIRS
 _SWITCH_MODULES = ("1s", "2s", "3s")
 _MISNAMED = [
     (stem_set(nouns), frozenset(map(unit_named, split_list(units))), noun, note)
@@ -91,7 +93,7 @@ def _nouns_at(pieces: list[Piece], at: int, words_passed: int) -> tuple[str, ...
         return mistyped_nouns(text, is_first=not words_passed)
     if nouns[1:]:  # CH COMBINADA is a chave, and no chapa
         following = sense(pieces[at + 1].text).possible
-        bound = [noun for noun in nouns if any((noun, word) in COMPOUNDS for word in following)]
+        bound = [noun for noun in nouns if any((noun, word) in _BINDING for word in following)]
         return tuple(bound) or nouns
     return nouns
 

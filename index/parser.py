@@ -167,6 +167,8 @@ class Parser:
         whole = first.word + second.key
         if whole not in self.words.known:
             whole = first.word + second.word
+        if whole not in self.words.known and second.word[:1] in ("r", "s"):
+            whole = first.word + second.word[0] + second.key  # "moto serra" is motosserra
         if whole not in self.words.known:
             may_be_split = not second.link and first.key not in NOUNS and second.key not in NOUNS
             heard = first.start == 0 and may_be_split and self.words.speller().noun_said_as(whole)

@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from catalog.lexicon import NOUNS, VAGUE_NOUNS, plain, stem
+from catalog.lexicon import NOUNS, ROOMS, VAGUE_NOUNS, plain, stem
 from catalog.product import Kind
 from catalog.varieties import COMPOUNDS
 from index.items import read_items
@@ -95,7 +95,7 @@ class SecondReader:
         uses = [
             term
             for term in query.terms
-            if term.role is REQUIRED and term.link == "for"
+            if term.role is REQUIRED and (term.link == "for" or term.meaning.stems[0] in ROOMS)
             if (*noun, *term.meaning.stems) not in COMPOUNDS
         ]
         if not uses:

@@ -7,6 +7,7 @@ from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from itertools import chain
+from operator import attrgetter
 
 from catalog.families import family_of
 from catalog.keys import FIGURE, UNEXPLAINED
@@ -18,6 +19,7 @@ from catalog.lexicon import (
     NOUNS,
     SHORTEST_CUT,
     TRADE_NAMES,
+    TWO_SENSES,
     WITHOUT,
     sense,
 )
@@ -35,6 +37,7 @@ Phrase = tuple[str, ...]
 Reader = Callable[[str], Meaning]
 _ADJECTIVE = re.compile(r"(?:ico|ado|ido|ivo|oso|vel)$")
 _LETTERS_AND_NUMBER = re.compile(r"([a-z]+)0*(\d+)")
+_HAS_ROWS = attrgetter("as_product")
 _MAKER_STARTS = Counter(word[:3] for word in BRAND_STARTS)
 _WORD_STARTS = frozenset(word[:3] for word in KNOWN_STEMS)
 
@@ -101,7 +104,8 @@ class Thesaurus:
 
     def finds(self, text: str) -> Rows:
         """Return the rows that a synonym with this right side would find."""
-        return self._right_side(text, self.bare).anywhere
+        sides = (text, *self._further(text))
+        return any_of(self._right_side(side, self.bare).anywhere for side in sides)
 
     def meaning(self, word: str) -> Meaning:
         return self.listed((word,)) if word in self.words else self.bare(word)
@@ -219,11 +223,19 @@ class Thesaurus:
             meaning = replace(meaning, anywhere=anywhere, as_product=product)
         return meaning
 
+    def _further(self, text: str) -> list[str]:
+        """Return a right side's own synonyms: a caixonete is a batente, and that is a marco."""
+        phrase = _phrase(text)
+        return [] if phrase in TWO_SENSES else [s.means for s in self._synonyms.get(phrase, ())]
+
     def _with_synonyms(self, typed: Meaning, read: Reader) -> Meaning:
         synonyms = self._synonyms.get(typed.stems)
         if not synonyms:
             return typed
         others = [self._right_side(synonym.means, read) for synonym in synonyms]
+        if not (typed.anywhere and typed.as_product) and not any(o.as_product for o in others):
+            further = dict.fromkeys(side for each in synonyms for side in self._further(each.means))
+            others += filter(_HAS_ROWS, (self._right_side(side, read) for side in further))
         is_noun = typed.is_noun or any(other.is_noun for other in others)
         product = typed.as_product
         if is_noun and not typed.is_noun and len(typed.stems) == 1:

@@ -6,7 +6,16 @@ from collections.abc import Callable
 from copy import copy
 from functools import cache, lru_cache, partial
 
-from catalog.lexicon import ABBREVIATIONS, BRANDS, KNOWN_STEMS, SHORTEST_CUT, WITHOUT, sense, stem
+from catalog.lexicon import (
+    ABBREVIATIONS,
+    BRANDS,
+    KNOWN_STEMS,
+    NOUNS,
+    SHORTEST_CUT,
+    WITHOUT,
+    sense,
+    stem,
+)
 from index.items import QueryPart, read_items
 from index.portuguese import real_words
 from index.query import Meaning
@@ -36,7 +45,10 @@ def either(stems: tuple[str, ...], meanings: list[Meaning]) -> Meaning:
 
 def _by_ear(thesaurus: Thesaurus, speller: Speller, absent: Meaning) -> Meaning:
     """Try the other spellings of a word that the catalogue lacks: brocha is broxa."""
-    alike = [thesaurus.meaning(stem(word)) for word in speller.by_ear(absent.stems[0])]
+    words = speller.by_ear(own := absent.stems[0])
+    if own in NOUNS:  # the second r gets dropped, but cera is no serra
+        words = [word for word in words if word not in NOUNS or ("rr" in word) == ("rr" in own)]
+    alike = [thesaurus.meaning(stem(word)) for word in words]
     return either(absent.stems, alike) if any(each.anywhere for each in alike) else absent
 
 

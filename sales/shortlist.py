@@ -19,7 +19,7 @@ from catalog.varieties import COLOURS, MATERIALS
 from index.engine import Index
 from index.query import PRODUCT, QUALIFIER, Query, Term
 from index.results import Candidates
-from sales.customs import Custom, custom_for, custom_of
+from sales.customs import TOPICS, Custom, custom_for, custom_of
 from sales.marks import Mark, Rows, Words, any_mark, having, lacking, read_mark, size_key
 
 # Search gives the plainest rows first, so the usual one is seldom further down than this.
@@ -128,7 +128,7 @@ def _is_telling(term: Term, query: Query, custom: Custom) -> bool:
         return not custom.idle.issuperset(words)  # a kit is nothing without its other word
     if _is_use(term, query) and MATERIALS.isdisjoint(words):
         return False
-    if query.measures and SIZING_WORDS.issuperset(words):
+    if SIZING_WORDS.issuperset(words) and any(s.kind not in TOPICS["content"] for s in query.sizes):
         return False
     spellings = (words, *term.meaning.synonyms)
     return not any(map(custom.understood.issuperset, spellings)) and words[0] not in CONTAINERS

@@ -50,6 +50,7 @@ class Dimension(StrEnum):
     LEAVES = "leaves"
     SETTINGS = "settings"
     TURNS = "turns"
+    THREADS = "threads"
     PIECES = "pieces"
 
 
@@ -132,6 +133,7 @@ _UNITS = (
     ("teclas|tecla", "keys", "tec tecla teclas"),
     ("folhas|folha", "leaves", "fl fls folhas"),
     ("temperaturas|temperatura", "settings", "temp temperaturas"),
+    ("FPP", "threads", "fpp"),
     ("de volta", "turns", "volta"),
     ("peças|peça", "pieces", "pc pcs pca pecas un und unid unids unidades"),
 )

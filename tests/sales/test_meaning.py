@@ -26,6 +26,9 @@ PRICED = [
     (("fio flexível 4mm", 9, "metros"), 9, "CABO 4MM2; M", "CABO PP FLEX 3X4MM2; M"),
     (("cabo cat6", 9, "metros"), 9, "CABO LAN CAT6; M", "CABO CAT6; M; -"),
     (("cumeeira de barro", 6), 6, "CUMEEIRA CERAMICA"),
+    (("porta de cozinha 70", 1), 1, "PORTA LISA 70X210"),
+    (("coluna 5/16", 4), 4, "COLUNA ARMADA 7X14 8MM 6M", "COLUNA ARMADA 7X14 10MM 6M"),
+    (("adaptador de caixa 32", 2), 2, "ADAPTADOR FLANGE 32X1", "ADAPTADOR CURTO 32X1"),
     (("centrífuga 1cv", 1), 1, "BOMBA CENTRIFUGA 1CV"),
 ]
 
@@ -43,6 +46,18 @@ def test_words_that_only_describe_get_no_price():
     filled = fill(chooser_of(PIPE, ELBOW, "LUVA ESG 50"), "esgoto de 50", 3)
     assert filled.status is LineStatus.DOUBT
     assert len(filled.options) == 3
+
+
+@pytest.mark.parametrize(
+    ("phrase", "row"),
+    [
+        ("massa fina 20kg", "MASSA CORRIDA 20KG"),
+        ("vassoura", "VASSOURA GRAMA"),
+        ("cal", "CAL VIRGEM 200G"),
+    ],
+)
+def test_another_product_gets_no_price(phrase, row):
+    assert fill(chooser_of(row), phrase).status is LineStatus.DOUBT
 
 
 def test_a_counted_product_that_the_shop_lacks_is_not_found():
