@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from decimal import Decimal
 
-from sales.counting import BARE, word_key
+from sales.counting import BARE, measure_named, word_key
 from sales.lines import Line
 from sales.shortlist import Shortlist
 
@@ -20,22 +20,19 @@ def _is_quarter_tin(line: Line, found: Shortlist) -> bool:
     return _QUARTER_TIN in found.custom.means and not (found.query and found.query.measures)
 
 
-def _only_describes(found: Shortlist) -> bool:
-    product = found.query and found.query.product
-    return bool(product and not product.meaning.is_noun)
-
-
 def as_meant(line: Line, search: Search) -> Line:
     """In "4 barras de esgoto" and "30 placas de drywall", what counts is also what is wanted."""
     found = search(line.phrase, line.without)
     if _is_quarter_tin(line, found):
         return replace(line, quantity=Decimal(1), counted_in=_QUARTER_TIN)
-    if not (line.counted_in and _only_describes(found)):
+    own = found.query and found.query.product
+    if not own or own.meaning.is_noun or not line.counted_in or measure_named(line.counted_in):
         return line
     phrase = f"{line.counted_in} de {line.phrase}"
     named = search(phrase, line.without)
     product = named.query and named.query.product
-    if not product or product.start:
+    if not product or product.start or not product.meaning.is_noun:
         return line  # it only holds the product: "2 latas de Coral"
     is_listed = len(product.meaning.stems) > 1
-    return replace(line, phrase=phrase) if is_listed or named.rows else line
+    is_stocked = named.rows and not named.unconfirmed
+    return replace(line, phrase=phrase, counted_in=BARE) if is_listed or is_stocked else line

@@ -109,8 +109,10 @@ def _is_use(term: Term, query: Query) -> bool:
 
 def _names_no_product(query: Query | None, rows: Rows) -> bool:
     """Say whether the words only describe, as "marrom de 25" does a pipe, a cap and a tee."""
-    meaning = query.product.meaning if query and query.product else None
-    if meaning is None or meaning.is_noun or meaning.stems[0] not in KNOWN_STEMS:
+    if query is None:
+        return False  # a code, or a row's whole name
+    meaning = query.product and query.product.meaning
+    if meaning and (meaning.is_noun or meaning.stems[0] not in KNOWN_STEMS):
         return False
     alike = sum(rows[0].noun in row.terms.heads for row in rows)
     return alike < len(rows) * _MOSTLY

@@ -83,6 +83,7 @@ ONLY = [
     ("balancim", "BALANCIM 40X40", "BALA MENTA"),
     ("quadro 8 disjuntores", "CENTRO DIST 8 DISJ", "CENTRO DIST 12 DISJ"),
     ("ventilador de teto", "VT 3 PAS", "VT COLUNA 50CM"),
+    ("telha de fibrocimento", "TELHA ONDULADA 6MM", "TELHA ONDULADA PP 1MM"),
     ("tê de 40", "T ESGOTO 40", "LUVA 40"),
     ("porcelanato", "PORCELANATO 80X80 CX 28KG", "PORCELANATO EXTERNO CINZA 20KG"),
     ("argamassa", "PORCELANATO EXTERNO CINZA 20KG", "PORCELANATO 80X80 CX 28KG"),

@@ -29,6 +29,8 @@ PRICED = [
     (("porta de cozinha 70", 1), 1, "PORTA LISA 70X210"),
     (("coluna 5/16", 4), 4, "COLUNA ARMADA 7X14 8MM 6M", "COLUNA ARMADA 7X14 10MM 6M"),
     (("adaptador de caixa 32", 2), 2, "ADAPTADOR FLANGE 32X1", "ADAPTADOR CURTO 32X1"),
+    (("corrugado 20mm", 30, "m"), 30, "ELETRODUTO CORRUG 20MM; M", "TERMINAL M 20MM"),
+    (("corrugado 20mm", 2, "rolos"), 2, "ELETRODUTO CORRUG 20MM; RL", "ROLO ESPUMA 20MM"),
     (("centrífuga 1cv", 1), 1, "BOMBA CENTRIFUGA 1CV"),
 ]
 
@@ -42,8 +44,9 @@ def test_prices_the_row_that_a_clerk_would(case):
     assert filled.line == line(*asked)
 
 
-def test_words_that_only_describe_get_no_price():
-    filled = fill(chooser_of(PIPE, ELBOW, "LUVA ESG 50"), "esgoto de 50", 3)
+@pytest.mark.parametrize("phrase", ["esgoto de 50", "50"])
+def test_words_that_only_describe_get_no_price(phrase):
+    filled = fill(chooser_of(PIPE, ELBOW, "LUVA ESG 50"), phrase, 3)
     assert filled.status is LineStatus.DOUBT
     assert len(filled.options) == 3
 
