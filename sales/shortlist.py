@@ -15,7 +15,7 @@ from catalog.lexicon import (
     meanings,
 )
 from catalog.product import Product
-from catalog.varieties import COLOURS, MATERIALS
+from catalog.varieties import COLOURS, CONTRASTS, MATERIALS
 from index.engine import Index
 from index.query import PRODUCT, QUALIFIER, Query, Term
 from index.results import Candidates
@@ -172,9 +172,8 @@ def _sift(found: Candidates, without: Iterable[str], exact: Rows | None = None) 
     if query and found.unconfirmed:
         sifted.unconfirmed = tuple(map(query.phrase, found.unconfirmed))
         sifted.is_doubtful = any(_is_telling(term, query, custom) for term in found.unconfirmed)
-    sifted.is_doubtful |= bool(sifted.rows) and _names_no_product(
-        query, sifted.plain or sifted.rows
-    )
+    if sifted.rows and _names_no_product(query, sifted.plain or sifted.rows):
+        sifted.is_doubtful = True
     return sifted
 
 
@@ -205,21 +204,26 @@ def shortlist(index: Index, phrase: str, without: Sequence[str] = ()) -> Shortli
 
     Those have the trade's equivalent of its size, or lack an idle word: the plain socket that a
     "tomada simples" means seldom says so, while a socket with a simple switch does. Where only
-    other products have a word that rows may leave out, that word is idle too.
+    other products have a word that rows may leave out, that word is idle too, on rows that do not
+    contradict it.
     """
     found = _or_equivalents(index, phrase, without)
     query = found.query
     if query is None or all(_standing(found)):
         return found
     qualifiers = (term for term in query.terms if term.role is QUALIFIER)
-    spare = found.custom.idle if found.rows else found.custom.idle | found.custom.understood
+    spare = found.custom.idle
+    if found.others and not found.rows:
+        spare |= found.custom.understood
     idle = [term for term in qualifiers if spare.issuperset(term.meaning.stems)]
     if not idle:
         return found
     shorter = query.text
     for term in reversed(idle):
         shorter = shorter[: term.start] + shorter[term.end :]
-    plainer = _or_equivalents(index, shorter, without)
+    meant = {word for term in idle for word in term.meaning.stems} - found.custom.idle
+    rivals = [rival for word in meant for each in CONTRASTS.get(word, ()) for rival in each.rivals]
+    plainer = _or_equivalents(index, shorter, (*without, *rivals))
     if _standing(plainer)[:2] > _standing(found)[:2] and all(_standing(plainer)):
         return replace(plainer, unconfirmed=(*plainer.unconfirmed, *map(query.phrase, idle)))
     return found

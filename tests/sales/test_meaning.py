@@ -31,6 +31,7 @@ PRICED = [
     (("adaptador de caixa 32", 2), 2, "ADAPTADOR FLANGE 32X1", "ADAPTADOR CURTO 32X1"),
     (("corrugado 20mm", 30, "m"), 30, "ELETRODUTO CORRUG 20MM; M", "TERMINAL M 20MM"),
     (("corrugado 20mm", 2, "rolos"), 2, "ELETRODUTO CORRUG 20MM; RL", "ROLO ESPUMA 20MM"),
+    (("porca 1/2", 1), 1, "PORCA SEXTAVADA ZINCADA UNC 1/2", "PORCA UNF 1/2", "PORCA BAIXA 1/2"),
     (("centrífuga 1cv", 1), 1, "BOMBA CENTRIFUGA 1CV"),
 ]
 
@@ -55,12 +56,19 @@ def test_words_that_only_describe_get_no_price(phrase):
     ("phrase", "row"),
     [
         ("massa fina 20kg", "MASSA CORRIDA 20KG"),
+        ("vergalhão 8mm", "VERGALHAO ROSCA TOTAL 8MM"),
         ("vassoura", "VASSOURA GRAMA"),
         ("cal", "CAL VIRGEM 200G"),
     ],
 )
 def test_another_product_gets_no_price(phrase, row):
     assert fill(chooser_of(row), phrase).status is LineStatus.DOUBT
+
+
+@pytest.mark.parametrize("others", [(), ("TORNEIRA BOIA PLASTICA",)])
+def test_a_word_that_rows_may_leave_out_is_still_not_contradicted(others):
+    filled = fill(chooser_of("TORNEIRA JARDIM METAL", *others), "torneira de plástico")
+    assert filled.status is not LineStatus.PRICED
 
 
 def test_a_counted_product_that_the_shop_lacks_is_not_found():
