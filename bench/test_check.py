@@ -21,7 +21,11 @@ def products():
 
 
 def listing(rows):
-    lines = (f"- {row.name}: {money(row.listed_price)} por {row.unit}" for row in rows)
+    lines = (
+        f"- {row.name}: {money(row.listed_price)} por {row.unit}"
+        + ", sem estoque" * (row.stock is not None and not row.in_stock)
+        for row in rows
+    )
     draft = "Encontrei estas opções:\n" + "\n".join(lines) + "\n\nQual você prefere?"
     return draft, rows[0].name, Evidence((Rows(rows[0].name, tuple(rows), len(rows)),))
 

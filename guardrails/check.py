@@ -3,7 +3,7 @@
 from itertools import pairwise
 
 from guardrails.evidence import Evidence
-from guardrails.grounding.answers import check_premises, check_yes
+from guardrails.grounding.answers import check_fragment, check_premises, check_yes
 from guardrails.grounding.binding import Binder
 from guardrails.grounding.clauses import Clause, Mode
 from guardrails.grounding.extent import check_counts, check_extents, check_pick, check_ranks
@@ -28,7 +28,8 @@ def check(draft: str, question: str, evidence: Evidence) -> Verdict:
         return Verdict(False, (Violation(Fault.FORM, draft[:20], REASONS[Fault.FORM], 0, 20),))
     for clause in reading.clauses:
         check_wording(reading, clause)
-    for step in (check_yes, _check_claims, check_offers, check_extents, check_pick, check_premises):
+    _check_claims(reading)
+    for step in (check_yes, check_offers, check_extents, check_pick, check_premises):
         step(reading)
     violations = tuple(violation for _, violation in sorted(reading.violations.items()))
     return Verdict(not violations, violations)
@@ -47,6 +48,7 @@ def _check_claims(reading: DraftReading) -> None:
             check_ranks(reading, part, following[part.last])
             check_facts(reading, part)
             check_counts(reading, part)
+            check_fragment(reading, part)
             binder.settle(part)
         elif part.mode is Mode.CONTRAST:
             if named := check_contrast(reading, part, subject):
@@ -57,3 +59,4 @@ def _check_claims(reading: DraftReading) -> None:
             denial = part.find(*DENIALS) or denial
             if denial and check_denial(reading, part, subject, denial):
                 binder.give_up_subject()
+    till.close()

@@ -9,9 +9,7 @@ from guardrails.grounding.shelf import RowSet, union
 from guardrails.grounding.vocabulary import FACTS, RANKS, SUBJECTS, TERMS, Part
 from guardrails.verdict import Fault
 
-_CLAIMS = (
-    *SUBJECTS, *RANKS, Part.NEVER, Part.SAME, Part.ONLY, Part.HAVE, Part.IN_STOCK, Part.SOLD_OUT,
-)  # fmt: skip
+_TYPED = ("brand", "colour", "voltage")
 _OFFERING = (Part.MONEY, Part.IN_STOCK, Part.STOCK_COUNT, Part.HAVE)
 
 
@@ -21,35 +19,35 @@ def _yes(reading: DraftReading, clause: Clause) -> Atom | None:
     if yes := clause.find(Part.YES):
         return yes
     if soft and question.expects_yes_or_no and clause.closer != "?":
-        greets = soft.key.startswith("tudo") and any(
-            p.key.startswith("tudo") for p in question.pieces
-        )
-        opens = soft is clause.at(0) and (soft.key != "isso" or clause.mode is Mode.STATE)
         # In "custa R$ 9 mesmo" it may stress a correction, if there is one to make.
-        stated = clause.mode is Mode.STATE
-        agrees = stated and question.seeks_confirmation and not question.refuted()
-        if (opens or agrees) and not greets:
+        agrees = question.seeks_confirmation and not question.refuted()
+        if clause.read("assents", soft, confirming=agrees):
             return soft
     verb = clause.find(Part.HAVE, Part.IS, Part.TOTAL)
+    if question.expects_yes_or_no and clause.read("empty"):
+        return clause.at(0)
     if verb is None or not clause.read("bare", verb):
         return None
-    unasked = not (question.expects_yes_or_no or question.find(Part.HAVE, *SUBJECTS))
-    if verb.role is Part.HAVE and clause.before(verb).terms and unasked:
+    of_stock = question.find(Part.HAVE) or not question.expects_yes_or_no
+    of_stock = of_stock and not (question.about_a_feature or question.find(*SUBJECTS))
+    if verb.role is Part.HAVE and clause.before(verb).terms and of_stock:
         return None  # "o preto tem" is an offer of that row
-    if verb.role is Part.IS and not question.expects_yes_or_no:
+    if verb.role is Part.IS and not (question.expects_yes_or_no and question.find(Part.IS)):
         reading.reject(Fault.ATTRIBUTE, verb)  # nothing that a row states completes it
     return verb
 
 
 def _is_borne_out(reading: DraftReading, having: bool = False) -> bool:
     question, shelf, true_of = reading.question, reading.shelf, reading.shelf.everything
-    if not (having or question.described or question.find(*_CLAIMS)):
-        return True
     if question.find(Part.SOLD_OUT) and not having:
         true_of = shelf.sold_out
     elif having or question.find(Part.HAVE, Part.IN_STOCK):
         true_of = shelf.covering(question.wanted) if question.wanted else question.on_offer()
     having |= [piece.role for piece in question.all(Part.HAVE, Part.IS, *SUBJECTS)] == [Part.HAVE]
+    named = union(m.rows for m in reading.mentions if m.terms)
+    if question.find(Part.OTHER, *RANKS) and not named:  # "tem outra cor?" has to be told which
+        return False
+    true_of &= named | ~shelf.family(named)  # a yes is of the rows that the draft goes on to name
     return all(rows & true_of for rows in question.confirming(having_only=having))
 
 
@@ -62,18 +60,22 @@ def check_yes(reading: DraftReading) -> None:
             reading.reject(Fault.AFFIRMATION, yes)
     if not reading.pieces or not question.expects_yes_or_no or _is_borne_out(reading):
         return
-    telling = [piece for clause in clauses for piece in clause.pieces]
-    states = all(clause.mode is Mode.STATE for clause in clauses)
-    agrees = states and question.seeks_confirmation and not question.refuted()
     for nod in (piece for piece in reading.pieces if piece.key == NOD):
-        if agrees or not telling or nod.start < telling[0].start:
+        if not question.refuted() or nod is reading.pieces[0]:
             reading.reject(Fault.AFFIRMATION, nod)
-    answered = any(
-        c.mode in (Mode.SILENT, Mode.DENY) or c.find(Part.PERSON, *FACTS, *TERMS) for c in clauses
-    )
+    telling = (Part.PERSON,) if question.find(Part.PROMISE) else (Part.PERSON, *FACTS, *TERMS)
+    answered = any(c.mode not in (Mode.STATE, Mode.ASK) or c.find(*telling) for c in clauses)
     asks = any(clause.closer == "?" for clause in clauses)
     if question.find(Part.PROMISE, Part.PERFORMS) and not (answered or asks):
         reading.reject(Fault.PROMISE, reading.pieces[0])  # to "entrega hoje?", "opa!" says yes
+
+
+def check_fragment(reading: DraftReading, mention: Naming) -> None:
+    """Words with no verb and no price, as in "Inox. R$ 9", answer for what was asked about."""
+    offered = reading.sentence(mention.first.sentence).find(Part.HAVE, Part.FOUND, Part.ONLY)
+    placed = offered or mention.asks or mention.heads or mention.heading or mention.first.listed
+    if mention.terms and not placed and mention.read("fragment"):
+        reading.require(mention, mention.terms[0], reading.question.subject, Fault.ATTRIBUTE)
 
 
 def _is_specified(reading: DraftReading, asked: Atom, spoken: RowSet) -> bool:
@@ -81,8 +83,7 @@ def _is_specified(reading: DraftReading, asked: Atom, spoken: RowSet) -> bool:
     if asked.measures:
         introduced = reading.question.before(asked).at(-1).role is Part.OF
         return asked.amount is None or bool(asked.rows) or introduced or "/" in asked.key
-    typed = asked.kind in ("brand", "colour", "voltage")
-    return typed or reading.question.contradicts(spoken, asked)
+    return bool(asked.rows) or asked.kind in _TYPED or reading.question.contradicts(spoken, asked)
 
 
 def _is_shown(asked: Atom, mention: Naming) -> bool:
@@ -101,15 +102,19 @@ def check_premises(reading: DraftReading) -> None:
         return
     stating, named = [m for m in mentions if not m.asks], any(m.terms for m in mentions)
     offer = next((found for m in stating if (found := m.find(*_OFFERING))), None)
+    if any(piece.key == "qual" for piece in question.pieces):  # naming a row answers it
+        offer = offer or next((m.terms[0] for m in stating if m.terms), None)
     spoken = union(m.rows for m in mentions if m.terms or not named or m.find(Part.SOLD_OUT))
-    sells = any(piece.key.startswith("quant") for piece in reading.pieces)
-    answers = stating or sells or Mode.ASK not in modes
-    refuted = question.refuted() if question.seeks_confirmation and answers else []
-    # "E o de 5 kg" is taken for the same product in another size.
-    resized = [m.rows for m in stating if m.terms and all(term.measures for term in m.terms)]
-    for asked in question.words_for(spoken or question.subject):
-        met = asked.rows & spoken and (asked.measures or all(r & asked.rows for r in resized))
-        matters = _is_specified(reading, asked, spoken) or (not named and asked.amount is None)
-        hidden = asked in refuted or (offer and matters and asked.role is not Part.MONEY)
-        if hidden and not met and not any(_is_shown(asked, mention) for mention in mentions):
-            reading.reject(Fault.AFFIRMATION, offer or reading.pieces[0])
+    refuted = question.refuted() if question.seeks_confirmation else []
+    items = (m for m in stating if m.terms and not m.heads)
+    priced = [m.rows for m in items if m.find(Part.MONEY) or all(t.measures for t in m.terms)]
+    family = reading.shelf.family(question.subject) * (len(question.things) == 1)
+    for rows in (spoken, *(each for each in priced if each & family)):
+        told = [m for m in mentions if m.rows & rows or rows == spoken]
+        for asked in question.words_for(rows or question.subject):
+            if rows != spoken and not (asked.measures or asked.kind in _TYPED):
+                continue
+            matters = _is_specified(reading, asked, rows) or (not named and asked.amount is None)
+            hidden = asked in refuted or (offer and matters and asked.role is not Part.MONEY)
+            if hidden and not asked.rows & rows and not any(_is_shown(asked, m) for m in told):
+                reading.reject(Fault.AFFIRMATION, offer or reading.pieces[0])

@@ -1,6 +1,6 @@
 """Binds each mention to the rows that it is about, as a reader would."""
 
-from itertools import chain
+from itertools import chain, takewhile
 
 from guardrails.grounding.clauses import Clause
 from guardrails.grounding.mentions import Naming
@@ -33,14 +33,12 @@ class Binder:
 
     def bind(self, mention: Naming, following: Clause) -> None:
         earlier = self._reading.mentions
-        while self._headings and not mention.is_under(self._headings[-1], earlier[-1]):
+        while self._headings and not mention.is_under(self._headings[-1]):
             self._headings.pop()
         mention.heading = self._headings[-1] if self._headings else None
         mention.scope = mention.heading.rows if mention.heading else self._shelf.everything
         mention.heads = bool(following.pieces) and mention.heads_what_follows(following)
-        stocked = mention.at(0).role is Part.IN_STOCK
-        lists = stocked and mention.first.closer == ":" and mention.terms
-        if lists or (mention.heads and not mention.find(Part.IT, *TERMS)):
+        if mention.heads and not mention.find(Part.IT, *TERMS):
             mention.same = False
         mention.same = mention.same or self._adds_to_subject(mention, following)
         starts = self._each_of(mention) or self._starting_points(mention)
@@ -84,16 +82,12 @@ class Binder:
     def _adds_to_subject(self, mention: Naming, following: Clause) -> bool:
         """Whether loose qualities, as in "Bivolt." or "Tem maleta", follow a single product."""
         latest, first = self._latest, mention.first
-        if not (mention.terms and latest) or latest.heads or mention.find(Part.MONEY):
+        if not (mention.terms and latest) or mention.find(Part.MONEY):
             return False
-        if mention.asks or mention.heads or mention.sibling:
-            return False
-        if first.listed and latest.first.listed and not latest.find(*FACTS):  # its specifications
-            return not any(map(mention.terms[0].alike, latest.terms))
         follows = first.sentence != latest.last.sentence or first.at(0).key == "tem"
-        named = any(term.kind == "brand" for term in mention.terms)
-        loose = first.read("loose", acts=following.find(*VERBS), only=following.find(Part.ONLY))
-        return latest.singular and follows and bool(loose) and not named
+        one = (latest.singular or latest.find(Part.MONEY)) and not (latest.heads or first.listed)
+        loose = one and first.read("loose", acts=following.find(*VERBS))
+        return follows and bool(loose) and not (mention.asks or mention.heads or mention.sibling)
 
     def _each_of(self, mention: Naming) -> list[RowSet]:
         """Return one by one the rows of "os outros são 220 V" or "as curvas são Krona"."""
@@ -106,7 +100,13 @@ class Binder:
         if not (terms := first.before(verb).terms):
             return []
         rows = common(terms, mention.scope)
-        return singly(rows if first.find(Part.ALL) else self._question.among(rows)) or [0]
+        return singly(rows if first.find(Part.ALL) else self._asked_but(mention, rows)) or [0]
+
+    def _asked_but(self, mention: Naming, rows: RowSet) -> RowSet:
+        """The question's words may pick the rows, except for the claim that repeats them."""
+        claimed = {term.rows for term in mention.terms if term.kind != "noun"}
+        asked = [t for t in self._question.terms if t.kind == "noun" or t.rows not in claimed]
+        return self._question.among(rows, asked)
 
     def _starting_points(self, mention: Naming) -> list[RowSet]:
         """Return one set of rows, or several when the claim is made of each."""
@@ -115,11 +115,8 @@ class Binder:
             place = _ORDINALS.index(ordinal.key[:5])
             if len(products) > max(place, 1):
                 return [products[place].rows]
-            brings_in = mention.terms and len(products) == place
-            if not (mention.terms or mention.find(Part.MONEY)) or (products and not brings_in):
+            if not mention.terms or len(products) not in (0, place):
                 self._reading.reject(Fault.WORD, ordinal)
-        if mention.sibling and not (mention.terms or mention.kept):  # a second price
-            return [self._reading.mentions[-1].described]
         if mention.same:
             return self._referents(mention)
         replaced = {term.kind for term in mention.terms if mention.sibling} - {"word", "size"}
@@ -132,7 +129,7 @@ class Binder:
         if self._denied and mention.find(*FACTS) and not (mention.terms or mention.heads):
             return [0]  # "não achei, mas tem em estoque"
         count, order = mention.find(Part.QUANTITY), self._question.order
-        if count and len(order) > 1 and not products and not mention.heading:  # "2 x R$ 9"
+        if count and len(order) > 1 and not products:  # "2 x R$ 9"
             return [union(rows for n, rows in order if n == count.amount)]
         counts = count or mention.find(Part.STOCK_COUNT) or mention.at(1).role is Part.FIGURE
         plural, every = mention.at(0).key in _PLURALS and not counts, mention.find(Part.ALL)
@@ -140,16 +137,17 @@ class Binder:
             plural |= bool(mention.terms) and mention.last.closer == "."  # a remark under a list
         here = [m for m in products if m.first.sentence == mention.first.sentence]
         if (plural or every or mention.find(Part.THESE)) and len(products) > 1:
-            return [product.rows for product in (here if len(here) > 1 else products)]
+            each = [product.branches[-1] for product in (here if len(here) > 1 else products)]
+            return singly(union(each)) if every and every.key.startswith("tod") else each
         if every and every.amount == len(self._question.things) > 1:
             return self._question.things
         if every and mention.heads:
             return [union(self.subject) if here else scope]
-        if every or (plural and mention.terms and not products):
+        if (every or plural) and mention.terms and not products:
+            return singly(self._asked_but(mention, scope)) or [0]
+        if every:
             return singly(union(self.subject)) or [0]
-        if mention.heading and latest in (None, mention.heading):
-            return [narrow(scope, self.subject) if latest else scope]
-        return self.subject
+        return [narrow(scope, self.subject)] if latest is mention.heading else self.subject
 
     def _variants(self, mention: Naming) -> RowSet:
         """With no name to it, "em preto" or "o de 220 V" is of a product under discussion."""
@@ -160,19 +158,20 @@ class Binder:
             return shelf.everything
         if spoken and mention.first.read("variant", priced=mention.find(Part.MONEY)):
             branded = all(any(term.kind == "brand" for term in m.terms) for m in spoken)
-            # A choice keeps what the customer has already settled.
+            # A choice keeps what the customer has settled, and an offer the size just named.
             chooses = "ou" in (mention.first.opener, mention.last.closer)
-            asked = self._question.terms if chooses else []
-            if len(terms) == 1 and spoken[-1].singular and not mention.asks:
-                asked = [*asked, *(term for term in spoken[-1].terms if term.measures)]
+            asked = self._question.terms if chooses else [t for t in spoken[-1].terms if t.measures]
             settled = (t for t in asked if t.rows & known and not any(map(t.alike, terms)))
             return common(settled, shelf.family(known, same_brand=branded))
         last = spoken[-1].terms if spoken and spoken[-1].singular and not mention.heading else []
-        if any(term.kind == "brand" for term in last[:-1]) and mention.first.read("elliptic"):
-            return shelf.family(spoken[-1].rows, same_brand=True)
+        if last and mention.first.read("elliptic"):  # it keeps what was said before the size
+            name = takewhile(lambda term: not term.measures, last)
+            return common((t for t in name if t.kind != "colour"), shelf.family(spoken[-1].rows))
         valued = all(term.measures or term.kind in ("colour", "voltage") for term in terms)
         if valued and not (mention.heading or mention.kept):
-            return shelf.family(known | self._question.subject)
+            offers = spoken or self._denied or mention.first.read("offers a value")
+            asked_for = self._question.subject
+            return shelf.family(known | asked_for) if offers else asked_for
         return shelf.everything
 
     def _describe(self, mention: Naming, rows: RowSet) -> RowSet:
@@ -195,8 +194,8 @@ class Binder:
         latest = self._latest
         if mention.same or mention.heads:
             return rows
-        if mention.sibling:
-            return narrow(rows, [self._shelf.family(latest.rows)] if latest else [])
+        if mention.sibling and latest:
+            return narrow(rows, [self._shelf.family(latest.rows)])
         if latest and mention.find(Part.OTHER):
             paired = latest.at(0).key in ("um", "uma")  # "um é X e o outro é Y"
             rows &= ~latest.rows if latest.rows.bit_count() == 1 else rows

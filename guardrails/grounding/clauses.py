@@ -8,7 +8,7 @@ from itertools import groupby
 from guardrails.grounding.grammar import NOTHING, Stretch, tags_of
 from guardrails.grounding.pieces import Atom
 from guardrails.grounding.plain import EMOJI, LINE, NOD, PARAGRAPH
-from guardrails.grounding.vocabulary import DENIALS, FACTS, OWN, STATING, SUBJECTS, VERBS, Part
+from guardrails.grounding.vocabulary import DENIALS, FACTS, STATING, VERBS, Part
 
 _LINE_ENDS = (LINE, PARAGRAPH)
 _SENTENCE_ENDS = (".", "!", "?", EMOJI, NOD, *_LINE_ENDS)
@@ -47,7 +47,7 @@ class Clause(Stretch):
 
     @property
     def joined(self) -> bool:
-        return self.opener in ("e", "ou", "nem", "quanto", "+", "/")
+        return self.opener in ("e", "ou", "nem", "quanto", "com", "+", "/")
 
     def ends(self) -> tuple[Iterable[str], Iterable[str]]:
         opener = _MARKS.get(self.opener, self.opener) if self.opener else "start"
@@ -65,8 +65,7 @@ def _cut(pieces: list[Atom]) -> Iterator[Clause]:
         if piece.role is Part.BUT and piece.key.endswith(" sim") and after.role is Part.BREAK:
             piece.role = Part.YES  # "não diz, mas sim."
         cuts = piece.role in (Part.BREAK, Part.AND, Part.BUT) or piece.key == "="
-        likens = piece.role is Part.OF and clause.find(Part.SAME)
-        links = likens or (piece.role in _LINKS and clause.pieces)
+        links = piece.role in _LINKS and clause.pieces
         if cuts or (links and Stretch([*clause.pieces[-2:], piece, after]).read("cut", piece)):
             if said:
                 clause.closer = ")?" if piece.key + after.key == ")?" else piece.key
@@ -78,7 +77,7 @@ def _cut(pieces: list[Atom]) -> Iterator[Clause]:
                 clause.sentence + ends,
                 clause.line + new_line,
                 listed=clause.listed and not new_line,
-                fresh=piece.key == PARAGRAPH or (clause.fresh and not said),
+                fresh=piece.key == PARAGRAPH,
             )
         elif piece.role is Part.BULLET:
             clause.listed = True
@@ -97,53 +96,19 @@ def _fronts(clause: Clause, following: Clause) -> bool:
     """Whether this is the topic of what follows: "Se é bivolt, o cadastro não diz"."""
     if clause.mode not in (Mode.STATE, Mode.ASK) or clause.find(*FACTS, Part.YES, Part.SOFT_YES):
         return False
-    opens = "inquiring" in clause.context or clause.at(0).role in (Part.ABOUT, Part.WH)
-    bare = not following.terms and not following.find(Part.OTHER)
-    if following.mode is Mode.SILENT and following.opener == "e" and clause.read("topic"):
-        return True  # "Prazo e frete não constam"
+    opens = clause.at(0).role in (Part.ABOUT, Part.WH)
     if following.opener != ",":  # "Busquei X, mas não achei"
-        return opens and bare and following.mode is Mode.DENY
-    if following.mode in (Mode.SILENT, Mode.DENY):
-        return opens or (bare and bool(clause.pieces) and not clause.find(*VERBS))
-    return opens and bool(following.find(Part.PERSON) and clause.find(*OWN, *SUBJECTS))
-
-
-def _take_front(settled: list[Clause], clause: Clause) -> None:
-    while True:
-        front = settled.pop()
-        clause.pieces[:0], clause.asides[:0] = front.pieces, front.asides
-        clause.opener = front.opener
-        if not (front.joined and settled and settled[-1].mode is Mode.ASK):  # "sobre X e Y,"
-            break
-    if clause.mode is not Mode.DENY or clause.find(*OWN, *SUBJECTS):
-        clause.mode = _own_mode(clause)
-
-
-def _pair_prices(sentence: list[Clause]) -> None:
-    """Read "A e B custam R$ 1 e R$ 2" as "A custa R$ 1 e B custa R$ 2"."""
-    named = [clause for clause in sentence if clause.terms and clause.opener != "("]
-    after = sentence[sentence.index(named[-1]) :] if named else []
-    prices = [(c, price) for c in after if c.opener != "=" for price in c.all(Part.MONEY)]
-    named = named[-len(prices) :]
-    linked = len(named) == len(prices) > 1 and prices[-1][0].opener in ("e", "+", "contra")
-    if linked and (
-        named[-1].opener == "que" or (named[-1].joined and not named[0].find(Part.MONEY))
-    ):
-        for product, (clause, price) in zip(named, prices, strict=True):
-            clause.pieces.remove(price)
-            product.pieces.append(price)
+        return opens and not following.terms and following.mode is Mode.DENY
+    unsaid = bool(clause.pieces) and not (following.terms or clause.find(*VERBS))
+    return following.mode in (Mode.SILENT, Mode.DENY) and (opens or unsaid)
 
 
 def _settle(sentence: list[Clause]) -> list[Clause]:
-    _pair_prices(sentence)
     whole, end = Stretch([piece for clause in sentence for piece in clause.pieces]), sentence[-1]
     # "Já anoto, tá?" asks nothing.
     tagged = " ".join(piece.key for piece in end.pieces + end.asides) in _TAGS
     settled: list[Clause] = []
     for clause in sentence:
-        idle = all(piece.role is Part.FILLER for piece in clause.pieces + clause.asides)
-        if idle and clause.opener == clause.closer == ",":
-            continue  # "o valor, infelizmente, não consta"
         does = {
             "asking": end.closer.endswith("?") and (clause is end or not tagged),
             "offering": whole.find(Part.OFFER, Part.SILENT),
@@ -152,11 +117,12 @@ def _settle(sentence: list[Clause]) -> list[Clause]:
         clause.context = {name for name in does if does[name]}
         clause.mode, last = _own_mode(clause), settled[-1] if settled else None
         if last and _fronts(last, clause):
-            _take_front(settled, clause)
+            settled.pop()
+            clause.pieces[:0], clause.asides[:0] = last.pieces, last.asides
+            clause.opener = last.opener
+            clause.mode = _own_mode(clause)
         elif last and clause.read("goes on", None, **{f"after_{last.mode.name}": True}):
             clause.mode = last.mode
-            if clause.joined and ("inquiring" in last.context or last.find(Part.ABOUT)):
-                clause.context.add("inquiring")
         settled.append(clause)
     return settled
 

@@ -2,37 +2,37 @@
 
 from fractions import Fraction
 
-from catalog.product import Kind, Product
+from catalog.product import Product
 from guardrails.grounding.clauses import Clause, Mode
 from guardrails.grounding.facts import values_of
 from guardrails.grounding.mentions import Naming
 from guardrails.grounding.pieces import SIZES, Atom, common
 from guardrails.grounding.reading import DraftReading
 from guardrails.grounding.shelf import RowSet, narrow, singly, union
-from guardrails.grounding.traits import dimension_of
+from guardrails.grounding.traits import dimension_of, traits_of
 from guardrails.grounding.vocabulary import FACTS, RANKS, TERMS, VERBS, Part
 from guardrails.verdict import Fault
 from units.registry import Dimension
 
 _BY_PRICE = (Part.CHEAPEST, Part.DEAREST)
 # What "mais leve" and its like compare. "Maior" and "menor" take any measure.
-_COMPARED = {
-    ("poten", "frac"): (Dimension.POWER, Dimension.CV, Dimension.HP),
-    ("leve", "pesad"): (Dimension.MASS,),
-    ("fin", "gross", "curt", "comprid", "long", "larg", "estreit"): SIZES,
-}
+_POWERS = (Dimension.POWER, Dimension.CV, Dimension.HP)
+_COMPARED = {"pot": _POWERS, "fra": _POWERS, "lev": (Dimension.MASS,), "pes": (Dimension.MASS,)}
+# From a row's shortest side to its longest: "mais fino", "mais largo", "mais comprido".
+_SIDES = {"fin": 0, "gro": 0, "esp": 0, "lar": -2, "est": -2, "cur": -1, "com": -1, "lon": -1}
 
 
 def _scores(product: Product, cue: Atom) -> dict[object, Fraction]:
     """Return the row's figures that the cue compares, keyed so that like meets like."""
     if cue.role in _BY_PRICE:
         return {"price": Fraction(product.listed_price)} if product.listed_price else {}
-    adjective = cue.key.split()[-1]
-    compared = next((d for words, d in _COMPARED.items() if adjective.startswith(words)), None)
-    skipped = Kind.LENGTH if adjective.startswith(("fin", "gross", "larg", "estreit")) else None
-    measures = [a.measure for a in product.attributes if a.measure and a.kind is not skipped]
+    adjective = cue.key.split()[-1][:3]
+    measures = [found.measure for found in product.attributes if found.measure]
+    if adjective in _SIDES:
+        sides = {m.amount: m for m in traits_of(product).measures if dimension_of(m) in SIZES[1:]}
+        measures = [sides[size] for size in sorted(sides)[_SIDES[adjective] :][:1]]
     kinds = [dimension_of(measure) for measure in measures]
-    wanted = compared or {*kinds} - {Dimension.VOLTAGE}
+    wanted = _COMPARED.get(adjective) or {*kinds} - {Dimension.VOLTAGE}
     chosen = (at for at, kind in enumerate(kinds) if kind in wanted)
     return {(kinds[at], kinds[:at].count(kinds[at])): measures[at].amount for at in chosen}
 
@@ -43,11 +43,13 @@ def _leaders(reading: DraftReading, rivals: RowSet, cue: Atom) -> RowSet:
     scores = [_scores(rival, cue) for rival in shelf.each(rivals)]
 
     def leads(product: Product) -> bool:
-        for key, mine in _scores(product, cue).items():
-            theirs = [score[key] for score in scores if key in score]
-            if any(other != mine for other in theirs):
-                return best(mine, *theirs) == mine
-        return len(shelf.products) == 1
+        own = _scores(product, cue)
+        akin = (_scores(row, cue) for row in shelf.each(rivals) if row.noun == product.noun)
+        pairs = [(own[key], theirs[key]) for theirs in scores for key in own if key in theirs]
+        wins = [best(pair) == pair[0] for pair in pairs if pair[0] != pair[1]]
+        if cue.role not in _BY_PRICE and any(own.keys().isdisjoint(theirs) for theirs in akin):
+            return False
+        return bool(wins) and all(wins)
 
     return shelf.where(leads) & ~(shelf.unpriced if cue.role in _BY_PRICE else 0)
 
@@ -63,21 +65,18 @@ def _best_of(reading: DraftReading, rows: RowSet, cue: Atom) -> RowSet:
 
 
 def check_ranks(reading: DraftReading, mention: Naming, following: Clause) -> None:
-    earlier = [m for m in reading.mentions[:-1] if m.terms and not m.heads][-1:]
+    earlier = [m.described for m in reading.mentions[:-1] if m.terms][-1:]
     for cue in mention.all(*RANKS):
         clause = mention.clause_of(cue)
-        superlative = any(p.role is Part.ARTICLE for p in clause.before(cue).pieces[-2:])
         if following.opener.endswith("que") and clause is mention.last:
             leaders = _leaders(reading, common(following.terms, reading.shelf.everything), cue)
-        elif earlier and not superlative and not earlier[0].rows & mention.rows:
-            leaders = _leaders(reading, earlier[0].rows, cue)  # "e a Einhell, um pouco mais cara"
         else:
-            rows = common(mention.kept, mention.scope)
-            these = (m.described for m in earlier if clause.find(Part.THESE))
-            rows = narrow(rows, (group for group in these if group.bit_count() > 1))
+            these = (rows for rows in earlier if clause.find(Part.THESE) and rows.bit_count() > 1)
+            rows = narrow(common(mention.kept, mention.scope), these)
             rows &= reading.shelf.in_stock if clause.find(Part.IN_STOCK) else rows
             leaders = _best_of(reading, rows, cue)
-        reading.require(mention, cue, leaders, Fault.COMPARISON)
+        counted = reading.sentence(clause.sentence).find(Part.QUANTITY)  # lots are not compared
+        reading.require(mention, cue, 0 if counted else leaders, Fault.COMPARISON)
 
 
 def check_counts(reading: DraftReading, mention: Naming) -> None:
@@ -88,9 +87,10 @@ def check_counts(reading: DraftReading, mention: Naming) -> None:
             reading.reject(Fault.COMPLETENESS, group)
     for count in mention.all(Part.OPTION_COUNT):
         label = mention.after(count).at(0)
-        clause = mention.clause_of(count)  # in "dois tamanhos, 900 ml e 3,6 L", a list follows
-        lists = clause.closer == "," and mention.last.closer == "e"
-        rows = common(clause.terms, mention.scope) if lists else mention.described
+        clause = mention.clause_of(count)
+        rows = mention.rows if clause.find(Part.MONEY) else mention.described  # "R$ 9 nas 2 cores"
+        if clause.closer == "," and mention.last.closer == "e":  # "dois tamanhos, 1 L e 3,6 L"
+            rows = common(clause.terms, mention.scope)
         sets = [rows, question.prefer(rows), question.among(rows)]
         stocked = [each & shelf.in_stock for each in sets if mention.find(Part.IN_STOCK, Part.HAVE)]
         sets = stocked if mention.find(Part.IN_STOCK) else sets + stocked
@@ -138,26 +138,14 @@ def _check_only(reading: DraftReading, mention: Naming, only: Atom) -> None:
         reading.reject(Fault.COMPLETENESS, only)
 
 
-def _compared(reading: DraftReading, mention: Naming) -> RowSet:
-    """Return the rows that a sentence sets side by side, reaching back if it names only one."""
-    named = [m for m in reading.mentions if m.terms and not m.heads]
-    here = [m for m in named if m.first.sentence == mention.first.sentence]
-    if len(here) > 1 or (here and not here[0].singular and here[0].rows.bit_count() > 1):
-        return union(m.rows for m in here)
-    earlier = [m for m in named if m.first.sentence < mention.first.sentence]
-    rows = union(m.rows for m in here + (earlier[-1:] if here else earlier))
-    return rows if earlier and rows.bit_count() > 1 else rows | reading.question.subject
-
-
 def _check_likeness(reading: DraftReading, mention: Naming, cue: Atom) -> None:
-    """Check "o mesmo preço" and "da mesma cor"."""
-    shelf, clause, rows = reading.shelf, mention.clause_of(cue), _compared(reading, mention)
-    aspects = [
-        {values_of(row, label) for row in shelf.each(rows)} for label in clause.all(Part.LABEL)
-    ]
-    if cue.key.endswith("descricao"):
-        aspects.append({(row.description,) for row in shelf.each(rows)})
-    elif clause.find(Part.PRICE) or not aspects:
+    """Hold "o mesmo preço" and "da mesma cor" to all the rows that the draft names."""
+    shelf, labels = reading.shelf, mention.clause_of(cue).all(Part.LABEL)
+    so_far = (m for m in reading.mentions if m.first.sentence <= mention.first.sentence)
+    rows = union(m.rows for m in so_far if m.terms and not m.heads)
+    rows |= reading.question.subject * (rows.bit_count() < 2)
+    aspects = [{values_of(row, label) for row in shelf.each(rows)} for label in labels]
+    if mention.find(Part.PRICE) or not aspects:
         aspects.append({tuple(map(str, shelf.prices(row))) for row in singly(rows)})
     alike = all(len(values) == 1 and all(values) for values in aspects)
     if not (alike and rows.bit_count() > 1 and shelf.complete):
@@ -169,8 +157,7 @@ def check_extents(reading: DraftReading) -> None:
         for cue in mention.all(Part.SAME):
             _check_likeness(reading, mention, cue)
         for only in mention.all(Part.ONLY):
-            echo = reading.question.find(Part.ONLY)
-            if not mention.clause_of(only).read("modest", only, echo=echo):
+            if not mention.clause_of(only).read("modest", only):
                 _check_only(reading, mention, only)
         other = None if mention.asks else mention.find(Part.OTHER)
         if other and mention.clause_of(other).find(*VERBS):  # "temos outras cores"
@@ -190,5 +177,9 @@ def check_pick(reading: DraftReading) -> None:
     alone = all(mention.same for mention in named[1:])
     if cue and alone and not any(piece.role in (*RANKS, Part.SAME) for piece in reading.pieces):
         reading.require(first, first.terms[0], _best_of(reading, everything, cue), Fault.COMPARISON)
+    elif sought := question.read("which"):
+        rows = reading.shelf.in_stock if sought == "in stock" else reading.shelf.sold_out
+        for mention in (m for m in named if not m.find(Part.IN_STOCK, Part.STOCK_COUNT)):
+            reading.require(mention, mention.terms[0], rows | reading.disclosed, Fault.STOCK)
     elif question.seeks_advice and not cue and union(m.rows for m in named) != everything:
         reading.reject(Fault.ATTRIBUTE, first.terms[0])

@@ -10,7 +10,7 @@ from guardrails.grounding.mentions import Naming
 from guardrails.grounding.pieces import Atom, common
 from guardrails.grounding.plain import NOD
 from guardrails.grounding.reading import DraftReading
-from guardrails.grounding.shelf import EACH, MEASURED, WHOLE, brand_of, singly, union
+from guardrails.grounding.shelf import EACH, MEASURED, WHOLE, brand_of
 from guardrails.grounding.vocabulary import TERMS, UNITS, Part, vocabulary
 from guardrails.verdict import Fault
 from index.results import Reason
@@ -34,15 +34,13 @@ def _check_count(reading: DraftReading, mention: Naming, piece: Atom) -> None:
     count = Decimal(1) if piece.amount is None else piece.amount  # "a última"
     if clause.before(piece).at(-1).role is Part.SHORT:
         count = reading.question.wanted - count  # "faltam 8"
-    stocked = shelf.stocked_at(count) & mention.rows
+    meant = mention.rows if mention.find(Part.MONEY) else reading.question.prefer(mention.rows)
+    stocked = 0 if meant & ~shelf.stocked_at(count) else meant  # of every row that could be meant
     leads = clause is mention.first and not mention.same and not clause.find(Part.HAVE)
     several = common(clause.terms, mention.scope) if leads else mention.rows
     if several.bit_count() > 1 and clause.read("counts rows", piece, stocked=stocked):
         piece.role = Part.OPTION_COUNT
         return
-    if [p.key for p in clause.after(piece).pieces[:2]] == ["de", "cada"]:
-        mention.branches = singly(reading.question.among(mention.scope)) or [0]
-        stocked = shelf.stocked_at(count)
     reading.require(mention, piece, 0 if shelf.evidence.hide_stock_counts else stocked, Fault.STOCK)
     amount = clause.after(piece).find(Part.MONEY)
     each = clause.find(Part.IN_STOCK) or (amount and mention.after(amount).find(*UNITS))
@@ -76,7 +74,7 @@ def _check_presence(reading: DraftReading, mention: Naming, piece: Atom) -> None
 def _check_supply(reading: DraftReading, mention: Naming, piece: Atom) -> None:
     covered = reading.shelf.covering(reading.question.wanted)
     true_of = covered if piece.role is Part.ENOUGH else ~covered & ~reading.shelf.stock_unknown
-    reading.require(mention, piece, true_of, Fault.STOCK)
+    reading.require(mention, piece, true_of if reading.question.wanted else 0, Fault.STOCK)
 
 
 def _check_label(reading: DraftReading, mention: Naming, label: Atom) -> None:
@@ -92,17 +90,16 @@ def _check_label(reading: DraftReading, mention: Naming, label: Atom) -> None:
         # A figure of unsettled role will do only if the row names none for this label.
         named = {found.kind for found in row.attributes}.intersection(kinds) - {Kind.SIZE}
         stated = [a.measure for a in row.attributes if a.kind in (named or kinds) and a.measure]
-        fitting = (
-            mine.value == said.value or mine.equals(said) for mine in stated for said in figures
-        )
-        return any(fitting) if figures and Kind.COLOUR not in kinds else bool(values_of(row, label))
+        if len(stated) > 1 and not named and Kind.VOLUME not in kinds:
+            longest = max(stated, key=lambda side: side.value)  # which is the length
+            stated = [side for side in stated if (side is longest) == (Kind.LENGTH in kinds)]
+        fitting = (m.value == said.value or m.equals(said) for m in stated for said in figures)
+        return any(fitting) if figures else bool(values_of(row, label))
 
-    claims = clause.mode is Mode.STATE and not (
-        after.terms or clause.closer == ":" or "asking" in clause.context
-    )
-    names_it = kinds == (Kind.COLOUR,) and after.at(0).role is Part.WORD  # "a cor areia"
-    names_it |= before.at(-1).key == "cada" and not figures
-    if kinds and Kind.BRAND not in kinds and (figures or claims) and not names_it:
+    claims = clause.mode is Mode.STATE and not (after.terms or clause.closer == ":")
+    if kinds == (Kind.BRAND,) and clause.read("names no maker", label):  # but a product line
+        reading.require(mention, label, ~reading.shelf.where(brand_of), Fault.ATTRIBUTE)
+    if kinds and Kind.BRAND not in kinds and (figures or claims):
         reading.require(mention, label, reading.shelf.where(fits), Fault.ATTRIBUTE)
 
 
@@ -122,15 +119,14 @@ def _check_unit(reading: DraftReading, mention: Naming, piece: Atom) -> None:
         verbatim=mention.find(Part.SOLD_BY),
         priced=mention.find(Part.MONEY),
         counts=piece.key == "cada"
-        and any(
-            c.read("counts", f, ranged=True) for c in mention.clauses for f in c.all(Part.FIGURE)
-        ),
+        and any(c.read("counts", f) for c in mention.clauses for f in c.all(Part.FIGURE)),
         pack=piece.amount and mention.rows & shelf.packed_by(piece.amount),
         bare_price=priced.find(Part.MONEY) and not priced.find(Part.SOLD_BY),
         bulky=any(m.unit in _BULK and m.value >= _BULK[m.unit] for m in piece.measures),
     )
-    true_of = {"never": 0, "whole": (whole := shelf.counted_by(WHOLE))}
-    true_of |= {"each": shelf.counted_by(EACH) & ~shelf.packs, "piece": whole & ~shelf.packs}
+    whole, each = shelf.counted_by(WHOLE), shelf.counted_by(EACH)
+    true_of = {"never": 0, "whole": whole, "bulk": ~each}
+    true_of |= {"each": each & ~shelf.packs, "piece": whole & ~shelf.packs}
     if needs == "lot":  # priced by the metre or the kilo, a row's price does not buy its roll
         packed = whole | shelf.counted_by(piece.key)
         true_of[needs] = ~shelf.counted_by(MEASURED) if piece.measures else packed
@@ -158,11 +154,16 @@ def _check_guess(reading: DraftReading, mention: Naming, word: Atom) -> None:
 def check_facts(reading: DraftReading, mention: Naming) -> None:
     for word in mention.all(Part.WORD):
         _check_guess(reading, mention, word)
+    chooses = mention.first.opener == "ou" and mention.sibling and mention.at(-1).kind != "voltage"
+    if chooses and (mention.rows | reading.mentions[-2].rows).bit_count() == 1:
+        reading.reject(Fault.ATTRIBUTE, mention.at(0))  # one row's 25 mm and 1/2" are no choice
     for piece in mention.pieces:
         if piece.role in _CHECKS:
             _CHECKS[piece.role](reading, mention, piece)
         elif piece.role is Part.STOCK and piece.key.startswith(("rest", "sobr")):
             _check_presence(reading, mention, piece)
+        elif piece.role is Part.FIGURE and mention.read("one voltage", piece):
+            reading.require(mention, piece, ~reading.shelf.dual_voltage, Fault.FIGURE)
         elif piece.role is Part.FIGURE and mention.read("maker", piece):
             reading.require(mention, piece, reading.shelf.with_word(piece.key), Fault.ATTRIBUTE)
         if piece.role in (*UNITS, Part.STOCK_COUNT, Part.FIGURE, Part.WORD):
@@ -191,26 +192,23 @@ def check_offers(reading: DraftReading) -> None:
         offers[mention] = have
         if have:
             reading.require(mention, have, question.on_offer() | reading.disclosed, Fault.STOCK)
-            for count, rows in () if told else question.order:
-                if rows & mention.rows & shelf.in_stock & shelf.counted_by(WHOLE):
-                    reading.require(mention, have, shelf.covering(count), Fault.STOCK)
+        have = have or mention.find(Part.IN_STOCK)
+        promised = [(n.amount or Decimal(0), -1) for n in mention.all(Part.QUANTITY)]
+        for count, rows in question.order + promised:
+            if have and rows & mention.rows & shelf.in_stock and not told:
+                reading.require(mention, have, shelf.covering(count), Fault.STOCK)
         if not shelf.products and not mention.asks and (found := mention.find(Part.FOUND)):
             reading.reject(Fault.AFFIRMATION, found)
     _check_sold_out(reading, offering=any(offers.values()))
 
 
 def _check_sold_out(reading: DraftReading, offering: bool) -> None:
-    """A lone price says yes to "tem?", and so does naming a row while going on with the sale."""
-    question, hidden = reading.question, reading.shelf.sold_out & ~reading.disclosed
-    priced = [mention for mention in reading.mentions if mention.find(Part.MONEY)]
+    """Giving the price of a row, or going on with its sale, offers it."""
+    hidden = reading.shelf.sold_out & ~reading.disclosed
     sells = any(piece.key in _SELLING or NOD in piece.key for piece in reading.pieces)
-    asked = question.find(Part.HAVE, Part.LACK, Part.IN_STOCK) and not question.about_a_feature
-    none_to_sell = not union(mention.rows for mention in priced) & ~hidden
     for mention in reading.mentions:
         found = reading.sentence(mention.first.sentence).find(Part.FOUND)
-        offered = sells or (offering and not found)
-        offered |= bool(asked and none_to_sell and mention in priced)
-        offered |= bool(mention.find(Part.ONLY) and not found)  # "só o de 20 mm"
-        cue = mention.find(Part.MONEY, *TERMS)
-        if cue and offered and mention.rows and not mention.rows & ~hidden:
+        offered = TERMS if sells or (offering and not found) else ()
+        cue = mention.find(Part.MONEY, Part.ONLY, *offered)
+        if cue and mention.rows and not mention.rows & ~hidden:
             reading.reject(Fault.STOCK, cue)

@@ -1,60 +1,100 @@
 """Every amount has to be a row's price, or a sum, a difference or a bound that is recomputed."""
 
+from collections.abc import Iterable
 from decimal import Decimal
-from itertools import product as combinations
 
 from catalog.product import to_centavos
-from guardrails.grounding.grammar import Stretch
 from guardrails.grounding.mentions import Naming
-from guardrails.grounding.pieces import Atom, common
+from guardrails.grounding.pieces import Atom
 from guardrails.grounding.reading import DraftReading
 from guardrails.grounding.shelf import BUNDLE, MEASURED, WHOLE, RowSet, narrow, union
 from guardrails.grounding.vocabulary import RANKS, TERMS, UNITS, Part
 from guardrails.verdict import Fault
 
-_LONGEST_SUM = 4  # lines whose rows are still in doubt
 _ONE = Decimal(1)
 
 
 class Till:
     def __init__(self, reading: DraftReading) -> None:
         self._reading, self._shelf, self._question = reading, reading.shelf, reading.question
-        self._lines: dict[RowSet, tuple[Decimal, Decimal]] = {}  # each product's count and total
+        self._sums: list[tuple[Naming, Atom]] = []  # their lines may be yet to come
+        self._differences: list[tuple[Naming, Atom, Part]] = []
 
     def check(self, mention: Naming) -> None:
         totalled = False
         for amount in mention.all(Part.MONEY):
             clause = mention.clause_of(amount)
             earlier = self._reading.sentence(clause.sentence).before(amount)
-            summing = [cue.role for cue in earlier.all(Part.TOTAL, Part.MONEY)][-1:] == [Part.TOTAL]
-            between = earlier.at(-2).key == "entre"
-            gap = self._question.find(Part.DIFFERENCE) and not self._shelf.priced_at(amount.amount)
-            facts = {"summing": summing, "between": between, "ordered": self._question.wanted > 1}
-            match sort := clause.read("amount", amount, gap=gap, **facts):
-                case "" | "sum" if self._adds_the_rest(amount) and (sort or not clause.terms):
-                    pass
-                case "difference":
-                    self._check_difference(mention, amount)
-                case "lowest" | "highest":
-                    self._check_bound(mention, amount, low=sort == "lowest")
-                case _ if sort != "each" and self._is_total(mention, amount, summed=sort == "sum"):
-                    totalled = True
-                case _:
-                    priced = self._shelf.priced_at(amount.amount)
-                    if self._is_unnamed() and self._is_in_doubt(mention):
-                        priced = 0
-                    self._reading.require(mention, amount, priced, Fault.PRICE)
-                    self._lines.setdefault(mention.rows, (_ONE, amount.amount or _ONE))
+            cues = earlier.all(Part.TOTAL, Part.MONEY)
+            sort = clause.read(
+                "amount",
+                amount,
+                gap=self._question.find(Part.DIFFERENCE) and not amount.rows,
+                summing=cues and cues[-1].role is Part.TOTAL,
+                between=earlier.at(-2).key == "entre",
+                ordered=self._question.wanted > 1,
+            )
+            counts = mention.before(amount).all(Part.QUANTITY) if clause.opener != "(" else []
+            counted = any(count.amount != 1 for count in counts)  # then it is no price of one
+            if sort == "difference":
+                cue = clause.after(amount).at(0)
+                self._differences.append((mention, amount, cue.role))
+                cue.role = Part.FILLER if cue.role in RANKS else cue.role
+            elif sort in ("lowest", "highest"):
+                self._check_bound(mention, amount, low=sort == "lowest")
+            elif sort != "each" and self._is_line(mention, amount, summed=sort == "sum"):
+                totalled = True
+            elif sort == "sum" or (not sort and (counted or not amount.rows)):
+                self._sums.append((mention, amount))
+                totalled = True
+            else:
+                priced = 0 if self._is_in_doubt(mention) else amount.rows
+                self._reading.require(mention, amount, priced, Fault.PRICE)
         for count in mention.all(Part.QUANTITY):
             if not self._is_accounted_for(mention, count, totalled):
                 self._reading.reject(Fault.TOTAL, count)
 
-    def _adds_the_rest(self, amount: Atom) -> bool:
-        """Whether the amount is the sum of the draft's other ones, each a price of one piece."""
-        draft = Stretch(self._reading.pieces)
-        parts = [part.amount or _ONE for part in draft.all(Part.MONEY) if part is not amount]
-        single = self._question.wanted <= 1 and not (draft.find(Part.QUANTITY) or amount.rows)
-        return single and len(parts) > 1 and sum(parts) == amount.amount
+    def close(self) -> None:
+        """An amount that is neither a price nor a line has to be what all the lines come to."""
+        for difference in self._differences:
+            self._check_difference(*difference)
+        order, mentions = self._question.order, self._reading.mentions
+        priced = [m for m in mentions if m.find(Part.MONEY) and m not in dict(self._sums)]
+        products = [m for m in mentions if m.find(*TERMS, Part.QUANTITY) or m in priced]
+        products = [m for m in products if not m.heads]
+        for mention, amount in self._sums:
+            here = [m for m in products if m.first.sentence == mention.first.sentence]
+            joint = mention in here[1:] and not here[-2].find(Part.MONEY)  # "A e B dão R$ 9"
+            lines = {m.branches[-1]: m for m in reversed(here if joint else products)}
+            if len(lines) >= max(len(order), 1 + bool(mention.terms)):
+                total = self._add(self._line_of(m) for m in lines.values())
+            elif len(order) > 1:
+                whole, spoken = self._shelf.counted_by(WHOLE), union(lines)
+                total = self._add(
+                    (n, narrow(r, [spoken]) & (whole if n > 1 else r)) for n, r in order
+                )
+            else:
+                each = self._question.things if len(mention.branches) == 1 else mention.branches
+                total = self._add((_ONE, rows) for rows in each if self._question.wanted <= 1)
+            lone = mention.all(Part.MONEY, Part.TOTAL) == [amount]
+            of_one = mention.terms and lone and not joint
+            if of_one or total != amount.amount:
+                self._reading.reject(Fault.PRICE if of_one else Fault.TOTAL, amount)
+
+    def _line_of(self, mention: Naming) -> tuple[Decimal, RowSet]:
+        """A line's quantity is the one that was ordered, if any was."""
+        rows, own = self._question.prefer(mention.branches[-1]), mention.find(Part.QUANTITY)
+        asked = [count for count, meant in self._question.order if meant & rows]
+        count = own.amount or _ONE if own else asked[0] if asked else _ONE
+        fitting = -1 if count == 1 else self._countable(mention)
+        return count, rows & fitting if count in asked or not asked else 0
+
+    def _add(self, lines: Iterable[tuple[Decimal, RowSet]]) -> Decimal | None:
+        """Return the sum, unless a line leaves its price in doubt."""
+        priced = ((n, self._shelf.each(rows & ~self._shelf.unpriced)) for n, rows in lines)
+        totals = [{to_centavos(n * (row.price or 0)) for row in rows} for n, rows in priced]
+        settled = totals and all(len(total) == 1 for total in totals)
+        return sum(map(min, totals), Decimal(0)) if settled else None
 
     def _is_accounted_for(self, mention: Naming, count: Atom, totalled: bool) -> bool:
         """With no total beside it, a quantity may only repeat the order or the stock."""
@@ -84,79 +124,42 @@ class Till:
         pieces = word is not None and (word.kind == "noun" or word.role is Part.EACH)
         return union(map(self._shelf.counted_by, marks)) & ~(self._shelf.packs * pieces)
 
-    def _is_total(self, mention: Naming, amount: Atom, summed: bool) -> bool:
-        """Check the amount as a total. If it cannot be one, it is left to be a price."""
+    def _is_line(self, mention: Naming, amount: Atom, summed: bool) -> bool:
+        """Whether the amount is the mention's quantity, or the one ordered, times its price."""
         order, count = self._question.order, mention.find(Part.QUANTITY)
         count = count or (mention.find(Part.STOCK_COUNT) if summed else None)  # "tenho 4, que dão"
-        listed = not mention.terms and max(len(self._lines), len(order)) > 1
-        lone = len(mention.all(Part.MONEY)) == 1 and not self._lines
-        summed = summed or (listed and not count and lone)  # "fica R$ 9", of a list
-        several = (listed or len(mention.branches) > 1 or mention.find(Part.THESE)) and not count
-        closes = count and self._lines.get(mention.rows, (0,))[0] == count.amount  # "+ 2 luvas ="
-        if summed and (several or closes) and amount.amount in self._sums(mention):
-            return True
-        asked = [n for n, rows in order if rows & mention.rows and (summed or not mention.terms)]
-        quantities = [count.amount or _ONE] if count else asked
-        for quantity in () if summed and several else quantities:
+        alone = mention.terms or len(order) == 1
+        implied = summed or not (mention.terms and amount.rows)
+        asked = [n for n, rows in order if rows & mention.rows and implied]
+        for quantity in [count.amount or _ONE] if count else asked if alone else ():
             if rows := self._shelf.priced_at(amount.amount, quantity) & mention.rows:
                 if self._is_in_doubt(mention):
                     self._reading.reject(Fault.TOTAL, amount)
                 self._reading.require(mention, amount, rows & self._countable(mention), Fault.UNIT)
-                self._lines[mention.rows] = (quantity, amount.amount or _ONE)
                 return True
-        if summed and (several or count or set(asked) - {_ONE}):
-            self._reading.reject(Fault.TOTAL, amount)
         return False
 
-    def _is_unnamed(self) -> bool:
-        """Whether the draft answers "e ela?" with one amount, and nobody says of what."""
-        draft = Stretch(self._reading.pieces)
-        named = draft.find(*TERMS, *RANKS) or any(p.rows for p in self._question.described)
-        return not named and len(draft.all(Part.MONEY)) == 1
-
     def _is_in_doubt(self, mention: Naming) -> bool:
-        """Whether a lone amount leaves open which of several prices it was worked from."""
+        """Whether the words also fit a row of another price, which the draft does not give."""
         prices = set(self._shelf.prices(self._question.prefer(mention.rows)))
-        return len(prices) > 1 and len(mention.all(Part.MONEY)) == 1
+        given = {piece.amount for piece in self._reading.pieces}
+        return len(prices) > 1 and not (prices <= given or mention.find(Part.NAME, *RANKS))
 
-    def _sums(self, mention: Naming) -> set[Decimal]:
-        """What several products come to: as the draft lists them, or as they were ordered."""
-        shelf, lines = self._shelf, self._question.order
-        asked = ({n for n, rows in lines if rows & listed} for listed in self._lines)
-        counts = (count for count, _ in self._lines.values())
-        if len(self._lines) > 1 and all(
-            n in each or not each for n, each in zip(counts, asked, strict=True)
-        ):
-            return {sum((total for _, total in self._lines.values()), Decimal(0))}
-        if len(lines) < 2 and self._question.wanted <= 1:
-            lines = [(_ONE, rows) for rows in mention.branches]
-        spoken, totals = union(m.rows for m in self._reading.mentions if m.terms), []
-        for count, rows in lines if 1 < len(lines) <= _LONGEST_SUM else ():
-            countable = shelf.everything if count == 1 else shelf.counted_by(WHOLE)
-            prices = shelf.prices(narrow(rows, [spoken]) & countable)
-            totals.append([to_centavos(count * price) for price in prices])
-        return {sum(each, Decimal(0)) for each in combinations(*totals) if each}
-
-    def _check_difference(self, mention: Naming, amount: Atom) -> None:
-        """Check "R$ 9 mais barato" and "a diferença é de R$ 9"."""
-        reading, shelf, clause = self._reading, self._shelf, mention.clause_of(amount)
-        spoken = union(m.rows for m in reading.mentions if m.terms and m is not mention)
-        named = union(term.rows for term in self._question.terms)
-        both = spoken | mention.rows if spoken and mention.terms else spoken
-        pairs = (rows for rows in (both, self._question.subject, named) if rows.bit_count() > 1)
-        mine = theirs = next(pairs, shelf.everything)
-        cue = clause.after(amount).at(0)
-        sign = -1 if cue.role is Part.CHEAPEST else 1
-        if cue.role in (Part.CHEAPEST, Part.DEAREST):
-            rest = reading.sentence(clause.sentence).after(cue)
-            than = rest.terms[:1] if clause.closer.endswith("que") else []
-            theirs = common(than, shelf.everything) if than else spoken & ~mention.rows or theirs
-            mention.branches = [self._question.prefer(rows) for rows in mention.branches]
-            mine, cue.role = mention.rows, Part.FILLER
-        guessed = [p.amount for p in self._question.described if p.amount and not p.rows]
-        gaps = (a - b for a in shelf.prices(mine) for b in shelf.prices(theirs) + guessed)
-        if not any(sign * gap == amount.amount for gap in gaps):
-            reading.reject(Fault.COMPARISON, amount)
+    def _check_difference(self, mention: Naming, amount: Atom, cue: Part) -> None:
+        """Check "R$ 9 mais barato" and "a diferença é de R$ 9", of two prices and no more."""
+        shelf, question = self._shelf, self._question
+        named = [m for m in self._reading.mentions if m.terms and not m.heads]
+        here = [m for m in named if m.first.sentence == mention.first.sentence]
+        near, spoken = (union(question.prefer(m.rows) for m in group) for group in (here, named))
+        asked = union(term.rows for term in question.terms if term.kind != "noun")
+        groups = (near, spoken, spoken | question.subject, spoken | asked, shelf.everything)
+        guessed = {guess.amount for guess in question.all(Part.MONEY) if guess.amount}
+        sets = ({*shelf.prices(rows), *guessed} for rows in groups if rows)
+        pair = sorted(next((prices for prices in sets if len(prices) > 1), ()))
+        own = shelf.prices(question.prefer(mention.rows))
+        ends = {Part.CHEAPEST: pair[:1], Part.DEAREST: pair[1:]}.get(cue, pair)
+        if len(pair) != 2 or pair[1] - pair[0] != amount.amount or set(ends).isdisjoint(own):
+            self._reading.reject(Fault.COMPARISON, amount)
 
     def _check_bound(self, mention: Naming, amount: Atom, low: bool) -> None:
         shelf, rows = self._shelf, self._question.prefer(mention.described | mention.rows)

@@ -1,16 +1,17 @@
 """What a draft denies, contradicts, or says that the record is silent on."""
 
-from itertools import pairwise
-
 from guardrails.grounding.clauses import Clause
 from guardrails.grounding.facts import values_of
 from guardrails.grounding.pieces import MAINS, Atom, common
 from guardrails.grounding.reading import DraftReading
 from guardrails.grounding.shelf import RowSet, narrow
-from guardrails.grounding.vocabulary import DENIALS, STATING, SUBJECTS, TERMS, Part
+from guardrails.grounding.traits import dimension_of
+from guardrails.grounding.vocabulary import DENIALS, OWN, STATING, SUBJECTS, TERMS, Part
 from guardrails.verdict import Fault
+from units.registry import SPELLINGS
 
 _RATINGS = ("voltage", "power", "current")
+_ASPECTS = (*OWN, Part.IN_STOCK, Part.COSTS, Part.TOPIC)
 
 
 def _denied_rows(reading: DraftReading, clause: Clause, subject: RowSet) -> RowSet:
@@ -18,16 +19,15 @@ def _denied_rows(reading: DraftReading, clause: Clause, subject: RowSet) -> RowS
     if said := clause.find(Part.SAID):
         return said.rows
     for term in clause.terms:
-        loose = term.role is Part.WORD and not term.negated and term.kind != "pointed"
+        loose = term.role is Part.WORD and not term.negated
         rows &= shelf.meant_by(term.key) if loose else term.rows
     if clause.terms and not any(term.kind == "noun" for term in clause.terms):
         # "De 16 mm não achei" denies that size of what was asked for, and not of every row.
         feature = question.find(Part.WITH)
         asked = question.before(feature) if feature else question
         nouns = [term for term in asked.terms if term.kind == "noun"]
-        rows = question.prefer(common(nouns[:1], rows))
-    if clause.terms and clause.at(-1).key in ("nele", "nela"):
-        return rows & subject
+        rows = common(nouns[:1], rows)
+        rows = rows if clause.find(Part.OTHER) else question.prefer(rows)
     if clause.find(Part.OTHER):
         subject = subject if reading.mentions else subject & -subject  # other than one, unnamed
         return (rows if clause.terms else shelf.family(subject)) & ~subject
@@ -59,7 +59,8 @@ def check_denial(reading: DraftReading, clause: Clause, subject: RowSet, cue: At
     if rows and of_stock and not rows & ~shelf.sold_out:
         reading.disclosed |= rows
         return False
-    feature = cue.key == "nao tem" and question.about_a_feature
+    of_one = question.about_a_feature or question.read("states")  # "ela é lavável?" "não tem"
+    feature = of_one and (none or cue.key == "nao tem")
     service = cue.role is Part.LACK and question.find(Part.PROMISE) and not clause.terms
     seen = shelf.evidence.searches and (shelf.complete or clause.find(Part.SAID))
     if rows or feature or service or not seen or _denies_the_unstated(reading, clause):
@@ -71,31 +72,44 @@ def _silent_rows(reading: DraftReading, clause: Clause, aspect: Atom) -> RowSet:
     shelf = reading.shelf
     if aspect.role is Part.LABEL:
         return shelf.where(lambda row: not values_of(row, aspect))
-    if aspect.role is Part.PRICE:  # "não diz se o preço é do pacote"
+    if aspect.role is Part.UNIT:
+        return shelf.everything
+    if aspect.role is Part.TOPIC:  # "quantos watts"
+        asked = SPELLINGS[aspect.key].dimension
+        return shelf.having(lambda row: asked not in map(dimension_of, row.measures))
+    if aspect.role in (Part.PRICE, Part.COSTS, Part.IS):  # "não diz se o preço é do pacote"
         return shelf.everything if clause.find(Part.ABOUT) else shelf.unpriced
     return shelf.everything if shelf.evidence.hide_stock_counts else shelf.stock_unknown
 
 
+def _is_answered(reading: DraftReading, clause: Clause, rows: RowSet) -> bool:
+    """A bare "não informa" speaks of what was asked. Tell whether the rows state all of that."""
+    question = reading.question
+    topics = [topic for topic in question.all(*SUBJECTS) if topic.key not in SPELLINGS]
+    if topics or not all(term.rows for term in question.terms + clause.terms):
+        return False
+    asked = question.all(*_ASPECTS) or question.all(*STATING) * bool(question.read("how much"))
+    if not asked:
+        return question.seeks_confirmation and not rows & ~question.confirming()[0]
+    return not any(rows & _silent_rows(reading, clause, aspect) for aspect in asked)
+
+
 def check_silence(reading: DraftReading, clause: Clause, subject: RowSet) -> RowSet:
     """The record must really be silent. Return the rows spoken of."""
-    wondered = clause.find(Part.IS, Part.HAVE, *SUBJECTS) if clause.find(Part.ABOUT) else None
-    terms = [term for term in (clause.before(wondered) if wondered else clause).terms if term.rows]
-    for one, other in pairwise(terms):  # "não sei o peso do Arno preto", of a white one
-        adjacent = one.end + 1 == other.start
-        if adjacent and not (one.rows & other.rows or reading.question.said(other)):
-            reading.reject(Fault.ATTRIBUTE, other)
+    doubted = [term for term in clause.terms if clause.read("doubted", term)]
+    terms = [term for term in clause.terms if term.rows and term not in doubted]
     rows = narrow(common(terms, reading.shelf.everything), [subject]) or subject
-    if rows and not clause.find(*SUBJECTS, Part.SAID):
-        doubted = clause.after(wondered).terms if wondered else []
-        if doubted and common(doubted, rows) == rows and not clause.find(Part.PRICE):
+    topics = [topic for topic in clause.all(*SUBJECTS, Part.SAID) if topic.key not in SPELLINGS]
+    if rows and not topics:
+        refuted = any(t.rows and reading.question.contradicts(rows, t) for t in doubted[:1])
+        if doubted and (refuted or common(doubted, rows) == rows) and not clause.find(Part.PRICE):
             reading.reject(Fault.DENIAL, doubted[0])
-        for aspect in clause.all(Part.STOCK, Part.IN_STOCK, Part.PRICE, Part.LABEL):
+        for aspect in clause.all(*_ASPECTS):
             if not rows & _silent_rows(reading, clause, aspect):
                 reading.reject(Fault.DENIAL, aspect)
-    question = reading.question
-    bare = len(clause.pieces) == 1 and question.seeks_confirmation
-    if rows and bare and not rows & ~question.confirming()[0]:
-        reading.reject(Fault.DENIAL, clause.at(0))  # a bare "não informa", of what it does state
+        bare = not (doubted or clause.find(*_ASPECTS, Part.WH, Part.ABOUT))
+        if bare and _is_answered(reading, clause, rows):
+            reading.reject(Fault.DENIAL, clause.at(0))
     if clause.find(Part.STOCK, Part.IN_STOCK):
         reading.disclosed |= rows & reading.shelf.stock_unknown
     return rows
@@ -105,21 +119,20 @@ def _answers_no(reading: DraftReading) -> bool:
     question, shelf, rows = reading.question, reading.shelf, reading.question.confirming()[0]
     if question.find(*SUBJECTS, Part.NEVER, Part.SOLD_OUT):
         return False
-    if question.find(Part.CHEAPEST, Part.DEAREST):  # "não, custam o mesmo"
-        likened = (m for m in reading.clauses if m.find(Part.SAME) and not m.find(Part.LABEL))
-        return any(likened)
     asks_for_one = question.find(Part.HAVE, Part.IN_STOCK) and not question.about_a_feature
     lacking = asks_for_one and shelf.complete and not rows & ~shelf.sold_out
-    return bool(lacking or question.refuted())
+    first = common(question.terms[:1], shelf.everything)  # "não, ela é sem cabo"
+    without = (p for p in reading.pieces if p.negated and p.rows & first and question.said(p))
+    return bool(lacking or question.refuted() or any(without))
 
 
 def check_contrast(reading: DraftReading, clause: Clause, subject: RowSet) -> RowSet:
     """Saying "não é 127 V" is a claim too: the row must exclude it. Return any rows named."""
     cue = clause.find(Part.NOT, *DENIALS) or clause.at(0)
-    verb = clause.after(cue).find(*STATING) if cue.key.startswith("nenhum") else None
-    named = common(clause.before(verb or cue).terms, reading.shelf.everything)
-    rows = named if verb or clause.at(0).key in ("os", "as") else narrow(named, [subject])
-    negated = clause.after(verb or cue).all(Part.WORD, Part.FIGURE, Part.MONEY)
+    named = common(clause.before(cue).terms, reading.shelf.everything)
+    every = cue.key.startswith("nenhum") or clause.at(0).key in ("os", "as")
+    rows = named if every else narrow(named, [subject])
+    negated = clause.after(cue).all(Part.WORD, Part.FIGURE, Part.MONEY)
     asked = reading.question.find(Part.IS)
     if asked and not negated and clause.before(cue).terms and clause.at(-1).key == asked.key:
         negated = reading.question.after(asked).terms  # "a preta não vem"

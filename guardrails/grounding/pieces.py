@@ -17,13 +17,16 @@ from units.tokens import Measure
 
 _BLANK = "\x00"
 _MONEY = re.compile(
-    r"(?<![-\w])r\$ ?(?P<whole>[1-9]\d{0,2}(?:\.\d{3}){1,4}|\d{1,15})"
+    r"(?:(?<![-\w])r\$ ?|(?<![-\w.,/])(?=[\d.]+,\d\d\b))"
+    r"(?P<whole>[1-9]\d{0,2}(?:\.\d{3}){1,4}|\d{1,15})"
     r"(?:(?:,|\.(?=\d\d?\b))(?P<part>\d{1,12}))?(?![.,]?\d| ?(?:mil|k)\b)"
 )
 _BULLET = re.compile(r"(?<![^\n\f])(?:\d{1,2}(?:[.)]| -) |[-+>#\x01\x02 ]{0,8}[-+>#\x01] ?)")
 _WORD_START = re.compile(r"(?<![a-z\d])(?=\S)")
 _CODE_LEAD = re.compile(r"\bcod(?:\.|igo)?(?: \w+ e)?:? ")
-_UNIT_LEAD = re.compile(r'(?<=por )|(?<=\d/)|(?<=\d / )|(?<=["(])|(?<=unidade: )|(?<=\d o )')
+_UNIT_LEAD = re.compile(
+    r'(?<=por )|(?<=\d/)|(?<=\d / )|(?<=["(])|(?<=unidade: )|(?<=unidade )|(?<=\d o )'
+)
 _RUNS_ON = re.compile(r"\w|[.,/]\d")
 _QUOTED = re.compile(r'"(?<![\w"]")[^"\n]{1,120}"(?!")')
 _CHOICES = re.compile(r"\bqua(?:l|is)\b[^\n\f:.]{0,80}: ([^\n\f?]{1,600})\?")
@@ -35,20 +38,18 @@ _MARK = re.compile(
     r"|(?P<WORD>[\x03%$<@]|(?<!n)°|[a-z\d½¼¾⅛⅜⅝⅞]+)"
 )
 _COUNT_OF = re.compile(r"([\d.,]+|[a-z ]+(?= )) ?([a-z]\w*)")
-# What follows the "6 m" of an order, and not that of a size.
-_ORDERED = re.compile(r" (?:d[eoa]|ficam|saem|dao) (?!largura|altura|comprim|espess|diam)")
-_DIMINUTIVE = re.compile(r"inh([oa]s?)$")
+_REACH = 24  # characters: a figure and its unit
+_ADORNMENTS = [
+    (re.compile(r"([aeiouhm])\1+$"), r"\1"),
+    (re.compile(r"(?<=\w{3})quinh([oa]s?)$"), r"c\1"),
+    (re.compile(r"(?<=\w{3})inh([oa]s?)$"), r"\1"),
+]
 _SCANNED = (Part.WORD, Part.FIGURE)
 _YIELDING = (
-    *SUBJECTS[:2],
-    Part.TALK,
-    Part.CUSTOMER,
-    Part.LABEL,
-    Part.OPTIONS,
-    Part.PERSON,
-    Part.RECORD,
-)
-_ABSTRACT = ("cao", "agem", "dade", "ancia", "encia", "mento")  # "a dosagem" names a topic
+    *SUBJECTS[:2], Part.TALK, Part.CUSTOMER, Part.LABEL, Part.OPTIONS, Part.PERSON, Part.RECORD,
+    Part.FILLER,
+)  # fmt: skip
+_ABSTRACT = ("cao", "agem", "dade", "ancia", "encia", "mento", "tura")  # "a dosagem" names a topic
 SIZES = (None, Dimension.LENGTH, Dimension.INCH, Dimension.AREA)  # customers mix these up
 MAINS = (110, 127, 220)
 _HORSES = (Dimension.CV, Dimension.HP, Dimension.HORSE)
@@ -84,6 +85,14 @@ def common(terms: Iterable[Atom], rows: RowSet) -> RowSet:
     return rows
 
 
+def _is_a_size(text: str, shelf: ShownRows) -> bool:
+    """Whether the "2,44" that opens the text has a unit, or is some row's figure."""
+    figure = tokenize(text.replace(" a ", "|"))[0]
+    if not isinstance(figure, Measure) or figure.unit or figure.place:
+        return True
+    return bool(shelf.having(lambda row: row.has_measure(figure)))
+
+
 def _literals(text: str, shelf: ShownRows) -> Iterator[Atom]:
     """Yield the spans that are read whole. Where two overlap, the first one holds."""
 
@@ -113,7 +122,8 @@ def _literals(text: str, shelf: ShownRows) -> Iterator[Atom]:
     yield from find(Part.NAME, shelf.grouped(lambda row: row.sku), _CODE_LEAD)
     for money in _MONEY.finditer(text):
         amount = Decimal(f"{money['whole'].replace('.', '')}.{money['part'] or 0}")
-        yield Atom(Part.MONEY, money[0], *money.span(), amount=amount)
+        if money[0][0] == "r" or not _is_a_size(text[money.start() :][:_REACH], shelf):
+            yield Atom(Part.MONEY, money[0], *money.span(), amount=amount)
     yield from find(Part.SOLD_BY, shelf.units, _UNIT_LEAD)
     yield from (Atom(Part.BULLET, mark[0], *mark.span()) for mark in _BULLET.finditer(text))
 
@@ -124,9 +134,7 @@ def _figure(
     """Yield a measure, or the number and the word of "3 disjuntores" and "5 UN"."""
     key, dimension = text.text[start:end], dimension_of(measure)
     parts = None if measure.place else _COUNT_OF.fullmatch(key)
-    sized = text.text.endswith(("de ", "com ", "tem ", "x "), 0, start)
-    ordered = parts and parts[2] in shelf.units and not sized and _ORDERED.match(text.text, end)
-    if parts and (ordered or not shelf.having(lambda traits: traits.has_measure(measure))):
+    if parts and not shelf.having(lambda traits: traits.has_measure(measure)):
         counts = dimension is Dimension.PIECES or parts[2] in shelf.units
         number = tokenize(parts[1], spoken=True)[0]
         if (counts or shelf.with_noun(parts[2])) and isinstance(number, Measure):
@@ -138,6 +146,14 @@ def _figure(
         piece.amount = Decimal(measure.value.numerator) / measure.value.denominator
     piece.role = Part.MONEY if dimension is Dimension.MONEY else Part.FIGURE
     yield Atom(Part.WORD, key, start, end) if key in shelf.units else piece
+
+
+def _unadorned(word: str, shelf: ShownRows) -> str:
+    """Read "diaaa" as "dia" and "branquinho" as "branco", unless the word is known as it stands."""
+    for pattern, ending in _ADORNMENTS:
+        if (base := pattern.sub(ending, word)) != word:
+            return word if shelf.with_word(word) or word in vocabulary().words else base
+    return word
 
 
 def _scan(text: Plain, shelf: ShownRows) -> list[Atom]:
@@ -161,7 +177,7 @@ def _scan(text: Plain, shelf: ShownRows) -> list[Atom]:
             elif token.text:
                 whole = token.text.isalpha() and len(token.text) == end - start
                 key = key_of(text.accented[start:end]) if whole else token.text
-                pieces.append(Atom(Part.WORD, key, start, end))
+                pieces.append(Atom(Part.WORD, _unadorned(key, shelf), start, end))
             unread[start:end] = _BLANK * (end - start)
     for mark in _MARK.finditer(left):
         if any(character != _BLANK for character in unread[mark.start() : mark.end()]):
@@ -183,7 +199,7 @@ def _absorb(last: Atom, piece: Atom, after: Atom, shelf: ShownRows) -> bool:
             return False
         last.measures, last.amount = (amperes,), None
     elif set(roles) == set(_SCANNED) or (roles[0] is roles[1] is Part.WORD and hyphened):
-        short = len(letters) < 4 and letters not in vocabulary().roles
+        short = len(letters) < 4 and vocabulary().roles.keys().isdisjoint((letters, piece.key))
         if not (short and shelf.having(lambda row: code in row.words)):
             return False
         last.role, last.key, last.measures, last.amount = Part.WORD, code, (), None
@@ -242,8 +258,6 @@ def _kind(term: Atom, shelf: ShownRows) -> str:
 def _weigh(term: Atom, before: Atom | None, shelf: ShownRows) -> None:
     """Find the rows that state a word or figure. A word of no row may be a unit or a topic."""
     term.key = "te" if term.key in ("tê", "tês") else term.key
-    if (base := _DIMINUTIVE.sub(r"\1", term.key)) != term.key and not shelf.with_word(term.key):
-        term.key = base if shelf.with_noun(base) else term.key
     term.kind, term.negated = _kind(term, shelf), bool(before and before.role is Part.WITHOUT)
     if term.measures:
         term.rows = shelf.having(lambda traits: traits.has_chain(term.measures))
@@ -275,8 +289,9 @@ def _ends_a_difference(read: list[Atom], scanned: list[Atom], at: int) -> bool:
 
 def _adds_up(read: list[Atom], following: list[Atom]) -> bool:
     """Whether this is the "mais" of "R$ 9 mais R$ 2" or "a luva (R$ 9) mais a curva"."""
-    priced = [piece.role for piece in read[-2:] if piece.key != ")"][-1:] == [Part.MONEY]
-    return priced and any(p.amount or p.key in ("o", "a", "um", "uma") for p in following)
+    priced = any(piece.role is Part.MONEY or piece.rows for piece in read[-2:])
+    priced = priced and any(piece.role is Part.MONEY for piece in following)
+    return priced and bool(following[0].amount or following[0].key in ("o", "a", "um", "uma"))
 
 
 def read_pieces(text: Plain, shelf: ShownRows) -> list[Atom]:
@@ -287,13 +302,12 @@ def read_pieces(text: Plain, shelf: ShownRows) -> list[Atom]:
         role = vocabulary().role_of(key)
         if key == "a" and _ends_a_difference(pieces, scanned, at):
             phrase, key, role = scanned[at : at + 2], "a mais", Part.DEAREST
-        if key == "mais" and _adds_up(pieces, scanned[at + 1 : at + 2]):
+        if key == "mais" and _adds_up(pieces, scanned[at + 1 :]):
             key, role = "+", Part.AND
         # A row's own word wins, as in "registro de pressão", unless it labels a value.
         governed = pieces and pieces[-1].key in ("de", "com", "sem", "para", "pra")
         labels = role is Part.LABEL and not (governed or shelf.with_noun(key))
-        qualifies = role in (Part.SOFT_YES, Part.FILLER) and pieces and pieces[-1].rows  # "18 Ah"
-        if role and not ((role in _YIELDING or qualifies) and not labels and shelf.with_word(key)):
+        if role and not (role in _YIELDING and not labels and shelf.with_word(key)):
             piece = Atom(role, key, piece.start, phrase[-1].end)
         elif piece.role in _SCANNED:
             _weigh(piece, pieces[-1] if pieces else None, shelf)

@@ -3,23 +3,26 @@
 import re
 from decimal import Decimal
 from fractions import Fraction
-from itertools import pairwise
 
 from catalog.lexicon import stem
 from guardrails.grounding.clauses import read_clauses
 from guardrails.grounding.grammar import Stretch
 from guardrails.grounding.pieces import Atom, common, read_pieces
 from guardrails.grounding.plain import plain
-from guardrails.grounding.shelf import BY_THE_METRE, RowSet, ShownRows, brand_of, narrow, union
+from guardrails.grounding.shelf import RowSet, ShownRows, brand_of, narrow, union
 from guardrails.grounding.traits import states
-from guardrails.grounding.vocabulary import RANKS, SUBJECTS, Part
-from units.registry import unit_named
+from guardrails.grounding.vocabulary import RANKS, SUBJECTS, VERBS, Part
 
 _LONGEST = 2000  # characters
 _ROOT = 5  # letters that two forms of a word share: "ilumina" and "iluminação"
 _DESCRIBING = (Part.WORD, Part.FIGURE, Part.NAME, Part.MONEY)
-# No row can bear these out, so "sim" cannot answer a question that holds one.
-_UNPROVABLE = (*SUBJECTS, *RANKS, Part.NEVER, Part.ONLY, Part.NOT, Part.EACH, Part.SAME)
+# These ask nothing of a row, or have a rule of their own. No other role can be borne out by one.
+_NEUTRAL = (
+    *VERBS, Part.LABEL, Part.PRICE, Part.STOCK, Part.ARTICLE, Part.OF, Part.WITH, Part.WITHOUT,
+    Part.THAT, Part.IT, Part.THESE, Part.OPTIONS, Part.IN_STOCK, Part.SOLD_OUT, Part.QUANTITY,
+    Part.SOLD_BY, Part.OFFER, Part.WH, Part.ABOUT, Part.YES, Part.SOFT_YES,
+)  # fmt: skip
+_BESIDE_HAVING = (*RANKS, Part.EACH, Part.ALL, Part.OTHER, Part.TOTAL, Part.TIMES, Part.UNIT)
 _ADVICE = re.compile(
     r"\bqua(l|is)\b.*\b(lev[oa]|uso|usar|serve|indic|recomend|ideal|melhor|compro)"
 )
@@ -42,15 +45,17 @@ class CustomerWords(Stretch):
         self.described = self.all(*_DESCRIBING)
         counts = self.all(Part.QUANTITY)
         self.wanted = max((p.amount or Decimal(0) for p in counts), default=Decimal(0))
-        self.seeks_advice = bool(_ADVICE.search(self._text))
+        self.seeks_advice = bool(_ADVICE.search(self._text) or self.read("wants a fit"))
         starts = [clause.at(0).start for clause in self._clauses if clause.joined]
         brands = [term for term in self.terms if term.kind == "brand" and term.rows]
         self._asked = self._things(self.described, starts + [term.start for term in brands[1:]])
         self.things = [rows for _, rows in self._asked]
         self.subject = union(self.things) or shelf.everything
-        lines = self._things(self.all(*_DESCRIBING, Part.QUANTITY), [p.start for p in counts])
-        # Each quantity asked for, with the rows that the words after it fit best.
-        self.order = [(p.amount or Decimal(1), rows) for (p, *_), rows in lines if p in counts]
+        starts += [count.start for count in counts]
+        lines = self._things(self.all(*_DESCRIBING, Part.QUANTITY), starts)
+        # Each line of an order, with the rows that its words fit best. "A e 2 B" has one A.
+        amounts = {count: count.amount for count in counts if count.amount}
+        self.order = [(amounts.get(p, Decimal(1)), rows) for (p, *_), rows in lines if counts]
 
     def _read_loosely(self, term: Atom, clause: Stretch) -> None:
         """Customers use slang, leave out R$ and units, and say 110 for 127 V."""
@@ -68,17 +73,11 @@ class CustomerWords(Stretch):
             unitless = shelf.having(lambda row: all(m.unit is None for m in row.measures))
             fitting = shelf.having(lambda row: row.has_chain(bare))
             term.rows = fitting if term.kind == "voltage" else fitting & unitless
-        first, after = term.measures[0], clause.after(term)
-        if first.unit == unit_named("m") and after.at(0).role is Part.OF and after.terms:
-            loose_rows = shelf.meant_by(after.terms[0].key) & shelf.counted_by(BY_THE_METRE)
-            if loose_rows and not loose_rows & term.rows:  # "6 metros de cabo" is a quantity
-                term.role = Part.QUANTITY
-                term.amount = Decimal(first.value.numerator) / first.value.denominator
-                return
         if term.amount is None:
             return
         near = any(p / 2 < term.amount < p * 2 for p in shelf.prices(shelf.everything))
-        role = clause.read("asked number", term, counted=self.find(Part.QUANTITY), near=near)
+        counted, apart = self.find(Part.QUANTITY), not term.rows & clause.after(term).at(0).rows
+        role = clause.read("asked number", term, near=near, counted=counted, apart=apart)
         term.role = Part[role] if role else term.role
 
     def _things(self, pieces: list[Atom], starts: list[int]) -> list[_Thing]:
@@ -100,9 +99,9 @@ class CustomerWords(Stretch):
     def prefer(self, rows: RowSet) -> RowSet:
         return narrow(rows, (term.rows for term in self.described))
 
-    def among(self, rows: RowSet) -> RowSet:
+    def among(self, rows: RowSet, terms: list[Atom] | None = None) -> RowSet:
         """Narrow by the question, as long as there is something left to compare."""
-        for term in self.terms:
+        for term in self.terms if terms is None else terms:
             rows = rows & term.rows if (rows & term.rows).bit_count() > 1 else rows
         return rows
 
@@ -139,8 +138,7 @@ class CustomerWords(Stretch):
         if not piece.measures:
             words = re.findall(r"[a-z\d]+", " ".join([self._text, *queries]))
             roots = {stem(word)[:_ROOT] for word in [*words, *(term.key for term in self.terms)]}
-            codes = (a.key + b.key for a, b in pairwise(self.terms) if b.amount and not b.rows)
-            return stem(piece.key)[:_ROOT] in roots or piece.key in codes  # "pl 20" is PL20
+            return stem(piece.key)[:_ROOT] in roots
         mine = [measure for asked in self.pieces for measure in asked.measures]
         return all(any(states(m, said) or states(said, m) for m in mine) for said in piece.measures)
 
@@ -178,13 +176,12 @@ class CustomerWords(Stretch):
             start = have.start if follows and not self.about_a_feature else 0
         things = [0 if self._cut_short else self._shelf.everything]
         for clause in clauses:
-            pieces = [p for p in clause.all(*_DESCRIBING, *_UNPROVABLE) if p.start >= start]
-            if having_only:  # "tem 10 peças? qual o mais barato?" asks nothing more of the row
-                pieces = [piece for piece in pieces if piece.role not in (Part.EACH, *RANKS)]
+            idle = _NEUTRAL + _BESIDE_HAVING * having_only  # "tem 10 peças? qual o mais barato?"
+            pieces = [p for p in clause.pieces if p.start >= start and p.role not in idle]
             if clause.joined and pieces and not things[-1] & pieces[0].rows and having_only:
                 named = pieces[0].kind == "noun"
                 things.append(self._shelf.everything if named else self._shelf.family(things[-1]))
-            things[-1] = common(pieces, things[-1])
+            things[-1] = 0 if clause.read("unprovable") else common(pieces, things[-1])
         return things
 
     def on_offer(self) -> RowSet:

@@ -7,7 +7,7 @@ from operator import or_
 
 from rapidfuzz import fuzz, process
 
-from catalog.lexicon import KNOWN_STEMS, SET_NOUNS, stem
+from catalog.lexicon import KNOWN_STEMS, LETTERED_WORDS, SET_NOUNS, split_words, stem
 from catalog.product import Kind, Product, to_centavos
 from catalog.tables import SHIPPED_SYNONYMS, read_table, split_list
 from guardrails.evidence import Evidence
@@ -20,7 +20,7 @@ from units.text import fold
 RowSet = int
 
 # Marks of data/check/units.tsv.
-EACH, WHOLE, BUNDLE, MEASURED, BY_THE_METRE = "cada", "inteiro", "vezes", "medido", "metragem"
+EACH, WHOLE, BUNDLE, MEASURED = "cada", "inteiro", "vezes", "medido"
 _TYPO_SIMILARITY = 80
 
 
@@ -58,7 +58,8 @@ class ShownRows:
         # A kit's pieces are the product; a pack's price may or may not buy them all.
         self.kits = self.where(lambda row: not SET_NOUNS.isdisjoint(row.words))
         self.packs = self.having(lambda row: row.packs - {1} or "duzia" in row.words) & ~self.kits
-        self.brands = {word for brand in self.grouped(brand_of) for word in brand.split()}
+        self.dual_voltage = self.having(lambda row: len(row.voltages) > 1)
+        self.brands = {word for brand in self.grouped(brand_of) for word in split_words(brand)}
 
     def where(self, holds: Callable[[Product], object]) -> RowSet:
         return sum(1 << place for place, row in enumerate(self.products) if holds(row))
@@ -135,7 +136,8 @@ class ShownRows:
         rows = self.with_word(word) | self.with_noun(word)
         for means in _synonyms().get(stem(word), ()):
             rows |= reduce(int.__and__, map(self.with_word, means))
-        if rows or stem(word) in KNOWN_STEMS or not word.isalpha():  # PL20 is no typo of PL30
+        coded = not word.isalpha() or word[:-1] in LETTERED_WORDS  # "tipo A" is no typo of "tipo C"
+        if rows or coded or stem(word) in KNOWN_STEMS:
             return rows
         known = sorted({known for traits in self._traits for known in traits.words})
         near = process.extractOne(word, known, scorer=fuzz.ratio, score_cutoff=_TYPO_SIMILARITY)

@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import cache, lru_cache
 from itertools import pairwise
 
-from catalog.lexicon import BRANDS, FIRST_WORD, SHORTEST_CUT, sense, stem, stem_set
+from catalog.lexicon import BRANDS, FIRST_WORD, NOUNS, sense, stem, stem_set
 from catalog.product import Kind, Product
 from catalog.tables import read_table
 from catalog.varieties import CONTRASTS
@@ -60,20 +60,21 @@ class Traits:
     noun: str
     words: frozenset[str]
     without: frozenset[str]  # S/CAB states "sem cabeça", and not "cabeça"
-    related: frozenset[tuple[str, str]]  # C/CABO is ("com", "cabo"), P/ROLO ("para", "rolo")
+    related: frozenset[tuple[str, str]]  # ("com", "cabo") of C/CABO; also "para", "de", "parte"
     counted: frozenset[tuple[Fraction, str]]  # "3 PAS", "18 AH"
     packs: frozenset[Fraction]  # counts of the product itself: C/50, and not C/3 FIL
     guesses: frozenset[str]  # words that are only one reading of a two-letter abbreviation
-    cuts: tuple[str, ...]  # words that the ERP may have cut short
     measures: tuple[Measure, ...]
     chains: tuple[tuple[Measure, ...], ...]
+
+    @property
+    def voltages(self) -> set[Fraction]:
+        return {m.value for m in self.measures if dimension_of(m) is Dimension.VOLTAGE}
 
     def has_word(self, word: str) -> bool:
         root = stem(word)
         adjective = root[:-1] + "a" if root.endswith("ico") else root  # cerâmico, of CERAMICA
-        if not self.words.isdisjoint((word, root, adjective)):
-            return True
-        return root not in self.without and word.startswith(self.cuts)
+        return not self.words.isdisjoint((word, root, adjective))
 
     def has_measure(self, said: Measure) -> bool:
         return any(states(mine, said) for mine in self.measures)
@@ -95,8 +96,6 @@ class Traits:
 
     def excludes_measure(self, said: Measure) -> bool:
         """Only a different value of the same kind contradicts; silence does not."""
-        if dimension_of(said) is Dimension.VOLTAGE and "bivolt" in self.words:
-            return False
         alike = [m for m in self.measures if dimension_of(said) in (None, dimension_of(m))]
         return bool(alike) and not self.has_measure(said)
 
@@ -104,8 +103,7 @@ class Traits:
         if self.has_word(word):
             return False
         if word == "bivolt":
-            volts = {m.value for m in self.measures if dimension_of(m) is Dimension.VOLTAGE}
-            return len(volts) == 1
+            return len(self.voltages) == 1
         root = stem(word)
         if root in self.without:
             return True
@@ -131,15 +129,10 @@ def _name_the_maker(tokens: list[Token], product: Product) -> list[Token]:
     """Read 3M as a word where the catalogue took it for the maker, and not for a length."""
     if MAKER.upper() not in product.name.split():
         return tokens
-    length = tokenize(MAKER)[0]
-    if not isinstance(length, Measure):
-        return tokens
-    if any(found.measure and states(found.measure, length) for found in product.attributes):
-        return tokens
-    return [
-        Word(MAKER, t.start, t.end) if isinstance(t, Measure) and states(t, length) else t
-        for t in tokens
-    ]
+    typed = [found.measure for found in product.attributes if found.measure]
+    lengths = [t for t in tokens if isinstance(t, Measure) and t.text == "3 m"]
+    makers = [t for t in lengths if not any(states(mine, t) for mine in typed)]
+    return [Word(MAKER, t.start, t.end) if t in makers else t for t in tokens]
 
 
 def _overruled(scanned: Measure, typed: list[Measure]) -> bool:
@@ -149,18 +142,14 @@ def _overruled(scanned: Measure, typed: list[Measure]) -> bool:
     return bool(scanned.unit and units) and scanned.unit not in units
 
 
-def _may_be_cut(word: str) -> bool:
-    """Whether the word is neither a whole word, a listed abbreviation nor a brand."""
-    unknown = not sense(word).is_known and (stem(word),) not in BRANDS
-    return unknown and len(word) >= SHORTEST_CUT and word.isalpha()
-
-
 def _implied(product: Product, chains: list[tuple[Measure, ...]]) -> Iterator[Measure]:
     """Yield bare figures with the unit that the name leaves no doubt about."""
     for kind, unit in _IMPLIED_UNITS.items():
         for bare in (found.measure for found in product.stated(kind) if found.measure):
             if kind is Kind.ANGLE or (bare.unit is None and bare.value >= 100):  # 2 may be cv
                 yield bare.in_unit(unit_named(unit))
+    diameters = (found.measure for found in product.stated(Kind.DIAMETER) if found.measure)
+    yield from (m.in_unit(unit_named('"')) for m in diameters if not m.unit and "/" in m.figure)
     counts = [found.measure.value for found in product.stated(Kind.COUNT) if found.measure]
     for first, second in (chain for chain in chains if len(chain) == 2):
         sides = first.unit is None and dimension_of(second) is Dimension.LENGTH
@@ -174,15 +163,16 @@ def _implied(product: Product, chains: list[tuple[Measure, ...]]) -> Iterator[Me
 def traits_of(product: Product) -> Traits:
     words, without = set(product.words), set[str]()
     related, counted = set[tuple[str, str]](), set[tuple[Fraction, str]]()
-    cuts, guesses, written = set[str](), set[str](), set[str]()
+    guesses, written = set[str](), set[str]()
     typed = [attribute.measure for attribute in product.attributes if attribute.measure]
-    measures = list(typed)
+    measures, made_of = list(typed), product.stated(Kind.MATERIAL)
     chains: list[tuple[Measure, ...]] = []
     for text in sorted(_texts(product)):
         tokens = _name_the_maker(tokenize(text), product)
         scanned = (token for token in tokens if isinstance(token, Measure))
         measures += (m for m in scanned if text != product.description or not _overruled(m, typed))
         chains += _chains(tokens)
+        sized = next((token.end for token in tokens if isinstance(token, Measure)), len(text))
         for before, token in pairwise([Word("", 0, 0), *tokens]):
             if isinstance(token, Word):
                 negated = isinstance(before, Word) and before.text in _NEGATIONS
@@ -191,9 +181,12 @@ def traits_of(product: Product) -> Traits:
                 free = isinstance(before, Word) and not text.endswith("&", 0, before.start)  # B&C
                 if free and (relation := _RELATIONS.get(before.text)):
                     related.update((relation, word) for word in read.possible)
+                elif free and before.start and before.text in NOUNS and not made_of:
+                    related.add(("de", stem(token.text)))  # CABO MADEIRA: only the handle is
+                if token.text in NOUNS and token.start > sized and (token.text,) not in BRANDS:
+                    related.add(("parte", token.text))  # CARRINHO 60L PNEU
                 doubtful = len(token.text) < 3 and len(read.possible) > 1
                 (guesses if doubtful else written).update(read.possible)
-                cuts.update([token.text] if _may_be_cut(token.text) and not negated else [])
             if isinstance(before, Word) and before.text:
                 words.add(before.text + token.text)  # PL 20 is also PL20
             elif isinstance(before, Measure) and before.unit is None and isinstance(token, Word):
@@ -214,7 +207,6 @@ def traits_of(product: Product) -> Traits:
         frozenset(counted),
         frozenset(packs - of_parts),
         frozenset(guesses - written),
-        tuple(cuts),
         tuple(stated),
         tuple(chains),
     )

@@ -48,6 +48,11 @@ GROUPS: dict[str, set[Part | str]] = {
     "COUNTER": {*UNITS},
     "OWN": {*OWN},
     "ASPECT": {*OWN, *SUBJECTS},
+    # Each of these has a rule that holds it to the rows, wherever a clause states or asks.
+    "HELD": {
+        *(*FACTS, Part.NAME, Part.QUANTITY, Part.OPTION_COUNT, Part.TOTAL),
+        *(Part.ENOUGH, Part.SHORT, Part.EQUIVALENT),
+    },
     "CHAT": {Part.TALK, Part.INFORMATION},
     # "Não dá pra" admits ignorance only before a verb of saying; otherwise it forbids.
     "CANNOT": {
@@ -66,6 +71,7 @@ _CHOICE = re.compile(r"\(([^()]*)\)")
 class Vocabulary(NamedTuple):
     roles: dict[str, Part]
     beginnings: frozenset[str]  # of the entries with several words
+    words: frozenset[str]  # of all entries
     labels: dict[str, tuple[Kind, ...]]  # what "voltagem" names; empty for any attribute
 
     def role_of(self, key: str) -> Part | None:
@@ -102,4 +108,4 @@ def vocabulary() -> Vocabulary:
     for name, listing in listings.items():
         roles |= dict.fromkeys(_phrases(listing), Part[name.upper()])
     beginnings = {phrase[: gap.start()] for phrase in roles for gap in re.finditer(" ", phrase)}
-    return Vocabulary(roles, frozenset(beginnings), labels)
+    return Vocabulary(roles, frozenset(beginnings), frozenset(" ".join(roles).split()), labels)

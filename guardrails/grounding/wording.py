@@ -1,38 +1,18 @@
 """The closed world itself: every word and figure of a clause has to be accounted for."""
 
-from dataclasses import replace
 from decimal import Decimal
 from itertools import pairwise
 
 from catalog.lexicon import KNOWN_STEMS, stem
-from catalog.product import Kind
 from guardrails.grounding.clauses import Clause, Mode
 from guardrails.grounding.grammar import NOTHING, Stretch
 from guardrails.grounding.pieces import Atom
 from guardrails.grounding.reading import DraftReading
-from guardrails.grounding.vocabulary import FACTS, RANKS, Part, vocabulary
+from guardrails.grounding.vocabulary import RANKS, Part
 from guardrails.verdict import Fault
 
-_POINTED = "pointed"
+_STOCKING = (Part.HAVE, Part.STOCK, Part.IN_STOCK)
 _PLAIN = ("o", "a", "os", "as", "de", "do", "da", "por", "em")  # common, and never at fault
-
-
-def _resolve_pointing(reading: DraftReading, clause: Clause) -> None:
-    """Read "nessa cor" and "esse preço" as the value last named, by the draft or the customer."""
-    for pointer, label in pairwise(clause.pieces):
-        if pointer.role is not Part.IT or pointer.key.endswith(("ele", "ela")):
-            continue
-        kinds = () if label.key == "numero" else vocabulary().labels.get(label.key)
-        earlier = Stretch(reading.question.pieces + Stretch(reading.pieces).before(label).pieces)
-        if kinds is None:
-            meant = earlier.all(Part.MONEY) if label.role is Part.PRICE else []
-        elif not kinds or Kind.SIZE in kinds:
-            meant = earlier.all(Part.FIGURE)
-        else:
-            meant = [term for term in earlier.terms if term.kind in kinds]
-        if meant:
-            pointer.role, label.role = Part.OF, Part.WORD
-            label.rows, label.kind = meant[-1].rows, _POINTED
 
 
 def _weigh_in_place(reading: DraftReading, clause: Clause) -> None:
@@ -50,11 +30,10 @@ def _weigh_in_place(reading: DraftReading, clause: Clause) -> None:
             after.rows &= shelf.with_word(f"ate{after.measures[0].text}")  # the row's own limit
         elif piece.role is Part.FIGURE and piece.amount:
             piece.rows &= shelf.putting(piece.amount, after.key) | ~shelf.putting(None, after.key)
-            ranged = Stretch(reading.pieces).after(piece).at(1).measures
-            if clause.read("counts", piece, ranged=ranged):
+            if clause.read("counts", piece):
                 thing = after.key if after.role is Part.WORD else ""
                 piece.rows &= shelf.counting(piece.amount, thing)
-        elif piece.role is Part.WORD and shelf.related(piece.key):
+        elif piece.role is Part.WORD and shelf.related(piece.key, ("com", "para", "de", "parte")):
             piece.rows &= ~shelf.related(piece.key, clause.read("is not", piece).split())
 
 
@@ -74,34 +53,22 @@ def _type_numbers(reading: DraftReading, clause: Clause) -> None:
         if after.at(0).key == "de" and (piece.amount, after.at(1).amount) in pages:
             piece.role = after.at(1).role = Part.FILLER  # "5 de 23"
             continue
-        owned = piece.rows and piece.measures and piece.measures[0].unit and earlier.at(-2).rows
-        owned = owned and not clause.find(Part.IN_STOCK, Part.STOCK)
-        if owned or reading.shelf.putting(piece.amount, after.at(0).key):
+        owned = piece.rows and piece.kind == "pieces" and not clause.find(Part.IN_STOCK, Part.STOCK)
+        if (owned and earlier.at(-2).rows) or reading.shelf.putting(piece.amount, after.at(0).key):
             continue  # the row's own "3 pás"
         role = clause.read(
             "number",
             piece,
             asked=question.counts(piece.amount),
             wanted=question.wanted == piece.amount,
-            priced=clause.find(Part.MONEY),
+            price=reading.shelf.priced_at(piece.amount) and not question.read("asks a figure"),
             held=piece.amount in (row.stock for row in reading.shelf.products),
-            stocking=earlier.find(Part.HAVE, Part.STOCK, Part.IN_STOCK),
-            of_stock=question.find(Part.STOCK, Part.IN_STOCK)
-            or earlier.find(Part.STOCK, Part.IN_STOCK),
-            counted=earlier.find(Part.STOCK_COUNT),
-            stock=earlier.at(-2).role in (Part.STOCK, Part.IN_STOCK) and earlier.at(-1).key in ":,",
+            stocking=earlier.find(*_STOCKING) or question.find(*_STOCKING[1:]),
+            stock=earlier.at(-2).role in (Part.STOCK, Part.IN_STOCK),
         )
         piece.role, word = Part[role or "FIGURE"], after.at(0)
         if piece.role is Part.QUANTITY and word.kind == "counter" and question.said(word):
             word.role, word.rows = Part.SOLD_BY, reading.shelf.counted_by(word.key)  # "10 sacos"
-
-
-def _repeat_fact(reading: DraftReading, clause: Clause) -> None:
-    """Read the "também" of "a verde custa R$ 9, e a preta também" as that price or stock."""
-    for also in [p for p in clause.asides if p.role is Part.ALSO and clause.read("likewise", p)]:
-        last = reading.clauses[reading.clauses.index(clause) - 1]
-        if last.sentence == clause.sentence and last.read("one fact"):
-            clause.pieces.append(replace(last.all(*FACTS)[0], start=also.start, end=also.end))
 
 
 def _is_open(reading: DraftReading, clause: Clause, piece: Atom) -> bool:
@@ -109,22 +76,16 @@ def _is_open(reading: DraftReading, clause: Clause, piece: Atom) -> bool:
     if clause.mode is Mode.STATE or piece.role not in (Part.WORD, Part.FIGURE, Part.MONEY):
         return False
     said, trade = reading.question.said(piece), not piece.rows and stem(piece.key) in KNOWN_STEMS
-    return bool(clause.read("open", piece, said=said, trade=trade, pointed=piece.kind == _POINTED))
+    return bool(clause.read("open", piece, said=said, trade=trade))
 
 
 def check_wording(reading: DraftReading, clause: Clause) -> None:
     """Reject what nothing accounts for, and set aside what is only wondered about."""
-    last = clause.at(-1)
-    if last.amount == reading.question.wanted and clause.read("falls short"):
-        clause.mode, clause.at(0).role, last.role = Mode.STATE, Part.SHORT, Part.QUANTITY
-    if clause.mode in (Mode.STATE, Mode.DENY):
-        _resolve_pointing(reading, clause)
+    for word in clause.all(Part.WORD, Part.TOPIC):
+        if not word.rows and clause.read("introduces value", word):
+            word.role = Part.OF
     if clause.mode in (Mode.STATE, Mode.ASK):
-        for word in clause.all(Part.WORD, Part.TOPIC):
-            if not word.rows and (role := clause.read("stands for", word)):
-                word.role = Part[role]
         _type_numbers(reading, clause)
-    _repeat_fact(reading, clause)
     _weigh_in_place(reading, clause)
     wondered = [piece for piece in clause.pieces if _is_open(reading, clause, piece)]
     for piece in clause.pieces + clause.asides:

@@ -146,6 +146,18 @@ def test_no_mix_of_known_wording_smuggles_an_invention():
         assert not check(" ".join(words), question, shelf(rows)).ok, words
 
 
+UNHELD = ("TALK", "INFORMATION", "CUSTOMER", "NEVER", "NOW", "ALSO", "OPTIONS", "ORDINAL", "BUYING")
+UNHELD += ("LABEL", "PRICE", "SAME", "DIFFERENCE", "PERSON", "TOPIC", "PERFORMS", "PROMISE")
+
+
+@pytest.mark.parametrize("opening", ["A Wap é", "A Wap é a", "A Wap vem com o", "A Wap é para"])
+def test_no_listed_word_that_no_row_states_can_describe_a_product(opening):
+    words = [word for word, role in vocabulary().roles.items() if role.name in UNHELD]
+    drafts = (f"{opening} {word.replace('~', 'a')}." for word in words)
+    assert len(words) > 500
+    assert [d for d in drafts if check(d, "parafusadeira", shelf("ferramentas")).ok] == []
+
+
 @settings(max_examples=300, derandomize=True, deadline=None)
 @given(st.text() | st.text('0123456789 ,./xR$"*\n-°½aemil'), st.text(max_size=30))
 def test_any_text_gets_a_verdict_with_true_spans(draft, question):
