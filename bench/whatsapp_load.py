@@ -126,7 +126,8 @@ async def watch_memory(process: psutil.Process, megabytes: list[float]) -> None:
 
 def clocks(service: psutil.Process) -> tuple[float, ...]:
     """Return the wall's seconds, then the processor's: in all, for the service, and for us."""
-    busy = psutil.cpu_times().user + psutil.cpu_times().system
+    times = psutil.cpu_times()
+    busy = times.user + times.system + getattr(times, "nice", 0)
     return time.monotonic(), busy, sum(service.cpu_times()[:2]), time.process_time()
 
 
