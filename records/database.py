@@ -245,7 +245,7 @@ class Database:
         return connection
 
     def _run(self, sql: str, values: Values = ()) -> tuple[int, list[sqlite3.Row]]:
-        """Return the count of changed rows, and the rows. A reply passes here some fifty times."""
+        """Return the count of changed rows, and the rows. A reply passes here some sixty times."""
         cursor = self._cursor
         with self._lock:
             try:
