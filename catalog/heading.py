@@ -1,5 +1,6 @@
 """Finds what a row is, as opposed to what it mentions."""
 
+from collections import defaultdict
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from catalog.lexicon import (
     FIRST_WORD,
     LINKS,
     NOUNS,
+    SHORTEST_CUT,
     SOLD_CONTAINERS,
     STOP_WORDS,
     TELLING_PAIRS,
@@ -36,6 +38,17 @@ _MISNAMED = [
 ]
 _MISNAMING = frozenset(noun for nouns, *_ in _MISNAMED for noun in nouns)
 UNWRITTEN = -1  # the place of a noun that the row leaves out
+
+
+def _nouns_by_second_word() -> dict[str, list[str]]:
+    nouns = defaultdict(list)
+    for noun, *rest in _BINDING:
+        if rest and noun in NOUNS:
+            nouns[rest[0]].append(noun)
+    return dict(nouns)
+
+
+_BOUND_BY = _nouns_by_second_word()
 
 
 class Heading(NamedTuple):
@@ -80,6 +93,16 @@ def _nouns_of_initials(pieces: list[Piece], at: int) -> tuple[str, ...]:
     return sense(text).nouns
 
 
+def _begun_compound(start: str, following: Piece) -> tuple[str, ...]:
+    """Complete a noun by the word after it, if only one fits: F.ISOLANTE is a fita."""
+    if len(start) >= SHORTEST_CUT or following.kind != "word":
+        return ()
+    bound = (noun for word in sense(following.text).possible for noun in _BOUND_BY.get(word, ()))
+    listed = sense(start, FIRST_WORD).nouns  # a PO is a porca or nothing
+    nouns = {noun for noun in bound if (noun in listed if listed else noun.startswith(start))}
+    return tuple(nouns) if len(nouns) == 1 else ()
+
+
 def _nouns_at(pieces: list[Piece], at: int, words_passed: int) -> tuple[str, ...]:
     """Return the nouns that a word may be, so far into a name."""
     text = pieces[at].text
@@ -87,6 +110,8 @@ def _nouns_at(pieces: list[Piece], at: int, words_passed: int) -> tuple[str, ...
     nouns = meant.nouns if len(text) > _LONGEST_INITIALS else _nouns_of_initials(pieces, at)
     if words_passed and text not in NOUNS and not COLOURS.isdisjoint(meant.possible):
         return ()  # the PT of DENVERLAJE PT is preto, and no pote
+    if not (at or nouns) and (begun := _begun_compound(text, pieces[1])):
+        return begun
     if not meant.is_known and words_passed > 1:
         return ()  # a late word that only begins like a noun is not the row's own
     if not (nouns or meant.is_known):

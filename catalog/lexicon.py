@@ -104,6 +104,7 @@ CONTAINERS, SOLD_CONTAINERS, BULK_GOODS, VAGUE_NOUNS, USUAL_WORDS, WORKING_NOUNS
     for name in ("container", "goods", "bulk", "vague", "usual", "works_on")
 )
 TRAILING_NOUNS = frozenset(map(stem, _CLASSES["trailing"]))
+SPARE_PARTS = frozenset(map(stem, _CLASSES["spare"]))
 BRANDED_CONTAINERS = frozenset(map(stem, _CLASSES["branded"]))
 WHOLE_WORDS = frozenset(map(stem, _CLASSES["whole"]))
 SIZING_WORDS = frozenset(map(stem, _CLASSES["sizing"]))

@@ -1,5 +1,6 @@
 """ERPs misspell as customers do: which words of the trade an unknown one may be."""
 
+import re
 from collections import defaultdict
 from functools import cache, lru_cache
 
@@ -13,6 +14,9 @@ SHORTEST_BY_SOUND = 5
 _SHORTEST_WITH_SLIP = 6
 _SHORTEST_WITH_ADDED_LETTER = 8
 _SHORTEST_WITH_TWO_DROPPED = 11
+_SKELETON = re.compile(r".[^aeiou]{2,}.")  # three letters are as often a maker's initials
+_INNER_VOWELS = re.compile(r"(?<=.)[aeiou]+(?=.)")
+_DOUBLED = re.compile(r"(.)\1")
 
 
 def _trade_sounds() -> dict[str, set[str]]:
@@ -32,6 +36,18 @@ def _nouns_as_long(length: int) -> list[str]:
     return sorted(noun for noun in NOUNS if -1 <= len(noun) - length <= 2)
 
 
+@cache
+def _nouns_by_skeleton() -> dict[str, str]:
+    """Return the nouns that their consonants alone tell from all others: MNGR, TRNRA."""
+    nouns = defaultdict(set)
+    for noun in NOUNS:
+        for spelling in {noun, _DOUBLED.sub(r"\1", noun)}:
+            skeleton = _INNER_VOWELS.sub("", spelling)
+            nouns[skeleton].add(noun)
+            nouns[skeleton.rstrip("aeiou")].add(noun)
+    return {skeleton: found.pop() for skeleton, found in nouns.items() if len(found) == 1}
+
+
 def is_safe_slip(word: str, noun: str, slips: int) -> bool:
     """A changed letter may make another word or a maker's name; a dropped one seldom does."""
     if len(noun) >= len(word):
@@ -48,7 +64,7 @@ def _slipped_nouns(word: str) -> tuple[str, ...]:
 
 @lru_cache(maxsize=16384)
 def mistyped_nouns(word: str, *, is_first: bool) -> tuple[str, ...]:
-    """Return the nouns that an unknown word may be: LUV, ESTENSAO, LAMPAA.
+    """Return the nouns that an unknown word may be: LUV, ESTENSAO, LAMPAA, MNGR.
 
     After a first word that may be a maker's name, only a slip in a long word is safe to mend.
     """
@@ -56,6 +72,8 @@ def mistyped_nouns(word: str, *, is_first: bool) -> tuple[str, ...]:
         return _slipped_nouns(word) if len(word) >= _SHORTEST_WITH_ADDED_LETTER else ()
     if len(word) == 3:
         return tuple(word + vowel for vowel in "aeo" if word + vowel in NOUNS)
+    if _SKELETON.fullmatch(word) and (noun := _nouns_by_skeleton().get(word)):
+        return (noun,)
     if len(word) < SHORTEST_BY_SOUND:
         return ()
     if heard := NOUNS.intersection(TRADE_SOUNDS.get(remembered_sound(word), ())):

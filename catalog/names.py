@@ -7,7 +7,10 @@ from functools import lru_cache
 from catalog.lexicon import BRANDS, FEMININE_ENDINGS, Sense, sense
 from units.tokens import Measure
 
-_ADJECTIVE = re.compile(r"\w+(?:ad|id|ic|iv|os|nc|et|el|lh|nd|ng|rt|pl|is|sc|rn|en|di|rr?eg)o")
+# Narrow enough to leave out polietileno, caramelo, semibrilho and respingo, which are nouns.
+_ADJECTIVE = re.compile(
+    r"\w+(?:ad|id|ic|iv|os|nc|et|a[lr]el|melh|nd|ong|rt|pl|is|sc|rn|quen|di|rr?eg)o"
+)
 _VOWEL = re.compile("[aeiouy]")
 _LONGEST_ACRONYM = 3
 _NUMBER = re.compile(r"(0*)(\d[\d.,]*\d|\d)(?![.,]?\d)")

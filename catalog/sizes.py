@@ -14,6 +14,7 @@ from units.registry import Dimension, Unit, unit_named
 from units.tokens import Measure
 
 _MM, _MM2, _INCH = unit_named("mm"), unit_named("mm2"), unit_named("pol")
+_LITRE, _PER_MINUTE = unit_named("L"), unit_named("L/min")
 _SPANS = (Dimension.LENGTH, Dimension.INCH)
 _LARGEST_BARE_INCH = 12
 _MOST_POLES = 6
@@ -132,6 +133,8 @@ def _scales_like(unit: Unit, family: Family) -> list[tuple[Scale, float]]:
 def _written_out(measure: Measure, unit: Unit, family: Family, position: Position) -> Size:
     if "square" in family.traits and unit == _MM:
         return Size(measure, Kind.SECTION, (measure, measure.in_unit(_MM2)))
+    if "flowing" in family.traits and unit == _LITRE:
+        return Size(measure, Kind.VOLUME, (measure, measure.in_unit(_PER_MINUTE)))
     for scale, factor in _scales_like(unit, family):
         value = measure.approximately / factor
         if scale.holds(max(value, 1) if unit is _INCH else value, position):

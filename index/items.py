@@ -11,6 +11,7 @@ from catalog.lexicon import (
     KNOWN_STEMS,
     LETTERED_WORDS,
     LINKS,
+    NOUNS,
     OF_WORDS,
     SHORTEST_CUT,
     STOP_WORDS,
@@ -22,6 +23,7 @@ from catalog.pins import PINS, layout
 from catalog.sizes import LABELS
 from index.portuguese import real_words
 from units.grammar import GRADE_START
+from units.registry import Dimension
 from units.scanner import tokenize
 from units.spoken import NUMBER_WORDS
 from units.text import fold
@@ -142,8 +144,9 @@ def _slashed(tokens: list[Token], at: int, text: str) -> str:
     """Tell the c of "c/ tampa" and "c tampa" from the one of "curva c"."""
     token = tokens[at]
     following = tokens[at + 1] if at + 1 < len(tokens) else None
-    is_initial = following is None or (type(following) is Word and len(following.text) < 3)
-    is_name = is_initial or (at > 0 and tokens[at - 1].text in LETTERED_WORDS)
+    is_initial = type(following) is Word and len(following.text) < 3
+    is_lettered = at > 0 and tokens[at - 1].text in LETTERED_WORDS
+    is_name = following is None or is_initial or (is_lettered and following.text not in NOUNS)
     has_slash = text[token.end : token.end + 1] == "/"
     return LINKS.get(token.text + "/", "") if has_slash or not is_name else ""
 
@@ -151,8 +154,11 @@ def _slashed(tokens: list[Token], at: int, text: str) -> str:
 def _is_type_letter(tokens: list[Token], at: int) -> bool:
     """Tell the a of "base a 18 L" from the one of "base a óleo"."""
     following = tokens[at + 1] if at + 1 < len(tokens) else None
-    is_last = type(following) is not Word or following.text in FILLERS
-    return is_last and at > 0 and tokens[at - 1].text in LETTERED_WORDS
+    if not at or tokens[at - 1].text not in LETTERED_WORDS:
+        return False
+    if type(following) is Measure and following.unit and tokens[at].text in OF_WORDS:
+        return following.unit.dimension is not Dimension.LENGTH  # "abraçadeira d 20 cm"
+    return type(following) is not Word or following.text in FILLERS
 
 
 def _introduces(tokens: list[Token], at: int) -> bool:

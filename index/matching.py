@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from catalog import keys
-from catalog.lexicon import BRANDS, SOLD_CONTAINERS, TRADE_NAMES, USUAL_WORDS, WITHOUT
+from catalog.lexicon import BRANDS, SOLD_CONTAINERS, SPARE_PARTS, TRADE_NAMES, USUAL_WORDS, WITHOUT
 from catalog.pins import LAYOUTS
 from catalog.product import Kind
 from catalog.varieties import COLOURS, CONTRASTS, MATERIALS, Contrast
@@ -59,6 +59,7 @@ class Matcher:
             for contrasts in CONTRASTS.values()
             for contrast in contrasts
         }
+        self._spares = any_of(postings.heads.get(noun, NO_ROWS) for noun in SPARE_PARTS)
 
     def contrasts(self, term: Term, query: Query) -> list[Contrast]:
         """Return the groups in which this term excludes other values, for this product."""
@@ -91,11 +92,12 @@ class Matcher:
     def match(self, query: Query, terms: Sequence[Term], measures: Sequence[Requirement]) -> Match:
         """Match these parts of the query: all of them, or fewer to find what is near."""
         rows = self.postings.everything
-        soft, packagings = [], []
+        soft, packagings, is_maker = [], [], False
         for term in terms:
             if term.role is PRODUCT:
                 is_first = rows is self.postings.everything
                 rows = term.meaning.as_product if is_first else rows & term.meaning.as_product
+                is_maker = not term.meaning.is_noun and term.meaning.stems in BRANDS
             elif term.role is QUALIFIER:
                 soft.append(term)
             elif term.role is PACKAGING:
@@ -111,6 +113,8 @@ class Matcher:
         if soft:
             rows = self._qualify(query, rows, kind, soft, unconfirmed)
         rows = _of_the_brand_named(rows, terms)
+        if is_maker and (measures or terms[1:]):  # "hydra max" is the valve, not its repair kit
+            rows = rows - self._spares or rows
         if measures:
             rows = self._likeliest(query, rows, measures)
         for term in packagings:

@@ -98,8 +98,8 @@ REFERENCE = (
     rf"|\d{{5,12}}[-/]\d{_CODE_TAIL}|\d{{3,4}}(?:/0\d|-\d{{1,3}}(?![\d.,]|{UNIT})){_CODE_TAIL}"
     r"|\d{13,})"
 )
-# No word is longer, and the bound keeps the caches of words small.
-WORD = rf"[a-z][a-z{COMBINING}]{{0,39}}"
+# No word is longer, and the bound keeps the caches of words small. B&D is one word.
+WORD = rf"[a-z](?:&[a-z]\b|[a-z{COMBINING}]{{0,39}})"
 
 PIECE_START = rf"[a-z\d{GLYPH[1:-1]}]"
 PIECE = re.compile(

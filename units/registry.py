@@ -49,6 +49,8 @@ class Dimension(StrEnum):
     KEYS = "keys"
     LEAVES = "leaves"
     SETTINGS = "settings"
+    STROKES = "strokes"
+    DISPLACEMENT = "displacement"
     TURNS = "turns"
     THREADS = "threads"
     PIECES = "pieces"
@@ -133,6 +135,8 @@ _UNITS = (
     ("teclas|tecla", "keys", "tec tecla teclas"),
     ("folhas|folha", "leaves", "fl fls folhas"),
     ("temperaturas|temperatura", "settings", "temp temperaturas"),
+    ("tempos|tempo", "strokes", "tempos"),
+    ("cilindradas|cilindrada", "displacement", "cilindrada cilindradas"),
     ("FPP", "threads", "fpp"),
     ("de volta", "turns", "volta"),
     ("peças|peça", "pieces", "pc pcs pca pecas un und unid unids unidades"),

@@ -48,6 +48,7 @@ def test_attributes_are_those_that_the_name_states(description, attributes):
         ("JOELHO ESG. 050X45", "Joelho Esgoto 50x45"),
         ("LUVA SOLD 11/2 C/10", "Luva Soldável 1.1/2 c/10"),
         ("PORCA SEXT 3/8", "Porca Sextavada 3/8"),
+        ("LONA POLIET PEQ", "Lona Polietileno Pequena"),
         ("TRENA 7,50MT", "Trena 7,50m"),
         ("CONEXOES PVC", "Conexões PVC"),
         ("LIXA BR 0120", "Lixa BR 0120"),
@@ -66,6 +67,8 @@ def test_only_certain_abbreviations_are_spelled_out(description, name):
         ("ESMERILH 4.1/2", "esmerilhadeira"),
         ("PA SX 10 X 60", "parafuso"),
         ("PA DE BICO N4", "pa"),
+        ("V.RETENCAO 1", "valvula"),
+        ("CDD 20MM", "cadeado"),
     ],
 )
 def test_a_row_s_own_noun(description, noun):

@@ -34,7 +34,7 @@ def test_marked_lists_use_only_their_mark(name, mark):
 
 def test_an_abbreviation_has_one_line_for_each_context():
     rows = table("abbreviations", 3)
-    assert [row for row in rows if not (row[0].isalpha() and row[1])] == []
+    assert [row for row in rows if not (row[0].replace("&", "").isalpha() and row[1])] == []
     assert repeated((short, noun) for short, _, on in rows for noun in split_list(on) or [""]) == []
 
 
