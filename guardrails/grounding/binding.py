@@ -25,7 +25,7 @@ class Binder:
         self._products: list[Naming] = []  # the mentions that brought in a product
         self._latest: Naming | None = None  # the last to name anything
         self._denied = False  # until a product is named again
-        self.subject = [reading.question.subject]
+        self.subject = reading.question.things or [reading.question.subject]
 
     def give_up_subject(self) -> None:
         """After "não achei", what follows is no longer about what was asked for."""
@@ -139,15 +139,17 @@ class Binder:
         if (plural or every or mention.find(Part.THESE)) and len(products) > 1:
             each = [product.branches[-1] for product in (here if len(here) > 1 else products)]
             return singly(union(each)) if every and every.key.startswith("tod") else each
-        if every and every.amount == len(self._question.things) > 1:
-            return self._question.things
+        if every and every.amount == len(self.subject) > 1:
+            return self.subject
         if every and mention.heads:
             return [union(self.subject) if here else scope]
         if (every or plural) and mention.terms and not products:
             return singly(self._asked_but(mention, scope)) or [0]
         if every:
             return singly(union(self.subject)) or [0]
-        return [narrow(scope, self.subject)] if latest is mention.heading else self.subject
+        return (
+            [narrow(scope, self.subject)] if latest and latest is mention.heading else self.subject
+        )
 
     def _variants(self, mention: Naming) -> RowSet:
         """With no name to it, "em preto" or "o de 220 V" is of a product under discussion."""

@@ -10,7 +10,7 @@ from guardrails.grounding.mentions import Naming
 from guardrails.grounding.pieces import Atom, common
 from guardrails.grounding.plain import NOD
 from guardrails.grounding.reading import DraftReading
-from guardrails.grounding.shelf import EACH, MEASURED, WHOLE, brand_of
+from guardrails.grounding.shelf import EACH, MEASURED, WHOLE, brand_of, union
 from guardrails.grounding.vocabulary import TERMS, UNITS, Part, vocabulary
 from guardrails.verdict import Fault
 from index.results import Reason
@@ -19,7 +19,8 @@ from units.registry import unit_named
 _MUCH, _PLENTY = ("bastante", "sobra", "bom"), 50  # and the least stock that they may be said of
 _LITTLE, _FEW = ("pouc", "baixo"), Decimal(5)  # and the most
 _SELLING = ("quantos", "quantas", "levar", "leva", "é so pedir")
-_BULK = {unit_named("m"): 10, unit_named("kg"): 2}  # from here, a figure reads as a lot's size
+# From here, a figure reads as a lot's size.
+_BULK = {unit_named("m"): 10, unit_named("kg"): 2, unit_named("m²"): 0}
 
 
 def values_of(product: Product, label: Atom) -> tuple[str, ...]:
@@ -182,7 +183,7 @@ def _offer(mention: Naming) -> Atom | None:
 def check_offers(reading: DraftReading) -> None:
     """Hold "temos" to all that it introduces, unless the draft says that one is out of stock."""
     shelf, question, mentions = reading.shelf, reading.question, reading.mentions
-    told = any(m.find(Part.STOCK_COUNT, Part.SHORT, Part.NAME) for m in mentions)
+    told = union(m.rows for m in mentions if m.find(Part.STOCK_COUNT, Part.SHORT, Part.NAME))
     offers: dict[Naming | None, Atom | None] = {}
     for last, mention in zip([None, *mentions], mentions, strict=False):
         have = _offer(mention) or offers.get(mention.heading)
@@ -192,11 +193,12 @@ def check_offers(reading: DraftReading) -> None:
         offers[mention] = have
         if have:
             reading.require(mention, have, question.on_offer() | reading.disclosed, Fault.STOCK)
-        have = have or mention.find(Part.IN_STOCK)
+        have = have or mention.find(Part.IN_STOCK, Part.ENOUGH)
         promised = [(n.amount or Decimal(0), -1) for n in mention.all(Part.QUANTITY)]
         for count, rows in question.order + promised:
-            if have and rows & mention.rows & shelf.in_stock and not told:
-                reading.require(mention, have, shelf.covering(count), Fault.STOCK)
+            meant = rows & mention.rows & ~(told | reading.disclosed | shelf.stock_unknown)
+            if have and meant and not meant & shelf.covering(count):
+                reading.reject(Fault.STOCK, have)
         if not shelf.products and not mention.asks and (found := mention.find(Part.FOUND)):
             reading.reject(Fault.AFFIRMATION, found)
     _check_sold_out(reading, offering=any(offers.values()))

@@ -34,8 +34,9 @@ class Till:
                 between=earlier.at(-2).key == "entre",
                 ordered=self._question.wanted > 1,
             )
-            counts = mention.before(amount).all(Part.QUANTITY) if clause.opener != "(" else []
-            counted = any(count.amount != 1 for count in counts)  # then it is no price of one
+            lots = [p.role for p in earlier.all(Part.QUANTITY, Part.MONEY) if p.amount != 1]
+            apart = clause.opener in ("(", "+") and clause.at(0) is amount
+            counted = lots[-1:] == [Part.QUANTITY] and not apart  # so it is no price of one
             if sort == "difference":
                 cue = clause.after(amount).at(0)
                 self._differences.append((mention, amount, cue.role))
