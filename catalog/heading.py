@@ -95,8 +95,6 @@ def _nouns_of_initials(pieces: list[Piece], at: int) -> tuple[str, ...]:
 
 def _begun_compound(start: str, following: Piece) -> tuple[str, ...]:
     """Complete a noun by the word after it, if only one fits: F.ISOLANTE is a fita."""
-    if len(start) >= SHORTEST_CUT or following.kind != "word":
-        return ()
     bound = (noun for word in sense(following.text).possible for noun in _BOUND_BY.get(word, ()))
     listed = sense(start, FIRST_WORD).nouns  # a PO is a porca or nothing
     nouns = {noun for noun in bound if (noun in listed if listed else noun.startswith(start))}
@@ -110,7 +108,8 @@ def _nouns_at(pieces: list[Piece], at: int, words_passed: int) -> tuple[str, ...
     nouns = meant.nouns if len(text) > _LONGEST_INITIALS else _nouns_of_initials(pieces, at)
     if words_passed and text not in NOUNS and not COLOURS.isdisjoint(meant.possible):
         return ()  # the PT of DENVERLAJE PT is preto, and no pote
-    if not (at or nouns) and (begun := _begun_compound(text, pieces[1])):
+    is_initial = not (at or nouns) and pieces[1].kind == "word" and len(text) < SHORTEST_CUT
+    if is_initial and (begun := _begun_compound(text, pieces[1])):
         return begun
     if not meant.is_known and words_passed > 1:
         return ()  # a late word that only begins like a noun is not the row's own

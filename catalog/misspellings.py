@@ -1,7 +1,7 @@
 """ERPs misspell as customers do: which words of the trade an unknown one may be."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from functools import cache, lru_cache
 
 from rapidfuzz import process
@@ -14,9 +14,9 @@ SHORTEST_BY_SOUND = 5
 _SHORTEST_WITH_SLIP = 6
 _SHORTEST_WITH_ADDED_LETTER = 8
 _SHORTEST_WITH_TWO_DROPPED = 11
-_SKELETON = re.compile(r".[^aeiou]{2,}.")  # three letters are as often a maker's initials
-_INNER_VOWELS = re.compile(r"(?<=.)[aeiou]+(?=.)")
-_DOUBLED = re.compile(r"(.)\1")
+_SKELETON = re.compile(r".[^aeiou]{3,}[aeiou]?")  # three consonants are as often a maker's initials
+_LATER_VOWELS = re.compile(r"\B[aeiou]+")
+_DOUBLED = re.compile(r"([rs])(?=\1)")
 
 
 def _trade_sounds() -> dict[str, set[str]]:
@@ -36,16 +36,17 @@ def _nouns_as_long(length: int) -> list[str]:
     return sorted(noun for noun in NOUNS if -1 <= len(noun) - length <= 2)
 
 
+def _skeletons(words: str) -> list[str]:
+    return _DOUBLED.sub("", _LATER_VOWELS.sub("", words)).split()
+
+
 @cache
 def _nouns_by_skeleton() -> dict[str, str]:
     """Return the nouns that their consonants alone tell from all others: MNGR, TRNRA."""
-    nouns = defaultdict(set)
-    for noun in NOUNS:
-        for spelling in {noun, _DOUBLED.sub(r"\1", noun)}:
-            skeleton = _INNER_VOWELS.sub("", spelling)
-            nouns[skeleton].add(noun)
-            nouns[skeleton.rstrip("aeiou")].add(noun)
-    return {skeleton: found.pop() for skeleton, found in nouns.items() if len(found) == 1}
+    nouns = list(NOUNS)
+    skeletons = _skeletons(" ".join(nouns))
+    uses = Counter(skeletons)
+    return {bones: noun for bones, noun in zip(skeletons, nouns, strict=True) if uses[bones] == 1}
 
 
 def is_safe_slip(word: str, noun: str, slips: int) -> bool:
@@ -72,7 +73,7 @@ def mistyped_nouns(word: str, *, is_first: bool) -> tuple[str, ...]:
         return _slipped_nouns(word) if len(word) >= _SHORTEST_WITH_ADDED_LETTER else ()
     if len(word) == 3:
         return tuple(word + vowel for vowel in "aeo" if word + vowel in NOUNS)
-    if _SKELETON.fullmatch(word) and (noun := _nouns_by_skeleton().get(word)):
+    if _SKELETON.fullmatch(word) and (noun := _nouns_by_skeleton().get(_skeletons(word)[0])):
         return (noun,)
     if len(word) < SHORTEST_BY_SOUND:
         return ()

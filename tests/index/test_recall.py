@@ -106,7 +106,7 @@ ONLY = [
     ("fita isolante", "FITA ISOLAMTE", "FITA CREPE"),
     ("bomba", "BBA CENTRIF 1CV", "SELO P/BBA"),
     ("mangueira", "MNGR CRISTAL 1/2", "ESGUICHO P/MNGR"),
-    ("furadeira", "FRDRA IMPACTO 600W", "BROCA P/FURADEIRA"),
+    ("torneira", "TRNRA JARDIM 1/2", "BICO P/TORNEIRA"),
     ("fita isolante", "F.ISOLANTE 10M", "F.CREPE 24MM"),
     ("luva de correr 50", "L.CORRER 50", "LUVA ESG 50"),
     ("porta 70", "PTA LISA 70X210", "LONA PTA 70"),
@@ -129,6 +129,9 @@ ONLY = [
     ("abraçadeira d 1/2", "ABRAC D 1/2", "ABRAC U 1/2"),
     ("abraçadeira d 20cm", "ABRAC NYLON 200MM", "ABRAC TIPO D 1/2"),
     ("abraçadeira c cunha", "ABRAC C/CUNHA 1/2", "ABRAC C/PARAF 1/2"),
+    ("balde de ferro pra massa", "BALDE METALICO 10L", "FERRO CONST 4,2", "BALDE PLAST 10L"),
+    ("primer", "PRIMER ASFALTICO 3,6L", "TINTA VD PRIM 3,6L"),
+    ("condulete 6 entradas", "CONDULETE 6 ENTRADAS 1/2", "CONDULETE 5 ENTRADAS 1/2"),
     ("caibro tratado", "CAIBRO PINUS AUTOCL", "CAIBRO CAMBARA"),
 ]
 # The query, the plain row that answers it, what that leaves unconfirmed, and rows of other kinds.
@@ -173,6 +176,7 @@ def test_a_plain_row_gives_way_to_one_that_confirms():
         ("suporte pra tv", "SUPORTE PRATELEIRA"),
         ("cola de sapato", "COLA CASCOREZ 1KG"),
         ("cera", "SERRA MANUAL 24D"),
+        ("furador", "FRDR IMPACTO 600W"),  # as much a furadeira
         ("assoalho de jatobá", "ASSOALHO TAUARI"),
         ("cimento pozosul", "CIMENTO CPII 50KG"),
         ("tinta branco neve", "TINTA BRANCO GELO"),
