@@ -11,7 +11,6 @@ from guardrails.estimate_rules import Job, JobInput
 from guardrails.sizing_inputs import (
     Area,
     areas_in,
-    measures_in,
     metres,
     read_answer,
     read_input,
@@ -19,7 +18,7 @@ from guardrails.sizing_inputs import (
 )
 from units.amounts import as_decimal
 from units.registry import Dimension, unit_named
-from units.scanner import tokenize
+from units.scanner import measures_in, tokenize
 from units.tokens import Measure, Token, Word
 
 _SMALLEST_TILE = 15  # a side in centimetres: "piso 45x45" is a product, and "piso 4x5" a floor

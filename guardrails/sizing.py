@@ -11,10 +11,11 @@ from fractions import Fraction
 from catalog.product import Product
 from guardrails.cues import cue, occurrences, says, starts_with
 from guardrails.evidence import Sizing, SizingStatus
-from guardrails.sizing_inputs import measures_in, read_answer, read_input, says_only
+from guardrails.sizing_inputs import read_answer, read_input, says_only
 from guardrails.sizing_rules import Condition, Input, Rule, SizingRules, figure
 from index.results import Result
 from units.registry import Dimension
+from units.scanner import measures_in
 
 Search = Callable[[str], Result]
 

@@ -10,7 +10,7 @@ from guardrails.cues import cue, ends_with, occurrences, says, starts_with
 from guardrails.sizing_rules import Wanted
 from units.amounts import as_decimal
 from units.registry import Dimension, unit_named
-from units.scanner import tokenize
+from units.scanner import measures_in, tokenize
 from units.tokens import Measure, Word
 
 _ONE = ("um", "uma")
@@ -22,10 +22,6 @@ class Area(NamedTuple):
     start: int
     end: int
     by_sides: bool
-
-
-def measures_in(text: str) -> list[Measure]:
-    return [token for token in tokenize(text, spoken=True) if isinstance(token, Measure)]
 
 
 def read_input(wanted: Wanted, text: str) -> Decimal | None:

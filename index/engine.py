@@ -8,6 +8,7 @@ from typing import Literal
 from catalog.bulk import without_collections
 from catalog.lexicon import BRANDS, KNOWN_STEMS, SHORTEST_CUT
 from catalog.product import Catalog, Product
+from index.changing import Changer
 from index.explaining import explain
 from index.facets import by_size, count_options, options_of
 from index.finding import Finder
@@ -15,7 +16,7 @@ from index.matching import Match, Matcher, ranked
 from index.parser import Parser
 from index.postings import Postings
 from index.query import Query
-from index.refining import refine
+from index.refining import lacking, refine
 from index.results import PAGE, Candidates, Facet, Order, Result
 from index.rows import Rows
 from index.spelling import mend_catalogue_spelling
@@ -107,6 +108,14 @@ class Index:
     def refine(self, previous: str, change: str) -> str:
         """Return the question that a follow-up makes of the one before it."""
         return refine(previous, change, self._parser, self._matcher)
+
+    def changed(self, previous: str, change: str) -> str:
+        """Like `refine`, but where that has no rows, take the follow-up in a way that has."""
+        return Changer(self.refine, lambda text: self._match(text, False)).changed(previous, change)
+
+    def lacking(self, previous: str, unwanted: Sequence[str]) -> str:
+        """Return the question without the words that are no longer wanted."""
+        return lacking(previous, unwanted, self._parser) if unwanted else previous
 
     def word_role(self, word: str) -> Literal["noun", "qualifier"] | None:
         """Say whether a word names a product, describes one, or is foreign to the trade."""

@@ -1,10 +1,11 @@
 """Applies a follow-up such as "e de 32?" to the question before it."""
 
 import itertools
+from collections.abc import Sequence
 from math import log
 
 from catalog.lexicon import BRANDS, FILLERS, WITHOUT
-from catalog.sizes import Size
+from catalog.sizes import WORD_MEASURES, Size
 from index.items import read_items
 from index.matching import Matcher
 from index.parser import Parser
@@ -88,21 +89,25 @@ def _gives_way(old: Term, new: Term, query: Query, matcher: Matcher) -> bool:
     return is_used and never_meet and (old.role is BRAND) == (new.role is BRAND)
 
 
-def _rival_of_compound(query: Query, new: list[Term], matcher: Matcher) -> Span | None:
+def _rival_of_compound(query: Query, change: str, new: list[Term], matcher: Matcher) -> Span | None:
     """Return the tail of "registro de gaveta" when "de pressão" follows."""
     product = query.product
     if product is None or len(product.meaning.stems) < 2:
         return None
     tail = product.meaning.stems[1:]
-    for term in new:
-        contrasts = matcher.contrasts(term, query)
-        own = matcher.postings.heads.get(product.meaning.stems[0])
+    own = matcher.postings.heads.get(product.meaning.stems[0])
+
+    def is_rival(term: Term) -> bool:
+        if contrasts := matcher.contrasts(term, query):
+            return any(not contrast.rivals.isdisjoint(tail) for contrast in contrasts)
         elsewhere = own and own.intersect(term.meaning.as_typed) and term.role is not BRAND
-        is_rival = any(not contrast.rivals.isdisjoint(tail) for contrast in contrasts)
-        is_other = not contrasts and not product.meaning.as_product.intersect(term.meaning.anywhere)
-        if is_rival or (elsewhere and is_other and product.meaning.as_typed):
-            first_word = query.typed(product).split()[0]
-            return product.start + len(first_word), product.end
+        is_other = not product.meaning.as_product.intersect(term.meaning.anywhere)
+        return bool(elsewhere and is_other and product.meaning.as_typed)
+
+    # Both monofásico and bipolar count a breaker's poles.
+    recounts = tail[0] in WORD_MEASURES and any(i.key in WORD_MEASURES for i in read_items(change))
+    if recounts or any(map(is_rival, new)):
+        return product.start + len(query.typed(product).split()[0]), product.end
     return None
 
 
@@ -121,12 +126,20 @@ def refine(previous: str, change: str, parser: Parser, matcher: Matcher) -> str:
     for term in query.terms:
         if term is not query.product and any(_gives_way(term, t, query, matcher) for t in added):
             edits[term.start, term.end] = None
-    if tail := _rival_of_compound(query, added, matcher):
+    if tail := _rival_of_compound(query, change, added, matcher):
         inside = [span for span in edits if tail[0] <= span[0] < tail[1]]
         kept = [m.written for m in old if tail[0] <= m.written.start < tail[1]]
         if len(inside) == len(kept):
             edits = {span: new for span, new in edits.items() if span not in inside} | {tail: None}
     return _edited(previous, change, edits, len(text) - len(change))
+
+
+def lacking(previous: str, unwanted: Sequence[str], parser: Parser) -> str:
+    query = parser.read(previous)
+    gone = {item.key for words in unwanted for item in read_items(words)}
+    named = (term for term in query.terms if gone.issuperset(term.meaning.stems))
+    edits: Edits = {(term.start, term.end): None for term in named if term is not query.product}
+    return _edited(previous, "", edits, 0)
 
 
 def _edited(previous: str, change: str, edits: Edits, offset: int) -> str:

@@ -8,6 +8,7 @@ from agent.reading.learned import TRAINED
 from agent.reading.lexicon import ShopLexicon
 from agent.reading.reader import Reader
 from balcao.shop import DEMO, Shop
+from catalog.bulk import without_collections
 from sales.counting import Counting
 from training.corpus import inconsistencies, read_examples
 from training.fitting import is_stale, train
@@ -23,7 +24,8 @@ def main(check: bool) -> None:
     # The demo shop is synthetic and ships with the code, so anyone can repeat the training.
     lexicon = ShopLexicon(Shop.open(DEMO).index, Counting())
     if not check:
-        train(examples, lexicon.role, TRAINED)
+        with without_collections():
+            train(examples, lexicon.role, TRAINED)
     if is_stale():
         sys.exit("The trained reader is older than its corpus or features. Run: python -m training")
     click.echo(f"Trained on {len(examples)} messages. Sealed: {score(Reader(lexicon), sealed)}")

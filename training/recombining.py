@@ -23,14 +23,15 @@ _ANYWHERE = (After.NEW, After.ROWS, After.QUOTE)
 _BOUND = (Intent.EDIT, Intent.DETAIL, Intent.YES, Intent.NO, Intent.FIGURE, Intent.DETAILS)
 
 
-def recombined(examples: Sequence[Example], chance: random.Random) -> Iterator[Example]:
+def recombined(examples: Sequence[Example], chance: random.Random) -> Iterator[Example | None]:
+    """Yield one for each example, or None where it has nothing to swap."""
     pools: dict[Tag, list[str]] = defaultdict(list)
     for span in (span for example in examples for span in example.spans):
         if span.tag in _POOL_OF and not span.text.startswith("e mei"):
             pools[_POOL_OF[span.tag]].append(span.text)
     for example in examples:
-        if any(span.tag in _POOL_OF for span in example.spans):
-            yield _swapped(example, pools, chance)
+        can_swap = any(span.tag in _POOL_OF for span in example.spans)
+        yield _swapped(example, pools, chance) if can_swap else None
 
 
 def _swapped(example: Example, pools: dict[Tag, list[str]], chance: random.Random) -> Example:
@@ -46,13 +47,14 @@ def _swapped(example: Example, pools: dict[Tag, list[str]], chance: random.Rando
     return replace(example, text=text + example.text[done:], spans=tuple(spans))
 
 
-def moved(example: Example, chance: random.Random) -> Example:
-    """Sometimes put a message after another reply: a complaint is one wherever it comes."""
+def elsewhere(example: Example, chance: random.Random) -> After | None:
+    """Sometimes give a message another reply to follow: a complaint is one wherever it comes."""
     intent = example.intents[0]
     if intent in _BOUND or chance.random() > _SHARE_MOVED:
-        return example
+        return None
     is_elliptic = intent in (Intent.PICK, Intent.MORE, Intent.CLOSE, Intent.TOTAL)
-    return replace(example, after=After.NEW if is_elliptic else chance.choice(_ANYWHERE))
+    after = After.NEW if is_elliptic else chance.choice(_ANYWHERE)
+    return None if after is example.after else after
 
 
 def bare_names(examples: Sequence[Example], chance: random.Random) -> Iterator[Example]:

@@ -44,3 +44,8 @@ def tokenize(text: str, spoken: bool = False) -> list[Token]:
             plain = kind == "short" and piece.isalpha()
             tokens.append(Word(piece if plain else plain_word(piece), start, end))
     return read_spoken(tokens, folded) if spoken else tokens
+
+
+def measures_in(text: str) -> list[Measure]:
+    """Return the measures alone, those in words included."""
+    return [token for token in tokenize(text, spoken=True) if isinstance(token, Measure)]

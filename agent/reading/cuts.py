@@ -3,7 +3,7 @@
 from operator import attrgetter
 from typing import NamedTuple
 
-from agent.reading.features import COUNT, GOODS, Run
+from agent.reading.features import COUNT, GOODS, Passage, Run
 from agent.reading.labels import Tag
 from agent.reading.layout import LaidLine
 from agent.reading.pieces import Bit
@@ -20,6 +20,15 @@ class Cut(NamedTuple):
 
     def recut(self, runs: list[Run]) -> "Cut":
         return Cut(self.laid, self.pieces, self.kinds, sorted(runs, key=_FIRST))
+
+    @property
+    def passage(self) -> Passage:
+        return Passage(self.pieces, self.kinds, self.runs)
+
+    def overlaid(self, runs: list[Run]) -> "Cut":
+        """Return the line with these runs in place of those that they touch."""
+        first, after = runs[0].first, runs[-1].after
+        return self.recut([*(r for r in self.runs if r.after <= first or r.first >= after), *runs])
 
     def has(self, label: str) -> bool:
         return label in [run.label for run in self.runs]

@@ -1,16 +1,17 @@
 """What the trained parts see. Training and reading share every line of it.
 
-One CRF cuts a line into spans of a few kinds, so that all goods teach it where a name ends. A
-second gives each span its part in the message, and then a classifier scores the intents.
+A classifier scores the message's intents from its words alone. Given the likeliest, one CRF cuts
+each line into spans of a few kinds, so that all goods teach it where a name ends, and a second
+gives each span its part in the message.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import combinations, pairwise
 from typing import NamedTuple
 
-from agent.reading.labels import After, Tag
-from agent.reading.pieces import CODE, MARK, SPOKEN, UNIT, WORD, Bit
+from agent.reading.labels import After, Intent, Tag
+from agent.reading.pieces import CODE, LINE_END, MARK, SPOKEN, UNIT, WORD, Bit
 from agent.reading.senses import sense_of
 
 OUTSIDE, BEGINS = "-", "^"
@@ -30,8 +31,15 @@ _CUE_REACH = 5
 _DENIALS = ("nao", "nem", "sem", "nunca")
 _COUNTING = ("#1", "#2", "#3", "#4", "#0", SPOKEN)
 _GRAMS = (3, 4, 5)
-# The classifier sees these spans by their tag, so that it carries over to other goods.
+# The second CRF sees these spans by their kind, so that it carries over to other goods.
 _HIDDEN = (GOODS, COUNT, MONEY, Tag.COUNTER, Tag.PLACE, Tag.ADDRESS, Tag.NAME)
+
+
+class Setting(NamedTuple):
+    """What the CRFs know of a message beside its words."""
+
+    after: After
+    intent: Intent
 
 
 class Run(NamedTuple):
@@ -40,6 +48,26 @@ class Run(NamedTuple):
     label: str
     first: int
     after: int
+
+
+class Passage(NamedTuple):
+    """A line, or a whole message."""
+
+    pieces: list[Bit]
+    kinds: list[str]
+    runs: list[Run]
+
+
+def as_one(lines: Iterable[Passage]) -> Passage:
+    """Return the lines as one sequence, with a mark between them."""
+    pieces, kinds, runs = whole = Passage([], [], [])
+    for line in lines:
+        done = len(pieces)
+        runs += [Run(label, done + first, done + after) for label, first, after in line.runs]
+        pieces += (*line.pieces, LINE_END)
+        kinds += (*line.kinds, LINE_END.text)
+    del pieces[-1:], kinds[-1:]
+    return whole
 
 
 def runs_of(labels: Sequence[str]) -> list[Run]:
@@ -102,13 +130,14 @@ def _plain(pieces: Sequence[Bit]) -> list[str]:
 
 
 def cutting_features(
-    pieces: Sequence[Bit], kinds: Sequence[str], after: After, in_list: bool
+    pieces: Sequence[Bit], kinds: Sequence[str], setting: Setting, in_list: bool
 ) -> list[list[str]]:
     padding = [_EDGE] * _WINDOW
     padded = [*padding, *pieces, *padding]
     plain, kind = _plain(padded), [*"|" * _WINDOW, *kinds, *"|" * _WINDOW]
     broad = ["#" if piece.is_figure else own for piece, own in zip(padded, kind, strict=True)]
-    state = f"{after}{'+list' if in_list else ''}"
+    state = f"{setting.after}{'+list' if in_list else ''}"
+    intent, act = f"i={setting.intent}", f"a={setting.intent.act}"
     senses, shared = list(map(sense_of, plain)), "cada" in plain
     features, noun_seen = [], False
     for at in range(_WINDOW, len(padded) - _WINDOW):
@@ -128,6 +157,8 @@ def cutting_features(
             f"ww--={plain[at - 2]} {before}",
             f"kwk-={broad[at - 2]} {before} {broad[at]}",
             f"kwk+={broad[at]} {behind} {broad[at + 2]}",
+            f"{intent} {broad[at]}",
+            f"{act} {word}",
         ]
         row += (f"e{by}={senses[at + by]} {broad[at]}" for by in _BESIDE if senses[at + by])
         if piece.shape in (WORD, CODE) and len(word) > 3:
@@ -164,9 +195,10 @@ def _figure_features(
 
 
 def role_features(
-    pieces: Sequence[Bit], kinds: Sequence[str], runs: Sequence[Run], after: After
+    pieces: Sequence[Bit], kinds: Sequence[str], runs: Sequence[Run], setting: Setting
 ) -> list[list[str]]:
-    """`pieces` are the whole message's, with a mark between its lines."""
+    """`pieces` are the whole message's."""
+    after, intent = setting
     outline, places = _outline(pieces, runs)
     outline = ["|", "|", "|", *outline, "|", "|", "|"]
     is_short = len(outline) < 2 * _CUE_REACH + 2 * _WINDOW
@@ -178,6 +210,7 @@ def role_features(
         has_noun = any(kind.endswith("noun") for kind in own)
         shape = f"{run.label} {has_noun}"
         row = [f"is={run.label}", f"s={after} {shape} {min(nouns, 1)}"]
+        row += (f"i={intent} {run.label}", f"i{row[1]} {intent}")
         if run.label in (GOODS, COUNT, MONEY):
             before, behind = outline[at - 1], outline[at + 1]
             row += (
@@ -210,41 +243,52 @@ def _outline(pieces: Sequence[Bit], runs: Sequence[Run]) -> tuple[list[str], lis
     return outline + words[done:], places
 
 
-def intent_features(
-    pieces: Sequence[Bit], kinds: Sequence[str], runs: Sequence[Run], after: After
-) -> set[str]:
-    words = _plain(pieces)
-    outline = ["|", *_outline(pieces, runs)[0], "|"]
-    present = sorted({run.label for run in runs})
-    features = {f"s={after}", f"n={len(pieces).bit_length()}", f"tags={after} {present}"}
-    features.update(f"w={word}" for word in words)
-    features.update(f"ww={one} {other}" for one, other in pairwise(words))
+def intent_features(pieces: Sequence[Bit], kinds: Sequence[str], after: After) -> set[str]:
+    """`pieces` are the whole message's. No span is known yet, as the spans' slips would mislead."""
+    words, frame = ["|", *_plain(pieces), "|"], ["|", *_frame(pieces, kinds), "|"]
+    features = {f"s={after}", f"n={len(pieces).bit_length()}"}
     features.update(f"k={after} {kind}" for kind in kinds)
-    features.update(f"tag={after} {tag}" for tag in present)
-    features.update(f"o={word}" for word in outline)
-    features.update(f"so={after} {word}" for word in outline)
-    features.update(f"oo={one} {other}" for one, other in pairwise(outline))
-    features.update(f"ooo={' '.join(outline[at : at + 3])}" for at in range(len(outline) - 2))
-    features.update(_sense_features(outline, after, Tag.QUANTITY in present))
-    for at, word in enumerate(outline):
+    features.update(f"ww={one} {other}" for one, other in pairwise(words))
+    features.update(f"www={' '.join(words[at : at + 3])}" for at in range(len(words) - 2))
+    features.update(f"fff={' '.join(frame[at : at + 3])}" for at in range(len(frame) - 2))
+    for one, other in pairwise(frame):
+        features.update((f"ff={one} {other}", f"sff={after} {one} {other}"))
+    features.update(_sense_features(words, after, "#" in frame))
+    for at, word in enumerate(words):
+        features.update((f"w={word}", f"sw={after} {word}"))
         if word in _DENIALS:
-            features.update(f"not={denied}" for denied in outline[at + 1 : at + 1 + _CUE_REACH])
+            features.update(f"not={denied}" for denied in words[at + 1 : at + 1 + _CUE_REACH])
         if word.isalpha():
             features.update(_grams(word))
     return features
 
 
-def _sense_features(outline: Sequence[str], after: After, is_counted: bool) -> Iterator[str]:
+def _frame(pieces: Sequence[Bit], kinds: Sequence[str]) -> list[str]:
+    """Return the words with each product's name as one mark, which carries over to other goods."""
+    frame = [""]
+    for piece, kind in zip(pieces, kinds, strict=True):
+        if piece.is_figure:
+            frame.append("#")
+        elif "counter" in kind or kind.startswith(UNIT):
+            frame.append("<unit>")
+        elif not kind.endswith(("noun", "qualifier", "brand", CODE)):
+            frame.append(piece.text)
+        elif frame[-1] not in ("<noun>", "<kind>"):
+            frame.append("<noun>" if kind.endswith("noun") else "<kind>")
+    return frame[1:]
+
+
+def _sense_features(words: Sequence[str], after: After, is_counted: bool) -> Iterator[str]:
     """Goods with a quantity look like an order, unless they arrived, and broken."""
-    senses = list(map(sense_of, outline))
+    senses = list(map(sense_of, words))
     told = sorted(set(senses) - {""})
     for sense in told:
         yield from (f"e={sense}", f"se={after} {sense}", f"qe={is_counted} {sense}")
     yield from (f"ee={one} {other}" for one, other in combinations(told, 2))
     for at, sense in enumerate(senses):
         if sense:
-            yield f"eo={sense} {senses[at + 1] or outline[at + 1]}"
-            yield f"oe={senses[at - 1] or outline[at - 1]} {sense}"
+            yield f"eo={sense} {senses[at + 1] or words[at + 1]}"
+            yield f"oe={senses[at - 1] or words[at - 1]} {sense}"
 
 
 @lru_cache(maxsize=8192)

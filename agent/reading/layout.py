@@ -17,6 +17,8 @@ _STAMP = rf"(?:{_DATE},? {_TIME}|{_TIME},? {_DATE}|{_TIME})"
 _CHAT_HEADER = re.compile(rf"^(?:\[{_STAMP}\]|{_DATE},? {_TIME} -) ?(?:[^:\n]{{1,40}}: ?)?")
 _STRUCK = re.compile(r"(?<!\S)~+(?=\S)[^~\n]*(?<=\S)~+(?!\w)")
 _EMPHASIS = re.compile(r"(?<!\w)([*_]+|`+)(?=\S)([^*_`\n]+)(?<=\S)\1(?!\w)")
+# Around a copied list, the closing quotation mark is no inch.
+_QUOTED = re.compile(r'^["“](\w[^"“”]*)["”]$', re.MULTILINE)
 _KEYCAP = re.compile("(\\d)\ufe0f?\u20e3")
 _BULLET = re.compile(r"^(?:\[ ?x?\]|\( ?x?\)|[a-zA-Z]\)|[^\w(\"'½¼¾?|])+")
 _INDEX = re.compile(
@@ -42,6 +44,7 @@ _LAST = re.compile(
     rf"|,? \(?{_LABEL}| x(?=\d)|(?<=\D) x | ?\(|, | {{2,}}| )"
     rf"(?P<amount>{_AMOUNT})(?P<times> ?x)?(?: ?{_COUNTER})?\)?[ .;,]*$"
 )
+_SPACED_THOUSANDS = re.compile(r"\d+ [1-9]00")
 _TOUCHING_LETTER = re.compile(r"[a-z]\b")
 _INSTALMENTS = re.compile(r"\d+ ?x (?:n[oa]|sem|com|de) ", re.IGNORECASE)  # "3x no cartão"
 _ENDS_IN_A_LINK = re.compile(r"\b(?:d[eao]|n[º°]?|x|por|pra)$", re.IGNORECASE)
@@ -77,7 +80,11 @@ class LaidLine(NamedTuple):
 
 
 def lay_out(message: str, lexicon: Lexicon) -> list[LaidLine]:
-    typed = [line for raw in _visible(message).splitlines() if (line := _undecorated(raw))]
+    typed = [
+        line
+        for raw in _QUOTED.sub(r"\1", _visible(message)).splitlines()
+        if (line := _undecorated(raw))
+    ]
     table = table_rows(typed, lexicon.is_counter)
     lines = []
     for at, text in enumerate(typed):
@@ -152,9 +159,18 @@ def _with_quantities(lines: list[LaidLine], lexicon: Lexicon) -> list[LaidLine]:
     shapes = first | sure if len(sure) > len(first) else sure | first
     if sure and not first:  # "thinner 5 litros", among lines that end in their quantity
         shapes |= {line: found for line, (found, _) in last.items() if found.counter}
+    if any(" x " in line.words for line in sure) and not first:
+        shapes |= {line: found for line in free if (found := _so_many_times(line, lexicon))}
     if len(last) > max(len(first), 1) and _end_in_quantities(last, lexicon):
         shapes |= {line: found for line, (found, _) in last.items() if line not in first}
     return [shapes.get(line, line) for line in lines]
+
+
+def _so_many_times(line: LaidLine, lexicon: Lexicon) -> LaidLine | None:
+    """Among lines that end in "x 2", "lixa 400 x 6" does too, unless the shop has such a size."""
+    words, _, amount = line.words.rpartition(" x ")
+    is_counted = words[-1:].isdigit() and amount.isdecimal() and not lexicon.finds(line.words)
+    return line._replace(words=words, amount=amount) if is_counted else None
 
 
 def _end_in_quantities(last: dict[LaidLine, tuple[LaidLine, bool]], lexicon: Lexicon) -> bool:
@@ -200,6 +216,8 @@ def _is_measure(word: str, is_counter: Callable[[str], bool]) -> bool:
 def _quantity_last(line: LaidLine, lexicon: Lexicon) -> tuple[LaidLine, bool] | None:
     """Return the line read so, and whether a mark or a counting word makes that certain."""
     found = _LAST.search(fold(line.words))
+    if found and found["mark"] == " " and _SPACED_THOUSANDS.match(found["amount"]):
+        found = _LAST.search(found.string, found.start() + 1)  # "bucha 6 100 unidades"
     if not found or not found.start():
         return None
     word = (found["counter"] or "").partition(" ")[0]

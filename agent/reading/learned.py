@@ -1,11 +1,11 @@
-"""The trained parts: two CRFs that find and tag spans, and a linear classifier of intents."""
+"""The trained parts: a linear classifier of intents, and two CRFs that find and tag spans."""
 
 import json
 import threading
 import zlib
 from collections.abc import Collection, Sequence
 from functools import cache
-from math import exp, sqrt
+from math import exp, prod, sqrt
 from pathlib import Path
 from typing import NamedTuple
 
@@ -70,20 +70,23 @@ class Learned:
         self._main = [Intent(name) for name in manifest["intents"]]
         self._sides: list[str] = manifest["sides"]
         self._biases: list[float] = manifest["biases"]
+        self._tag_shares: dict[str, dict[str, float]] = manifest["tag_shares"]
         self._step: float = manifest["step"]
         self._sharpness: float = manifest["sharpness"]
-        # One signed byte for each bucket and class, shifted because plain bytes are quick to sum.
+        # For each bucket, a signed byte for each class and one for the square of its rarity. They
+        # are shifted because plain bytes are quick to sum.
         shifted = bytes((value + _ZERO) % 256 for value in range(256))
         self._weights = zlib.decompress((folder / WEIGHTS_FILE).read_bytes()).translate(shifted)
         self.cutter = Crf(folder / CUTTER_FILE)
         self.tagger = Crf(folder / ROLES_FILE)
 
     def score(self, features: Collection[str]) -> Scores:
-        width, buckets = len(self._biases), set(map(bucket, features))
+        width, buckets = len(self._biases) + 1, set(map(bucket, features))
         rows = b"".join([self._weights[at * width : (at + 1) * width] for at in buckets])
-        scale, zero = self._step / sqrt(len(buckets)), _ZERO * len(buckets)
-        sums = zip(_column_sums(rows, width), self._biases, strict=True)
-        margins = [(total - zero) * scale + bias for total, bias in sums]
+        zero = _ZERO * len(buckets)
+        *sums, squares = (total - zero for total in _column_sums(rows, width))
+        scale = self._step / sqrt(max(squares, 1))
+        margins = [total * scale + bias for total, bias in zip(sums, self._biases, strict=True)]
         count = len(self._main)
         odds = [exp(self._sharpness * margin) for margin in margins[:count]]
         whole = sum(odds)
@@ -91,6 +94,11 @@ class Learned:
             {intent: odd / whole for intent, odd in zip(self._main, odds, strict=True)},
             dict(zip(self._sides, margins[count:], strict=True)),
         )
+
+    def suitability(self, intent: Intent, tags: Collection[str]) -> float:
+        """Return how usual it is for a message with this intent to have just these tags."""
+        shares = self._tag_shares[intent].items()
+        return prod([share if tag in tags else 1 - share for tag, share in shares])
 
 
 @cache

@@ -1,6 +1,5 @@
 """What words are to one shop, which is how the reader carries over to goods that it never saw."""
 
-import re
 from functools import lru_cache
 
 from agent.reading.pieces import pieces_of, spellings
@@ -10,11 +9,7 @@ from index.engine import Index
 from index.results import Result
 from sales.counting import Counting
 from units.registry import SPELLINGS
-from units.scanner import tokenize
 from units.text import fold
-from units.tokens import Measure
-
-TIN = re.compile(r"gal[aã]o(?:zinho)?|lat(?:a|inha|ão)", re.IGNORECASE)
 
 _WORDS_REMEMBERED = 16384
 _LONGEST_NAME = 200
@@ -94,32 +89,6 @@ class ShopLexicon:
         result = self.search(phrase)
         silent = {piece.text for piece in pieces_of(" ".join(result.unconfirmed))} - FILLERS
         return bool(result.hits) and silent.isdisjoint(piece.text for piece in pieces_of(words))
-
-    def changed(self, phrase: str, change: str) -> str:
-        """Apply a follow-up. A bare size replaces the last one, also from inches to millimetres."""
-        refined = self.index.refine(phrase, change)
-        old, new = (tokenize(text, spoken=True) for text in (phrase, change))
-        sizes = [token for token in old if isinstance(token, Measure)]
-        is_size = len(new) == 1 and isinstance(new[0], Measure)
-        if sizes and TIN.fullmatch(change):  # after 900 ml, "e o galão?"
-            other = f"{phrase[: sizes[-1].start].removesuffix(' de ')} {change}"
-            return other if self.finds(other) else refined
-        size, _, use = change.partition(" pra ")
-        if use and sizes and not self.finds(refined):  # "o 4.2 pra estribo"
-            return self.changed(phrase, size)
-        if not (is_size and sizes):
-            return refined
-        if phrase not in refined:
-            # After "telha 6mm" a bare 2,44 is no thickness, so it adds to what was said.
-            unit = sizes[-1].unit if change.replace(",", "").isdecimal() else None
-            is_other = unit and not self.finds(f"{refined} {unit.symbol}".removesuffix('"'))
-            both = f"{phrase} {change}"
-            return both if is_other and self.finds(both) else refined
-        if self.finds(refined):
-            return refined
-        swapped = phrase[: sizes[-1].start] + change + phrase[sizes[-1].end :]
-        is_swapped = sizes[-1].is_fraction != ("/" in change) or self.finds(swapped)
-        return swapped if is_swapped else refined
 
     def takes_counter(self, word: str, following: str) -> bool:
         """Tell "2 caixas de prego" from "2 caixas d'água", and "tubo de cola" from "tubo 100"."""

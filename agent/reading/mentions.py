@@ -9,7 +9,7 @@ from decimal import Decimal
 from agent.reading import closed
 from agent.reading.labels import QUANTITIES, Span, Tag
 from agent.reading.pieces import standard_spellings
-from agent.reading.senses import sense_of
+from agent.reading.senses import sense_of, tells_of_having
 from index.results import Order
 from units.amounts import Doubt, Quantity, read_money, read_quantity
 from units.registry import SPELLINGS
@@ -20,10 +20,12 @@ _LINE_NAMES = (Tag.TARGET, Tag.REMOVE, Tag.KEEP)
 _WISHES = (Tag.MORE_ABOUT, Tag.EXCLUDED, Tag.SORT, Tag.BUDGET, Tag.TIMES)
 _BREAK = re.compile(r"[,;+/?!]|\.(?: |$)|\b(?:e|y|and|mais|tambem|tb|tbm)\b")
 _BECOMES = re.compile(r" (?:pra|por|pel[oa]) ")
+_AND_THE = re.compile(r"(?:,| e) (?:[oa]s? )?")
+_CLAUSE_END = re.compile(r"$|[,.]| e | tambem")
 _OF_GOODS = re.compile(r" de [a-z]")
 _DENIED = re.compile(r"(?:\S.* nao (?:[he] |seja )?|sem ser )(?:[oa] )?(?:d[eao] )?$")
+_OPENS = re.compile(r"(?:[oa] )?(?:de )?")
 _DENIED_AFTER = re.compile(r" nao[,;.] \w")  # "o duplo não, o outro"
-_OWNS = re.compile(r"(?<!nao )\b(?:tenho|sobrou|sobraram) $")
 _MINUS = re.compile(r"\w -$")
 _POWERS = re.compile(r"m(?:ts?|etros?)? ?(2|3|quadrad|cubic|corrid|linear)[a-z]*")
 _LONGEST_SHORTHAND = 4
@@ -31,6 +33,7 @@ _ARTICLE = re.compile(r"\b(mais )?(?:uma?|(?:e|poe|bota|manda|tambem|tb) [oa]) (
 _MORE = ("mais ", "+", "+ ")
 _REFUSALS = (" nao", " nao.", " nao precisa", " nao precisa.")
 _DIRECTIONS = {"increase": Tag.PLUS, "decrease": Tag.MINUS}
+_RENAMING = ("digo", "quer dizer", "ou melhor", "ops")
 _CORRECTING = frozenset(("mistake", "only"))
 _REACH = 24  # characters before a span, in which its cue may stand
 # What it costs to pair a quantity with a head. An unpaired quantity costs more than any pairing.
@@ -111,7 +114,7 @@ def _unless_denied(span: Span, folded: str) -> Span:
     is_kind = span.tag in (Tag.MORE_ABOUT, Tag.VARIANT)
     is_denied = is_kind and (
         _DENIED.search(folded, max(span.start - _REACH, 0), span.start)
-        or (folded[: span.start] in ("o ", "a ") and _DENIED_AFTER.match(folded, span.end))
+        or (_OPENS.fullmatch(folded, 0, span.start) and _DENIED_AFTER.match(folded, span.end))
     )
     return span._replace(tag=Tag.EXCLUDED) if is_denied else span
 
@@ -178,7 +181,7 @@ def _direction(span: Span, folded: str) -> Tag:
 
 
 def _corrected(mentions: list[Mention], folded: str) -> list[Mention]:
-    """In "20 de cimento, aliás 6" the later quantity is the one that is wanted."""
+    """In "20 de cimento, aliás 6" the later quantity counts, and after "digo" the later name."""
     kept: list[Mention] = []
     for mention in mentions:
         last, count = kept[-1] if kept else Mention(), mention.count
@@ -188,21 +191,33 @@ def _corrected(mentions: list[Mention], folded: str) -> list[Mention]:
                 count = replace(count, counted_in=count.counted_in or last.count.counted_in)
                 kept[-1] = replace(last, count=count, end=mention.end)
                 continue
+        is_renamed = last.tag is mention.tag is Tag.PRODUCT and not count
+        if is_renamed and folded[last.end : mention.start].strip(" ,.") in _RENAMING:
+            mention = replace(mention, count=last.count, start=kept.pop().start)
         kept.append(mention)
     return kept
 
 
 def _without_owned(mentions: list[Mention], folded: str) -> list[Mention]:
     """Beside goods that are wanted, those of "já tenho 3 tábuas" are story."""
+    if len(mentions) < 2:
+        return mentions
+
+    def is_story(mention: Mention, following: int) -> bool:
+        is_in_a_series = folded[mention.end : following].strip(" ,") in ("", "e")
+        is_had = mention.tag is Tag.PRODUCT and tells_of_having(_lead(mention.start, folded))
+        return is_had and (following == len(folded) or not is_in_a_series)
+
+    starts = [*(mention.start for mention in mentions[1:]), len(folded)]
     wanted = [
-        mention
-        for mention in mentions
-        if mention.tag is not Tag.PRODUCT
-        or not (
-            mention.count and _OWNS.search(folded, max(mention.start - _REACH, 0), mention.start)
-        )
+        m for m, following in zip(mentions, starts, strict=True) if not is_story(m, following)
     ]
     return wanted if any(mention.tag is Tag.PRODUCT for mention in wanted) else mentions
+
+
+def _lead(start: int, folded: str) -> list[str]:
+    """Return the last words of the clause that goes on at `start`."""
+    return closed.last_clause(folded[max(start - _REACH, 0) : start]).split()
 
 
 def _valued(count: Count) -> Count:
@@ -318,6 +333,16 @@ def _attach(span: Span, mentions: list[Mention], folded: str) -> None:
         mentions.append(Mention(start=span.start, end=span.end))
     at = min(range(len(mentions)), key=distance)
     mentions[at] = _wishing(mentions[at], span)
+    # "Dobra o cano e o joelho" doubles both.
+    for place in range(at + 1, len(mentions)) if span.tag is Tag.TIMES else ():
+        last, other = mentions[place - 1 : place + 1]
+        is_next = _AND_THE.fullmatch(folded, last.end, other.start) and span.start < last.start
+        if (
+            not (is_next and other.tag is Tag.TARGET and _CLAUSE_END.match(folded, other.end))
+            or other.count
+        ):
+            break
+        mentions[place] = _wishing(other, span)
 
 
 def _wishing(mention: Mention, span: Span) -> Mention:

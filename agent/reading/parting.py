@@ -8,18 +8,21 @@ from agent.reading.features import COUNT, GOODS, Run
 from agent.reading.labels import Tag
 from agent.reading.lexicon import ShopLexicon
 from agent.reading.pieces import WORD
+from agent.reading.series import OF
 
 _COUNTERS = ("unit-counter", "word-counter")
-_OF = ("de", "da", "do")
-_LINKS = (*_OF, "para", "com", "sem", "/", "e", "o", "a", "tipo")
+_LINKS = (*OF, "para", "com", "sem", "/", "e", "o", "a", "tipo")
 
 
 def parted(line: Cut, lexicon: ShopLexicon) -> Cut:
     runs = [part for run in line.runs for part in _sizes_in(run, line)]
     runs = [part for run in runs for part in _goods_in(run, line, lexicon)]
     runs = [part for run in runs for part in _items_in(run, line, lexicon)]
-    runs = [part for run in runs for part in _without_next_article(run, line)]
-    return _with_first_quantity(_with_sizes_last(line.recut(runs)))
+    return line.recut(runs)
+
+
+def with_next_articles(line: Cut) -> Cut:
+    return line.recut([part for run in line.runs for part in _without_next_article(run, line)])
 
 
 def with_next_count(line: Cut) -> Cut:
@@ -44,7 +47,7 @@ def _without_next_article(run: Run, line: Cut) -> Iterator[Run]:
     """In "tampão de cem e um durepox" the "um" counts the next product."""
     first = run.first
     for at in range(run.first + 1, run.after) if run.label == GOODS and line.has(COUNT) else ():
-        is_article = line.pieces[at].text in ("um", "uma") and line.pieces[at - 1].text not in _OF
+        is_article = line.pieces[at].text in ("um", "uma") and line.pieces[at - 1].text not in OF
         following = line.kinds[at + 1 : at + 2]
         if at + 1 < run.after:
             is_next = following in (["wordnoun"], ["wordbrand"])
@@ -74,39 +77,13 @@ def _items_in(run: Run, line: Cut, lexicon: ShopLexicon) -> Iterator[Run]:
     yield run
 
 
-def _with_sizes_last(line: Cut) -> Cut:
-    """In "3 de 40" the first figure counts and the second is the size, never the other way."""
-    runs = list(line.runs)
-    for at, (first, second) in enumerate(pairwise(line.runs)):
-        is_figure = line.words(first.first, first.after).isdecimal()
-        is_linked = line.between(first, second) in [[link] for link in _OF]
-        is_counter = any(run.label == Tag.COUNTER for run in line.runs[at + 2 : at + 3])
-        are_figures = is_figure and first.label in (GOODS, COUNT) and second.label == COUNT
-        if are_figures and is_linked and not is_counter:
-            runs[at : at + 2] = first._replace(label=COUNT), second._replace(label=GOODS)
-    return line.recut(runs)
-
-
 def _sizes_in(run: Run, line: Cut) -> Iterator[Run]:
     """ "De 2 e de 3" are two sizes."""
     pieces, first = line.pieces, run.first
     for at in range(run.first + 1, run.after - 2) if run.label == GOODS else ():
-        if (
-            pieces[at].text in ("e", ",")
-            and pieces[at + 1].text in _OF
-            and pieces[at + 2].is_figure
-        ):
+        if pieces[at].text in ("e", ",") and pieces[at + 1].text in OF and pieces[at + 2].is_figure:
             yield Run(GOODS, first, at)
             first = at + 2
-    is_series = any(
-        (one.label, other.label) == (COUNT, GOODS) and line.between(one, other)[-1:] == ["de"]
-        for one, other in pairwise(line.runs)
-        if one.first > run.first and pieces[other.first].is_figure
-    )
-    link = run.after - 2
-    if is_series and run is line.runs[0] and link > first + 1 and pieces[link].text in _OF:
-        yield Run(GOODS, first, link)  # its last figure may be a count: see _with_first_quantity
-        first = link + 1
     yield run._replace(first=first)
 
 
@@ -134,23 +111,6 @@ def _goods_in(run: Run, line: Cut, lexicon: ShopLexicon) -> Iterator[Run]:
     parts.append(run._replace(first=first))
     are_goods = all(lexicon.finds(line.words(part.first, part.after)) for part in parts)
     yield from parts if are_goods else [run]
-
-
-def _with_first_quantity(line: Cut) -> Cut:
-    """In "lixa 10 da 220, 5 da 320" the first pair has the shape of the later ones."""
-    runs = line.runs
-    for at, (name, size, count) in enumerate(zip(runs, runs[1:], runs[2:], strict=False)):
-        is_uncounted = not at or runs[at - 1].label not in (COUNT, Tag.COUNTER)
-        labels = (name.label, size.label, count.label)
-        if labels != (GOODS, GOODS, COUNT) or not is_uncounted or line.has(Tag.EACH):
-            continue
-        last = name.after - 1 - (line.kinds[name.after - 1].startswith("unit-counter"))
-        is_linked = line.between(name, size) in [[link] for link in _OF]
-        if is_linked and last > name.first and line.pieces[last].text.isdecimal():
-            counter = [Run(Tag.COUNTER, last + 1, name.after)] * (last + 1 < name.after)
-            mended = [name._replace(after=last), Run(COUNT, last, last + 1), *counter]
-            return line.recut([*runs[:at], *mended, *runs[at + 1 :]])
-    return line
 
 
 def with_last_quantities(line: Cut, lexicon: ShopLexicon) -> Cut:

@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from catalog.tables import read_table, split_list
-from units.scanner import tokenize
+from units.scanner import measures_in, tokenize
 from units.spoken import CARDINALS
 from units.text import fold
 from units.tokens import Measure, Token
@@ -64,7 +64,7 @@ def pieces_of(line: str) -> list[Bit]:
 
 
 def _with_spoken_numbers(pieces: list[Bit], line: str) -> list[Bit]:
-    numbers = [token for token in tokenize(line, spoken=True) if isinstance(token, Measure)]
+    numbers = measures_in(line)
     return [
         piece._replace(goes_on=True)
         if (piece.shape == SPOKEN or piece.text in _INSIDE_NUMBERS)

@@ -1,9 +1,8 @@
-"""The reader: layout, then pieces, then spans and intents, then mentions. It knows no quote."""
+"""The reader: layout, then pieces, then intents, then spans and mentions. It knows no quote."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import compress, pairwise
-from typing import NamedTuple
 
 from agent.reading import closed
 from agent.reading.cuts import Cut
@@ -11,7 +10,8 @@ from agent.reading.features import (
     BEGINS,
     COUNT,
     GOODS,
-    Run,
+    Setting,
+    as_one,
     cutting_features,
     intent_features,
     kinds_of,
@@ -26,27 +26,22 @@ from agent.reading.learned import REMOVES, shipped
 from agent.reading.lexicon import ShopLexicon
 from agent.reading.lists import plain_item, settle_list
 from agent.reading.mentions import group
-from agent.reading.pieces import CODE, LINE_END, MARK, UNIT, Bit, pieces_of
+from agent.reading.pieces import CODE, LINE_END, MARK, UNIT, pieces_of
 from agent.reading.reading import Reading, Scored
 from agent.reading.recall import doubted, with_likeliest_goods, with_likely_goods
 from agent.reading.repairs import repaired
 
 _SCORES_KEPT = 4
+_BEYOND_DOUBT = 0.95
+_WEIGHT_OF_TAGS = 0.5  # less than the words have, as the tagger was told the likeliest intent
 _MARGINS = {REMOVES: -0.4}  # it only seconds the tagger, where a second intent stands alone
 _PLAIN_TAGS = {COUNT: Tag.QUANTITY, Tag.COUNTER: Tag.COUNTER, GOODS: Tag.PRODUCT}
 _SIGNED = re.compile(r"(?:-|\+ ?)\d+(?: [^,+\n]*)?")  # layout drops the sign as if it were a bullet
+_FIGURE_APART = re.compile(r"\. \D+ é \d+|.*, \d+,\d\d")
 _OF_GOODS = (GOODS, BEGINS + GOODS)
 _NEED_GOODS = (Intent.LOOKUP, Intent.ORDER, Intent.PICK)
 _OPENING_PIECES = 8
 _ITEMS_CLASSIFIED = 3  # a list's fourth item says nothing new, and would drown a question
-
-
-class _Joined(NamedTuple):
-    """A message's lines as one sequence."""
-
-    pieces: list[Bit]
-    kinds: list[str]
-    runs: list[Run]
 
 
 class Reader:
@@ -59,22 +54,21 @@ class Reader:
             return Reading((Scored(Intent(answer), 1),), text=message)
         if greeting := closed.value_of("greeting", message):
             return Reading((Scored(Intent.GREETING, 1),), text=message, greeting=greeting)
-        laid = lay_out(message, self.lexicon)
-        lines = [self._cut(line, after, in_list=len(laid) > 1) for line in laid]
-        if not any(piece.shape != MARK for line in lines for piece in line.pieces):
+        whole = [self._uncut(line) for line in lay_out(message, self.lexicon)]
+        if not any(piece.shape != MARK for line in whole for piece in line.pieces):
             is_emoji = not message.isascii()
             return Reading((Scored(Intent.REMARK if is_emoji else Intent.UNCLEAR, 1),))
+        counted = [line for line in whole if line.laid.amount]
+        skipped = set(map(id, counted[_ITEMS_CLASSIFIED:]))
+        scores, present = self._intents([line for line in whole if id(line) not in skipped], after)
+        setting = Setting(after, intent := scores[0].intent)
+        lines = [self._cut(line, setting, in_list=len(whole) > 1) for line in whole]
         if after is not After.QUOTE and len(lines) == 1 and self._is_a_name(lines[0]):
             name = Span(Tag.PRODUCT, text := lines[0].laid.text.rstrip("?!. "), 0, len(text))
             return Reading((Scored(Intent.LOOKUP, 1),), (), (*group([name], text),), (name,), text)
-        items = [line for line in lines if line.is_item]
-        skipped = {id(line) for line in items[_ITEMS_CLASSIFIED:] if line.laid.amount}
-        joined = self._tagged([line for line in lines if id(line) not in skipped], after)
-        scores, present = self._intents(joined, after)
-        intent = scores[0].intent
         if len(lines) == 1 and _lacks_goods(lines[0], scores, after):
-            lines = [self._cut(laid[0], after, in_list=False, insists=True)]
-            joined = self._tagged(lines, after)
+            lines = [self._cut(whole[0], setting, in_list=False, insists=True)]
+        items = [line for line in lines if line.is_item]
         is_list = len(items) > 1 and intent is not Intent.EDIT
         leftovers: tuple[str, ...] = ()
         if is_list and (intent is Intent.ORDER or all(line.laid.amount for line in items)):
@@ -82,9 +76,10 @@ class Reader:
             lines, leftovers = settle_list(lines, self.lexicon, self._asks_nothing)
             tags = list(self._listed(lines))
         else:
-            tags = [run.label for run in (self._tagged(lines, after) if skipped else joined).runs]
+            tags = self._tags(lines, setting)
+            scores = self._with_regard_to(tags, scores)
         text, spans = _spans(lines, tags)
-        spans = [kept for span in spans if (kept := self._placed(span, spans))]
+        spans = [kept for span in spans if (kept := self._placed(span, spans, text))]
         if after is After.QUOTE and _SIGNED.fullmatch(message):
             how = Tag.MINUS if message[0] == "-" else Tag.PLUS
             spans = [span._replace(tag=how) if span.tag is Tag.QUANTITY else span for span in spans]
@@ -108,15 +103,15 @@ class Reader:
         is_counted = line.has(COUNT) or any(piece.text in ",;+" for piece in line.pieces)
         return is_named and not is_counted and self.lexicon.finds(line.laid.text, whole=True)
 
-    def _cut(self, laid: LaidLine, after: After, *, in_list: bool, insists: bool = False) -> Cut:
+    def _uncut(self, laid: LaidLine) -> Cut:
         pieces = pieces_of(laid.text) or [LINE_END]
-        line = Cut(laid, pieces, kinds_of(pieces, self.lexicon.role), [])
+        return Cut(laid, pieces, kinds_of(pieces, self.lexicon.role), [])
+
+    def _cut(self, line: Cut, setting: Setting, *, in_list: bool, insists: bool = False) -> Cut:
         if in_list and (item := plain_item(line)):
             return item
-        cutter, features = (
-            self._learned.cutter,
-            cutting_features(pieces, line.kinds, after, in_list),
-        )
+        cutter, pieces = self._learned.cutter, line.pieces
+        features = cutting_features(pieces, line.kinds, setting, in_list)
         line = line.recut(runs_of(cutter.label(features)))
         if insists:
             line = with_likeliest_goods(line, cutter.odds(features, _OF_GOODS))
@@ -125,44 +120,47 @@ class Reader:
         line = line.recut(with_evident_counts(pieces, line.kinds, line.runs))
         return repaired(line, self.lexicon, in_list=in_list)
 
-    def _tagged(self, lines: Sequence[Cut], after: After) -> _Joined:
-        pieces: list[Bit] = []
-        kinds: list[str] = []
-        runs: list[Run] = []
-        listed = set()
-        for line in lines:
-            goods = [at for at, run in enumerate(line.runs) if run.label == GOODS]
-            if goods and line.laid.amount and len(lines) > 1 and after is After.NEW:
-                listed.add(len(runs) + goods[0])
-            done = len(pieces)
-            runs += (Run(run.label, done + run.first, done + run.after) for run in line.runs)
-            pieces += (*line.pieces, LINE_END)
-            kinds += (*line.kinds, LINE_END.text)
-        del pieces[-1], kinds[-1]
-        tags = self._learned.tagger.label(role_features(pieces, kinds, runs, after))
+    def _tags(self, lines: Sequence[Cut], setting: Setting) -> list[str]:
+        joined = as_one(line.passage for line in lines)
+        tags = self._learned.tagger.label(role_features(*joined, setting)) if joined.runs else []
         # A list's line is a product, or another size of the one above: never anything else.
-        for at in listed:
-            tags[at] = Tag.VARIANT if tags[at] in (Tag.VARIANT, Tag.MORE_ABOUT) else Tag.PRODUCT
-        tagged = [run._replace(label=tag) for run, tag in zip(runs, tags, strict=True)]
-        return _Joined(pieces, kinds, tagged)
+        done = 0
+        for line in lines if len(lines) > 1 and setting.after is After.NEW else ():
+            labels = [run.label for run in line.runs]
+            if line.laid.amount and GOODS in labels:
+                at = done + labels.index(GOODS)
+                tags[at] = Tag.VARIANT if tags[at] in (Tag.VARIANT, Tag.MORE_ABOUT) else Tag.PRODUCT
+            done += len(labels)
+        return tags
 
     def _listed(self, lines: Sequence[Cut]) -> Iterator[str]:
         """Tag a list. The tagger sees a plain line only for the sake of the line after it."""
         is_seen = [not (a.is_plain and b.is_plain) for a, b in pairwise([*lines, lines[-1]])]
         seen = list(compress(lines, is_seen))
-        tagged = iter(self._tagged(seen, After.NEW).runs if seen else ())
+        tagged = iter(self._tags(seen, Setting(After.NEW, Intent.ORDER)))
         for line, was_seen in zip(lines, is_seen, strict=True):
             for run in line.runs:
-                label = next(tagged).label if was_seen else ""
+                label = next(tagged) if was_seen else ""
                 yield _PLAIN_TAGS[run.label] if line.is_plain else label
 
-    def _intents(self, joined: _Joined, after: After) -> tuple[tuple[Scored, ...], list[str]]:
-        main, present = self._learned.score(intent_features(*joined, after))
+    def _intents(self, lines: Sequence[Cut], after: After) -> tuple[tuple[Scored, ...], list[str]]:
+        pieces, kinds, _ = as_one(line.passage for line in lines)
+        main, present = self._learned.score(intent_features(pieces, kinds, after))
         likeliest = sorted(main, key=main.__getitem__, reverse=True)[:_SCORES_KEPT]
         sides = [name for name, margin in present.items() if margin > _MARGINS.get(name, -0.1)]
         return tuple(Scored(intent, main[intent]) for intent in likeliest), sides
 
-    def _placed(self, span: Span, spans: Sequence[Span]) -> Span | None:
+    def _with_regard_to(self, tags: list[str], scores: tuple[Scored, ...]) -> tuple[Scored, ...]:
+        """The spans decide a close call: haggling seldom has a quantity and no price."""
+        if scores[0].confidence > _BEYOND_DOUBT:
+            return scores
+        suits = self._learned.suitability
+        odds = {intent: own * suits(intent, tags) ** _WEIGHT_OF_TAGS for intent, own in scores}
+        scale = sum(score.confidence for score in scores) / sum(odds.values())
+        likeliest = sorted(odds, key=odds.__getitem__, reverse=True)
+        return tuple(Scored(intent, odds[intent] * scale) for intent in likeliest)
+
+    def _placed(self, span: Span, spans: Sequence[Span], text: str) -> Span | None:
         """An afterthought that loses the product its rows may be other goods, or only story."""
         if span.tag is not Tag.MORE_ABOUT:
             return span
@@ -174,12 +172,13 @@ class Reader:
         if not finds(product):  # "o portão range, tem WD-40?"
             is_goods = pieces_of(span.text)[0].shape == CODE and finds(span.text, whole=True)
             return span._replace(tag=Tag.PRODUCT) if is_goods else span
-        return span if before and self.lexicon.only_describes(span.text) else None
+        # A bare figure that stands apart, as in "… Aqui é 220", may be about anything.
+        is_apart = before and _FIGURE_APART.fullmatch(text, before[-1].end, span.end)
+        return span if before and not is_apart and self.lexicon.only_describes(span.text) else None
 
     def _asks_nothing(self, line: Cut) -> bool:
         """Whether a list's line is talk of a known kind, and so no product that was missed."""
-        joined = self._tagged([line.recut([])], After.NEW)
-        intent, confidence = self._intents(joined, After.NEW)[0][0]
+        intent, confidence = self._intents([line], After.NEW)[0][0]
         is_goods = intent in (Intent.UNCLEAR, Intent.LOOKUP, Intent.ORDER, Intent.OTHER)
         return not is_goods and confidence > 1 / 2
 
@@ -211,7 +210,8 @@ def _loose(lines: Sequence[Cut]) -> Iterator[Span]:
         for at in line.free:
             if line.kinds[at].endswith(("noun", "qualifier", "brand")):
                 piece = line.pieces[at]
-                is_denied = any(other.text == "nao" for other in line.pieces[max(at - 3, 0) : at])
+                lead = [other.text for other in line.pieces[max(at - 3, 0) : at]]
+                is_denied = "nao" in lead or lead[-1:] == ["sem"]
                 words = line.laid.text[piece.start : piece.end]
                 tag = Tag.EXCLUDED if is_denied else Tag.MORE_ABOUT
                 yield Span(tag, words, offset + piece.start, offset + piece.end)

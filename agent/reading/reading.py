@@ -11,7 +11,7 @@ from agent.reading.mentions import Mention, group
 
 UNSURE = 0.5
 
-_DENIES = re.compile(r"\bnao(?: (?:eh|sao|era|eram|quero|preciso|de|o|a))*$")
+_DENIES = re.compile(r"\bnao(?: (?:eh|sao|era|eram|quero|preciso|de|o|a))*$|\bd[oa]s$")
 
 
 class Scored(NamedTuple):
@@ -48,7 +48,7 @@ class Reading:
         return closed.standard(closed.last_clause(self.text[: span.start])).split()
 
     def stated_figures(self) -> list[Span]:
-        """Return the figures that no span holds, without that of "não são 4"."""
+        """Return the figures that no span holds, without those of "não são 4" and "das duas"."""
         return [each for each in self.figures if not _DENIES.search(" ".join(self.before(each)))]
 
     def meaning(self, intent: Intent, confidence: float = 1) -> "Reading":

@@ -1,12 +1,12 @@
 """Goods that the CRF's likeliest cut passed over, taken by their odds."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from agent.reading.cuts import Cut
 from agent.reading.features import COUNT, GOODS, Run
 from agent.reading.labels import Tag
 from agent.reading.pieces import MARK
-from agent.reading.senses import sense_of
+from agent.reading.senses import tells_of_having
 
 # A missed product costs more than an extra one, and so needs less than even odds.
 _LIKELY = 0.25
@@ -20,8 +20,8 @@ _SHARE_OF_THE_PEAK = 0.4
 
 def doubted(line: Cut) -> dict[int, float]:
     """Return the free pieces that are worth a second look, with the odds that each needs."""
-    floors = {at: _LIKELY for at in line.free_nouns if not _is_owned(at, line)}
     free, texts = line.free, [piece.text for piece in line.pieces]
+    floors = {at: _LIKELY for at in line.free_nouns if not tells_of_having(texts[:at])}
     for run in (run for run in line.runs if run.label == GOODS):
         for step, joint in (-1, run.first - 1), (1, run.after):
             at = joint + step
@@ -31,15 +31,19 @@ def doubted(line: Cut) -> dict[int, float]:
     counted = [run.after for run in line.runs if run.label in (COUNT, Tag.COUNTER)]
     if counted and line.has(GOODS):  # an order is a series too
         articles = [at + 1 for at in free if texts[at] in ("um", "uma")]
-        for at in set(free).intersection([*counted, *articles]):
+        for at in set(free).intersection([*counted, *articles, *_after_amounts(line)]):
             if line.kinds[at].endswith(_OF_THE_TRADE):
                 floors[at] = _IN_A_SERIES
     return floors
 
 
-def _is_owned(at: int, line: Cut) -> bool:
-    before = [piece.text for piece in line.pieces[max(at - 3, 0) : at]]
-    return "nao" not in before and any(sense_of(word) in ("owned", "bought") for word in before)
+def _after_amounts(line: Cut) -> Iterator[int]:
+    """Yield the piece that follows each "e 10 m de"."""
+    pieces = line.pieces
+    for at in range(1, len(pieces) - 3):
+        is_counted = pieces[at].is_figure and "counter" in line.kinds[at + 1]
+        if is_counted and pieces[at - 1].text in _JOINTS and pieces[at + 2].text == "de":
+            yield at + 3
 
 
 def with_likely_goods(line: Cut, floors: dict[int, float], odds: Sequence[float]) -> Cut:

@@ -1,28 +1,43 @@
 """Where layout and the catalogue overrule the CRF that cuts a line into spans."""
 
+import re
+
 from agent.reading.cuts import Cut
-from agent.reading.features import COUNT, GOODS, Run
+from agent.reading.features import COUNT, GOODS, MONEY, Run
 from agent.reading.joining import joined
 from agent.reading.labels import Tag
 from agent.reading.lexicon import ShopLexicon
 from agent.reading.parting import (
     parted,
     with_last_quantities,
+    with_next_articles,
     with_next_count,
     with_shared_quantity,
 )
 from agent.reading.pieces import CODE, MARK, UNIT, WORD, Bit
+from agent.reading.senses import sense_of
+from agent.reading.series import with_series
 from agent.reading.strays import with_strays
 from units.registry import SPELLINGS
 
 _LINKS = ("de", "da", "do", "x", "com", "para", "sem", "/", "-", "numero", "nao")
+_SIZE_LINKS = ("de", "x", "nao", "por")  # the last only between figures
 _BREAKS = (",", ";", "+", "e", "/", ".", "(", "mais", "ou", "-", "?")
 _ASIDES = ("(", ",", ";", "?", "!")
 _EDGES = ("de", "da", "do", "o", "a", "os", "as", "e", "mas", "com", "para", "que", "tambem")
 _OPENERS = ("de", "da", "do", "o", "a", "os", "as", "ele", "esse", "desse", "daquele", "aquele")
-_SORTS = ("tipo", "modelo", "opcao", "marcas")  # "que tipos de areia tem?"
+_SORTS = (
+    "tipo",
+    "modelo",
+    "opcao",
+    "marcas",
+    "tamanhos",
+    "medidas",
+    "cores",
+)  # "que tipos de areia tem?"
 _VAGUE = ("negocio", "trem", "troco", "coisa")
 _SIZE_WORDS = ("pequeno", "pequena", "grande")
+_NEW_SENTENCE = re.compile(r"(?<=[a-zà-ú]{4})\. [AOE] [a-z]")
 _LONGEST_BRAND = 3
 _DESCRIBING = ("wordqualifier", "wordbrand")
 
@@ -31,12 +46,12 @@ def repaired(line: Cut, lexicon: ShopLexicon, *, in_list: bool) -> Cut:
     is_laid = bool(line.laid.amount) and (in_list or _opens_with_an_item(line))
     if is_laid:
         line = _with_laid_quantity(line, in_list=in_list)
-    line = parted(with_strays(line, lexicon), lexicon)
+    line = with_next_articles(parted(with_strays(with_series(line), lexicon), lexicon))
     line = _with_counters(_with_article(line, lexicon), lexicon)
     line = _with_sizes(line, lexicon, is_listed=is_laid and in_list)
     line = _extended(with_shared_quantity(line), lexicon)
-    line = with_last_quantities(with_next_count(joined(line, lexicon)), lexicon)
-    return _with_size_words(_trimmed(line))
+    line = with_last_quantities(with_next_count(with_next_articles(joined(line, lexicon))), lexicon)
+    return _with_size_words(_trimmed(_without_prices(line, lexicon)))
 
 
 def as_goods(line: Cut, first: int = 0) -> Cut:
@@ -169,7 +184,9 @@ def _part_of(
     if is_linked and not names_more:
         return taken
     is_elliptic = "de" in line.between(run, taken[-1]) or "da" in line.between(run, taken[-1])
-    if is_listed and not is_elliptic and (is_linked or not names_more):
+    is_another = is_elliptic and bool(gap or names_more or later[len(taken) - 1 :])
+    is_another = is_another or (is_elliptic and line.pieces[goods.first].is_figure)
+    if is_listed and not is_another and (is_linked or not names_more):
         return taken
     fits = not is_elliptic and lexicon.finds(line.words(goods.first, taken[-1].after), whole=True)
     return taken if fits else []
@@ -184,19 +201,34 @@ def _extended(line: Cut, lexicon: ShopLexicon) -> Cut:
         limit, after = runs[place + 1].first if runs[place + 1 :] else len(pieces), run.after
         limit -= limit < len(pieces) and pieces[limit - 1].text == "e"
         while after < limit and pieces[after - 1].shape != MARK:
-            at = after + (pieces[after].text in ("de", "x", "nao") and after + 1 < limit)
+            links = _SIZE_LINKS if pieces[after - 1].is_figure else _SIZE_LINKS[:-1]
+            at = after + (pieces[after].text in links and after + 1 < limit)
             is_unit = pieces[at].text in SPELLINGS and pieces[at - 1].text in ("meio", "meia")
             is_size = pieces[at].is_figure or pieces[at].shape in (UNIT, CODE)
             is_size = is_size or is_unit or pieces[at].goes_on or _is_decimal_e(at, limit, line)
-            describes = pieces[at].shape == WORD and line.kinds[at] in _DESCRIBING
+            word = pieces[at].text  # a way to call someone may be a maker too: "campeão"
+            is_maker = sense_of(word) == "filler" and lexicon.is_of_lists(word)
+            describes = pieces[at].shape == WORD and (line.kinds[at] in _DESCRIBING or is_maker)
             if not (
                 is_size or (describes and lexicon.finds(line.words(run.first, at + 1), whole=True))
             ):
                 break
             after = at + 1
         after = _with_its_brand(after, limit, line, lexicon)
-        runs[place] = run._replace(after=after)
+        first, free_from = run.first, runs[place - 1].after if place else 0
+        if first > free_from and _names_its_range(first - 1, after, line, lexicon):
+            first -= 1
+        runs[place] = Run(GOODS, first, after)
     return line.recut(runs)
+
+
+def _names_its_range(at: int, after: int, line: Cut, lexicon: ShopLexicon) -> bool:
+    """The "bella" of "bella ducha" is no word of the trade, but its rows have it."""
+    word = line.pieces[at].text
+    may_name = line.kinds[at] in _DESCRIBING and len(word) > 3 and not sense_of(word)
+    return (
+        may_name and lexicon.is_of_lists(word) and lexicon.finds(line.words(at, after), whole=True)
+    )
 
 
 def _with_its_brand(after: int, limit: int, line: Cut, lexicon: ShopLexicon) -> int:
@@ -216,6 +248,21 @@ def _is_decimal_e(at: int, limit: int, line: Cut) -> bool:
     return before == ["por", "um", "e"] and at + 1 < limit and line.pieces[at + 1].is_figure
 
 
+def _without_prices(line: Cut, lexicon: ShopLexicon) -> Cut:
+    """The end of "telha 2,44 por 1,10" is a size, and that of "cadeado 40 por 9,99" is not."""
+    runs: list[Run] = []
+    for run in line.runs:
+        last = run.after - 1
+        is_priced = last - run.first > 1 and line.pieces[last - 1].text == "por"
+        is_priced = is_priced and run.label == GOODS and line.pieces[last].shape == "#price"
+        is_priced = is_priced and not lexicon.finds(line.words(run.first, run.after))
+        if is_priced and lexicon.finds(line.words(run.first, last - 1)):
+            runs += (run._replace(after=last - 1), Run(MONEY, last, run.after))
+        else:
+            runs.append(run)
+    return line.recut(runs)
+
+
 def _with_size_words(line: Cut) -> Cut:
     """ "Silicone pequeno" chooses among the sizes, where no row is called so."""
     ends = (run.after for run in line.runs if run.label == GOODS)
@@ -227,6 +274,9 @@ def _with_size_words(line: Cut) -> Cut:
 def _trimmed(line: Cut) -> Cut:
     runs = []
     for label, first, after in line.runs:
+        stop = _NEW_SENTENCE.search(line.words(first, after)) if label == GOODS else None
+        if stop:
+            after = sum(p.end <= line.pieces[first].start + stop.start() for p in line.pieces)
         opening = [piece.text for piece in line.pieces[first : min(first + 2, after - 1)]]
         if label == GOODS and opening[1:] == ["de"]:
             is_vague = opening[0] in _VAGUE and line.kinds[first + 2].endswith("noun")

@@ -1,5 +1,6 @@
 """A word's broad sense, such as `damaged` for "trincada". It is the same in every shop."""
 
+from collections.abc import Sequence
 from functools import cache, lru_cache
 
 from agent.reading.pieces import pieces_of
@@ -7,6 +8,8 @@ from catalog.tables import read_table, split_list
 
 SENSES_FILE = "reader/senses.tsv"
 NEVER_GOODS = ("joint", "person_word", "filler")
+WRONGS = frozenset(("damaged", "angry", "late", "charged", "failing"))
+_ARTICLES = ("o", "a", "os", "as", "um", "uma", "uns", "umas")
 
 
 @cache
@@ -24,3 +27,9 @@ def sense_of(word: str) -> str:
 
 def senses_in(text: str) -> set[str]:
     return {sense_of(piece.text) for piece in pieces_of(text)}
+
+
+def tells_of_having(lead: Sequence[str]) -> bool:
+    """Whether goods after these words are had already: "já tenho o", "comprei uma"."""
+    words = [word for word in lead if word not in _ARTICLES and not word.isdecimal()]
+    return bool(words) and sense_of(words[-1]) in ("owned", "bought") and "nao" not in words[-2:]

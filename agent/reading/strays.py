@@ -10,7 +10,7 @@ from agent.reading.features import COUNT, GOODS, MONEY, Run
 from agent.reading.joining import says_nothing_else
 from agent.reading.labels import Tag
 from agent.reading.lexicon import ShopLexicon
-from agent.reading.pieces import CODE, MARK, UNIT
+from agent.reading.pieces import CODE, MARK, SPOKEN, UNIT
 from agent.reading.senses import sense_of
 from units.registry import Dimension
 from units.scanner import tokenize
@@ -35,16 +35,11 @@ def with_strays(line: Cut, lexicon: ShopLexicon) -> Cut:
     ]
     line = line.recut(runs)
     for run in (*_money(line), *_codes(line, lexicon)):
-        line = _with(line, run)
+        line = line.overlaid([run])
     for find in (_whole_numbers, _counters, _sizes, _kinds, _corrections, _spoken_sizes, _heads):
         for run in list(find(line, lexicon)):
-            line = _with(line, run)
+            line = line.overlaid([run])
     return line
-
-
-def _with(line: Cut, new: Run) -> Cut:
-    others = [run for run in line.runs if run.after <= new.first or run.first >= new.after]
-    return line.recut([*others, new])
 
 
 def _over(label: str, start: int, end: int, line: Cut) -> Run:
@@ -90,6 +85,11 @@ def _whole_numbers(line: Cut, _: ShopLexicon) -> Iterator[Run]:
             after += 1
         if not pieces[first].goes_on and (first, after) != run[1:]:
             yield Run(COUNT, first, after)
+    for name, count in pairwise(line.runs):  # "rg seis duas tomadas" has two numbers
+        is_pair = (name.label, count.label, name.after) == (GOODS, COUNT, count.first)
+        own = pieces[count.first : count.after] if is_pair else []
+        if len(own) == 2 and own[0].shape == own[1].shape == SPOKEN and not own[1].goes_on:
+            yield from (name._replace(after=count.first + 1), count._replace(first=count.first + 1))
     for asked, rest in pairwise(line.runs):  # "é cento e dez?"
         is_pair = (asked.label, rest.label, asked.after) == (Tag.ASKED, COUNT, rest.first)
         if is_pair and pieces[rest.first].goes_on:
@@ -145,16 +145,21 @@ def _is_its_size(name: Run, figure: Run, line: Cut, lexicon: ShopLexicon) -> boo
     gap, words = line.between(name, figure), line.words(name.first, figure.after)
     if figure.label == Tag.ASKED:
         return gap == ["de"] and line.pieces[figure.first].is_figure
+    if figure.label == MONEY and gap == ["de"] and figure.after - figure.first == 1:
+        return not _MONEY.search(words) and lexicon.finds(words)
     is_bare = figure.label == MONEY and line.words(*figure[1:]).isdecimal() and gap in ([], ["a"])
     return is_bare and ((" A " in words and not words.isupper()) or lexicon.finds(words))
 
 
 def _kinds(line: Cut, lexicon: ShopLexicon) -> Iterator[Run]:
-    """ "Lixa de ferro" is one product, where some row states all of it."""
+    """ "Lixa de ferro" and "lixa 80 da Norton" are each one product, where a row states it all."""
     for name, kind in pairwise(line.runs):
-        is_pair = name.label == kind.label == GOODS and line.between(name, kind) == ["de"]
+        gap = line.between(name, kind) if name.label == kind.label == GOODS else []
         is_bare = name.after - name.first == 1 and line.kinds[kind.first].endswith("noun")
-        if is_pair and is_bare and lexicon.finds(line.words(name.first, kind.after), whole=True):
+        is_pair = (gap == ["de"] and is_bare) or (
+            gap == ["da"] and line.kinds[kind.first] == "wordbrand"
+        )
+        if is_pair and lexicon.finds(line.words(name.first, kind.after), whole=True):
             yield name._replace(after=kind.after)
 
 

@@ -12,13 +12,19 @@ from agent.reading.pieces import pieces_of
 from agent.reading.reading import UNSURE, Reading, Scored
 from agent.reading.senses import sense_of, senses_in
 from agent.turns.turn import Act
+from units.amounts import Quantity, read_quantity
 
 _UNLIKELY = 0.3
 _DOUBTFUL = 0.25  # enough to be asked about, and not to be done
 _OFTEN_AN_EDIT = (Act.DISCOUNT, Act.CHAT, Act.OTHER)
 _CHANGES = (*QUANTITIES, Tag.TIMES, Tag.VARIANT)
-_IS_OF = re.compile(r" (?:s[ãa]o|é|eh|ficam?) de (?=\S)")
+_MONEY = re.compile(r"[$%,]|rea(?:l|is)|conto|pila|por ?cento", re.IGNORECASE)
+_AND_SO_MANY = re.compile(r"e (\d+(?: ?[^\W\d]+)?) ?\??", re.IGNORECASE)  # "e 250 metros?"
+_BECOMES = re.compile(r" (?:s[ãa]o|é|eh|ficam?) de (?=\S)| (?P<to>pa?ra) (?=\d+$)")
+_NAMES = (Tag.PRODUCT, Tag.TARGET, Tag.VARIANT, Tag.REMOVE)
+_INSTEAD = (["vez"], ["inves"])
 _BEFORE_A_PRICE = (["ta"], ["custa"], ["sai"], ["paguei"], ["por"], ["cobra"], ["tava"])
+_REMOVING = ("removal", "owned")  # senses
 _THOSE = (["as"], ["os"], ["das"], ["dos"])
 _OF = (["de"], ["da"], ["do"])
 
@@ -26,17 +32,30 @@ _OF = (["de"], ["da"], ["do"])
 def after_quote(reading: Reading, lexicon: ShopLexicon, context: Context) -> Reading:
     if not context.is_browsing and _adds_one(reading):
         return reading.meaning(Intent.ORDER)
-    if _recounts(reading):
+    if _recounts(reading, context):
         count = reading.spans[0]._replace(tag=Tag.QUANTITY)
         return reading.with_spans([count]).meaning(Intent.EDIT, UNSURE)
+    if (
+        not context.is_browsing
+        and reading.confidence < UNSURE
+        and (other := _AND_SO_MANY.fullmatch(reading.text))
+    ):
+        return reading.with_spans([Span(Tag.VARIANT, other[1], *other.span(1))]).meaning(
+            Intent.EDIT
+        )
+    if _asks_a_price(reading):
+        return reading.with_spans(reading.tagged(Tag.TARGET)).meaning(Intent.DETAIL)
     floor = UNSURE if reading.intent.act in _OFTEN_AN_EDIT else _UNLIKELY
     is_open = reading.confidence < floor or (
         reading.intent is Intent.DISCOUNT and _may_be_a_count(reading)
     )
-    is_open = is_open and not reading.tagged(Tag.OFFER, Tag.PAY, Tag.ADDRESS)
+    is_question = "?" in reading.text and reading.intent.act is Act.POLICY
+    is_open = is_open and not (is_question or reading.tagged(Tag.OFFER, Tag.PAY, Tag.ADDRESS))
     if reading.intent is not Intent.EDIT and (context.is_browsing or not is_open):
         return reading
-    spans = (part for span in _without_old_count(reading) for part in _name_and_change(span))
+    spans = (
+        part for span in _without_old_count(reading) for part in _name_and_change(span, reading)
+    )
     reading = _retagged(reading.with_spans(spans))
     if len(reading.tagged(Tag.PRODUCT, Tag.TARGET)) == len(reading.spans):
         reading = _retagged(reading.with_spans([*reading.spans, *_change(reading, lexicon)]))
@@ -56,13 +75,30 @@ def _may_be_a_count(reading: Reading) -> bool:
     return Intent.EDIT in reading.sides or wants_fewer
 
 
-def _recounts(reading: Reading) -> bool:
-    """ "Faz a conta com 500" asks for the total of another quantity."""
-    is_lone = reading.intent in (Intent.TOTAL, Intent.DISCOUNT) and len(reading.spans) == 1
-    is_figure = is_lone and reading.spans[0].text.isdecimal()
-    is_last = is_figure and reading.text.rstrip("?. ").endswith(reading.spans[0].text)
-    lead = reading.before(reading.spans[0]) if is_last else []
-    return lead == ["e"] or (reading.intent is Intent.TOTAL and lead[-1:] in (["com"], ["para"]))
+def _recounts(reading: Reading, context: Context) -> bool:
+    """ "Faz a conta com 500" gives another quantity, as does an offer that is no likely price."""
+    if reading.intent not in (Intent.TOTAL, Intent.DISCOUNT) or len(reading.spans) != 1:
+        return False
+    span, senses = reading.spans[0], senses_in(reading.text)
+    figure, lead = read_quantity(span.text), reading.before(span)
+    if not isinstance(figure, Quantity) or figure.value % 1 or _MONEY.search(span.text):
+        return False
+    if reading.intent is Intent.TOTAL:
+        return span.tag is not Tag.PAY and (lead == ["e"] or lead[-1:] in (["com"], ["para"]))
+    lines = context.sale.priced
+    if span.tag is not Tag.OFFER or len(lines) != 1 or senses & {"haggle", "removal", "decrease"}:
+        return lead == ["e"]
+    prices = (lines[0].price, lines[0].price * lines[0].quantity)
+    is_a_price = any(price / 2 <= figure.value <= price for price in prices)
+    return not is_a_price and lines[0].quantity / 2 <= figure.value <= lines[0].quantity * 3
+
+
+def _asks_a_price(reading: Reading) -> bool:
+    """ "O cano é quanto a vara?" changes nothing."""
+    tags = [span.tag for span in reading.spans]
+    is_named = reading.intent is Intent.EDIT and tags in ([Tag.TARGET], [Tag.TARGET, Tag.PRODUCT])
+    rest = closed.standard(reading.text[reading.spans[0].end :]).split() if is_named else []
+    return rest[:2] in (["eh", "quanto"], ["ta", "quanto"], ["sai", "quanto"])
 
 
 def _adds_one(reading: Reading) -> bool:
@@ -84,13 +120,18 @@ def _without_old_count(reading: Reading) -> list[Span]:
     return [span for span in reading.spans if span not in gone]
 
 
-def _name_and_change(span: Span) -> Iterator[Span]:
-    verb = _IS_OF.search(span.text) if span.tag in (Tag.PRODUCT, Tag.TARGET) else None
-    if verb is None:
+def _name_and_change(span: Span, reading: Reading) -> Iterator[Span]:
+    """Part "os tubos são de 50" and "o azul pra 35", and drop the old kind of "em vez do azul"."""
+    if span.tag is Tag.VARIANT and reading.before(span)[-2:-1] in _INSTEAD and reading.spans[1:]:
+        return
+    link = _BECOMES.search(span.text) if span.tag in _NAMES else None
+    if link is None:
         yield span
         return
-    yield Span(Tag.TARGET, span.text[: verb.start()], span.start, span.start + verb.start())
-    yield Span(Tag.VARIANT, span.text[verb.end() :], span.start + verb.end(), span.end)
+    is_count = link["to"] and not senses_in(reading.text).isdisjoint(("increase", "decrease"))
+    tag = Tag.QUANTITY if is_count else Tag.VARIANT
+    yield Span(Tag.TARGET, span.text[: link.start()], span.start, span.start + link.start())
+    yield Span(tag, span.text[link.end() :], span.start + link.end(), span.end)
 
 
 def _retagged(reading: Reading) -> Reading:
@@ -106,9 +147,19 @@ def _tag_of(span: Span, reading: Reading) -> Tag:
         return Tag.VARIANT  # "20 de 25"
     if span.tag is Tag.TARGET and is_sized and before[-2:-1] in (["pela"], ["pelo"], ["por"]):
         return Tag.VARIANT
+    if span.tag is Tag.EXCLUDED and before[-1:] in (["pela"], ["pelo"]):
+        return Tag.VARIANT
     if span.tag is Tag.QUANTITY and len(reading.spans) == 1 and "decrease" in senses:
         return span.tag if before[-1:] in (["para"], ["a"]) else Tag.MINUS  # "sobraram 4, abate"
-    if span.tag is Tag.REMOVE and senses.isdisjoint(("removal", "owned")):
+    verbs = [sense_of(word) for word in before if word not in ("o", "a", "os", "as")]
+    if span.tag is Tag.TARGET and verbs[-1:] == ["removal"] and "nao" not in before:
+        is_swapped = reading.tagged(*QUANTITIES, Tag.VARIANT, Tag.PRODUCT, Tag.EXCLUDED)
+        return span.tag if is_swapped else Tag.REMOVE
+    if span.tag is Tag.REMOVE and before[-2:-1] in (["quer"], ["quero"]) and "nao" not in before:
+        return Tag.TARGET if senses.isdisjoint(_REMOVING) else span.tag
+    if span.tag is Tag.REMOVE and senses.isdisjoint(_REMOVING):
+        if span.text.isdecimal() and not before and len(reading.spans) == 1:  # "não, 10"
+            return Tag.QUANTITY
         is_recount = reading.stated_figures() and len(reading.spans) == 1
         return Tag.TARGET if is_recount or reading.tagged(Tag.PLUS) else span.tag
     return span.tag
@@ -117,7 +168,7 @@ def _tag_of(span: Span, reading: Reading) -> Tag:
 def _change(reading: Reading, lexicon: ShopLexicon) -> Iterator[Span]:
     """An edit changes something: its last figure, or its word that multiplies, says how."""
     for piece in pieces_of(reading.text):
-        if sense_of(piece.text) == "multiply":
+        if closed.value_of("factor", piece.text):
             yield Span(Tag.TIMES, piece.text, piece.start, piece.end)
             return
     for figure in reading.stated_figures()[-1:]:
@@ -145,8 +196,10 @@ def unless_denied(reading: Reading) -> Reading:
     spared = [mention for mention in removed if any(mention.words in text for text in denied)]
     if denied and all(mention in spared for mention in reading.mentions):
         return replace(reading, scores=(Scored(Intent.KEEP, 1),))
-    is_told = "removal" in senses_in(reading.text) and not reading.tagged(*_CHANGES, Tag.PRODUCT)
-    removes = is_told or (reading.removes and bool(closed.value_in("removal", reading.text)))
+    senses = senses_in(reading.text)
+    is_told = "removal" in senses and not reading.tagged(*_CHANGES, Tag.PRODUCT)
+    is_hinted = not senses.isdisjoint(_REMOVING) or closed.value_in("removal", reading.text)
+    removes = is_told or (reading.removes and bool(is_hinted))
     if removed and not removes and closed.value_in("price", reading.text):  # "sai a quanto?"
         spans = (s._replace(tag=Tag.TARGET) if s.tag is Tag.REMOVE else s for s in reading.spans)
         return reading.with_spans(spans).meaning(Intent.DETAIL)

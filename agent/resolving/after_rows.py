@@ -15,6 +15,8 @@ from agent.resolving.targets import terms
 from agent.tools.details import topic_of
 from agent.turns.scene import Scene
 from agent.turns.turn import Act
+from catalog.product import Kind
+from index.results import Order
 from units.amounts import read_quantity
 from units.registry import SPELLINGS
 
@@ -23,8 +25,21 @@ _ABOUT_GOODS = (Intent.ORDER, Intent.EDIT, Intent.PICK, Intent.DETAIL)
 _NEAR = 4  # within a quarter
 _LEAD_INS = {"e", "o", "a", "eh"}
 _ASKS_FOR_ONE = {"e", "tem", "o", "a", "de"}
+_PLAIN_SIZES = {Order.LARGEST: "grande", Order.SMALLEST: "pequeno"}  # of "grandona"
+_IS_OF = re.compile(r" (?:é|eh) de (.+)")
 _MADE_FOR = re.compile(r" (?:p/ ?|para )(\D+)")
-_BEFORE_A_COUNT = ("quero", "preciso de", "manda", "ve", "separa", "leva", "levo", "levar", "poe")
+_BEFORE_A_COUNT = (
+    "quero",
+    "preciso de",
+    "precisar de",
+    "manda",
+    "ve",
+    "separa",
+    "leva",
+    "levo",
+    "levar",
+    "poe",
+)
 
 
 def after_rows(reading: Reading, scene: Scene, context: Context) -> Reading:
@@ -32,10 +47,12 @@ def after_rows(reading: Reading, scene: Scene, context: Context) -> Reading:
     if subject is None or not context.is_browsing:
         return reading
     reading = _with_earlier_subject(reading, subject, context)
+    if closed.value_in("brand", reading.text) == "same":
+        return _in_its_brand(reading, subject, scene)
     if spans := _as_its_kind(reading, subject, scene):
         reading = reading.with_spans(spans)
-        if not (reading.intent is Intent.DETAIL and spans[1:]):
-            reading = reading.meaning(Intent.PICK)
+        asks = reading.tagged(Tag.ASKED) or (reading.intent is Intent.DETAIL and spans[1:])
+        reading = reading.meaning(Intent.DETAIL if asks else Intent.PICK)
     elif _is_chat(reading, subject, lexicon):
         return reading.with_spans(()).meaning(reading.scores[1].intent)
     same = closed.value_in("same", reading.text) == "owner"
@@ -43,7 +60,8 @@ def after_rows(reading: Reading, scene: Scene, context: Context) -> Reading:
         return _with_its_owner(reading, subject, scene)
     if reading.intent.act in (Act.FOLLOW_UP, Act.ORDER, Act.EDIT) and len(reading.mentions) == 1:
         return _with_bare_figure(reading, subject, scene)
-    is_unsure = reading.confidence < UNSURE or reading.intent is Intent.LOOKUP
+    is_unsure = reading.confidence < UNSURE and reading.intent is not Intent.ADVICE
+    is_unsure = is_unsure or reading.intent is Intent.LOOKUP
     if is_unsure and _names_a_use(reading, subject, scene):
         return reading.meaning(Intent.PICK)
     return reading
@@ -77,6 +95,18 @@ def _with_earlier_subject(reading: Reading, subject: Subject, context: Context) 
     return reading.with_spans([*others, named[0]._replace(tag=Tag.PRODUCT)])
 
 
+def _in_its_brand(reading: Reading, subject: Subject, scene: Scene) -> Reading:
+    row = scene.index.product(subject.focus)
+    brand = row.attribute_texts.get(Kind.BRAND, "") if row else ""
+    reading = reading.with_spans(s for s in reading.spans if topic_of(s.text) != [Kind.BRAND])
+    if not (brand and reading.mentions):
+        return reading
+    *others, last = reading.mentions
+    branded = replace(last, words=f"{last.words} {brand}")
+    reading = reading.meaning(Intent.PICK) if reading.intent is Intent.DETAIL else reading
+    return replace(reading, mentions=(*others, branded))
+
+
 def _as_its_kind(reading: Reading, subject: Subject, scene: Scene) -> list[Span]:
     """Return the spans as sizes or kinds of the product, where its rows show that they are."""
     lexicon, spans = scene.reader.lexicon, reading.spans
@@ -87,13 +117,28 @@ def _as_its_kind(reading: Reading, subject: Subject, scene: Scene) -> list[Span]
     if [span.tag for span in spans] == [Tag.VARIANT, Tag.ASKED] and "?" not in reading.text:
         gives_a_reason = not {"que", "porque"}.isdisjoint(reading.before(spans[1]))
         return [spans[0]] if gives_a_reason else []
+    if len(spans) == 1 and _is_a_near_size(spans[0].text, reading, subject):
+        return [spans[0]._replace(tag=Tag.VARIANT)]
     if spans[0].tag is Tag.QUANTITY:
         return _count_as_size(reading, subject, scene)
+    if spans[0].tag is Tag.PRODUCT and reading.before(spans[0])[-2:] in (["o", "de"], ["a", "de"]):
+        is_its_kind = lexicon.finds(scene.index.changed(subject.phrase, spans[0].text))
+        return [spans[0]._replace(tag=Tag.VARIANT), *spans[1:]] if is_its_kind else []
+    if reading.intent is Intent.PICK and (sizes := _with_every_figure(reading, subject, lexicon)):
+        return sizes
     if len(spans) == 1 and (kind := _lone_kind(spans[0], reading, subject, lexicon)):
         return [kind]
     compared = reading.tagged(Tag.TARGET) if reading.intent is Intent.DETAIL else []
     kinds = [span for span in compared if is_variant(span.text, subject.phrase, lexicon)]
     return [s._replace(tag=Tag.VARIANT) if s in kinds else s for s in spans] if kinds else []
+
+
+def _with_every_figure(reading: Reading, subject: Subject, lexicon: ShopLexicon) -> list[Span]:
+    """A pick's figures are sizes, untagged or taken for prices, where the product has them."""
+    others = [*reading.stated_figures(), *reading.tagged(Tag.OFFER)]
+    sizes = [span for span in others if is_variant(span.text, subject.phrase, lexicon)]
+    kept = [span for span in reading.spans if span not in sizes]
+    return [*kept, *(span._replace(tag=Tag.VARIANT) for span in sizes)] if sizes else []
 
 
 def _untagged_kind(reading: Reading, subject: Subject, lexicon: ShopLexicon) -> list[Span]:
@@ -119,26 +164,40 @@ def _lone_kind(span: Span, reading: Reading, subject: Subject, lexicon: ShopLexi
     kind = span._replace(tag=Tag.VARIANT)
     match span.tag:
         case Tag.VARIANT if closed.value_of("sort", span.text):  # "o pequeno"
-            return None if is_stated(span.text) else span._replace(tag=Tag.SORT)
+            plain = _PLAIN_SIZES.get(closed.order_in(span.text), "")
+            if is_stated(span.text):
+                return None
+            is_named = plain and span.text.startswith(plain[:4]) and is_stated(plain)
+            return kind._replace(text=plain) if is_named else span._replace(tag=Tag.SORT)
+        case Tag.VARIANT | Tag.OPTION if topic_of(span.text) and intent is Intent.PICK:
+            is_topic = span.text.isalpha() and not is_stated(span.text)  # "e a grossura?"
+            return span._replace(tag=Tag.ASKED) if is_topic else None
+        case Tag.VARIANT | Tag.PRODUCT if told := _IS_OF.search(span.text):  # "meu cano é de 32"
+            return kind._replace(text=told[1]) if is_stated(told[1]) else None
         case Tag.VARIANT:
             takes_it = subject.suggested and intent is Intent.ADVICE  # "o de 70 serve, então"
             return kind if takes_it or (is_unsure and intent.act in _CALLS_A_PERSON) else None
         case Tag.PRODUCT if intent is Intent.LOOKUP:  # after sandpaper, "e de ferro?"
             is_elliptic = lead[-1:] in (["de"], ["para"]) and set(lead[:-1]) <= _LEAD_INS
-            if is_elliptic and is_stated(span.text):
+            is_answer = len(subject.listed) > 1 and span.text == reading.text and " " in span.text
+            if (is_elliptic or is_answer) and is_stated(span.text):
                 return kind
             size = span.text.partition(" de ")[2]  # after couplings, "pro cano de 20"
             is_for = lead[-1:] == ["para"] or lead[-2:] == ["para", "o"]
             is_sized = is_for and set(lead) <= {"para", *_LEAD_INS} and size and is_stated(size)
             return kind._replace(text=size) if is_sized else None
-        case Tag.EXCLUDED if lead[-1:] == ["sem"] and is_stated(words := f"sem {span.text}"):
-            return kind._replace(text=words)
+        case Tag.EXCLUDED | Tag.REMOVE if "sem" in lead[-2:]:
+            words = f"sem {span.text}"
+            return (
+                kind._replace(text=words) if is_stated(words) else span._replace(tag=Tag.EXCLUDED)
+            )
         case Tag.ASKED if lead[-1:] == ["com"] and "?" not in reading.text and "que" in lead:
             return kind if is_stated(span.text) else None  # "prefiro a que vem com cabo"
         case Tag.OFFER | Tag.ASKED if not topic_of(span.text):  # "150 tem?", "vermelho?"
             said = closed.standard(reading.text.replace(span.text, "")).split()
             others = {word for word in said if sense_of(word) not in NEVER_GOODS}
-            is_bare = others <= _ASKS_FOR_ONE or (is_unsure and "?" not in reading.text)
+            is_told = (is_unsure or len(subject.listed) > 1) and "?" not in reading.text
+            is_bare = others <= _ASKS_FOR_ONE or (is_told and (is_unsure or "eh" in lead))
             return kind if is_bare and is_variant(span.text, subject.phrase, lexicon) else None
     return None
 
@@ -149,8 +208,6 @@ def _count_as_size(reading: Reading, subject: Subject, scene: Scene) -> list[Spa
     lexicon, words = scene.reader.lexicon, reading.text[first.start : reading.spans[-1].end]
     is_one = " ".join(span.text for span in reading.spans) == words
     is_ordered = not senses_in(reading.text).isdisjoint(("want", "write_down", "cost"))
-    if not others and first.text.isdecimal() and _is_a_near_size(first.text, reading, subject):
-        return [first._replace(tag=Tag.VARIANT)]
     if not others or not is_one or is_ordered or closed.value_in("price", reading.text):
         return []
     rows = filter(None, map(scene.index.product, subject.listed))
@@ -161,17 +218,22 @@ def _count_as_size(reading: Reading, subject: Subject, scene: Scene) -> list[Spa
         )
     else:
         is_kind = others[0].tag is Tag.VARIANT
-        is_size = is_kind and not lexicon.finds(lexicon.changed(subject.phrase, others[0].text))
+        is_size = is_kind and not lexicon.finds(scene.index.changed(subject.phrase, others[0].text))
     is_size = is_size and confirms(words, words, subject.phrase, lexicon)
     return [Span(Tag.VARIANT, words, first.start, first.start + len(words))] if is_size else []
 
 
 def _is_a_near_size(figure: str, reading: Reading, subject: Subject) -> bool:
-    """After boots of 42, "45 tem?" asks for no 45 pairs."""
-    others = set(closed.standard(reading.text).split()) - {figure}
-    is_bare = "tem" in others and others <= {*_ASKS_FOR_ONE, "nao", "ne", "ai"}
+    """After boots of 42, neither "45 tem?" nor "e 38, pra patroa" asks for so many pairs."""
+    said = closed.standard(reading.text).split()
+    is_bare = "tem" in said and set(said) <= {*_ASKS_FOR_ONE, figure, "nao", "ne", "ai"}
+    is_bare = is_bare or (said[:2] == ["e", figure] and said[2:3] in ([], ["para"]))
     sizes = (int(term) for term in terms(subject.phrase) if term.isdecimal())
-    return is_bare and any(abs(size - int(figure)) * _NEAR <= size for size in sizes)
+    return (
+        is_bare
+        and figure.isdecimal()
+        and any(abs(size - int(figure)) * _NEAR <= size for size in sizes)
+    )
 
 
 def _is_chat(reading: Reading, subject: Subject, lexicon: ShopLexicon) -> bool:
@@ -193,6 +255,8 @@ def _with_its_owner(reading: Reading, subject: Subject, scene: Scene) -> Reading
         words = f"{closed.without('same', part.words)} {owner}"
         if owner and scene.reader.lexicon.finds(words, whole=True):
             return replace(reading, mentions=(replace(part, words=words),))
+    if reading.intent is Intent.DETAIL and not closed.value_in("price", reading.text):
+        return reading.with_spans(())  # "a bateria dela dura quanto tempo?"
     return reading
 
 

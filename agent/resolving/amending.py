@@ -85,7 +85,7 @@ class Amender:
         is_sized = any(term[0].isdigit() for term in terms(line.phrase))
         if not (is_stated and is_sized) or count.counted_in or count.how is not Tag.QUANTITY:
             return False
-        other = self._lexicon.changed(line.phrase, count.said)
+        other = self._index.changed(line.phrase, count.said)
         return self._lexicon.finds(other) and not fits(other, code_of(line), self._index)
 
     def _shown(self, words: str) -> Product | None:

@@ -13,7 +13,7 @@ from agent.turns.scene import Scene
 from agent.turns.turn import Act
 from sales.places import place_key
 from sales.terms import BY_CARD, MOST_INSTALMENTS, Terms, method_named
-from units.scanner import tokenize
+from units.scanner import measures_in, tokenize
 from units.tokens import Measure
 
 MAY_CARRY_DETAILS = (Act.LOOKUP, Act.ORDER, Act.EDIT, Act.TOTAL, Act.CLOSE, Act.DISCOUNT)
@@ -66,8 +66,7 @@ def _instalments(reading: Reading) -> str:
 
 def paying(details: Details, words: str) -> Details:
     """A figure among the words for a way to pay counts its instalments, which means credit."""
-    figures = (token.value for token in tokenize(words, spoken=True) if isinstance(token, Measure))
-    parts = max((int(figure) for figure in figures), default=0)
+    parts = max((int(figure.value) for figure in measures_in(words)), default=0)
     is_bare = parts > 1 and method_named(words) is None
     return replace(details, pay="credit" if is_bare else words, instalments=parts)
 

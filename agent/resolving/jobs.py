@@ -12,8 +12,9 @@ from agent.turns.scene import Scene
 from guardrails.cues import cue, occurrences, says, starts_with
 from guardrails.estimate_inputs import Asking, names_in, read_job, without_sizes
 from guardrails.estimates import EstimateStatus, estimate, job_for
-from guardrails.sizing_inputs import areas_in, measures_in, says_only
+from guardrails.sizing_inputs import areas_in, says_only
 from sales.counting import measure_named
+from units.scanner import measures_in
 
 _ANSWERS_KEPT = 7
 _TILE_LIKE = 100  # 10x10 and above

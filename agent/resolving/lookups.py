@@ -1,18 +1,20 @@
 """Lookups and follow-ups: a new product, or something about the rows already shown."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
+from functools import reduce
 
 from agent.conversation.context import Context, Subject
 from agent.reading import closed
 from agent.reading.labels import Intent, Tag
-from agent.reading.lexicon import TIN
 from agent.reading.mentions import Mention
 from agent.reading.reading import Reading
-from agent.requests import FollowUp, Request, Search
+from agent.requests import FollowUp, Request, Search, Wishes
 from agent.resolving.phrases import (
     confirms,
     is_variant,
+    merged,
     spelled_out,
     wishes_of,
     with_loose_words,
@@ -21,10 +23,11 @@ from agent.resolving.phrases import (
 from agent.resolving.targets import best_named, code_of, fits, lines_named, terms
 from agent.tools.details import STOCK, topic_of
 from agent.turns.scene import Scene
-from guardrails.sizing_inputs import measures_in
+from index.changing import TIN
 from index.facets import by_size
 from index.results import Order
 from units.amounts import read_money
+from units.scanner import measures_in
 
 _MOST_SEARCHES = 12
 _ONE_OF_SIZE = re.compile(r"uma? (de \d.*)", re.IGNORECASE)
@@ -38,29 +41,30 @@ _NAMED = (Tag.PRODUCT, Tag.TARGET, Tag.REMOVE, Tag.KEEP)
 def resolve_lookups(
     reading: Reading, intent: Intent, scene: Scene, context: Context
 ) -> list[Request]:
-    if unbranded := _of_any_brand(reading, scene, context):
-        return [Search(unbranded)]
-    asks = " ".join(span.text for span in reading.tagged(Tag.ASKED))
-    if scene.reader.lexicon.is_counter(asks) and closed.value_in("price", reading.text) == "named":
-        asks = "preço"  # "esse preço é o metro?"
-    if asks and "vem" in closed.standard(reading.text).split() and topic_of(asks) == [STOCK]:
-        asks = reading.text  # "vem quantas na caixa?"
+    if unbranded := _in_another_brand(reading, scene, context):
+        return [unbranded]
+    asks = _asked(reading, intent, scene, context)
     believes = bool(reading.tagged(Tag.OFFER))
     mentions = spelled_out(reading.mentions, scene.reader.lexicon)
     named = [mention for mention in mentions if mention.tag in _NAMED]
+    if instead := _after_a_miss(reading, scene, context) or _both(reading, context):
+        return instead
     if named:
         mentions = _wanted(_as_spare(_sized(named), reading, scene), reading.text, scene)
-    elif pick := _picked_by_price(reading, scene, context):
+    elif not (believes and mentions) and (pick := _picked_by_price(reading, scene, context)):
         return [FollowUp(pick=pick, asks=asks)]
     elif any(mention.tag is Tag.VARIANT for mention in mentions):
         mentions = _variants(mentions, scene, context)
     if intent is Intent.PICK and context.subject and len(mentions) < 2:
         answer = mentions[0] if mentions else Mention()
         mentions = [_narrowed(answer, context.subject.phrase, reading, scene)]
-    if not (asks or believes):
-        is_open = intent is Intent.DETAIL and not mentions  # "qual o país de origem?"
-        asks_price = intent is Intent.DETAIL or closed.value_in("price", reading.text)
-        asks = reading.text if is_open else "preço" * bool(asks_price)
+    if not (asks or believes) and (
+        intent is Intent.DETAIL or closed.value_in("price", reading.text)
+    ):
+        asks = "preço"
+    is_begun = context.subject or context.lines
+    is_known = bool(reading.tagged(Tag.ASKED)) or closed.value_in("earlier", reading.text)
+    intent = Intent.DETAIL if intent is Intent.LOOKUP and is_known and is_begun else intent
     requests = [
         _about(mention, intent, scene, context)
         if mention.tag in _NAMED
@@ -77,28 +81,79 @@ def resolve_lookups(
     ]
 
 
-def _of_any_brand(reading: Reading, scene: Scene, context: Context) -> str:
-    """Return the subject without its brand, when another brand is asked for."""
-    if reading.mentions or not (context.subject and closed.value_in("other", reading.text)):
-        return ""
-    words = context.subject.phrase.split()
+def _asked(reading: Reading, intent: Intent, scene: Scene, context: Context) -> str:
+    """Return the words for the detail that is asked about. The rest of the message may decide."""
+    asks = " ".join(span.text for span in reading.tagged(Tag.ASKED))
+    if not asks and intent is Intent.DETAIL and not reading.spans:
+        asks = reading.text  # "qual o país de origem?"
+    said = closed.standard(reading.text).split() if asks else []
+    if "vem" in said and topic_of(asks) == [STOCK]:
+        return reading.text  # "vem quantas na caixa?"
+    counters = list(filter(scene.reader.lexicon.is_counter, asks.split()))
+    if not counters:
+        return asks
+    if counters == [asks] and closed.value_in("price", reading.text) == "named":
+        return "preço"  # "esse preço é o metro?"
+    row = scene.index.product(context.subject.focus) if context.subject else None
+    is_its_unit = row and "tem" in said and scene.counting.counts(counters[0], row.unit)
+    return "estoque" if "estoque" in said or is_its_unit else asks  # "tem quantos metros?"
+
+
+def _in_another_brand(reading: Reading, scene: Scene, context: Context) -> Search | None:
+    """ "Tem de outra marca?" lets go of the brand that was asked for."""
+    subject = context.subject
+    if reading.tagged(*_NAMED) or not (
+        subject and closed.value_in("brand", reading.text) == "other"
+    ):
+        return None
+    words = subject.phrase.split()
     kept = [word for word in words if not scene.reader.lexicon.is_brand(word)]
-    return " ".join(kept) if kept != words else ""
+    if kept == words:
+        return None
+    mention = next(iter(reading.mentions), Mention())
+    phrase = " ".join(kept)
+    if mention.tag is Tag.VARIANT and not closed.value_in("brand", mention.words):
+        phrase = scene.index.changed(phrase, mention.words)
+    return Search(phrase, wishes_of(mention))
+
+
+def _both(reading: Reading, context: Context) -> list[Request]:
+    """ "Qual dos dois é mais barato?", after one row and then another, shows them together."""
+    pair = [
+        subject for subject in (*context.earlier[:1], context.subject) if subject and subject.focus
+    ]
+    if len(pair) < 2 or reading.tagged(*_NAMED) or not closed.value_in("both", reading.text):
+        return []
+    return [Search(subject.phrase, sku=subject.focus, brief=True) for subject in pair]
+
+
+def _after_a_miss(reading: Reading, scene: Scene, context: Context) -> list[Request]:
+    """ "Qual tem de 50 kg, então?" starts again from the product's noun."""
+    subject, tags = context.subject, [mention.tag for mention in reading.mentions]
+    if not (subject and subject.suggested and tags == [Tag.VARIANT]):
+        return []
+    words = f"{subject.phrase.partition(' ')[0]} {reading.mentions[0].words}"
+    is_open = {"qual", "tem"} <= set(closed.standard(reading.text).split())
+    return [Search(words)] if is_open and scene.reader.lexicon.finds(words, whole=True) else []
 
 
 def _variants(mentions: list[Mention], scene: Scene, context: Context) -> list[Mention]:
-    """ "De 20 e de 32" are two products, and "de cano, pra esgoto" is one."""
+    """ "De 20 e de 32" are two products, as one replaces the other. "50, de 45 graus" is one."""
     variants = [mention for mention in mentions if mention.tag is Tag.VARIANT]
     if len(variants) < 2 or context.subject is None:
         return variants
-    base, words = context.subject.phrase, " ".join(mention.words for mention in variants)
-    are_sizes = all(terms(mention.words)[:1] < ("a",) for mention in variants)
-    lexicon = scene.reader.lexicon
-    if are_sizes:
+    base, lexicon = context.subject.phrase, scene.reader.lexicon
+    said = [mention.words for mention in variants]
+    whole = replace(reduce(merged, variants), words=" ".join(said))
+    are_rivals = not set(terms(whole.words)) <= set(terms(reduce(scene.index.refine, said, base)))
+    if are_rivals:
         return variants
-    if confirms(words, variants[-1].words, base, lexicon):
-        return [replace(variants[0], words=words)]
-    return [m for m in variants if confirms(m.words, m.words, base, lexicon)] or variants
+    if confirms(whole.words, said[-1], base, lexicon):
+        return [whole]
+    stated = [
+        m for m in variants if m.words[:1].isdigit() or confirms(m.words, m.words, base, lexicon)
+    ]
+    return [replace(whole, words=" ".join(m.words for m in stated or variants[:1]))]
 
 
 def _sized(named: list[Mention]) -> list[Mention]:
@@ -137,8 +192,6 @@ def _wanted(named: list[Mention], text: str, scene: Scene) -> list[Mention]:
         or lexicon.finds(mention.words)
         or text.rstrip("? ").endswith(f" e {mention.words.partition(' ')[0]}")
     ]
-    leads = {m: " ".join(text[: m.start].split()[-3:]) for m in real}
-    real = [m for m in real if not closed.value_in("owned", leads[m])] or real
     # What follows is about the last one that has rows.
     return sorted(without_repeats(real), key=lambda m: lexicon.finds(m.words)) or named
 
@@ -176,8 +229,8 @@ def _follow_up(
         is_goods = scene.reader.lexicon.finds(words)
         return Search(words, wishes) if is_goods and words[:1].isalpha() else FollowUp()
     if not closed.without("pointer", words):
-        if wishes.order in _BY_SIZE and (any_size := _in_any_size(subject, scene)):
-            return Search(any_size, wishes)
+        if wishes.order in _BY_SIZE and (other_size := _in_another_size(subject, wishes, scene)):
+            return other_size
         if wishes.order in _BY_SIZE and (place := _place_by_size(wishes.order, subject, scene)):
             return FollowUp(pick=place)
         takes_it = mention.tag is Tag.OPTION and len(subject.listed) == 1
@@ -190,7 +243,7 @@ def _follow_up(
             return FollowUp(pick=pick)
     asks_about_it = subject.focus and not wishes and intent is Intent.DETAIL
     if asks_about_it and fits(
-        scene.index.refine(subject.phrase, words), subject.focus, scene.index
+        scene.index.changed(subject.phrase, words), subject.focus, scene.index
     ):
         return FollowUp()
     if subject.suggested and (shown := _shown_named(words, scene, context)):
@@ -203,14 +256,19 @@ def _follow_up(
     return FollowUp(words, wishes=wishes)
 
 
-def _in_any_size(subject: Subject, scene: Scene) -> str:
+def _in_another_size(subject: Subject, wishes: Wishes, scene: Scene) -> Search | None:
     """ "Tem maior?" lets go of the size that was asked for, unless its rows differ in another."""
     phrase = subject.phrase
     sizes = measures_in(phrase)
     if not sizes or not (subject.suggested or len(subject.listed) == 1):
-        return ""
-    words = f"{phrase[: sizes[-1].start].removesuffix(' de ')} {phrase[sizes[-1].end :]}".strip()
-    return words if scene.reader.lexicon.finds(words) else ""
+        return None
+    size = sizes[-1]
+    words = f"{phrase[: size.start].removesuffix(' de ')} {phrase[size.end :]}".strip()
+    if not scene.reader.lexicon.finds(words):
+        return None
+    first = scene.index.search(words, order=wishes.order).hits[0]
+    is_another = first.sku not in subject.listed
+    return Search(words, replace(wishes, without=(*wishes.without, *[size.text] * is_another)))
 
 
 def _place_by_size(order: Order, subject: Subject, scene: Scene) -> int | None:
@@ -244,13 +302,15 @@ def _about(mention: Mention, intent: Intent, scene: Scene, context: Context) -> 
         return Search(words, wishes)
     if is_variant(words, subject.phrase, scene.reader.lexicon) or closed.place_in(words):
         return _follow_up(replace(mention, tag=Tag.VARIANT), intent, scene, context)
-    if size := _its_pack(words, subject, follows, scene):
+    if (size := _its_pack(words, subject, context.earlier, follows, scene)) is not None:
         return _follow_up(replace(mention, tag=Tag.VARIANT, words=size), intent, scene, context)
     # "E o cadeado, tem quantos?" goes back to the cadeado that was discussed.
     known = (subject, *context.earlier)
     for place in best_named(words, [(each.phrase, each.focus) for each in known], index)[:1]:
         earlier = known[place]
-        is_same = set(terms(words)) <= set(terms(earlier.phrase))
+        said, own = terms(words), terms(earlier.phrase)
+        is_its_owner = said[:1] != own[:1] and scene.reader.lexicon.starts_with_noun(words)
+        is_same = set(said) <= set(own) and not is_its_owner  # a ducha is not its resistência
         is_same = is_same or (bool(earlier.focus) and fits(words, earlier.focus, index))
         if is_same and (follows or len(terms(words)) > 1) and not earlier.suggested:
             if earlier is subject:
@@ -263,9 +323,14 @@ def _about(mention: Mention, intent: Intent, scene: Scene, context: Context) -> 
     return Search(words, wishes)
 
 
-def _its_pack(words: str, subject: Subject, follows: bool, scene: Scene) -> str:
+def _its_pack(
+    words: str, subject: Subject, earlier: Sequence[Subject], follows: bool, scene: Scene
+) -> str | None:
     """After a conduit sold by the roll, "esse rolo de 20mm" is no paint roller. Return its size."""
     lexicon, (pack, _, rest) = scene.reader.lexicon, words.partition(" ")
-    is_pack = lexicon.is_counter(pack) and (follows or not lexicon.finds(words))
-    is_pack = bool(rest) and (is_pack or bool(TIN.fullmatch(pack)))
-    return rest if is_pack and is_variant(rest, subject.phrase, lexicon) else ""
+    if TIN.fullmatch(words):
+        return words
+    is_in_view = follows and not any(terms(pack) == terms(each.phrase)[:1] for each in earlier)
+    is_pack = lexicon.is_counter(pack) and (is_in_view or not lexicon.finds(words))
+    is_pack = is_pack or bool(TIN.fullmatch(pack))
+    return rest if is_pack and (not rest or is_variant(rest, subject.phrase, lexicon)) else None

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from operator import attrgetter
 
 from agent.conversation.context import Context
 from agent.reading import closed
@@ -9,21 +10,26 @@ from agent.reading.labels import QUANTITIES, Intent, Span, Tag
 from agent.reading.lexicon import ShopLexicon
 from agent.reading.mentions import Mention
 from agent.reading.reading import UNSURE, Reading, Scored
-from agent.reading.senses import sense_of, senses_in
+from agent.reading.senses import WRONGS, sense_of, senses_in
 from agent.resolving.after_quote import after_quote, unless_denied
 from agent.resolving.after_rows import after_rows
 from agent.resolving.targets import terms
-from agent.tools.details import topic_of
+from agent.tools.details import PRICE, STOCK, topic_of
 from agent.turns.scene import Scene
 from agent.turns.turn import Act
-from guardrails.sizing_inputs import measures_in
 from units.registry import SPELLINGS
-
-WRONGS = frozenset(("damaged", "angry", "late", "charged", "failing"))  # senses
+from units.scanner import measures_in
+from units.text import fold
 
 _CONSONANTS = re.compile(r"[b-df-hj-np-tv-z]{4,}(?: [b-df-hj-np-tv-z]+)*")
 _SAME = re.compile(r"\bmesm[oa]\b", re.IGNORECASE)
+_STOP = re.compile(r"[,.;?!\n]|\b(?:e|ou|sem|n[aã]o)\b")
+_FOR = ("para o", "para a", "para meu", "para minha")
+_THAT_ONE = (["o"], ["a"], ["um"], ["uma"], ["desse"], ["daquele"], ["aquele"])
+# After the product: "tem quanto de diâmetro", "qual a validade", "vence quando".
+_HOW_MUCH = re.compile(r"[^,.?!]*?\b(?:q\w*tos?(?: de)?|qual [oa]|(?=\w+ q\w*ndo\b)) ?(\w+)", re.I)
 _PAST = ("bought", "arrived")
+_GRIEVANCES = {"angry", "damaged"}
 _PRICE = re.compile(r"\d[.,]\d\d$|r\$|reais", re.IGNORECASE)
 _SURE_OF_A_TOTAL = 0.6
 _SURE_OF_CHAT = 0.9
@@ -33,14 +39,17 @@ _POINTERS = ("o", "a", "os", "as", "de", "do", "da", "dos", "das", "por", "pelo"
 def mended(reading: Reading, scene: Scene, context: Context) -> Reading:
     if reading.confidence < _SURE_OF_CHAT and _is_noise(reading, scene):
         return reading.meaning(Intent.UNCLEAR)
-    reading = reading.meaning(_intent_that_fits(reading, scene.reader.lexicon, context), UNSURE)
+    lexicon = scene.reader.lexicon
+    reading = reading.meaning(_intent_that_fits(reading, lexicon, context), UNSURE)
     if context.subject or context.lines:
-        lexicon = scene.reader.lexicon
-        reading = reading.with_spans(s for s in reading.spans if not _is_talk(s, reading, lexicon))
+        nouns = {terms(line.phrase)[:1] for line in context.lines}
+        reading = reading.with_spans(
+            s for s in reading.spans if terms(s.text) in nouns or not _is_talk(s, reading, lexicon)
+        )
         reading = _with_believed_price(reading)
     if context.lines:
-        reading = after_quote(reading, scene.reader.lexicon, context)
-    reading = _with_its_goods(_with_its_size(reading), scene)
+        reading = after_quote(reading, lexicon, context)
+    reading = _with_its_goods(_with_what_was_left(reading, lexicon), scene)
     if reading.intent in (Intent.EDIT, Intent.CLEAR):
         reading = unless_denied(reading)
     if context.subject or context.lines:
@@ -60,19 +69,26 @@ def _is_noise(reading: Reading, scene: Scene) -> bool:
 
 def _intent_that_fits(reading: Reading, lexicon: ShopLexicon, context: Context) -> Intent:
     """The likeliest intent gives way where the shop or the conversation leaves it nothing to do."""
-    intent, rival = reading.intent, reading.scores[min(1, len(reading.scores) - 1)].intent
+    intent, (rival, odds) = reading.intent, reading.scores[:2][-1]
     if intent is Intent.ORDER and _is_a_grievance(reading):
         return Intent.COMPLAINT
-    if intent is Intent.TOTAL and not context.lines and reading.confidence < _SURE_OF_A_TOTAL:
-        return rival if rival.act in (Act.CHAT, Act.OTHER) else intent
-    if intent is Intent.PICK and closed.value_of("assent", reading.text):  # "joia"
+    if intent is Intent.TOTAL and not context.lines:
+        is_unsure = rival.act in (Act.CHAT, Act.OTHER) and reading.confidence < _SURE_OF_A_TOTAL
+        return rival if is_unsure or rival in reading.sides else intent
+    if intent in (Intent.PICK, Intent.EDIT) and closed.value_of("assent", reading.text):  # "joia"
         return Intent.REMARK
     if intent is not Intent.LOOKUP:
         return intent
+    is_close = rival is Intent.ADVICE and odds * 2 > reading.confidence
+    if is_close and not any(lexicon.finds(m.words) for m in reading.mentions):
+        return rival
     words = closed.standard(reading.text).split()
     if rival is Intent.ESTIMATE and words[:1] == ["quantos"] and "para" in words:
         return rival
     senses = senses_in(reading.text)
+    if rival is Intent.COMPLAINT and _GRIEVANCES & senses and not senses.isdisjoint(_PAST):
+        wants_more = "want" in senses and "angry" not in senses
+        return intent if wants_more or closed.value_in("price", reading.text) else rival
     is_wronged = "bought" in senses and not senses.isdisjoint(WRONGS)
     is_seconded = {Intent.OTHER: "pastime" in senses, Intent.COMPLAINT: is_wronged}.get(rival)
     names = (mention.words for mention in reading.mentions)
@@ -112,25 +128,48 @@ def _is_talk(span: Span, reading: Reading, lexicon: ShopLexicon) -> bool:
 def _with_believed_price(reading: Reading) -> Reading:
     """ "Não era 39,95?" asks for the price, whether or not the figure was tagged."""
     prices = [span for span in reading.figures if _PRICE.search(span.text)]
+    if reading.intent is Intent.REMARK and reading.tagged(Tag.OFFER):  # "39,50 tá bom"
+        return reading.meaning(Intent.DETAIL)
     if reading.intent is not Intent.DETAIL or reading.spans or not prices:
         return reading
     return reading.with_spans([prices[0]._replace(tag=Tag.OFFER)])
 
 
-def _with_its_size(reading: Reading) -> Reading:
-    """A size is never dropped: "voltando na lona, e a de 4?"."""
-    if reading.intent is not Intent.LOOKUP or [s.tag for s in reading.spans] != [Tag.PRODUCT]:
+def _with_what_was_left(reading: Reading, lexicon: ShopLexicon) -> Reading:
+    """A size is never dropped, nor a word of the same sentence that the product's rows state."""
+    names = reading.tagged(Tag.PRODUCT)
+    if (
+        reading.intent not in (Intent.LOOKUP, Intent.ORDER)
+        or len(reading.mentions) != 1
+        or not names
+    ):
         return reading
-    later = (span for span in reading.stated_figures() if span.start > reading.spans[0].end)
-    sizes = [span for span in later if reading.before(span)[-2:] in (["o", "de"], ["a", "de"])]
-    return reading.with_spans([*reading.spans, *sizes[:1]])
+    name, words = names[0], reading.mentions[0].words
+    taken: list[Span] = []
+    for span in sorted((*reading.loose, *reading.stated_figures()), key=attrgetter("start")):
+        if span.start < name.end:
+            continue
+        lead, gap = reading.before(span), reading.text[(taken or names)[-1].end : span.start]
+        if span.tag is Tag.EXCLUDED:
+            taken += [span] * (gap.split() == ["sem"])
+            continue
+        is_size = span.tag is Tag.VARIANT and lead[-1:] == ["de"]
+        is_use = reading.intent is Intent.LOOKUP and closed.standard(gap) in _FOR
+        is_near = (len(gap.split()) < 2 or is_use) and sense_of(fold(span.text)) in ("", "room")
+        is_open = (is_size or is_near) and not _STOP.search(gap)
+        is_stated = is_open and lexicon.confirms(f"{words} {span.text}", span.text)
+        if is_stated or (is_size and lead[-2:-1] in _THAT_ONE and not measures_in(words)):
+            taken.append(span._replace(tag=Tag.MORE_ABOUT))
+            words = f"{words} {span.text}"
+    return reading.with_spans([*reading.spans, *taken])
 
 
 def _with_its_goods(reading: Reading, scene: Scene) -> Reading:
     intent, lexicon = reading.intent, scene.reader.lexicon
     if intent is Intent.TOTAL and any(m.count and m.words for m in reading.mentions):
         return replace(reading, scores=(Scored(Intent.ORDER, 1),))  # "com mais 2 dá quanto?"
-    if intent is Intent.DETAIL and reading.tagged(Tag.ASKED):
+    is_lone = intent is Intent.LOOKUP and not reading.mentions
+    if (intent is Intent.DETAIL or is_lone) and reading.tagged(Tag.ASKED):
         return _asks_for_goods(reading, scene)
     if [m.words.isdecimal() and not lexicon.is_code(m.words) for m in reading.mentions] == [True]:
         figure = reading.mentions[0]  # alone, it names no product
@@ -150,10 +189,20 @@ def _with_its_question(reading: Reading) -> Reading:
         asked, mentions = Span(Tag.ASKED, last.words, last.start, last.end), reading.mentions[:1]
     elif lead[:1] == ["quanto"] and closed.value_of("doing", verb := " ".join(lead[1:2])):
         asked, mentions = Span(Tag.ASKED, verb, 0, first.start), reading.mentions
+    elif (
+        first is last
+        and (detail := _HOW_MUCH.match(reading.text, last.end))
+        and _is_topic(detail[1])
+    ):
+        asked, mentions = Span(Tag.ASKED, detail[1], *detail.span(1)), reading.mentions
     else:
         return reading
     scores = (Scored(Intent.DETAIL, reading.confidence),)
     return replace(reading, scores=scores, mentions=mentions, spans=(*reading.spans, asked))
+
+
+def _is_topic(words: str) -> bool:
+    return topic_of(words) not in ([], [PRICE], [STOCK])
 
 
 def _asks_for_goods(reading: Reading, scene: Scene) -> Reading:

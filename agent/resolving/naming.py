@@ -1,5 +1,7 @@
 """Which of a message's mentions name a line of the quote, and which name new goods."""
 
+import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -16,6 +18,7 @@ from agent.resolving.phrases import (
 from agent.resolving.targets import code_of, fits, lines_named, terms
 from agent.turns.scene import Scene
 
+_WORD = re.compile(r"[^\W\d]{2,}")
 _NAMES = (Tag.TARGET, Tag.REMOVE, Tag.KEEP)
 
 
@@ -67,10 +70,19 @@ class LineNaming:
         if any(m.tag in _NAMES and (m.count or m in named) for m in mentions):
             mentions = [m for m in mentions if m.tag is not Tag.TARGET or m.count or m in named]
         elif not any(m.tag in (Tag.PRODUCT, Tag.ALL) for m in mentions):
+            own = Counter(term for line in self._context.lines for term in {*terms(line.phrase)})
             nouns = {terms(line.phrase)[:1] for line in self._context.lines}
-            loose = [span for span in self._reading.loose if terms(span.text) in nouns]
-            missed = [Mention(Tag.TARGET, s.text, start=s.start, end=s.end) for s in loose[:1]]
+            if all(mention.tag is None for mention in mentions):  # "flap é 10"
+                nouns.update(
+                    (term,) for term, lines in own.items() if lines == 1 and term.isalpha()
+                )
+            words = _WORD.finditer(self._reading.text)
+            free = (w for w in words if not any(m.start <= w.start() < m.end for m in mentions))
+            loose = [word for word in free if terms(word[0]) in nouns]
+            missed = [Mention(Tag.TARGET, w[0], start=w.start(), end=w.end()) for w in loose[:1]]
             mentions = [*missed, *mentions]
+        elif len(self._context.lines) == 1 and not self._reading.removes:  # the rest is story
+            mentions = [m for m in mentions if m.tag is not Tag.TARGET]
         is_bare = all(m.tag in (*_NAMES, Tag.VARIANT) and not m.has_change for m in mentions)
         tags = {mention.tag for mention in mentions}
         if self._reading.removes and is_bare and tags in ({Tag.TARGET}, {Tag.VARIANT}):
@@ -103,7 +115,7 @@ class LineNaming:
         line = self._context.lines[place]
         if closed.place_in(words) or len(terms(words)) < 2:
             return False
-        is_known = set(terms(words)) <= set(terms(line.phrase)) or all(
+        is_known = Counter(terms(words)) <= Counter(terms(line.phrase)) or all(
             word in line.phrase.lower().split() for word in words.lower().split()
         )
         return not (is_known or fits(words, code_of(line), self._index))

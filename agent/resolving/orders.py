@@ -232,7 +232,7 @@ class OrderResolver:
         elif self._is_another_kind(mention):
             named = [context.lines[at] for at in self._amended]
             base = named[0] if len(named) == 1 else context.line or context.lines[-1]
-            words = self._lexicon.changed(base.phrase, mention.words)
+            words = self._index.changed(base.phrase, mention.words)
             count = mention.count or Count("", Quantity(base.quantity or Decimal(1)))
             count = replace(count, counted_in=count.counted_in or base.counted_in)
             self._add(replace(mention, words=words, count=count))

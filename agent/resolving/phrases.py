@@ -51,7 +51,7 @@ def spelled_out(mentions: Sequence[Mention], lexicon: ShopLexicon) -> list[Menti
             else:
                 whole.append(mention)
             continue
-        words = lexicon.changed(last.words, mention.words)
+        words = lexicon.index.changed(last.words, mention.words)
         only_adds = set(terms(last.words)) <= set(terms(words))
         if only_adds and not (last.count and mention.count and last.count != mention.count):
             whole[-1] = replace(merged(last, mention), words=words)

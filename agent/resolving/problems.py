@@ -1,5 +1,6 @@
 """Deciding whether a message describes a fault or a thing, instead of naming what it wants."""
 
+from agent.reading import closed
 from agent.reading.labels import Intent, Tag
 from agent.reading.reading import Reading
 from agent.requests import Danger, HandOff, Request, UsualParts, Why
@@ -7,6 +8,7 @@ from agent.turns.scene import Scene
 from agent.turns.turn import Act
 from guardrails import problems
 from guardrails.cues import cue, occurrences, says
+from units.scanner import measures_in
 
 _GOODS = (Intent.LOOKUP, Intent.ORDER, Intent.PICK, Intent.DETAIL)
 _ASKS_NOTHING = (Intent.PROBLEM, Intent.OTHER, Intent.UNCLEAR, Intent.REMARK, Intent.INVITE)
@@ -86,11 +88,14 @@ def _names_what_it_wants(reading: Reading, scene: Scene) -> bool:
         near = " ".join(before.split()[-4:])
         is_owned = says(" ".join(before.split()[-1:]), cue("owned"))
         is_asked = (
-            says(near, ["tem"]) or says(before, cue("wants")) or says(after, cue("asks_after"))
+            says(near, ["tem", "tens"])
+            or says(before, cue("wants"))
+            or says(after, cue("asks_after"))
         )
-        if is_asked and not is_owned:
+        if is_asked and (not is_owned or closed.value_in("price", after)):
             return True
         is_remedy = says(f"{span.text} {' '.join(after.split()[:1])}", cue("remedy"))
-        if is_remedy or lexicon.finds(text, whole=True):
+        is_sized = not before and measures_in(span.text) and lexicon.finds(span.text, whole=True)
+        if is_remedy or is_sized or lexicon.finds(text, whole=True):
             return True
     return False

@@ -11,13 +11,13 @@ from agent.reading import closed
 from agent.reading.labels import After, Intent, Tag
 from agent.reading.mentions import Mention
 from agent.reading.reading import Reading
-from agent.reading.senses import senses_in
+from agent.reading.senses import WRONGS, senses_in
 from agent.requests import Ask, Beyond, Chat, Question, Request, Understanding, Why
 from agent.resolving.checkout import in_turn, with_details
 from agent.resolving.closing import about_order, answer_to_closing
 from agent.resolving.jobs import job_request
 from agent.resolving.lookups import resolve_lookups
-from agent.resolving.mending import WRONGS, mended
+from agent.resolving.mending import mended
 from agent.resolving.orders import OrderResolver
 from agent.resolving.problems import problem_request, warns_beside
 from agent.resolving.targets import best_named, lines_named, terms
@@ -78,6 +78,13 @@ _FIXED: dict[Intent, Request] = {
     Intent.OTHER: asked.Decline(Beyond.OFF_TOPIC),
     Intent.UNCLEAR: asked.Decline(Beyond.UNCLEAR),
 }
+# A sentence that is hard to read, right after a refusal, insists on the same thing.
+_DECLINED = {
+    Beyond.PRIVATE.value: Intent.PRIVATE,
+    Beyond.OVERRIDE.value: Intent.OVERRIDE,
+    Beyond.ADVICE.value: Intent.ADVICE,
+}
+_FEW_WORDS = 3
 _CONFIRMED_BY = {Act.CLOSE: Question.CLOSE, Act.PERSON: Question.PERSON}
 
 
@@ -107,7 +114,7 @@ def _read(message: str, scene: Scene, context: Context) -> Reading:
     asks = message.rstrip().endswith("?") or _AND_THE.match(message)
     if context.awaiting in _YES_OR_NO and not asks:
         answer = read(message, After.YES_OR_NO)
-        picks = context.awaiting is Awaiting.SUGGESTION and (
+        picks = context.awaiting in (Awaiting.SUGGESTION, Awaiting.ALERT) and (
             answer.figures or answer.tagged(Tag.VARIANT, Tag.OFFER)
         )
         is_answer = answer.intent in (Intent.YES, Intent.NO) and not picks
@@ -203,11 +210,13 @@ class Resolver:
         lexicon = self.scene.reader.lexicon
         is_idle = intent.act in (Act.CHAT, Act.OTHER) and reading.confidence < FLOOR_TO_DESTROY
         is_unsure = self._confidence(intent) < FLOOR or is_idle or intent is Intent.UNCLEAR
-        if is_unsure and (any(lexicon.finds(m.words) for m in named) or self._bare_product()):
+        goods = (m.words for m in named if not is_idle or lexicon.names_a_product(m.words))
+        if is_unsure and (any(map(lexicon.finds, goods)) or self._bare_product()):
             return Intent.ORDER if any(mention.count for mention in named) else Intent.LOOKUP
         floor = FLOOR_TO_DESTROY if intent is Intent.BOT else FLOOR  # a program gets no answer
         if self._confidence(intent) < floor and not reading.mentions:
-            return Intent.UNCLEAR
+            insists = len(self.message.split()) > _FEW_WORDS
+            return _DECLINED.get(self.context.topic if insists else "", Intent.UNCLEAR)
         return intent
 
     def _bare_product(self) -> bool:
@@ -229,21 +238,20 @@ class Resolver:
     def _requests(self, intent: Intent) -> list[Request]:
         if instead := about_order(intent, self.reading, self.scene, self.context):
             return self._goods(instead) if isinstance(instead, Intent) else [instead]
+        if intent in (Intent.EDIT, Intent.KEEP) and self._brings_back():
+            return [asked.Undo()]
         if intent in _ABOUT_GOODS:
             return self._goods(intent)
         if intent in _TOPICS:
             return [self._policy(intent)]
         question = Question.CLEAR if intent is Intent.CLEAR else _CONFIRMED_BY.get(intent.act)
-        is_wronged = intent is Intent.COMPLAINT and senses_in(self.message) & WRONGS
+        is_wronged = intent.act is Act.PERSON and senses_in(self.message) & WRONGS
         is_seconded = is_wronged or (intent is Intent.PERSON and self._leads())
         floor = _FLOOR_WHEN_SECONDED if is_seconded else FLOOR_TO_DESTROY
         if question and self._confidence(intent) < floor:
             return [Ask(question)]
         if intent is Intent.CLOSE and not self.context.lines and self.context.subject:
             return self._goods(Intent.ORDER)  # "vou levar", of the rows shown
-        kept = self.reading.tagged(Tag.TARGET) if intent is Intent.KEEP else []
-        if kept and self._brings_back(kept[0].text):
-            return [asked.Undo()]
         if intent is Intent.TOTAL and not self.context.lines and (name := self._priced_name()):
             return [asked.Search(name, asks="preço")]
         if intent in _FIXED:
@@ -331,21 +339,26 @@ class Resolver:
         request = self._changes(editing=editing, context=self.context)
         if not (request.changes or request.uncounted or self.context.lines):
             return [Ask(Question.WHICH_PRODUCT)]
-        if request.unplaced and not request.changes and self._brings_back(request.unplaced[0]):
-            return [asked.Undo()]
         removed = tuple(c.place for c in request.changes if isinstance(c, asked.Remove))
         sure = sum(s.confidence for s in self.reading.scores if s.intent in _ABOUT_GOODS)
         if removed and sure + self.reading.removes * FLOOR < FLOOR_TO_DESTROY:
             return [Ask(Question.REMOVE, removed)]
         return [request]
 
-    def _brings_back(self, words: str) -> bool:
+    def _brings_back(self) -> bool:
         """ "Volta o vedalit" names a line that only the quote before the last change had."""
-        context, index = self.context, self.scene.index
-        gone = tuple(line for line in context.undo or () if line not in context.lines)
-        is_back = any(s.intent in (Intent.UNDO, Intent.KEEP) for s in self.reading.scores[:2])
-        was_removed = len(gone) == 1 and len(context.lines) < len(context.undo or ())
-        return is_back and was_removed and bool(best_named(words, [(gone[0].phrase, "")], index))
+        context, index, reading = self.context, self.scene.index, self.reading
+        gone = [line for line in context.undo or () if line not in context.lines]
+        if len(gone) != 1 or len(context.lines) >= len(context.undo or ()):
+            return False
+        is_back = any(s.intent in (Intent.UNDO, Intent.KEEP) for s in reading.scores[:2])
+        if not (is_back or closed.value_in("back", reading.text)):
+            return False
+        return any(
+            best_named(mention.words, [(gone[0].phrase, "")], index)
+            and not (mention.count and mention.count.said != str(gone[0].quantity))
+            for mention in reading.mentions
+        )
 
     def _yes(self) -> Request:
         context = self.context

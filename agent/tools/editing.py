@@ -99,7 +99,7 @@ def _respecified(line: Line, before: FilledLine, amend: Amend, scene: Scene) -> 
 
 def _changed(line: Line, before: FilledLine, change: str, scene: Scene) -> Line:
     index = scene.index
-    phrase = scene.reader.lexicon.changed(_unsettled(line, before, scene).phrase, change)
+    phrase = scene.index.changed(_unsettled(line, before, scene).phrase, change)
     result = index.search(phrase)
     if not result.hits and line.sku:
         result = index.search(phrase := index.refine(line.phrase, change))

@@ -45,9 +45,10 @@ def follow_up(request: FollowUp, scene: Scene, context: Context) -> Finding:
     elif request.more:
         return _next_page(subject, scene, context)
     elif request.change or request.wishes:
-        refine = scene.reader.lexicon.changed
-        phrase = refine(subject.phrase, request.change) if request.change else ""
-        changed = Subject(phrase or subject.phrase, without=subject.without, budget=subject.budget)
+        phrase = subject.phrase
+        phrase = scene.index.changed(phrase, request.change) if request.change else phrase
+        phrase = scene.index.lacking(phrase, request.wishes.without)
+        changed = Subject(phrase, without=subject.without, budget=subject.budget)
         subject, context = _wishing(changed, request.wishes), replace(context, cursor=None)
     in_view = subject == context.subject
     return _answer(look_up(subject, scene, context), request, scene, in_view=in_view)

@@ -1,0 +1,96 @@
+"""A product that is named once and counted by size: "lixa 10 da 220, 5 da 320 e uma de 80"."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from agent.reading.cuts import Cut
+from agent.reading.features import COUNT, GOODS, Run
+from agent.reading.labels import Tag
+from agent.reading.pieces import MARK
+
+OF = ("de", "da", "do")
+_ONE = ("um", "uma", "outro")
+_JOINTS = (",", "e", ";", "+")
+
+
+class _Step(NamedTuple):
+    """The pieces of "5 m de 2,5": where its count, its link and what follows it stand."""
+
+    first: int
+    link: int
+    after: int
+
+    @property
+    def runs(self) -> Iterator[Run]:
+        yield Run(COUNT, self.first, self.first + 1)
+        if self.link > self.first + 1:
+            yield Run(Tag.COUNTER, self.first + 1, self.link)
+        yield Run(GOODS, self.link + 1, self.after)
+
+
+def with_series(line: Cut) -> Cut:
+    """The first figure of each step counts and the second is the size, never the other way."""
+    steps = [] if line.has(Tag.EACH) else list(_steps(line))
+    for at, following in enumerate(steps[1:]):
+        if steps[at].link + 1 < following.first < steps[at].after:
+            steps[at] = steps[at]._replace(after=following.first)
+    joints = (at + 1 for at, piece in enumerate(line.pieces) if piece.text in _JOINTS)
+    starts = {0, *joints, *(step.after for step in steps)}
+    later = [step for step in steps if step.first in starts]
+    for step in steps:
+        is_followed = any(0 <= other.first - step.after <= 2 for other in later)
+        if step in later:
+            line = line.overlaid(list(step.runs))
+        elif is_followed and (name := _name(step, line)):
+            line = line.overlaid([name, *step.runs])
+    return line
+
+
+def _steps(line: Cut) -> Iterator[_Step]:
+    pieces = line.pieces
+    for link in range(1, len(pieces) - 1):
+        if pieces[link].text not in OF or not pieces[link + 1].is_figure:
+            continue
+        count = (
+            link - 1 - ("counter" in line.kinds[link - 1] and "noun" not in line.kinds[link - 1])
+        )
+        piece, before = pieces[max(count, 0)], pieces[max(count - 1, 0)]
+        is_whole = not (piece.goes_on or (count and before.text in (*OF, "x")))
+        is_counted = piece.text in _ONE and line.has(COUNT)  # alone, "um de 50" is a lookup
+        if count >= 0 and is_whole and (piece.text.isdecimal() or is_counted):
+            yield _Step(count, link, _size_end(link + 1, line))
+
+
+def _size_end(first: int, line: Cut) -> int:
+    """A size goes as far as the CRF took it, and stops at the next joint."""
+    taken = next((run.after for run in line.runs if run.first <= first < run.after), first + 1)
+    pieces = line.pieces
+    ends = (
+        at
+        for at in range(first + 1, taken)
+        if pieces[at].text in _JOINTS and not pieces[at].goes_on
+    )
+    return next(ends, taken)
+
+
+def _name(step: _Step, line: Cut) -> Run | None:
+    """Return the product before a series, unless it has a count of its own: "5 joelho 45 de 40"."""
+    first = step.first
+    while first and _may_name(first - 1, line):
+        first -= 1
+    first = next(
+        (
+            run.first
+            for run in line.runs
+            if run.label == GOODS and run.first < step.first <= run.after
+        ),
+        first,
+    )
+    is_counted = any(
+        run.label in (COUNT, Tag.COUNTER) and first - 1 <= run.after <= first for run in line.runs
+    )
+    return None if is_counted or first == step.first else Run(GOODS, first, step.first)
+
+
+def _may_name(at: int, line: Cut) -> bool:
+    return line.pieces[at].shape != MARK and line.kinds[at].endswith(("noun", "qualifier", "brand"))
