@@ -9,7 +9,8 @@ from index.query import QUALIFIER, Query
 from units.scanner import measures_in, tokenize
 from units.tokens import Measure
 
-TIN = re.compile(r"gal[aã]o(?:zinho)?|lat(?:a|inha|ão)", re.IGNORECASE)
+TIN = re.compile(r"gal[aã]o(?:zinho)?|lat(?:a|inha|ão)|quartinho", re.IGNORECASE)
+_HANGING = re.compile(r" de(?= {2}| *$)")
 _LAST_CODE = re.compile(r"(.*\b[^\W\d]{1,4}-?)\d+\b(\D*)")
 
 
@@ -24,8 +25,9 @@ class Changer:
 
     def changed(self, phrase: str, change: str) -> str:
         refined, sizes = self._refine(phrase, change), measures_in(phrase)
-        if sizes and TIN.fullmatch(change):  # after 900 ml, "e o galão?"
-            other = f"{phrase[: sizes[-1].start].removesuffix(' de ')} {change}"
+        if TIN.fullmatch(change):  # after 900 ml, "e o galão?"
+            rest = phrase[: sizes[-1].start] + phrase[sizes[-1].end :] if sizes else phrase
+            other = " ".join([*_HANGING.sub(" ", TIN.sub("", rest)).split(), change])
             return other if self._finds(other) else refined
         size, _, use = change.partition(" pra ")
         if sizes and use and not self._finds(refined):  # "o 4.2 pra estribo"

@@ -29,7 +29,7 @@ def _unlikeness(old: Size, new: Size) -> float | None:
     shared = not old_dimensions.isdisjoint(new_dimensions)
     if old_dimensions and new_dimensions and not shared and not same_kind:
         return None
-    if new.written.unit and new.written.unit.singular and not shared:
+    if new.written.unit and new.written.unit.singular and (old.written.place or not shared):
         return None
     if old.written.place and not new.written.unit:
         same_kind = True  # inside a chain, only the magnitude tells which number is meant

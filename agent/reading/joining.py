@@ -99,7 +99,10 @@ def _goes_on(name: Run, more: Run, line: Cut, lexicon: ShopLexicon) -> bool:
         return lexicon.finds(line.words(name.first, more.after), whole=True)
     if gap not in ([], ["x"], ["-"]):
         return False
-    if not lexicon.has_noun(line.words(name.first, name.after)) or line.has(Tag.EACH):
+    own = line.words(name.first, name.after)
+    if lexicon.is_brand(own) and not gap:  # "suvinil piso"
+        return lexicon.finds(line.words(name.first, more.after), whole=True)
+    if not lexicon.has_noun(own) or line.has(Tag.EACH):
         return False
     words = line.words(more.first, more.after)
     if not (lexicon.starts_with_noun(words) and lexicon.finds(words)):

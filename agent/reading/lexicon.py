@@ -70,6 +70,9 @@ class ShopLexicon:
     def is_brand(self, words: str) -> bool:
         return tuple(stem(piece.text) for piece in pieces_of(words)) in BRANDS
 
+    def without_brands(self, words: str) -> str:
+        return " ".join(word for word in words.split() if not self.is_brand(word))
+
     def finds(self, words: str, *, whole: bool = False) -> bool:
         """With `whole`, the rows must confirm every word."""
         result = self.search(words)

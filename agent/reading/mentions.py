@@ -26,6 +26,7 @@ _OF_GOODS = re.compile(r" de [a-z]")
 _DENIED = re.compile(r"(?:\S.* nao (?:[he] |seja )?|sem ser )(?:[oa] )?(?:d[eao] )?$")
 _OPENS = re.compile(r"(?:[oa] )?(?:de )?")
 _DENIED_AFTER = re.compile(r" nao[,;.] \w")  # "o duplo não, o outro"
+_I_DID = re.compile(r"(?<!nao )\b(?!precisei)\w{3,}ei [oa]$")  # "furei o"
 _MINUS = re.compile(r"\w -$")
 _POWERS = re.compile(r"m(?:ts?|etros?)? ?(2|3|quadrad|cubic|corrid|linear)[a-z]*")
 _LONGEST_SHORTHAND = 4
@@ -205,7 +206,9 @@ def _without_owned(mentions: list[Mention], folded: str) -> list[Mention]:
 
     def is_story(mention: Mention, following: int) -> bool:
         is_in_a_series = folded[mention.end : following].strip(" ,") in ("", "e")
-        is_had = mention.tag is Tag.PRODUCT and tells_of_having(_lead(mention.start, folded))
+        lead = _lead(mention.start, folded)
+        is_told = not mention.count and _I_DID.search(" ".join(lead))
+        is_had = mention.tag is Tag.PRODUCT and bool(is_told or tells_of_having(lead))
         return is_had and (following == len(folded) or not is_in_a_series)
 
     starts = [*(mention.start for mention in mentions[1:]), len(folded)]
@@ -264,6 +267,7 @@ def _paired(heads: list[Mention], counts: list[Count], folded: str) -> list[Ment
             + _QUANTITY_LAST * (head is first)
             + _A_BREAK * min(len(_BREAK.findall(gap)), 2)
             + _A_LINE * ("\n" in gap or head.tag is Tag.REMOVE)
+            + _UNPAIRED * (head is first and head.tag is Tag.PRODUCT and ". " in gap)
         )
 
     # From the end backwards, the cheapest reading of each tail.

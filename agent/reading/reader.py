@@ -30,6 +30,7 @@ from agent.reading.pieces import CODE, LINE_END, MARK, UNIT, pieces_of
 from agent.reading.reading import Reading, Scored
 from agent.reading.recall import doubted, with_likeliest_goods, with_likely_goods
 from agent.reading.repairs import repaired
+from units.scanner import measures_in
 
 _SCORES_KEPT = 4
 _BEYOND_DOUBT = 0.95
@@ -38,6 +39,7 @@ _MARGINS = {REMOVES: -0.4}  # it only seconds the tagger, where a second intent 
 _PLAIN_TAGS = {COUNT: Tag.QUANTITY, Tag.COUNTER: Tag.COUNTER, GOODS: Tag.PRODUCT}
 _SIGNED = re.compile(r"(?:-|\+ ?)\d+(?: [^,+\n]*)?")  # layout drops the sign as if it were a bullet
 _FIGURE_APART = re.compile(r"\. \D+ é \d+|.*, \d+,\d\d")
+_A_CODE = re.compile(r"(c[oó]d(?:igo)?[.:]? [\w.-]+|\d{5,})\??", re.IGNORECASE)
 _OF_GOODS = (GOODS, BEGINS + GOODS)
 _NEED_GOODS = (Intent.LOOKUP, Intent.ORDER, Intent.PICK)
 _OPENING_PIECES = 8
@@ -63,10 +65,11 @@ class Reader:
         scores, present = self._intents([line for line in whole if id(line) not in skipped], after)
         setting = Setting(after, intent := scores[0].intent)
         lines = [self._cut(line, setting, in_list=len(whole) > 1) for line in whole]
-        if after is not After.QUOTE and len(lines) == 1 and self._is_a_name(lines[0]):
+        is_bare = len(lines) == 1 and after is not After.QUOTE and self._is_a_name(lines[0])
+        if is_bare or (after is not After.CLOSING and self._is_a_code(message)):
             name = Span(Tag.PRODUCT, text := lines[0].laid.text.rstrip("?!. "), 0, len(text))
             return Reading((Scored(Intent.LOOKUP, 1),), (), (*group([name], text),), (name,), text)
-        if len(lines) == 1 and _lacks_goods(lines[0], scores, after):
+        if insists := len(lines) == 1 and _lacks_goods(lines[0], scores, after):
             lines = [self._cut(whole[0], setting, in_list=False, insists=True)]
         items = [line for line in lines if line.is_item]
         is_list = len(items) > 1 and intent is not Intent.EDIT
@@ -77,7 +80,7 @@ class Reader:
             tags = list(self._listed(lines))
         else:
             tags = self._tags(lines, setting)
-            scores = self._with_regard_to(tags, scores)
+            scores = scores if insists else self._with_regard_to(tags, scores)
         text, spans = _spans(lines, tags)
         spans = [kept for span in spans if (kept := self._placed(span, spans, text))]
         if after is After.QUOTE and _SIGNED.fullmatch(message):
@@ -102,6 +105,13 @@ class Reader:
         is_named = line.kinds[0].endswith("noun") and says_nothing_else(0, len(line.pieces), line)
         is_counted = line.has(COUNT) or any(piece.text in ",;+" for piece in line.pieces)
         return is_named and not is_counted and self.lexicon.finds(line.laid.text, whole=True)
+
+    def _is_a_code(self, message: str) -> bool:
+        """A short code may be a quantity or a size, unless it is said to be a code."""
+        if not (found := _A_CODE.fullmatch(message)):
+            return False
+        rows = self.lexicon.index.matches(found[1], 1)
+        return rows.query is None and bool(rows.products)
 
     def _uncut(self, laid: LaidLine) -> Cut:
         pieces = pieces_of(laid.text) or [LINE_END]
@@ -147,7 +157,7 @@ class Reader:
         pieces, kinds, _ = as_one(line.passage for line in lines)
         main, present = self._learned.score(intent_features(pieces, kinds, after))
         likeliest = sorted(main, key=main.__getitem__, reverse=True)[:_SCORES_KEPT]
-        sides = [name for name, margin in present.items() if margin > _MARGINS.get(name, -0.1)]
+        sides = [name for name, margin in present.items() if margin > _MARGINS.get(name, 0)]
         return tuple(Scored(intent, main[intent]) for intent in likeliest), sides
 
     def _with_regard_to(self, tags: list[str], scores: tuple[Scored, ...]) -> tuple[Scored, ...]:
@@ -167,6 +177,8 @@ class Reader:
         finds, products = self.lexicon.finds, [each for each in spans if each.tag is Tag.PRODUCT]
         before = [each for each in products if each.start < span.start]
         product = (before[-1] if before else products[0]).text if products else ""
+        if products and not before and "\n" in text[span.end : products[0].start]:
+            return None  # a list's heading
         if finds(f"{product} {span.text}"):
             return span
         if not finds(product):  # "o portão range, tem WD-40?"
@@ -174,7 +186,12 @@ class Reader:
             return span._replace(tag=Tag.PRODUCT) if is_goods else span
         # A bare figure that stands apart, as in "… Aqui é 220", may be about anything.
         is_apart = before and _FIGURE_APART.fullmatch(text, before[-1].end, span.end)
-        return span if before and not is_apart and self.lexicon.only_describes(span.text) else None
+        if before and not is_apart and self.lexicon.only_describes(span.text):
+            return span
+        sizes = (span.text[size.start : size.end] for size in measures_in(span.text) if size.unit)
+        return next(
+            (span._replace(text=size) for size in sizes if finds(f"{product} {size}")), None
+        )
 
     def _asks_nothing(self, line: Cut) -> bool:
         """Whether a list's line is talk of a known kind, and so no product that was missed."""
@@ -222,7 +239,9 @@ def _free_figures(line: Cut) -> Iterator[Span]:
     free, pieces = line.free, line.pieces
     for at in free:
         around = [piece.text for piece in pieces[max(at - 1, 0) : at + 2]]
-        is_one = pieces[at].text in ("um", "uma") and ("so" in around or at == len(pieces) - 1)
+        is_one = pieces[at].text in ("um", "uma") and (
+            "so" in around or "mais" in around[:1] or at == len(pieces) - 1
+        )
         if (pieces[at].is_figure or is_one) and not pieces[at].goes_on:
             after = at + 1
             while after in free and pieces[after].goes_on:

@@ -49,7 +49,10 @@ class Reading:
 
     def stated_figures(self) -> list[Span]:
         """Return the figures that no span holds, without those of "não são 4" and "das duas"."""
-        return [each for each in self.figures if not _DENIES.search(" ".join(self.before(each)))]
+        return [each for each in self.figures if not self.denies(each)]
+
+    def denies(self, span: Span) -> bool:
+        return bool(_DENIES.search(" ".join(self.before(span))))
 
     def meaning(self, intent: Intent, confidence: float = 1) -> "Reading":
         return (

@@ -24,7 +24,23 @@ _LINKS = ("de", "da", "do", "x", "com", "para", "sem", "/", "-", "numero", "nao"
 _SIZE_LINKS = ("de", "x", "nao", "por")  # the last only between figures
 _BREAKS = (",", ";", "+", "e", "/", ".", "(", "mais", "ou", "-", "?")
 _ASIDES = ("(", ",", ";", "?", "!")
-_EDGES = ("de", "da", "do", "o", "a", "os", "as", "e", "mas", "com", "para", "que", "tambem")
+_EDGES = (
+    "de",
+    "da",
+    "do",
+    "o",
+    "a",
+    "os",
+    "as",
+    "e",
+    "mas",
+    "com",
+    "para",
+    "que",
+    "tambem",
+    "junto",
+    "fecha",
+)
 _OPENERS = ("de", "da", "do", "o", "a", "os", "as", "ele", "esse", "desse", "daquele", "aquele")
 _SORTS = (
     "tipo",
@@ -46,7 +62,7 @@ def repaired(line: Cut, lexicon: ShopLexicon, *, in_list: bool) -> Cut:
     is_laid = bool(line.laid.amount) and (in_list or _opens_with_an_item(line))
     if is_laid:
         line = _with_laid_quantity(line, in_list=in_list)
-    line = with_next_articles(parted(with_strays(with_series(line), lexicon), lexicon))
+    line = with_next_articles(parted(with_strays(with_series(line, lexicon), lexicon), lexicon))
     line = _with_counters(_with_article(line, lexicon), lexicon)
     line = _with_sizes(line, lexicon, is_listed=is_laid and in_list)
     line = _extended(with_shared_quantity(line), lexicon)
@@ -184,9 +200,7 @@ def _part_of(
     if is_linked and not names_more:
         return taken
     is_elliptic = "de" in line.between(run, taken[-1]) or "da" in line.between(run, taken[-1])
-    is_another = is_elliptic and bool(gap or names_more or later[len(taken) - 1 :])
-    is_another = is_another or (is_elliptic and line.pieces[goods.first].is_figure)
-    if is_listed and not is_another and (is_linked or not names_more):
+    if is_listed and not is_elliptic and (is_linked or not names_more):
         return taken
     fits = not is_elliptic and lexicon.finds(line.words(goods.first, taken[-1].after), whole=True)
     return taken if fits else []

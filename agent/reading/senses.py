@@ -32,4 +32,5 @@ def senses_in(text: str) -> set[str]:
 def tells_of_having(lead: Sequence[str]) -> bool:
     """Whether goods after these words are had already: "já tenho o", "comprei uma"."""
     words = [word for word in lead if word not in _ARTICLES and not word.isdecimal()]
-    return bool(words) and sense_of(words[-1]) in ("owned", "bought") and "nao" not in words[-2:]
+    is_had = bool(words) and sense_of(words[-1]) in ("owned", "bought")
+    return (is_had and "nao" not in words[-2:]) or words[-2:] in (["so", "tem"], ["ja", "tem"])

@@ -1,15 +1,18 @@
 """A product that is named once and counted by size: "lixa 10 da 220, 5 da 320 e uma de 80"."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from agent.reading.cuts import Cut
 from agent.reading.features import COUNT, GOODS, Run
 from agent.reading.labels import Tag
+from agent.reading.lexicon import ShopLexicon
 from agent.reading.pieces import MARK
 
 OF = ("de", "da", "do")
 _ONE = ("um", "uma", "outro")
+_MODEL = re.compile(r"\d{2,}[1-9]")
 _JOINTS = (",", "e", ";", "+")
 
 
@@ -28,7 +31,7 @@ class _Step(NamedTuple):
         yield Run(GOODS, self.link + 1, self.after)
 
 
-def with_series(line: Cut) -> Cut:
+def with_series(line: Cut, lexicon: ShopLexicon) -> Cut:
     """The first figure of each step counts and the second is the size, never the other way."""
     steps = [] if line.has(Tag.EACH) else list(_steps(line))
     for at, following in enumerate(steps[1:]):
@@ -38,11 +41,17 @@ def with_series(line: Cut) -> Cut:
     starts = {0, *joints, *(step.after for step in steps)}
     later = [step for step in steps if step.first in starts]
     for step in steps:
-        is_followed = any(0 <= other.first - step.after <= 2 for other in later)
         if step in later:
             line = line.overlaid(list(step.runs))
-        elif is_followed and (name := _name(step, line)):
-            line = line.overlaid([name, *step.runs])
+        elif name := _name(step, line):
+            is_followed = any(0 <= other.first - step.after <= 2 for other in later)
+            whole = name._replace(after=step.after)
+            is_counted = _is_counted(name, line)
+            if is_followed:
+                line = line if is_counted else line.overlaid([name, *step.runs])
+            # "5 joelho 45 de 40" has its count, and that of "trincha 319 de 3" would be an odd one.
+            elif is_counted or _MODEL.fullmatch(line.pieces[step.first].text):
+                line = line.overlaid([whole]) if lexicon.finds(line.words(*whole[1:])) else line
     return line
 
 
@@ -74,22 +83,18 @@ def _size_end(first: int, line: Cut) -> int:
 
 
 def _name(step: _Step, line: Cut) -> Run | None:
-    """Return the product before a series, unless it has a count of its own: "5 joelho 45 de 40"."""
+    """Return the product that the step follows, as the CRF cut it or else by its words."""
     first = step.first
     while first and _may_name(first - 1, line):
         first -= 1
-    first = next(
-        (
-            run.first
-            for run in line.runs
-            if run.label == GOODS and run.first < step.first <= run.after
-        ),
-        first,
-    )
-    is_counted = any(
-        run.label in (COUNT, Tag.COUNTER) and first - 1 <= run.after <= first for run in line.runs
-    )
-    return None if is_counted or first == step.first else Run(GOODS, first, step.first)
+    cut = (run for run in line.runs if run.label == GOODS and run.first < step.first <= run.after)
+    first = next((run.first for run in cut), first)
+    return Run(GOODS, first, step.first) if first < step.first else None
+
+
+def _is_counted(name: Run, line: Cut) -> bool:
+    counts = (run for run in line.runs if run.label in (COUNT, Tag.COUNTER))
+    return any(0 <= name.first - run.after <= 1 for run in counts)
 
 
 def _may_name(at: int, line: Cut) -> bool:

@@ -12,6 +12,7 @@ from agent.reading.labels import Tag
 from agent.reading.lexicon import ShopLexicon
 from agent.reading.pieces import CODE, MARK, SPOKEN, UNIT
 from agent.reading.senses import sense_of
+from agent.reading.series import OF
 from units.registry import Dimension
 from units.scanner import tokenize
 from units.tokens import Measure
@@ -36,7 +37,16 @@ def with_strays(line: Cut, lexicon: ShopLexicon) -> Cut:
     line = line.recut(runs)
     for run in (*_money(line), *_codes(line, lexicon)):
         line = line.overlaid([run])
-    for find in (_whole_numbers, _counters, _sizes, _kinds, _corrections, _spoken_sizes, _heads):
+    for find in (
+        _whole_numbers,
+        _amounts_of,
+        _counters,
+        _sizes,
+        _kinds,
+        _corrections,
+        _spoken_sizes,
+        _heads,
+    ):
         for run in list(find(line, lexicon)):
             line = line.overlaid([run])
     return line
@@ -101,6 +111,22 @@ def _whole_numbers(line: Cut, _: ShopLexicon) -> Iterator[Run]:
             yield run._replace(after=run.after + 1)
 
 
+def _amounts_of(line: Cut, lexicon: ShopLexicon) -> Iterator[Run]:
+    """ "25 metros da corda" is a quantity, whether it went untagged or for a size."""
+    free = line.free
+    for run in line.runs:
+        at = run.first - 3
+        if at < 0 or run.label != GOODS or not line.kinds[run.first].endswith("noun"):
+            continue
+        figure, _counter, link = line.pieces[at : run.first]
+        is_open = {at, at + 1} <= set(free) or Run(GOODS, at, at + 2) in line.runs
+        is_amount = figure.text.isdecimal() and "counter" in line.kinds[at + 1] and link.text in OF
+        lead = [piece.text for piece in line.pieces[max(at - 2, 0) : at]]
+        is_size = any(map(lexicon.is_counter, lead))  # "a lata de 18 litros da tinta"
+        if is_open and is_amount and not is_size:
+            yield from (Run(COUNT, at, at + 1), Run(Tag.COUNTER, at + 1, at + 2))
+
+
 def _counters(line: Cut, lexicon: ShopLexicon) -> Iterator[Run]:
     counts = {run.after for run in line.runs if run.label == COUNT}
     for at in line.free:
@@ -145,8 +171,16 @@ def _is_its_size(name: Run, figure: Run, line: Cut, lexicon: ShopLexicon) -> boo
     gap, words = line.between(name, figure), line.words(name.first, figure.after)
     if figure.label == Tag.ASKED:
         return gap == ["de"] and line.pieces[figure.first].is_figure
-    if figure.label == MONEY and gap == ["de"] and figure.after - figure.first == 1:
-        return not _MONEY.search(words) and lexicon.finds(words)
+    if figure.label == MONEY and gap == ["por"] and line.pieces[name.after - 1].is_figure:
+        return not (_MONEY.search(words) or lexicon.has_noun(words))  # "a de 1 por 1,50"
+    if (
+        figure.label == MONEY
+        and "de" in gap[-1:]
+        and not gap[2:]
+        and figure.after - figure.first == 1
+    ):
+        has_price = any(run.label == MONEY and run.first > figure.first for run in line.runs)
+        return not _MONEY.search(words) and (has_price or lexicon.finds(words))
     is_bare = figure.label == MONEY and line.words(*figure[1:]).isdecimal() and gap in ([], ["a"])
     return is_bare and ((" A " in words and not words.isupper()) or lexicon.finds(words))
 

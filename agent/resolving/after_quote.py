@@ -8,9 +8,11 @@ from agent.conversation.context import Context
 from agent.reading import closed
 from agent.reading.labels import QUANTITIES, Intent, Span, Tag
 from agent.reading.lexicon import ShopLexicon
-from agent.reading.pieces import pieces_of
+from agent.reading.pieces import CODE, pieces_of
 from agent.reading.reading import UNSURE, Reading, Scored
 from agent.reading.senses import sense_of, senses_in
+from agent.resolving.phrases import confirms
+from agent.resolving.targets import terms
 from agent.turns.turn import Act
 from units.amounts import Quantity, read_quantity
 
@@ -35,22 +37,25 @@ def after_quote(reading: Reading, lexicon: ShopLexicon, context: Context) -> Rea
     if _recounts(reading, context):
         count = reading.spans[0]._replace(tag=Tag.QUANTITY)
         return reading.with_spans([count]).meaning(Intent.EDIT, UNSURE)
-    if (
-        not context.is_browsing
-        and reading.confidence < UNSURE
-        and (other := _AND_SO_MANY.fullmatch(reading.text))
-    ):
+    may_recount = not context.is_browsing and reading.intent not in (Intent.EDIT, Intent.ORDER)
+    if may_recount and (other := _AND_SO_MANY.fullmatch(reading.text)):
         return reading.with_spans([Span(Tag.VARIANT, other[1], *other.span(1))]).meaning(
             Intent.EDIT
         )
+    if reading.intent is Intent.DETAIL and not (reading.spans or context.is_browsing):
+        return _with_its_line(reading, context)
+    if _is_other_goods(reading, lexicon, context):
+        goods = reading.spans[0]._replace(tag=Tag.PRODUCT)
+        return reading.with_spans([goods]).meaning(Intent.LOOKUP)
     if _asks_a_price(reading):
         return reading.with_spans(reading.tagged(Tag.TARGET)).meaning(Intent.DETAIL)
     floor = UNSURE if reading.intent.act in _OFTEN_AN_EDIT else _UNLIKELY
     is_open = reading.confidence < floor or (
         reading.intent is Intent.DISCOUNT and _may_be_a_count(reading)
     )
-    is_question = "?" in reading.text and reading.intent.act is Act.POLICY
-    is_open = is_open and not (is_question or reading.tagged(Tag.OFFER, Tag.PAY, Tag.ADDRESS))
+    is_other = "?" in reading.text and reading.intent.act is Act.POLICY
+    is_other = is_other or closed.value_in("price", reading.text) == "named"
+    is_open = is_open and not (is_other or reading.tagged(Tag.OFFER, Tag.PAY, Tag.ADDRESS))
     if reading.intent is not Intent.EDIT and (context.is_browsing or not is_open):
         return reading
     spans = (
@@ -93,6 +98,26 @@ def _recounts(reading: Reading, context: Context) -> bool:
     return not is_a_price and lines[0].quantity / 2 <= figure.value <= lines[0].quantity * 3
 
 
+def _is_other_goods(reading: Reading, lexicon: ShopLexicon, context: Context) -> bool:
+    """A name alone that fits no line, such as "wd40", changes none."""
+    if [span[:2] for span in reading.spans] != [(Tag.VARIANT, words := reading.text)]:
+        return False
+    is_coded = [piece.shape for piece in pieces_of(words)] == [CODE] and lexicon.finds(words)
+    if context.is_browsing or not (is_coded or lexicon.names_a_product(words)):
+        return False
+    return not any(confirms(words, words, line.phrase, lexicon) for line in context.lines)
+
+
+def _with_its_line(reading: Reading, context: Context) -> Reading:
+    """ "Quantos flap tem no estoque?" asks about the line that has the word."""
+    known = {term for line in context.lines for term in terms(line.phrase)}
+    named = [span for span in reading.loose if known.intersection(terms(span.text))]
+    if not named:
+        return reading
+    rest = Span(Tag.ASKED, reading.text.replace(named[0].text, ""), named[0].end, named[0].end)
+    return reading.with_spans([named[0]._replace(tag=Tag.TARGET), rest])
+
+
 def _asks_a_price(reading: Reading) -> bool:
     """ "O cano é quanto a vara?" changes nothing."""
     tags = [span.tag for span in reading.spans]
@@ -122,7 +147,8 @@ def _without_old_count(reading: Reading) -> list[Span]:
 
 def _name_and_change(span: Span, reading: Reading) -> Iterator[Span]:
     """Part "os tubos são de 50" and "o azul pra 35", and drop the old kind of "em vez do azul"."""
-    if span.tag is Tag.VARIANT and reading.before(span)[-2:-1] in _INSTEAD and reading.spans[1:]:
+    is_old = reading.before(span)[-2:-1] in _INSTEAD or (reading.denies(span) and reading.figures)
+    if span.tag is Tag.VARIANT and is_old and reading.spans[1:]:
         return
     link = _BECOMES.search(span.text) if span.tag in _NAMES else None
     if link is None:
@@ -160,7 +186,7 @@ def _tag_of(span: Span, reading: Reading) -> Tag:
     if span.tag is Tag.REMOVE and senses.isdisjoint(_REMOVING):
         if span.text.isdecimal() and not before and len(reading.spans) == 1:  # "não, 10"
             return Tag.QUANTITY
-        is_recount = reading.stated_figures() and len(reading.spans) == 1
+        is_recount = reading.stated_figures() and (len(reading.spans) == 1 or not reading.removes)
         return Tag.TARGET if is_recount or reading.tagged(Tag.PLUS) else span.tag
     return span.tag
 
@@ -168,7 +194,10 @@ def _tag_of(span: Span, reading: Reading) -> Tag:
 def _change(reading: Reading, lexicon: ShopLexicon) -> Iterator[Span]:
     """An edit changes something: its last figure, or its word that multiplies, says how."""
     for piece in pieces_of(reading.text):
-        if closed.value_of("factor", piece.text):
+        if (
+            closed.value_of("factor", piece.text)
+            and closed.value_in("price", reading.text) != "named"
+        ):
             yield Span(Tag.TIMES, piece.text, piece.start, piece.end)
             return
     for figure in reading.stated_figures()[-1:]:

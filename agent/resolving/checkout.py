@@ -7,6 +7,7 @@ from agent import requests as asked
 from agent.conversation.context import CLOSING, Awaiting, Context
 from agent.reading.labels import Intent, Tag
 from agent.reading.reading import Reading
+from agent.reading.senses import senses_in
 from agent.requests import Details, Request
 from agent.tools.terms import noted
 from agent.turns.scene import Scene
@@ -71,6 +72,11 @@ def paying(details: Details, words: str) -> Details:
     return replace(details, pay="credit" if is_bare else words, instalments=parts)
 
 
+def _asks_for_freight(reading: Reading) -> bool:
+    is_named = "deliver" in senses_in(reading.text) and "sem" not in reading.text.lower().split()
+    return is_named or Intent.DELIVERY in reading.sides
+
+
 def has_just_ordered(scene: Scene, context: Context) -> bool:
     return not context.lines and context.topic == asked.CloseQuote.tool and bool(scene.habits.past)
 
@@ -81,7 +87,7 @@ def with_details(
     """Add what a message says of delivery and payment. It replaces the general answers."""
     terms = scene.rules.terms
     details = details_in(reading, terms)
-    if intent is Intent.TOTAL and Intent.DELIVERY in reading.sides and terms.delivery:
+    if intent is Intent.TOTAL and terms.delivery and _asks_for_freight(reading):
         details = replace(details, delivered=not details.pickup)
     if details == _NO_DETAILS or not (intent in ASKING or intent.act in MAY_CARRY_DETAILS):
         return requests

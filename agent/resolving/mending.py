@@ -8,15 +8,15 @@ from agent.conversation.context import Context
 from agent.reading import closed
 from agent.reading.labels import QUANTITIES, Intent, Span, Tag
 from agent.reading.lexicon import ShopLexicon
-from agent.reading.mentions import Mention
 from agent.reading.reading import UNSURE, Reading, Scored
 from agent.reading.senses import WRONGS, sense_of, senses_in
 from agent.resolving.after_quote import after_quote, unless_denied
 from agent.resolving.after_rows import after_rows
+from agent.resolving.questions import asks_for_goods, with_its_question
 from agent.resolving.targets import terms
-from agent.tools.details import PRICE, STOCK, topic_of
 from agent.turns.scene import Scene
 from agent.turns.turn import Act
+from index.changing import TIN
 from units.registry import SPELLINGS
 from units.scanner import measures_in
 from units.text import fold
@@ -26,11 +26,14 @@ _SAME = re.compile(r"\bmesm[oa]\b", re.IGNORECASE)
 _STOP = re.compile(r"[,.;?!\n]|\b(?:e|ou|sem|n[aã]o)\b")
 _FOR = ("para o", "para a", "para meu", "para minha")
 _THAT_ONE = (["o"], ["a"], ["um"], ["uma"], ["desse"], ["daquele"], ["aquele"])
-# After the product: "tem quanto de diâmetro", "qual a validade", "vence quando".
-_HOW_MUCH = re.compile(r"[^,.?!]*?\b(?:q\w*tos?(?: de)?|qual [oa]|(?=\w+ q\w*ndo\b)) ?(\w+)", re.I)
+_TIN_OF = re.compile(
+    rf"\b[oa] (?P<tin>{TIN.pattern})(?:(?: de)? (?P<size>\d[\d,]*(?: ?[a-z]+)?))? d[eao] $", re.I
+)
 _PAST = ("bought", "arrived")
 _GRIEVANCES = {"angry", "damaged"}
 _PRICE = re.compile(r"\d[.,]\d\d$|r\$|reais", re.IGNORECASE)
+_WITHOUT_GOODS = (Act.CHAT, Act.OTHER, Act.ADVICE, Act.DISCOUNT, Act.TOTAL)
+_CLOSE = 4  # a rival with a quarter of the confidence
 _SURE_OF_A_TOTAL = 0.6
 _SURE_OF_CHAT = 0.9
 _POINTERS = ("o", "a", "os", "as", "de", "do", "da", "dos", "das", "por", "pelo", "pela", "eh")
@@ -49,7 +52,10 @@ def mended(reading: Reading, scene: Scene, context: Context) -> Reading:
         reading = _with_believed_price(reading)
     if context.lines:
         reading = after_quote(reading, lexicon, context)
-    reading = _with_its_goods(_with_what_was_left(reading, lexicon), scene)
+    is_asking = reading.intent.act in (Act.LOOKUP, Act.FOLLOW_UP, Act.ORDER)
+    reading = _with_wanted_count(reading) if is_asking else reading
+    reading = _with_its_tin(_with_what_was_left(reading, lexicon), lexicon)
+    reading = _with_its_goods(reading, scene)
     if reading.intent in (Intent.EDIT, Intent.CLEAR):
         reading = unless_denied(reading)
     if context.subject or context.lines:
@@ -74,28 +80,36 @@ def _intent_that_fits(reading: Reading, lexicon: ShopLexicon, context: Context) 
         return Intent.COMPLAINT
     if intent is Intent.TOTAL and not context.lines:
         is_unsure = rival.act in (Act.CHAT, Act.OTHER) and reading.confidence < _SURE_OF_A_TOTAL
-        return rival if is_unsure or rival in reading.sides else intent
+        return rival if is_unsure or rival is Intent.DELIVERY else intent
     if intent in (Intent.PICK, Intent.EDIT) and closed.value_of("assent", reading.text):  # "joia"
         return Intent.REMARK
+    opens_with_goods = any(span.start == 0 for span in reading.tagged(Tag.PRODUCT))
+    if intent.act is Act.POLICY and rival is Intent.LOOKUP and opens_with_goods:
+        return rival if odds * _CLOSE > reading.confidence else intent
+    if intent is Intent.EDIT and not reading.spans and rival.act is Act.CHAT:
+        return rival if odds * _CLOSE > reading.confidence else intent
     if intent is not Intent.LOOKUP:
         return intent
-    is_close = rival is Intent.ADVICE and odds * 2 > reading.confidence
-    if is_close and not any(lexicon.finds(m.words) for m in reading.mentions):
-        return rival
-    words = closed.standard(reading.text).split()
+    words, senses = closed.standard(reading.text).split(), senses_in(reading.text)
     if rival is Intent.ESTIMATE and words[:1] == ["quantos"] and "para" in words:
         return rival
-    senses = senses_in(reading.text)
     if rival is Intent.COMPLAINT and _GRIEVANCES & senses and not senses.isdisjoint(_PAST):
         wants_more = "want" in senses and "angry" not in senses
         return intent if wants_more or closed.value_in("price", reading.text) else rival
-    is_wronged = "bought" in senses and not senses.isdisjoint(WRONGS)
-    is_seconded = {Intent.OTHER: "pastime" in senses, Intent.COMPLAINT: is_wronged}.get(rival)
-    names = (mention.words for mention in reading.mentions)
-    is_foreign = is_seconded and not any(
-        lexicon.is_of_lists(closed.standard(n).partition(" ")[0]) for n in names
-    )
-    return rival if is_foreign else intent
+    is_seconded = {
+        Intent.OTHER: "pastime" in senses,
+        Intent.COMPLAINT: "bought" in senses and not senses.isdisjoint(WRONGS),
+    }.get(rival)
+    is_close = odds * _CLOSE > reading.confidence and rival.act in _WITHOUT_GOODS
+    if not (is_seconded or is_close):
+        return intent
+    names = [
+        m.words
+        for m in reading.mentions
+        if m.tag is Tag.PRODUCT and sense_of(fold(m.words)) != "room"
+    ]
+    is_goods = any(lexicon.has_noun(name) or lexicon.finds(name) for name in names)
+    return intent if is_goods else rival
 
 
 def _is_a_grievance(reading: Reading) -> bool:
@@ -109,15 +123,19 @@ def _is_a_grievance(reading: Reading) -> bool:
 
 
 def _is_talk(span: Span, reading: Reading, lexicon: ShopLexicon) -> bool:
-    """Beside a quantity, a word that the trade does not know and nothing points to is no name."""
+    """Beside a quantity or a question, a foreign word that nothing points to is no name."""
+    word, asks = closed.standard(span.text), reading.intent is Intent.DETAIL
+    if span.tag is Tag.PRODUCT and asks and reading.tagged(Tag.ASKED):  # "como é a estampa?"
+        return not (lexicon.has_noun(word) or lexicon.finds(span.text))
     if span.tag not in (Tag.VARIANT, Tag.TARGET):
         return False
-    word = closed.standard(span.text)
+    if word in ("metro", "quilo", "unidade"):  # "e o metro, tá quanto?"
+        return span.tag is Tag.VARIANT
     if any(lead in _POINTERS for lead in reading.before(span)[-1:]):
         return False
-    if sense_of(word) == "write_down":  # the verb of "bota a de 310"
+    if sense_of(word) in ("write_down", "settle"):  # the verbs of "bota a de 310" and "são 14"
         return True
-    if not reading.tagged(*QUANTITIES):
+    if not (asks or reading.tagged(*QUANTITIES)):
         return False
     is_foreign = word.isalpha() and not lexicon.is_of_lists(word) and not lexicon.is_brand(word)
     if not is_foreign or closed.place_in(span.text) or not closed.without("pointer", span.text):
@@ -147,7 +165,7 @@ def _with_what_was_left(reading: Reading, lexicon: ShopLexicon) -> Reading:
     name, words = names[0], reading.mentions[0].words
     taken: list[Span] = []
     for span in sorted((*reading.loose, *reading.stated_figures()), key=attrgetter("start")):
-        if span.start < name.end:
+        if span.start < name.end or (span.text.isalpha() and lexicon.is_counter(span.text)):
             continue
         lead, gap = reading.before(span), reading.text[(taken or names)[-1].end : span.start]
         if span.tag is Tag.EXCLUDED:
@@ -158,70 +176,66 @@ def _with_what_was_left(reading: Reading, lexicon: ShopLexicon) -> Reading:
         is_near = (len(gap.split()) < 2 or is_use) and sense_of(fold(span.text)) in ("", "room")
         is_open = (is_size or is_near) and not _STOP.search(gap)
         is_stated = is_open and lexicon.confirms(f"{words} {span.text}", span.text)
-        if is_stated or (is_size and lead[-2:-1] in _THAT_ONE and not measures_in(words)):
+        is_told = span.tag is Tag.VARIANT and closed.standard(gap) == "eh"  # "o chuveiro é 220"
+        if is_told and reading.text.startswith(" ou ", span.end):  # "é 110 ou 220?"
+            return reading.with_spans([*reading.spans, span._replace(tag=Tag.ASKED)])
+        is_pointed_to = is_size and lead[-2:-1] in _THAT_ONE and not measures_in(words)
+        if is_stated or is_pointed_to or (is_told and not _PRICE.search(span.text)):
             taken.append(span._replace(tag=Tag.MORE_ABOUT))
             words = f"{words} {span.text}"
     return reading.with_spans([*reading.spans, *taken])
 
 
+def _with_wanted_count(reading: Reading) -> Reading:
+    """The figure of "preciso de 3" is no size."""
+    sizes = (
+        []
+        if reading.tagged(*QUANTITIES)
+        else reading.tagged(Tag.VARIANT, Tag.MORE_ABOUT, Tag.OPTION)
+    )
+    for span in sizes:
+        if span.text.isdecimal() and closed.value_in("counting", " ".join(reading.before(span))):
+            spans = (s._replace(tag=Tag.QUANTITY) if s == span else s for s in reading.spans)
+            return reading.with_spans(spans).meaning(Intent.ORDER)
+    return reading
+
+
+def _with_its_tin(reading: Reading, lexicon: ShopLexicon) -> Reading:
+    """In "quanto tá a lata de 18 da tinta tal" the size comes first, and counts nothing."""
+    names = reading.tagged(Tag.PRODUCT)
+    tin = _TIN_OF.search(reading.text, 0, names[0].start) if len(names) == 1 else None
+    if tin is None or reading.intent not in (Intent.LOOKUP, Intent.DETAIL):
+        return reading
+    part = "size" if tin["size"] else "tin"
+    if not lexicon.finds(f"{names[0].text} {tin[part]}"):
+        return reading
+    others = (span for span in reading.spans if not tin.start() <= span.start < tin.end())
+    return reading.with_spans([*others, Span(Tag.MORE_ABOUT, tin[part], *tin.span(part))])
+
+
 def _with_its_goods(reading: Reading, scene: Scene) -> Reading:
     intent, lexicon = reading.intent, scene.reader.lexicon
+    if intent in (Intent.ORDER, Intent.EDIT) and (count := _lone_count(reading)):
+        return reading.with_spans([count])
     if intent is Intent.TOTAL and any(m.count and m.words for m in reading.mentions):
         return replace(reading, scores=(Scored(Intent.ORDER, 1),))  # "com mais 2 dá quanto?"
     is_lone = intent is Intent.LOOKUP and not reading.mentions
-    if (intent is Intent.DETAIL or is_lone) and reading.tagged(Tag.ASKED):
-        return _asks_for_goods(reading, scene)
+    if (intent is Intent.DETAIL or is_lone) and len(reading.tagged(Tag.ASKED)) == 1:
+        return asks_for_goods(reading, scene)
     if [m.words.isdecimal() and not lexicon.is_code(m.words) for m in reading.mentions] == [True]:
         figure = reading.mentions[0]  # alone, it names no product
         figure = replace(figure, tag=Tag.VARIANT) if figure.tag is Tag.PRODUCT else figure
         reading = replace(reading, mentions=(figure,))
-    return _with_its_question(reading) if reading.mentions else reading
+    return with_its_question(reading, scene) if reading.mentions else reading
 
 
-def _with_its_question(reading: Reading) -> Reading:
-    """ "Quanto rende a tinta?" and "a bomba tem motor?" ask a detail of one product."""
-    first, last = reading.mentions[0], reading.mentions[-1]
-    if reading.intent is not Intent.LOOKUP or reading.tagged(Tag.ASKED):
-        return reading
-    lead = closed.standard(reading.text[: first.start]).split()
-    is_pair = len(reading.mentions) == 2 and lead in (["o"], ["a"])
-    if is_pair and reading.text[first.end : last.start].split() == ["tem"]:
-        asked, mentions = Span(Tag.ASKED, last.words, last.start, last.end), reading.mentions[:1]
-    elif lead[:1] == ["quanto"] and closed.value_of("doing", verb := " ".join(lead[1:2])):
-        asked, mentions = Span(Tag.ASKED, verb, 0, first.start), reading.mentions
-    elif (
-        first is last
-        and (detail := _HOW_MUCH.match(reading.text, last.end))
-        and _is_topic(detail[1])
-    ):
-        asked, mentions = Span(Tag.ASKED, detail[1], *detail.span(1)), reading.mentions
-    else:
-        return reading
-    scores = (Scored(Intent.DETAIL, reading.confidence),)
-    return replace(reading, scores=scores, mentions=mentions, spans=(*reading.spans, asked))
-
-
-def _is_topic(words: str) -> bool:
-    return topic_of(words) not in ([], [PRICE], [STOCK])
-
-
-def _asks_for_goods(reading: Reading, scene: Scene) -> Reading:
-    """ "Tem furadeira?" asks for a product, where "tem garantia?" asks about the last one."""
-    lexicon, words = scene.reader.lexicon, reading.tagged(Tag.ASKED)[0].text
-    if [mention.words for mention in reading.mentions] == reading.text.split()[:1]:
-        verb = reading.mentions[0].words  # as in "puxa quantos metros?"
-        is_product = lexicon.finds(verb) or not closed.value_of("doing", verb)
-        return reading if is_product else replace(reading, mentions=())
-    is_named = len(terms(words)) == 1 or lexicon.finds(words, whole=True)
-    is_goods = lexicon.starts_with_noun(words) and is_named and not topic_of(words)
-    if (
-        not is_goods
-        or reading.mentions
-        or reading.before(reading.tagged(Tag.ASKED)[0])[-1:] in (["de"], ["com"])
-    ):
-        return reading
-    mentions = (Mention(Tag.PRODUCT, words),)
-    return replace(reading, scores=(Scored(Intent.LOOKUP, 1),), mentions=mentions, spans=())
+def _lone_count(reading: Reading) -> Span | None:
+    """An order's only figure counts, though it went untagged or for a price: "quanto dá 800?"."""
+    figures = reading.tagged(Tag.OFFER) or reading.stated_figures()
+    if len(figures) != 1 or not set(reading.spans) <= set(figures) or _PRICE.search(reading.text):
+        return None
+    is_bare = not any(measure.unit for measure in measures_in(figures[0].text))
+    return figures[0]._replace(tag=Tag.QUANTITY) if is_bare else None
 
 
 def _with_name_as_counter(reading: Reading, scene: Scene, context: Context) -> Reading:

@@ -42,8 +42,13 @@ class LineNaming:
             if tag is Tag.TARGET and (mention.count or not self._context.lines):
                 is_pointer = not closed.without("pointer", mention.words)
                 is_new = not self.lines(mention.words) or self._is_another(mention)
-                tag = (Tag.OPTION if is_pointer else Tag.PRODUCT) if is_new else tag
-            elif tag is Tag.TARGET and len(mentions) == 1 and self._is_a_kind(mention.words):
+                new = Tag.VARIANT if self._is_a_kind(mention.words) else Tag.PRODUCT
+                tag = (Tag.OPTION if is_pointer else new) if is_new else tag
+            elif (
+                tag is Tag.TARGET
+                and (last is Tag.TARGET or len(mentions) == 1)
+                and self._is_a_kind(mention.words)
+            ):
                 tag = Tag.VARIANT
             elif tag is Tag.VARIANT and last is None and self._names_a_line(mention.words):
                 tag = Tag.TARGET
@@ -69,6 +74,8 @@ class LineNaming:
         named = [m for m in mentions if m.tag in _NAMES and self.lines(m.words)]
         if any(m.tag in _NAMES and (m.count or m in named) for m in mentions):
             mentions = [m for m in mentions if m.tag is not Tag.TARGET or m.count or m in named]
+        elif len(self._context.lines) == 1 and not self._reading.removes and mentions[1:]:
+            mentions = [m for m in mentions if m.tag is not Tag.TARGET]  # the rest is story
         elif not any(m.tag in (Tag.PRODUCT, Tag.ALL) for m in mentions):
             own = Counter(term for line in self._context.lines for term in {*terms(line.phrase)})
             nouns = {terms(line.phrase)[:1] for line in self._context.lines}
@@ -81,8 +88,6 @@ class LineNaming:
             loose = [word for word in free if terms(word[0]) in nouns]
             missed = [Mention(Tag.TARGET, w[0], start=w.start(), end=w.end()) for w in loose[:1]]
             mentions = [*missed, *mentions]
-        elif len(self._context.lines) == 1 and not self._reading.removes:  # the rest is story
-            mentions = [m for m in mentions if m.tag is not Tag.TARGET]
         is_bare = all(m.tag in (*_NAMES, Tag.VARIANT) and not m.has_change for m in mentions)
         tags = {mention.tag for mention in mentions}
         if self._reading.removes and is_bare and tags in ({Tag.TARGET}, {Tag.VARIANT}):

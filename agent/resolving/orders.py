@@ -164,7 +164,11 @@ class OrderResolver:
             self._to_target(following.pop(0), [mention])
             return
         opens = (terms(line.phrase)[:1] == terms(mention.words)[:1] for line in self._context.lines)
-        is_named = any(opens) or (self._context.lines and self._lexicon.has_noun(mention.words))
+        is_named = (
+            self._editing
+            or any(opens)
+            or (self._context.lines and self._lexicon.has_noun(mention.words))
+        )
         places = self._naming.lines(mention.words) if is_named else []
         places = [
             at for at in places if self._editing or not self._naming.is_only_akin(mention.words, at)

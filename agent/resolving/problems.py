@@ -1,5 +1,6 @@
 """Deciding whether a message describes a fault or a thing, instead of naming what it wants."""
 
+from agent.conversation.context import Context
 from agent.reading import closed
 from agent.reading.labels import Intent, Tag
 from agent.reading.reading import Reading
@@ -8,13 +9,15 @@ from agent.turns.scene import Scene
 from agent.turns.turn import Act
 from guardrails import problems
 from guardrails.cues import cue, occurrences, says
-from units.scanner import measures_in
 
 _GOODS = (Intent.LOOKUP, Intent.ORDER, Intent.PICK, Intent.DETAIL)
+_POSSIBLE = 0.02
 _ASKS_NOTHING = (Intent.PROBLEM, Intent.OTHER, Intent.UNCLEAR, Intent.REMARK, Intent.INVITE)
 
 
-def problem_request(message: str, reading: Reading, scene: Scene) -> Request | None:
+def problem_request(
+    message: str, reading: Reading, scene: Scene, context: Context
+) -> Request | None:
     """A message that names what it wants stays a lookup, and one about a purchase a complaint."""
     intent = reading.intent
     if intent not in (*_GOODS, *_ASKS_NOTHING, Intent.ADVICE, Intent.COMPLAINT):
@@ -33,7 +36,8 @@ def problem_request(message: str, reading: Reading, scene: Scene) -> Request | N
         return HandOff(Why.COMPLAINT) if parts or intent is Intent.PROBLEM else None
     if intent is Intent.COMPLAINT and (is_bought or not _may_be_a_problem(reading)):
         return None
-    if intent is Intent.ADVICE and _names_what_it_wants(reading, scene):
+    is_in_view = context.subject and says(message, cue("in_view"))
+    if intent is Intent.ADVICE and (is_in_view or _names_what_it_wants(reading, scene)):
         return None  # whether a product suits is not in the table
     return UsualParts(parts) if parts else None
 
@@ -50,7 +54,7 @@ def _is_a_list(message: str, reading: Reading) -> bool:
 
 
 def _may_be_a_problem(reading: Reading) -> bool:
-    return any(score.intent is Intent.PROBLEM for score in reading.scores[:3])
+    return any(s.intent is Intent.PROBLEM and s.confidence > _POSSIBLE for s in reading.scores)
 
 
 def _described(reading: Reading, scene: Scene) -> tuple[str, ...]:
@@ -95,7 +99,7 @@ def _names_what_it_wants(reading: Reading, scene: Scene) -> bool:
         if is_asked and (not is_owned or closed.value_in("price", after)):
             return True
         is_remedy = says(f"{span.text} {' '.join(after.split()[:1])}", cue("remedy"))
-        is_sized = not before and measures_in(span.text) and lexicon.finds(span.text, whole=True)
-        if is_remedy or is_sized or lexicon.finds(text, whole=True):
+        is_whole = not before and " de " in span.text and lexicon.finds(span.text, whole=True)
+        if is_remedy or is_whole or lexicon.finds(text, whole=True):
             return True
     return False

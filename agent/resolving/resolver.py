@@ -117,7 +117,8 @@ def _read(message: str, scene: Scene, context: Context) -> Reading:
         picks = context.awaiting in (Awaiting.SUGGESTION, Awaiting.ALERT) and (
             answer.figures or answer.tagged(Tag.VARIANT, Tag.OFFER)
         )
-        is_answer = answer.intent in (Intent.YES, Intent.NO) and not picks
+        declines = answer.intent is Intent.YES and closed.value_in("declining", message)
+        is_answer = answer.intent in (Intent.YES, Intent.NO) and not (picks or declines)
         if is_answer and answer.confidence >= FLOOR_TO_DESTROY:
             return _unless_closing(answer, message, scene, context)
     if context.awaiting is Awaiting.JOB_INPUT:
@@ -188,7 +189,7 @@ class Resolver:
     def _job_or_problem(self) -> Understanding | None:
         message, reading, scene = self.message, self.reading, self.scene
         request = job_request(message, reading, scene, self.context) or problem_request(
-            message, reading, scene
+            message, reading, scene, self.context
         )
         if request is None:
             return None

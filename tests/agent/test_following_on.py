@@ -159,3 +159,38 @@ def test_taking_one_away_leaves_the_others(customer):
 def test_a_size_is_kept_on_going_back_to_a_product(customer):
     turn = customer.says("tem cadeado de 30?", "e serrote?", "voltando no cadeado, e o de 45?")
     assert turn.shown == ("cad45",)
+
+
+@pytest.mark.parametrize(
+    ("text", "lines"),
+    [
+        ("cadeado 3 de 20, 5 de 30 e 2 de 45", {"cad20": 3, "cad30": 5, "cad45": 2}),
+        ("2 serrote, cadeado um de 25 e outro de 60", {"serr1": 2, "cad25": 1, "cad60": 1}),
+        ("4 joelho soldável 90 de 32", {"joe32": 4}),
+        ("dois cadeado de quarenta e um serrote", {"cad40": 2, "serr1": 1}),
+        ("serrote x 2\ncadeado 30 x 6", {"serr1": 2, "cad30": 6}),
+        ("serrote 2 un\njoelho soldável 25 100 un", {"serr1": 2, "joe25": 100}),
+        ('o rapaz mandou:\n"2 serrote\n3 cadeado 40"', {"serr1": 2, "cad40": 3}),
+    ],
+)
+def test_each_figure_of_an_order_goes_to_its_own_goods(customer, text, lines):
+    assert quoted(customer.says(text)) == lines
+
+
+@pytest.mark.parametrize(
+    ("messages", "lines"),
+    [
+        (["dobra o cimento e o joelho"], {"cim50": 20, "joe25": 8}),
+        (["tira o joelho e dobra o cimento"], {"cim50": 20}),
+        (["aumente o joelho para 9"], {"cim50": 10, "joe25": 9}),
+        (["tira o joelho", "bota o joelho de volta"], {"cim50": 10, "joe25": 4}),
+        (["joia", "total"], {"cim50": 10, "joe25": 4}),
+    ],
+)
+def test_an_edit_reaches_the_lines_that_it_names(customer, messages, lines):
+    assert quoted(customer.says(LIST, *messages)) == lines
+
+
+def test_a_figure_that_is_no_likely_price_is_a_count(customer):
+    assert quoted(customer.says("100 joelho soldável 25", "faz pra 150")) == {"joe25": 150}
+    assert "discount" in customer.says("faz pra 170").act

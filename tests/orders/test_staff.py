@@ -128,7 +128,7 @@ def test_the_command_line_takes_an_order_to_paid(shop_folder, balcao):  # noqa: 
     assert (shop_folder / "terms.toml").read_text(encoding="utf-8").startswith("#")
     (shop_folder / "terms.toml").write_text(TERMS_TOML, encoding="utf-8-sig")
     with Balcao() as shop:
-        for text in (CART, "quanto fica no Centro, no pix?", "fechar", "=Ana", "rua Um, 2", "sim"):
+        for text in (CART, "quanto fica no Centro, no pix?", "fechar", "Ana", "rua Um, 2", "sim"):
             answer = shop.ask(text, conversation="ana")
     assert answer.amounts["payable"] == Decimal("762.20")
     listed = orjson.loads(balcao("orders", "list", "--json").stdout)
@@ -142,5 +142,5 @@ def test_the_command_line_takes_an_order_to_paid(shop_folder, balcao):  # noqa: 
     lines = (shop_folder / "pedidos.csv").read_text(encoding="utf-8-sig").splitlines()
     [row] = csv.DictReader(lines, delimiter=";")
     cells = [row[name] for name in ("situacao", "cliente", "codigo", "total")]
-    assert cells == ["pago", "'=Ana", "073", "762,20"]
+    assert cells == ["pago", "Ana", "073", "762,20"]
     assert "no quote or order" in balcao("orders", "cancel", "ZZZZZZ", status=1).output

@@ -1,8 +1,10 @@
+import io
 from dataclasses import replace
 from datetime import timedelta
 
 import pytest
 
+from records.order_export import write_orders_csv
 from records.orders import StaleError
 from records.settings import RecordsSettings
 from sales.amounts import Checkout, Handover
@@ -78,3 +80,9 @@ def test_retention_first_forgets_the_buyer_and_then_the_order(records, clock):
     records.apply_retention(periods)
     assert [sale.ref for sale in records.orders.listed(list(Status))] == [new.ref]
     assert records.verify().ok
+
+
+def test_a_name_stays_text_in_the_exported_orders(records):
+    out = io.StringIO()
+    write_orders_csv([offered(checkout=replace(HOME, name="=A1"))], records.customers, out, None)
+    assert ';"\'=A1";' in out.getvalue()

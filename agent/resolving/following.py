@@ -1,0 +1,139 @@
+"""A lookup's mention as a request: about the product in view, an earlier one or a new one."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from agent.conversation.context import Context, Subject
+from agent.reading import closed
+from agent.reading.labels import Intent, Tag
+from agent.reading.mentions import Mention
+from agent.requests import FollowUp, Search, Wishes
+from agent.resolving.phrases import (
+    is_variant,
+    wishes_of,
+)
+from agent.resolving.targets import best_named, code_of, fits, lines_named, terms
+from agent.turns.scene import Scene
+from index.changing import TIN
+from index.facets import by_size
+from index.results import Order
+from units.scanner import measures_in
+
+BY_SIZE = (Order.SMALLEST, Order.LARGEST)
+
+
+def follow_up(
+    mention: Mention, intent: Intent, scene: Scene, context: Context
+) -> Search | FollowUp:
+    subject, words, wishes = context.subject, mention.words, wishes_of(mention)
+    if subject is None:
+        is_goods = scene.reader.lexicon.finds(words)
+        return Search(words, wishes) if is_goods and words[:1].isalpha() else FollowUp()
+    if not closed.without("pointer", words):
+        if wishes.order in BY_SIZE and (other_size := _in_another_size(subject, wishes, scene)):
+            return other_size
+        if wishes.order in BY_SIZE and (place := _place_by_size(wishes.order, subject, scene)):
+            return FollowUp(pick=place)
+        is_meant = mention.tag is Tag.OPTION or (subject.suggested and intent is Intent.DETAIL)
+        takes_it = is_meant and len(subject.listed) == 1
+        more = intent is Intent.MORE and not wishes
+        return FollowUp(pick=1 if takes_it else None, wishes=wishes, more=more)
+    pick = closed.place_in(words)
+    if pick and abs(pick) <= len(subject.listed):
+        is_size = words.isdecimal() and is_variant(words, subject.phrase, scene.reader.lexicon)
+        if mention.tag is Tag.OPTION or not is_size:
+            return FollowUp(pick=pick)
+    asks_about_it = subject.focus and not wishes and intent is Intent.DETAIL
+    if asks_about_it and fits(
+        scene.index.changed(subject.phrase, words), subject.focus, scene.index
+    ):
+        return FollowUp()
+    if subject.suggested and (shown := _shown_named(words, scene, context)):
+        return FollowUp(pick=shown)
+    is_new = not is_variant(words, subject.phrase, scene.reader.lexicon)
+    if is_new and scene.reader.lexicon.names_a_product(words):
+        together = scene.index.search(scene.index.refine(subject.phrase, words))
+        if (together.unconfirmed or not together.hits) and scene.reader.lexicon.finds(words):
+            return Search(words, wishes)
+    return FollowUp(words, wishes=wishes)
+
+
+def _in_another_size(subject: Subject, wishes: Wishes, scene: Scene) -> Search | None:
+    """ "Tem maior?" lets go of the size that was asked for, unless its rows differ in another."""
+    phrase = subject.phrase
+    sizes = measures_in(phrase)
+    if not sizes or not (subject.suggested or len(subject.listed) == 1):
+        return None
+    size = sizes[-1]
+    words = f"{phrase[: size.start].removesuffix(' de ')} {phrase[size.end :]}".strip()
+    if not scene.reader.lexicon.finds(words):
+        return None
+    first = scene.index.search(words, order=wishes.order).hits[0]
+    is_another = first.sku not in subject.listed
+    return Search(words, replace(wishes, without=(*wishes.without, *[size.text] * is_another)))
+
+
+def _place_by_size(order: Order, subject: Subject, scene: Scene) -> int | None:
+    """When every row was shown, "a pequena" is one of them, unless two tie."""
+    rows = [row for code in subject.listed if (row := scene.index.product(code))]
+    if len(rows) < 2 or subject.seen < scene.reader.lexicon.search(subject.phrase).total:
+        return None
+    first, again = (by_size(each, order is Order.LARGEST)[0] for each in (rows, rows[::-1]))
+    return rows.index(first) + 1 if first == again else None
+
+
+def _shown_named(words: str, scene: Scene, context: Context) -> int | None:
+    """Return the place of the one row shown whose name holds all the words."""
+    rows = map(scene.index.product, context.subject.listed if context.subject else ())
+    wanted = set(terms(words))
+    places = [at for at, row in enumerate(rows, 1) if row and wanted <= set(terms(row.name))]
+    return places[0] if len(places) == 1 else None
+
+
+def about(mention: Mention, intent: Intent, scene: Scene, context: Context) -> Search | FollowUp:
+    words, wishes, index, subject = mention.words, wishes_of(mention), scene.index, context.subject
+    follows = intent is not Intent.LOOKUP
+    if context.lines and (follows or mention.tag is not Tag.PRODUCT):
+        places = lines_named(words, index, context)
+        if len(places) == 1 and (closed.place_in(words) or not context.is_browsing):
+            line = context.lines[places[0]]
+            if closed.place_in(words) or fits(words, code_of(line), index):
+                others = intent is Intent.MORE or wishes
+                return Search(line.phrase, wishes, sku="" if others else code_of(line))
+    if subject is None:
+        return Search(words, wishes)
+    is_place = closed.place_in(words) and not scene.reader.lexicon.is_code(words)
+    if is_place or is_variant(words, subject.phrase, scene.reader.lexicon):
+        return follow_up(replace(mention, tag=Tag.VARIANT), intent, scene, context)
+    if (size := _its_pack(words, subject, context.earlier, follows, scene)) is not None:
+        return follow_up(replace(mention, tag=Tag.VARIANT, words=size), intent, scene, context)
+    # "E o cadeado, tem quantos?" goes back to the cadeado that was discussed.
+    known = (subject, *context.earlier)
+    for place in best_named(words, [(each.phrase, each.focus) for each in known], index)[:1]:
+        earlier = known[place]
+        said, own = terms(words), terms(earlier.phrase)
+        is_its_owner = said[:1] != own[:1] and scene.reader.lexicon.starts_with_noun(words)
+        is_same = set(said) <= set(own) and not is_its_owner  # a ducha is not its resistência
+        is_same = is_same or (bool(earlier.focus) and fits(words, earlier.focus, index))
+        if is_same and (follows or len(terms(words)) > 1) and not earlier.suggested:
+            if earlier is subject:
+                return FollowUp(wishes=wishes, more=intent is Intent.MORE and not wishes)
+            return Search(earlier.phrase, wishes, sku="" if wishes else earlier.focus)
+        noun, _, rest = words.partition(" ")
+        if follows and rest and terms(noun) == terms(earlier.phrase)[:1] and not earlier.suggested:
+            refined = index.refine(earlier.phrase, rest)
+            return Search(refined if index.search(refined).hits else words, wishes)
+    return Search(words, wishes)
+
+
+def _its_pack(
+    words: str, subject: Subject, earlier: Sequence[Subject], follows: bool, scene: Scene
+) -> str | None:
+    """After a conduit sold by the roll, "esse rolo de 20mm" is no paint roller. Return its size."""
+    lexicon, (pack, _, rest) = scene.reader.lexicon, words.partition(" ")
+    if TIN.fullmatch(words):
+        return words
+    is_in_view = follows and not any(terms(pack) == terms(each.phrase)[:1] for each in earlier)
+    is_pack = lexicon.is_counter(pack) and (is_in_view or not lexicon.finds(words))
+    is_pack = is_pack or bool(TIN.fullmatch(pack))
+    return rest if is_pack and (not rest or is_variant(rest, subject.phrase, lexicon)) else None

@@ -1,0 +1,146 @@
+"""After a lookup, which words are a size or kind of the product, whatever they were tagged."""
+
+import re
+
+from agent.conversation.context import Subject
+from agent.reading import closed
+from agent.reading.labels import Intent, Span, Tag
+from agent.reading.lexicon import ShopLexicon
+from agent.reading.pieces import CODE, pieces_of
+from agent.reading.reading import UNSURE, Reading
+from agent.reading.senses import NEVER_GOODS, sense_of
+from agent.resolving.phrases import confirms, is_variant
+from agent.resolving.size_or_count import ASKS_FOR_ONE, count_as_size, is_a_near_size
+from agent.tools.details import topic_of
+from agent.turns.scene import Scene
+from agent.turns.turn import Act
+from index.results import Order
+from units.scanner import measures_in
+
+_CALLS_A_PERSON = (Act.DISCOUNT, Act.PERSON, Act.CLOSE)
+_LEAD_INS = {"e", "o", "a", "eh"}
+_WHICH = {"qual", "eh", *ASKS_FOR_ONE}
+_PLAIN_SIZES = {Order.LARGEST: "grande", Order.SMALLEST: "pequeno"}  # of "grandona"
+_IS_OF = re.compile(r" (?:é|eh) de (.+)")
+
+
+def as_its_kind(reading: Reading, subject: Subject, scene: Scene) -> list[Span]:
+    """Return the spans as sizes or kinds of the product, where its rows show that they are."""
+    lexicon, spans = scene.reader.lexicon, reading.spans
+    if not spans:
+        return _untagged_kind(reading, subject, lexicon)
+    if [span.tag for span in spans] == [Tag.SORT]:  # "o mais fraco, de 30"
+        sizes = [span for span in reading.stated_figures() if reading.before(span)[-1:] == ["de"]]
+        is_bare = set(closed.standard(reading.text.replace(spans[0].text, "")).split()) <= _WHICH
+        return sizes or list(spans) * is_bare
+    if [span.tag for span in spans] == [Tag.VARIANT, Tag.ASKED] and "?" not in reading.text:
+        gives_a_reason = not {"que", "porque"}.isdisjoint(reading.before(spans[1]))
+        return [spans[0]] if gives_a_reason else []
+    if len(spans) == 1 and is_a_near_size(spans[0].text, reading, subject, lexicon):
+        return [spans[0]._replace(tag=Tag.VARIANT)]
+    if spans[0].tag is Tag.QUANTITY:
+        return count_as_size(reading, subject, scene)
+    if spans[0].tag is Tag.PRODUCT and reading.before(spans[0])[-2:] in (["o", "de"], ["a", "de"]):
+        is_its_kind = lexicon.finds(scene.index.changed(subject.phrase, spans[0].text))
+        return [spans[0]._replace(tag=Tag.VARIANT), *spans[1:]] if is_its_kind else []
+    if reading.intent is Intent.PICK and (sizes := _with_every_figure(reading, subject, lexicon)):
+        return sizes
+    if len(spans) == 1 and (kind := _LoneSpan(reading, subject, lexicon).retagged()):
+        return [kind]
+    compared = reading.tagged(Tag.TARGET) if reading.intent is Intent.DETAIL else []
+    kinds = [span for span in compared if is_variant(span.text, subject.phrase, lexicon)]
+    return [s._replace(tag=Tag.VARIANT) if s in kinds else s for s in spans] if kinds else []
+
+
+def _with_every_figure(reading: Reading, subject: Subject, lexicon: ShopLexicon) -> list[Span]:
+    """A pick's figures are sizes, untagged or taken for prices, where the product has them."""
+    others = [*reading.stated_figures(), *reading.tagged(Tag.OFFER)]
+    sizes = [span for span in others if is_variant(span.text, subject.phrase, lexicon)]
+    kept = [span for span in reading.spans if span not in sizes]
+    return [*kept, *(span._replace(tag=Tag.VARIANT) for span in sizes)] if sizes else []
+
+
+def _untagged_kind(reading: Reading, subject: Subject, lexicon: ShopLexicon) -> list[Span]:
+    """As in "aqui a luz é 220"."""
+    picks = reading.intent is Intent.PICK
+    if picks and closed.value_in("sort", reading.text):
+        return [Span(Tag.SORT, reading.text, 0, len(reading.text))]
+    has_figure = reading.intent is Intent.DETAIL and reading.figures
+    if not (picks or has_figure or reading.confidence < UNSURE):
+        return []
+    words = (s for s in reading.loose if s.tag is Tag.MORE_ABOUT and not lexicon.is_counter(s.text))
+    for span in (*reading.stated_figures(), *words):
+        if confirms(span.text, span.text, subject.phrase, lexicon):
+            return [span._replace(tag=Tag.VARIANT)]
+    return []
+
+
+class _LoneSpan:
+    """A message's only span. Each method returns it with its true tag, or None to leave it."""
+
+    def __init__(self, reading: Reading, subject: Subject, lexicon: ShopLexicon) -> None:
+        self._reading, self._subject, self._lexicon = reading, subject, lexicon
+        self._span = span = reading.spans[0]
+        self._words, self._lead = span.text, reading.before(span)
+
+    def retagged(self) -> Span | None:
+        tag = self._span.tag
+        if tag in (Tag.VARIANT, Tag.PRODUCT) and (told := _IS_OF.search(self._words)):
+            return self._kind(told[1])  # "meu cano é de 32"
+        if tag in (Tag.VARIANT, Tag.OPTION):
+            return self._variant()
+        if tag is Tag.PRODUCT:
+            return self._product()
+        if tag in (Tag.EXCLUDED, Tag.REMOVE) and "sem" in self._lead[-2:]:
+            return self._kind(f"sem {self._words}") or self._span._replace(tag=Tag.EXCLUDED)
+        return self._question() if tag in (Tag.OFFER, Tag.ASKED) else None
+
+    def _kind(self, words: str) -> Span | None:
+        is_stated = words and confirms(words, words, self._subject.phrase, self._lexicon)
+        return self._span._replace(tag=Tag.VARIANT, text=words) if is_stated else None
+
+    def _variant(self) -> Span | None:
+        words, span, intent = self._words, self._span, self._reading.intent
+        if span.tag is Tag.VARIANT and closed.value_of("sort", words):  # "o pequeno"
+            plain = _PLAIN_SIZES.get(closed.order_in(words), "")
+            named = self._kind(plain) if words.startswith(plain[:4]) else None
+            return None if self._kind(words) else named or span._replace(tag=Tag.SORT)
+        if intent.act is Act.FOLLOW_UP and topic_of(words) and not measures_in(words):
+            is_a_kind = self._lexicon.role(closed.standard(words)) and self._kind(words)
+            return None if is_a_kind else span._replace(tag=Tag.ASKED)  # "e a grossura?"
+        takes_it = self._subject.suggested and intent is Intent.ADVICE  # "o de 70 serve, então"
+        is_misread = self._reading.confidence < UNSURE and intent.act in _CALLS_A_PERSON
+        return span if span.tag is Tag.VARIANT and (takes_it or is_misread) else None
+
+    def _product(self) -> Span | None:
+        words, lead, lexicon = self._words, self._lead, self._lexicon
+        if self._reading.intent is Intent.DETAIL and measures_in(words):
+            pack, _, size = words.partition(" ")  # "esse preço é do pote de 5 kg?"
+            is_asked = lexicon.is_counter(pack) and not (self._kind(size) or lexicon.finds(words))
+            return self._span._replace(tag=Tag.ASKED, text=size) if is_asked else None
+        if self._reading.intent is not Intent.LOOKUP:
+            return None
+        # After sandpaper, "e de ferro?" and "e a número 80?".
+        is_elliptic = lead[-1:] in (["de"], ["para"]) and set(lead[:-1]) <= _LEAD_INS
+        is_elliptic = is_elliptic or closed.standard(words).startswith("numero ")
+        is_answer = len(self._subject.listed) > 1 and words == self._reading.text and " " in words
+        if (is_elliptic or is_answer) and (kind := self._kind(words)):
+            return kind
+        # After couplings, "pro cano de 20".
+        is_for = "para" in lead and set(lead) <= {"para", *_LEAD_INS}
+        return self._kind(words.partition(" de ")[2]) if is_for else None
+
+    def _question(self) -> Span | None:
+        """ "150 tem?" and "vermelho?" ask for a kind, as does "prefiro a que vem com cabo"."""
+        words, lead, text = self._words, self._lead, self._reading.text
+        if lead[-1:] == ["com"] and "que" in lead and "?" not in text:
+            return self._kind(words)
+        said = closed.standard(text.replace(words, "")).split()
+        others = {word for word in said if sense_of(word) not in NEVER_GOODS}
+        answers = len(self._subject.listed) > 1 and "eh" in lead
+        is_told = "?" not in text and (answers or self._reading.confidence < UNSURE)
+        if topic_of(words) or not (others <= ASKS_FOR_ONE or is_told):
+            return None
+        is_grade = not said and [piece.shape for piece in pieces_of(words)] == [CODE]
+        is_its_kind = is_grade or is_variant(words, self._subject.phrase, self._lexicon)
+        return self._span._replace(tag=Tag.VARIANT) if is_its_kind else None

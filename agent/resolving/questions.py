@@ -1,0 +1,62 @@
+"""Telling a question about a product's detail from a question for a product."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+
+from agent.reading import closed
+from agent.reading.labels import Intent, Span, Tag
+from agent.reading.mentions import Mention
+from agent.reading.reading import Reading, Scored
+from agent.resolving.targets import terms
+from agent.tools.details import PRICE, STOCK, topic_of
+from agent.turns.scene import Scene
+
+_HOW_MUCH = re.compile(r"\w+ quando\b|\b(?:quantos?|qual)(?: (?!(?:ta|eh|sai|custa)\b)\w+){1,2}")
+
+
+def with_its_question(reading: Reading, scene: Scene) -> Reading:
+    """ "Quanto rende a tinta?" and "a bomba tem motor?" ask a detail of one product."""
+    first, last = reading.mentions[0], reading.mentions[-1]
+    if reading.intent is not Intent.LOOKUP or reading.tagged(Tag.ASKED):
+        return reading
+    lead = closed.standard(reading.text[: first.start]).split()
+    is_pair = len(reading.mentions) == 2 and lead in (["o"], ["a"])
+    if is_pair and reading.text[first.end : last.start].split() == ["tem"]:
+        asked, mentions = Span(Tag.ASKED, last.words, last.start, last.end), reading.mentions[:1]
+    elif detail := _detail_in(
+        f"{reading.text[: first.start]} {reading.text[last.end :]}", scene.reader.lexicon.is_counter
+    ):
+        asked, mentions = Span(Tag.ASKED, detail, last.end, last.end), reading.mentions
+    else:
+        return reading
+    scores = (Scored(Intent.DETAIL, reading.confidence),)
+    return replace(reading, scores=scores, mentions=mentions, spans=(*reading.spans, asked))
+
+
+def _detail_in(rest: str, is_counter: Callable[[str], bool]) -> str:
+    """Return the attribute beside a question's word: "quanto de diâmetro", "vence quando"."""
+    found = _HOW_MUCH.search(closed.standard(rest))
+    words = found[0].split() if found else []
+    details = (word for word in words if topic_of(word) not in ([], [PRICE], [STOCK]))
+    # "Quanto o metro?" asks the price, and "quantos metros?" the length.
+    return next((word for word in details if "quantos" in words or not is_counter(word)), "")
+
+
+def asks_for_goods(reading: Reading, scene: Scene) -> Reading:
+    """ "Tem furadeira?" asks for a product, where "tem garantia?" asks about the last one."""
+    lexicon, words = scene.reader.lexicon, reading.tagged(Tag.ASKED)[0].text
+    if [mention.words for mention in reading.mentions] == reading.text.split()[:1]:
+        verb = reading.mentions[0].words  # as in "puxa quantos metros?"
+        is_product = lexicon.finds(verb) or not closed.value_of("doing", verb)
+        return reading if is_product else replace(reading, mentions=())
+    is_named = len(terms(words)) == 1 or lexicon.finds(words, whole=True)
+    is_goods = lexicon.starts_with_noun(words) and is_named and not topic_of(words)
+    if (
+        not is_goods
+        or reading.mentions
+        or reading.before(reading.tagged(Tag.ASKED)[0])[-1:] in (["de"], ["com"])
+    ):
+        return reading
+    mentions = (Mention(Tag.PRODUCT, words),)
+    return replace(reading, scores=(Scored(Intent.LOOKUP, 1),), mentions=mentions, spans=())

@@ -1,0 +1,91 @@
+"""After a lookup, whether a figure is another size of the product or how many are wanted."""
+
+from dataclasses import replace
+
+from agent.conversation.context import Subject
+from agent.reading import closed
+from agent.reading.labels import Intent, Span, Tag
+from agent.reading.lexicon import ShopLexicon
+from agent.reading.mentions import Count, Mention
+from agent.reading.reading import Reading, Scored
+from agent.reading.senses import NEVER_GOODS, sense_of, senses_in
+from agent.resolving.phrases import confirms, is_variant
+from agent.resolving.targets import terms
+from agent.turns.scene import Scene
+from units.amounts import read_quantity
+from units.registry import SPELLINGS
+
+ASKS_FOR_ONE = {"e", "tem", "o", "a", "de"}
+_NEAR = 4  # within a quarter
+
+
+def count_as_size(reading: Reading, subject: Subject, scene: Scene) -> list[Span]:
+    """After tapes, "50 metros" is no quantity, and after boots neither is the 42 of "42 café"."""
+    first, *others = reading.spans
+    lexicon, words = scene.reader.lexicon, reading.text[first.start : reading.spans[-1].end]
+    is_one = " ".join(span.text for span in reading.spans) == words
+    is_ordered = not senses_in(reading.text).isdisjoint(("want", "write_down", "cost"))
+    if not others or not is_one or is_ordered or closed.value_in("price", reading.text):
+        return []
+    rows = filter(None, map(scene.index.product, subject.listed))
+    if others[0].tag is Tag.COUNTER or others[0].text.lower() in SPELLINGS:
+        unit = others[0].text
+        is_size = unit.lower() in SPELLINGS and not any(
+            scene.counting.counts(unit, row.unit) for row in rows
+        )
+    else:
+        is_kind = others[0].tag is Tag.VARIANT
+        is_size = is_kind and not lexicon.finds(scene.index.changed(subject.phrase, others[0].text))
+    is_size = is_size and confirms(words, words, subject.phrase, lexicon)
+    return [Span(Tag.VARIANT, words, first.start, first.start + len(words))] if is_size else []
+
+
+def is_a_near_size(figure: str, reading: Reading, subject: Subject, lexicon: ShopLexicon) -> bool:
+    """After boots of 42, neither "45 tem?" nor "e 38, pra patroa" asks for so many pairs."""
+    said = closed.standard(reading.text).split()
+    is_bare = "tem" in said and set(said) <= {*ASKS_FOR_ONE, figure, "nao", "ne", "ai", "tambem"}
+    is_bare = is_bare or (said[:2] == ["e", figure] and said[2:3] in ([], ["para"]))
+    sizes = (int(term) for term in terms(subject.phrase) if term.isdecimal())
+    if not (is_bare and figure.isdecimal()):
+        return is_bare and figure[:1].isdigit()  # a fraction or a decimal counts few things
+    if "tem" in said and is_variant(figure, subject.phrase, lexicon):
+        return True
+    return any(subject.suggested or abs(size - int(figure)) * _NEAR <= size for size in sizes)
+
+
+def with_bare_figure(reading: Reading, subject: Subject, scene: Scene) -> Reading:
+    """A number alone is a place in the list, or a size that the product has, or else a count."""
+    text = " ".join(
+        w for w in reading.text.split() if sense_of(closed.standard(w)) not in NEVER_GOODS
+    )
+    figure, said = closed.without("pointer", text), reading.mentions[0].words
+    if _is_in_its_unit(said, subject, scene):
+        return _as_a_count(reading, *said.split())
+    first = reading.mentions[0]  # the 2 of "2 dessas" is a count
+    is_option = first.tag is Tag.OPTION and (len(subject.listed) > 1 or bool(first.count))
+    if is_option or not figure.isdecimal():
+        return reading
+    is_bare = text.strip(" .,!") == figure
+    is_place = is_bare and 0 < int(figure) <= len(subject.listed) > 1
+    is_asked_for = first.count and "me" in reading.text.lower().split()  # "me dá 6"
+    is_pointed_to = not (is_bare or is_asked_for)
+    if is_place or is_pointed_to or is_variant(figure, subject.phrase, scene.reader.lexicon):
+        mention = Mention(Tag.VARIANT, figure)
+        return replace(reading, scores=(Scored(Intent.PICK, 1),), mentions=(mention,))
+    return _as_a_count(reading, figure)
+
+
+def _is_in_its_unit(words: str, subject: Subject, scene: Scene) -> bool:
+    """After a net that is sold by the metre, "6 metros" is no size of it."""
+    figure, _, unit = words.partition(" ")
+    row = scene.index.product(subject.focus)
+    if not (
+        row and figure.isdecimal() and unit.isalpha() and scene.counting.counts(unit, row.unit)
+    ):
+        return False
+    return not is_variant(words, subject.phrase, scene.reader.lexicon)
+
+
+def _as_a_count(reading: Reading, figure: str, counter: str = "") -> Reading:
+    mention = Mention(count=Count(figure, read_quantity(figure), counter))
+    return replace(reading, scores=(Scored(Intent.ORDER, 1),), mentions=(mention,))
