@@ -1,5 +1,6 @@
 """A lookup's mention as a request: about the product in view, an earlier one or a new one."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -19,6 +20,7 @@ from index.facets import by_size
 from index.results import Order
 from units.scanner import measures_in
 
+_HAS_A_WORD = re.compile(r"(?:^| )[^\W\d]{2}")
 BY_SIZE = (Order.SMALLEST, Order.LARGEST)
 
 
@@ -28,7 +30,7 @@ def follow_up(
     subject, words, wishes = context.subject, mention.words, wishes_of(mention)
     if subject is None:
         is_goods = scene.reader.lexicon.finds(words)
-        return Search(words, wishes) if is_goods and words[:1].isalpha() else FollowUp()
+        return Search(words, wishes) if is_goods and _HAS_A_WORD.search(words) else FollowUp()
     if not closed.without("pointer", words):
         if wishes.order in BY_SIZE and (other_size := _in_another_size(subject, wishes, scene)):
             return other_size

@@ -138,7 +138,7 @@ class _LoneSpan:
         said = closed.standard(text.replace(words, "")).split()
         others = {word for word in said if sense_of(word) not in NEVER_GOODS}
         answers = len(self._subject.listed) > 1 and "eh" in lead
-        is_told = "?" not in text and (answers or self._reading.confidence < UNSURE)
+        is_told = (answers and "?" not in text) or self._reading.confidence < UNSURE
         if topic_of(words) or not (others <= ASKS_FOR_ONE or is_told):
             return None
         is_grade = not said and [piece.shape for piece in pieces_of(words)] == [CODE]

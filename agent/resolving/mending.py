@@ -44,6 +44,8 @@ def mended(reading: Reading, scene: Scene, context: Context) -> Reading:
         return reading.meaning(Intent.UNCLEAR)
     lexicon = scene.reader.lexicon
     reading = reading.meaning(_intent_that_fits(reading, lexicon, context), UNSURE)
+    if reading.intent is Intent.REMARK and reading.confidence < _SURE_OF_CHAT:
+        reading = _unless_goods(reading, lexicon)
     if context.subject or context.lines:
         nouns = {terms(line.phrase)[:1] for line in context.lines}
         reading = reading.with_spans(
@@ -110,6 +112,21 @@ def _intent_that_fits(reading: Reading, lexicon: ShopLexicon, context: Context) 
     ]
     is_goods = any(lexicon.has_noun(name) or lexicon.finds(name) for name in names)
     return intent if is_goods else rival
+
+
+def _unless_goods(reading: Reading, lexicon: ShopLexicon) -> Reading:
+    """ "Poxa. Facão então" is no mere remark."""
+    for span in (*reading.tagged(Tag.PRODUCT, Tag.VARIANT), *reading.loose)[:1]:
+        ends_it = (
+            closed.standard(reading.text[span.end :]) == "entao" or reading.text[span.end :] == "?"
+        )
+        if (
+            ends_it
+            and sense_of(fold(span.text)) != "praise"
+            and lexicon.finds(span.text, whole=True)
+        ):
+            return reading.with_spans([span._replace(tag=Tag.PRODUCT)]).meaning(Intent.LOOKUP)
+    return reading
 
 
 def _is_a_grievance(reading: Reading) -> bool:
@@ -232,7 +249,8 @@ def _with_its_goods(reading: Reading, scene: Scene) -> Reading:
 def _lone_count(reading: Reading) -> Span | None:
     """An order's only figure counts, though it went untagged or for a price: "quanto dá 800?"."""
     figures = reading.tagged(Tag.OFFER) or reading.stated_figures()
-    if len(figures) != 1 or not set(reading.spans) <= set(figures) or _PRICE.search(reading.text):
+    is_lone = len(figures) == 1 and set(reading.spans) <= set(figures)
+    if not is_lone or reading.confidence < UNSURE or _PRICE.search(reading.text):
         return None
     is_bare = not any(measure.unit for measure in measures_in(figures[0].text))
     return figures[0]._replace(tag=Tag.QUANTITY) if is_bare else None

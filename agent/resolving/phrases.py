@@ -67,9 +67,9 @@ def spelled_out(mentions: Sequence[Mention], lexicon: ShopLexicon) -> list[Menti
 def _retagged(mention: Mention, last: Mention | None, lexicon: ShopLexicon) -> Mention:
     """The shop's catalogue knows better than the tagger whether words name a product."""
     if mention.tag is Tag.PRODUCT and last and is_variant(mention.words, last.words, lexicon):
-        is_named = mention.count and lexicon.is_brand(
-            mention.words.partition(" ")[0]
-        )  # "1 vedacit"
+        first = mention.words.partition(" ")[0]  # a maker's name may be the goods': "vedacit"
+        is_goods = mention.count or lexicon.index.word_role(first) == "noun"
+        is_named = is_goods and lexicon.is_brand(first)
         return mention if is_named else replace(mention, tag=Tag.VARIANT)
     if mention.tag is Tag.PRODUCT and not closed.without("pointer", mention.words):
         return replace(mention, tag=Tag.OPTION)

@@ -201,7 +201,7 @@ class Resolver:
 
     def _confidence(self, intent: Intent) -> float:
         """Doubt between two intents that lead to the same act is no doubt."""
-        alone = intent is Intent.CLEAR
+        alone = intent is Intent.CLEAR or (intent is Intent.CLOSE and not self.context.lines)
         alike = (s for s in self.reading.scores if s.intent.act is intent.act)
         return sum(s.confidence for s in alike if s.intent is intent or not alone)
 

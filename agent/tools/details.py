@@ -37,7 +37,7 @@ def stated_answer(product: Product, asks: str) -> tuple[Attribute, ...] | None:
     measures = [token for token in tokens if isinstance(token, Measure)]
     said = [token.text for token in tokens if isinstance(token, Word)]
     kinds = set(topic) or _kinds_of_values(said, measures)
-    units = {SPELLINGS[word] for word in said if word[1:] and word in SPELLINGS}
+    units = {SPELLINGS[word] for word in said if word in SPELLINGS and (word[1:] or not said[1:])}
     answering = tuple(
         attribute
         for attribute in product.attributes

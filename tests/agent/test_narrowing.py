@@ -58,3 +58,7 @@ def test_a_rival_colour_is_no_yes_to_an_alert(customer):
 @pytest.mark.parametrize("before", ["oi", "tem areia?", "3 serrote"])
 def test_a_code_is_looked_up_and_is_no_pix_code(customer, before):
     assert customer.says(before, "código cad40").shown == ("cad40",)
+
+
+def test_an_address_alone_closes_nothing(customer):
+    assert customer.says("moro na rua do Sol 45, bloco C").outcome != "handoff"
