@@ -15,7 +15,7 @@ from guardrails.grounding.reading import DraftReading
 from guardrails.grounding.shelf import union
 from guardrails.grounding.vocabulary import DENIALS
 from guardrails.grounding.wording import check_wording
-from guardrails.verdict import REASONS, Fault, Verdict, Violation
+from guardrails.verdict import Fault, Verdict, Violation
 
 LONGEST_DRAFT = 4096  # characters: one WhatsApp message
 LONGEST_CLAUSE = 60  # pieces; nobody writes more without a comma
@@ -25,7 +25,7 @@ def check(draft: str, question: str, evidence: Evidence) -> Verdict:
     """Return every span of the draft that neither the rows nor harmless wording explains."""
     reading = DraftReading(draft, question, evidence) if len(draft) <= LONGEST_DRAFT else None
     if reading is None or any(len(c.pieces + c.asides) > LONGEST_CLAUSE for c in reading.clauses):
-        return Verdict(False, (Violation(Fault.FORM, draft[:20], REASONS[Fault.FORM], 0, 20),))
+        return Verdict(False, (Violation(Fault.FORM, draft[:20], Fault.FORM.reason, 0, 20),))
     for clause in reading.clauses:
         check_wording(reading, clause)
     _check_claims(reading)

@@ -49,8 +49,16 @@ def _known_caveats() -> list[tuple[str, list[str], list[str]]]:
 
 
 def _points(draft: str, plain: str) -> Iterator[str]:
-    yield from _prices(draft, plain)
-    yield from _caveats(draft, plain)
+    # In the same order, or "a segunda" would pick another product than the customer means.
+    stated = iter(price.replace(".", "") for price in _PRICE.findall(draft))
+    if lost := next((p for p in _MONEY.findall(plain) if p.replace(".", "") not in stated), None):
+        yield f"R$ {lost}, or moves it from its place in the list"
+    for name, ways, others in _known_caveats():
+        if says(plain, ways) and not says(draft, [*ways, *others]):
+            yield f"that {name}"
+    for total in _PARTIAL_LIST.findall(plain):
+        if not re.search(rf"\b{total}\b", draft):
+            yield f"that there are {total} matches in all"
     if not _MONEY.search(plain) and (names := _NAME.findall(plain)) and not says(draft, names):
         yield "the products"
     for words in _QUOTED.findall(plain):
@@ -58,21 +66,3 @@ def _points(draft: str, plain: str) -> Iterator[str]:
             yield f'"{words}"'
     if "?" in plain and "?" not in draft:
         yield "the question"
-
-
-def _prices(draft: str, plain: str) -> Iterator[str]:
-    """In the same order, or "a segunda" would pick another product than the customer means."""
-    stated = iter(price.replace(".", "") for price in _PRICE.findall(draft))
-    for price in _MONEY.findall(plain):
-        if price.replace(".", "") not in stated:
-            yield f"R$ {price}, or moves it from its place in the list"
-            return
-
-
-def _caveats(draft: str, plain: str) -> Iterator[str]:
-    for name, ways, others in _known_caveats():
-        if says(plain, ways) and not says(draft, [*ways, *others]):
-            yield f"that {name}"
-    for total in _PARTIAL_LIST.findall(plain):
-        if not re.search(rf"\b{total}\b", draft):
-            yield f"that there are {total} matches in all"

@@ -1,43 +1,32 @@
 """What the check answers."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from enum import StrEnum
 
 
 class Fault(StrEnum):
     """The kind of claim that the evidence does not support."""
 
-    WORD = "word"
-    FIGURE = "figure"
-    ATTRIBUTE = "attribute"
-    PRICE = "price"
-    STOCK = "stock"
-    UNIT = "unit"
-    TOTAL = "total"
-    COMPARISON = "comparison"
-    COMPLETENESS = "completeness"
-    DENIAL = "denial"
-    AFFIRMATION = "affirmation"
-    PROMISE = "promise"
-    FORM = "form"
+    reason: str  # a model reads it when it is asked to rewrite
 
+    def __new__(cls, value: str, reason: str = "") -> "Fault":
+        fault = str.__new__(cls, value)
+        fault._value_, fault.reason = value, reason
+        return fault
 
-# A model reads these when it is asked to rewrite.
-REASONS = {
-    Fault.WORD: "no row of this turn states it",
-    Fault.FIGURE: "the row spoken of has no such figure",
-    Fault.ATTRIBUTE: "the row spoken of does not state this",
-    Fault.PRICE: "not this row's price",
-    Fault.STOCK: "the row's stock does not bear this out",
-    Fault.UNIT: "the ERP's unit and a pack count may only be repeated as written",
-    Fault.TOTAL: "not the recomputed total for this quantity",
-    Fault.COMPARISON: "the rows do not compare this way",
-    Fault.COMPLETENESS: "other rows match too, or not as many",
-    Fault.DENIAL: "the rows state what is denied, or are silent on it",
-    Fault.AFFIRMATION: "it lets the customer's words stand, and no row bears them out",
-    Fault.PROMISE: "no row can bear out a promise or a time",
-    Fault.FORM: "too long to read safely",
-}
+    WORD = "word", "no row of this turn states it"
+    FIGURE = "figure", "the row spoken of has no such figure"
+    ATTRIBUTE = "attribute", "the row spoken of does not state this"
+    PRICE = "price", "not this row's price"
+    STOCK = "stock", "the row's stock does not bear this out"
+    UNIT = "unit", "the ERP's unit and a pack count may only be repeated as written"
+    TOTAL = "total", "not the recomputed total for this quantity"
+    COMPARISON = "comparison", "the rows do not compare this way"
+    COMPLETENESS = "completeness", "other rows match too, or not as many"
+    DENIAL = "denial", "the rows state what is denied, or are silent on it"
+    AFFIRMATION = "affirmation", "it lets the customer's words stand, and no row bears them out"
+    PROMISE = "promise", "no row can bear out a promise or a time"
+    FORM = "form", "too long to read safely"
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,8 +38,7 @@ class Violation:
     end: int = 0
 
     def as_json(self) -> dict[str, object]:
-        span = {"start": self.start, "end": self.end}
-        return {"kind": self.kind.value, "text": self.text, "reason": self.reason, **span}
+        return {**asdict(self), "kind": self.kind.value}
 
 
 @dataclass(frozen=True, slots=True)

@@ -74,8 +74,8 @@ class Binder:
             for term in () if other.after(other.terms[0]).find(*STATING) else terms:
                 if plural or not any(map(term.is_replaced_by, other.terms)):
                     self._reading.require(other, term, term.rows, Fault.ATTRIBUTE)
-            each_its_own = mention.find(Part.QUANTITY) or (told and mention.find(*_OWN_FACTS))
-            if mention.find(*FACTS) and not each_its_own:
+            each_its_own = mention.find(Part.QUANTITY, *_OWN_FACTS * bool(told))
+            if mention.find(*FACTS) and not (each_its_own or mention.read("of the last")):
                 mention.branches = other.branches + mention.branches
             after = other
 
@@ -139,8 +139,6 @@ class Binder:
         if (plural or every or mention.find(Part.THESE)) and len(products) > 1:
             each = [product.branches[-1] for product in (here if len(here) > 1 else products)]
             return singly(union(each)) if every and every.key.startswith("tod") else each
-        if every and every.amount == len(self.subject) > 1:
-            return self.subject
         if every and mention.heads:
             return [union(self.subject) if here else scope]
         if (every or plural) and mention.terms and not products:

@@ -64,6 +64,8 @@ def _cut(pieces: list[Atom]) -> Iterator[Clause]:
             piece.role = Part.NOT_FOUND  # "Nem a cor nem o peso constam"
         if piece.role is Part.BUT and piece.key.endswith(" sim") and after.role is Part.BREAK:
             piece.role = Part.YES  # "não diz, mas sim."
+        if piece.key == "ou" and after.key == "nao" and clause.find(Part.ABOUT):
+            piece.role = after.role = Part.FILLER  # "se é bivolt ou não"
         cuts = piece.role in (Part.BREAK, Part.AND, Part.BUT) or piece.key == "="
         links = piece.role in _LINKS and clause.pieces
         if cuts or (links and Stretch([*clause.pieces[-2:], piece, after]).read("cut", piece)):
@@ -113,15 +115,18 @@ def _settle(sentence: list[Clause]) -> list[Clause]:
             "asking": end.closer.endswith("?") and (clause is end or not tagged),
             "offering": whole.find(Part.OFFER, Part.SILENT),
             "person": whole.find(Part.PERSON),
+            "stocking": any(c.at(1).role is Part.STOCK for c in sentence[: sentence.index(clause)]),
+            "citing": any(p.role is Part.RECORD for c in sentence for p in c.asides),
         }
-        clause.context = {name for name in does if does[name]}
-        clause.mode, last = _own_mode(clause), settled[-1] if settled else None
+        last = settled[-1] if settled else None
+        clause.context = {*filter(does.get, does), f"after_{last.mode.name}" if last else ""}
+        clause.mode = _own_mode(clause)
         if last and _fronts(last, clause):
             settled.pop()
             clause.pieces[:0], clause.asides[:0] = last.pieces, last.asides
             clause.opener = last.opener
             clause.mode = _own_mode(clause)
-        elif last and clause.read("goes on", None, **{f"after_{last.mode.name}": True}):
+        elif last and clause.read("goes on"):
             clause.mode = last.mode
         settled.append(clause)
     return settled

@@ -1,5 +1,6 @@
 """Claims about a set of rows: the cheapest of them, how many there are, that there is no other."""
 
+from dataclasses import replace
 from fractions import Fraction
 
 from catalog.product import Product
@@ -14,6 +15,7 @@ from guardrails.grounding.vocabulary import FACTS, RANKS, TERMS, VERBS, Part
 from guardrails.verdict import Fault
 from units.registry import Dimension
 
+_MEASURES = ("medida", "dimensoes")
 _BY_PRICE = (Part.CHEAPEST, Part.DEAREST)
 # What "mais leve" and its like compare. "Maior" and "menor" take any measure.
 _POWERS = (Dimension.POWER, Dimension.CV, Dimension.HP)
@@ -126,7 +128,8 @@ def _check_only(reading: DraftReading, mention: Naming, only: Atom) -> None:
     twins = {(term.rows, bool(term.measures)) for term in stated}
     free = (t for t in reading.question.terms if (t.rows, bool(t.measures)) not in twins)
     asked = (term.rows for term in free if term.kind not in kinds and term.rows & named)
-    of_a_kind = bool(given) or all(term.kind != "noun" for term in stated)
+    narrowed = only.role in VERBS or any(term.kind != "brand" for term in given)
+    of_a_kind = narrowed or all(term.kind != "noun" for term in stated)
     rows = narrow(common(given, mention.scope), [shelf.family(named) * of_a_kind, *asked])
     catalogued = clause.find(Part.FOUND, Part.IS) or any(p.key == "existe" for p in clause.pieces)
     stocked = reading.sentence(clause.sentence).find(Part.IN_STOCK, Part.STOCK) or not catalogued
@@ -139,25 +142,27 @@ def _check_only(reading: DraftReading, mention: Naming, only: Atom) -> None:
 
 
 def _check_likeness(reading: DraftReading, mention: Naming, cue: Atom) -> None:
-    """Hold "o mesmo preço" and "da mesma cor" to all the rows that the draft names."""
-    shelf, labels = reading.shelf, mention.clause_of(cue).all(Part.LABEL)
-    so_far = (m for m in reading.mentions if m.first.sentence <= mention.first.sentence)
+    """Hold "o mesmo preço" and "diferem na cor" to all the rows that the draft names."""
+    shelf, differ = reading.shelf, cue.role is Part.DIFFERS
+    labels = (mention if differ else mention.clause_of(cue)).all(Part.LABEL)
+    so_far = (m for m in reading.mentions if differ or m.first.sentence <= mention.first.sentence)
     rows = union(m.rows for m in so_far if m.terms and not m.heads)
     rows |= reading.question.subject * (rows.bit_count() < 2)
+    labels = [replace(p, key="tamanho") if p.key.startswith(_MEASURES) else p for p in labels]
     aspects = [{values_of(row, label) for row in shelf.each(rows)} for label in labels]
     if mention.find(Part.PRICE) or not aspects:
         aspects.append({tuple(map(str, shelf.prices(row))) for row in singly(rows)})
-    alike = all(len(values) == 1 and all(values) for values in aspects)
-    if not (alike and rows.bit_count() > 1 and shelf.complete):
+    holds = all((len(values) > 1) is differ and all(values) for values in aspects)
+    if not (holds and rows.bit_count() > 1 and shelf.complete):
         reading.reject(Fault.COMPARISON, cue)
 
 
 def check_extents(reading: DraftReading) -> None:
     for mention in reading.mentions:
-        for cue in mention.all(Part.SAME):
+        for cue in mention.all(Part.SAME, Part.DIFFERS):
             _check_likeness(reading, mention, cue)
-        for only in mention.all(Part.ONLY):
-            if not mention.clause_of(only).read("modest", only):
+        for only in mention.all(Part.ONLY, Part.HAVE, Part.FOUND):
+            if mention.clause_of(only).read("excludes", only):
                 _check_only(reading, mention, only)
         other = None if mention.asks else mention.find(Part.OTHER)
         if other and mention.clause_of(other).find(*VERBS):  # "temos outras cores"

@@ -13,7 +13,6 @@ from guardrails.grounding.reading import DraftReading
 from guardrails.grounding.shelf import EACH, MEASURED, WHOLE, brand_of, union
 from guardrails.grounding.vocabulary import TERMS, UNITS, Part, vocabulary
 from guardrails.verdict import Fault
-from index.results import Reason
 from units.registry import unit_named
 
 _MUCH, _PLENTY = ("bastante", "sobra", "bom"), 50  # and the least stock that they may be said of
@@ -33,13 +32,13 @@ def values_of(product: Product, label: Atom) -> tuple[str, ...]:
 def _check_count(reading: DraftReading, mention: Naming, piece: Atom) -> None:
     shelf, clause = reading.shelf, mention.clause_of(piece)
     count = Decimal(1) if piece.amount is None else piece.amount  # "a última"
-    if clause.before(piece).at(-1).role is Part.SHORT:
+    if clause.read("count", piece) == "lacking":
         count = reading.question.wanted - count  # "faltam 8"
     meant = mention.rows if mention.find(Part.MONEY) else reading.question.prefer(mention.rows)
     stocked = 0 if meant & ~shelf.stocked_at(count) else meant  # of every row that could be meant
     leads = clause is mention.first and not mention.same and not clause.find(Part.HAVE)
     several = common(clause.terms, mention.scope) if leads else mention.rows
-    if several.bit_count() > 1 and clause.read("counts rows", piece, stocked=stocked):
+    if several.bit_count() > 1 and clause.read("count", piece, stocked=stocked) == "rows":
         piece.role = Part.OPTION_COUNT
         return
     reading.require(mention, piece, 0 if shelf.evidence.hide_stock_counts else stocked, Fault.STOCK)
@@ -72,12 +71,6 @@ def _check_presence(reading: DraftReading, mention: Naming, piece: Atom) -> None
         reading.require(mention, piece, rows, Fault.STOCK)
 
 
-def _check_supply(reading: DraftReading, mention: Naming, piece: Atom) -> None:
-    covered = reading.shelf.covering(reading.question.wanted)
-    true_of = covered if piece.role is Part.ENOUGH else ~covered & ~reading.shelf.stock_unknown
-    reading.require(mention, piece, true_of if reading.question.wanted else 0, Fault.STOCK)
-
-
 def _check_label(reading: DraftReading, mention: Naming, label: Atom) -> None:
     """The value beside "voltagem" has to be the row's volts."""
     clause, kinds = mention.clause_of(label), vocabulary().labels[label.key]
@@ -97,17 +90,12 @@ def _check_label(reading: DraftReading, mention: Naming, label: Atom) -> None:
         fitting = (m.value == said.value or m.equals(said) for m in stated for said in figures)
         return any(fitting) if figures else bool(values_of(row, label))
 
-    claims = clause.mode is Mode.STATE and not (after.terms or clause.closer == ":")
+    open_ended = after.terms or clause.closer == ":" or mention.find(Part.DIFFERS)
+    claims = clause.mode is Mode.STATE and not open_ended
     if kinds == (Kind.BRAND,) and clause.read("names no maker", label):  # but a product line
         reading.require(mention, label, ~reading.shelf.where(brand_of), Fault.ATTRIBUTE)
     if kinds and Kind.BRAND not in kinds and (figures or claims):
         reading.require(mention, label, reading.shelf.where(fits), Fault.ATTRIBUTE)
-
-
-def _check_equivalent(reading: DraftReading, mention: Naming, piece: Atom) -> None:
-    near = (found for rows in reading.shelf.evidence.searches for found in rows.suggestions)
-    paired = [found.product for found in near if found.reason is Reason.EQUIVALENT]
-    reading.require(mention, piece, reading.shelf.where(paired.__contains__), Fault.ATTRIBUTE)
 
 
 def _check_unit(reading: DraftReading, mention: Naming, piece: Atom) -> None:
@@ -135,38 +123,36 @@ def _check_unit(reading: DraftReading, mention: Naming, piece: Atom) -> None:
         reading.require(mention, piece, true_of.get(needs, piece.rows), Fault.UNIT)
 
 
-_CHECKS = {
-    Part.STOCK_COUNT: _check_count,
-    Part.IN_STOCK: _check_presence,
-    Part.LABEL: _check_label,
-    Part.EQUIVALENT: _check_equivalent,
-    **dict.fromkeys((Part.SOLD_OUT, Part.STOCK_UNKNOWN, Part.NO_PRICE), _check_absence),
-    **dict.fromkeys((Part.ENOUGH, Part.SHORT), _check_supply),
-}
-
-
-def _check_guess(reading: DraftReading, mention: Naming, word: Atom) -> None:
+def _check_term(reading: DraftReading, mention: Naming, piece: Atom) -> None:
     """AC may be "aço" or "acetinado", so the word belongs to a row that writes more of it."""
-    guessed = reading.shelf.having(lambda row: stem(word.key) in row.guesses)
-    if mention.described & word.rows & ~guessed and not mention.rows & ~guessed:
-        reading.reject(Fault.ATTRIBUTE, word)
+    shelf = reading.shelf
+    guessed = shelf.having(lambda row: stem(piece.key) in row.guesses)
+    if mention.described & piece.rows & ~guessed and not mention.rows & ~guessed:
+        reading.reject(Fault.ATTRIBUTE, piece)
+    if sense := piece.role is Part.FIGURE and mention.read("figure", piece):
+        true_of = shelf.with_word(piece.key) if sense == "maker" else ~shelf.dual_voltage
+        reading.require(mention, piece, true_of, Fault.ATTRIBUTE)
 
 
 def check_facts(reading: DraftReading, mention: Naming) -> None:
-    for word in mention.all(Part.WORD):
-        _check_guess(reading, mention, word)
     chooses = mention.first.opener == "ou" and mention.sibling and mention.at(-1).kind != "voltage"
     if chooses and (mention.rows | reading.mentions[-2].rows).bit_count() == 1:
         reading.reject(Fault.ATTRIBUTE, mention.at(0))  # one row's 25 mm and 1/2" are no choice
     for piece in mention.pieces:
-        if piece.role in _CHECKS:
-            _CHECKS[piece.role](reading, mention, piece)
-        elif piece.role is Part.STOCK and piece.key.startswith(("rest", "sobr")):
-            _check_presence(reading, mention, piece)
-        elif piece.role is Part.FIGURE and mention.read("one voltage", piece):
-            reading.require(mention, piece, ~reading.shelf.dual_voltage, Fault.FIGURE)
-        elif piece.role is Part.FIGURE and mention.read("maker", piece):
-            reading.require(mention, piece, reading.shelf.with_word(piece.key), Fault.ATTRIBUTE)
+        match piece.role:
+            case Part.WORD | Part.FIGURE:
+                _check_term(reading, mention, piece)
+            case Part.STOCK_COUNT:
+                _check_count(reading, mention, piece)
+            case Part.LABEL:
+                _check_label(reading, mention, piece)
+            case Part.SOLD_OUT | Part.STOCK_UNKNOWN | Part.NO_PRICE:
+                _check_absence(reading, mention, piece)
+            case role if role is Part.IN_STOCK or piece.key.startswith(("rest", "sobr")):
+                _check_presence(reading, mention, piece)
+            case Part.ENOUGH | Part.SHORT | Part.EQUIVALENT:
+                kind = Fault.ATTRIBUTE if piece.role is Part.EQUIVALENT else Fault.STOCK
+                reading.require(mention, piece, piece.rows, kind)
         if piece.role in (*UNITS, Part.STOCK_COUNT, Part.FIGURE, Part.WORD):
             _check_unit(reading, mention, piece)
 

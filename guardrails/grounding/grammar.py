@@ -65,11 +65,13 @@ def _tags(role: Part, key: str, kind: str, unknown: bool, bare: bool, negated: b
         ":bare": bare,
         ":spelled": key.isalpha(),
         ":plural": key.endswith(("s", "am")),
-        ":centavos": key[-3:-2] == ",",
+        ":range": " a " in key,
+        ":fewer": key.startswith("a menos"),
+        ":missing": "falt" in key,
         ":negated": negated,
         ":with": key.endswith(" com"),
     }
-    groups = (name for name, members in GROUPS.items() if {role, key} & members)
+    groups = (name for name, members in GROUPS.items() if {role, key}.intersection(members))
     own = (role.name, *({re.sub(r"\W", "_", key)} & _named()), f":{kind}")
     return " ".join([*own, *groups, *(mark for mark, holds in marks.items() if holds)])
 

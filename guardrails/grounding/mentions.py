@@ -7,12 +7,12 @@ from guardrails.grounding.clauses import Clause, Mode
 from guardrails.grounding.grammar import Stretch
 from guardrails.grounding.pieces import Atom, common
 from guardrails.grounding.shelf import RowSet, union
-from guardrails.grounding.vocabulary import FACTS, OWN, RANKS, TERMS, UNITS, VERBS, Part
+from guardrails.grounding.vocabulary import FACTS, HELD, OWN, RANKS, TERMS, UNITS, VERBS, Part
 
 _ASKED_CLAIMS = (*FACTS, *TERMS, *RANKS, Part.QUANTITY, Part.OPTION_COUNT)
 _CLAIMS = (
     *_ASKED_CLAIMS, *OWN, *UNITS, Part.OTHER, Part.ORDINAL, Part.HAVE, Part.FOUND, Part.ONLY,
-    Part.ALL, Part.TOTAL, Part.DIFFERENCE, Part.ENOUGH, Part.SHORT, Part.EQUIVALENT, Part.SAME,
+    Part.ALL, Part.DIFFERENCE, *HELD, Part.SAME, Part.DIFFERS,
 )  # fmt: skip
 _FRAMING = (Part.MONEY, Part.STOCK_COUNT, Part.IN_STOCK, Part.SOLD_OUT)
 _SINGULAR = ("o", "a", "do", "da", "no", "na", "um", "uma")
@@ -130,7 +130,8 @@ def _breaks_off(last: Naming, clause: Clause) -> bool:
     if last.last.sentence != clause.sentence or last.first.mode is not clause.mode:
         return True
     counts = last.find(Part.ALL, Part.OPTION_COUNT) and clause.terms
-    explains = clause.opener == ":" and (counts or (last.find(Part.MONEY) and not last.terms))
+    itemises = last.find(Part.MONEY) and not last.terms and clause.read("itemises")
+    explains = itemises or (clause.opener == ":" and counts)
     sums = clause.find(Part.TOTAL, Part.DIFFERENCE) and last.find(Part.MONEY)
     of_all = clause.find(Part.ALL) and last.find(*TERMS, Part.OPTION_COUNT)
     return bool(explains or of_all or (sums and not last.find(Part.QUANTITY)))

@@ -19,6 +19,7 @@ class Till:
         self._reading, self._shelf, self._question = reading, reading.shelf, reading.question
         self._sums: list[tuple[Naming, Atom]] = []  # their lines may be yet to come
         self._differences: list[tuple[Naming, Atom, Part]] = []
+        self._lots: dict[RowSet, Decimal] = {}  # what each line came to
 
     def check(self, mention: Naming) -> None:
         totalled = False
@@ -44,7 +45,7 @@ class Till:
             elif sort in ("lowest", "highest"):
                 self._check_bound(mention, amount, low=sort == "lowest")
             elif sort != "each" and self._is_line(mention, amount, summed=sort == "sum"):
-                totalled = True
+                self._lots[mention.rows], totalled = amount.amount or _ONE, True
             elif sort == "sum" or (not sort and (counted or not amount.rows)):
                 self._sums.append((mention, amount))
                 totalled = True
@@ -101,12 +102,13 @@ class Till:
         """With no total beside it, a quantity may only repeat the order or the stock."""
         if mention.before(count).at(-1).role is Part.SHORT:  # "não dá os 5"
             return count.amount == self._question.wanted and not totalled
-        if totalled or count.amount == 1:
+        if totalled or count.amount == 1 or any(p.kind == "lot" for p in mention.pieces):
             alone = count.amount == mention.all(Part.QUANTITY)[0].amount
             return alone and bool(mention.rows & self._countable(mention))
         amount = mention.find(Part.MONEY)
         at_each = amount and mention.before(amount).at(-1).key == "a"
-        if amount and not (at_each or mention.after(amount).find(*UNITS)):
+        compared = any(amount is gap for _, gap, _ in self._differences)
+        if amount and not (compared or at_each or mention.after(amount).find(*UNITS)):
             return False
         stocked = any(row.stock == count.amount for row in self._shelf.each(mention.rows))
         return (stocked or self._question.counts(count.amount)) and not mention.find(Part.TIMES)
@@ -158,6 +160,10 @@ class Till:
         sets = ({*shelf.prices(rows), *guessed} for rows in groups if rows)
         pair = sorted(next((prices for prices in sets if len(prices) > 1), ()))
         own = shelf.prices(question.prefer(mention.rows))
+        if self._lots:  # "duas de 15 m" against "uma de 30 m"
+            costs = {m.rows: a.amount or _ONE for m in named for a in m.all(Part.MONEY) if a.rows}
+            costs |= self._lots
+            pair, own = sorted(costs.values()), [costs[r] for r in costs if r & mention.rows]
         ends = {Part.CHEAPEST: pair[:1], Part.DEAREST: pair[1:]}.get(cue, pair)
         if len(pair) != 2 or pair[1] - pair[0] != amount.amount or set(ends).isdisjoint(own):
             self._reading.reject(Fault.COMPARISON, amount)

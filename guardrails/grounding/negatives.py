@@ -61,6 +61,8 @@ def check_denial(reading: DraftReading, clause: Clause, subject: RowSet, cue: At
         return False
     of_one = question.about_a_feature or question.read("states")  # "ela é lavável?" "não tem"
     feature = of_one and (none or cue.key == "nao tem")
+    if feature and not clause.terms and _answers_no(reading):
+        return False
     service = cue.role is Part.LACK and question.find(Part.PROMISE) and not clause.terms
     seen = shelf.evidence.searches and (shelf.complete or clause.find(Part.SAID))
     if rows or feature or service or not seen or _denies_the_unstated(reading, clause):
@@ -120,7 +122,8 @@ def _answers_no(reading: DraftReading) -> bool:
     if question.find(*SUBJECTS, Part.NEVER, Part.SOLD_OUT):
         return False
     asks_for_one = question.find(Part.HAVE, Part.IN_STOCK) and not question.about_a_feature
-    lacking = asks_for_one and shelf.complete and not rows & ~shelf.sold_out
+    lacking = asks_for_one and shelf.complete and not rows & shelf.covering(question.wanted)
+    lacking = lacking and not rows & shelf.stock_unknown
     first = common(question.terms[:1], shelf.everything)  # "não, ela é sem cabo"
     without = (p for p in reading.pieces if p.negated and p.rows & first and question.said(p))
     return bool(lacking or question.refuted() or any(without))

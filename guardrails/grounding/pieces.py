@@ -87,7 +87,7 @@ def common(terms: Iterable[Atom], rows: RowSet) -> RowSet:
 
 def _is_a_size(text: str, shelf: ShownRows) -> bool:
     """Whether the "2,44" that opens the text has a unit, or is some row's figure."""
-    figure = tokenize(text.replace(" a ", "|"))[0]
+    figure = tokenize(re.sub(r" a (?!\d)", "|", text))[0]
     if not isinstance(figure, Measure) or figure.unit or figure.place:
         return True
     return bool(shelf.having(lambda row: row.has_measure(figure)))
@@ -195,7 +195,7 @@ def _absorb(last: Atom, piece: Atom, after: Atom, shelf: ShownRows) -> bool:
     elif piece.key == "a" and last.role is Part.FIGURE and last.amount is not None:
         amperes = last.measures[0].in_unit(unit_named("A"))
         rated = shelf.having(lambda row: Dimension.CURRENT in map(dimension_of, row.measures))
-        if not rated or after.role is Part.MONEY:
+        if not rated or after.role is Part.MONEY or after.key in ("mais", "menos"):
             return False
         last.measures, last.amount = (amperes,), None
     elif set(roles) == set(_SCANNED) or (roles[0] is roles[1] is Part.WORD and hyphened):
@@ -281,17 +281,13 @@ def _weigh(term: Atom, before: Atom | None, shelf: ShownRows) -> None:
             term.role = Part.TOPIC
 
 
-def _ends_a_difference(read: list[Atom], scanned: list[Atom], at: int) -> bool:
-    """Tell "R$ 9 a mais" from "R$ 9, a mais barata"."""
-    following = [piece.key for piece in _phrase_at(scanned, at + 1)]
-    return following == ["mais"] and bool(read) and read[-1].role is Part.MONEY
-
-
-def _adds_up(read: list[Atom], following: list[Atom]) -> bool:
+def _adds_up(read: list[Atom], rest: list[Atom], shelf: ShownRows) -> bool:
     """Whether this is the "mais" of "R$ 9 mais R$ 2" or "a luva (R$ 9) mais a curva"."""
     priced = any(piece.role is Part.MONEY or piece.rows for piece in read[-2:])
-    priced = priced and any(piece.role is Part.MONEY for piece in following)
-    return priced and bool(following[0].amount or following[0].key in ("o", "a", "um", "uma"))
+    word = rest[0].key if priced and any(piece.role is Part.MONEY for piece in rest) else ""
+    return word in ("o", "a", "um", "uma") or bool(
+        word and (rest[0].amount or shelf.with_noun(word))
+    )
 
 
 def read_pieces(text: Plain, shelf: ShownRows) -> list[Atom]:
@@ -300,12 +296,12 @@ def read_pieces(text: Plain, shelf: ShownRows) -> list[Atom]:
         piece, phrase = scanned[at], _phrase_at(scanned, at)
         key = " ".join(word.key for word in phrase)
         role = vocabulary().role_of(key)
-        if key == "a" and _ends_a_difference(pieces, scanned, at):
-            phrase, key, role = scanned[at : at + 2], "a mais", Part.DEAREST
-        if key == "mais" and _adds_up(pieces, scanned[at + 1 :]):
+        if key == "mais" and [p.role for p in pieces[-2:]] == [Part.MONEY, Part.ARTICLE]:
+            key, role = f"{pieces.pop().key} mais", Part.DEAREST  # "a mais barata" is a phrase
+        elif key == "mais" and _adds_up(pieces, scanned[at + 1 :], shelf):
             key, role = "+", Part.AND
         # A row's own word wins, as in "registro de pressão", unless it labels a value.
-        governed = pieces and pieces[-1].key in ("de", "com", "sem", "para", "pra")
+        governed = pieces and pieces[-1].key in ("de", "com", "sem", "para", "pra", "alta", "baixa")
         labels = role is Part.LABEL and not (governed or shelf.with_noun(key))
         if role and not (role in _YIELDING and not labels and shelf.with_word(key)):
             piece = Atom(role, key, piece.start, phrase[-1].end)

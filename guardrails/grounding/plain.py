@@ -52,16 +52,6 @@ def _seen_as(character: str) -> str:
     return UNREADABLE if foreign and not character.isascii() else lower
 
 
-def _append_gap(seen: list[str], origins: list[int], gap: str, position: int) -> None:
-    """Keep one character for a run of white space: a space, a line or a paragraph."""
-    if seen and seen[-1] in (" ", LINE, PARAGRAPH):
-        if gap == LINE:
-            seen[-1] = LINE if seen[-1] == " " else PARAGRAPH
-    elif seen:
-        seen.append(gap)
-        origins.append(position)
-
-
 def _characters(draft: str, position: int, seen: list[str]) -> str:
     character = draft[position]
     following = draft[position + 1 : position + 2]
@@ -85,11 +75,11 @@ def plain(draft: str) -> Plain:
     origins: list[int] = []
     for position in range(len(draft)):
         for character in _characters(draft, position, seen):
-            if character in (" ", LINE):
-                _append_gap(seen, origins, character, position)
-            else:
+            if character not in (" ", LINE) or (seen and seen[-1] not in (" ", LINE, PARAGRAPH)):
                 seen.append(character)
                 origins.append(position)
+            elif seen and character == LINE:  # one character stands for a run of white space
+                seen[-1] = LINE if seen[-1] == " " else PARAGRAPH
     accented = "".join(seen)
     return Plain(accented, fold(accented), origins)
 

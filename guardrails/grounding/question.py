@@ -10,8 +10,9 @@ from guardrails.grounding.grammar import Stretch
 from guardrails.grounding.pieces import Atom, common, read_pieces
 from guardrails.grounding.plain import plain
 from guardrails.grounding.shelf import RowSet, ShownRows, brand_of, narrow, union
-from guardrails.grounding.traits import states
+from guardrails.grounding.traits import states, traits_of
 from guardrails.grounding.vocabulary import RANKS, SUBJECTS, VERBS, Part
+from units.registry import unit_named
 
 _LONGEST = 2000  # characters
 _ROOT = 5  # letters that two forms of a word share: "ilumina" and "iluminação"
@@ -47,11 +48,11 @@ class CustomerWords(Stretch):
         self.wanted = max((p.amount or Decimal(0) for p in counts), default=Decimal(0))
         self.seeks_advice = bool(_ADVICE.search(self._text) or self.read("wants a fit"))
         starts = [clause.at(0).start for clause in self._clauses if clause.joined]
+        starts += [count.start for count in counts]
         brands = [term for term in self.terms if term.kind == "brand" and term.rows]
         self._asked = self._things(self.described, starts + [term.start for term in brands[1:]])
         self.things = [rows for _, rows in self._asked]
         self.subject = union(self.things) or shelf.everything
-        starts += [count.start for count in counts]
         lines = self._things(self.all(*_DESCRIBING, Part.QUANTITY), starts)
         # Each line of an order, with the rows that its words fit best. "A e 2 B" has one A.
         amounts = {count: count.amount for count in counts if count.amount}
@@ -73,12 +74,28 @@ class CustomerWords(Stretch):
             unitless = shelf.having(lambda row: all(m.unit is None for m in row.measures))
             fitting = shelf.having(lambda row: row.has_chain(bare))
             term.rows = fitting if term.kind == "voltage" else fitting & unitless
+        if not term.rows and term.measures[0].unit is unit_named("mm"):  # "fio de 6 mm"
+            term.rows = shelf.having(
+                lambda row: row.has_measure(bare[0].in_unit(unit_named("mm²")))
+            )
         if term.amount is None:
+            self._read_as_quantity(term, clause)
             return
         near = any(p / 2 < term.amount < p * 2 for p in shelf.prices(shelf.everything))
         counted, apart = self.find(Part.QUANTITY), not term.rows & clause.after(term).at(0).rows
         role = clause.read("asked number", term, near=near, counted=counted, apart=apart)
         term.role = Part[role] if role else term.role
+
+    def _read_as_quantity(self, term: Atom, clause: Stretch) -> None:
+        """With tubes of 6 m, "18 m de tubo" asks for three."""
+        shelf, asked = self._shelf, term.measures[0]
+        rows = narrow(shelf.everything, (other.rows for other in clause.after(term).terms))
+        if asked.unit and not rows & term.rows and clause.read("asks by measure", term):
+            sizes = {traits_of(row).size_in(asked.unit) for row in shelf.each(rows)}
+            by_measure = not rows & ~shelf.counted_by(asked.unit.symbol)
+            count = asked.value / (by_measure or (len(sizes) == 1 and sizes.pop()) or -1)
+            if count > 0 and count.denominator == 1:
+                term.role, term.kind, term.amount = Part.QUANTITY, "lot", Decimal(int(count))
 
     def _things(self, pieces: list[Atom], starts: list[int]) -> list[_Thing]:
         """Split at `starts`. What is said first of a thing outranks the premise that follows."""
@@ -176,12 +193,16 @@ class CustomerWords(Stretch):
             start = have.start if follows and not self.about_a_feature else 0
         things = [0 if self._cut_short else self._shelf.everything]
         for clause in clauses:
+            doubt = clause.read("unprovable")
             idle = _NEUTRAL + _BESIDE_HAVING * having_only  # "tem 10 peças? qual o mais barato?"
+            idle += (Part.ALL,) * (doubt == "of each")
             pieces = [p for p in clause.pieces if p.start >= start and p.role not in idle]
             if clause.joined and pieces and not things[-1] & pieces[0].rows and having_only:
                 named = pieces[0].kind == "noun"
                 things.append(self._shelf.everything if named else self._shelf.family(things[-1]))
-            things[-1] = 0 if clause.read("unprovable") else common(pieces, things[-1])
+            rows, verb = common(pieces, things[-1]), clause.find(Part.IS)
+            each = verb and self._shelf.complete and common(clause.before(verb).terms, things[-1])
+            things[-1] = rows if not doubt or (doubt == "of each" and rows == each) else 0
         return things
 
     def on_offer(self) -> RowSet:

@@ -8,7 +8,7 @@ from guardrails.grounding.pieces import Atom, read_pieces
 from guardrails.grounding.plain import plain
 from guardrails.grounding.question import CustomerWords
 from guardrails.grounding.shelf import RowSet, ShownRows
-from guardrails.verdict import REASONS, Fault, Violation
+from guardrails.verdict import Fault, Violation
 
 
 class DraftReading:
@@ -28,7 +28,7 @@ class DraftReading:
     def reject(self, kind: Fault, piece: Atom) -> None:
         """Record the first fault of a span, in the draft's own characters."""
         start, end = self._plain.origins[piece.start], self._plain.origins[piece.end - 1] + 1
-        found = Violation(kind, self._draft[start:end], REASONS[kind], start, end)
+        found = Violation(kind, self._draft[start:end], kind.reason, start, end)
         self.violations.setdefault(start, found)
 
     def require(self, mention: Naming, piece: Atom, true_of: RowSet, kind: Fault) -> None:

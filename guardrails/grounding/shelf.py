@@ -81,9 +81,9 @@ class ShownRows:
         return [row.listed_price for row in self.each(rows & ~self.unpriced) if row.listed_price]
 
     def priced_at(self, amount: Decimal | None, quantity: Decimal = Decimal(1)) -> RowSet:
-        totals = ((row.price or 0) * quantity for row in self.products)
-        fitting = (amount in (total, to_centavos(total)) for total in totals)
-        return sum(fits << place for place, fits in enumerate(fitting)) & ~self.unpriced
+        exact = self.where(lambda row: amount == (row.price or 0) * quantity)
+        rounded = self.where(lambda row: amount == to_centavos((row.price or 0) * quantity))
+        return (exact | rounded) & ~self.unpriced
 
     def stocked_at(self, count: Decimal | None) -> RowSet:
         return self.where(lambda row: row.stock == count)
@@ -145,12 +145,8 @@ class ShownRows:
 
     def family(self, rows: RowSet, same_brand: bool = False) -> RowSet:
         """Return the rows of the same product as these."""
-
-        def line(product: Product) -> tuple[str, str]:
-            return product.noun, brand_of(product) if same_brand else ""
-
-        lines = set(map(line, self.each(rows)))
-        return self.where(lambda product: line(product) in lines)
+        lines = [(row.noun, brand_of(row) * same_brand) for row in self.each(rows)]
+        return self.where(lambda row: (row.noun, brand_of(row) * same_brand) in lines)
 
 
 def brand_of(product: Product) -> str:

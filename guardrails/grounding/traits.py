@@ -11,7 +11,7 @@ from catalog.lexicon import BRANDS, FIRST_WORD, NOUNS, sense, stem, stem_set
 from catalog.product import Kind, Product
 from catalog.tables import read_table
 from catalog.varieties import CONTRASTS
-from units.registry import Dimension, unit_named
+from units.registry import Dimension, Unit, unit_named
 from units.scanner import tokenize
 from units.text import fold
 from units.tokens import Measure, Token, Word
@@ -78,6 +78,12 @@ class Traits:
 
     def has_measure(self, said: Measure) -> bool:
         return any(states(mine, said) for mine in self.measures)
+
+    def size_in(self, unit: Unit) -> Fraction:
+        """How much one holds or runs to; zero for a bore or a thickness, which do not add up."""
+        alike = (m for m in self.measures if m.unit and m.unit.dimension is unit.dimension)
+        sizes = [m.amount for m in alike if m.unit != unit_named("mm") and not m.upper]
+        return max(sizes, default=Fraction(0)) / unit.factor
 
     def has_chain(self, chain: Sequence[Measure]) -> bool:
         """14x19x39 must keep the order of the row's own chain."""
@@ -198,15 +204,7 @@ def traits_of(product: Product) -> Traits:
     of_parts = {n for n, word in counted if qualities.isdisjoint((word, *sense(word).possible))}
     packs = {found.measure.value for found in product.stated(Kind.PACK_COUNT) if found.measure}
     # A price inside a name is text, and never the product's price.
-    stated = [m for m in measures if dimension_of(m) is not Dimension.MONEY]
-    return Traits(
-        product.noun,
-        frozenset(words - without),
-        frozenset(without),
-        frozenset(related),
-        frozenset(counted),
-        frozenset(packs - of_parts),
-        frozenset(guesses - written),
-        tuple(stated),
-        tuple(chains),
-    )
+    stated = tuple(m for m in measures if dimension_of(m) is not Dimension.MONEY)
+    worded = frozenset(words - without), frozenset(without), frozenset(related), frozenset(counted)
+    doubted = frozenset(guesses - written)
+    return Traits(product.noun, *worded, frozenset(packs - of_parts), doubted, stated, (*chains,))

@@ -1,26 +1,25 @@
 """The closed list of wording, and the part that each entry plays in a claim."""
 
 import re
-import tomllib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from enum import IntEnum
 from functools import cache
 from typing import NamedTuple
 
 from catalog.product import Kind
-from catalog.tables import DATA
+from catalog.tables import read_table
 from units.text import fold
 
 # The first line is read off the draft: a WORD is outside the vocabulary, a NAME is a product's
 # whole name or code, SAID the searched words in quotes, and SOLD_BY the ERP's unit.
-# data/check/roles.toml words and explains the rest.
+# data/check/roles.tsv words and explains the rest.
 Part = IntEnum(
     "Part",
     """WORD FIGURE NAME SAID MONEY SOLD_BY STOCK_COUNT OPTION_COUNT QUANTITY BREAK BULLET
     FILLER RECORD NOW ALSO TALK INFORMATION CUSTOMER NEVER
     ARTICLE OF BUYING WITH WITHOUT AND BUT THAT IT THESE ALL OTHER OPTIONS ORDINAL IS COSTS
     HAVE FOUND IN_STOCK SOLD_OUT STOCK_UNKNOWN NO_PRICE ENOUGH SHORT STOCK PRICE EACH UNIT LABEL
-    TIMES TOTAL DIFFERENCE SAME CHEAPEST DEAREST SMALLEST LARGEST ONLY EQUIVALENT
+    TIMES TOTAL DIFFERENCE DIFFERS SAME CHEAPEST DEAREST SMALLEST LARGEST ONLY EQUIVALENT
     YES SOFT_YES NOT NONE NOT_FOUND LACK SILENT OFFER WH ABOUT PERSON TOPIC PERFORMS PROMISE""",
 )
 
@@ -35,24 +34,15 @@ SUBJECTS = (Part.TOPIC, Part.PERFORMS, Part.PROMISE)  # that no row speaks of
 DENIALS = (Part.NOT_FOUND, Part.LACK)
 UNITS = (Part.EACH, Part.SOLD_BY, Part.UNIT)
 OWN = (Part.LABEL, Part.PRICE, Part.STOCK, Part.UNIT)  # aspects that a row may state
+_COUNTS = (Part.QUANTITY, Part.OPTION_COUNT, Part.TOTAL, Part.ENOUGH, Part.SHORT)
+# Each of these has a rule that holds it to the rows, wherever a clause states or asks.
+HELD = (*FACTS, *_COUNTS, Part.NAME, Part.EQUIVALENT)
 
 # The names that grammar.tsv has for several roles or words at once.
-GROUPS: dict[str, set[Part | str]] = {
-    "TERM": {*TERMS},
-    "STATING": {*STATING},
-    "VERB": {*VERBS},
-    "FACT": {*FACTS},
-    "RANK": {*RANKS},
-    "SUBJECT": {*SUBJECTS},
-    "DENIAL": {*DENIALS},
-    "COUNTER": {*UNITS},
-    "OWN": {*OWN},
-    "ASPECT": {*OWN, *SUBJECTS},
-    # Each of these has a rule that holds it to the rows, wherever a clause states or asks.
-    "HELD": {
-        *(*FACTS, Part.NAME, Part.QUANTITY, Part.OPTION_COUNT, Part.TOTAL),
-        *(Part.ENOUGH, Part.SHORT, Part.EQUIVALENT),
-    },
+GROUPS: dict[str, Iterable[Part | str]] = {
+    **{"TERM": TERMS, "STATING": STATING, "VERB": VERBS, "FACT": FACTS, "RANK": RANKS},
+    **{"SUBJECT": SUBJECTS, "DENIAL": DENIALS, "COUNTER": UNITS, "OWN": OWN, "HELD": HELD},
+    "ASPECT": (*OWN, *SUBJECTS),
     "CHAT": {Part.TALK, Part.INFORMATION},
     # "Não dá pra" admits ignorance only before a verb of saying; otherwise it forbids.
     "CANNOT": {
@@ -91,21 +81,13 @@ def _expand(pattern: str) -> Iterator[str]:
         yield " ".join(map(key_of, pattern.split()))
 
 
-def _phrases(listing: str) -> list[str]:
-    patterns = re.split(r",|\n", listing.replace("@", "(o|a|os|as)"))
-    return [phrase for pattern in patterns for phrase in _expand(pattern)]
-
-
 @cache
 def vocabulary() -> Vocabulary:
-    listings = tomllib.loads((DATA / "check/roles.toml").read_text(encoding="utf-8"))
-    labels = {
-        phrase: tuple(map(Kind, kinds.split()))
-        for listing, kinds in listings.pop("labels").items()
-        for phrase in _phrases(listing)
-    }
-    roles = dict.fromkeys(labels, Part.LABEL)
-    for name, listing in listings.items():
-        roles |= dict.fromkeys(_phrases(listing), Part[name.upper()])
+    roles, labels = dict[str, Part](), dict[str, tuple[Kind, ...]]()
+    for name, entries, kinds in read_table("check/roles.tsv", 3):
+        patterns = entries.replace("@", "(o|a|os|as)").split(",")
+        phrases = [phrase for pattern in patterns for phrase in _expand(pattern)]
+        roles |= dict.fromkeys(phrases, Part[name.upper()])
+        labels |= dict.fromkeys(phrases * (name == "label"), tuple(map(Kind, kinds.split())))
     beginnings = {phrase[: gap.start()] for phrase in roles for gap in re.finditer(" ", phrase)}
     return Vocabulary(roles, frozenset(beginnings), frozenset(" ".join(roles).split()), labels)

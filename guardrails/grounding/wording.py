@@ -1,18 +1,36 @@
 """The closed world itself: every word and figure of a clause has to be accounted for."""
 
 from decimal import Decimal
+from fractions import Fraction
 from itertools import pairwise
 
 from catalog.lexicon import KNOWN_STEMS, stem
 from guardrails.grounding.clauses import Clause, Mode
 from guardrails.grounding.grammar import NOTHING, Stretch
-from guardrails.grounding.pieces import Atom
 from guardrails.grounding.reading import DraftReading
-from guardrails.grounding.vocabulary import RANKS, Part
+from guardrails.grounding.shelf import EACH, WHOLE, RowSet
+from guardrails.grounding.vocabulary import RANKS, SUBJECTS, Part
 from guardrails.verdict import Fault
+from index.results import Reason
+from units.registry import Dimension
+from units.tokens import Measure
 
+_ADDITIVE = (Dimension.LENGTH, Dimension.AREA, Dimension.VOLUME, Dimension.MASS)
 _STOCKING = (Part.HAVE, Part.STOCK, Part.IN_STOCK)
+_PLACED = (Part.WORD, *SUBJECTS, Part.TALK, Part.YES, Part.SOFT_YES)
 _PLAIN = ("o", "a", "os", "as", "de", "do", "da", "por", "em")  # common, and never at fault
+
+
+def _adding_up(reading: DraftReading, clause: Clause, total: Measure) -> RowSet:
+    """Return the rows of which the clause's quantity, or the one ordered, makes this measure."""
+    shelf, unit, wanted = reading.shelf, total.unit, reading.question.wanted
+    count = Fraction((clause.find(Part.QUANTITY) or NOTHING).amount or wanted)
+    counted = any(piece.amount == count for piece in reading.sentence(clause.sentence).pieces)
+    if not (unit and unit.dimension in _ADDITIVE and (counted or clause.find(Part.TOTAL))):
+        return 0
+    rows = shelf.having(lambda row: row.size_in(unit) * count == total.value)
+    loads = shelf.counted_by(EACH) * (unit.dimension is Dimension.MASS)  # a ladder's 120 kg
+    return rows & shelf.counted_by(WHOLE) & ~shelf.packs & ~loads
 
 
 def _weigh_in_place(reading: DraftReading, clause: Clause) -> None:
@@ -26,8 +44,17 @@ def _weigh_in_place(reading: DraftReading, clause: Clause) -> None:
         elif piece.role in (Part.IN_STOCK, Part.SOLD_OUT):
             piece.kind = "stock"
             piece.rows = shelf.in_stock if piece.role is Part.IN_STOCK else shelf.sold_out
+        elif piece.role in (Part.ENOUGH, Part.SHORT) and (wanted := reading.question.wanted):
+            covered = shelf.covering(wanted)
+            piece.rows = covered if piece.role is Part.ENOUGH else ~covered & ~shelf.stock_unknown
+        elif piece.role is Part.EQUIVALENT:
+            near = [found for rows in shelf.evidence.searches for found in rows.suggestions]
+            paired = [found.product for found in near if found.reason is Reason.EQUIVALENT]
+            piece.rows = shelf.where(paired.__contains__)
         elif piece.key == "ate" and after.measures and clause.mode is Mode.STATE:
             after.rows &= shelf.with_word(f"ate{after.measures[0].text}")  # the row's own limit
+        elif piece.role is Part.FIGURE and not piece.amount and clause.read("adds up", piece):
+            piece.kind, piece.rows = "lot", _adding_up(reading, clause, piece.measures[-1])
         elif piece.role is Part.FIGURE and piece.amount:
             piece.rows &= shelf.putting(piece.amount, after.key) | ~shelf.putting(None, after.key)
             if clause.read("counts", piece):
@@ -61,9 +88,10 @@ def _type_numbers(reading: DraftReading, clause: Clause) -> None:
             piece,
             asked=question.counts(piece.amount),
             wanted=question.wanted == piece.amount,
+            measured=any(p.kind == "lot" for p in question.pieces),
             price=reading.shelf.priced_at(piece.amount) and not question.read("asks a figure"),
             held=piece.amount in (row.stock for row in reading.shelf.products),
-            stocking=earlier.find(*_STOCKING) or question.find(*_STOCKING[1:]),
+            of_stock=earlier.find(*_STOCKING) or question.find(*_STOCKING[1:]),
             stock=earlier.at(-2).role in (Part.STOCK, Part.IN_STOCK),
         )
         piece.role, word = Part[role or "FIGURE"], after.at(0)
@@ -71,23 +99,19 @@ def _type_numbers(reading: DraftReading, clause: Clause) -> None:
             word.role, word.rows = Part.SOLD_BY, reading.shelf.counted_by(word.key)  # "10 sacos"
 
 
-def _is_open(reading: DraftReading, clause: Clause, piece: Atom) -> bool:
-    """The customer's words may be repeated to ask, to deny, or to say that the record is silent."""
-    if clause.mode is Mode.STATE or piece.role not in (Part.WORD, Part.FIGURE, Part.MONEY):
-        return False
-    said, trade = reading.question.said(piece), not piece.rows and stem(piece.key) in KNOWN_STEMS
-    return bool(clause.read("open", piece, said=said, trade=trade))
-
-
 def check_wording(reading: DraftReading, clause: Clause) -> None:
     """Reject what nothing accounts for, and set aside what is only wondered about."""
-    for word in clause.all(Part.WORD, Part.TOPIC):
-        if not word.rows and clause.read("introduces value", word):
-            word.role = Part.OF
+    for word in clause.pieces + clause.asides:
+        if word.role in _PLACED and not word.rows:
+            word.role = Part[clause.read("role", word) or word.role.name]
+    clause.pieces = [piece for piece in clause.pieces if piece.role is not Part.FILLER]
     if clause.mode in (Mode.STATE, Mode.ASK):
         _type_numbers(reading, clause)
     _weigh_in_place(reading, clause)
-    wondered = [piece for piece in clause.pieces if _is_open(reading, clause, piece)]
+    wondered = []  # the customer's words may be repeated to ask, to deny or to admit ignorance
+    for word in clause.all(Part.WORD, Part.FIGURE, Part.MONEY) * (clause.mode is not Mode.STATE):
+        said, trade = reading.question.said(word), not word.rows and stem(word.key) in KNOWN_STEMS
+        wondered += [word] if clause.read("open", word, said=said, trade=trade) else []
     for piece in clause.pieces + clause.asides:
         settled = piece in wondered or piece.key in _PLAIN or (piece.rows and piece in clause.terms)
         if not settled and (fault := clause.read("fault", piece)):
