@@ -25,24 +25,6 @@ def with_next_articles(line: Cut) -> Cut:
     return line.recut([part for run in line.runs for part in _without_next_article(run, line)])
 
 
-def with_next_count(line: Cut) -> Cut:
-    """In "cimento um metro e meio de areia" the measure counts the goods that it leads to."""
-    for name, other in pairwise(line.runs):
-        if (name.label, other.label) != (GOODS, GOODS) or line.between(name, other) != ["de"]:
-            continue
-        counters = [at for at in range(name.first + 2, name.after) if "counter" in line.kinds[at]]
-        figure = line.pieces[counters[-1] - 1] if counters else None
-        is_count = figure and (figure.is_figure or figure.text in ("um", "uma", "meio"))
-        if is_count and line.has(COUNT) and line.kinds[other.first].endswith("noun"):
-            at = counters[-1]
-            if line.pieces[at - 2].text not in _LINKS and not line.pieces[at - 1].goes_on:
-                half = [Run(COUNT, at + 1, name.after)] * (at + 1 < name.after)
-                parts = [Run(COUNT, at - 1, at), Run(Tag.COUNTER, at, at + 1), *half]
-                others = [run for run in line.runs if run != name]
-                return line.recut([*others, name._replace(after=at - 1), *parts])
-    return line
-
-
 def _without_next_article(run: Run, line: Cut) -> Iterator[Run]:
     """In "tampão de cem e um durepox" the "um" counts the next product."""
     first = run.first

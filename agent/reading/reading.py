@@ -10,8 +10,10 @@ from agent.reading.labels import Intent, Span, Tag
 from agent.reading.mentions import Mention, group
 
 UNSURE = 0.5
+_FAIR_PART = 0.15
 
 _DENIES = re.compile(r"\bnao(?: (?:eh|sao|era|eram|quero|preciso|de|o|a))*$|\bd[oa]s$")
+_REFUSED = re.compile(r" (?:n[aã]o (?:entra|cabe|serve|d[aá])|(?:é|eh) (?:pouco|pequen|grande))")
 
 
 class Scored(NamedTuple):
@@ -40,6 +42,12 @@ class Reading:
     def confidence(self) -> float:
         return self.scores[0].confidence
 
+    @property
+    def rival(self) -> Intent | None:
+        """The next likeliest intent, where it has a fair part of the first one's confidence."""
+        near = (s for s in self.scores[1:2] if s.confidence > self.confidence * _FAIR_PART)
+        return next((score.intent for score in near), None)
+
     def tagged(self, *tags: Tag) -> list[Span]:
         return [span for span in self.spans if span.tag in tags]
 
@@ -52,7 +60,8 @@ class Reading:
         return [each for each in self.figures if not self.denies(each)]
 
     def denies(self, span: Span) -> bool:
-        return bool(_DENIES.search(" ".join(self.before(span))))
+        is_refused = _REFUSED.match(self.text, span.end)
+        return bool(is_refused or _DENIES.search(" ".join(self.before(span))))
 
     def meaning(self, intent: Intent, confidence: float = 1) -> "Reading":
         return (
@@ -64,6 +73,10 @@ class Reading:
         if ordered == self.spans:
             return self
         return replace(self, spans=ordered, mentions=tuple(group(ordered, self.text)))
+
+    def retagged(self, span: Span, tag: Tag) -> "Reading":
+        """Return the reading with this span, or these untagged words, under the tag."""
+        return self.with_spans([*(s for s in self.spans if s != span), span._replace(tag=tag)])
 
     def as_json(self) -> dict[str, object]:
         return {

@@ -11,7 +11,6 @@ from agent.reading.parting import (
     parted,
     with_last_quantities,
     with_next_articles,
-    with_next_count,
     with_shared_quantity,
 )
 from agent.reading.pieces import CODE, MARK, UNIT, WORD, Bit
@@ -66,7 +65,7 @@ def repaired(line: Cut, lexicon: ShopLexicon, *, in_list: bool) -> Cut:
     line = _with_counters(_with_article(line, lexicon), lexicon)
     line = _with_sizes(line, lexicon, is_listed=is_laid and in_list)
     line = _extended(with_shared_quantity(line), lexicon)
-    line = with_last_quantities(with_next_count(with_next_articles(joined(line, lexicon))), lexicon)
+    line = with_last_quantities(with_next_articles(joined(line, lexicon)), lexicon)
     return _with_size_words(_trimmed(_without_prices(line, lexicon)))
 
 

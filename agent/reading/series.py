@@ -49,7 +49,7 @@ def with_series(line: Cut, lexicon: ShopLexicon) -> Cut:
             is_counted = _is_counted(name, line)
             if is_followed:
                 line = line if is_counted else line.overlaid([name, *step.runs])
-            # "5 joelho 45 de 40" has its count, and that of "trincha 319 de 3" would be an odd one.
+            # "4 curva 45 de 50" has its count, and that of "trincha 319 de 3" would be an odd one.
             elif is_counted or _MODEL.fullmatch(line.pieces[step.first].text):
                 line = line.overlaid([whole]) if lexicon.finds(line.words(*whole[1:])) else line
     return line

@@ -44,7 +44,6 @@ def with_strays(line: Cut, lexicon: ShopLexicon) -> Cut:
         _sizes,
         _kinds,
         _corrections,
-        _spoken_sizes,
         _heads,
     ):
         for run in list(find(line, lexicon)):
@@ -219,14 +218,3 @@ def _heads(line: Cut, lexicon: ShopLexicon) -> Iterator[Run]:
             if lexicon.finds(words, whole=is_loose) if is_noun else lexicon.opens_a_name(words):
                 yield Run(GOODS, at, run.after)
                 break
-
-
-def _spoken_sizes(line: Cut, _: ShopLexicon) -> Iterator[Run]:
-    """In "esmalte de novecentos e cinco lixas" the "e" parts a size from a count."""
-    for goods, count in pairwise(line.runs):
-        texts = [piece.text for piece in line.pieces[count.first : count.after]]
-        is_pair = (goods.label, count.label) == (GOODS, COUNT)
-        if is_pair and line.between(goods, count) == ["de"] and "e" in texts[1:-1]:
-            joint = count.after - 1 - texts[::-1].index("e")
-            yield Run(GOODS, goods.first, joint)
-            yield Run(COUNT, joint + 1, count.after)

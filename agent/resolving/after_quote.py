@@ -27,13 +27,12 @@ _NAMES = (Tag.PRODUCT, Tag.TARGET, Tag.VARIANT, Tag.REMOVE)
 _INSTEAD = (["vez"], ["inves"])
 _BEFORE_A_PRICE = (["ta"], ["custa"], ["sai"], ["paguei"], ["por"], ["cobra"], ["tava"])
 _REMOVING = ("removal", "owned")  # senses
+_BY = {"pela", "pelo"}
 _THOSE = (["as"], ["os"], ["das"], ["dos"])
 _OF = (["de"], ["da"], ["do"])
 
 
 def after_quote(reading: Reading, lexicon: ShopLexicon, context: Context) -> Reading:
-    if not context.is_browsing and _adds_one(reading):
-        return reading.meaning(Intent.ORDER)
     if _recounts(reading, context):
         count = reading.spans[0]._replace(tag=Tag.QUANTITY)
         return reading.with_spans([count]).meaning(Intent.EDIT, UNSURE)
@@ -47,8 +46,6 @@ def after_quote(reading: Reading, lexicon: ShopLexicon, context: Context) -> Rea
     if _is_other_goods(reading, lexicon, context):
         goods = reading.spans[0]._replace(tag=Tag.PRODUCT)
         return reading.with_spans([goods]).meaning(Intent.LOOKUP)
-    if _asks_a_price(reading):
-        return reading.with_spans(reading.tagged(Tag.TARGET)).meaning(Intent.DETAIL)
     floor = UNSURE if reading.intent.act in _OFTEN_AN_EDIT else _UNLIKELY
     is_open = reading.confidence < floor or (
         reading.intent is Intent.DISCOUNT and _may_be_a_count(reading)
@@ -112,27 +109,13 @@ def _with_its_line(reading: Reading, context: Context) -> Reading:
     """ "Quantos flap tem no estoque?" asks about the line that has the word."""
     known = {term for line in context.lines for term in terms(line.phrase)}
     named = [span for span in reading.loose if known.intersection(terms(span.text))]
-    if not named:
-        return reading
+    if not named:  # "deu quanto?"
+        is_total = (
+            reading.rival is Intent.TOTAL and "tem" not in closed.standard(reading.text).split()
+        )
+        return reading.meaning(Intent.TOTAL) if is_total else reading
     rest = Span(Tag.ASKED, reading.text.replace(named[0].text, ""), named[0].end, named[0].end)
     return reading.with_spans([named[0]._replace(tag=Tag.TARGET), rest])
-
-
-def _asks_a_price(reading: Reading) -> bool:
-    """ "O cano é quanto a vara?" changes nothing."""
-    tags = [span.tag for span in reading.spans]
-    is_named = reading.intent is Intent.EDIT and tags in ([Tag.TARGET], [Tag.TARGET, Tag.PRODUCT])
-    rest = closed.standard(reading.text[reading.spans[0].end :]).split() if is_named else []
-    return rest[:2] in (["eh", "quanto"], ["ta", "quanto"], ["sai", "quanto"])
-
-
-def _adds_one(reading: Reading) -> bool:
-    """ "E uma lâmina de serra" goes on with the list, where "e lâmina?" asks for one."""
-    is_lone = (
-        reading.intent is Intent.LOOKUP and len(reading.spans) == 1 and "?" not in reading.text
-    )
-    is_last = is_lone and reading.spans[0].end >= len(reading.text.rstrip(". "))
-    return is_last and reading.before(reading.spans[0]) in (["e", "um"], ["e", "uma"])
 
 
 def _without_old_count(reading: Reading) -> list[Span]:
@@ -171,10 +154,8 @@ def _tag_of(span: Span, reading: Reading) -> Tag:
         return span.tag if reading.tagged(Tag.COUNTER) else Tag.VARIANT  # "é de 30"
     if span.tag in (Tag.TARGET, Tag.OFFER) and is_sized and reading.tagged(Tag.QUANTITY):
         return Tag.VARIANT  # "20 de 25"
-    if span.tag is Tag.TARGET and is_sized and before[-2:-1] in (["pela"], ["pelo"], ["por"]):
-        return Tag.VARIANT
-    if span.tag is Tag.EXCLUDED and before[-1:] in (["pela"], ["pelo"]):
-        return Tag.VARIANT
+    if span.tag in (Tag.TARGET, Tag.EXCLUDED) and not _BY.isdisjoint(before[-1 - is_sized :]):
+        return Tag.VARIANT  # "troca pelo de 50"
     if span.tag is Tag.QUANTITY and len(reading.spans) == 1 and "decrease" in senses:
         return span.tag if before[-1:] in (["para"], ["a"]) else Tag.MINUS  # "sobraram 4, abate"
     verbs = [sense_of(word) for word in before if word not in ("o", "a", "os", "as")]

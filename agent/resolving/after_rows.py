@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from agent.conversation.context import Context, Subject
 from agent.reading import closed
-from agent.reading.labels import Intent, Span, Tag
+from agent.reading.labels import Intent, Tag
 from agent.reading.lexicon import ShopLexicon
 from agent.reading.reading import UNSURE, Reading
 from agent.resolving.kinds import as_its_kind
@@ -19,7 +19,6 @@ from catalog.product import Kind
 from index.changing import TIN
 
 _ABOUT_GOODS = (Intent.ORDER, Intent.EDIT, Intent.PICK, Intent.DETAIL)
-_ARTICLES = (["o"], ["a"], ["um"], ["uma"])
 _MADE_FOR = re.compile(r" (?:p/ ?|para )(\D+)")
 
 
@@ -27,7 +26,7 @@ def after_rows(reading: Reading, scene: Scene, context: Context) -> Reading:
     subject, lexicon = context.subject, scene.reader.lexicon
     if subject is None or not context.is_browsing:
         return reading
-    reading = _with_other_goods(_with_earlier_subject(reading, subject, context), subject, lexicon)
+    reading = _with_earlier_subject(reading, subject, context)
     if (
         closed.value_in("both", reading.text)
         and closed.value_in("sort", reading.text) == "cheapest"
@@ -69,31 +68,9 @@ def _with_earlier_subject(reading: Reading, subject: Subject, context: Context) 
     named = [s for s in reading.tagged(Tag.VARIANT) if known.intersection(terms(s.text)[:1])]
     named = [span for span in named if not span.text[0].isdigit()]
     named += (s for s in reading.loose if s.tag is not Tag.EXCLUDED and words & set(terms(s.text)))
-    for asked in reading.tagged(Tag.ASKED):  # "multímetro quantos tem"
-        name, _, rest = asked.text.partition(" ")
-        if rest and not named and nouns.intersection(terms(name)):
-            parts = (
-                Span(Tag.PRODUCT, name, asked.start, asked.start + len(name)),
-                asked._replace(text=rest, start=asked.end - len(rest)),
-            )
-            return reading.with_spans([*(s for s in reading.spans if s != asked), *parts])
     if not named:
         return reading
-    others = (span for span in reading.spans if span != named[0])
-    return reading.with_spans([*others, named[0]._replace(tag=Tag.PRODUCT)])
-
-
-def _with_other_goods(reading: Reading, subject: Subject, lexicon: ShopLexicon) -> Reading:
-    """A lookup names goods: in "e um chuveiro desse de 5500?" the size is not the subject's."""
-    if reading.intent is not Intent.LOOKUP or [span.tag for span in reading.spans] != [Tag.VARIANT]:
-        return reading
-    size = reading.spans[0]._replace(tag=Tag.MORE_ABOUT)
-    for span in reading.loose:
-        is_other = terms(span.text)[:1] != terms(subject.phrase)[:1] and span.start < size.start
-        is_named = lexicon.has_noun(span.text) and reading.before(span)[-1:] in _ARTICLES
-        if is_other and is_named and lexicon.finds(f"{span.text} {size.text}", whole=True):
-            return reading.with_spans([span._replace(tag=Tag.PRODUCT), size])
-    return reading
+    return reading.retagged(named[0], Tag.PRODUCT)
 
 
 def _in_its_brand(reading: Reading, subject: Subject, scene: Scene) -> Reading:
@@ -112,9 +89,8 @@ def _is_chat(reading: Reading, subject: Subject, lexicon: ShopLexicon) -> bool:
     """ "Massa, valeu" asks for no massa: the product has no such kind, and thanks came close."""
     if reading.intent is not Intent.PICK or [s.tag for s in reading.spans] != [Tag.VARIANT]:
         return False
-    rivals = (s for s in reading.scores[1:2] if s.confidence > reading.confidence / 4)
-    words = reading.spans[0].text
-    is_close = words.isalpha() and any(rival.intent.act is Act.CHAT for rival in rivals)
+    words, rival = reading.spans[0].text, reading.rival
+    is_close = words.isalpha() and rival is not None and rival.act is Act.CHAT
     return is_close and not confirms(words, words, subject.phrase, lexicon)
 
 
@@ -140,7 +116,8 @@ def _names_a_use(reading: Reading, subject: Subject, scene: Scene) -> bool:
     if len(subject.listed) < 2 or len(reading.mentions) != 1:
         return False
     mention = reading.mentions[0]
-    is_for = "para" in closed.standard(reading.text[: mention.start]).split()[-2:]
+    lead = closed.standard(reading.text[: mention.start]).split()
+    is_for = "para" in lead[-2:] or (lead[:1] == ["eh"] and lead[-1] in ("de", "do", "da"))
     is_open = is_for or reading.confidence < UNSURE
     first = mention.words.partition(" ")[0]
     return is_open and bool(first) and confirms(first, first, subject.phrase, scene.reader.lexicon)

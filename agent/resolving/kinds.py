@@ -36,8 +36,9 @@ def as_its_kind(reading: Reading, subject: Subject, scene: Scene) -> list[Span]:
     if [span.tag for span in spans] == [Tag.VARIANT, Tag.ASKED] and "?" not in reading.text:
         gives_a_reason = not {"que", "porque"}.isdisjoint(reading.before(spans[1]))
         return [spans[0]] if gives_a_reason else []
-    if len(spans) == 1 and is_a_near_size(spans[0].text, reading, subject, lexicon):
-        return [spans[0]._replace(tag=Tag.VARIANT)]
+    are_kinds = all(span.tag is Tag.VARIANT for span in spans[1:])
+    if are_kinds and is_a_near_size(spans[0].text, reading, subject, lexicon):
+        return [spans[0]._replace(tag=Tag.VARIANT), *spans[1:]]
     if spans[0].tag is Tag.QUANTITY:
         return count_as_size(reading, subject, scene)
     if spans[0].tag is Tag.PRODUCT and reading.before(spans[0])[-2:] in (["o", "de"], ["a", "de"]):
@@ -63,10 +64,10 @@ def _with_every_figure(reading: Reading, subject: Subject, lexicon: ShopLexicon)
 def _untagged_kind(reading: Reading, subject: Subject, lexicon: ShopLexicon) -> list[Span]:
     """As in "aqui a luz é 220"."""
     picks = reading.intent is Intent.PICK
-    if picks and closed.value_in("sort", reading.text):
-        return [Span(Tag.SORT, reading.text, 0, len(reading.text))]
-    has_figure = reading.intent is Intent.DETAIL and reading.figures
-    if not (picks or has_figure or reading.confidence < UNSURE):
+    names_one = reading.figures or any(lexicon.is_brand(span.text) for span in reading.loose)
+    if not (
+        picks or (reading.intent is Intent.DETAIL and names_one) or reading.confidence < UNSURE
+    ):
         return []
     words = (s for s in reading.loose if s.tag is Tag.MORE_ABOUT and not lexicon.is_counter(s.text))
     for span in (*reading.stated_figures(), *words):
@@ -106,7 +107,9 @@ class _LoneSpan:
             named = self._kind(plain) if words.startswith(plain[:4]) else None
             return None if self._kind(words) else named or span._replace(tag=Tag.SORT)
         if intent.act is Act.FOLLOW_UP and topic_of(words) and not measures_in(words):
-            is_a_kind = self._lexicon.role(closed.standard(words)) and self._kind(words)
+            is_a_kind = any(map(self._lexicon.role, closed.standard(words).split())) and self._kind(
+                words
+            )
             return None if is_a_kind else span._replace(tag=Tag.ASKED)  # "e a grossura?"
         takes_it = self._subject.suggested and intent is Intent.ADVICE  # "o de 70 serve, então"
         is_misread = self._reading.confidence < UNSURE and intent.act in _CALLS_A_PERSON

@@ -56,9 +56,8 @@ def resolve_lookups(
         intent is Intent.DETAIL or closed.value_in("price", reading.text)
     ):
         asks = "preço"
-    is_begun = context.subject or context.lines
-    is_known = bool(reading.tagged(Tag.ASKED)) or closed.value_in("earlier", reading.text)
-    intent = Intent.DETAIL if intent is Intent.LOOKUP and is_known and is_begun else intent
+    if intent is Intent.LOOKUP and _goes_back(reading, context):
+        intent = Intent.DETAIL
     requests = [
         about(mention, intent, scene, context)
         if mention.tag in NAMED
@@ -73,6 +72,13 @@ def resolve_lookups(
         else replace(request, asks=asks, believes=believes, brief=several, beside=beside)
         for request in dict.fromkeys(requests)
     ]
+
+
+def _goes_back(reading: Reading, context: Context) -> bool:
+    """ "Aquele disco", or "a boia" beside a quote, may be the one that was spoken of."""
+    is_the = context.lines and reading.text.lower().startswith(("o ", "a "))
+    is_known = is_the or reading.tagged(Tag.ASKED) or closed.value_in("earlier", reading.text)
+    return bool(is_known and (context.subject or context.lines))
 
 
 def _unless_a_line(mention: Mention, scene: Scene, context: Context) -> Mention:

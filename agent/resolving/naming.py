@@ -36,7 +36,8 @@ class LineNaming:
         for mention in mentions:
             mention = self._named_by_its_counter(mention)
             one = mention.article
-            if one and (one.how is Tag.PLUS or not (self._editing and self.lines(mention.words))):
+            is_change = self._editing and (mention.tag is Tag.VARIANT or self.lines(mention.words))
+            if one and (one.how is Tag.PLUS or not is_change):
                 mention = replace(mention, count=one)
             last, tag = sorted_out[-1].tag if sorted_out else None, mention.tag
             if tag is Tag.TARGET and (mention.count or not self._context.lines):
@@ -73,7 +74,11 @@ class LineNaming:
             return mentions
         named = [m for m in mentions if m.tag in _NAMES and self.lines(m.words)]
         if any(m.tag in _NAMES and (m.count or m in named) for m in mentions):
-            mentions = [m for m in mentions if m.tag is not Tag.TARGET or m.count or m in named]
+            mentions = [
+                m
+                for m in mentions
+                if m.tag is not Tag.TARGET or m.count or m in named or self._is_a_kind(m.words)
+            ]
         elif len(self._context.lines) == 1 and not self._reading.removes and mentions[1:]:
             mentions = [m for m in mentions if m.tag is not Tag.TARGET]  # the rest is story
         elif not any(m.tag in (Tag.PRODUCT, Tag.ALL) for m in mentions):

@@ -55,7 +55,7 @@ def asks_for_goods(reading: Reading, scene: Scene) -> Reading:
     if (
         not is_goods
         or reading.mentions
-        or reading.before(reading.tagged(Tag.ASKED)[0])[-1:] in (["de"], ["com"])
+        or reading.before(reading.tagged(Tag.ASKED)[0])[-1:] in (["de"], ["com"], ["na"], ["no"])
     ):
         return reading
     mentions = (Mention(Tag.PRODUCT, words),)

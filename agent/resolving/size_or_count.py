@@ -44,11 +44,12 @@ def is_a_near_size(figure: str, reading: Reading, subject: Subject, lexicon: Sho
     """After boots of 42, neither "45 tem?" nor "e 38, pra patroa" asks for so many pairs."""
     said = closed.standard(reading.text).split()
     is_bare = "tem" in said and set(said) <= {*ASKS_FOR_ONE, figure, "nao", "ne", "ai", "tambem"}
-    is_bare = is_bare or (said[:2] == ["e", figure] and said[2:3] in ([], ["para"]))
+    is_bare = is_bare or (said[:2] == ["e", figure] and said[2:3] in ([], ["para"], ["desse"]))
     sizes = (int(term) for term in terms(subject.phrase) if term.isdecimal())
     if not (is_bare and figure.isdecimal()):
         return is_bare and figure[:1].isdigit()  # a fraction or a decimal counts few things
-    if "tem" in said and is_variant(figure, subject.phrase, lexicon):
+    doubts_it = said[1:3] == ["tem", "nao"] and any(map(str.isdigit, subject.phrase))
+    if doubts_it or ("tem" in said and is_variant(figure, subject.phrase, lexicon)):
         return True
     return any(subject.suggested or abs(size - int(figure)) * _NEAR <= size for size in sizes)
 

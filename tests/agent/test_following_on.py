@@ -194,3 +194,8 @@ def test_an_edit_reaches_the_lines_that_it_names(customer, messages, lines):
 def test_a_figure_that_is_no_likely_price_is_a_count(customer):
     assert quoted(customer.says("100 joelho soldável 25", "faz pra 150")) == {"joe25": 150}
     assert "discount" in customer.says("faz pra 170").act
+
+
+def test_another_colour_keeps_the_quantity(customer):
+    turn = customer.says("8 esmalte branco", "mudei de ideia, em vez do branco poe o preto")
+    assert quoted(turn) == {"esmP": 8}
