@@ -285,9 +285,8 @@ def _adds_up(read: list[Atom], rest: list[Atom], shelf: ShownRows) -> bool:
     """Whether this is the "mais" of "R$ 9 mais R$ 2" or "a luva (R$ 9) mais a curva"."""
     priced = any(piece.role is Part.MONEY or piece.rows for piece in read[-2:])
     word = rest[0].key if priced and any(piece.role is Part.MONEY for piece in rest) else ""
-    return word in ("o", "a", "um", "uma") or bool(
-        word and (rest[0].amount or shelf.with_noun(word))
-    )
+    named = word in ("o", "a", "um", "uma") or shelf.with_noun(word)
+    return bool(word and (named or rest[0].amount))
 
 
 def read_pieces(text: Plain, shelf: ShownRows) -> list[Atom]:

@@ -75,9 +75,8 @@ class CustomerWords(Stretch):
             fitting = shelf.having(lambda row: row.has_chain(bare))
             term.rows = fitting if term.kind == "voltage" else fitting & unitless
         if not term.rows and term.measures[0].unit is unit_named("mm"):  # "fio de 6 mm"
-            term.rows = shelf.having(
-                lambda row: row.has_measure(bare[0].in_unit(unit_named("mm²")))
-            )
+            section = bare[0].in_unit(unit_named("mm²"))
+            term.rows = shelf.having(lambda row: row.has_measure(section))
         if term.amount is None:
             self._read_as_quantity(term, clause)
             return
