@@ -47,7 +47,8 @@ def settle_list(
             kept.append(line)
             continue
         inside = places[0] < at < places[-1] or line.laid.listed
-        is_heading = at < places[-1] and _is_heading(line, lexicon, shouts=shouts)
+        is_title = at == 0 and not line.laid.amount and _opens_bullets(lines)
+        is_heading = is_title or (at < places[-1] and _is_heading(line, lexicon, shouts=shouts))
         if (
             at in places
             or line.has(Tag.EACH)
@@ -66,6 +67,13 @@ def settle_list(
         if is_named and not asks_nothing(line):
             leftovers.append(line.laid.said)
     return kept, tuple(leftovers)
+
+
+def _opens_bullets(lines: Sequence[Cut]) -> bool:
+    """Whether the first line is a few words with no bullet, above goods that each have one."""
+    first, *rest = lines
+    is_bare = not (first.laid.listed or first.has(COUNT)) and len(first.pieces) <= _LONGEST_NAME
+    return is_bare and len(rest) > 1 and all(line.laid.listed for line in rest) and rest[0].is_plain
 
 
 def _is_heading(line: Cut, lexicon: ShopLexicon, *, shouts: bool) -> bool:

@@ -27,6 +27,7 @@ _DENIED = re.compile(r"(?:\S.* nao (?:[he] |seja )?|sem ser )(?:[oa] )?(?:d[eao]
 _OPENS = re.compile(r"(?:[oa] )?(?:de )?")
 _DENIED_AFTER = re.compile(r" nao[,;.] \w")  # "o duplo não, o outro"
 _I_DID = re.compile(r"(?<!nao )\b(?!precisei)\w{3,}ei [oa]$")  # "furei o"
+_BOTH = re.compile(r"[oa]s d(?:oi|ua)s\b(?! [a-z]{3})")  # "soma os dois"
 _MINUS = re.compile(r"\w -$")
 _POWERS = re.compile(r"m(?:ts?|etros?)? ?(2|3|quadrad|cubic|corrid|linear)[a-z]*")
 _LONGEST_SHORTHAND = 4
@@ -85,6 +86,11 @@ def group(spans: Sequence[Span], text: str) -> list[Mention]:
     spans = [s._replace(tag=Tag.EACH) if s[:2] == (Tag.ALL, "cada") else s for s in spans]
     heads = _heads(spans, text)
     counts = _counts(spans, folded)
+    counts = [
+        count
+        for count in counts
+        if not (counts[1:] and _BOTH.match(folded, max(count.start - 3, 0)))
+    ]
     each = [span for span in spans if span.tag is Tag.EACH]
     shared = [min(counts, key=lambda c: abs(c.end - s.start)) for s in each if counts]
     mentions = _paired(heads, [count for count in counts if count not in shared], folded)

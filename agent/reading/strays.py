@@ -10,7 +10,7 @@ from agent.reading.features import COUNT, GOODS, MONEY, Run
 from agent.reading.joining import says_nothing_else
 from agent.reading.labels import Tag
 from agent.reading.lexicon import ShopLexicon
-from agent.reading.pieces import CODE, MARK, SPOKEN, UNIT
+from agent.reading.pieces import CODE, MARK, SPOKEN, UNIT, WORD
 from agent.reading.senses import sense_of
 from agent.reading.series import OF
 from units.registry import Dimension
@@ -39,6 +39,7 @@ def with_strays(line: Cut, lexicon: ShopLexicon) -> Cut:
         line = line.overlaid([run])
     for find in (
         _whole_numbers,
+        _missed_items,
         _amounts_of,
         _counters,
         _sizes,
@@ -112,18 +113,39 @@ def _whole_numbers(line: Cut, _: ShopLexicon) -> Iterator[Run]:
 
 def _amounts_of(line: Cut, lexicon: ShopLexicon) -> Iterator[Run]:
     """ "25 metros da corda" is a quantity, whether it went untagged or for a size."""
-    free = line.free
+    free = set(line.free)
     for run in line.runs:
-        at = run.first - 3
-        if at < 0 or run.label != GOODS or not line.kinds[run.first].endswith("noun"):
+        link = run.first - 1
+        if link < 2 or run.label != GOODS or not line.kinds[run.first].endswith("noun"):
             continue
-        figure, _counter, link = line.pieces[at : run.first]
-        is_open = {at, at + 1} <= set(free) or Run(GOODS, at, at + 2) in line.runs
-        is_amount = figure.text.isdecimal() and "counter" in line.kinds[at + 1] and link.text in OF
-        lead = [piece.text for piece in line.pieces[max(at - 2, 0) : at]]
-        is_size = any(map(lexicon.is_counter, lead))  # "a lata de 18 litros da tinta"
-        if is_open and is_amount and not is_size:
-            yield from (Run(COUNT, at, at + 1), Run(Tag.COUNTER, at + 1, at + 2))
+        at = max(link - 2 - line.pieces[link - 1].text.startswith(_POWERS), 0)
+        is_open = free.issuperset(range(at, link)) or Run(GOODS, at, link) in line.runs
+        is_amount = line.pieces[at].text.isdecimal() and "counter" in line.kinds[at + 1]
+        if is_open and is_amount and line.pieces[link].text in OF:
+            lead = (piece.text for piece in line.pieces[max(at - 2, 0) : at])
+            if not any(map(lexicon.is_counter, lead)):  # as in "a lata de 18 litros da tinta"
+                yield from (Run(COUNT, at, at + 1), Run(Tag.COUNTER, at + 1, link))
+
+
+def _missed_items(line: Cut, lexicon: ShopLexicon) -> Iterator[Run]:
+    """Between two items of an order, words that a row states whole are one too."""
+    goods = [run for run in line.runs if run.label == GOODS]
+    if len(goods) < 2 or not line.has(COUNT):
+        return
+    free = set(line.free)
+    joints = [
+        at for at in range(goods[0].after, goods[-1].first) if line.pieces[at].text in (",", "e")
+    ]
+    for joint, after in pairwise(joints):
+        opening = line.pieces[joint + 1].text
+        is_counted = opening.isdecimal() or opening in ("um", "uma")
+        first = joint + 1 + (is_counted or opening in ("o", "a"))
+        is_open = first < after and free.issuperset(range(joint, after + 1))
+        if is_open and line.kinds[first] != WORD and says_nothing_else(first, after, line):
+            is_goods = is_counted or line.kinds[first].endswith("noun")
+            if is_goods and lexicon.finds(line.words(first, after), whole=True):
+                yield from [Run(COUNT, joint + 1, first)] * is_counted
+                yield Run(GOODS, first, after)
 
 
 def _counters(line: Cut, lexicon: ShopLexicon) -> Iterator[Run]:

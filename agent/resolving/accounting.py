@@ -47,7 +47,7 @@ def accounted(reading: Reading, lexicon: ShopLexicon) -> Reading:
 def _with_wanted_count(reading: Reading) -> Reading:
     """The figure of "preciso de 3" is no size."""
     for span in reading.tagged(Tag.VARIANT, Tag.MORE_ABOUT, Tag.OPTION):
-        is_open = span.text.isdecimal() and not reading.tagged(*QUANTITIES)
+        is_open = span.text.replace(".", "").isdecimal() and not reading.tagged(*QUANTITIES)
         if is_open and closed.value_in("counting", " ".join(reading.before(span))):
             return reading.retagged(span, Tag.QUANTITY).meaning(Intent.ORDER)
     return reading

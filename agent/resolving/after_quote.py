@@ -41,7 +41,7 @@ def after_quote(reading: Reading, lexicon: ShopLexicon, context: Context) -> Rea
         return reading.with_spans([Span(Tag.VARIANT, other[1], *other.span(1))]).meaning(
             Intent.EDIT
         )
-    if reading.intent is Intent.DETAIL and not (reading.spans or context.is_browsing):
+    if reading.intent is Intent.DETAIL and not (reading.mentions or context.is_browsing):
         return _with_its_line(reading, context)
     if _is_other_goods(reading, lexicon, context):
         goods = reading.spans[0]._replace(tag=Tag.PRODUCT)
@@ -110,12 +110,12 @@ def _with_its_line(reading: Reading, context: Context) -> Reading:
     known = {term for line in context.lines for term in terms(line.phrase)}
     named = [span for span in reading.loose if known.intersection(terms(span.text))]
     if not named:  # "deu quanto?"
-        is_total = (
+        is_total = not reading.spans and (
             reading.rival is Intent.TOTAL and "tem" not in closed.standard(reading.text).split()
         )
         return reading.meaning(Intent.TOTAL) if is_total else reading
     rest = Span(Tag.ASKED, reading.text.replace(named[0].text, ""), named[0].end, named[0].end)
-    return reading.with_spans([named[0]._replace(tag=Tag.TARGET), rest])
+    return reading.with_spans([named[0]._replace(tag=Tag.TARGET), *(reading.spans or [rest])])
 
 
 def _without_old_count(reading: Reading) -> list[Span]:

@@ -20,6 +20,7 @@ from agent.resolving.targets import code_of, fits, terms
 from agent.tools.lookup import picked
 from agent.turns.scene import Scene
 from catalog.product import Product
+from index.changing import TIN
 from sales.lines import FilledLine
 from units.amounts import Doubt, Quantity, read_quantity
 from units.scanner import tokenize
@@ -53,8 +54,9 @@ class Amender:
         if recount := self._in_its_unit(place, mention):
             mention, count = Mention(count=recount), recount
         if count and not mention.words and self._is_resized(place, count):
-            mention, count = Mention(Tag.VARIANT, count.said), None
-        amend = Amend(place, factor=mention.factor, wishes=wishes_of(mention))
+            mention, count = Mention(Tag.VARIANT, f"{count.said} {count.counted_in}".strip()), None
+        factor = None if count and count.how is Tag.QUANTITY else mention.factor  # "dobra, 40"
+        amend = Amend(place, factor=factor, wishes=wishes_of(mention))
         if count and (counted := self.counted(mention, line.phrase)):
             amend = self._recounting(amend, count.how, counted, count.counted_in)
         if quantity := self._recount(place, mention):
@@ -81,11 +83,16 @@ class Amender:
     def _is_resized(self, place: int, count: Count) -> bool:
         """ "O disjuntor é 50" gives another of its sizes, where "são 50" would count it."""
         line = self._context.lines[place]
-        is_stated = self._reading.text[: count.start].endswith((" é ", " eh "))
+        lead, counter = self._reading.text[: count.start], count.counted_in
+        is_stated = (
+            lead.endswith(" de ") and not line.counted_in
+            if counter
+            else lead.endswith((" é ", " eh "))
+        )
         is_sized = any(term[0].isdigit() for term in terms(line.phrase))
-        if not (is_stated and is_sized) or count.counted_in or count.how is not Tag.QUANTITY:
+        if not (is_stated and is_sized) or count.how is not Tag.QUANTITY:
             return False
-        other = self._index.changed(line.phrase, count.said)
+        other = self._index.changed(line.phrase, f"{count.said} {counter}".strip())
         return self._lexicon.finds(other) and not fits(other, code_of(line), self._index)
 
     def _shown(self, words: str) -> Product | None:
@@ -121,6 +128,8 @@ class Amender:
     def _changing(self, amend: Amend, mention: Mention) -> Amend:
         """Tell another size of the line's product from another product."""
         words, line = mention.words, self._context.lines[amend.place]
+        if TIN.fullmatch(words):
+            return replace(amend, change=words)
         if not self._lexicon.starts_with_noun(words):
             is_foreign = mention.tag is Tag.PRODUCT and not self.narrows(amend.place, words)
             return replace(amend, product=words) if is_foreign else replace(amend, change=words)

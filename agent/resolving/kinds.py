@@ -142,7 +142,8 @@ class _LoneSpan:
         others = {word for word in said if sense_of(word) not in NEVER_GOODS}
         answers = len(self._subject.listed) > 1 and "eh" in lead
         is_told = (answers and "?" not in text) or self._reading.confidence < UNSURE
-        if topic_of(words) or not (others <= ASKS_FOR_ONE or is_told):
+        is_pointed_to = lead[-2:] in (["o", "de"], ["a", "de"])
+        if topic_of(words) or not (others <= ASKS_FOR_ONE or is_told or is_pointed_to):
             return None
         is_grade = not said and [piece.shape for piece in pieces_of(words)] == [CODE]
         is_its_kind = is_grade or is_variant(words, self._subject.phrase, self._lexicon)

@@ -24,7 +24,7 @@ from agent.tools.details import STOCK, topic_of
 from agent.turns.scene import Scene
 from units.amounts import read_money
 
-_A_UNIT = re.compile(r"\bquanto (?:\w+ )?[oa] (?:unidade|peca|metro|quilo)\b")
+_A_UNIT = re.compile(r"(?=.*\bquanto\b).*\b[oa] (?:unidade|peca|metro|quilo)\b")
 _MOST_SEARCHES = 12
 _ONE_OF_SIZE = re.compile(r"uma? (de \d.*)", re.IGNORECASE)
 _OWNER = re.compile(
@@ -98,7 +98,7 @@ def _asked(reading: Reading, intent: Intent, scene: Scene, context: Context) -> 
     counters = list(filter(scene.reader.lexicon.is_counter, asks.split()))
     if not counters:
         return asks
-    if _A_UNIT.search(" ".join(said)) or (
+    if _A_UNIT.match(" ".join(said)) or (
         counters == [asks] and closed.value_in("price", reading.text) == "named"
     ):
         return "preço"  # "esse preço é o metro?"

@@ -84,12 +84,16 @@ def _with_name_as_counter(reading: Reading, scene: Scene, context: Context) -> R
     """After a row of grout "3 sacos" asks for no sacks, and "20 metros" for no folding rules."""
     if len(reading.mentions) != 1:
         return reading
-    mention, word = reading.mentions[0], reading.mentions[0].words.lower()
+    mention = reading.mentions[0]
+    word, _, rest = mention.words.lower().partition(" ")
+    if rest and closed.value_of("pointer", rest) != "this":
+        return reading
     if not (word and mention.count) or mention.count.counted_in:
         return reading
     row = scene.index.product(context.subject.focus) if context.subject else None
     is_of_it = (
         mention.tag is Tag.VARIANT
+        or rest
         or closed.value_in("pointer", reading.text[mention.end :]) == "this"
     )
     is_unit = (word in SPELLINGS or is_of_it) and scene.reader.lexicon.is_counter(word)

@@ -14,10 +14,12 @@ from agent.resolving.amending import Amender
 from agent.resolving.phrases import (
     spelled_out,
     without_repeats,
+    without_totals,
 )
 from agent.resolving.targets import code_of, fits, lines_named, terms
 from agent.turns.scene import Scene
 
+_FOR_ALL = re.compile(r"tudo [^:\n]+:(?=\s*\S)", re.IGNORECASE)  # a heading, and no line
 _WORD = re.compile(r"[^\W\d]{2,}")
 _NAMES = (Tag.TARGET, Tag.REMOVE, Tag.KEEP)
 
@@ -31,7 +33,10 @@ class LineNaming:
 
     def sorted_out(self) -> list[Mention]:
         """Only the quote can tell a line's name from a new product, or from a change to a line."""
-        mentions = self._with_line_names(self._reading.mentions)
+        heading = _FOR_ALL.match(self._reading.text)
+        mentions = self._with_line_names(
+            [m for m in self._reading.mentions if not (heading and m.end <= heading.end())]
+        )
         sorted_out: list[Mention] = []
         for mention in mentions:
             mention = self._named_by_its_counter(mention)
@@ -56,7 +61,9 @@ class LineNaming:
             elif tag is Tag.KEEP and any(other.tag is Tag.ALL for other in mentions[1:]):
                 tag = Tag.TARGET if mentions[-1].tag is Tag.VARIANT else tag
             sorted_out.append(mention if tag is mention.tag else replace(mention, tag=tag))
-        return without_repeats(spelled_out(sorted_out, self._lexicon))
+        whole = spelled_out(sorted_out, self._lexicon)
+        has_kinds = any(mention.tag is Tag.VARIANT for mention in sorted_out)
+        return without_repeats(without_totals(whole) if has_kinds else whole)
 
     def _named_by_its_counter(self, mention: Mention) -> Mention:
         """Beside a line of water tanks, "duas caixas" names it."""

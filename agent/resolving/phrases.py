@@ -3,6 +3,8 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from decimal import Decimal
+from itertools import takewhile
 
 from agent.reading import closed
 from agent.reading.labels import Tag
@@ -13,9 +15,11 @@ from agent.requests import Wishes
 from agent.resolving.targets import terms
 from catalog.varieties import COLOURS
 from index.changing import TIN
+from units.amounts import Quantity
+from units.scanner import measures_in
 
 _ALSO_GOODS = ("tubo", "caixa", "rolo", "balde", "placa", "chapa")
-_HEADING = re.compile(r"^([^\W\d][^:\n\d]*):", re.MULTILINE)
+_HEADING = re.compile(r"^([^\W\d][^:\n]*):", re.MULTILINE)
 _COLOURS = {(colour,) for colour in COLOURS}
 
 
@@ -117,20 +121,38 @@ def with_loose_words(words: str, base: str, reading: Reading, lexicon: ShopLexic
 
 
 def under_its_heading(mention: Mention, reading: Reading, lexicon: ShopLexicon) -> Mention:
-    """Below "esgoto:" a pipe is a sewer pipe, where the shop has one."""
+    """Below "esgoto:" or "tudo de 32:" a pipe is such a pipe, where the shop has one."""
     if ":" not in reading.text or not (above := _HEADING.findall(reading.text, 0, mention.start)):
         return mention
     heading = above[-1]
-    if not any(span.text == heading for span in reading.loose) or lexicon.has_noun(heading):
+    is_for_all = heading.lower().startswith("tudo ")
+    if not (is_for_all or any(span.text == heading for span in reading.loose)):
         return mention
-    words = f"{mention.words} {heading.lower()}"
-    is_new = terms(heading)[0] not in terms(mention.words)
-    return replace(mention, words=words) if is_new and lexicon.confirms(words, heading) else mention
+    kind = heading.lower().removeprefix("tudo ")
+    words = f"{mention.words} {kind}"
+    is_new = set(terms(mention.words)).isdisjoint(terms(kind)[:1]) and not lexicon.has_noun(kind)
+    is_open = is_new and not (measures_in(kind) and measures_in(mention.words))
+    return replace(mention, words=words) if is_open and lexicon.confirms(words, kind) else mention
 
 
 def confirms(change: str, words: str, base: str, lexicon: ShopLexicon) -> bool:
     """Whether the product, so changed, has rows that state those words."""
     return lexicon.confirms(lexicon.index.refine(base, change), words)
+
+
+def without_totals(mentions: Sequence[Mention]) -> list[Mention]:
+    """ "2 espátulas, uma de 6 e uma de 10" are two, and not four."""
+
+    def amount(mention: Mention) -> Decimal:
+        value = mention.count.value if mention.count else None
+        return value.value if isinstance(value, Quantity) else Decimal(0)
+
+    def is_a_total(at: int) -> bool:
+        own = mentions[at].words
+        kinds = list(takewhile(lambda m: m.words.startswith(f"{own} "), mentions[at + 1 :]))
+        return len(kinds) > 1 and 0 < amount(mentions[at]) == sum(map(amount, kinds))
+
+    return [mention for at, mention in enumerate(mentions) if not is_a_total(at)]
 
 
 def without_repeats(mentions: Sequence[Mention]) -> list[Mention]:

@@ -166,6 +166,9 @@ def test_a_size_is_kept_on_going_back_to_a_product(customer):
     [
         ("cadeado 3 de 20, 5 de 30 e 2 de 45", {"cad20": 3, "cad30": 5, "cad45": 2}),
         ("2 serrote, cadeado um de 25 e outro de 60", {"serr1": 2, "cad25": 1, "cad60": 1}),
+        ("3 cadeado, um de 25 e 2 de 60", {"cad25": 1, "cad60": 2}),
+        ("tudo soldável de 20: 3 joelho e 2 tê", {"joe20": 3, "te20": 2}),
+        ("cadeado\n- 2 cadeado 30\n- 1 serrote", {"cad30": 2, "serr1": 1}),
         ("4 joelho soldável 90 de 32", {"joe32": 4}),
         ("dois cadeado de quarenta e um serrote", {"cad40": 2, "serr1": 1}),
         ("serrote x 2\ncadeado 30 x 6", {"serr1": 2, "cad30": 6}),
@@ -182,6 +185,7 @@ def test_each_figure_of_an_order_goes_to_its_own_goods(customer, text, lines):
     [
         (["dobra o cimento e o joelho"], {"cim50": 20, "joe25": 8}),
         (["tira o joelho e dobra o cimento"], {"cim50": 20}),
+        (["dobra o cimento, 20"], {"cim50": 20, "joe25": 4}),
         (["aumente o joelho para 9"], {"cim50": 10, "joe25": 9}),
         (["tira o joelho", "bota o joelho de volta"], {"cim50": 10, "joe25": 4}),
         (["joia", "total"], {"cim50": 10, "joe25": 4}),
