@@ -136,11 +136,17 @@ class Till:
         asked = [n for n, rows in order if rows & mention.rows and implied]
         for quantity in [count.amount or _ONE] if count else asked if alone else ():
             if rows := self._shelf.priced_at(amount.amount, quantity) & mention.rows:
-                if self._is_in_doubt(mention):
+                if self._is_in_doubt(mention) or (count and self._may_be_several(mention, count)):
                     self._reading.reject(Fault.TOTAL, amount)
                 self._reading.require(mention, amount, rows & self._countable(mention), Fault.UNIT)
                 return True
         return False
+
+    def _may_be_several(self, mention: Naming, count: Atom) -> bool:
+        """After two prices, "as duas" is one of each, and not two of one."""
+        prices = self._reading.sentence(mention.first.sentence).before(count).all(Part.MONEY)
+        is_pronoun = not mention.terms and mention.before(count).at(-1).key in ("os", "as")
+        return is_pronoun and len({price.amount for price in prices}) > 1
 
     def _is_in_doubt(self, mention: Naming) -> bool:
         """Whether the words also fit a row of another price, which the draft does not give."""
