@@ -201,6 +201,8 @@ async def measure(options: argparse.Namespace) -> bool:
         f"200 at p99 under {P99_TARGET_MS} ms": p99 < P99_TARGET_MS,
         "memory flat": last - halfway < GROWTH_TARGET_MB,
         f"reply at p99 under {LAG_TARGET_SECONDS} s": worst_lag < LAG_TARGET_SECONDS,
+        # A short run drains its backlog in time, and a long one may merge a customer's messages.
+        "one core keeps up": cost * options.rate <= 1000,
     }
     for target, met in targets.items():
         print(f"{'met' if met else 'MISSED':13}{target}")
