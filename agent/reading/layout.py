@@ -45,6 +45,7 @@ _LAST = re.compile(
     rf"(?P<amount>{_AMOUNT})(?P<times> ?x)?(?: ?{_COUNTER})?\)?[ .;,]*$"
 )
 _SPACED_THOUSANDS = re.compile(r"\d+ [1-9]00")
+_DIGIT = re.compile(r"\d")
 _TOUCHING_LETTER = re.compile(r"[a-z]\b")
 _INSTALMENTS = re.compile(r"\d+ ?x (?:n[oa]|sem|com|de) ", re.IGNORECASE)  # "3x no cartão"
 _ENDS_IN_A_LINK = re.compile(r"\b(?:d[eao]|n[º°]?|x|por|pra)$", re.IGNORECASE)
@@ -147,7 +148,7 @@ def _has_quantity(folded: str) -> bool:
 
 def _with_quantities(lines: list[LaidLine], lexicon: Lexicon) -> list[LaidLine]:
     """A list's lines share one shape, which settles those that could be read both ways."""
-    free = [line for line in lines if not line.amount]
+    free = [line for line in lines if not line.amount and _DIGIT.search(line.words)]
     first = {line: found for line in free if (found := _quantity_first(line, lexicon))}
     last = {line: read for line in free if (read := _quantity_last(line, lexicon))}
     sure = {line: found for line, (found, is_sure) in last.items() if is_sure}

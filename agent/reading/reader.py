@@ -42,6 +42,10 @@ _FIGURE_APART = re.compile(r"\. \D+ é \d+|.*, \d+,\d\d")
 _A_CODE = re.compile(r"(c[oó]d(?:igo)?[.:]? [\w.-]+|\d{5,})\??", re.IGNORECASE)
 _OF_GOODS = (GOODS, BEGINS + GOODS)
 _NEED_GOODS = (Intent.LOOKUP, Intent.ORDER, Intent.PICK)
+_NEED_NO_SPANS = (
+    *(Intent.GREETING, Intent.THANKS, Intent.BYE, Intent.WAIT, Intent.INVITE, Intent.IDENTITY),
+    *(Intent.HOURS, Intent.LOCATION, Intent.PERSON, Intent.PAID, Intent.PRIVATE, Intent.BOT),
+)
 _OPENING_PIECES = 8
 _ITEMS_CLASSIFIED = 3  # a list's fourth item says nothing new, and would drown a question
 
@@ -64,6 +68,14 @@ class Reader:
         skipped = set(map(id, counted[_ITEMS_CLASSIFIED:]))
         scores, present = self._intents([line for line in whole if id(line) not in skipped], after)
         setting = Setting(after, intent := scores[0].intent)
+        opening = whole[0].words(0, min(len(whole[0].pieces), _OPENING_PIECES))
+        greeting = closed.value_in("greeting", opening)
+        if (
+            intent in _NEED_NO_SPANS
+            and scores[0].confidence > _BEYOND_DOUBT
+            and not (present or whole[1:])
+        ):
+            return Reading(scores, text=whole[0].laid.text, greeting=greeting)
         lines = [self._cut(line, setting, in_list=len(whole) > 1) for line in whole]
         is_bare = len(lines) == 1 and after is not After.QUOTE and self._is_a_name(lines[0])
         if is_bare or (after is not After.CLOSING and self._is_a_code(message)):
@@ -86,7 +98,6 @@ class Reader:
         if after is After.QUOTE and _SIGNED.fullmatch(message):
             how = Tag.MINUS if message[0] == "-" else Tag.PLUS
             spans = [span._replace(tag=how) if span.tag is Tag.QUANTITY else span for span in spans]
-        opening = lines[0].words(0, min(len(lines[0].pieces), _OPENING_PIECES) or 1)
         return Reading(
             scores,
             tuple(Intent(name) for name in present if name not in (scores[0].intent, REMOVES)),
@@ -94,7 +105,7 @@ class Reader:
             tuple(spans),
             text,
             leftovers,
-            closed.value_in("greeting", opening),
+            greeting,
             tuple(_loose(lines)),
             REMOVES in present,
             tuple(_free_figures(lines[0])) if len(lines) == 1 else (),
