@@ -157,7 +157,19 @@ def _check_likeness(reading: DraftReading, mention: Naming, cue: Atom) -> None:
         reading.reject(Fault.COMPARISON, cue)
 
 
+def _check_list(reading: DraftReading, title: Clause, cue: Atom) -> None:
+    """A list under "as opções são:" may leave out only what is sold out."""
+    shelf = reading.shelf
+    named = union(m.rows for m in reading.mentions if m.terms and not m.heads)
+    rows = reading.question.among(common(title.terms, shelf.family(named)))
+    if rows & ~shelf.sold_out & ~named or not shelf.complete:
+        reading.reject(Fault.COMPLETENESS, cue)
+
+
 def check_extents(reading: DraftReading) -> None:
+    for clause in reading.clauses:
+        if (cue := clause.find(Part.OPTIONS)) and clause.read("whole", cue):
+            _check_list(reading, clause, cue)
     for mention in reading.mentions:
         for cue in mention.all(Part.SAME, Part.DIFFERS):
             _check_likeness(reading, mention, cue)
