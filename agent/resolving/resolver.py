@@ -53,7 +53,6 @@ _TOPICS = {
     Intent.SERVICE: "",
 }
 _FIXED: dict[Intent, Request] = {
-    Intent.UNDO: asked.Undo(),
     Intent.KEEP: asked.ShowQuote(kept=True),
     Intent.TOTAL: asked.ShowQuote(),
     Intent.DOCUMENT: asked.Document(),
@@ -239,8 +238,8 @@ class Resolver:
     def _requests(self, intent: Intent) -> list[Request]:
         if instead := about_order(intent, self.reading, self.scene, self.context):
             return self._goods(instead) if isinstance(instead, Intent) else [instead]
-        if intent in (Intent.EDIT, Intent.KEEP) and self._brings_back():
-            return [asked.Undo()]
+        if intent is Intent.UNDO or (intent in (Intent.EDIT, Intent.KEEP) and self._brings_back()):
+            return [asked.Undo(), *self._altering_what_is_back()]
         if intent in _ABOUT_GOODS:
             return self._goods(intent)
         if intent in _TOPICS:
@@ -346,18 +345,31 @@ class Resolver:
             return [Ask(Question.REMOVE, removed)]
         return [request]
 
+    def _just_removed(self) -> int | None:
+        """Return the place that a line had, if the last change only took that line out."""
+        before, now = self.context.undo or (), self.context.lines
+        gone = [place for place, line in enumerate(before) if line not in now]
+        return gone[0] if len(gone) == 1 and len(now) < len(before) else None
+
+    def _altering_what_is_back(self) -> list[Request]:
+        """ "Volta a tinta, mas a de 3,6" changes the line that it brings back."""
+        place, spans = self._just_removed(), self.reading.tagged(Tag.MORE_ABOUT, Tag.VARIANT)
+        if place is None or len(spans) != 1:
+            return []
+        return [asked.ChangeQuote((asked.Amend(place, change=spans[0].text),))]
+
     def _brings_back(self) -> bool:
         """ "Volta o vedalit" names a line that only the quote before the last change had."""
         context, index, reading = self.context, self.scene.index, self.reading
-        gone = [line for line in context.undo or () if line not in context.lines]
-        if len(gone) != 1 or len(context.lines) >= len(context.undo or ()):
+        if (place := self._just_removed()) is None or not context.undo:
             return False
+        gone = context.undo[place]
         is_back = any(s.intent in (Intent.UNDO, Intent.KEEP) for s in reading.scores[:2])
         if not (is_back or closed.value_in("back", reading.text)):
             return False
         return any(
-            best_named(mention.words, [(gone[0].phrase, "")], index)
-            and not (mention.count and mention.count.said != str(gone[0].quantity))
+            best_named(mention.words, [(gone.phrase, "")], index)
+            and not (mention.count and mention.count.said != str(gone.quantity))
             for mention in reading.mentions
         )
 

@@ -188,6 +188,7 @@ def test_each_figure_of_an_order_goes_to_its_own_goods(customer, text, lines):
         (["dobra o cimento, 20"], {"cim50": 20, "joe25": 4}),
         (["aumente o joelho para 9"], {"cim50": 10, "joe25": 9}),
         (["tira o joelho", "bota o joelho de volta"], {"cim50": 10, "joe25": 4}),
+        (["tira o joelho", "volta o joelho mas de 32"], {"cim50": 10, "joe32": 4}),
         (["joia", "total"], {"cim50": 10, "joe25": 4}),
     ],
 )
