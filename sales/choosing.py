@@ -7,7 +7,7 @@ from functools import lru_cache, partial
 from itertools import chain, islice
 
 from catalog.lexicon import stems_of
-from catalog.product import Product
+from catalog.product import Kind, Product
 from index.engine import Index
 from index.facets import by_size
 from index.results import Order
@@ -15,7 +15,7 @@ from sales.counting import Counting
 from sales.customs import Custom, Topic, custom_for
 from sales.gaps import alternatives, choices, find_gap
 from sales.lines import MOST_OPTIONS, Conversion, FilledLine, Line, LineStatus
-from sales.marks import Rows, read_mark
+from sales.marks import Rows, having, read_mark
 from sales.meant import as_meant
 from sales.narrowing import (
     by_size_word,
@@ -137,7 +137,8 @@ class Chooser:
         systems = setting.systems
         likeliest = self._kept(line, found, picked) or self._known(line, found, rows, bought)
         if not (likeliest := likeliest or picked):
-            if not size_word and (topic := find_gap(found, rows)):
+            topic = find_gap(found, rows)
+            if topic and (not size_word or Kind.VARIETY in topic):  # no size says which glue
                 return self._question(line, found, rows, topic)
             if systems[1:] and not size_word:
                 return self._which_system(line, found, rows, systems)
@@ -256,8 +257,11 @@ class Chooser:
         return _options([r for r in rows if r.in_stock and self._has_price(r)])
 
     def _question(self, line: Line, found: Shortlist, rows: Rows, topic: Topic) -> FilledLine:
-        likely = self._best(line, found, usual_kind(found, rows)[:_ENOUGH_OPTIONS])
-        options, values = choices(_once(likely, found.plain_among(rows), rows), topic)
+        usual, plain = usual_kind(found, rows), found.plain_among(rows)
+        sized = (having(usual, size) or having(plain, size) for size in found.custom.common)
+        common = [self._best(line, found, each[:_ENOUGH_OPTIONS])[0] for each in sized if each]
+        likely = self._best(line, found, usual[:_ENOUGH_OPTIONS])
+        options, values = choices(_once(common, likely, plain, rows), topic)
         return FilledLine(
             line,
             LineStatus.CHOICE,

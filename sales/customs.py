@@ -86,6 +86,10 @@ class Custom:
         return read_marks(self._cell("prefer"))
 
     @cached_property
+    def common(self) -> tuple[Mark, ...]:
+        return read_marks(self._cell("common"))
+
+    @cached_property
     def ask(self) -> tuple[Topic, ...]:
         return tuple(TOPICS.get(name) or (Kind(name),) for name in split_list(self._cell("ask")))
 

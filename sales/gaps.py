@@ -51,7 +51,8 @@ def _is_settled(found: Shortlist, rows: Rows, topic: Topic) -> bool:
         has_usual = any(having(rows, mark) for mark in found.custom.usual)
         return has_usual or not COLOURS.isdisjoint(found.asked)
     if topic == _VARIETY:
-        return any(t.role is not PRODUCT or t.meaning.stems[1:] for t in query.terms)
+        said = (t for t in query.terms if found.custom.means.keys().isdisjoint(t.meaning.stems))
+        return any(t.role is not PRODUCT or t.meaning.stems[1:] for t in said)
     return any(size.kind in topic or not size.readings for size in query.sizes)
 
 

@@ -91,5 +91,6 @@ def settings_of(shortlists: Sequence[Shortlist]) -> list[Setting]:
 
 
 def _lacking_word(found: Shortlist) -> str:
-    is_bare = found.query and [len(term.meaning.stems) for term in found.query.terms] == [1]
+    named = (term.meaning.stems for term in (found.query.terms if found.query else ()))
+    is_bare = sum(stem not in found.custom.means for stems in named for stem in stems) == 1
     return found.custom.among_pipes if is_bare else ""

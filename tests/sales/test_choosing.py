@@ -153,6 +153,19 @@ def test_what_matters_and_is_missing_is_asked(shop, phrase, values):
     assert len(filled.options) == len(filled.alternatives)
 
 
+def test_a_question_about_many_sizes_names_the_commonest_first():
+    sizes = (110, 85, 75, 60, 160, 140, 125, 200, 40, 20, 25)
+    filled = fill(chooser_of(*(f"TUBO SOLDAVEL {size}MM 6M; BR" for size in sizes)), "cano")
+    assert [row.description.split()[2] for row in filled.options] == ["25MM", "20MM", "40MM"]
+    assert filled.alternatives[:3] == ("20 mm", "25 mm", "40 mm")
+
+
+def test_a_size_word_does_not_say_which_glue():
+    glues = chooser_of("COLA MADEIRA 100G", "COLA MADEIRA 1KG", "COLA CONTATO 75G")
+    assert fill(glues, "cola pequena").status is LineStatus.CHOICE
+    assert fill(glues, "cola madeira pequena").product.description == "COLA MADEIRA 100G"
+
+
 def test_a_product_outside_the_table_is_asked_about_only_when_its_rows_differ_much():
     near = chooser_of("RATOEIRA 10CM; UN; 5", "RATOEIRA 15CM; UN; 8")
     far = chooser_of("RATOEIRA 10CM; UN; 5", "RATOEIRA 40CM; UN; 80")
@@ -168,6 +181,7 @@ def test_a_product_outside_the_table_is_asked_about_only_when_its_rows_differ_mu
         ("eletroduto 3/4", "curva 3/4", "CURVA 90 ELETRODUTO 3/4"),
         ("cano 25", "curva 3/4", "CURVA 90 SOLDAVEL 25MM"),
         ("cano 25", "cola", "COLA PVC 175G"),
+        ("cano 25", "cola pequena", "COLA PVC 175G"),
     ],
 )
 def test_a_line_is_read_with_the_rest_of_its_list(shop, neighbour, phrase, chosen):
@@ -290,7 +304,7 @@ def test_the_trade_table_holds_only_fields_and_traits_that_are_read():
     for name, entry in entries.items():
         assert entry.keys() <= explained, name
         assert entry.get("like", "any") in entries, name
-        for field in ("never", "never_equivalent", "rare", "usual", "prefer"):
+        for field in ("never", "never_equivalent", "rare", "usual", "prefer", "common"):
             for trait in split_list(entry.get(field, "")):
                 assert all(any(read_mark(each)) for each in trait.split("|")), (name, trait)
     assert all(all(custom.ask) for custom in every_custom())
