@@ -6,6 +6,7 @@ from collections.abc import Callable
 from itertools import pairwise
 from typing import NamedTuple, Protocol
 
+from agent.reading import closed
 from agent.reading.columns import table_rows
 from agent.reading.pieces import spellings
 from units.registry import SPELLINGS
@@ -45,6 +46,7 @@ _LAST = re.compile(
     rf"(?P<amount>{_AMOUNT})(?P<times> ?x)?(?: ?{_COUNTER})?\)?[ .;,]*$"
 )
 _SPACED_THOUSANDS = re.compile(r"\d+ [1-9]00")
+_BARE_FRACTION = re.compile(r"\d[.,]\d$")
 _DIGIT = re.compile(r"\d")
 _TOUCHING_LETTER = re.compile(r"[a-z]\b")
 _INSTALMENTS = re.compile(r"\d+ ?x (?:n[oa]|sem|com|de) ", re.IGNORECASE)  # "3x no cartão"
@@ -62,6 +64,8 @@ class Lexicon(Protocol):
         """Whether `word` counts what follows, as "rolo" does wire, and is not the product."""
 
     def is_code(self, words: str) -> bool: ...
+
+    def has_noun(self, words: str) -> bool: ...
 
     def finds(self, words: str, *, whole: bool = False) -> bool: ...
 
@@ -164,7 +168,16 @@ def _with_quantities(lines: list[LaidLine], lexicon: Lexicon) -> list[LaidLine]:
         shapes |= {line: found for line in free if (found := _so_many_times(line, lexicon))}
     if len(last) > max(len(first), 1) and _end_in_quantities(last, lexicon):
         shapes |= {line: found for line, (found, _) in last.items() if line not in first}
+    for line, (found, _) in last.items():
+        if line in first and _opens_with_a_size(first[line], found, lexicon):
+            shapes[line] = found
     return [shapes.get(line, line) for line in lines]
+
+
+def _opens_with_a_size(first: LaidLine, last: LaidLine, lexicon: Lexicon) -> bool:
+    """In "2,5 azul, 50 m" the fraction has nothing to count."""
+    is_bare = _BARE_FRACTION.match(first.amount) and not first.counter
+    return bool(is_bare and last.counter) and not lexicon.has_noun(last.words)
 
 
 def _so_many_times(line: LaidLine, lexicon: Lexicon) -> LaidLine | None:
@@ -214,6 +227,12 @@ def _is_measure(word: str, is_counter: Callable[[str], bool]) -> bool:
     return bool(unit and not unit.singular and len(word) > 1 and not is_counter(word))
 
 
+def ends_in_premises(text: str) -> bool:
+    """The figure that ends "chuveiro apto 302" says where, and not how many."""
+    *_, place, number = ["", "", *text.rstrip(" .:").split()]
+    return number.isdecimal() and bool(closed.value_of("premises", place))
+
+
 def _quantity_last(line: LaidLine, lexicon: Lexicon) -> tuple[LaidLine, bool] | None:
     """Return the line read so, and whether a mark or a counting word makes that certain."""
     found = _LAST.search(fold(line.words))
@@ -224,6 +243,8 @@ def _quantity_last(line: LaidLine, lexicon: Lexicon) -> tuple[LaidLine, bool] | 
     word = (found["counter"] or "").partition(" ")[0]
     if found["mark"] == " " and _ENDS_IN_A_LINK.search(line.words, 0, found.start()):
         return None  # "lixa 20 da 150"
+    if found["mark"] == " " and not word and ends_in_premises(line.words):
+        return None
     if word and not lexicon.is_counter(spellings().get(word, word)):
         return None
     unit = SPELLINGS.get(word)

@@ -6,6 +6,7 @@ from agent.reading import closed
 from agent.reading.cuts import Cut
 from agent.reading.features import COUNT, GOODS, Run
 from agent.reading.labels import Tag
+from agent.reading.layout import ends_in_premises
 from agent.reading.lexicon import ShopLexicon
 from agent.reading.pieces import MARK, SPOKEN
 from agent.reading.repairs import as_goods
@@ -48,11 +49,12 @@ def settle_list(
             continue
         inside = places[0] < at < places[-1] or line.laid.listed
         is_title = at == 0 and not line.laid.amount and _opens_bullets(lines)
+        names_a_site = at < places[0] and ends_in_premises(line.laid.said)
         is_heading = is_title or (at < places[-1] and _is_heading(line, lexicon, shouts=shouts))
         if (
             at in places
             or line.has(Tag.EACH)
-            or (not is_heading and _is_wanted(line, lexicon, inside))
+            or (not (is_heading or names_a_site) and _is_wanted(line, lexicon, inside))
         ):
             is_one_name = sum(run.label == GOODS for run in line.runs) < 2 and inside
             is_cut = line.has(COUNT) or (line.has(GOODS) and not is_one_name)
@@ -73,7 +75,9 @@ def _opens_bullets(lines: Sequence[Cut]) -> bool:
     """Whether the first line is a few words with no bullet, above goods that each have one."""
     first, *rest = lines
     is_bare = not (first.laid.listed or first.has(COUNT)) and len(first.pieces) <= _LONGEST_NAME
-    return is_bare and len(rest) > 1 and all(line.laid.listed for line in rest) and rest[0].is_plain
+    if not (is_bare and len(rest) > 1 and all(line.laid.listed for line in rest)):
+        return False
+    return rest[0].is_plain or 2 * sum(line.is_plain for line in rest) > len(rest)
 
 
 def _is_heading(line: Cut, lexicon: ShopLexicon, *, shouts: bool) -> bool:

@@ -117,6 +117,17 @@ def test_an_index_or_a_size_is_no_quantity(customer, text):
     assert (turn.quote, "te20" in turn.shown) == ((), True)
 
 
+def test_a_fraction_that_counts_nothing_is_the_size_of_the_product_above(customer):
+    turn = customer.says("1 rolo de fio 2,5 azul\n2,5 azul, 3 rolos")
+    assert [(line.sku, line.quantity) for line in turn.quote] == [("fio", 1), ("fio", 3)]
+
+
+def test_a_flats_number_above_a_list_is_no_quantity_and_its_line_is_named(customer):
+    turn = customer.says("Serrote apto 302\n10 sacos de cimento 50kg\n4 joelho soldável de 25")
+    assert quoted(turn) == {"cim50": 10, "joe25": 4}
+    assert "Serrote apto 302" in turn.reply
+
+
 @pytest.mark.parametrize("stray", ["chuveiro", "betoneira", "xarpilex", "treco de içar balde"])
 def test_a_line_with_no_quantity_is_named(customer, stray):
     turn = customer.says(f"4 serrote\n{stray}\n6 tê 20")
