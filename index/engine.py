@@ -17,8 +17,7 @@ from index.parser import Parser
 from index.postings import Postings
 from index.query import Query
 from index.refining import lacking, refine
-from index.results import PAGE, Candidates, Facet, Order, Result
-from index.rows import Rows
+from index.results import PAGE, Candidates, Order, Result
 from index.spelling import mend_catalogue_spelling
 from index.suggestions import Suggester
 from index.synonym_file import Synonym
@@ -35,7 +34,8 @@ class Index:
             mend_catalogue_spelling(self._postings)
             self._by_sku = {product.sku: product for product in reversed(catalog.products)}
             products = self._postings.products
-            self._options = cache(lambda row: options_of(products[row]))
+            options = cache(lambda row: options_of(products[row]))
+            self._facets = lambda rows: count_options(list(map(options, rows)))
             self._matcher = Matcher(self._postings)
             self._suggester = Suggester(self._matcher)
             self._learn(synonyms)
@@ -58,6 +58,7 @@ class Index:
         """This index for conversations, whose every step asks about the same few phrases."""
         other = copy(self)
         other._match = lru_cache(_PHRASES_REMEMBERED)(self._match)
+        other._facets = lru_cache(_PHRASES_REMEMBERED)(self._facets)
         return other
 
     @property
@@ -88,9 +89,6 @@ class Index:
         unconfirmed = tuple(map(query.phrase, doubts)) if query and doubts else ()
         listing, facets = partial(self._in_order, match, order), partial(self._facets, rows)
         return Result(text, len(rows), hits, (), unconfirmed, offset, order, listing, facets)
-
-    def _facets(self, rows: Rows) -> tuple[Facet, ...]:
-        return count_options(list(map(self._options, rows)))
 
     def matches(self, text: str, most: int) -> Candidates:
         """Return up to `most` of the matches, and how the text was read."""

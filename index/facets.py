@@ -4,8 +4,10 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import lru_cache
 from itertools import chain
 from math import log
+from operator import itemgetter
 
 from catalog.product import Kind, Product
 from index.results import Facet
@@ -15,14 +17,15 @@ from units.tokens import Measure
 _WEIGHTS = {Kind.BRAND: 0.3, Kind.MATERIAL: 0.6, Kind.SIZE: 0.7, Kind.VARIETY: 1.1}
 _NEVER_ASKED = (Kind.OTHER, Kind.PACK_COUNT)
 _OPTIONS_ASKED = 8
+_COUNT = itemgetter(1)
 _UNIT = re.compile(r'["°]$| \D+$')
 
 Options = tuple[tuple[Kind, str], ...]
 
 
-def _telling(options: Counter[str], total: int) -> float:
+def _telling(facet: Facet, total: int) -> float:
     """Return how much the answer would say, counting only the options that fit in a question."""
-    shares = [count / total for _, count in options.most_common(_OPTIONS_ASKED)]
+    shares = [count / total for _, count in facet.options[:_OPTIONS_ASKED]]
     return -sum(share * log(share) for share in shares) * min(1.0, sum(shares))
 
 
@@ -40,6 +43,7 @@ def _values(product: Product) -> dict[Kind, list[str]]:
     return values
 
 
+@lru_cache(maxsize=4096)
 def _bare(text: str) -> str:
     """Return a measure's figures without their units: 3/16" x 6" is 3/16 x 6."""
     if not text[0].isdigit():
@@ -52,7 +56,7 @@ def has_option(product: Product, kind: Kind, option: str) -> bool:
     return any(option in (text, _bare(text)) for text in _values(product).get(kind, ()))
 
 
-def _fold_bare_figures(options: Counter[str]) -> None:
+def _fold_bare_figures(options: dict[str, int]) -> None:
     """Offer "25" once for the rows that say 25 and those that say 25 mm."""
     for text in list(options):
         bare = _bare(text)
@@ -70,16 +74,15 @@ def find_facets(products: Sequence[Product]) -> tuple[Facet, ...]:
 
 
 def count_options(products: Sequence[Options]) -> tuple[Facet, ...]:
-    counts: dict[Kind, Counter[str]] = defaultdict(Counter)
+    counts: dict[Kind, dict[str, int]] = defaultdict(dict)
     for (kind, text), count in Counter(chain.from_iterable(products)).items():
         counts[kind][text] = count
     scored = []
     for kind, options in counts.items():
         _fold_bare_figures(options)
         if len(options) > 1 and kind not in _NEVER_ASKED:
-            score = _telling(options, len(products)) * _WEIGHTS.get(kind, 1.0)
-            commonest_first = sorted(options.items(), key=lambda option: (-option[1], option[0]))
-            scored.append((score, Facet(kind, tuple(commonest_first))))
+            facet = Facet(kind, tuple(sorted(sorted(options.items()), key=_COUNT, reverse=True)))
+            scored.append((_telling(facet, len(products)) * _WEIGHTS.get(kind, 1.0), facet))
     scored.sort(key=lambda each: -each[0])
     return tuple(facet for score, facet in scored if score > 0)
 
