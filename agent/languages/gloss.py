@@ -1,10 +1,10 @@
 """A Spanish or English message, word by word in Portuguese, for the reader and never for people."""
 
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
-from agent.languages.glossary import WordKind, glossary
+from agent.languages.glossary import WordKind, glossary, key_of, kinds_by_head
 from agent.languages.language import Language
 from agent.languages.numerals import with_figures
 from agent.languages.order import name_first
@@ -35,13 +35,20 @@ class Gloss:
         return self.said[min(word.start for word in held) : max(word.end for word in held)]
 
 
-def gloss(message: str, language: Language, *, has_names: bool = False) -> Gloss:
-    """With `has_names`, the "Wood" of "Tom Wood" is no timber."""
+def gloss(
+    message: str, language: Language, *, has_names: bool = False, in_view: Collection[str] = ()
+) -> Gloss:
+    """With `has_names`, the "Wood" of "Tom Wood" is no timber. `in_view` are the goods' nouns."""
     said = unicodedata.normalize("NFC", message)
     plain = said.translate(_OPENING_MARKS)
     found = looked_up(plain, glossary(language))
     if has_names:
         found = [_unless_a_name(word, plain[word.start : word.end]) for word in found]
+    if in_view:
+        kinds = kinds_by_head(language)
+        found = [
+            _as_in_view(it, kinds.get(key_of(said[it.start : it.end])), in_view) for it in found
+        ]
     ending = plain[found[-1].end :] if found else plain
     words = with_figures(list(_without_idle(found)), language)
     if language is Language.ENGLISH:
@@ -57,6 +64,15 @@ def _unless_a_name(word: ForeignWord, written: str) -> ForeignWord:
         WordKind.COUNTER,
     )
     return word._replace(text=written, kind=WordKind.UNKNOWN) if is_name else word
+
+
+def _as_in_view(word: ForeignWord, kinds: set[str] | None, in_view: Collection[str]) -> ForeignWord:
+    """A bare noun is the one product in view that it may be short for."""
+    is_noun = word.kind in (WordKind.GOODS, WordKind.BULK)
+    meant = kinds.intersection(in_view) if kinds and is_noun else set()
+    if len(meant) != 1 or word.text.partition(" ")[0] in meant:
+        return word
+    return word._replace(text=meant.pop(), kind=WordKind.GOODS)
 
 
 def _without_idle(words: Sequence[ForeignWord]) -> Iterator[ForeignWord]:

@@ -1,7 +1,8 @@
 """The tables of data/languages, read when a conversation first needs them."""
 
 import re
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
 from enum import StrEnum
 from functools import cache
 from typing import NamedTuple
@@ -11,7 +12,7 @@ from catalog.tables import read_table, split_list
 from units.text import fold
 
 TRADE, TALK = "languages/trade.tsv", "languages/talk.tsv"
-NO_WORD = "-"
+NO_WORD, ANY_WORDS = "-", "_"
 # Spanish joins pronouns to a command or an infinitive: "cámbialas", "quitarlo".
 _VERB = re.compile(r"[a-z]{3,}(?:[ae]|[aei]r)")
 _PRONOUNS = ("me", "le", "les", "lo", "la", "los", "las", "melo", "mela", "melos", "melas")
@@ -56,6 +57,8 @@ def entries(table: str, language: Language) -> Iterator[tuple[str, Translation]]
 @cache
 def glossary(language: Language) -> dict[str, Translation]:
     trade = dict(entries(TRADE, language))
+    if language is Language.SPANISH:
+        trade = dict(_feminines(trade)) | trade
     plurals = {many: entry for key, entry in trade.items() for many in _plurals(key, language)}
     talk = dict(entries(TALK, language))
     verbs = [
@@ -63,6 +66,23 @@ def glossary(language: Language) -> dict[str, Translation]:
     ]
     endings = _PRONOUNS if language is Language.SPANISH else ()
     return {key + end: talk[key] for key in verbs for end in endings} | plurals | trade | talk
+
+
+@cache
+def kinds_by_head(language: Language) -> dict[str, set[str]]:
+    """Return what a bare noun may be short for: "the hats" are capacetes, after "hard hats"."""
+    kinds = defaultdict(set)
+    for key, entry in glossary(language).items():
+        if entry.kind in (WordKind.GOODS, WordKind.BULK):
+            head = key.split()[-1 if language is Language.ENGLISH else 0]
+            kinds[head].add(entry.portuguese.split()[0])
+    return dict(kinds)
+
+
+def _feminines(trade: Mapping[str, Translation]) -> Iterator[tuple[str, Translation]]:
+    for key, entry in trade.items():
+        if entry.kind is WordKind.QUALITY and key.endswith(("ado", "ido", "ico", "oso")):
+            yield f"{key[:-1]}a", entry
 
 
 def _plurals(key: str, language: Language) -> Iterator[str]:

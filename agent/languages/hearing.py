@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from agent.conversation.context import CLOSING, Awaiting
+from agent.conversation.context import CLOSING, Awaiting, Context
 from agent.languages.detection import language_of
 from agent.languages.gloss import gloss
 from agent.languages.language import Language
@@ -21,7 +21,11 @@ def in_its_language(heard: Heard) -> Heard:
         heard = replace(heard, context=replace(heard.context, language=language))
     if language is None or language is Language.PORTUGUESE:
         return heard
-    glossed = gloss(message, language, has_names=has_names)
+    glossed = gloss(message, language, has_names=has_names, in_view=_nouns_in_view(heard.context))
     heard.trace.note("gloss", language=language.value, text=glossed.text)
     scene = replace(scene, wording=scene.wording.in_language(language))
     return replace(heard, scene=scene, gloss=glossed)
+
+
+def _nouns_in_view(context: Context) -> set[str]:
+    return {each.phrase.partition(" ")[0] for each in (*context.lines, context.subject) if each}

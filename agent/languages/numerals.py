@@ -49,10 +49,10 @@ def _respelled(words: Sequence[ForeignWord], at: int, language: Language) -> For
 def _with_numbers(words: Sequence[ForeignWord]) -> list[ForeignWord]:
     """Add up "two hundred and fifty", and leave out the "one" of "the white one"."""
     added: list[ForeignWord] = []
-    for word in words:
+    for at, word in enumerate(words):
         last = added[-1] if added and word.runs_on else None
         if word.kind is WordKind.NUMBER and last:
-            if word.text == "1" and last.kind in (*_DESCRIBING, WordKind.UNIT, WordKind.GOODS):
+            if word.text == "1" and _is_pronoun(last, words[at + 1 : at + 2]):
                 continue
             linked = last.text == "e" and len(added) > 1 and added[-2].text.endswith("00")
             first = added[-2] if linked else last
@@ -61,6 +61,13 @@ def _with_numbers(words: Sequence[ForeignWord]) -> list[ForeignWord]:
                 continue
         added.append(word)
     return added
+
+
+def _is_pronoun(before: ForeignWord, ahead: Sequence[ForeignWord]) -> bool:
+    """Tell the "one" of "the white one" from that of "two brushes one tray"."""
+    if before.kind is WordKind.GOODS:
+        return not any(word.runs_on and word.kind is not WordKind.TALK for word in ahead)
+    return before.kind in (*_DESCRIBING, WordKind.UNIT, WordKind.ARTICLE)
 
 
 def _sum(first: ForeignWord, value: int) -> int | None:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from agent.languages.glossary import Translation, WordKind, key_of
+from agent.languages.glossary import ANY_WORDS, Translation, WordKind, key_of
 
 # The "no." of "no. 29" denies nothing.
 _WORD = re.compile(
@@ -34,6 +34,9 @@ def looked_up(message: str, glossary: Mapping[str, Translation]) -> list[Foreign
     keys, found, at = [key_of(word.text) for word in words], [], 0
     while at < len(words):
         after, entry = _longest(words, keys, at, glossary)
+        if parted := _parted_verb(words, keys, at, glossary):
+            after, (particle, entry) = at + 1, parted
+            words[particle], keys[particle] = words[particle]._replace(text=""), ""
         word = words[at]
         if entry:
             word = ForeignWord(
@@ -58,6 +61,18 @@ def _cut(message: str, glossary: Mapping[str, Translation]) -> Iterator[ForeignW
             kind = WordKind.FIGURE if found[0][0].isnumeric() else WordKind.UNKNOWN
             yield ForeignWord(found[0], kind, gap, start, end)
         done = end
+
+
+def _parted_verb(
+    words: Sequence[ForeignWord], keys: Sequence[str], at: int, glossary: Mapping[str, Translation]
+) -> tuple[int, Translation] | None:
+    """Find the end of "take the hammer off", and return its place with the verb's meaning."""
+    for particle in range(at + 2, min(len(words), at + _LONGEST_ENTRY + 1)):
+        if not (words[particle - 1].runs_on and words[particle].runs_on):
+            break
+        if entry := glossary.get(f"{keys[at]} {ANY_WORDS} {keys[particle]}"):
+            return particle, entry
+    return None
 
 
 def _longest(

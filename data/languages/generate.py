@@ -16,6 +16,7 @@ from agent.languages.words import ForeignWord
 from agent.reading.labels import Span, Tag
 from agent.reading.pieces import spellings
 from catalog.tables import DATA, read_table
+from index.portuguese import real_words
 from training.corpus import CORPUS, Example, read_file
 
 WRITTEN = DATA / "languages" / "corpus"
@@ -63,8 +64,12 @@ def shares(examples: list[Example], listed: Iterable[str]) -> dict[str, float]:
 
 
 def written(language: Language) -> Iterator[str]:
-    """The glossary's words and their plurals. Verbs with pronouns would add many that none uses."""
-    yield from (key for key, entry in glossary(language).items() if entry.kind is not WordKind.TALK)
+    """The glossary's words and their plurals. Verbs with pronouns would add many that none uses.
+
+    A trade word that is Portuguese too, such as "persiana", tells nothing.
+    """
+    trade = (key for key, entry in glossary(language).items() if entry.kind is not WordKind.TALK)
+    yield from (word for key in trade for word in words_of(key) if word not in real_words())
     yield from (key for key, _ in entries(TALK, language))
 
 

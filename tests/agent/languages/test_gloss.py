@@ -30,6 +30,10 @@ GLOSSES = {
         "20 A breaker": "disjuntor 20 A",
         "a 6 foot ladder": "um escada 6ft",
         "the white one": "o branco",
+        "the one with a lid": "o com um tampa",
+        "two brushes one tray": "2 pincel 1 bandeja",
+        "take the saw off": "tira o serra",
+        "take the saw, and 5% off": "vou levar o serra, e 5% de desconto",
         "3a, 5b; S4-1047": "3a, 5b; S4-1047",
     },
     ES: {
@@ -40,6 +44,7 @@ GLOSSES = {
         "codo de 1/2 pulgada": 'joelho de 1/2"',
         "treinta y cinco llaves de paso": "trinta e cinco registro",
         "cámbialas": "muda",
+        "mangueras trenzadas verdes": "mangueira trançado verde",
     },
 }
 
@@ -50,6 +55,18 @@ GLOSSES = {
 )
 def test_words_and_figures_become_the_catalogues(language, said, read):
     assert gloss(said, language).text == read
+
+
+@pytest.mark.parametrize(
+    ("in_view", "read"),
+    [
+        ({"formão", "lixa"}, "tira o formão"),
+        ({"formão", "talhadeira"}, "tira o talhadeira"),
+        ({"lixa"}, "tira o talhadeira"),
+    ],
+)
+def test_a_bare_noun_is_the_one_product_in_view_that_it_may_be(in_view, read):
+    assert gloss("remove the chisel", EN, in_view=in_view).text == read
 
 
 @pytest.mark.parametrize("language", [ES, EN])
