@@ -9,6 +9,7 @@ from agent.languages.language import Language
 from agent.languages.numerals import with_figures
 from agent.languages.order import name_first
 from agent.languages.words import ForeignWord, looked_up
+from units.registry import SPELLINGS as UNIT_SPELLINGS
 
 _OPENING_MARKS = str.maketrans("¿¡", "  ")
 
@@ -68,7 +69,8 @@ def _unless_a_name(word: ForeignWord, written: str) -> ForeignWord:
 
 def _as_in_view(word: ForeignWord, kinds: set[str] | None, in_view: Collection[str]) -> ForeignWord:
     """A bare noun is the one product in view that it may be short for."""
-    is_noun = word.kind in (WordKind.GOODS, WordKind.BULK)
+    is_unlisted = word.kind is WordKind.UNKNOWN and word.text.lower() not in UNIT_SPELLINGS
+    is_noun = is_unlisted or word.kind in (WordKind.GOODS, WordKind.BULK)
     meant = kinds.intersection(in_view) if kinds and is_noun else set()
     if len(meant) != 1 or word.text.partition(" ")[0] in meant:
         return word
