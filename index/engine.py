@@ -1,6 +1,6 @@
 """The index of one catalogue. It never changes, so threads share it and a reload swaps it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from copy import copy
 from functools import cache, cached_property, lru_cache, partial
 from typing import Literal
@@ -17,7 +17,8 @@ from index.parser import Parser
 from index.postings import Postings
 from index.query import Query
 from index.refining import lacking, refine
-from index.results import PAGE, Candidates, Order, Result
+from index.results import PAGE, Candidates, Facet, Order, Result
+from index.rows import Rows
 from index.spelling import mend_catalogue_spelling
 from index.suggestions import Suggester
 from index.synonym_file import Synonym
@@ -34,8 +35,8 @@ class Index:
             mend_catalogue_spelling(self._postings)
             self._by_sku = {product.sku: product for product in reversed(catalog.products)}
             products = self._postings.products
-            options = cache(lambda row: options_of(products[row]))
-            self._facets = lambda rows: count_options(list(map(options, rows)))
+            self._options = cache(lambda row: options_of(products[row]))
+            self._count: Callable[[Rows, frozenset[str]], tuple[Facet, ...]] = self._count_options
             self._matcher = Matcher(self._postings)
             self._suggester = Suggester(self._matcher)
             self._learn(synonyms)
@@ -58,7 +59,7 @@ class Index:
         """This index for conversations, whose every step asks about the same few phrases."""
         other = copy(self)
         other._match = lru_cache(_PHRASES_REMEMBERED)(self._match)
-        other._facets = lru_cache(_PHRASES_REMEMBERED)(self._facets)
+        other._count = lru_cache(_PHRASES_REMEMBERED)(self._count)
         return other
 
     @property
@@ -87,8 +88,15 @@ class Index:
             hits = tuple(self._in_order(match, order)[offset : offset + PAGE])
         doubts = match.unconfirmed
         unconfirmed = tuple(map(query.phrase, doubts)) if query and doubts else ()
-        listing, facets = partial(self._in_order, match, order), partial(self._facets, rows)
+        listing, facets = partial(self._in_order, match, order), partial(self._facets, rows, query)
         return Result(text, len(rows), hits, (), unconfirmed, offset, order, listing, facets)
+
+    def _facets(self, rows: Rows, query: Query | None) -> tuple[Facet, ...]:
+        terms = query.terms if query else ()
+        return self._count(rows, frozenset(root for term in terms for root in term.meaning.stems))
+
+    def _count_options(self, rows: Rows, said: frozenset[str]) -> tuple[Facet, ...]:
+        return count_options(list(map(self._options, rows)), said)
 
     def matches(self, text: str, most: int) -> Candidates:
         """Return up to `most` of the matches, and how the text was read."""

@@ -2,15 +2,17 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from fractions import Fraction
 from functools import lru_cache
 from itertools import chain
 from math import log
 from operator import itemgetter
 
+from catalog.lexicon import stem
 from catalog.product import Kind, Product
 from index.results import Facet
+from units.text import fold
 from units.tokens import Measure
 
 # How readily a customer can answer a question about it.
@@ -51,9 +53,16 @@ def _bare(text: str) -> str:
     return " x ".join(_UNIT.sub("", part) for part in text.split(" x "))
 
 
+def _root(variety: str) -> str:
+    return stem(fold(variety))
+
+
 def has_option(product: Product, kind: Kind, option: str) -> bool:
     """Say whether a product counts towards this option of a facet."""
-    return any(option in (text, _bare(text)) for text in _values(product).get(kind, ()))
+    texts = _values(product).get(kind, ())
+    if kind is Kind.VARIETY:
+        return _root(option) in map(_root, texts)
+    return any(option in (text, _bare(text)) for text in texts)
 
 
 def _fold_bare_figures(options: dict[str, int]) -> None:
@@ -62,6 +71,16 @@ def _fold_bare_figures(options: dict[str, int]) -> None:
         bare = _bare(text)
         if bare != text and bare in options:
             options[bare] += options.pop(text)
+
+
+def _fold_varieties(options: dict[str, int], said: Collection[str]) -> None:
+    """Offer "acrílica" once, with the fewer rows that say "acrílico", and no word already said."""
+    commonest: dict[str, str] = {}
+    for text in sorted(options, key=options.__getitem__, reverse=True):
+        if (root := _root(text)) in said:
+            del options[text]
+        elif (kept := commonest.setdefault(root, text)) != text:
+            options[kept] += options.pop(text)
 
 
 def options_of(product: Product) -> Options:
@@ -73,13 +92,17 @@ def find_facets(products: Sequence[Product]) -> tuple[Facet, ...]:
     return count_options(list(map(options_of, products)))
 
 
-def count_options(products: Sequence[Options]) -> tuple[Facet, ...]:
+def count_options(products: Sequence[Options], said: Collection[str] = ()) -> tuple[Facet, ...]:
+    """`said` are the stems of the query."""
     counts: dict[Kind, dict[str, int]] = defaultdict(dict)
     for (kind, text), count in Counter(chain.from_iterable(products)).items():
         counts[kind][text] = count
     scored = []
     for kind, options in counts.items():
-        _fold_bare_figures(options)
+        if kind is Kind.VARIETY:
+            _fold_varieties(options, said)
+        else:
+            _fold_bare_figures(options)
         if len(options) > 1 and kind not in _NEVER_ASKED:
             facet = Facet(kind, tuple(sorted(sorted(options.items()), key=_COUNT, reverse=True)))
             scored.append((_telling(facet, len(products)) * _WEIGHTS.get(kind, 1.0), facet))

@@ -273,6 +273,14 @@ def test_facets_count_what_tells_matches_apart():
     assert facets == {Kind.VOLTAGE: (("220 V", 2), ("127 V", 1))}
 
 
+def test_a_variety_is_offered_once_and_never_when_it_was_asked_for():
+    index = index_of(
+        "TINTA ACRILICA PISO", "TINTA ACRILICA", "TINTA ACRILICO", "TINTA PISO", "TINTA EPOXI PISO"
+    )
+    assert index.search("tinta").facets[0].options == (("acrílica", 3), ("epóxi", 1), ("piso", 1))
+    assert index.search("tinta piso").facets[0].options == (("acrílica", 1), ("epóxi", 1))
+
+
 def test_typing_completes_a_word_but_never_a_size():
     index = index_of("CADEADO 25MM", "CADEADO 2MM")
     assert len(found(index, "cad", typing=True)) == 2
