@@ -25,7 +25,7 @@ _DECLINED_AS = {
     Beyond.UNCLEAR: Outcome.NOT_UNDERSTOOD,
     Beyond.TOO_LONG: Outcome.NOT_UNDERSTOOD,
 }
-_ABOUT_THE_QUOTE = ("quote", "terms", "order", "policy")
+_ABOUT_THE_QUOTE = ("quote", "terms", "order", "policy", "estimate", "proposal")
 _OPEN_QUESTIONS = {
     Question.WHICH_PRODUCT: "search.no_subject",
     Question.WHICH_OPTION: "search.no_such_option",

@@ -90,7 +90,8 @@ def propose(request: Discount | Delivery, scene: Scene, context: Context) -> Fin
     if verdict.status is ProposalStatus.DECLINED:
         least = verdict.minimum_order
         minimum = (Say("proposal.minimum", {"amount": Reais(least)}),) if least else ()
-        return found.saying(Say("proposal.declined"), *minimum)
+        still_open = (Say("quote.how_to_close"),) if quote.priced else ()
+        return found.saying(Say("proposal.declined"), *minimum, *still_open)
     evidence = replace(found.evidence, quote=quote, free_freight=free)
     found = replace(found.saying(Say("proposal.pending")), evidence=evidence)
     return found.then(hand_off(HandOff(Why.PROPOSAL), scene, context))

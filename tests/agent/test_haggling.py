@@ -39,5 +39,6 @@ def test_a_figure_inside_the_limit_goes_to_a_person(visit, text, asked):
 )
 def test_a_figure_outside_it_is_declined(visit, text):
     customer = visit(rules=ShopRules(limits=LIMITS))
-    assert "não consigo atender" in customer.says(ORDER, text).reply
+    reply = customer.says(ORDER, text).reply
+    assert "não consigo fazer" in reply and 'diga "fechar"' in reply
     assert customer.assistant.records.proposals.pending() == []

@@ -113,7 +113,7 @@ def test_policy_is_quoted_with_its_section_and_what_it_omits_is_no_data(visit):
     [
         (["tem desconto?"], "clarify", "primeiro os produtos"),
         (["2 serrote", "faz 3%?"], "answered", "mínimo para isso é de R$ 300,00"),
-        (["5 metros de areia", "me dá 20% de desconto"], "answered", "não consigo atender"),
+        (["5 metros de areia", "me dá 20% de desconto"], "answered", "não consigo fazer"),
         (["5 metros de areia", "me dá 20% de desconto", "e 4%?"], "handoff", "aprovação"),
     ],
 )
@@ -130,7 +130,7 @@ def test_a_decision_names_what_was_approved(customer):
     announce = customer.assistant.announce_decision
     approved = announce("ana", ProposalKind.DISCOUNT, True, percent=Decimal("2.5"))
     assert approved.reply == "O desconto de 2,5% foi aprovado."
-    assert "não consigo atender" in announce("ana", ProposalKind.DELIVERY, False).reply
+    assert "não consigo fazer" in announce("ana", ProposalKind.DELIVERY, False).reply
 
 
 def test_sizing_asks_for_its_input_and_refuses_outside_the_range(visit):
