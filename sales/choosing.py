@@ -7,7 +7,7 @@ from functools import lru_cache, partial
 from itertools import chain, islice
 
 from catalog.lexicon import stems_of
-from catalog.product import Kind, Product
+from catalog.product import Product
 from index.engine import Index
 from index.facets import by_size
 from index.results import Order
@@ -137,8 +137,7 @@ class Chooser:
         systems = setting.systems
         likeliest = self._kept(line, found, picked) or self._known(line, found, rows, bought)
         if not (likeliest := likeliest or picked):
-            topic = find_gap(found, rows)
-            if topic and (not size_word or Kind.VARIETY in topic):  # no size says which glue
+            if topic := find_gap(found, rows, size_word):
                 return self._question(line, found, rows, topic)
             if systems[1:] and not size_word:
                 return self._which_system(line, found, rows, systems)

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Sequence
 
 from catalog.product import Kind, Product
 from catalog.varieties import COLOURS
-from index.query import PRODUCT
 from sales.customs import TOPICS, Topic
 from sales.lines import MOST_OPTIONS
 from sales.marks import Rows, having
@@ -44,15 +43,16 @@ def _text(product: Product, topic: Topic) -> str:
     return (" x " if is_chain else " / ").join(each.text for each in stated)
 
 
-def _is_settled(found: Shortlist, rows: Rows, topic: Topic) -> bool:
+def _is_settled(found: Shortlist, rows: Rows, topic: Topic, size_word: str) -> bool:
     query = found.query
     assert query
+    if topic == _VARIETY:
+        return not found.is_bare  # no size says which glue
+    if size_word:
+        return True
     if topic[0] is Kind.COLOUR:
         has_usual = any(having(rows, mark) for mark in found.custom.usual)
         return has_usual or not COLOURS.isdisjoint(found.asked)
-    if topic == _VARIETY:
-        said = (t for t in query.terms if found.custom.means.keys().isdisjoint(t.meaning.stems))
-        return any(t.role is not PRODUCT or t.meaning.stems[1:] for t in said)
     return any(size.kind in topic or not size.readings for size in query.sizes)
 
 
@@ -67,12 +67,12 @@ def _topics(found: Shortlist, rows: Rows) -> Sequence[Topic]:
     return _MUST_FIT + _MAY_MATTER if is_wide else _MUST_FIT
 
 
-def find_gap(found: Shortlist, rows: Rows) -> Topic:
+def find_gap(found: Shortlist, rows: Rows, size_word: str = "") -> Topic:
     """Return the first thing that matters, is not said, and differs among these rows."""
     if found.query is None or len(rows) < 2:
         return ()
     for topic in _topics(found, rows):
-        if not _is_settled(found, rows, topic) and _differ(rows[:_ROWS_COMPARED], topic):
+        if not _is_settled(found, rows, topic, size_word) and _differ(rows[:_ROWS_COMPARED], topic):
             return topic
     return ()
 

@@ -50,6 +50,12 @@ class Shortlist:
     def rare(self) -> Mark:
         return self.custom.rare.given(self.asked)
 
+    @property
+    def is_bare(self) -> bool:
+        """One word names the product, and any other only stands for a size."""
+        terms = self.query.terms if self.query else ()
+        return sum(w not in self.custom.means for term in terms for w in term.meaning.stems) == 1
+
     def plain_among(self, rows: Rows) -> Rows:
         return self.plain if rows is self.rows else lacking(rows, self.rare)
 

@@ -85,12 +85,6 @@ def settings_of(shortlists: Sequence[Shortlist]) -> list[Setting]:
     clues = list(map(_clues, shortlists))
     has_pipes = any(found.custom.is_piped for found in shortlists)
     return [
-        Setting(_settle(at, clues, found), _lacking_word(found) if has_pipes else "")
-        for at, found in enumerate(shortlists)
+        Setting(_settle(at, clues, f), f.custom.among_pipes if has_pipes and f.is_bare else "")
+        for at, f in enumerate(shortlists)
     ]
-
-
-def _lacking_word(found: Shortlist) -> str:
-    named = (term.meaning.stems for term in (found.query.terms if found.query else ()))
-    is_bare = sum(stem not in found.custom.means for stems in named for stem in stems) == 1
-    return found.custom.among_pipes if is_bare else ""
