@@ -7,10 +7,11 @@ from itertools import chain
 from operator import attrgetter
 
 from catalog.bulk import without_collections
+from catalog.cut_ends import complete_cut_ends
 from catalog.description import Description
 from catalog.dimensions import coded_keys, state_figures
 from catalog.heading import UNWRITTEN, find_heading
-from catalog.lexicon import NOUNS, stems_of
+from catalog.lexicon import NOUNS, SET_NOUNS, SET_UNITS, stems_of
 from catalog.pieces import cut, join_pieces
 from catalog.pins import PINS, layout
 from catalog.product import CENTAVO, Attribute, Kind, Product, Row, SearchTerms
@@ -63,6 +64,8 @@ def _product(row: Row, read: Description) -> Product:
             terms += (word,)
         elif key in sizes and len(heads) == 1 and not read.is_apart:  # FERRO 3/8 is a vergalhão
             terms, heads = (*terms, word), (*heads, word)
+    if unit in SET_UNITS:  # a BATENTE sold by the JG is a jogo de batente
+        heads += tuple(sorted(SET_NOUNS))
     attributes += read.materials
     return Product(
         sku,
@@ -99,4 +102,6 @@ def describe(row: Row) -> Product:
 def describe_all(rows: Sequence[Row]) -> tuple[Product, ...]:
     batches = (rows[start : start + _BATCH] for start in range(0, len(rows), _BATCH))
     with without_collections():
-        return tuple(chain.from_iterable(map(_describe_batch, batches)))
+        products = [*chain.from_iterable(map(_describe_batch, batches))]
+        complete_cut_ends(products)
+        return tuple(products)

@@ -45,7 +45,8 @@ def _label(read: Description, at: int, text: str, family: Family) -> str:
     after = read.pieces[at + 1]
     if label == "pack_count" and after.root == read.noun:
         return label  # PCT 100 LIXAS
-    if text.isdigit() and _counts(text, after, label == "pack_count"):
+    is_all_in_one = after.text == "em" and read.pieces[at + 2].text == "1"  # DISCO 7 EM 1
+    if text.isdigit() and (is_all_in_one or _counts(text, after, label == "pack_count")):
         return "parts"
     return "" if label == "pack_count" and "cut" in family.traits else label
 

@@ -94,7 +94,7 @@ def _scale(line: str) -> Scale:
 
 
 def _equal(line: str) -> tuple[Measure, Measure]:
-    left, right = (token for token in tokenize(line) if isinstance(token, Measure))
+    left, right = (t for side in line.split("=") for t in tokenize(side) if isinstance(t, Measure))
     if right.unit:
         return left, right
     return left.in_unit(unit_named("pol")), right.in_unit(unit_named("mm"))

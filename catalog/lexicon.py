@@ -93,6 +93,7 @@ _CLASSES = {name: split_list(plain(words)) for name, words in read_table("trade/
 LETTERED_WORDS = frozenset(_CLASSES["lettered"])
 NUMBERED_WORDS = frozenset(_CLASSES["numbered"])
 SET_NOUNS = frozenset(_CLASSES["set"])
+SET_UNITS = frozenset(map(str.upper, _CLASSES["set_unit"]))
 PACK_WORDS = tuple(_CLASSES["pack"])
 FEMININE_ENDINGS = tuple(_CLASSES["feminine"])
 OF_WORDS = frozenset(_CLASSES["of"])

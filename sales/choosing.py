@@ -11,7 +11,7 @@ from catalog.product import Product
 from index.engine import Index
 from index.facets import by_size
 from index.results import Order
-from sales.counting import Counting
+from sales.counting import Counting, measure_named
 from sales.customs import Custom, Topic, custom_for
 from sales.gaps import alternatives, choices, find_gap
 from sales.lines import MOST_OPTIONS, Conversion, FilledLine, Line, LineStatus
@@ -122,6 +122,11 @@ class Chooser:
         said, counting, holds = line.counted_in, self._counting, self._picks.holds
         return lambda row: count(quantity, said, row, custom, counting, holds.get(row.sku))
 
+    def _measure(self, line: Line, found: Shortlist, rows: Rows) -> str:
+        """Return the metres, kilos or litres that the line counts in, if some row comes in them."""
+        fits = measure_named(line.counted_in) and any(map(self._counter(line, found.custom), rows))
+        return line.counted_in if fits else ""
+
     def _fill(self, line: Line, setting: Setting, bought: frozenset[str], _: str) -> FilledLine:
         found = self._shortlist(line.phrase, line.without)
         if line.sku:
@@ -137,7 +142,7 @@ class Chooser:
         systems = setting.systems
         likeliest = self._kept(line, found, picked) or self._known(line, found, rows, bought)
         if not (likeliest := likeliest or picked):
-            if topic := find_gap(found, rows, size_word):
+            if topic := find_gap(found, rows, size_word or self._measure(line, found, rows)):
                 return self._question(line, found, rows, topic)
             if systems[1:] and not size_word:
                 return self._which_system(line, found, rows, systems)
@@ -260,12 +265,13 @@ class Chooser:
         sized = (having(usual, size) or having(plain, size) for size in found.custom.common)
         common = [self._best(line, found, each[:_ENOUGH_OPTIONS])[0] for each in sized if each]
         likely = self._best(line, found, usual[:_ENOUGH_OPTIONS])
-        options, values = choices(_once(common, likely, plain, rows), topic)
+        options, values, has_more = choices(_once(common, likely, plain, rows), topic)
         return FilledLine(
             line,
             LineStatus.CHOICE,
             alternatives=values,
-            options=options,
+            has_more=has_more,
+            options=_options(options),
             matches=len(rows) + found.beyond,
             unconfirmed=found.unconfirmed,
         )

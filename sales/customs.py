@@ -57,7 +57,8 @@ class Custom:
         self.has_equal_ends: bool = entry.get("equal_ends", False)
         self.is_piped: bool = entry.get("piped", False)
         self.comes_in_pairs: bool = entry.get("pairs", False)
-        self.among_pipes: str = entry.get("among_pipes", "")
+        self.most_packs: int = entry.get("packs", 0)
+        self.beside: dict[str, str] = entry.get("beside", {})
         self.else_try: str = entry.get("else_try", "")
         self.system: str = entry.get("system", "")
         self.dearest_piece = Decimal(str(entry["loose"])) if entry.get("loose") else None
@@ -95,7 +96,8 @@ class Custom:
 
     @cached_property
     def understood(self) -> frozenset[str]:
-        return (stem_set(self._cell("understood")) | self.idle) - self.must
+        words = map(word_key, split_list(self._cell("understood")))  # 2p+t is one word
+        return self.idle.union(words) - self.must
 
     @cached_property
     def idle(self) -> frozenset[str]:

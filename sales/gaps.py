@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from catalog.product import Kind, Product
 from catalog.varieties import COLOURS
+from sales.counting import measure_named
 from sales.customs import TOPICS, Topic
 from sales.lines import MOST_OPTIONS
 from sales.marks import Rows, having
@@ -16,6 +17,7 @@ _MAY_MATTER, _WIDE_SPREAD = tuple(TOPICS.values()), 3
 # What else there is, in the order in which a customer would want to hear of it.
 _DIFFERENCES = ((Kind.BRAND,), TOPICS["content"], (Kind.LENGTH,), (Kind.COLOUR,), TOPICS["size"])
 _VARIETY = (Kind.VARIETY,)
+_MEASURED = {"m": TOPICS["length"], "kg": TOPICS["content"], "L": TOPICS["content"]}
 _SAME_TIN = 1.15  # as a ratio of contents
 _ROWS_COMPARED = 60
 _ROWS_DESCRIBED = 12
@@ -43,16 +45,16 @@ def _text(product: Product, topic: Topic) -> str:
     return (" x " if is_chain else " / ").join(each.text for each in stated)
 
 
-def _is_settled(found: Shortlist, rows: Rows, topic: Topic, size_word: str) -> bool:
+def _is_settled(found: Shortlist, rows: Rows, topic: Topic, sized_by: str) -> bool:
     query = found.query
     assert query
     if topic == _VARIETY:
         return not found.is_bare  # no size says which glue
-    if size_word:
-        return True
     if topic[0] is Kind.COLOUR:
         has_usual = any(having(rows, mark) for mark in found.custom.usual)
         return has_usual or not COLOURS.isdisjoint(found.asked)
+    if sized_by and _MEASURED.get(measure_named(sized_by), topic) == topic:
+        return True
     return any(size.kind in topic or not size.readings for size in query.sizes)
 
 
@@ -67,12 +69,15 @@ def _topics(found: Shortlist, rows: Rows) -> Sequence[Topic]:
     return _MUST_FIT + _MAY_MATTER if is_wide else _MUST_FIT
 
 
-def find_gap(found: Shortlist, rows: Rows, size_word: str = "") -> Topic:
-    """Return the first thing that matters, is not said, and differs among these rows."""
+def find_gap(found: Shortlist, rows: Rows, sized_by: str = "") -> Topic:
+    """Return the first thing that matters, is not said, and differs among these rows.
+
+    `sized_by` is a word that stands for a size, as galão does, or a measure that counts the rows.
+    """
     if found.query is None or len(rows) < 2:
         return ()
     for topic in _topics(found, rows):
-        if not _is_settled(found, rows, topic, size_word) and _differ(rows[:_ROWS_COMPARED], topic):
+        if not _is_settled(found, rows, topic, sized_by) and _differ(rows[:_ROWS_COMPARED], topic):
             return topic
     return ()
 
@@ -97,11 +102,11 @@ def _firsts(rows: Iterable[Product], topic: Topic, most: int) -> dict[Value, Pro
     return first
 
 
-def choices(rows: Iterable[Product], topic: Topic) -> tuple[tuple[Product, ...], tuple[str, ...]]:
-    """Return the first rows that differ in the topic, and its values from the smallest up."""
-    first = _firsts(rows, topic, _MOST_VALUES)
-    texts = dict.fromkeys(_text(first[value], topic) for value in sorted(first))
-    return tuple(first.values())[:MOST_OPTIONS], tuple(texts)
+def choices(rows: Iterable[Product], topic: Topic) -> tuple[Rows, tuple[str, ...], bool]:
+    """Return rows that differ in the topic, its values from the smallest up, and if it has more."""
+    first = _firsts(rows, topic, _MOST_VALUES + 1)
+    texts = dict.fromkeys(_text(first[value], topic) for value in sorted([*first][:_MOST_VALUES]))
+    return [*first.values()], tuple(texts), len(first) > _MOST_VALUES
 
 
 def alternatives(chosen: Product, rows: Rows) -> tuple[str, ...]:

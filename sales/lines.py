@@ -55,6 +55,7 @@ class FilledLine:
     conversion: Conversion | None = None
     assumed: bool = False  # other rows fit the words too
     alternatives: tuple[str, ...] = ()  # what else there is, as rows write it: "Tigre", "25 kg"
+    has_more: bool = False  # a question has more alternatives than it names
     options: tuple[Product, ...] = ()  # to choose from, nearest rows, or substitutes if sold out
     matches: int = 0  # all rows that fit, of which the options may be only some
     unconfirmed: tuple[str, ...] = ()  # the customer's words that the row does not state

@@ -51,7 +51,7 @@ def _leads_with_another_size(product: Product, found: Shortlist) -> bool:
 def _leads_with(product: Product, figure: str) -> bool:
     """A canaleta "de 19" is the 19X19X39, and not the 14X19X39."""
     sides = (each.measure for each in product.attributes if each.measure)
-    return all(side.figure == figure for side in sides if side.place == 1)
+    return next((side.figure == figure for side in sides if side.place == 1), True)
 
 
 def usual_kind(found: Shortlist, rows: Rows, first: Iterable[Mark] = ()) -> Rows:

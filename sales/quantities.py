@@ -15,6 +15,7 @@ _PIECE_WORDS = (BARE, "unidade", "peca")
 _PACK_WORDS = ("pacote", "caixa", "cartela", "saco", "saquinho", "rolo")
 _PIECES_IN = {"milheiro": 1000, "cento": 100, "duzia": 12}
 _CONTENTS = {"kg": Kind.MASS, "L": Kind.VOLUME}
+_SHORT_LITRE = ("L", [Decimal("0.9")])  # what the trade calls a litre of thinner
 # Nothing costs less than this a piece, so a lower price cannot be for the whole count.
 _CHEAPEST_PIECE = Decimal("0.01")
 # With no count in its name, a row is taken for a pack only when so many are wanted so dearly.
@@ -79,6 +80,8 @@ def _by_declaration(
 def _as_size(quantity: Decimal, symbol: str, product: Product) -> Counted | None:
     """Five kilos are five packs of one kilo or one pack of five. Any other pack is a question."""
     contents = _contents(product, symbol) if symbol in _CONTENTS else []
+    if (symbol, contents) == _SHORT_LITRE and quantity in (1, 2):
+        return Counted(quantity)
     if len(contents) != 1 or contents[0] not in (1, quantity):
         return None
     counted = _converted(quantity, Holds(contents[0], symbol))
@@ -100,7 +103,7 @@ def _is_one_thing(word: str, product: Product, custom: Custom, counting: Countin
         is_whole = counting.counts(product.noun, product.unit) or _is_filled(product, custom)
         return word in _PIECE_WORDS and is_whole and not pack_count(product)
     if word == "par":
-        return sold_as == PIECE and custom_for(product).comes_in_pairs
+        return sold_as == PIECE and (word in product.words or custom_for(product).comes_in_pairs)
     return sold_as in (PIECE, HOLDER) and word in _PACK_WORDS and _is_filled(product, custom)
 
 
@@ -146,7 +149,7 @@ def count(
         is_only_one = not sold_as and not word and quantity == 1
         is_packed = not is_own and _is_packed_by_unit(word, product, custom)
         return Counted(quantity) if counts or is_only_one or is_packed else None
-    if sold_as == PACK and counts:
+    if sold_as == PACK and (counts or (word == BARE and quantity <= custom.most_packs)):
         return Counted(quantity) if word in _PIECES_IN or quantity % 1 == 0 else None
     if word in _PIECES_IN:
         quantity, word = quantity * _PIECES_IN[word], BARE

@@ -25,6 +25,8 @@ from sales.marks import Mark, Rows, Words, any_mark, having, lacking, read_mark,
 # Search gives the plainest rows first, so the usual one is seldom further down than this.
 MOST_ROWS = 400
 _MOSTLY = 2 / 3
+_REDUCER = "reducao"
+_VERB = ("ar", "er", "ir")
 
 
 @dataclass(slots=True, eq=False)
@@ -69,6 +71,8 @@ def _typed(query: Query | None) -> Words:
     said = {word for term in query.terms for word in term.meaning.stems}
     for size in query.sizes:
         said.update(map(size_key, (size.written, *size.readings)))
+    if len({size.written.value for size in query.bores if not size.written.is_fraction}) > 1:
+        said.add(_REDUCER)  # a "bucha 50x25" is no wall plug
     return frozenset(said)
 
 
@@ -109,8 +113,11 @@ def _is_use(term: Term, query: Query) -> bool:
     before = next((each for each in reversed(query.terms) if each.end <= term.start), None)
     if term.link == "for" or before is None:
         return term.link == "for"
-    runs_on = term.link == "of" or before.meaning.stems[-1].endswith(("ar", "er", "ir"))
-    return runs_on and term.meaning.stems[0] not in COLOURS and _is_use(before, query)
+    word = term.meaning.stems[0]
+    if term.link == "of" and word.endswith(_VERB) and word not in KNOWN_STEMS:
+        return True  # "de caiar", but "de correr" is a kind of door
+    runs_on = term.link == "of" or before.meaning.stems[-1].endswith(_VERB)
+    return runs_on and word not in COLOURS and _is_use(before, query)
 
 
 def _names_no_product(query: Query | None, rows: Rows) -> bool:
@@ -139,7 +146,7 @@ def _is_telling(term: Term, query: Query, custom: Custom) -> bool:
     if SIZING_WORDS.issuperset(words) and any(s.kind not in TOPICS["content"] for s in query.sizes):
         return False
     spellings = (words, *term.meaning.synonyms)
-    return not any(map(custom.understood.issuperset, spellings)) and words[0] not in CONTAINERS
+    return not (any(map(custom.understood.issuperset, spellings)) or CONTAINERS.issuperset(words))
 
 
 def _never(
@@ -209,9 +216,8 @@ def shortlist(index: Index, phrase: str, without: Sequence[str] = ()) -> Shortli
     """Return the exact rows, unless only others are the thing asked.
 
     Those have the trade's equivalent of its size, or lack an idle word: the plain socket that a
-    "tomada simples" means seldom says so, while a socket with a simple switch does. Where only
-    other products have a word that rows may leave out, that word is idle too, on rows that do not
-    contradict it.
+    "tomada simples" means seldom says so, while a socket with a simple switch does. Where a word
+    that rows may leave out leads to no sure row, it is idle too, on rows that do not contradict it.
     """
     found = _or_equivalents(index, phrase, without)
     query = found.query
@@ -219,7 +225,7 @@ def shortlist(index: Index, phrase: str, without: Sequence[str] = ()) -> Shortli
         return found
     qualifiers = (term for term in query.terms if term.role is QUALIFIER)
     spare = found.custom.idle
-    if found.others and not found.rows:
+    if (found.is_doubtful or not found.rows) and (found.others or found.custom.is_listed):
         spare |= found.custom.understood
     idle = [term for term in qualifiers if spare.issuperset(term.meaning.stems)]
     if not idle:

@@ -1,4 +1,4 @@
-"""Reads a pipe or a fitting with the rest of its list: an elbow among sewer pipes is for sewage."""
+"""Reads a line with the rest of its list: an elbow among sewer pipes is for sewage."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -81,10 +81,19 @@ def _settle(at: int, clues: Sequence[_Clues], found: Shortlist) -> tuple[System,
     return (ordered[0],) if ordered and ordered[0] else tuple(stocked)
 
 
+def _lacking_word(at: int, shortlists: Sequence[Shortlist]) -> str:
+    """Return the word that the nearest telling line lends to a bare noun."""
+    found = shortlists[at]
+    if not (found.custom.beside and found.is_bare):
+        return ""
+    others = sorted(range(len(shortlists)), key=lambda i: abs(i - at))[1:]
+    told = ((word, shortlists[i].asked) for i in others for word in found.custom.beside)
+    return next((w for w, said in told if read_mark(found.custom.beside[w]).among(said)), "")
+
+
 def settings_of(shortlists: Sequence[Shortlist]) -> list[Setting]:
     clues = list(map(_clues, shortlists))
-    has_pipes = any(found.custom.is_piped for found in shortlists)
     return [
-        Setting(_settle(at, clues, f), f.custom.among_pipes if has_pipes and f.is_bare else "")
-        for at, f in enumerate(shortlists)
+        Setting(_settle(at, clues, found), _lacking_word(at, shortlists))
+        for at, found in enumerate(shortlists)
     ]

@@ -178,7 +178,7 @@ class ChatRenderer:
         if line.status is LineStatus.DOUBT and options:
             yield self._say("quote.doubt", **said)
         elif line.status is LineStatus.CHOICE and len(line.alternatives) > max(len(options), 1):
-            kinds = self._phrasing.one_of(list(line.alternatives))
+            kinds = self._phrasing.one_of(line.alternatives, line.has_more)
             yield self._say("quote.choose_kind", options=kinds, **said)
         elif options:
             key = "quote.choose_partial" if len(options) < line.matches else "quote.choose"

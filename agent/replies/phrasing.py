@@ -1,5 +1,6 @@
 """What every renderer shares: a sentence, a price and a stock, in one wording."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from decimal import Decimal
@@ -40,7 +41,7 @@ class Phrasing:
             case Stated(facts):
                 return ", ".join(facts)
             case OneOf(facts, or_another):
-                return self.one_of([*facts, *[self.wording.say("search.another")] * or_another])
+                return self.one_of(facts, or_another)
             case Opening(opens):
                 return self._opening(opens)
             case Echo(words, listed=True):
@@ -51,8 +52,8 @@ class Phrasing:
                 return self.wording.say(key)
         assert_never(value)
 
-    def one_of(self, options: list[str]) -> str:
-        *first, last = options
+    def one_of(self, options: Sequence[str], or_another: bool = False) -> str:
+        *first, last = [*options, *[self.wording.say("search.another")] * or_another]
         return f"{', '.join(first)} {self.wording.say('search.or')} {last}" if first else last
 
     def price(self, product: Product) -> str:

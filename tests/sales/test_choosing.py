@@ -151,6 +151,7 @@ def test_what_matters_and_is_missing_is_asked(shop, phrase, values):
     assert filled.status is LineStatus.CHOICE
     assert set(values) <= set(filled.alternatives)
     assert len(filled.options) == len(filled.alternatives)
+    assert not filled.has_more
 
 
 def test_a_question_about_many_sizes_names_the_commonest_first():
@@ -158,6 +159,7 @@ def test_a_question_about_many_sizes_names_the_commonest_first():
     filled = fill(chooser_of(*(f"TUBO SOLDAVEL {size}MM 6M; BR" for size in sizes)), "cano")
     assert [row.description.split()[2] for row in filled.options] == ["25MM", "20MM", "40MM"]
     assert filled.alternatives[:3] == ("20 mm", "25 mm", "40 mm")
+    assert (len(filled.alternatives), filled.has_more) == (8, True)
 
 
 def test_a_size_word_does_not_say_which_glue():

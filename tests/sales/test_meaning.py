@@ -33,6 +33,25 @@ PRICED = [
     (("corrugado 20mm", 2, "rolos"), 2, "ELETRODUTO CORRUG 20MM; RL", "ROLO ESPUMA 20MM"),
     (("porca 1/2", 1), 1, "PORCA SEXTAVADA ZINCADA UNC 1/2", "PORCA UNF 1/2", "PORCA BAIXA 1/2"),
     (("centrífuga 1cv", 1), 1, "BOMBA CENTRIFUGA 1CV"),
+    (("bucha 40x32", 2), 2, "BUCHA RED SOLD 40X32", "BUCHA NYLON 8"),
+    (("jogo de alizar", 2), 2, "ALIZAR PINUS 5CM; JG"),
+    (("descarga", 1, "tubo"), 1, "TUBO DESCARGA 1,60M", "CAIXA DESCARGA 9L"),
+    (("massa corrida", 1, "caixa"), 1, "MASSA CORRIDA 20KG", "CAIXA P/MASSA 20L"),
+    (("massa corrida 18 litros", 1), 1, "MASSA CORRIDA 25KG", "MASSA CORRIDA 5,7KG"),
+    (("neutrol", 18, "litros"), 1, "NEUTROL 18L", "NEUTROL 3,6L"),
+    (("querosene", 2, "litros"), 2, "QUEROSENE 900ML", "QUEROSENE 5L"),
+    (("selador 18l", 3, "litro"), 3, "SELADOR ACRILICO 18L; LATA"),
+    (("cloro", 1, "galão"), 1, "CLORO 5L; UN; 40", "CLORO 1L"),
+    (("rufo", 9, "metros"), 9, "RUFO GALV CORTE 25; M", "RUFO GALV 2M", "RUFO GALV 3M"),
+    (("espaçador 4mm", 3), 3, "ESPACADOR 4MM C/100; PCT; 5"),
+    (("luva de solda", 1, "par"), 1, "LUVA SOLDA PAR"),
+    (("disco 9", 1), 1, 'DISCO CORTE 9"', "DISCO CORTE 9 EM 1 115MM"),
+    (("luva", 2, "pares"), 2, "LUVA RASPA; PAR", "LUVA SOLD 25"),
+    (("interruptor de 2", 1), 1, "INTERRUPTOR 2T 4X2", "INTERRUPTOR 1T 4X2"),
+    (("tomada 2p+t", 1), 1, "TOMADA SIMPLES 10A"),
+    (("grelha 15x15", 1), 1, "GRELHA INOX 15CM", "GRELHA INOX 10CM"),
+    (("tinta fosca azul 18l", 1), 1, "TINTA ACRILICA AZUL 18L", "TINTA FOSCA OCEANO 18L"),
+    (("escova de esfregar", 1), 1, "ESCOVA NYLON"),
 ]
 
 
@@ -59,6 +78,8 @@ def test_words_that_only_describe_get_no_price(phrase):
         ("vergalhão 8mm", "VERGALHAO ROSCA TOTAL 8MM"),
         ("vassoura", "VASSOURA GRAMA"),
         ("cal", "CAL VIRGEM 200G"),
+        ("canaleta 19", "CANALETA CONC 14X19X39"),
+        ("vedante de tubo pex", "VEDANTE 1/2"),
     ],
 )
 def test_another_product_gets_no_price(phrase, row):
@@ -89,3 +110,22 @@ def test_an_exclusion_knows_the_shorthand_of_its_product():
 def test_a_model_of_torch_is_no_volume():
     filled = fill(chooser_of("LANTERNA R12L", "LANTERNA R30L; UN; 90"), "lanterna")
     assert not [text for text in filled.alternatives if text.endswith(" L")]
+
+
+@pytest.mark.parametrize(
+    ("neighbours", "chosen"),
+    [(("esmalte", "tomada"), "FITA ISOLANTE 10M"), (("tomada", "esmalte"), "FITA CREPE 24X50")],
+)
+def test_a_bare_noun_takes_its_kind_from_the_nearest_telling_line(neighbours, chosen):
+    shop = chooser_of("FITA ISOLANTE 10M", "FITA CREPE 24X50", "TOMADA 10A", "ESMALTE 900ML")
+    assert shop.fill([*map(line, neighbours), line("fita")])[-1].product.description == chosen
+
+
+def test_many_spacers_are_not_so_many_packs():
+    shop = chooser_of("ESPACADOR 4MM C/100; PCT; 5")
+    assert fill(shop, "espaçador 4mm", 50).status is LineStatus.UNIT
+
+
+def test_a_colour_is_asked_though_a_word_gives_the_size():
+    shop = chooser_of("ESMALTE AZUL 3,6L", "ESMALTE VERDE 3,6L", "ESMALTE VERDE 900ML")
+    assert fill(shop, "esmalte", 1, "galão").alternatives == ("azul", "verde")
