@@ -3,12 +3,13 @@
 import re
 from collections import Counter, defaultdict
 
-from catalog.lexicon import sense
+from catalog.lexicon import ABBREVIATIONS, KNOWN_STEMS, stem
 from catalog.product import Product
 
 # A width is a length that many names reach and hardly any pass.
 _FEWEST_CUT, _CLIFF = 10, 8
 _LAST_WORD = re.compile(r" ([a-z]{2,})$")
+_WHOLE = KNOWN_STEMS | {s for s, on in ABBREVIATIONS.items() if len(s) == 2 and "" in on}  # BR, PT
 
 
 def complete_cut_ends(products: list[Product]) -> None:
@@ -18,7 +19,7 @@ def complete_cut_ends(products: list[Product]) -> None:
     cut: dict[str, list[tuple[int, str]]] = defaultdict(list)
     for at in (at for at, row in enumerate(products) if len(row.description) in widths):
         last = _LAST_WORD.search(products[at].description.lower())
-        if last and not sense(last[1]).is_known:
+        if last and stem(last[1]) not in _WHOLE:
             cut[products[at].noun].append((at, last[1]))
     spelled: dict[str, set[str]] = {noun: set() for noun in cut}
     for row in (row for row in products if row.noun in spelled):

@@ -98,8 +98,6 @@ def coded_keys(description: str, family: Family, stated: Iterable[Attribute]) ->
 
 
 def state_figures(read: Description) -> None:
-    if not read.figures_at:
-        return
     family = read.family = _family(read)
     reads_codes = family.letters or family.prefixes
     guesses, has_rivals = [], len(read.figures_at) > 1

@@ -59,6 +59,7 @@ class Custom:
         self.comes_in_pairs: bool = entry.get("pairs", False)
         self.most_packs: int = entry.get("packs", 0)
         self.beside: dict[str, str] = entry.get("beside", {})
+        self.standard: dict[str, str] = entry.get("standard", {})
         self.else_try: str = entry.get("else_try", "")
         self.system: str = entry.get("system", "")
         self.dearest_piece = Decimal(str(entry["loose"])) if entry.get("loose") else None

@@ -48,5 +48,5 @@ def as_meant(line: Line, search: Search) -> Line:
     if not product or product.start or not product.meaning.is_noun:
         return line  # it only holds the product: "2 latas de Coral"
     is_listed = len(product.meaning.stems) > 1 and not own.meaning.is_noun
-    is_stocked = named.rows and not named.unconfirmed
+    is_stocked = named.rows and not named.is_doubtful
     return replace(line, phrase=phrase, counted_in=BARE) if is_listed or is_stocked else line

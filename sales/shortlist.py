@@ -1,7 +1,8 @@
 """The rows that could fill some words, set apart from those that are another product."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 
 from catalog import keys
 from catalog.families import family_of
@@ -156,7 +157,8 @@ def _never(
         return Mark()  # a code, or a row's whole name
     marks = [custom.never.given(asked)]
     bores = query.bores
-    is_threaded = len({size.written.is_fraction for size in bores}) > 1  # as 25 x 1/2 is
+    inches = {size.written.is_fraction for size in bores}
+    is_threaded = True in inches and len({size.written.value for size in bores}) > 1  # 25 x 1/2
     if is_widened and not is_threaded:
         marks.append(custom.never_equivalent.given(typed))
     # Widened, both ends of 20 x 1/2 would be met by the 1/2 of a 3/4 x 1/2.
@@ -212,30 +214,39 @@ def _or_equivalents(index: Index, phrase: str, without: Sequence[str]) -> Shortl
     return equivalent if _standing(equivalent) > _standing(exact) else exact
 
 
+def _needless(found: Shortlist, query: Query) -> Iterator[tuple[int, int, Iterable[str]]]:
+    """Yield the span of each word or size that rows may leave out, and what contradicts it."""
+    custom = found.custom
+    is_stuck = (found.is_doubtful or not found.rows) and (found.others or custom.is_listed)
+    for term in (term for term in query.terms if term.role is QUALIFIER):
+        words = term.meaning.stems
+        if (custom.understood if is_stuck else custom.idle).issuperset(words):
+            contrasts = (c for word in set(words) - custom.idle for c in CONTRASTS.get(word, ()))
+            yield term.start, term.end, [rival for each in contrasts for rival in each.rivals]
+    for size in query.sizes if is_stuck else ():
+        said = frozenset(map(size_key, size.readings))
+        if others := [span for own, span in custom.standard.items() if read_mark(own).among(said)]:
+            yield size.written.start, size.written.end, others
+
+
 def shortlist(index: Index, phrase: str, without: Sequence[str] = ()) -> Shortlist:
     """Return the exact rows, unless only others are the thing asked.
 
-    Those have the trade's equivalent of its size, or lack an idle word: the plain socket that a
-    "tomada simples" means seldom says so, while a socket with a simple switch does. Where a word
-    that rows may leave out leads to no sure row, it is idle too, on rows that do not contradict it.
+    Those have the trade's equivalent of its size, or leave out what goes without saying: the plain
+    socket that a "tomada simples" means seldom says so, nor a pipe that it is 6 m long.
     """
     found = _or_equivalents(index, phrase, without)
     query = found.query
     if query is None or all(_standing(found)):
         return found
-    qualifiers = (term for term in query.terms if term.role is QUALIFIER)
-    spare = found.custom.idle
-    if (found.is_doubtful or not found.rows) and (found.others or found.custom.is_listed):
-        spare |= found.custom.understood
-    idle = [term for term in qualifiers if spare.issuperset(term.meaning.stems)]
-    if not idle:
+    needless = {(start, end): rivals for start, end, rivals in _needless(found, query)}
+    if not needless:
         return found
     shorter = query.text
-    for term in reversed(idle):
-        shorter = shorter[: term.start] + shorter[term.end :]
-    meant = {word for term in idle for word in term.meaning.stems} - found.custom.idle
-    rivals = [rival for word in meant for each in CONTRASTS.get(word, ()) for rival in each.rivals]
-    plainer = _or_equivalents(index, shorter, (*without, *rivals))
+    for start, end in sorted(needless, reverse=True):
+        shorter = shorter[:start] + shorter[end:]
+    plainer = _or_equivalents(index, shorter, (*without, *chain(*needless.values())))
     if _standing(plainer)[:2] > _standing(found)[:2] and all(_standing(plainer)):
-        return replace(plainer, unconfirmed=(*plainer.unconfirmed, *map(query.phrase, idle)))
+        left_out = (query.text[start:end] for start, end in needless)
+        return replace(plainer, unconfirmed=(*plainer.unconfirmed, *left_out))
     return found

@@ -52,6 +52,10 @@ PRICED = [
     (("grelha 15x15", 1), 1, "GRELHA INOX 15CM", "GRELHA INOX 10CM"),
     (("tinta fosca azul 18l", 1), 1, "TINTA ACRILICA AZUL 18L", "TINTA FOSCA OCEANO 18L"),
     (("escova de esfregar", 1), 1, "ESCOVA NYLON"),
+    (("cano 75 de 6 metros", 2), 2, "TUBO ESG 75", "TUBO ESG 75 3M"),
+    (("lâmpada 7w bivolt", 2), 2, "LAMP LED 7W", "LAMP LED 7W 12V"),
+    (("joelho 3/4 pra 1/2", 2), 2, "JOELHO SOLD LR 25X1/2", "JOELHO SOLD 25"),
+    (("interruptor 1 tecla", 2), 2, "INTERRUPTOR SIMPLES", "INTERRUPTOR DUPLO SIMPLES"),
 ]
 
 
@@ -129,3 +133,9 @@ def test_many_spacers_are_not_so_many_packs():
 def test_a_colour_is_asked_though_a_word_gives_the_size():
     shop = chooser_of("ESMALTE AZUL 3,6L", "ESMALTE VERDE 3,6L", "ESMALTE VERDE 900ML")
     assert fill(shop, "esmalte", 1, "galão").alternatives == ("azul", "verde")
+
+
+def test_a_standard_size_is_reported_as_unconfirmed_and_never_contradicted():
+    assert fill(chooser_of("CIMENTO CP II"), "cimento 50kg").unconfirmed == ("50kg",)
+    assert fill(chooser_of("CIMENTO CP II 25KG"), "cimento 50kg").product is None
+    assert fill(chooser_of("CIMENTO CP II"), "cimento 25kg").product is None
