@@ -128,7 +128,7 @@ class _Table:
         self.customs: dict[str, Custom] = {}
         self.by_noun: dict[str, list[tuple[frozenset[str], Custom]]] = defaultdict(list)
         for name, own in written.items():
-            base = entries.get(own.get("like", _EVERY), {})
+            base = entries[own.get("like", _EVERY)] if entries else {}
             added = {f: f"{base[f]}, {own[f]}" for f in _ADDED_UP if f in base and f in own}
             entries[name] = base | own | added
             custom = self.customs[name] = Custom(name, entries[name])

@@ -26,6 +26,7 @@ class Mark(NamedTuple):
     sizes: Words = _NONE
     joint: tuple[Words, ...] = ()
     ranges: tuple[tuple[str, float, float], ...] = ()
+    spared: Words = _NONE  # a row with one of these sizes is outside the ranges
 
     def among(self, said: Words) -> bool:
         if self.words.isdisjoint(said) and self.sizes.isdisjoint(said):
@@ -39,7 +40,7 @@ class Mark(NamedTuple):
             return True
         if self.joint and self.among(frozenset(words + sizes)):
             return True
-        return bool(self.ranges) and self.in_range(product)
+        return bool(self.ranges) and self.spared.isdisjoint(sizes) and self.in_range(product)
 
     def in_range(self, product: Product) -> bool:
         for attribute in product.attributes:
@@ -98,5 +99,5 @@ def read_marks(cell: str) -> tuple[Mark, ...]:
 def any_mark(marks: Sequence[Mark]) -> Mark:
     if len(marks) < 2:
         return marks[0] if marks else Mark()
-    words, sizes, joint, ranges = zip(*marks, strict=True)
+    words, sizes, joint, ranges, _ = zip(*marks, strict=True)
     return Mark(_NONE.union(*words), _NONE.union(*sizes), sum(joint, ()), sum(ranges, ()))

@@ -1,8 +1,8 @@
 """The rows that could fill some words, set apart from those that are another product."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain
 
 from catalog import keys
 from catalog.families import family_of
@@ -27,6 +27,7 @@ from sales.marks import Mark, Rows, Words, any_mark, having, lacking, read_mark,
 MOST_ROWS = 400
 _MOSTLY = 2 / 3
 _REDUCER = "reducao"
+_GAP = re.compile(r"(?<=[\dm\"]) ?x ?_|_ ?x(?= ?\d)|_", re.IGNORECASE)  # with the x of 110 x 20
 _VERB = ("ar", "er", "ir")
 
 
@@ -156,9 +157,8 @@ def _never(
     if query is None:
         return Mark()  # a code, or a row's whole name
     marks = [custom.never.given(asked)]
-    bores = query.bores
-    inches = {size.written.is_fraction for size in bores}
-    is_threaded = True in inches and len({size.written.value for size in bores}) > 1  # 25 x 1/2
+    bores = {size.written.value for size in query.bores}
+    is_threaded = len(bores) > 1 and any(s.written.is_fraction for s in query.bores)  # 25 x 1/2
     if is_widened and not is_threaded:
         marks.append(custom.never_equivalent.given(typed))
     # Widened, both ends of 20 x 1/2 would be met by the 1/2 of a 3/4 x 1/2.
@@ -172,13 +172,13 @@ def _are_paired(query: Query, typed: Words) -> bool:
     return any(typed.issuperset(map(size_key, pair)) for pair in query.family.equal)
 
 
-def _sift(found: Candidates, without: Iterable[str], exact: Rows | None = None) -> Shortlist:
+def _sift(found: Candidates, without: Iterable[Mark], exact: Rows | None = None) -> Shortlist:
     query, rows, typed = found.query, found.products, _typed(found.query)
     asked = _asked(found, typed)
     custom = _custom(found, typed, asked)
     sifted = Shortlist(query, custom, typed, asked, beyond=found.total - len(rows), exact=exact)
     for unwanted in without:
-        rows = lacking(rows, read_mark(unwanted))
+        rows = lacking(rows, unwanted)
     if rows:
         never = _never(query, custom, typed, asked, exact is not None)
         sifted.rows = lacking(rows, never)
@@ -198,11 +198,11 @@ def _standing(found: Shortlist) -> tuple[bool, bool, bool]:
 
 
 def exact_matches(index: Index, phrase: str, without: Iterable[str] = ()) -> Shortlist:
-    return _sift(index.matches(phrase, MOST_ROWS), without)
+    return _sift(index.matches(phrase, MOST_ROWS), map(read_mark, without))
 
 
-def _or_equivalents(index: Index, phrase: str, without: Sequence[str]) -> Shortlist:
-    exact = exact_matches(index, phrase, without)
+def _or_equivalents(index: Index, phrase: str, without: Sequence[Mark]) -> Shortlist:
+    exact = _sift(index.matches(phrase, MOST_ROWS), without)
     query = exact.query
     if not (query and query.measures and query.family.equal) or all(_standing(exact)):
         return exact
@@ -214,19 +214,21 @@ def _or_equivalents(index: Index, phrase: str, without: Sequence[str]) -> Shortl
     return equivalent if _standing(equivalent) > _standing(exact) else exact
 
 
-def _needless(found: Shortlist, query: Query) -> Iterator[tuple[int, int, Iterable[str]]]:
+def _needless(found: Shortlist, query: Query) -> Iterator[tuple[int, int, Mark]]:
     """Yield the span of each word or size that rows may leave out, and what contradicts it."""
     custom = found.custom
     is_stuck = (found.is_doubtful or not found.rows) and (found.others or custom.is_listed)
-    for term in (term for term in query.terms if term.role is QUALIFIER):
+    spare = custom.understood if is_stuck else custom.idle
+    for term in query.terms:
         words = term.meaning.stems
-        if (custom.understood if is_stuck else custom.idle).issuperset(words):
+        if spare.issuperset(words) and (term.role is QUALIFIER or not words[0].isalpha()):  # E27
             contrasts = (c for word in set(words) - custom.idle for c in CONTRASTS.get(word, ()))
-            yield term.start, term.end, [rival for each in contrasts for rival in each.rivals]
+            yield term.start, term.end, Mark(frozenset(w for c in contrasts for w in c.rivals))
     for size in query.sizes if is_stuck else ():
         said = frozenset(map(size_key, size.readings))
-        if others := [span for own, span in custom.standard.items() if read_mark(own).among(said)]:
-            yield size.written.start, size.written.end, others
+        for standard, others in custom.standard.items():
+            if read_mark(standard).among(said):
+                yield size.written.start, size.written.end, read_mark(others)._replace(spared=said)
 
 
 def shortlist(index: Index, phrase: str, without: Sequence[str] = ()) -> Shortlist:
@@ -235,18 +237,17 @@ def shortlist(index: Index, phrase: str, without: Sequence[str] = ()) -> Shortli
     Those have the trade's equivalent of its size, or leave out what goes without saying: the plain
     socket that a "tomada simples" means seldom says so, nor a pipe that it is 6 m long.
     """
-    found = _or_equivalents(index, phrase, without)
+    unwanted = list(map(read_mark, without))
+    found = _or_equivalents(index, phrase, unwanted)
     query = found.query
-    if query is None or all(_standing(found)):
+    if query is None or all(_standing(found)) or not (needless := list(_needless(found, query))):
         return found
-    needless = {(start, end): rivals for start, end, rivals in _needless(found, query)}
-    if not needless:
-        return found
-    shorter = query.text
-    for start, end in sorted(needless, reverse=True):
-        shorter = shorter[:start] + shorter[end:]
-    plainer = _or_equivalents(index, shorter, (*without, *chain(*needless.values())))
+    shorter, spans = query.text, sorted({(start, end) for start, end, _ in needless})
+    for start, end in reversed(spans):
+        shorter = f"{shorter[:start]}_{shorter[end:]}"
+    unwanted += (rival for *_, rival in needless)
+    plainer = _or_equivalents(index, _GAP.sub(" ", shorter), unwanted)
     if _standing(plainer)[:2] > _standing(found)[:2] and all(_standing(plainer)):
-        left_out = (query.text[start:end] for start, end in needless)
+        left_out = (query.text[start:end] for start, end in spans)
         return replace(plainer, unconfirmed=(*plainer.unconfirmed, *left_out))
     return found

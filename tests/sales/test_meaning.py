@@ -53,7 +53,11 @@ PRICED = [
     (("tinta fosca azul 18l", 1), 1, "TINTA ACRILICA AZUL 18L", "TINTA FOSCA OCEANO 18L"),
     (("escova de esfregar", 1), 1, "ESCOVA NYLON"),
     (("cano 75 de 6 metros", 2), 2, "TUBO ESG 75", "TUBO ESG 75 3M"),
-    (("lâmpada 7w bivolt", 2), 2, "LAMP LED 7W", "LAMP LED 7W 12V"),
+    (("lâmpada 7w bivolt", 2), 2, "LAMP LED 7W", "LAMP LED 7W 220V"),
+    (("lâmpada e27 7w bivolt", 2), 2, "LAMP LED 7W BIV", "LAMP LED 7W 12V"),
+    (("caibro 5x5 3m", 2), 2, "CAIBRO 5X5", "CAIBRO 5X5 4M"),
+    (("ripa 2x5cm", 2), 2, "RIPA PINUS 5CM"),
+    (("tê 32x32", 2), 2, "TE SOLD 1", "TE SOLD 2X1"),
     (("joelho 3/4 pra 1/2", 2), 2, "JOELHO SOLD LR 25X1/2", "JOELHO SOLD 25"),
     (("interruptor 1 tecla", 2), 2, "INTERRUPTOR SIMPLES", "INTERRUPTOR DUPLO SIMPLES"),
 ]
