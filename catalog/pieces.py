@@ -15,6 +15,7 @@ from units.text import fold
 _WORD_KINDS = dict.fromkeys(STOP_WORDS, "stop") | dict.fromkeys(LINKS.keys() - {"pro"}, "link")
 _SLASHED_LINKS = "|".join(link for link in LINKS if link.endswith("/"))
 _SPLITTER = re.compile(f"(?={grammar.PIECE_START})({_SLASHED_LINKS}|{grammar.ANY_PIECE})", re.ASCII)
+_STARRED = re.compile(r"(?<=\d)\*(?=\d)")  # PREGO 17*21
 _REMEMBERED = 65536
 
 
@@ -81,6 +82,8 @@ def cut(description: str) -> tuple[list[Piece], list[str]]:
     folded = fold(description)
     if ". " in folded:
         folded = grammar.GAPPED_DOT.sub(" ", folded)
+    if "*" in folded:
+        folded = _STARRED.sub("x", folded)
     parts = _SPLITTER.split(folded)
     pieces, gaps = [*map(_piece, parts[1::2])], parts[::2]
     if description != folded.upper():

@@ -8,15 +8,7 @@ from itertools import pairwise
 from operator import attrgetter
 from typing import TypeVar
 
-from catalog.lexicon import (
-    ABBREVIATIONS,
-    BRANDS,
-    KNOWN_STEMS,
-    SET_NOUNS,
-    SHORTEST_CUT,
-    completions,
-    sense,
-)
+from catalog.lexicon import ABBREVIATIONS, BRANDS, KNOWN_STEMS, SET_NOUNS, SHORTEST_CUT, completions
 from catalog.product import Product
 from catalog.varieties import COLOURS, COMPOUNDS
 from index.ladders import Ladders, Ranges
@@ -179,7 +171,7 @@ class Postings:
         """Pair the words that the ERP cut short with those that it spells out elsewhere."""
         unknown = sorted(self.unknown_words())
         for word in unknown:
-            if len(word) > SHORTEST_CUT and not sense(word).possible[1:]:  # BLIND is blindado
+            if len(word) > SHORTEST_CUT and not completions(word):  # BLIND is blindado
                 for whole in completions(word, unknown)[1:]:
                     self.merge(word, whole)
 

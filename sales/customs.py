@@ -2,10 +2,10 @@
 
 import tomllib
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from decimal import Decimal
 from functools import cache, cached_property, lru_cache
-from typing import Any
+from typing import Any, TypeVar
 
 from catalog.lexicon import stem, stem_set, stems_of
 from catalog.product import Kind, Product
@@ -24,6 +24,7 @@ _ADDED_UP = ("never", "rare", "understood", "idle", "must", "strict")
 _EVERY = "any"
 
 Topic = tuple[Kind, ...]
+_Read = TypeVar("_Read")
 
 
 class Unasked:
@@ -48,8 +49,22 @@ class Unasked:
         return self._given(asked & self.words)
 
 
+def _field(name: str, read: Callable[[str], _Read]) -> "cached_property[_Read]":
+    return cached_property(lambda custom: read(custom._cell(name)))
+
+
 class Custom:
     """One entry of data/sales/usual.toml, which explains the fields. Each is read when needed."""
+
+    never = _field("never", Unasked)
+    never_equivalent = _field("never_equivalent", Unasked)
+    rare = _field("rare", Unasked)
+    usual = _field("usual", read_marks)
+    prefer = _field("prefer", read_marks)
+    common = _field("common", read_marks)
+    idle = _field("idle", stem_set)
+    must = _field("must", stem_set)
+    strict = _field("strict", stem_set)
 
     def __init__(self, name: str, entry: dict[str, Any]) -> None:
         self.name, self._entry = name, entry
@@ -68,30 +83,6 @@ class Custom:
         return str(self._entry.get(field, ""))
 
     @cached_property
-    def never(self) -> Unasked:
-        return Unasked(self._cell("never"))
-
-    @cached_property
-    def never_equivalent(self) -> Unasked:
-        return Unasked(self._cell("never_equivalent"))
-
-    @cached_property
-    def rare(self) -> Unasked:
-        return Unasked(self._cell("rare"))
-
-    @cached_property
-    def usual(self) -> tuple[Mark, ...]:
-        return read_marks(self._cell("usual"))
-
-    @cached_property
-    def prefer(self) -> tuple[Mark, ...]:
-        return read_marks(self._cell("prefer"))
-
-    @cached_property
-    def common(self) -> tuple[Mark, ...]:
-        return read_marks(self._cell("common"))
-
-    @cached_property
     def ask(self) -> tuple[Topic, ...]:
         return tuple(TOPICS.get(name) or (Kind(name),) for name in split_list(self._cell("ask")))
 
@@ -99,18 +90,6 @@ class Custom:
     def understood(self) -> frozenset[str]:
         words = map(word_key, split_list(self._cell("understood")))  # 2p+t is one word
         return self.idle.union(words) - self.must
-
-    @cached_property
-    def idle(self) -> frozenset[str]:
-        return stem_set(self._cell("idle"))
-
-    @cached_property
-    def must(self) -> frozenset[str]:
-        return stem_set(self._cell("must"))
-
-    @cached_property
-    def strict(self) -> frozenset[str]:
-        return stem_set(self._cell("strict"))
 
     @cached_property
     def means(self) -> dict[str, Mark]:

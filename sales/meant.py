@@ -4,14 +4,12 @@ from collections.abc import Callable
 from dataclasses import replace
 from decimal import Decimal
 
-from catalog.product import Kind
 from catalog.varieties import COMPOUNDS
 from sales.counting import BARE, measure_named, word_key
 from sales.lines import Line
 from sales.shortlist import Shortlist
 
 _QUARTER, _QUARTER_TIN = Decimal("0.25"), "quartinho"
-_LARGEST_TIN = 20
 
 Search = Callable[[str, tuple[str, ...]], Shortlist]
 
@@ -23,20 +21,11 @@ def _is_quarter_tin(line: Line, found: Shortlist) -> bool:
     return _QUARTER_TIN in found.custom.means and not (found.query and found.query.measures)
 
 
-def _is_large_tin(line: Line, found: Shortlist) -> bool:
-    """The lt of "2 lt de tinta 18L" is a lata: nobody wants 2 litres of a tin of 18."""
-    sizes = found.query.sizes if found.query and measure_named(line.counted_in) == "L" else ()
-    tins = (size.written.value for size in sizes if size.kind is Kind.VOLUME)
-    return any((line.quantity or tin) < tin <= _LARGEST_TIN for tin in tins)
-
-
 def as_meant(line: Line, search: Search) -> Line:
     """In "4 barras de esgoto" and "30 placas de drywall", what counts is also what is wanted."""
     found = search(line.phrase, line.without)
     if _is_quarter_tin(line, found):
         return replace(line, quantity=Decimal(1), counted_in=_QUARTER_TIN)
-    if _is_large_tin(line, found):
-        return replace(line, counted_in=BARE)
     own = found.query and found.query.product
     if not own or not line.counted_in or measure_named(line.counted_in):
         return line
