@@ -32,14 +32,21 @@ def job_request(
     longer = _continued(message, (), context)
     if longer and _goes_on(longer, reading, scene, context):
         return EstimateJob(longer)
+    if longer and (spelt_out := _spelt_out(longer, reading, scene, context)):
+        return EstimateJob(spelt_out)
     if reading.intent is Intent.ESTIMATE:
         asking = asking_for(message, _products(reading), scene, context)
         return EstimateJob(asking) if job_for(rules, asking) else None
-    if reading.intent in _MAY_HIDE_A_JOB and _gives_a_purpose(message, reading):
+    if reading.intent not in _MAY_HIDE_A_JOB:
+        return None
+    if _opens_with_a_job(message, scene):
+        asking = Asking((message,))
+    elif _gives_a_purpose(message, reading):
         asking = asking_for(message, _products(reading), scene, context)  # "piso pra 30 m2"
-        if estimate(rules, asking, ShopShelf(scene)).status is EstimateStatus.ESTIMATED:
-            return EstimateJob(asking)
-    return None
+    else:
+        return None
+    is_covered = estimate(rules, asking, ShopShelf(scene)).status is EstimateStatus.ESTIMATED
+    return EstimateJob(asking) if is_covered else None
 
 
 def asking_for(message: str, products: Sequence[str], scene: Scene, context: Context) -> Asking:
@@ -111,6 +118,34 @@ def _goes_on(longer: Asking, reading: Reading, scene: Scene, context: Context) -
     main = job.materials[0].name
     swaps = starts_with(message, cue("instead")) and not measures_in(text)
     return swaps and before.named.get(main) != after.named.get(main)
+
+
+def _spelt_out(longer: Asking, reading: Reading, scene: Scene, context: Context) -> Asking | None:
+    """Supply the job to "mais o banheiro de 4 m2", and the product to "e de fibrocimento?".
+
+    As an edit, the second would keep the count of small tiles for large sheets.
+    """
+    message, job = longer.messages[-1], job_for(scene.rules.estimates, longer)
+    if job is None or reading.tagged(Tag.PRODUCT):
+        return None
+    if _is_another(message) and areas_in(message) and not reading.tagged(Tag.PLUS):
+        return Asking((f"{job.subject}, {message}",), longer.products)
+    main, kinds = job.materials[0], reading.tagged(Tag.VARIANT)
+    if main.unit != "un" or not kinds or context.awaiting is Awaiting.LINE_CHOICE:
+        return None
+    named = " ".join((main.name, *(span.text for span in kinds)))
+    is_kind = scene.reader.lexicon.finds(named, whole=True)
+    return _continued(named, (named,), context) if is_kind else None
+
+
+def _opens_with_a_job(message: str, scene: Scene) -> bool:
+    """ "muro 20 x 1,8 de bloco" is a job, and "piso 60x60" a product."""
+    word, _, rest = message.strip().partition(" ")
+    if "\n" in rest or scene.reader.lexicon.has_noun(word):
+        return False
+    return any(says(word, job.words) for job in scene.rules.estimates.rules) and bool(
+        areas_in(rest)
+    )
 
 
 def _gives_a_purpose(message: str, reading: Reading) -> bool:

@@ -36,6 +36,9 @@ def test_a_wall_becomes_a_quote_and_shows_its_working(customer, demo_index):
         (["quanto de piso pra uma sala de 4x5?"], "20 m²"),
         (["piso pra 30 m2"], "30 m²"),
         (["quanto de tinta pra 60 m2"], "60 m²"),
+        (["muro 20m x 1,8 de bloco"], "36 m²"),
+        (["quanto de piso pra uma sala de 4x5?", "errei, é 4x6"], "24 m²"),
+        (["piso pra cozinha de 12m2", "mais o banheiro de 4m2"], "4 m²"),
         (["quanto de porcelanato 60x60 pra sala de 4x5?"], "20 m²"),
         (["quanto de piso pra sala 4x5 e quarto 3x3"], "29 m²"),
         (["quantos tijolos num muro de 12 de comprido e 2 de altura?"], "24 m²"),
@@ -142,3 +145,8 @@ def test_a_faulty_rule_is_refused_with_its_cause(tmp_path, old, new, cause):
     (tmp_path / "estimates.toml").write_text(text, encoding="utf-8")
     with pytest.raises(ShopRulesError, match=re.escape(cause)):
         load_shop_rules(tmp_path)
+
+
+def test_another_kind_of_tile_is_counted_again(customer, demo_index):
+    turn = customer.says("quantas telhas pra um telhado de 60m2?", "e de fibrocimento?")
+    assert bought(turn, demo_index, "telha") == bought(turn, demo_index, "fibrocimento") == [28]
