@@ -140,6 +140,7 @@ class Details:
     delivered: bool = False  # they want delivery, and may not have said where
     pay: str = ""
     instalments: int = 0
+    note: str = ""  # for whoever fills or delivers the order
     quiet: bool = False  # another request of the message makes the reply
 
     @property

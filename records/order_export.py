@@ -13,7 +13,7 @@ from sales.sale import Sale
 COLUMNS = (
     *("pedido", "data", "situacao", "cliente", "telefone", "entrega", "endereco", "pagamento"),
     *("parcelas", "codigo", "descricao", "unidade", "quantidade", "preco", "total_item"),
-    *("produtos", "desconto", "frete", "total"),
+    *("produtos", "desconto", "frete", "total", "recado"),
 )
 _IN_PORTUGUESE = {
     "draft": "rascunho",
@@ -42,6 +42,7 @@ def order_json(sale: Sale, zone: tzinfo | None) -> dict[str, object]:
         "handover": checkout.handover and checkout.handover.value,
         "address": checkout.destination,
         "payment": checkout.payment,
+        "note": checkout.note,
         "lines": [
             {name: getattr(row, name) for name in ("sku", "name", "unit", "quantity", "price")}
             for row in sale.priced
@@ -66,7 +67,7 @@ def order_rows(sale: Sale, phone: str, zone: tzinfo | None) -> Iterator[tuple[ob
     sums = (amounts.goods, amounts.discount, amounts.freight, amounts.payable)
     for row in sale.priced:
         line = (row.sku, row.name, row.unit, row.quantity, row.price, row.total)
-        yield (*head, *terms, amounts.instalments, *line, *sums)
+        yield (*head, *terms, amounts.instalments, *line, *sums, checkout.note)
 
 
 def write_orders_csv(

@@ -10,6 +10,7 @@ from sales.terms import PIX, Terms, method_named
 
 ZERO = Decimal("0.00")
 LONGEST_DETAIL = 200  # characters of a name or an address
+LONGEST_NOTE = 1000
 
 
 class Handover(StrEnum):
@@ -28,6 +29,7 @@ class Checkout:
     payment: str = ""
     instalments: int = 1
     freight: Decimal | None = None  # set by a person, in place of the table's
+    note: str = ""  # the customer's word for the staff, which promises nothing
 
     @property
     def destination(self) -> str:

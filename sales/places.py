@@ -10,6 +10,7 @@ from units.text import fold
 Place = tuple[str, ...]
 
 _BREAK = re.compile(r"[,;/()\n]|\s[-–]\s|\bbairro\b")
+_NAMED = re.compile(r"\bbairro:? +([^,;/()\n]+)", re.IGNORECASE)
 _MOST_WORDS = 8
 
 
@@ -49,11 +50,23 @@ def place_ending(text: str, known: Collection[Place]) -> Place | None:
     return None
 
 
+def district_named(address: str) -> str:
+    """Return the words that follow "bairro", whether or not the shop knows them."""
+    found = _NAMED.search(address)
+    return found[1].strip() if found else ""
+
+
+def is_landmark(before: str) -> bool:
+    """Whether a place that follows these words is only near: "perto do Centro"."""
+    return any(word in _words("near") for word in place_key(before)[-1:])
+
+
 def has_district(address: str) -> bool:
-    """Whether words follow the address's last number, or it says "bairro"."""
+    """Whether words other than a landmark follow the last number, or it says "bairro"."""
     words = place_key(address)
-    is_numbered = any(word.isdigit() for word in words)
-    return "bairro" in fold(address) or (is_numbered and not words[-1].isdigit())
+    numbers = [at for at, word in enumerate(words) if word.isdigit()]
+    following = words[numbers[-1] + 1 :][:1] if numbers else ()
+    return "bairro" in fold(address) or any(word not in _words("near") for word in following)
 
 
 def _parts(words: Place) -> Iterator[Place]:

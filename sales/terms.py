@@ -148,6 +148,10 @@ class Terms(TermsTable):
         found = [whole] if whole in self._places else places_in(words, self._places)
         return self._places[found[0]][0] if len(found) == 1 else ""
 
+    def is_place(self, words: str) -> bool:
+        """Whether the words are one of the owner's districts, and nothing else."""
+        return place_key(words) in self._places
+
     def place_said(self, text: str) -> str:
         """Like `place_in`, for running text."""
         key = place_ending(text, self._places)

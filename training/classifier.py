@@ -16,10 +16,11 @@ from sklearn.svm import LinearSVC
 from agent.reading.labels import Intent, Tag
 from agent.reading.learned import BUCKETS, MANIFEST_FILE, REMOVES, WEIGHTS_FILE
 from training.corpus import Example
+from training.recombining import dice
 
 CLASSIFIER_C = 1.5
 SHARPNESS = 5.0  # makes a confidence about the share of such messages that is right
-SIDES = "delivery payment hours location service discount order lookup edit clear advice"
+SIDES = "delivery payment hours location service discount order lookup edit clear advice note"
 _TELLING = tuple(map(Tag, "pvqtroasxn"))
 _RARE = 0.02  # the tagger slips, so no tag rules an intent out
 _FOLDS = 4
@@ -31,7 +32,7 @@ Rows = list[list[int]]  # each message's buckets
 def unseen_intents(rows: Rows, examples: Sequence[Example]) -> list[Intent]:
     """Take each intent from a classifier that never saw the message, so the CRFs meet its slips."""
     intents = [example.intents[0].value for example in examples]
-    folds = PredefinedSplit(np.arange(len(rows)) % _FOLDS)
+    folds = PredefinedSplit([dice(example, "fold").randrange(_FOLDS) for example in examples])
     guessed = cross_val_predict(_svm(), _matrix(rows)[0], np.array(intents), cv=folds, n_jobs=2)
     return list(map(Intent, guessed))
 

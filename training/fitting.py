@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import random
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
@@ -83,25 +82,20 @@ def fingerprint() -> str:
 
 def train(examples: Sequence[Example], roles: Roles, folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
-    chance = random.Random(0)
-
-    def some_roles(word: str) -> str:
-        return "" if chance.random() < ROLES_HIDDEN else roles(word)
-
-    examples = [*examples, *recombining.bare_names(examples, chance)]
-    written = [_prepare(example, some_roles) for example in examples]
+    examples = [*examples, *recombining.bare_names(examples)]
+    written = [_prepare(example, roles) for example in examples]
     rows = [each.buckets(each.example.after) for each in written]
     guessed = zip(written, classifier.unseen_intents(rows, examples), strict=True)
     told = [(each, Setting(each.example.after, intent)) for each, intent in guessed]
-    mixed = zip(recombining.recombined(examples, chance), told, strict=True)
-    told += [(_prepare(other, some_roles), setting) for other, (_, setting) in mixed if other]
+    mixed = zip(recombining.recombined(examples), told, strict=True)
+    told += [(_prepare(other, roles), setting) for other, (_, setting) in mixed if other]
     # The first CRF takes as long as all the rest, which does not need it.
     with ProcessPoolExecutor(1) as other_core:
         cutter = other_core.submit(_fit_cutter, told, folder)
         spans = (each.spans(setting) for each, setting in told if each.whole.runs)
         _fit_chain(spans, folder / ROLES_FILE, TAGGER)
         for each in written:
-            if after := recombining.elsewhere(each.example, chance):
+            if after := recombining.elsewhere(each.example):
                 rows.append(each.buckets(after))
                 examples.append(each.example)
         classifier.fit(rows, examples, folder, fingerprint())
@@ -109,9 +103,9 @@ def train(examples: Sequence[Example], roles: Roles, folder: Path) -> None:
 
 
 def _prepare(example: Example, roles: Roles) -> Prepared:
-    lines = []
+    lines, chance = [], recombining.dice(example, "roles")
     for own, tags in example.lines():
-        kinds = kinds_of(own, roles)
+        kinds = kinds_of(own, lambda word: "" if chance.random() < ROLES_HIDDEN else roles(word))
         lines.append(Passage(own, kinds, with_evident_counts(own, kinds, runs_of(tags))))
     return Prepared(example, lines, as_one(lines))
 

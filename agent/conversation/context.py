@@ -81,6 +81,7 @@ class Context:
     lines: Annotated[tuple[Line, ...], _NOT_STORED] = ()
     cursor: int | None = None  # the line under discussion
     awaiting: Awaiting = Awaiting.NOTHING
+    closing: bool = False  # the customer asked to close, and has not put it off
     topic: str = ""  # the last turn's tool, or what it declined
     sizing: tuple[str, ...] = ()  # the messages of the sizing under discussion
     job: JobInView | None = None

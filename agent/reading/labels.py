@@ -32,6 +32,7 @@ class Intent(StrEnum):
     CLOSE = "close"
     REPEAT = "repeat"
     DETAILS = "details"
+    NOTE = "note"
     HOURS = "hours"
     DELIVERY = "delivery"
     PAYMENT = "payment"
@@ -78,7 +79,7 @@ _ACTS = {
         Act.FOLLOW_UP: "pick detail more",
         Act.EDIT: "edit clear undo keep",
         Act.TOTAL: "total document",
-        Act.CLOSE: "close details",
+        Act.CLOSE: "close details note",
         Act.POLICY: "hours delivery payment returns location pixkey service",
         Act.DISCOUNT: "discount",
         Act.PERSON: "person complaint status paid",

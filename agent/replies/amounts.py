@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from agent.replies.formats import money, number
 from agent.replies.phrasing import echo
 from agent.replies.wording import Wording
-from sales.amounts import LONGEST_DETAIL, Handover
+from sales.amounts import LONGEST_DETAIL, LONGEST_NOTE, Handover
 from sales.sale import Sale
 from sales.terms import Payment, Zone
 
@@ -60,6 +60,8 @@ class AmountWords:
             yield self._say("order.address", address=echo(checkout.destination, 2 * LONGEST_DETAIL))
         if checkout.payment:
             yield self._say("order.payment", method=echo(checkout.payment))
+        if checkout.note:
+            yield self._say("order.note", note=echo(checkout.note, LONGEST_NOTE))
 
     def zone(self, zone: Zone) -> str:
         say, places = self._say, ", ".join(zone.places)

@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from agent import requests as asked
 from agent.conversation.context import CLOSING, Awaiting, Context
+from agent.reading import closed
 from agent.reading.labels import Intent, Tag
 from agent.reading.reading import Reading
 from agent.reading.senses import senses_in
@@ -12,7 +13,7 @@ from agent.requests import Details, Request
 from agent.tools.terms import noted
 from agent.turns.scene import Scene
 from agent.turns.turn import Act
-from sales.places import place_key
+from sales.places import is_landmark, place_key
 from sales.terms import BY_CARD, MOST_INSTALMENTS, Terms, method_named
 from units.scanner import measures_in, tokenize
 from units.tokens import Measure
@@ -20,6 +21,8 @@ from units.tokens import Measure
 MAY_CARRY_DETAILS = (Act.LOOKUP, Act.ORDER, Act.EDIT, Act.TOTAL, Act.CLOSE, Act.DISCOUNT)
 ASKING = (Intent.DELIVERY, Intent.PAYMENT, Intent.YES, Intent.NO, Intent.UNCLEAR)
 _NO_DETAILS = Details()
+_OF_AN_ADDRESS = (Tag.ADDRESS, Tag.PLACE)
+TELLING = (Intent.DETAILS, Intent.NOTE)
 _SAID_FOR_WANT_OF_BETTER = (
     asked.SmallTalk(asked.Chat.OKAY),
     asked.Decline(asked.Beyond.UNCLEAR),
@@ -29,18 +32,41 @@ _SAID_FOR_WANT_OF_BETTER = (
 
 def details_in(reading: Reading, terms: Terms) -> Details:
     """The owner's districts are known words, so one that the reader missed is still found."""
-
-    def said(tag: Tag, between: str = ", ") -> str:
-        return between.join(span.text for span in reading.tagged(tag))
-
     pay = next((span.text for span in reversed(reading.tagged(Tag.PAY))), "")
-    place, address = said(Tag.PLACE), said(Tag.ADDRESS)
+    place, address = _place(reading), _address(reading)
     if terms.place_in(pay):
         place, pay = place or pay, ""
-    if not (place or address):
-        place = terms.place_said(untagged(reading))
-    details = Details(said(Tag.NAME, " "), place, address, bool(said(Tag.PICKUP)))
+    if not (place or terms.place_in(address)):
+        rest = untagged(reading)
+        place = terms.place_in(rest) if address else terms.place_said(rest)
+    name = next((span.text for span in reading.tagged(Tag.NAME)), "")
+    note = reading.text if Intent.NOTE in (reading.intent, *reading.sides) else ""
+    details = Details(name, place, address, bool(reading.tagged(Tag.PICKUP)), note=note)
+    if details == _NO_DETAILS and reading.intent is Intent.DETAILS:
+        details = Details(delivered=wants_delivery(reading, {"deliver"}))
     return paying(details, f"{pay} {_instalments(reading)}".strip()) if pay else details
+
+
+def wants_delivery(reading: Reading, senses: set[str]) -> bool:
+    is_plain = "?" not in reading.text and "nao" not in closed.standard(reading.text).split()
+    return is_plain and not senses.isdisjoint(senses_in(reading.text))
+
+
+def _place(reading: Reading) -> str:
+    spans = reading.tagged(Tag.PLACE)
+    return ", ".join(span.text for span in spans if not is_landmark(reading.text[: span.start]))
+
+
+def _address(reading: Reading) -> str:
+    """An address runs on, over its landmarks, until something else is said."""
+    parts = reading.tagged(Tag.ADDRESS)
+    if not parts:
+        return ""
+    start = parts[0].start
+    others = [s.start for s in reading.spans if s.start > start and s.tag not in _OF_AN_ADDRESS]
+    if others or reading.intent is not Intent.DETAILS or reading.sides:
+        return ", ".join(span.text for span in parts)
+    return reading.text[start:].strip(" .!").replace("\n", ", ")
 
 
 def untagged(reading: Reading) -> str:
@@ -93,7 +119,7 @@ def with_details(
         return requests
     if details.pay and _instalments(reading):
         requests = [it for it in requests if not isinstance(it, asked.ChangeQuote)]
-    if context.awaiting is Awaiting.ORDER and intent is Intent.DETAILS:
+    if context.awaiting is Awaiting.ORDER and intent in TELLING:
         requests = [asked.CloseQuote()]
     if asked.CloseQuote() in requests:
         is_known = noted(details, context.sale.checkout, terms) == context.sale.checkout
@@ -104,8 +130,8 @@ def with_details(
             if is_known and is_taken and says_yes
             else [*requests, replace(details, quiet=True)]
         )
-    if intent is Intent.DETAILS and has_just_ordered(scene, context):
-        return [asked.OrderStatus()]
+    if asked.OrderStatus() in requests:
+        return requests
     details = _covered(details, requests, scene, context)
     if details == _NO_DETAILS:
         return requests or [asked.SmallTalk(asked.Chat.OKAY)]
@@ -131,8 +157,9 @@ def in_turn(requests: list[Request]) -> list[Request]:
 def _covered(details: Details, requests: list[Request], scene: Scene, context: Context) -> Details:
     """Leave to the policy what the terms are silent on, and a question that changes no amount."""
     terms = scene.rules.terms
+    details = details if context.lines else replace(details, note="")
     if not terms.are_set:
-        return Details()
+        return Details(note=details.note)
     if not terms.delivery:
         details = replace(details, place="", address="")
     has_goods = context.lines or any(it.tool in ("quote", "search") for it in requests)

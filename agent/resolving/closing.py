@@ -8,14 +8,17 @@ from agent.conversation.context import CLOSING, Awaiting, Context
 from agent.reading import closed
 from agent.reading.labels import After, Intent, Tag
 from agent.reading.reading import Reading
+from agent.reading.senses import senses_in
 from agent.requests import Details, Request, Understanding
 from agent.resolving.checkout import (
     ASKING,
     MAY_CARRY_DETAILS,
+    TELLING,
     details_in,
     has_just_ordered,
     paying,
     untagged,
+    wants_delivery,
 )
 from agent.turns.scene import Scene
 from agent.turns.trace import Trace
@@ -27,6 +30,10 @@ from units.text import fold
 _LONGEST_BARE_ANSWER = 6  # words
 _SURE = 0.5
 _SURE_TO_ORDER = 0.9
+_OF_DELIVERY = {"deliver", "write_down", "site"}  # "entrega", "pode mandar", "aqui em casa"
+# With no quote open, these are about the order that was just placed.
+_AFTERTHOUGHTS = (Intent.EDIT, Intent.CLEAR, Intent.UNDO, Intent.TOTAL, *TELLING)
+_CORRECTING = {"mistake", "swap"}
 _NO_WISH = (Intent.DETAILS, Intent.UNCLEAR, Intent.OTHER)
 
 
@@ -70,6 +77,8 @@ def _answer(message: str, reading: Reading, scene: Scene, awaiting: Awaiting) ->
     for key, tapped in ("pickup", Details(pickup=True)), ("delivery", Details(delivered=True)):
         if fold(message) == fold(say(f"choice.{key}")):
             return tapped
+    if awaiting is not Awaiting.NAME and terms.is_place(message):  # "centro" is also goods
+        return Details(place=message)
     finds = scene.reader.lexicon.finds
     names_goods = any(finds(span.text) for span in reading.tagged(Tag.PRODUCT))
     is_open = intent in _NO_WISH or reading.confidence < _SURE
@@ -88,7 +97,7 @@ def _answer(message: str, reading: Reading, scene: Scene, awaiting: Awaiting) ->
     if is_short and (method_named(message) or terms.payment_for(message)):
         return paying(details, message)
     if awaiting is Awaiting.HANDOVER and intent in (Intent.DETAILS, Intent.DELIVERY):
-        return Details(delivered="?" not in message)
+        return Details(delivered=wants_delivery(reading, _OF_DELIVERY))
     is_bare = intent in _NO_WISH or (intent is Intent.LOOKUP and not names_goods)
     return _bare(message, awaiting, is_short) if is_bare else Details()
 
@@ -122,23 +131,33 @@ def about_order(
 ) -> Request | Intent | None:
     """Return what an intent means beside an order: a request, or another intent about goods."""
     at_summary, finds = context.awaiting is Awaiting.ORDER, scene.reader.lexicon.finds
-    if not at_summary and intent not in (Intent.CLOSE, Intent.REPEAT, Intent.PIX_KEY):
+    has_ordered = has_just_ordered(scene, context)
+    if not (at_summary or has_ordered or intent in (Intent.CLOSE, Intent.REPEAT, Intent.PIX_KEY)):
         return None
     names_goods = any(finds(span.text) for span in reading.tagged(Tag.PRODUCT))
     edits = reading.tagged(Tag.REMOVE, Tag.PLUS, Tag.MINUS, Tag.TIMES, Tag.TARGET, Tag.VARIANT)
     changes = names_goods or edits or (reading.tagged(Tag.QUANTITY) and not reading.tagged(Tag.PAY))
     if at_summary and intent in (Intent.YES, Intent.NO, Intent.CLOSE) and changes:
         return Intent.EDIT  # "sim, mas sem a areia" places nothing yet
+    if at_summary and intent in (Intent.YES, Intent.CLOSE) and _has_a_condition(reading):
+        return Details(note=reading.text)
     if at_summary and intent is Intent.YES and not _is_plain_yes(reading, scene):
         return asked.Ask(asked.Question.CLOSE)
     if at_summary and intent is Intent.NO:
         has_news = details_in(reading, scene.rules.terms) != Details()
         return asked.CloseQuote() if has_news else asked.Ask(asked.Question.WHAT_TO_CHANGE)
-    if intent is Intent.CLOSE and has_just_ordered(scene, context) and not names_goods:
+    names_nothing = intent in (Intent.CLOSE, Intent.ORDER) and not reading.tagged(Tag.PRODUCT)
+    corrects = intent.act is Act.POLICY and not _CORRECTING.isdisjoint(senses_in(reading.text))
+    if has_ordered and (names_nothing or corrects or intent in _AFTERTHOUGHTS):
         return asked.OrderStatus()
     if intent is Intent.REPEAT and names_goods:
         return Intent.ORDER  # the chooser prefers the row that they bought
     return asked.PixKey() if intent is Intent.PIX_KEY and scene.rules.terms.pix else None
+
+
+def _has_a_condition(reading: Reading) -> bool:
+    """The shop must see "se chegar amanhã", and the customer that it is not yet granted."""
+    return bool(closed.value_in("condition", reading.text))
 
 
 def _is_plain_yes(reading: Reading, scene: Scene) -> bool:

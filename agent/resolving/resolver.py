@@ -13,7 +13,7 @@ from agent.reading.mentions import Mention
 from agent.reading.reading import Reading
 from agent.reading.senses import WRONGS, senses_in
 from agent.requests import Ask, Beyond, Chat, Question, Request, Understanding, Why
-from agent.resolving.checkout import in_turn, with_details
+from agent.resolving.checkout import TELLING, in_turn, with_details
 from agent.resolving.closing import about_order, answer_to_closing
 from agent.resolving.jobs import job_request
 from agent.resolving.lookups import resolve_lookups
@@ -118,6 +118,7 @@ def _read(message: str, scene: Scene, context: Context) -> Reading:
         )
         declines = answer.intent is Intent.YES and closed.value_in("declining", message)
         is_answer = answer.intent in (Intent.YES, Intent.NO) and not (picks or declines)
+        is_answer |= context.awaiting is Awaiting.ORDER and answer.intent in TELLING
         if is_answer and answer.confidence >= FLOOR_TO_DESTROY:
             return _unless_closing(answer, message, scene, context)
     if context.awaiting is Awaiting.JOB_INPUT:
@@ -259,7 +260,7 @@ class Resolver:
         handlers: dict[Intent, Callable[[], Request]] = {
             Intent.YES: self._yes,
             Intent.DISCOUNT: self._discount,
-            Intent.DETAILS: self._details,
+            **dict.fromkeys(TELLING, self._details),
             Intent.ALERT: lambda: asked.AlertMe(self._product()),
             Intent.UNALERT: lambda: asked.CancelAlert(self._product()),
         }

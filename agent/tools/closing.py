@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from agent.conversation.context import Awaiting, Context
+from agent.conversation.context import CLOSING, Awaiting, Context
 from agent.replies.blocks import (
+    Block,
     Payable,
     QuoteLines,
+    QuoteTotal,
     Reais,
     SaleDetails,
     SaleLines,
@@ -16,7 +18,7 @@ from agent.replies.blocks import (
 from agent.requests import CloseQuote, Why
 from agent.tools.findings import Finding
 from agent.tools.person import calling, yes_or_no
-from agent.tools.quoting import view
+from agent.tools.quoting import awaits_answer, view
 from agent.tools.stored import restated
 from agent.tools.terms import ways_to_pay
 from agent.turns.evidence import TurnEvidence
@@ -27,28 +29,58 @@ from sales.life import Move, Status
 from sales.quote import Quote
 from sales.sale import Sale
 
+_WAY_TO_CLOSE = ("quote.how_to_close", "order.noted", "smalltalk.", "decline.unclear")
+_QUOTE_TITLES = ("quote.title", "quote.changed")
+
 
 def close(request: CloseQuote, scene: Scene, context: Context) -> Finding:
     terms, told = scene.rules.terms, context.sale
     is_as_told = told.status is Status.OFFERED and context.lines == told.asked
     if context.awaiting is Awaiting.ORDER and is_as_told:
         return _place(told, scene, context)
-    context = replace(context, awaiting=Awaiting.NOTHING)
+    was_closing, context = context.closing, replace(context, awaiting=Awaiting.NOTHING)
     if not context.lines:
         return calling(
             Finding(Outcome.HANDOFF, context, (Say("person.order"), Say("order.called"))),
             Why.ORDER,
             scene,
         )
-    quote = scene.quote(context.lines)
+    quote, places = scene.quote(context.lines), range(len(context.lines))
     if not quote.priced:
-        return view(context.lines, range(len(context.lines)), scene, context)
-    sale = restated(told, quote, scene)
-    if not terms.are_set and is_as_told and sale.lines == told.lines and not context.unseen:
+        return view(context.lines, places, scene, context)
+    context = replace(context, closing=True)
+    if terms.are_set and not was_closing and any(map(awaits_answer, quote.lines)):
+        found = view(context.lines, places, scene, context).saying(Say("closing.open_lines"))
+        return replace(found, outcome=Outcome.CLARIFY)
+    was_seen = is_as_told and not context.unseen
+    if not terms.are_set and was_seen and restated(told, quote, scene).lines == told.lines:
         return _place(told, scene, context)  # there is nothing to ask, and they saw these figures
-    checkout = _with_what_is_known(sale.checkout, scene)
+    return _next_step(quote, scene, context)
+
+
+def resumed(found: Finding, scene: Scene) -> Finding:
+    """After a change or a question in the middle of a closing, go on with it. It places nothing."""
+    context = found.context
+    asks = found.outcome is Outcome.CLARIFY or context.awaiting not in (Awaiting.NOTHING, *CLOSING)
+    if asks or found.handoff or not (quote := scene.quote(context.lines)).priced:
+        return found
+    step = _next_step(quote, scene, context)
+    kept = tuple(block for block in found.blocks if not _gives_way(block, step))
+    shown = () if step.lists_quote else found.shown
+    return replace(replace(found, blocks=kept, shown=shown).then(step), outcome=found.outcome)
+
+
+def _gives_way(block: Block, step: Finding) -> bool:
+    if isinstance(block, Say):
+        return block.key.startswith(_WAY_TO_CLOSE + _QUOTE_TITLES * step.lists_quote)
+    return step.lists_quote and isinstance(block, QuoteLines | QuoteTotal | Payable)
+
+
+def _next_step(quote: Quote, scene: Scene, context: Context) -> Finding:
+    terms, told = scene.rules.terms, context.sale
+    checkout = _with_what_is_known(told.checkout, scene)
     context = replace(context, sale=told.edited(terms, checkout=checkout), cursor=None)
-    sale = sale.edited(terms, checkout=checkout)
+    sale = restated(told, quote, scene).edited(terms, checkout=checkout)
     question = _question(sale, scene, context) if terms.are_set else None
     return question or _summary(sale, quote, scene, context)
 
@@ -118,7 +150,14 @@ def _summary(sale: Sale, quote: Quote, scene: Scene, context: Context) -> Findin
 def _place(sale: Sale, scene: Scene, context: Context) -> Finding:
     """The order is what the customer was told, even if the catalogue has changed since."""
     placed = sale.moved(Move.PLACE, scene.now)
-    emptied = replace(context.without_question(), sale=placed, lines=(), dormant=False)
+    emptied = replace(
+        context.without_question(),
+        sale=placed,
+        lines=(),
+        subject=None,
+        dormant=False,
+        closing=False,
+    )
     is_settled = scene.rules.terms.are_set and placed.amounts.payable is not None
     lines = [] if context.awaiting is Awaiting.ORDER else [SaleLines(placed)]
     found = Finding(

@@ -12,6 +12,7 @@ from agent.turns.evidence import TurnEvidence
 from agent.turns.scene import Scene
 from agent.turns.turn import Outcome
 from sales.amounts import Checkout
+from sales.life import Status
 from sales.lines import Line
 from sales.sale import Sale
 
@@ -22,8 +23,20 @@ def status(request: OrderStatus, scene: Scene, context: Context) -> Finding:
         return hand_off(HandOff(), scene, context)
     sale = scene.habits.past[0]
     said = Say(f"status.{sale.status}", {"ref": Stated((sale.ref,))})
-    found = Finding(Outcome.ANSWERED, context, (said,), TurnEvidence(terms=(sale.ref,)))
-    return offering_person(found, scene, Say("status.changes"))
+    return offering_person(
+        telling(sale, context, said, Payable(sale)), scene, Say("status.changes")
+    )
+
+
+def quote_apart(request: ChangeQuote, scene: Scene, context: Context) -> Finding:
+    """Change the quote. One that begins while an order waits says that it is no part of it."""
+    found = quoting.change(request, scene, context)
+    waiting = [sale.ref for sale in scene.habits.past[:1] if sale.status is Status.PLACED]
+    if context.lines or not (waiting and found.lists_quote):
+        return found
+    evidence = found.evidence.joined(TurnEvidence(terms=tuple(waiting)))
+    apart = Say("order.separate", {"ref": Stated(tuple(waiting))})
+    return replace(found, blocks=(apart, *found.blocks), evidence=evidence)
 
 
 def pix_key(request: PixKey, scene: Scene, context: Context) -> Finding:

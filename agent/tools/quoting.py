@@ -28,6 +28,10 @@ _QUESTIONS = {
 }
 
 
+def awaits_answer(line: FilledLine) -> bool:
+    return line.status in _QUESTIONS
+
+
 def change(request: ChangeQuote, scene: Scene, context: Context) -> Finding:
     most = scene.settings.max_list_lines
     too_long = Finding(Outcome.NOT_UNDERSTOOD, context, (Say("quote.too_long"),))

@@ -10,8 +10,8 @@ from agent.tools.person import offering_person
 from agent.turns.evidence import TurnEvidence
 from agent.turns.scene import Scene
 from agent.turns.turn import Outcome
-from sales.amounts import LONGEST_DETAIL, Checkout, Handover
-from sales.places import has_district, place_key
+from sales.amounts import LONGEST_DETAIL, LONGEST_NOTE, Checkout, Handover
+from sales.places import district_named, has_district, place_key
 from sales.terms import Terms, method_named
 
 
@@ -21,7 +21,9 @@ def noted(request: Details, checkout: Checkout, terms: Terms) -> Checkout:
         " ".join(words.split())[:LONGEST_DETAIL]
         for words in (request.name, request.address, request.place)
     )
-    new = replace(checkout, name=name or checkout.name)
+    new = replace(
+        checkout, name=name or checkout.name, note=_with_note(checkout.note, request.note)
+    )
     if request.pickup:
         new = replace(new, handover=Handover.PICKUP) if terms.pickup.offered else new
     elif address or place or request.delivered:
@@ -33,12 +35,20 @@ def noted(request: Details, checkout: Checkout, terms: Terms) -> Checkout:
     return replace(new, freight=None) if is_moved else new
 
 
+def _with_note(earlier: str, words: str) -> str:
+    """Past the limit the oldest words give way, since later ones correct them."""
+    note = " ".join(words.split())
+    return earlier if note in earlier else f"{earlier}; {note}".removeprefix("; ")[-LONGEST_NOTE:]
+
+
 def _bound_for(address: str, place: str, checkout: Checkout, terms: Terms) -> Checkout:
     known = terms.place_in(place) if place else terms.place_in(address)
     if address:
         # The district said earlier holds only for a first address that names no other.
         earlier = "" if checkout.address or has_district(address) else checkout.place
-        return replace(checkout, address=address, place=known or place or earlier)
+        return replace(
+            checkout, address=address, place=known or place or district_named(address) or earlier
+        )
     if not place:
         return checkout
     is_other = checkout.place and place_key(checkout.place) != place_key(known or place)

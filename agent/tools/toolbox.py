@@ -30,10 +30,16 @@ from agent.turns.turn import Outcome
 _MOST_IDLE_REPLIES = 8
 _SHORTEST_AUTOMATIC = 30  # characters; a person may well say "oi" twice
 _KEPT_OPEN = (Awaiting.LINE_CHOICE, Awaiting.LINE_QUANTITY, *CLOSING)
+# These ask the closing's next question themselves, or turn to other goods.
+_NOT_RESUMED = (asked.CloseQuote, asked.Search, asked.FollowUp, asked.UsualParts, asked.Danger)
+_PUTTING_OFF = (
+    asked.ClearQuote(),
+    *(asked.SmallTalk(kind) for kind in (asked.Chat.WAIT, asked.Chat.BYE, asked.Chat.BOT)),
+)
 _TOOLS: dict[type, Callable[[Any, Scene, Context], Finding]] = {
     asked.Search: lookup.search,
     asked.FollowUp: lookup.follow_up,
-    asked.ChangeQuote: quoting.change,
+    asked.ChangeQuote: orders.quote_apart,
     asked.Undo: quoting.undo,
     asked.ShowQuote: quoting.show,
     asked.ClearQuote: quoting.clear,
@@ -78,6 +84,8 @@ def run_tools(
             break
     if joined is None:
         raise ValueError("a turn needs at least one request")
+    if joined.context.closing and not any(isinstance(it, _NOT_RESUMED) for it in requests):
+        joined = closing.resumed(joined, scene)
     return _unless_looping(with_stored_quote(joined, scene), requests, message)
 
 
@@ -94,13 +102,17 @@ def _unless_looping(found: Finding, requests: Sequence[Request], message: str) -
 
 
 def _run(request: Request, message: str, scene: Scene, context: Context) -> Finding:
-    # An aside leaves a question about a line or the closing open, and "espera" leaves any.
+    # An aside leaves a question about a line or the closing open. "Espera" leaves any but the
+    # summary's, since the "ok" that follows it is a goodbye.
     is_aside = isinstance(request, asked.SmallTalk | asked.AskPolicy | asked.Details)
-    waits = request == asked.SmallTalk(asked.Chat.WAIT)
-    places = context.awaiting is Awaiting.ORDER and isinstance(request, asked.CloseQuote)
+    at_summary = context.awaiting is Awaiting.ORDER
+    waits = request == asked.SmallTalk(asked.Chat.WAIT) and not at_summary
+    places = at_summary and isinstance(request, asked.CloseQuote)
     is_asking = context.awaiting is not Awaiting.NOTHING or context.wanted
     if is_asking and not (waits or places or (is_aside and context.awaiting in _KEPT_OPEN)):
         context = replace(context, awaiting=Awaiting.NOTHING, wanted=None)
+    if context.closing and (request in _PUTTING_OFF or not context.lines):
+        context = replace(context, closing=False)
     if context.dormant and isinstance(request, asked.ChangeQuote):
         is_list = all(isinstance(it, asked.Add) and not it.on_top for it in request.changes)
         request = replace(request, fresh=request.fresh or is_list)

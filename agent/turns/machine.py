@@ -57,12 +57,13 @@ class Heard:
         return Understood(self, replace(understanding, requests=requests))
 
     def _in_own_words(self, request: Request) -> Request:
-        """A name or an address is kept as the customer wrote it."""
+        """A name, an address or a note is kept as the customer wrote it."""
         if not (self.gloss and isinstance(request, Details)):
             return request
         own = self.gloss.own_words
-        name, place, address = map(own, (request.name, request.place, request.address))
-        return replace(request, name=name, place=place, address=address)
+        said = (request.name, request.place, request.address, request.note)
+        name, place, address, note = map(own, said)
+        return replace(request, name=name, place=place, address=address, note=note)
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 from pathlib import Path
+from string import ascii_letters
 
 from agent.languages.detection import TELLTALES, words_of
 from agent.languages.gloss import gloss
@@ -45,9 +46,12 @@ def parted(words: Iterable[ForeignWord], spans: Iterable[Span]) -> Iterator[Fore
     counters = {span.end: span.start for span in spans if span.tag is Tag.COUNTER}
     for word in words:
         if (start := counters.get(word.end, 0)) > word.start:
-            figure, _, counter = word.text.rpartition(" ")
+            figure, gap, counter = word.text.rpartition(" ")
+            if not gap:  # "100m"
+                figure = word.text.rstrip(ascii_letters)
+                counter = word.text.removeprefix(figure)
             yield word._replace(text=figure, end=start)
-            yield word._replace(text=counter, gap=" ", start=start)
+            yield word._replace(text=counter, gap=gap, start=start)
         else:
             yield word
 

@@ -29,13 +29,14 @@ class DetailsForm(Form):
     place: Words = Field("", description="A district or town.")
     address: Words = ""
     pay: Words = Field("", description="With any instalments.")
+    note: Words = Field("", description="Word for the staff: change, a day, who receives it.")
     handover: Literal["unsaid", "pickup", "delivery"] = "unsaid"
 
     def request(self, grounds: Grounds) -> Request:
-        said = (self.customer, self.place, self.address, self.pay)
-        name, place, address, pay = (_as_written(words, grounds) for words in said)
+        said = (self.customer, self.place, self.address, self.pay, self.note)
+        name, place, address, pay, note = (_as_written(words, grounds) for words in said)
         pickup, delivered = self.handover == "pickup", self.handover == "delivery"
-        details = paying(Details(name, place, address, pickup, delivered), pay)
+        details = paying(Details(name, place, address, pickup, delivered, note=note), pay)
         if details == Details():
             raise UngroundedError("give at least one detail")
         is_closing = grounds.context.awaiting in (*CLOSING, Awaiting.ORDER)

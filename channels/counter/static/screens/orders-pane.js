@@ -137,7 +137,7 @@ export class OrderPane {
 }
 
 function facts({ checkout, destination, steps }) {
-  const { handover, payment, instalments } = checkout;
+  const { handover, payment, instalments, note } = checkout;
   const where = { pickup: "Retira na loja", delivery: destination || "Endereço a combinar" };
   const paid = payment && `${payment}${instalments > 1 ? `, em ${instalments}x` : ""}`;
   const fact = (label, text) => [h("dt", label), h("dd", text || "A combinar")];
@@ -145,6 +145,7 @@ function facts({ checkout, destination, steps }) {
     "dl",
     fact("Entrega", where[handover]),
     fact("Pagamento", paid),
+    note && fact("Recado do cliente", note),
     steps.map(({ move, at, by }) => fact(STEPS[move], `${shortMoment(at)}${by && `, por ${by}`}`)),
   );
 }

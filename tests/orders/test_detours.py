@@ -1,0 +1,122 @@
+"""Customers change their minds, ask things and leave word in the middle of a closing."""
+
+import pytest
+
+from agent.rules.loading import ShopRules
+from records.order_export import order_json
+from sales.amounts import Handover
+from sales.life import Status
+from tests.agent.shop import build_index, quoted
+from tests.orders.conftest import CART, CLOSE
+
+
+def placed(customer):
+    return customer.assistant.records.orders.listed([Status.PLACED])
+
+
+@pytest.mark.parametrize(
+    ("detour", "bags"),
+    [("sim, mas coloca 22 sacos", 22), ("aceita cartão?", 20), ("vou pagar em dinheiro", 20)],
+)
+def test_after_a_detour_the_summary_comes_back_and_one_yes_places_it(ana, detour, bags):
+    turn = ana.says(CART, CLOSE, detour)
+    assert turn.reply.count("*Total") == 1 and "Posso fechar assim?" in turn.reply
+    assert placed(ana) == []
+    ana.says("sim")
+    assert [row.quantity for row in placed(ana)[0].priced] == [bags]
+
+
+def test_a_line_added_instead_of_an_answer_leaves_the_question_open(ana):
+    turn = ana.says(CART, "fechar", "ah, e mais 3 joelhos de 25")
+    assert len(quoted(turn)) == 2 and "em nome de quem" in turn.reply
+    assert 'diga "fechar"' not in turn.reply
+    assert "Nome: Dora" in ana.says("Dora", "retiro", "pix").reply
+
+
+def test_going_on_with_a_closing_places_no_order_in_a_shop_with_no_terms(visit):
+    customer = visit(rules=ShopRules())
+    customer.says(CART)
+    customer.assistant.swap_index(build_index(("cim50", "price", "45")))
+    assert "Posso fechar assim?" in customer.says("fechar").reply
+    assert "Posso fechar assim?" in customer.says("quanto deu?").reply
+    assert placed(customer) == []
+
+
+@pytest.mark.parametrize("leaving", ["vou pensar", "vou ver com meu marido e te falo"])
+@pytest.mark.parametrize("goodbye", ["ok", "blz"])
+def test_an_okay_after_putting_it_off_places_nothing(ana, leaving, goodbye):
+    assert "Posso fechar" not in ana.says(CART, CLOSE, leaving, goodbye).reply
+    assert placed(ana) == []
+
+
+@pytest.mark.parametrize("words", ["cancela", "desisto", "deixa pra lá", "quero fechar", "kkk"])
+def test_what_is_no_answer_is_no_name(ana, words):
+    ana.says(CART, "fechar", words)
+    sale = ana.assistant.records.orders.open(ana.name)
+    assert sale is None or sale.checkout.name == ""
+
+
+@pytest.mark.parametrize(
+    ("words", "handover"),
+    [
+        ("retira", Handover.PICKUP),
+        ("não precisa entregar", Handover.PICKUP),
+        ("pode trazer", Handover.DELIVERY),
+        ("centro", Handover.DELIVERY),
+        ("quero fechar", None),
+    ],
+)
+def test_delivery_is_taken_only_when_it_is_said(ana, words, handover):
+    ana.says(CART, "fechar", "Ana Lima", words)
+    assert ana.assistant.records.orders.open(ana.name).checkout.handover is handover
+
+
+@pytest.mark.parametrize(
+    "note",
+    ["preciso de troco pra 800", "quem recebe é minha sogra", "só depois das 14h", "é casa 2"],
+)
+def test_word_for_the_staff_goes_on_the_order_and_changes_no_line(ana, note):
+    assert f'"{note}"' in ana.says(CART, CLOSE, note).reply
+    ana.says("sim")
+    (sale,) = placed(ana)
+    assert [row.quantity for row in sale.priced] == [20]
+    assert order_json(sale, None)["note"] == note
+    assert sale.anonymous().checkout.note == ""
+
+
+def test_a_yes_with_a_condition_is_shown_before_it_is_placed(ana):
+    assert "ainda vai conferir" in ana.says(CART, CLOSE, "pode fechar se chegar amanhã cedo").reply
+    assert placed(ana) == []
+
+
+@pytest.mark.parametrize(
+    ("address", "place"),
+    [
+        ("rua nove 99 Santa Luzia, perto do centro", ""),
+        ("rua das palmeiras 40 bairro Santa Rita", "Santa Rita"),
+        ("Rua do Sol 14\nCentro", "Centro"),
+    ],
+)
+def test_the_district_is_the_address_s_own_and_no_landmark(ana, address, place):
+    ana.says(CART, "fechar", "Ana Lima", "entrega", address)
+    assert ana.assistant.records.orders.open(ana.name).checkout.place == place
+
+
+def test_a_line_that_waits_is_asked_about_once_before_the_closing(ana):
+    assert "de novo" in ana.says(f"{CART} e 2 cadeados", "fechar").reply
+    assert "em nome de quem" in ana.says("fechar").reply
+
+
+@pytest.mark.parametrize(
+    "words", ["na verdade são 15 sacos", "errei o endereço, é rua dois 20", "quanto deu mesmo?"]
+)
+def test_an_afterthought_is_about_the_order_and_opens_no_other(ana, words):
+    ref = ana.says(CART, CLOSE, "sim").order
+    turn = ana.says(words)
+    assert ref in turn.reply and "atendente" in turn.reply
+    assert ana.assistant.records.orders.open(ana.name) is None
+
+
+def test_more_goods_are_said_to_be_apart_from_the_order_that_waits(ana):
+    ref = ana.says(CART, CLOSE, "sim").order
+    assert f"separado do pedido {ref}" in ana.says("me vê 3 joelhos de 25").reply
