@@ -85,7 +85,9 @@ def test_word_for_the_staff_goes_on_the_order_and_changes_no_line(ana, note):
 
 
 def test_a_yes_with_a_condition_is_shown_before_it_is_placed(ana):
-    assert "ainda vai conferir" in ana.says(CART, CLOSE, "pode fechar se chegar amanhã cedo").reply
+    assert (
+        "a combinar com a loja" in ana.says(CART, CLOSE, "pode fechar se chegar amanhã cedo").reply
+    )
     assert placed(ana) == []
 
 

@@ -17,3 +17,10 @@ def test_a_swap_keeps_the_quantity_only_in_the_same_unit(page, counter):
     expect(page.locator(".orders .grand-total")).to_contain_text("225,60")
     lines = counter.records.orders.get(ref).priced
     assert [(line.sku, line.quantity) for line in lines] == [("325", 3), ("120", 1)]
+
+
+def test_staff_see_the_customers_note_as_text(page, counter):
+    counter.customer_writes("2 sacos de cimento")
+    key, _ = counter.customer_writes("quem vai receber é minha sogra <b>Neide</b>")
+    page.goto(f"/#pedidos?{counter.records.orders.open(key).ref}")
+    expect(page.locator(".orders dd", has_text="minha sogra <b>Neide</b>")).to_be_visible()
