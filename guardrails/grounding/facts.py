@@ -24,7 +24,7 @@ _BULK = {unit_named("m"): 10, unit_named("kg"): 2, unit_named("m²"): 0}
 
 def values_of(product: Product, label: Atom) -> tuple[str, ...]:
     """Return what the row states for "voltagem" or "marca"."""
-    kinds = vocabulary().labels[label.key]
+    kinds = vocabulary().kinds(label.key)
     brand = (brand_of(product),) if Kind.BRAND in kinds and brand_of(product) else ()
     return brand or tuple(found.text for found in product.attributes if found.kind in kinds)
 
@@ -73,7 +73,7 @@ def _check_presence(reading: DraftReading, mention: Naming, piece: Atom) -> None
 
 def _check_label(reading: DraftReading, mention: Naming, label: Atom) -> None:
     """The value beside "voltagem" has to be the row's volts."""
-    clause, kinds = mention.clause_of(label), vocabulary().labels[label.key]
+    clause, kinds = mention.clause_of(label), vocabulary().kinds(label.key)
     before, after = clause.before(label), clause.after(label)
     values = before.pieces[-2:-1] if before.at(-1).key == "de" else []  # "126 W de potência"
     values = after.all(Part.FIGURE)[-1:] if not any(v.measures for v in values) else values

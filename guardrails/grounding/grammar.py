@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 
 from catalog.tables import read_table
 from guardrails.grounding.pieces import Atom
-from guardrails.grounding.vocabulary import GROUPS, TERMS, Part
+from guardrails.grounding.vocabulary import GROUPS, TERMS, Part, families
 
 NOTHING = Atom(Part.BREAK, "", 0, 0)
 
@@ -47,7 +47,7 @@ def _rules() -> dict[str, list[tuple[str, list[_Condition]]]]:
 def _named() -> frozenset[str]:
     """The words that some pattern names. Leaving the rest out lets like runs share an answer."""
     patterns = " ".join(row[2] for row in read_table("check/grammar.tsv", 4))
-    return frozenset(re.findall(r"\w+", patterns))
+    return frozenset(re.findall(r"[~\w]+", patterns))
 
 
 @lru_cache(maxsize=4096)
@@ -72,7 +72,8 @@ def _tags(role: Part, key: str, kind: str, unknown: bool, bare: bool, negated: b
         ":with": key.endswith(" com"),
     }
     groups = (name for name, members in GROUPS.items() if {role, key}.intersection(members))
-    own = (role.name, *({re.sub(r"\W", "_", key)} & _named()), f":{kind}")
+    spellings = {re.sub(r"\W", "_", key), *families().get(key, ())}
+    own = (role.name, *(spellings & _named()), f":{kind}")
     return " ".join([*own, *groups, *(mark for mark, holds in marks.items() if holds)])
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
+from itertools import takewhile
 
 from catalog.lexicon import BRANDS, LETTERED_WORDS, NOUNS, stem
 from catalog.varieties import CONTRASTS
@@ -226,19 +227,6 @@ def _join(pieces: list[Atom], shelf: ShownRows) -> list[Atom]:
     return joined
 
 
-def _phrase_at(pieces: list[Atom], first: int) -> list[Atom]:
-    """Return the longest entry of the vocabulary that starts here."""
-    last, phrase = first, ""
-    for at in range(first, len(pieces)):
-        phrase = f"{phrase} {pieces[at].key}".lstrip()
-        if pieces[at].role not in _SCANNED:
-            break
-        last = at + 1 if vocabulary().role_of(phrase) else last
-        if phrase not in vocabulary().beginnings:
-            break
-    return pieces[first:last]
-
-
 def _kind(term: Atom, shelf: ShownRows) -> str:
     if term.measures:
         dimension = dimension_of(term.measures[-1])
@@ -292,9 +280,10 @@ def _adds_up(read: list[Atom], rest: list[Atom], shelf: ShownRows) -> bool:
 def read_pieces(text: Plain, shelf: ShownRows) -> list[Atom]:
     scanned, pieces, at = _join(_scan(text, shelf), shelf), list[Atom](), 0
     while at < len(scanned):
-        piece, phrase = scanned[at], _phrase_at(scanned, at)
+        piece, words = scanned[at], takewhile(lambda word: word.role in _SCANNED, scanned[at:])
+        length, role = vocabulary().longest(word.key for word in words)
+        phrase = scanned[at : at + length]
         key = " ".join(word.key for word in phrase)
-        role = vocabulary().role_of(key)
         if key == "mais" and [p.role for p in pieces[-2:]] == [Part.MONEY, Part.ARTICLE]:
             key, role = f"{pieces.pop().key} mais", Part.DEAREST  # "a mais barata" is a phrase
         elif key == "mais" and _adds_up(pieces, scanned[at + 1 :], shelf):

@@ -1,11 +1,14 @@
 """The closed list of wording, and the part that each entry plays in a claim."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from enum import IntEnum
 from functools import cache
+from itertools import chain
 from typing import NamedTuple
 
+from catalog.lexicon import stem
 from catalog.product import Kind
 from catalog.tables import read_table
 from units.text import fold
@@ -54,8 +57,16 @@ GROUPS: dict[str, Iterable[Part | str]] = {
 
 # Without its accent each of these is another word: "é" is not "e".
 _TOLD_BY_ACCENT = frozenset({"é", "dá", "tê", "tês", "à", "às", "nós"})
-_VERB_ENDING = re.compile(r"(?:[ae]m?|o|[aei]r(?:ia)?|[ae]ndo)$")
 _CHOICE = re.compile(r"\(([^()]*)\)")
+_INSIDE = ("me", "te", "lhe", "eu", "voce", "vc", "nosso", "nossa", "nossos", "minha", "meu")
+# A plural of these is another word: "flores", "casos", "segundos", "pessoas".
+_SINGULAR = (Part.FILLER, Part.ABOUT, Part.ORDINAL, Part.PERSON, Part.CUSTOMER, Part.SOFT_YES)
+# The endings of each form of a verb, by its vowel. The first of each names the form.
+_ENDINGS = {
+    "a": ("ar", "a am ou aram ava aria ara", "o amos", "ei", "e em asse", "ado"),
+    "e": ("er", "e em eu eram ia eria era", "o emos", "i", "a am esse", "ido"),
+    "i": ("ir", "e em iu iram ia iria ira", "o imos", "i", "a am isse", "ido"),
+}
 
 
 class Vocabulary(NamedTuple):
@@ -64,12 +75,49 @@ class Vocabulary(NamedTuple):
     words: frozenset[str]  # of all entries
     labels: dict[str, tuple[Kind, ...]]  # what "voltagem" names; empty for any attribute
 
-    def role_of(self, key: str) -> Part | None:
-        return self.roles.get(key) or self.roles.get(_VERB_ENDING.sub("~", key))
+    def kinds(self, label: str) -> tuple[Kind, ...]:
+        return self.labels.get(label) or self.labels.get(stem(label), ())
+
+    def longest(self, words: Iterable[str]) -> tuple[int, Part | None]:
+        """Return the length and the role of the longest entry that these words begin with."""
+        found: tuple[int, Part | None] = (0, None)
+        begun = [""]
+        for length, word in enumerate(words, 1):
+            ways = (word, *families().get(word, families().get(stem(word), ())), stem(word))
+            phrases = [(f"{start} {way}".lstrip(), way) for start in begun for way in ways]
+            for phrase, way in reversed(phrases):
+                role = self.roles.get(phrase)
+                if role and not (role in _SINGULAR and way != word and way[0] != "~"):
+                    found = length, role
+            skipping = begun if length > 1 and word in _INSIDE else []
+            begun = [phrase for phrase, _ in phrases if phrase in self.beginnings] + skipping
+            if not begun:
+                break
+        return found
 
 
 def key_of(word: str) -> str:
     return word if word in _TOLD_BY_ACCENT else fold(word)
+
+
+def _forms(verb: str) -> Iterator[list[str]]:
+    root = verb[:-2]
+    hard = re.sub("g$", "gu", re.sub("c$", "qu", root)) if verb.endswith("ar") else root
+    for endings in _ENDINGS[verb[-2]]:
+        yield [(hard if ending[0] == "e" else root) + ending for ending in endings.split()]
+
+
+@cache
+def families() -> dict[str, list[str]]:
+    """For each word, the models that it may stand for: "~informa" for "citam"."""
+    found = defaultdict[str, list[str]](list)
+    for model, others in read_table("check/families.tsv", 2):
+        words = [key_of(word) for word in (model, *others.split())]
+        conjugated = zip(*map(_forms, words), strict=True) if model[-2:] in ("ar", "er") else ()
+        for form in list(conjugated) or [(words,)]:
+            for word in chain(*form):
+                found[word].append(f"~{form[0][0]}")
+    return dict(found)
 
 
 def _expand(pattern: str) -> Iterator[str]:
@@ -90,4 +138,5 @@ def vocabulary() -> Vocabulary:
         roles |= dict.fromkeys(phrases, Part[name.upper()])
         labels |= dict.fromkeys(phrases * (name == "label"), tuple(map(Kind, kinds.split())))
     beginnings = {phrase[: gap.start()] for phrase in roles for gap in re.finditer(" ", phrase)}
-    return Vocabulary(roles, frozenset(beginnings), frozenset(" ".join(roles).split()), labels)
+    words = frozenset(" ".join(roles).split()).union(families())
+    return Vocabulary(roles, frozenset(beginnings), words, labels)

@@ -131,7 +131,7 @@ def test_no_mix_of_known_wording_smuggles_an_invention():
     chance = random.Random(5)
     by_role = {}
     for phrase, role in vocabulary().roles.items():
-        by_role.setdefault(role, []).append(phrase.replace("~", "a"))
+        by_role.setdefault(role, []).append(phrase.replace("~", ""))
     pools = [*by_role.values(), *[[",", ".", ":", "?", "\n", "\n- ", "(", ")"]] * 12]
     pools += [["Arno", "ventilador", "127 V", "14", "dois", "R$ 189,00", "UN", "x", "1 x 2"]] * 15
     for _ in range(1500):
@@ -153,7 +153,7 @@ UNHELD += ("LABEL", "PRICE", "SAME", "DIFFERENCE", "PERSON", "TOPIC", "PERFORMS"
 @pytest.mark.parametrize("opening", ["A Wap é", "A Wap é a", "A Wap vem com o", "A Wap é para"])
 def test_no_listed_word_that_no_row_states_can_describe_a_product(opening):
     words = [word for word, role in vocabulary().roles.items() if role.name in UNHELD]
-    drafts = (f"{opening} {word.replace('~', 'a')}." for word in words)
+    drafts = (f"{opening} {word.replace('~', '')}." for word in words)
     assert len(words) > 500
     assert [d for d in drafts if check(d, "parafusadeira", shelf("ferramentas")).ok] == []
 
