@@ -29,7 +29,7 @@ def check(draft: str, question: str, evidence: Evidence) -> Verdict:
     for clause in reading.clauses:
         check_wording(reading, clause)
     _check_claims(reading)
-    for step in (check_yes, check_offers, check_extents, check_pick, check_premises):
+    for step in (check_pick, check_yes, check_offers, check_extents, check_premises):
         step(reading)
     violations = tuple(violation for _, violation in sorted(reading.violations.items()))
     return Verdict(not violations, violations)

@@ -61,7 +61,8 @@ def check_yes(reading: DraftReading) -> None:
     if not reading.pieces or not question.expects_yes_or_no or _is_borne_out(reading):
         return
     for nod in (piece for piece in reading.pieces if piece.key == NOD):
-        if not question.refuted() or nod is reading.pieces[0]:
+        corrects = question.refuted() or not question.subject & ~reading.disclosed
+        if not corrects or nod is reading.pieces[0]:
             reading.reject(Fault.AFFIRMATION, nod)
     telling = (Part.PERSON,) if question.find(Part.PROMISE) else (Part.PERSON, *FACTS, *TERMS)
     answered = any(c.mode not in (Mode.STATE, Mode.ASK) or c.find(*telling) for c in clauses)
@@ -72,7 +73,7 @@ def check_yes(reading: DraftReading) -> None:
 
 def check_fragment(reading: DraftReading, mention: Naming) -> None:
     """Words with no verb and no price, as in "Inox. R$ 9", answer for what was asked about."""
-    offered = reading.sentence(mention.first.sentence).find(Part.HAVE, Part.FOUND, Part.ONLY)
+    offered = reading.sentence(mention.first.sentence).read("places")
     placed = offered or mention.asks or mention.heads or mention.heading or mention.first.listed
     if mention.terms and not placed and mention.read("fragment"):
         reading.require(mention, mention.terms[0], reading.question.subject, Fault.ATTRIBUTE)
@@ -80,10 +81,14 @@ def check_fragment(reading: DraftReading, mention: Naming) -> None:
 
 def _is_specified(reading: DraftReading, asked: Atom, spoken: RowSet) -> bool:
     """Whether the customer's word is a size, a brand or a colour, and not a count or chatter."""
+    if reading.question.read("compared with", asked):
+        return False
     if asked.measures:
         introduced = reading.question.before(asked).at(-1).role is Part.OF
         return asked.amount is None or bool(asked.rows) or introduced or "/" in asked.key
-    return bool(asked.rows) or asked.kind in _TYPED or reading.question.contradicts(spoken, asked)
+    named = asked in reading.question.terms[:1]
+    sold = asked.rows & (-1 if named else reading.shelf.family(spoken))
+    return bool(sold) or asked.kind in _TYPED or reading.question.contradicts(spoken, asked)
 
 
 def _is_shown(asked: Atom, mention: Naming) -> bool:

@@ -38,8 +38,6 @@ class Binder:
         mention.heading = self._headings[-1] if self._headings else None
         mention.scope = mention.heading.rows if mention.heading else self._shelf.everything
         mention.heads = bool(following.pieces) and mention.heads_what_follows(following)
-        if mention.heads and not mention.find(Part.IT, *TERMS):
-            mention.same = False
         mention.same = mention.same or self._adds_to_subject(mention, following)
         starts = self._each_of(mention) or self._starting_points(mention)
         mention.described = union(common(mention.terms, rows) or rows for rows in starts)
@@ -92,7 +90,7 @@ class Binder:
     def _each_of(self, mention: Naming) -> list[RowSet]:
         """Return one by one the rows of "os outros são 220 V" or "as curvas são Krona"."""
         first, verb = mention.first, mention.first.find(*VERBS)
-        if not (verb and first.read("of each", alone=len(mention.clauses) == 1)):
+        if not (verb and first.read("of each", alone=first is mention.last)) or first.read("whole"):
             return []
         if first.before(verb).find(Part.OTHER):
             spoken = union(m.rows for m in self._products) or union(self.subject)
@@ -125,13 +123,14 @@ class Binder:
 
     def _referents(self, mention: Naming) -> list[RowSet]:
         """Return what a pronoun, an "ambos" or an unspoken subject stands for."""
-        scope, products, latest = mention.scope, self._products, self._latest
+        scope, products = mention.scope, self._products
         if self._denied and mention.find(*FACTS) and not (mention.terms or mention.heads):
             return [0]  # "não achei, mas tem em estoque"
         count, order = mention.find(Part.QUANTITY), self._question.order
         if count and len(order) > 1 and not products:  # "2 x R$ 9"
             return [union(rows for n, rows in order if n == count.amount)]
-        counts = count or mention.find(Part.STOCK_COUNT) or mention.at(1).role is Part.FIGURE
+        measured = mention.at(1).role is Part.FIGURE and mention.at(1).kind != "voltage"
+        counts = count or measured or mention.find(Part.STOCK_COUNT)
         plural, every = mention.at(0).key in _PLURALS and not counts, mention.find(Part.ALL)
         if products and products[-1].first.listed and not mention.first.listed:
             plural |= bool(mention.terms) and mention.last.closer == "."  # a remark under a list
@@ -140,14 +139,12 @@ class Binder:
             each = [product.branches[-1] for product in (here if len(here) > 1 else products)]
             return singly(union(each)) if every and every.key.startswith("tod") else each
         if every and mention.heads:
-            return [union(self.subject) if here else scope]
+            return [scope]
         if (every or plural) and mention.terms and not products:
             return singly(self._asked_but(mention, scope)) or [0]
         if every:
             return singly(union(self.subject)) or [0]
-        return (
-            [narrow(scope, self.subject)] if latest and latest is mention.heading else self.subject
-        )
+        return self.subject
 
     def _variants(self, mention: Naming) -> RowSet:
         """With no name to it, "em preto" or "o de 220 V" is of a product under discussion."""

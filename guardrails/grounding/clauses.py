@@ -13,7 +13,8 @@ from guardrails.grounding.vocabulary import DENIALS, FACTS, STATING, VERBS, Part
 _LINE_ENDS = (LINE, PARAGRAPH)
 _SENTENCE_ENDS = (".", "!", "?", EMOJI, NOD, *_LINE_ENDS)
 _ASIDES = (
-    Part.FILLER, Part.RECORD, Part.NOW, Part.ALSO, Part.TALK, Part.INFORMATION, Part.CUSTOMER,
+    Part.FILLER, Part.RECORD, Part.NOW, Part.ALSO, Part.COURTESY, Part.TALK, Part.INFORMATION,
+    Part.CUSTOMER,
 )  # fmt: skip
 _LINKS = (Part.NOT, Part.THAT, Part.WITH, Part.WH)
 _TAGS = ("ta", "ta bom", "ta bem", "tudo bem", "ok", "certo", "beleza", "viu", "sabe", "combinado")
@@ -99,7 +100,7 @@ def _fronts(clause: Clause, following: Clause) -> bool:
     if clause.mode not in (Mode.STATE, Mode.ASK) or clause.find(*FACTS, Part.YES, Part.SOFT_YES):
         return False
     opens = clause.at(0).role in (Part.ABOUT, Part.WH)
-    if following.opener != ",":  # "Busquei X, mas não achei"
+    if following.opener not in (",", "ou"):  # "Busquei X, mas não achei"
         return opens and not following.terms and following.mode is Mode.DENY
     unsaid = bool(clause.pieces) and not (following.terms or clause.find(*VERBS))
     return following.mode in (Mode.SILENT, Mode.DENY) and (opens or unsaid)
@@ -116,6 +117,8 @@ def _settle(sentence: list[Clause]) -> list[Clause]:
             "offering": whole.find(Part.OFFER, Part.SILENT),
             "person": whole.find(Part.PERSON),
             "stocking": any(c.at(1).role is Part.STOCK for c in sentence[: sentence.index(clause)]),
+            "lists": any(c.joined and not c.find(*VERBS, *FACTS) for c in sentence),
+            "opens": any(c.closer == ":" for c in sentence[sentence.index(clause) :]),
             "citing": any(p.role is Part.RECORD for c in sentence for p in c.asides),
         }
         last = settled[-1] if settled else None

@@ -30,6 +30,7 @@ def _scores(product: Product, cue: Atom) -> dict[object, Fraction]:
         return {"price": Fraction(product.listed_price)} if product.listed_price else {}
     adjective = cue.key.split()[-1][:3]
     measures = [found.measure for found in product.attributes if found.measure]
+    measures = measures or list(dict.fromkeys(traits_of(product).measures))  # a boot's N42
     if adjective in _SIDES:
         sides = {m.amount: m for m in traits_of(product).measures if dimension_of(m) in SIZES[1:]}
         measures = [sides[size] for size in sorted(sides)[_SIDES[adjective] :][:1]]
@@ -157,19 +158,20 @@ def _check_likeness(reading: DraftReading, mention: Naming, cue: Atom) -> None:
         reading.reject(Fault.COMPARISON, cue)
 
 
-def _check_list(reading: DraftReading, title: Clause, cue: Atom) -> None:
+def _check_list(reading: DraftReading, title: Clause) -> None:
     """A list under "as opções são:" may leave out only what is sold out."""
-    shelf = reading.shelf
+    shelf, verb = reading.shelf, title.find(Part.IS)
     named = union(m.rows for m in reading.mentions if m.terms and not m.heads)
-    rows = reading.question.among(common(title.terms, shelf.family(named)))
+    given = (verb and title.before(verb).terms) or title.terms * (title.closer == ":")
+    rows = reading.question.among(common(given, shelf.family(named)))
     if rows & ~shelf.sold_out & ~named or not shelf.complete:
-        reading.reject(Fault.COMPLETENESS, cue)
+        reading.reject(Fault.COMPLETENESS, title.at(0))
 
 
 def check_extents(reading: DraftReading) -> None:
     for clause in reading.clauses:
-        if (cue := clause.find(Part.OPTIONS)) and clause.read("whole", cue):
-            _check_list(reading, clause, cue)
+        if clause.read("whole"):
+            _check_list(reading, clause)
     for mention in reading.mentions:
         for cue in mention.all(Part.SAME, Part.DIFFERS):
             _check_likeness(reading, mention, cue)
@@ -198,5 +200,6 @@ def check_pick(reading: DraftReading) -> None:
         rows = reading.shelf.in_stock if sought == "in stock" else reading.shelf.sold_out
         for mention in (m for m in named if not m.find(Part.IN_STOCK, Part.STOCK_COUNT)):
             reading.require(mention, mention.terms[0], rows | reading.disclosed, Fault.STOCK)
+            reading.disclosed |= mention.rows & rows & reading.shelf.sold_out
     elif question.seeks_advice and not cue and union(m.rows for m in named) != everything:
         reading.reject(Fault.ATTRIBUTE, first.terms[0])

@@ -36,8 +36,7 @@ def _check_count(reading: DraftReading, mention: Naming, piece: Atom) -> None:
         count = reading.question.wanted - count  # "faltam 8"
     meant = mention.rows if mention.find(Part.MONEY) else reading.question.prefer(mention.rows)
     stocked = 0 if meant & ~shelf.stocked_at(count) else meant  # of every row that could be meant
-    leads = clause is mention.first and not mention.same and not clause.find(Part.HAVE)
-    several = common(clause.terms, mention.scope) if leads else mention.rows
+    several = mention.rows if mention.same else common(clause.terms, mention.scope)
     if several.bit_count() > 1 and clause.read("count", piece, stocked=stocked) == "rows":
         piece.role = Part.OPTION_COUNT
         return
@@ -54,7 +53,7 @@ def _check_absence(reading: DraftReading, mention: Naming, piece: Atom) -> None:
     shelf, kind = reading.shelf, Fault.PRICE if piece.role is Part.NO_PRICE else Fault.STOCK
     stock = shelf.sold_out if piece.role is Part.SOLD_OUT else shelf.stock_unknown
     true_of = shelf.unpriced if kind is Fault.PRICE else stock
-    if mention.rows & ~true_of and not (mention.heads or mention.find(Part.NAME, Part.ONLY)):
+    if mention.rows & ~true_of and not mention.find(Part.NAME):
         reading.reject(kind, piece)
     reading.require(mention, piece, true_of, kind)
     reading.disclosed |= mention.rows if kind is Fault.STOCK else 0
@@ -127,11 +126,14 @@ def _check_term(reading: DraftReading, mention: Naming, piece: Atom) -> None:
     """AC may be "aço" or "acetinado", so the word belongs to a row that writes more of it."""
     shelf = reading.shelf
     guessed = shelf.having(lambda row: stem(piece.key) in row.guesses)
-    if mention.described & piece.rows & ~guessed and not mention.rows & ~guessed:
+    written = mention.described & piece.rows & ~guessed
+    if written and piece.kind != "colour" and not mention.rows & ~guessed:
         reading.reject(Fault.ATTRIBUTE, piece)
     if sense := piece.role is Part.FIGURE and mention.read("figure", piece):
-        true_of = shelf.with_word(piece.key) if sense == "maker" else ~shelf.dual_voltage
-        reading.require(mention, piece, true_of, Fault.ATTRIBUTE)
+        lone = shelf.having(lambda row: len({m.value for m in row.measures if not m.unit}) == 1)
+        numbered = union(shelf.with_word(mark + piece.key) for mark in ("n", "g", "gr", "grao"))
+        true_of = {"maker": shelf.with_word(piece.key), "numbered": lone | numbered}
+        reading.require(mention, piece, true_of.get(sense, ~shelf.dual_voltage), Fault.ATTRIBUTE)
 
 
 def check_facts(reading: DraftReading, mention: Naming) -> None:
@@ -173,8 +175,7 @@ def check_offers(reading: DraftReading) -> None:
     offers: dict[Naming | None, Atom | None] = {}
     for last, mention in zip([None, *mentions], mentions, strict=False):
         have = _offer(mention) or offers.get(mention.heading)
-        goes_on = last and last.first.sentence == mention.first.sentence and not mention.asks
-        if goes_on and not mention.find(Part.FOUND) and mention.first.opener != "mas":
+        if last and last.first.sentence == mention.first.sentence:
             have = have or offers[last]
         offers[mention] = have
         if have:
@@ -195,8 +196,6 @@ def _check_sold_out(reading: DraftReading, offering: bool) -> None:
     hidden = reading.shelf.sold_out & ~reading.disclosed
     sells = any(piece.key in _SELLING or NOD in piece.key for piece in reading.pieces)
     for mention in reading.mentions:
-        found = reading.sentence(mention.first.sentence).find(Part.FOUND)
-        offered = TERMS if sells or (offering and not found) else ()
-        cue = mention.find(Part.MONEY, Part.ONLY, *offered)
+        cue = mention.find(Part.MONEY, Part.ONLY, *(TERMS if sells or offering else ()))
         if cue and mention.rows and not mention.rows & ~hidden:
             reading.reject(Fault.STOCK, cue)

@@ -81,11 +81,11 @@ def _next_value(last: Naming, clause: Clause, lists: bool) -> Naming | None:
     term, earlier = clause.terms[0], [*last.kept, *last.terms]
     likes = [at for at, other in enumerate(earlier) if other.alike(term)]
     # Commas alone make no list: in "o Arno, de 220 V, custa" each word is of one product.
-    listed = (lists or last.find(*FACTS)) and clause.at(0).key not in ("para", "pra")
+    listed = lists or last.find(*FACTS)
     if not (clause.joined or listed):
         return None
     if likes:
-        kept = earlier[: likes[-1]]
+        kept = earlier[: likes[0 if term.kind == "word" and last.find(Part.MONEY) else -1]]
         if len(clause.terms) == 1 and clause.closer not in ("(", ","):  # "verde de 15 m ou preta"
             kept += [t for t in earlier[likes[-1] + 1 :] if t.measures and not term.measures]
         return Naming(kept=kept, sibling=True)
@@ -108,13 +108,12 @@ def _frame(mention: Naming, rest: Stretch) -> list[Atom]:
 
 
 def _hand_down(sentence: list[Naming]) -> None:
-    """A mention escapes a frame only by a "mas" or a value in its place."""
+    """A mention escapes a frame only by a value in its place."""
     frame: list[Atom] = []
     for earlier, mention in pairwise(sentence):
         framed = [] if mention.first.joined else mention.pieces
         frame += _frame(earlier, Stretch(earlier.pieces + framed))
         first, own = mention.first, [piece for piece in mention.pieces if piece.kind]
-        frame = [] if first.opener == "mas" else frame
         if mention.asks and not earlier.asks and earlier.first.read("fronted"):
             frame = earlier.terms
         own = [] if mention.asks else own

@@ -44,9 +44,11 @@ class Till:
                 cue.role = Part.FILLER if cue.role in RANKS else cue.role
             elif sort in ("lowest", "highest"):
                 self._check_bound(mention, amount, low=sort == "lowest")
+            elif sort == "part" and self._is_part(mention, amount):
+                totalled = True
             elif sort != "each" and self._is_line(mention, amount, summed=sort == "sum"):
                 self._lots[mention.rows], totalled = amount.amount or _ONE, True
-            elif sort == "sum" or (not sort and (counted or not amount.rows)):
+            elif sort == "sum" or (sort != "each" and (counted or not amount.rows)):
                 self._sums.append((mention, amount))
                 totalled = True
             else:
@@ -67,7 +69,7 @@ class Till:
         for mention, amount in self._sums:
             here = [m for m in products if m.first.sentence == mention.first.sentence]
             joint = mention in here[1:] and not here[-2].find(Part.MONEY)  # "A e B dão R$ 9"
-            lines = {m.branches[-1]: m for m in reversed(here if joint else products)}
+            lines = {m.branches[-1]: m for m in reversed(products)}
             if len(lines) >= max(len(order), 1 + bool(mention.terms)):
                 total = self._add(self._line_of(m) for m in lines.values())
             elif len(order) > 1:
@@ -139,6 +141,17 @@ class Till:
                 if self._is_in_doubt(mention) or (count and self._may_be_several(mention, count)):
                     self._reading.reject(Fault.TOTAL, amount)
                 self._reading.require(mention, amount, rows & self._countable(mention), Fault.UNIT)
+                return True
+        return False
+
+    def _is_part(self, mention: Naming, amount: Atom) -> bool:
+        """Whether a nameless term of "R$ 9 + R$ 2" is a line that was named, or else asked for."""
+        named = [self._line_of(m) for m in self._reading.mentions if m.terms and not m.heads]
+        asked = self._question.order or [(_ONE, rows) for rows in self._question.things]
+        for count, rows in named or asked:
+            whole = rows if count == 1 else rows & self._countable(mention)
+            if fitting := self._shelf.priced_at(amount.amount, count) & whole:
+                mention.branches = [fitting]
                 return True
         return False
 

@@ -6,7 +6,7 @@ from guardrails.grounding.pieces import MAINS, Atom, common
 from guardrails.grounding.reading import DraftReading
 from guardrails.grounding.shelf import RowSet, narrow
 from guardrails.grounding.traits import dimension_of
-from guardrails.grounding.vocabulary import DENIALS, OWN, STATING, SUBJECTS, TERMS, Part
+from guardrails.grounding.vocabulary import DENIALS, OWN, RANKS, STATING, SUBJECTS, TERMS, Part
 from guardrails.verdict import Fault
 from units.registry import SPELLINGS
 
@@ -54,6 +54,9 @@ def check_denial(reading: DraftReading, clause: Clause, subject: RowSet, cue: At
     shelf, question = reading.shelf, reading.question
     named = clause.find(*TERMS, Part.SAID, Part.OPTIONS)
     rows = _denied_rows(reading, clause, subject)
+    if question.wanted > 1 and [term.amount for term in clause.terms] == [question.wanted]:
+        rows = subject & (shelf.covering(question.wanted) | shelf.stock_unknown)  # "20 não tenho"
+        named = None
     none = cue.key.startswith("nenhum") and len(clause.pieces) == 1
     of_stock = none or cue.role is Part.LACK or clause.find(Part.IN_STOCK, Part.STOCK)
     if rows and of_stock and not rows & ~shelf.sold_out:
@@ -67,7 +70,7 @@ def check_denial(reading: DraftReading, clause: Clause, subject: RowSet, cue: At
     seen = shelf.evidence.searches and (shelf.complete or clause.find(Part.SAID))
     if rows or feature or service or not seen or _denies_the_unstated(reading, clause):
         reading.reject(Fault.DENIAL, cue)
-    return bool(named) or not reading.mentions
+    return bool(named) or not (reading.mentions or clause.terms)
 
 
 def _silent_rows(reading: DraftReading, clause: Clause, aspect: Atom) -> RowSet:
@@ -114,19 +117,17 @@ def check_silence(reading: DraftReading, clause: Clause, subject: RowSet) -> Row
             reading.reject(Fault.DENIAL, clause.at(0))
     if clause.find(Part.STOCK, Part.IN_STOCK):
         reading.disclosed |= rows & reading.shelf.stock_unknown
-    return rows
+    return subject if clause.read("keeps subject") else rows
 
 
 def _answers_no(reading: DraftReading) -> bool:
     question, shelf, rows = reading.question, reading.shelf, reading.question.confirming()[0]
-    if question.find(*SUBJECTS, Part.NEVER, Part.SOLD_OUT):
+    if question.find(*SUBJECTS, *RANKS, Part.SAME, Part.NEVER, Part.SOLD_OUT):
         return False
     asks_for_one = question.find(Part.HAVE, Part.IN_STOCK) and not question.about_a_feature
     lacking = asks_for_one and shelf.complete and not rows & shelf.covering(question.wanted)
     lacking = lacking and not rows & shelf.stock_unknown
-    first = common(question.terms[:1], shelf.everything)  # "não, ela é sem cabo"
-    without = (p for p in reading.pieces if p.negated and p.rows & first and question.said(p))
-    return bool(lacking or question.refuted() or any(without))
+    return bool(lacking or question.refuted())
 
 
 def check_contrast(reading: DraftReading, clause: Clause, subject: RowSet) -> RowSet:

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
-from catalog.lexicon import BRANDS, LETTERED_WORDS, NOUNS, stem
+from catalog.lexicon import BRANDS, LETTERED_WORDS, NOUNS, sense, stem
 from catalog.varieties import CONTRASTS
 from guardrails.grounding.plain import Plain, literal
 from guardrails.grounding.shelf import RowSet, ShownRows, union
@@ -22,7 +22,9 @@ _MONEY = re.compile(
     r"(?P<whole>[1-9]\d{0,2}(?:\.\d{3}){1,4}|\d{1,15})"
     r"(?:(?:,|\.(?=\d\d?\b))(?P<part>\d{1,12}))?(?![.,]?\d| ?(?:mil|k)\b)"
 )
-_BULLET = re.compile(r"(?<![^\n\f])(?:\d{1,2}(?:[.)]| -) |[-+>#\x01\x02 ]{0,8}[-+>#\x01] ?)")
+_BULLET = re.compile(
+    r"(?<![^\n\f])(?:\d{1,2}(?:[.)]| -) |[a-h]\) |[-+>#\x01\x02 ]{0,8}[-+>#\x01] ?)"
+)
 _WORD_START = re.compile(r"(?<![a-z\d])(?=\S)")
 _CODE_LEAD = re.compile(r"\bcod(?:\.|igo)?(?: \w+ e)?:? ")
 _UNIT_LEAD = re.compile(
@@ -30,6 +32,7 @@ _UNIT_LEAD = re.compile(
 )
 _RUNS_ON = re.compile(r"\w|[.,/]\d")
 _QUOTED = re.compile(r'"(?<![\w"]")[^"\n]{1,120}"(?!")')
+_CLITIC = re.compile(r"(?<=\w\w[aei])-l[oa]s?\b")
 _CHOICES = re.compile(r"\bqua(?:l|is)\b[^\n\f:.]{0,80}: ([^\n\f?]{1,600})\?")
 # Text between marks. Each is scanned on its own, so that no figure reaches across a mark.
 _STRETCH = re.compile(r"{0}+(?:(?<=\d)[.,](?=\d){0}+)*".format(r"[^\x00-\x03\n\f!?;:()\[\]|=.,]"))
@@ -43,11 +46,11 @@ _REACH = 24  # characters: a figure and its unit
 _ADORNMENTS = [
     (re.compile(r"([aeiouhm])\1+$"), r"\1"),
     (re.compile(r"(?<=\w{3})quinh([oa]s?)$"), r"c\1"),
-    (re.compile(r"(?<=\w{3})inh([oa]s?)$"), r"\1"),
+    (re.compile(r"(?<=\w{3})(?:zinh[oa]s?|inh([oa]s?))$"), r"\1"),
 ]
 _SCANNED = (Part.WORD, Part.FIGURE)
 _YIELDING = (
-    *SUBJECTS[:2], Part.TALK, Part.CUSTOMER, Part.LABEL, Part.OPTIONS, Part.PERSON, Part.RECORD,
+    *SUBJECTS[:2], Part.TALK, Part.COURTESY, Part.CUSTOMER, Part.OPTIONS, Part.PERSON, Part.RECORD,
     Part.FILLER,
 )  # fmt: skip
 _ABSTRACT = ("cao", "agem", "dade", "ancia", "encia", "mento", "tura")  # "a dosagem" names a topic
@@ -73,7 +76,12 @@ class Atom:
     def alike(self, other: "Atom") -> bool:
         """Whether one could stand in the other's place, as 127 V and 220 V do."""
         figures = self.role is other.role is Part.FIGURE
-        return self.kind == other.kind or (figures and bool(self.amount or other.amount))
+        makers = all(term.kind == "brand" or term.is_unlisted() for term in (self, other))
+        return self.kind == other.kind or makers or (figures and bool(self.amount or other.amount))
+
+    def is_unlisted(self) -> bool:
+        """A row's word that the trade does not use is a maker or a line that no table lists."""
+        return self.kind == "word" and bool(self.rows) and not sense(self.key).is_known
 
     def is_replaced_by(self, other: "Atom") -> bool:
         return self.key == other.key or (self.kind not in ("word", "noun") and self.alike(other))
@@ -165,6 +173,7 @@ def _scan(text: Plain, shelf: ShownRows) -> list[Atom]:
             left = left[: piece.start].ljust(piece.end, _BLANK) + left[piece.end :]
             pieces.append(piece)
     left = _QUOTED.sub(lambda quoted: quoted[0][:-1] + _BLANK, left)  # or it would read as inches
+    left = _CLITIC.sub(lambda pronoun: "r".ljust(len(pronoun[0])), left)  # "ajudá-lo" is "ajudar"
     unread = list(left)
     for stretch in _STRETCH.finditer(left):
         # The bar keeps the "a" of "os 40 a R$ 2" from reading as amperes.
@@ -176,7 +185,7 @@ def _scan(text: Plain, shelf: ShownRows) -> list[Atom]:
                 pieces += _figure(token, text, start, end, shelf)
                 start = since
             elif token.text:
-                whole = token.text.isalpha() and len(token.text) == end - start
+                whole = token.text.isalpha() and token.text == text.text[start:end]
                 key = key_of(text.accented[start:end]) if whole else token.text
                 pieces.append(Atom(Part.WORD, _unadorned(key, shelf), start, end))
             unread[start:end] = _BLANK * (end - start)
@@ -271,10 +280,12 @@ def _weigh(term: Atom, before: Atom | None, shelf: ShownRows) -> None:
 
 def _adds_up(read: list[Atom], rest: list[Atom], shelf: ShownRows) -> bool:
     """Whether this is the "mais" of "R$ 9 mais R$ 2" or "a luva (R$ 9) mais a curva"."""
-    priced = any(piece.role is Part.MONEY or piece.rows for piece in read[-2:])
-    word = rest[0].key if priced and any(piece.role is Part.MONEY for piece in rest) else ""
-    named = word in ("o", "a", "um", "uma") or shelf.with_noun(word)
-    return bool(word and (named or rest[0].amount))
+    priced = [any(piece.role is Part.MONEY for piece in side) for side in (read, rest)]
+    follows = any(piece.role is Part.MONEY or piece.rows for piece in read[-2:])
+    if not (rest and follows) or priced == [True, False]:
+        return False
+    word = rest[0].key
+    return bool(word in ("o", "a", "um", "uma") or shelf.with_noun(word) or rest[0].amount)
 
 
 def read_pieces(text: Plain, shelf: ShownRows) -> list[Atom]:
@@ -290,8 +301,11 @@ def read_pieces(text: Plain, shelf: ShownRows) -> list[Atom]:
             key, role = "+", Part.AND
         # A row's own word wins, as in "registro de pressão", unless it labels a value.
         governed = pieces and pieces[-1].key in ("de", "com", "sem", "para", "pra", "alta", "baixa")
-        labels = role is Part.LABEL and not (governed or shelf.with_noun(key))
-        if role and not (role in _YIELDING and not labels and shelf.with_word(key)):
+        yields = role in _YIELDING or (role is Part.LABEL and (governed or shelf.with_noun(key)))
+        if not yields and role in (Part.LABEL, Part.TOTAL):  # a model's name, "Vazão Total"
+            pairs = (a.key + b.key for a, b in pairwise(scanned[max(at - 1, 0) : at + 2]))
+            yields = any(pair.isalpha() and shelf.with_word(pair) for pair in pairs)
+        if role and not (yields and shelf.with_word(key)):
             piece = Atom(role, key, piece.start, phrase[-1].end)
         elif piece.role in _SCANNED:
             _weigh(piece, pieces[-1] if pieces else None, shelf)

@@ -49,8 +49,7 @@ class CustomerWords(Stretch):
         self.seeks_advice = bool(_ADVICE.search(self._text) or self.read("wants a fit"))
         starts = [clause.at(0).start for clause in self._clauses if clause.joined]
         starts += [count.start for count in counts]
-        brands = [term for term in self.terms if term.kind == "brand" and term.rows]
-        self._asked = self._things(self.described, starts + [term.start for term in brands[1:]])
+        self._asked = self._things(self.described, starts)
         self.things = [rows for _, rows in self._asked]
         self.subject = union(self.things) or shelf.everything
         lines = self._things(self.all(*_DESCRIBING, Part.QUANTITY), starts)
@@ -62,7 +61,7 @@ class CustomerWords(Stretch):
         """Customers use slang, leave out R$ and units, and say 110 for 127 V."""
         shelf = self._shelf
         if not term.measures:
-            loose = term.role is Part.WORD and not term.negated
+            loose = term.role is Part.WORD and not (term.negated or clause.read("by name", term))
             term.rows = shelf.meant_by(term.key) if loose else term.rows
             if term.kind == "noun" and term is self.terms[0]:  # a holder for hoses is no hose
                 term.rows &= ~shelf.related(term.key)
@@ -97,11 +96,18 @@ class CustomerWords(Stretch):
                 term.role, term.kind, term.amount = Part.QUANTITY, "lot", Decimal(int(count))
 
     def _things(self, pieces: list[Atom], starts: list[int]) -> list[_Thing]:
-        """Split at `starts`. What is said first of a thing outranks the premise that follows."""
+        """Split at `starts` and at another product. What is said first outranks a later premise."""
         parts: list[list[Atom]] = []
         for piece in pieces:
             piece.rows |= self._shelf.priced_at(piece.amount) if piece.role is Part.MONEY else 0
-            if not parts or any(parts[-1][-1].start < start <= piece.start for start in starts):
+            last = parts[-1] if parts else []
+            fit = narrow(-1, (term.rows for term in Stretch(last).terms))
+            another = piece.rows and not piece.rows & fit and self.read("another", piece)
+            if (
+                another
+                or not last
+                or any(last[-1].start < start <= piece.start for start in starts)
+            ):
                 parts.append([])
             parts[-1].append(piece)
         named = [piece.rows for piece in pieces if piece.kind == "noun"][:1]
@@ -155,6 +161,8 @@ class CustomerWords(Stretch):
             words = re.findall(r"[a-z\d]+", " ".join([self._text, *queries]))
             roots = {stem(word)[:_ROOT] for word in [*words, *(term.key for term in self.terms)]}
             return stem(piece.key)[:_ROOT] in roots
+        if any(term.amount == piece.measures[0].value for term in self.all(Part.MONEY)):
+            return True  # their "de 1,20" was a size
         mine = [measure for asked in self.pieces for measure in asked.measures]
         return all(any(states(m, said) or states(said, m) for m in mine) for said in piece.measures)
 
@@ -168,9 +176,8 @@ class CustomerWords(Stretch):
     def expects_yes_or_no(self) -> bool:
         if self.seeks_confirmation or self.find(Part.WH):
             return self.seeks_confirmation
-        requests = self.find(Part.OFFER, Part.PRICE) and not self.find(*SUBJECTS)
         asks = "?" in self._text or self.find(Part.PERFORMS, Part.PROMISE, Part.HAVE)
-        return bool(asks) and not requests
+        return bool(asks) and not self.read("requests")
 
     @property
     def about_a_feature(self) -> bool:

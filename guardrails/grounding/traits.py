@@ -74,7 +74,7 @@ class Traits:
     def has_word(self, word: str) -> bool:
         root = stem(word)
         adjective = root[:-1] + "a" if root.endswith("ico") else root  # cerâmico, of CERAMICA
-        return not self.words.isdisjoint((word, root, adjective))
+        return not self.words.isdisjoint((word, root, adjective, re.sub(r"(?<=\w{3})s$", "", word)))
 
     def has_measure(self, said: Measure) -> bool:
         return any(states(mine, said) for mine in self.measures)
@@ -167,7 +167,8 @@ def _implied(product: Product, chains: list[tuple[Measure, ...]]) -> Iterator[Me
 
 @lru_cache(maxsize=2048)
 def traits_of(product: Product) -> Traits:
-    words, without = set(product.words), set[str]()
+    codes = re.findall(r"\b[a-z]+\d+(?=-)", fold(product.description))  # MPW25 of MPW25-3
+    words, without = {*product.words, *codes}, set[str]()
     related, counted = set[tuple[str, str]](), set[tuple[Fraction, str]]()
     guesses, written = set[str](), set[str]()
     typed = [attribute.measure for attribute in product.attributes if attribute.measure]
@@ -205,6 +206,9 @@ def traits_of(product: Product) -> Traits:
     packs = {found.measure.value for found in product.stated(Kind.PACK_COUNT) if found.measure}
     # A price inside a name is text, and never the product's price.
     stated = tuple(m for m in measures if dimension_of(m) is not Dimension.MONEY)
+    volts = [m for m in stated if dimension_of(m) is Dimension.VOLTAGE]
+    if any(m.value > 100 for m in volts):  # beside 220V, a drill's 2V counts speeds
+        stated = tuple(m for m in stated if m not in volts or m.value > 3)
     worded = frozenset(words - without), frozenset(without), frozenset(related), frozenset(counted)
     doubted = frozenset(guesses - written)
     return Traits(product.noun, *worded, frozenset(packs - of_parts), doubted, stated, (*chains,))

@@ -7,9 +7,10 @@ from itertools import pairwise
 from catalog.lexicon import KNOWN_STEMS, stem
 from guardrails.grounding.clauses import Clause, Mode
 from guardrails.grounding.grammar import NOTHING, Stretch
+from guardrails.grounding.pieces import Atom, common
 from guardrails.grounding.reading import DraftReading
 from guardrails.grounding.shelf import EACH, WHOLE, RowSet
-from guardrails.grounding.vocabulary import RANKS, SUBJECTS, Part
+from guardrails.grounding.vocabulary import RANKS, SUBJECTS, Part, vocabulary
 from guardrails.verdict import Fault
 from index.results import Reason
 from units.registry import Dimension
@@ -31,6 +32,17 @@ def _adding_up(reading: DraftReading, clause: Clause, total: Measure) -> RowSet:
     rows = shelf.having(lambda row: row.size_in(unit) * count == total.value)
     loads = shelf.counted_by(EACH) * (unit.dimension is Dimension.MASS)  # a ladder's 120 kg
     return rows & shelf.counted_by(WHOLE) & ~shelf.packs & ~loads
+
+
+def _recall(reading: DraftReading, clause: Clause, label: Atom) -> None:
+    """Read "nessa bitola" as the values of that kind which were last given."""
+    kinds = {*vocabulary().kinds(label.key)}
+    sized = not kinds.intersection(("brand", "colour", "voltage"))
+    for earlier in reversed([reading.question, *reading.clauses[: reading.clauses.index(clause)]]):
+        if values := [t for t in earlier.terms if (t.measures if sized else t.kind in kinds)]:
+            clause.pieces.remove(clause.before(label).at(-1))
+            label.role, label.kind, label.rows = Part.WORD, values[0].kind, common(values, -1)
+            return
 
 
 def _weigh_in_place(reading: DraftReading, clause: Clause) -> None:
@@ -108,6 +120,9 @@ def check_wording(reading: DraftReading, clause: Clause) -> None:
     if clause.mode in (Mode.STATE, Mode.ASK):
         _type_numbers(reading, clause)
     _weigh_in_place(reading, clause)
+    for label in clause.all(Part.LABEL):
+        if clause.read("recalls", label):
+            _recall(reading, clause, label)
     wondered = []  # the customer's words may be repeated to ask, to deny or to admit ignorance
     for word in clause.all(Part.WORD, Part.FIGURE, Part.MONEY) * (clause.mode is not Mode.STATE):
         said, trade = reading.question.said(word), not word.rows and stem(word.key) in KNOWN_STEMS

@@ -147,6 +147,7 @@ def test_no_mix_of_known_wording_smuggles_an_invention():
 
 
 UNHELD = ("TALK", "INFORMATION", "CUSTOMER", "NEVER", "NOW", "ALSO", "OPTIONS", "ORDINAL", "BUYING")
+UNHELD += ("COURTESY",)
 UNHELD += ("LABEL", "PRICE", "SAME", "DIFFERENCE", "PERSON", "TOPIC", "PERFORMS", "PROMISE")
 
 
