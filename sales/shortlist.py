@@ -28,6 +28,7 @@ MOST_ROWS = 400
 _MOSTLY = 2 / 3
 _REDUCER = "reducao"
 _GAP = re.compile(r"(?<=[\dm\"]) ?x ?_|_ ?x(?= ?\d)|_", re.IGNORECASE)  # with the x of 110 x 20
+_INCHES = read_mark('0,1 a 12"')
 _VERB = ("ar", "er", "ir")
 
 
@@ -210,6 +211,8 @@ def _or_equivalents(index: Index, phrase: str, without: Sequence[Mark]) -> Short
     widened = index.equivalents(query, MOST_ROWS)
     # A 1 is 32 mm only on a row of a family that has such equivalents.
     kindred = [p for p in widened.products if family_of(p.noun, p.terms.words).equal]
+    if any(size.written.is_fraction for size in query.bores) and not query.bores[1:]:
+        kindred = [p for p in kindred if p in own or not _INCHES.on(p)]  # a 3/4 DN20 is no 1/2
     equivalent = _sift(widened._replace(products=kindred, total=len(kindred)), without, own)
     return equivalent if _standing(equivalent) > _standing(exact) else exact
 
@@ -247,7 +250,8 @@ def shortlist(index: Index, phrase: str, without: Sequence[str] = ()) -> Shortli
         shorter = f"{shorter[:start]}_{shorter[end:]}"
     unwanted += (rival for *_, rival in needless)
     plainer = _or_equivalents(index, _GAP.sub(" ", shorter), unwanted)
-    if _standing(plainer)[:2] > _standing(found)[:2] and all(_standing(plainer)):
+    is_same = plainer.custom is found.custom  # without its pedreiro, a luva is a coupling
+    if is_same and _standing(plainer)[:2] > _standing(found)[:2] and all(_standing(plainer)):
         left_out = (query.text[start:end] for start, end in spans)
         return replace(plainer, unconfirmed=(*plainer.unconfirmed, *left_out))
     return found

@@ -87,6 +87,7 @@ def test_words_that_only_describe_get_no_price(phrase):
         ("vassoura", "VASSOURA GRAMA"),
         ("cal", "CAL VIRGEM 200G"),
         ("canaleta 19", "CANALETA CONC 14X19X39"),
+        ("luva de pedreiro", "LUVA LR 20X1/2"),
         ("vedante de tubo pex", "VEDANTE 1/2"),
     ],
 )
@@ -143,3 +144,15 @@ def test_a_standard_size_is_reported_as_unconfirmed_and_never_contradicted():
     assert fill(chooser_of("CIMENTO CP II"), "cimento 50kg").unconfirmed == ("50kg",)
     assert fill(chooser_of("CIMENTO CP II 25KG"), "cimento 50kg").product is None
     assert fill(chooser_of("CIMENTO CP II"), "cimento 25kg").product is None
+
+
+@pytest.mark.parametrize(
+    ("phrase", "row"),
+    [
+        ("registro de gaveta 3/4", 'REGISTRO GAVETA 1" DN25'),
+        ("registro de gaveta cromado 1/2", "REGISTRO GAVETA BRUTO 1/2"),
+        ("luva marrom de 40", "LUVA ESG 40"),
+    ],
+)
+def test_no_looser_reading_prices_a_row_that_says_otherwise(phrase, row):
+    assert fill(chooser_of(row), phrase).product is None
