@@ -169,6 +169,7 @@ class Repeat:
 @dataclass(frozen=True, slots=True)
 class OrderStatus:
     tool: ClassVar[str] = "order"
+    changes: bool = False  # they want it changed or cancelled
 
 
 @dataclass(frozen=True, slots=True)

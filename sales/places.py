@@ -9,7 +9,7 @@ from units.text import fold
 
 Place = tuple[str, ...]
 
-_BREAK = re.compile(r"[,;/()\n]|\s[-–]\s|\bbairro\b")
+_BREAK = re.compile(r"\b(?:bairro|s/?n|sem numero)\b|[,;/()\n]|\s[-–]\s")
 _NAMED = re.compile(r"\bbairro:? +([^,;/()\n]+)", re.IGNORECASE)
 _MOST_WORDS = 8
 

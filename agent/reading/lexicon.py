@@ -1,10 +1,11 @@
 """What words are to one shop, which is how the reader carries over to goods that it never saw."""
 
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from agent.reading.pieces import pieces_of, spellings
 from agent.reading.senses import NEVER_GOODS, sense_of
 from catalog.lexicon import BRANDS, FILLERS, stem
+from catalog.tables import read_table, split_list
 from index.engine import Index
 from index.results import Result
 from sales.counting import Counting
@@ -15,6 +16,12 @@ _WORDS_REMEMBERED = 16384
 _LONGEST_NAME = 200
 _SHORTEST_BARCODE = 8
 _SETS = tuple(map(stem, ("jogo", "kit", "conjunto")))  # a set of drill bits is no drill bit
+
+
+@cache
+def first_names() -> frozenset[str]:
+    rows = read_table("reader/first_names.tsv", 1)
+    return frozenset(name for (names,) in rows for name in split_list(names))
 
 
 class ShopLexicon:
@@ -30,7 +37,10 @@ class ShopLexicon:
     def _role(self, word: str) -> str:
         if sense_of(word) in NEVER_GOODS:  # an ERP's MAS is no reason to read "mas" as massa
             return ""
-        own = "brand" if (stem(word),) in BRANDS else self.index.word_role(word) or ""
+        is_brand = (stem(word),) in BRANDS
+        if word in first_names() and not (is_brand or self.index.holds_word(stem(word))):
+            return ""
+        own = "brand" if is_brand else self.index.word_role(word) or ""
         return f"-counter{own}" if self.is_counter(word) else own
 
     def _is_counter(self, word: str) -> bool:

@@ -10,9 +10,11 @@ from agent.reading.labels import Intent, Tag
 from agent.reading.reading import Reading
 from agent.reading.senses import senses_in
 from agent.requests import Details, Request
+from agent.resolving.buyer import name_in
 from agent.tools.terms import noted
 from agent.turns.scene import Scene
 from agent.turns.turn import Act
+from sales.amounts import Checkout
 from sales.places import is_landmark, place_key
 from sales.terms import BY_CARD, MOST_INSTALMENTS, Terms, method_named
 from units.scanner import measures_in, tokenize
@@ -30,7 +32,7 @@ _SAID_FOR_WANT_OF_BETTER = (
 )
 
 
-def details_in(reading: Reading, terms: Terms) -> Details:
+def details_in(reading: Reading, terms: Terms, checkout: Checkout) -> Details:
     """The owner's districts are known words, so one that the reader missed is still found."""
     pay = next((span.text for span in reversed(reading.tagged(Tag.PAY))), "")
     place, address = _place(reading), _address(reading)
@@ -39,17 +41,26 @@ def details_in(reading: Reading, terms: Terms) -> Details:
     if not (place or terms.place_in(address)):
         rest = untagged(reading)
         place = terms.place_in(rest) if address else terms.place_said(rest)
-    name = next((span.text for span in reading.tagged(Tag.NAME)), "")
+    name = name_in(reading, is_known=bool(checkout.name))
+    named = (span.text for span in reading.tagged(Tag.NAME))
+    if district := next(filter(terms.is_place, named), ""):
+        name, place = "" if name == district else name, place or district
     note = reading.text if Intent.NOTE in (reading.intent, *reading.sides) else ""
     details = Details(name, place, address, bool(reading.tagged(Tag.PICKUP)), note=note)
     if details == _NO_DETAILS and reading.intent is Intent.DETAILS:
-        details = Details(delivered=wants_delivery(reading, {"deliver"}))
+        details = handover_in(reading.text)
     return paying(details, f"{pay} {_instalments(reading)}".strip()) if pay else details
 
 
-def wants_delivery(reading: Reading, senses: set[str]) -> bool:
-    is_plain = "?" not in reading.text and "nao" not in closed.standard(reading.text).split()
-    return is_plain and not senses.isdisjoint(senses_in(reading.text))
+def handover_in(text: str) -> Details:
+    """Read a choice between the two. To deny one is to choose the other."""
+    if "?" in text or not (said := closed.value_in("handover", text)):
+        return Details()
+    is_denied = "nao" in closed.standard(text).split()
+    if is_denied and closed.last_clause(text.strip(".! ")) != text.strip(".! "):
+        return Details()  # "buscar não dá, entrega"
+    is_pickup = (said == "pickup") != is_denied
+    return Details(pickup=is_pickup, delivered=not is_pickup)
 
 
 def _place(reading: Reading) -> str:
@@ -112,7 +123,7 @@ def with_details(
 ) -> list[Request]:
     """Add what a message says of delivery and payment. It replaces the general answers."""
     terms = scene.rules.terms
-    details = details_in(reading, terms)
+    details = details_in(reading, terms, context.sale.checkout)
     if intent is Intent.TOTAL and terms.delivery and _asks_for_freight(reading):
         details = replace(details, delivered=not details.pickup)
     if details == _NO_DETAILS or not (intent in ASKING or intent.act in MAY_CARRY_DETAILS):
@@ -130,7 +141,7 @@ def with_details(
             if is_known and is_taken and says_yes
             else [*requests, replace(details, quiet=True)]
         )
-    if asked.OrderStatus() in requests:
+    if any(isinstance(request, asked.OrderStatus) for request in requests):
         return requests
     details = _covered(details, requests, scene, context)
     if details == _NO_DETAILS:

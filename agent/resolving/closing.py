@@ -1,24 +1,23 @@
 """Answers to the questions and the summary of a closing."""
 
-import re
 from dataclasses import replace
 
 from agent import requests as asked
 from agent.conversation.context import CLOSING, Awaiting, Context
 from agent.reading import closed
-from agent.reading.labels import After, Intent, Tag
+from agent.reading.labels import QUANTITIES, After, Intent, Tag
 from agent.reading.reading import Reading
 from agent.reading.senses import senses_in
 from agent.requests import Details, Request, Understanding
+from agent.resolving.buyer import answered_name, from_first_name
 from agent.resolving.checkout import (
     ASKING,
     MAY_CARRY_DETAILS,
     TELLING,
     details_in,
+    handover_in,
     has_just_ordered,
     paying,
-    untagged,
-    wants_delivery,
 )
 from agent.turns.scene import Scene
 from agent.turns.trace import Trace
@@ -30,10 +29,11 @@ from units.text import fold
 _LONGEST_BARE_ANSWER = 6  # words
 _SURE = 0.5
 _SURE_TO_ORDER = 0.9
-_OF_DELIVERY = {"deliver", "write_down", "site"}  # "entrega", "pode mandar", "aqui em casa"
+_THUMBS_UP = "👍👌✅"
 # With no quote open, these are about the order that was just placed.
-_AFTERTHOUGHTS = (Intent.EDIT, Intent.CLEAR, Intent.UNDO, Intent.TOTAL, *TELLING)
-_CORRECTING = {"mistake", "swap"}
+_AFTERTHOUGHTS = (Intent.EDIT, Intent.CLEAR, Intent.UNDO, *TELLING)
+_OF_AN_ORDER = (Intent.CLOSE, Intent.REPEAT, Intent.PIX_KEY, Intent.STATUS)
+_CORRECTING = {"mistake", "swap", "removal", "increase"}
 _NO_WISH = (Intent.DETAILS, Intent.UNCLEAR, Intent.OTHER)
 
 
@@ -41,6 +41,10 @@ def answer_to_closing(
     message: str, scene: Scene, context: Context, trace: Trace
 ) -> Understanding | None:
     """Read the answer to a question of the closing. None if the message is about something else."""
+    if context.awaiting is Awaiting.ORDER and _only_agrees(message):
+        return Understanding((asked.CloseQuote(),), Act.CLOSE)
+    if _is_only_a_name(message, scene, context):
+        return Understanding((Details(name=message.strip()),), Act.CLOSE)
     if context.awaiting not in (*CLOSING, Awaiting.DISTRICT):
         return None
     reading = scene.reader.read(message, After.CLOSING)
@@ -52,11 +56,9 @@ def answer_to_closing(
         return Understanding((asked.CloseQuote(),), Act.CLOSE) if is_closing else None
     if word == fold(scene.wording.portuguese.say("choice.no")):
         return None
-    details = _answer(message.strip(), reading, scene, context.awaiting)
+    details = _answer(message.strip(), reading, scene, context)
     if details == Details():
         return None
-    if context.awaiting is Awaiting.NAME and not details.name:
-        details = replace(details, name=_opening_name(message, reading, scene))
     trace.note("reading", **reading.as_json())
     if context.awaiting is Awaiting.DISTRICT:
         return Understanding((details,), Act.TOTAL, reading.greeting)
@@ -64,66 +66,94 @@ def answer_to_closing(
     return Understanding(requests, Act.CLOSE, reading.greeting)
 
 
-def _opening_name(message: str, reading: Reading, scene: Scene) -> str:
-    """The answer to the question comes first, as in "Maria Souza, vou retirar"."""
-    opening = re.split(r"[,;\n]", message.strip())[0].strip()
-    if opening == message.strip() or opening not in untagged(reading):
-        return ""
-    return _answer(opening, scene.reader.read(opening, After.CLOSING), scene, Awaiting.NAME).name
+def _only_agrees(message: str) -> bool:
+    """ "Perfeito, obrigada" and a thumb are a yes to the summary. Thanks alone are not."""
+    words = closed.without("thanks", message)
+    if "?" in message or closed.without("agreement", words):
+        return False
+    return bool(words) or any(sign in message for sign in _THUMBS_UP)
 
 
-def _answer(message: str, reading: Reading, scene: Scene, awaiting: Awaiting) -> Details:
-    terms, say, intent = scene.rules.terms, scene.wording.portuguese.say, reading.intent
-    for key, tapped in ("pickup", Details(pickup=True)), ("delivery", Details(delivered=True)):
-        if fold(message) == fold(say(f"choice.{key}")):
-            return tapped
-    if awaiting is not Awaiting.NAME and terms.is_place(message):  # "centro" is also goods
-        return Details(place=message)
-    finds = scene.reader.lexicon.finds
-    names_goods = any(finds(span.text) for span in reading.tagged(Tag.PRODUCT))
+def _is_only_a_name(message: str, scene: Scene, context: Context) -> bool:
+    """Some answer a quote with their name, before anyone asks for it."""
+    is_due = context.lines and scene.rules.terms.are_set and not context.sale.checkout.name
+    if not is_due or context.awaiting in CLOSING or context.is_browsing:
+        return False
+    name = from_first_name(message)
+    return bool(name) and name == message.strip() and not scene.reader.lexicon.has_noun(name)
+
+
+def _answer(message: str, reading: Reading, scene: Scene, context: Context) -> Details:
+    terms, awaiting, checkout = scene.rules.terms, context.awaiting, context.sale.checkout
+    if plain := _plain_answer(message, scene, context):
+        return plain
+    intent, lexicon = reading.intent, scene.reader.lexicon
+    names_goods = any(lexicon.finds(span.text) for span in reading.tagged(Tag.PRODUCT))
     is_open = intent in _NO_WISH or reading.confidence < _SURE
-    details = details_in(reading, terms)
+    details = details_in(reading, terms, checkout)
+    if awaiting is Awaiting.NAME and not reading.tagged(*QUANTITIES):
+        is_idle = is_open or intent is Intent.LOOKUP
+        if details.pay and not terms.payment_for(details.pay):  # a firm called "Depósito Silva"
+            details = replace(details, pay="")
+        name = answered_name(message, lexicon, is_idle=is_idle and not terms.payment_for(message))
+        if name and name not in details.address and not terms.is_place(name):
+            name = max(details.name, name, key=len)
+            return replace(details, name=name, place="" if details.place in name else details.place)
     if is_street(message) and awaiting is not Awaiting.NAME and not details.address:
         return Details(address=message) if "?" not in message else Details()
     if names_goods and intent.act in (Act.LOOKUP, Act.ORDER, Act.EDIT) and not is_open:
         return Details()
+    fits = is_open or intent in ASKING or intent.act in MAY_CARRY_DETAILS
+    if awaiting is Awaiting.HANDOVER and fits and not _names_a_street(details, terms):
+        chosen = handover_in(message)
+        if chosen != Details():
+            return replace(
+                chosen, pay=details.pay, instalments=details.instalments, note=details.note
+            )
     if details != Details():
-        fits = is_open or intent in ASKING or intent.act in MAY_CARRY_DETAILS
-        return _as_asked(details, message, awaiting, terms) if fits else Details()
-    is_short = len(message.split()) <= _LONGEST_BARE_ANSWER and "?" not in message
+        return details if fits else Details()
+    is_bare = intent in _NO_WISH or (intent is Intent.LOOKUP and not names_goods)
+    return _untagged_answer(message, terms, awaiting, is_bare=is_bare)
+
+
+def _names_a_street(details: Details, terms: Terms) -> bool:
+    """The reader takes whatever is strange for an address: "com a minha caminhonete"."""
+    where = f"{details.address} {details.place}".strip()
+    return is_street(where) or any(map(str.isdigit, where)) or bool(terms.place_in(where))
+
+
+def _plain_answer(message: str, scene: Scene, context: Context) -> Details | None:
+    """A button, an option's place, a known district or the house number that was missing."""
+    terms, awaiting, address = scene.rules.terms, context.awaiting, context.sale.checkout.address
+    for key, tapped in ("pickup", Details(pickup=True)), ("delivery", Details(delivered=True)):
+        if fold(message) == fold(scene.wording.portuguese.say(f"choice.{key}")):
+            return tapped
+    if terms.is_place(message):  # "centro" is also goods
+        return Details(place=message)
+    if awaiting is Awaiting.PAYMENT and 0 < (at := closed.place_in(message) or 0) <= len(
+        terms.payment
+    ):
+        return Details(pay=terms.payment[at - 1].label)
+    number = closed.without("pointer", message)
+    if address and number.isdecimal() and not any(map(str.isdigit, address)):
+        return Details(address=f"{address}, {number}", place=context.sale.checkout.place)
+    return None
+
+
+def _untagged_answer(message: str, terms: Terms, awaiting: Awaiting, *, is_bare: bool) -> Details:
+    words = message.strip(".! ")
+    is_short = len(words.split()) <= _LONGEST_BARE_ANSWER and "?" not in message
     if awaiting is not Awaiting.NAME and (place := terms.place_in(message)):
         is_address = awaiting is Awaiting.ADDRESS and any(map(str.isdigit, message))
         return Details(address=message) if is_address else Details(place=place)
     if is_short and (method_named(message) or terms.payment_for(message)):
-        return paying(details, message)
-    if awaiting is Awaiting.HANDOVER and intent in (Intent.DETAILS, Intent.DELIVERY):
-        return Details(delivered=wants_delivery(reading, _OF_DELIVERY))
-    is_bare = intent in _NO_WISH or (intent is Intent.LOOKUP and not names_goods)
-    return _bare(message, awaiting, is_short) if is_bare else Details()
-
-
-def _as_asked(details: Details, message: str, awaiting: Awaiting, terms: Terms) -> Details:
-    """A lone name or district is hard to tell from the other, but the question says which."""
-    words = details.name or details.place
-    if details not in (Details(name=words), Details(place=words)):
-        return details
-    if terms.place_in(words) and awaiting is not Awaiting.NAME:
-        return Details(place=words)
-    if fold(words) != fold(message).strip(".! ") or terms.place_in(words):
-        return details
-    is_place = awaiting in (Awaiting.PLACE, Awaiting.DISTRICT)
-    return _bare(words, awaiting, True) if is_place or awaiting is Awaiting.NAME else details
-
-
-def _bare(message: str, awaiting: Awaiting, is_short: bool) -> Details:
-    words = message.strip(".! ")
-    if awaiting is Awaiting.ADDRESS and "?" not in message and len(words.split()) > 1:
-        return Details(address=words)
-    if not (is_short and any(map(str.isalpha, words))):
+        return paying(Details(), message)
+    if not is_bare or "?" in message:
         return Details()
-    if awaiting is Awaiting.NAME:
-        return Details(name=words)
-    return Details(place=words) if awaiting in (Awaiting.PLACE, Awaiting.DISTRICT) else Details()
+    if awaiting is Awaiting.ADDRESS and len(words.split()) > 1:
+        return Details(address=words)
+    is_place = awaiting in (Awaiting.PLACE, Awaiting.DISTRICT) and any(map(str.isalpha, words))
+    return Details(place=words) if is_place and is_short else Details()
 
 
 def about_order(
@@ -132,7 +162,7 @@ def about_order(
     """Return what an intent means beside an order: a request, or another intent about goods."""
     at_summary, finds = context.awaiting is Awaiting.ORDER, scene.reader.lexicon.finds
     has_ordered = has_just_ordered(scene, context)
-    if not (at_summary or has_ordered or intent in (Intent.CLOSE, Intent.REPEAT, Intent.PIX_KEY)):
+    if not (at_summary or has_ordered or intent in _OF_AN_ORDER):
         return None
     names_goods = any(finds(span.text) for span in reading.tagged(Tag.PRODUCT))
     edits = reading.tagged(Tag.REMOVE, Tag.PLUS, Tag.MINUS, Tag.TIMES, Tag.TARGET, Tag.VARIANT)
@@ -144,12 +174,16 @@ def about_order(
     if at_summary and intent is Intent.YES and not _is_plain_yes(reading, scene):
         return asked.Ask(asked.Question.CLOSE)
     if at_summary and intent is Intent.NO:
-        has_news = details_in(reading, scene.rules.terms) != Details()
+        has_news = details_in(reading, scene.rules.terms, context.sale.checkout) != Details()
         return asked.CloseQuote() if has_news else asked.Ask(asked.Question.WHAT_TO_CHANGE)
     names_nothing = intent in (Intent.CLOSE, Intent.ORDER) and not reading.tagged(Tag.PRODUCT)
     corrects = intent.act is Act.POLICY and not _CORRECTING.isdisjoint(senses_in(reading.text))
-    if has_ordered and (names_nothing or corrects or intent in _AFTERTHOUGHTS):
-        return asked.OrderStatus()
+    if has_ordered and (corrects or intent in _AFTERTHOUGHTS):
+        return asked.OrderStatus(changes=True)
+    if has_ordered and (names_nothing or intent is Intent.TOTAL):
+        return asked.OrderStatus(changes=intent is Intent.ORDER)
+    if intent is Intent.STATUS:
+        return asked.OrderStatus(changes=not _CORRECTING.isdisjoint(senses_in(reading.text)))
     if intent is Intent.REPEAT and names_goods:
         return Intent.ORDER  # the chooser prefers the row that they bought
     return asked.PixKey() if intent is Intent.PIX_KEY and scene.rules.terms.pix else None

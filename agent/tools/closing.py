@@ -47,7 +47,8 @@ def close(request: CloseQuote, scene: Scene, context: Context) -> Finding:
         )
     quote, places = scene.quote(context.lines), range(len(context.lines))
     if not quote.priced:
-        return view(context.lines, places, scene, context)
+        found = view(context.lines, places, scene, context)
+        return found.saying(Say("closing.nothing_priced"))
     context = replace(context, closing=True)
     if terms.are_set and not was_closing and any(map(awaits_answer, quote.lines)):
         found = view(context.lines, places, scene, context).saying(Say("closing.open_lines"))
@@ -61,6 +62,9 @@ def close(request: CloseQuote, scene: Scene, context: Context) -> Finding:
 def resumed(found: Finding, scene: Scene) -> Finding:
     """After a change or a question in the middle of a closing, go on with it. It places nothing."""
     context = found.context
+    if context.awaiting is Awaiting.ORDER:  # the summary still stands
+        kept = tuple(block for block in found.blocks if not _gives_way(block, found))
+        return yes_or_no(replace(found, blocks=kept), scene, Say("closing.not_yet"), Awaiting.ORDER)
     asks = found.outcome is Outcome.CLARIFY or context.awaiting not in (Awaiting.NOTHING, *CLOSING)
     if asks or found.handoff or not (quote := scene.quote(context.lines)).priced:
         return found

@@ -23,9 +23,10 @@ def status(request: OrderStatus, scene: Scene, context: Context) -> Finding:
         return hand_off(HandOff(), scene, context)
     sale = scene.habits.past[0]
     said = Say(f"status.{sale.status}", {"ref": Stated((sale.ref,))})
-    return offering_person(
-        telling(sale, context, said, Payable(sale)), scene, Say("status.changes")
-    )
+    found = telling(sale, context, said, Payable(sale), Say("status.changes"))
+    if request.changes:  # or staff might confirm it meanwhile
+        return found.then(hand_off(HandOff(), scene, context))
+    return offering_person(found, scene)
 
 
 def quote_apart(request: ChangeQuote, scene: Scene, context: Context) -> Finding:

@@ -83,6 +83,8 @@ def propose(request: Discount | Delivery, scene: Scene, context: Context) -> Fin
     terms = scene.rules.terms
     if request == Discount() and any(payment.discount_percent for payment in terms.payment):
         found = ways_to_pay(found, terms)
+        if verdict.status is ProposalStatus.DECLINED:  # nothing was named that could be refused
+            return found.saying(Say("quote.how_to_close"))
     if verdict.status is ProposalStatus.NO_LIMITS:
         return offering_person(found, scene, Say("proposal.no_limits"), outcome=Outcome.NO_DATA)
     if verdict.status is ProposalStatus.NO_QUOTE:

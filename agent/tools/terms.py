@@ -69,7 +69,9 @@ def details(request: Details, scene: Scene, context: Context) -> Finding:
     sale = context.sale.edited(terms, checkout=noted(request, context.sale.checkout, terms))
     # Small talk leaves the outcome to the message's other request.
     outcome = Outcome.SMALLTALK if request.quiet else Outcome.ANSWERED
-    found = Finding(outcome, replace(context, sale=sale))
+    # Whoever answers a quote with their name is buying.
+    buys = bool(request.name and context.lines and terms.are_set) and not request.quiet
+    found = Finding(outcome, replace(context, sale=sale, closing=context.closing or buys))
     if request.pickup and not terms.pickup.offered:
         found = found.saying(Say("terms.no_pickup"))
     found = _on_payment(request, found, terms)

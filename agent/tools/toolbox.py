@@ -107,9 +107,10 @@ def _run(request: Request, message: str, scene: Scene, context: Context) -> Find
     is_aside = isinstance(request, asked.SmallTalk | asked.AskPolicy | asked.Details)
     at_summary = context.awaiting is Awaiting.ORDER
     waits = request == asked.SmallTalk(asked.Chat.WAIT) and not at_summary
-    places = at_summary and isinstance(request, asked.CloseQuote)
+    chats = isinstance(request, asked.SmallTalk) and request not in _PUTTING_OFF
+    stays = at_summary and (chats or isinstance(request, asked.CloseQuote))
     is_asking = context.awaiting is not Awaiting.NOTHING or context.wanted
-    if is_asking and not (waits or places or (is_aside and context.awaiting in _KEPT_OPEN)):
+    if is_asking and not (waits or stays or (is_aside and context.awaiting in _KEPT_OPEN)):
         context = replace(context, awaiting=Awaiting.NOTHING, wanted=None)
     if context.closing and (request in _PUTTING_OFF or not context.lines):
         context = replace(context, closing=False)

@@ -61,7 +61,9 @@ def test_what_is_no_answer_is_no_name(ana, words):
     [
         ("retira", Handover.PICKUP),
         ("não precisa entregar", Handover.PICKUP),
+        ("vou pegar com a minha caminhonete", Handover.PICKUP),
         ("pode trazer", Handover.DELIVERY),
+        ("não tenho como buscar", Handover.DELIVERY),
         ("centro", Handover.DELIVERY),
         ("quero fechar", None),
     ],
@@ -97,6 +99,7 @@ def test_a_yes_with_a_condition_is_shown_before_it_is_placed(ana):
         ("rua nove 99 Santa Luzia, perto do centro", ""),
         ("rua das palmeiras 40 bairro Santa Rita", "Santa Rita"),
         ("Rua do Sol 14\nCentro", "Centro"),
+        ("rua do campo s/n v. nova", "Vila Nova"),
     ],
 )
 def test_the_district_is_the_address_s_own_and_no_landmark(ana, address, place):
@@ -115,10 +118,60 @@ def test_a_line_that_waits_is_asked_about_once_before_the_closing(ana):
 def test_an_afterthought_is_about_the_order_and_opens_no_other(ana, words):
     ref = ana.says(CART, CLOSE, "sim").order
     turn = ana.says(words)
-    assert ref in turn.reply and "atendente" in turn.reply
+    assert ref in turn.reply and (turn.outcome == "handoff") == ("?" not in words)
     assert ana.assistant.records.orders.open(ana.name) is None
 
 
 def test_more_goods_are_said_to_be_apart_from_the_order_that_waits(ana):
     ref = ana.says(CART, CLOSE, "sim").order
     assert f"separado do pedido {ref}" in ana.says("me vê 3 joelhos de 25").reply
+
+
+@pytest.mark.parametrize(
+    ("words", "name"),
+    [
+        ("Marcelo", "Marcelo"),  # one letter from a hammer
+        ("Dona Neide", "Neide"),
+        ("é Márcia", "Márcia"),
+        ("Welington Souza, obrigado", "Welington Souza"),
+        ("Depósito do Gaúcho", "Depósito do Gaúcho"),
+        ("Kauê Yamamoto", "Kauê Yamamoto"),
+    ],
+)
+def test_the_answer_to_the_name_is_the_name(ana, words, name):
+    ana.says(CART, "fechar", words)
+    assert ana.assistant.records.orders.open(ana.name).checkout.name.endswith(name)
+
+
+@pytest.mark.parametrize("words", ["no nome da minha esposa", "quero falar com o Marcelo", "areia"])
+def test_these_are_no_name(ana, words):
+    ana.says(CART, "fechar", words)
+    assert ana.assistant.records.orders.open(ana.name).checkout.name == ""
+
+
+def test_only_a_word_about_the_name_changes_it(ana):
+    assert "Nome: Ana Lima" in ana.says(CART, CLOSE, "quem vai receber é o Pedro").reply
+    assert "Nome: Ana Clara" in ana.says("o nome tá errado, é Ana Clara").reply
+
+
+def test_a_name_sent_after_a_quote_begins_the_closing(ana):
+    assert "entregar ou" in ana.says(CART, "Denise Costa").reply
+
+
+@pytest.mark.parametrize("words", ["👍", "perfeito", "ok, obrigada", "tá certinho"])
+def test_plain_agreement_places_the_order(ana, words):
+    ana.says(CART, CLOSE, words)
+    assert len(placed(ana)) == 1
+
+
+@pytest.mark.parametrize("words", ["obrigada", "kkk", "👎"])
+def test_other_small_talk_is_told_that_nothing_is_placed_yet(ana, words):
+    assert "ainda não está fechado" in ana.says(CART, CLOSE, words).reply
+    assert placed(ana) == []
+    ana.says("sim")
+    assert len(placed(ana)) == 1
+
+
+def test_a_house_number_and_a_way_to_pay_may_come_alone(ana):
+    turn = ana.says(CART, "fechar", "Ana", "entrega", "rua Acre", "10", "centro", "o primeiro")
+    assert "rua Acre, 10, Centro" in turn.reply and "Pagamento: Pix" in turn.reply
