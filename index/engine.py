@@ -25,6 +25,7 @@ from index.synonym_file import Synonym
 from index.thesaurus import Thesaurus
 
 _PHRASES_REMEMBERED = 512
+_Count = Callable[[Rows, frozenset[str]], tuple[Facet, ...]]
 
 
 class Index:
@@ -35,8 +36,8 @@ class Index:
             mend_catalogue_spelling(self._postings)
             self._by_sku = {product.sku: product for product in reversed(catalog.products)}
             products = self._postings.products
-            self._options = cache(lambda row: options_of(products[row]))
-            self._count: Callable[[Rows, frozenset[str]], tuple[Facet, ...]] = self._count_options
+            options = cache(lambda row: options_of(products[row]))
+            self._count: _Count = lambda rows, said: count_options([*map(options, rows)], said)
             self._matcher = Matcher(self._postings)
             self._suggester = Suggester(self._matcher)
             self._learn(synonyms)
@@ -94,9 +95,6 @@ class Index:
     def _facets(self, rows: Rows, query: Query | None) -> tuple[Facet, ...]:
         terms = query.terms if query else ()
         return self._count(rows, frozenset(root for term in terms for root in term.meaning.stems))
-
-    def _count_options(self, rows: Rows, said: frozenset[str]) -> tuple[Facet, ...]:
-        return count_options(list(map(self._options, rows)), said)
 
     def matches(self, text: str, most: int) -> Candidates:
         """Return up to `most` of the matches, and how the text was read."""
