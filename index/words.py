@@ -120,7 +120,7 @@ class Words:
             return ""
         root, hard_c, gender = small.groups("")
         start = root + "c" if hard_c else root  # plaquinha is a placa
-        wholes = (start + gender, start, start + "e")
+        wholes = (start + gender, start, start + "e", stem(start + gender))
         return next((stem(whole) for whole in wholes if whole in self.known), "")
 
     def completed(self, item: QueryPart, text: str) -> Meaning:

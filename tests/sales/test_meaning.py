@@ -56,6 +56,7 @@ PRICED = [
     (("lâmpada e27 7w bivolt", 2), 2, "LAMP LED 7W BIV", "LAMP LED 7W 12V"),
     (("caibro 5x5 3m", 2), 2, "CAIBRO 5X5", "CAIBRO 5X5 4M"),
     (("prego 13x15", 2, "kg"), 2, "PREGO 13*15; KG", "PREGO 15*13; KG"),
+    (("lona pretinha", 1), 1, "LONA PRETA", "LONA AZUL"),
     (("ripa 2x5cm", 2), 2, "RIPA PINUS 5CM"),
     (("tê 32x32", 2), 2, "TE SOLD 1", "TE SOLD 2X1"),
     (("joelho 3/4 pra 1/2", 2), 2, "JOELHO SOLD LR 25X1/2", "JOELHO SOLD 25"),
