@@ -61,6 +61,7 @@ class Sizing:
     given: tuple[str, ...] = ()  # the inputs as understood: "4 moradores"
     need: str = ""  # "800 L"
     product: Product | None = None
+    search: str = ""  # finds the units of that product's kind and capacity
     ask: str = ""  # the rule's question for the missing input
     valid_range: str = ""  # "1 a 10 moradores"
     note: str = ""  # the owner's remark on the rule, such as that it is only an example

@@ -41,7 +41,7 @@ def continues_sizing(rules: SizingRules, messages: Sequence[str], text: str) -> 
         return False
     # "tem piso pra 20 m²?" gives an area, but for another product.
     vocabulary = [phrase for wanted in rule.inputs for phrase in wanted.phrases]
-    if not named and not says_only(text, [*vocabulary, *rule.narrows]):
+    if not named and not says_only(text, [*vocabulary, *rule.narrows, *rule.search.split()]):
         return False
     longer = [*messages, text]
     amended = _read(rule, longer) != _read(rule, messages) or says(text, rule.narrows)
@@ -64,13 +64,16 @@ def size(rules: SizingRules, messages: Sequence[str], search: Search) -> Sizing:
             status, limits = SizingStatus.OUT_OF_RANGE, wanted.valid_range
             return replace(answer, status=status, given=tuple(given), valid_range=limits)
         need += wanted.need(value, condition)
-    product = _smallest_covering(rule, need, search(_query(rule, messages)))
+    query = _query(rule, messages)
+    product = _smallest_covering(rule, need, search(query))
+    sizes = _capacities(product, rule.capacity_unit.dimension) if product else {}
     return replace(
         answer,
         status=SizingStatus.SIZED if product else SizingStatus.NO_UNIT,
         given=tuple(given),
         need=f"{figure(need)} {rule.unit}",
         product=product,
+        search=f"{query} {sizes[max(sizes)]}" if sizes else query,
     )
 
 
@@ -136,7 +139,7 @@ def _smallest_covering(rule: Rule, need: Decimal, result: Result) -> Product | N
     covering = [
         (capacity, product)
         for product in result.every_match()
-        if (capacity := _capacity(product, unit.dimension))
+        if (capacity := max(_capacities(product, unit.dimension), default=None))
         and capacity >= Fraction(need) * unit.factor
     ]
 
@@ -147,8 +150,7 @@ def _smallest_covering(rule: Rule, need: Decimal, result: Result) -> Product | N
     return min(covering, key=rank)[1] if covering else None
 
 
-def _capacity(product: Product, dimension: Dimension) -> Fraction | None:
-    """The largest figure stated: a 750/1500 W heater gives 1500 W."""
-    measures = (attribute.measure for attribute in product.attributes)
-    amounts = (m.amount for m in measures if m and m.unit and m.unit.dimension is dimension)
-    return max(amounts, default=None)
+def _capacities(product: Product, dimension: Dimension) -> dict[Fraction, str]:
+    """Return each figure stated, with its text. The largest counts: 750/1500 W gives 1500 W."""
+    stated = ((each.measure, each.text) for each in product.attributes)
+    return {m.amount: text for m, text in stated if m and m.unit and m.unit.dimension is dimension}

@@ -49,7 +49,7 @@ def _sized(answer: Sizing, found: Finding, scene: Scene) -> Finding:
     if product is None:
         said = (need, *note, Say("size.no_unit"))
         return offering_person(found, scene, *said, outcome=Outcome.NOT_FOUND)
-    subject = Subject(answer.subject, (product.sku,), product.sku)
+    subject = Subject(answer.search, (product.sku,), product.sku)
     return replace(
         found,
         outcome=Outcome.ANSWERED,

@@ -150,3 +150,18 @@ def test_a_faulty_rule_is_refused_with_its_cause(tmp_path, old, new, cause):
 def test_another_kind_of_tile_is_counted_again(customer, demo_index):
     turn = customer.says("quantas telhas pra um telhado de 60m2?", "e de fibrocimento?")
     assert bought(turn, demo_index, "telha") == bought(turn, demo_index, "fibrocimento") == [28]
+
+
+@pytest.mark.parametrize(
+    ("messages", "capacity"),
+    [
+        (["ar condicionado pra sala 4x5, qual indica?", "220", "vou levar 1"], "12000BTU"),
+        (["somos 6, que tamanho de caixa d'água?", "a mais barata"], "1500L"),
+        (["aquecedor a gás pra 2 chuveiros, qual litragem?", "gás de botijão"], "23 L/min"),
+    ],
+)
+def test_a_size_that_was_advised_holds_while_the_customer_narrows(
+    customer, demo_index, messages, capacity
+):
+    shown = customer.says(*messages).shown
+    assert shown and all(capacity in demo_index.product(sku).name for sku in shown)
