@@ -119,7 +119,7 @@ class Words:
         if small is None:
             return ""
         root, hard_c, gender = small.groups("")
-        start = root + "c" if hard_c else root  # plaquinha is a placa
+        start = root + "c" if hard_c else re.sub("gu$", "g", root)  # plaquinha, preguinho
         wholes = (start + gender, start, start + "e", stem(start + gender))
         return next((stem(whole) for whole in wholes if whole in self.known), "")
 

@@ -57,6 +57,8 @@ PRICED = [
     (("caibro 5x5 3m", 2), 2, "CAIBRO 5X5", "CAIBRO 5X5 4M"),
     (("prego 13x15", 2, "kg"), 2, "PREGO 13*15; KG", "PREGO 15*13; KG"),
     (("lona pretinha", 1), 1, "LONA PRETA", "LONA AZUL"),
+    (("preguinho 10x10", 1, "kg"), 1, "PREGO 10X10; KG"),
+    (("disjuntor 2 fases 25", 1), 1, "DISJ 2P 25A", "DISJ 1P 25A"),
     (("ripa 2x5cm", 2), 2, "RIPA PINUS 5CM"),
     (("tê 32x32", 2), 2, "TE SOLD 1", "TE SOLD 2X1"),
     (("joelho 3/4 pra 1/2", 2), 2, "JOELHO SOLD LR 25X1/2", "JOELHO SOLD 25"),
