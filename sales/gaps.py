@@ -53,7 +53,7 @@ def _is_settled(found: Shortlist, rows: Rows, topic: Topic, sized_by: str) -> bo
     if topic[0] is Kind.COLOUR:
         has_usual = any(having(rows, mark) for mark in found.custom.usual)
         return has_usual or not COLOURS.isdisjoint(found.asked)
-    if sized_by and _MEASURED.get(measure_named(sized_by), topic) == topic:
+    if sized_by and (not (measure := measure_named(sized_by)) or _MEASURED.get(measure) == topic):
         return True
     return any(size.kind in topic or not size.readings for size in query.sizes)
 

@@ -159,3 +159,8 @@ def test_a_standard_size_is_reported_as_unconfirmed_and_never_contradicted():
 )
 def test_no_looser_reading_prices_a_row_that_says_otherwise(phrase, row):
     assert fill(chooser_of(row), phrase).product is None
+
+
+def test_an_area_does_not_say_which_tile():
+    shop = chooser_of("PISO BEGE 45X45; M2", "PISO BEGE 60X60; M2")
+    assert fill(shop, "piso bege", 20, "m²").status is LineStatus.CHOICE
