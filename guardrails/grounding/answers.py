@@ -73,9 +73,10 @@ def check_yes(reading: DraftReading) -> None:
 
 def check_fragment(reading: DraftReading, mention: Naming) -> None:
     """Words with no verb and no price, as in "Inox. R$ 9", answer for what was asked about."""
-    offered = reading.sentence(mention.first.sentence).read("places")
-    placed = offered or mention.asks or mention.heads or mention.heading or mention.first.listed
-    if mention.terms and not placed and mention.read("fragment"):
+    placed = mention.asks or mention.heads or mention.heading or mention.first.listed
+    if placed or not (mention.terms and mention.read("fragment")):
+        return
+    if not reading.sentence(mention.first.sentence).read("places"):
         reading.require(mention, mention.terms[0], reading.question.subject, Fault.ATTRIBUTE)
 
 

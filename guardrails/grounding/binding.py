@@ -38,6 +38,8 @@ class Binder:
         mention.heading = self._headings[-1] if self._headings else None
         mention.scope = mention.heading.rows if mention.heading else self._shelf.everything
         mention.heads = bool(following.pieces) and mention.heads_what_follows(following)
+        if mention.heads and not mention.find(Part.IT, *TERMS):
+            mention.same = False  # "achei estas opções:" is not only of what was asked for
         mention.same = mention.same or self._adds_to_subject(mention, following)
         starts = self._each_of(mention) or self._starting_points(mention)
         mention.described = union(common(mention.terms, rows) or rows for rows in starts)

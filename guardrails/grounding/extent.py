@@ -170,7 +170,7 @@ def _check_list(reading: DraftReading, title: Clause) -> None:
 
 def check_extents(reading: DraftReading) -> None:
     for clause in reading.clauses:
-        if clause.read("whole"):
+        if clause.find(Part.IS, Part.ALL, Part.THAT) and clause.read("whole"):
             _check_list(reading, clause)
     for mention in reading.mentions:
         for cue in mention.all(Part.SAME, Part.DIFFERS):

@@ -36,7 +36,8 @@ def _check_count(reading: DraftReading, mention: Naming, piece: Atom) -> None:
         count = reading.question.wanted - count  # "faltam 8"
     meant = mention.rows if mention.find(Part.MONEY) else reading.question.prefer(mention.rows)
     stocked = 0 if meant & ~shelf.stocked_at(count) else meant  # of every row that could be meant
-    several = mention.rows if mention.same else common(clause.terms, mention.scope)
+    leads = clause is mention.first and not mention.same and not clause.find(Part.HAVE)
+    several = common(clause.terms, mention.scope) if leads else mention.rows
     if several.bit_count() > 1 and clause.read("count", piece, stocked=stocked) == "rows":
         piece.role = Part.OPTION_COUNT
         return
@@ -53,7 +54,7 @@ def _check_absence(reading: DraftReading, mention: Naming, piece: Atom) -> None:
     shelf, kind = reading.shelf, Fault.PRICE if piece.role is Part.NO_PRICE else Fault.STOCK
     stock = shelf.sold_out if piece.role is Part.SOLD_OUT else shelf.stock_unknown
     true_of = shelf.unpriced if kind is Fault.PRICE else stock
-    if mention.rows & ~true_of and not mention.find(Part.NAME):
+    if mention.rows & ~true_of and not (mention.heads or mention.find(Part.NAME)):
         reading.reject(kind, piece)
     reading.require(mention, piece, true_of, kind)
     reading.disclosed |= mention.rows if kind is Fault.STOCK else 0

@@ -108,12 +108,13 @@ def _frame(mention: Naming, rest: Stretch) -> list[Atom]:
 
 
 def _hand_down(sentence: list[Naming]) -> None:
-    """A mention escapes a frame only by a value in its place."""
+    """A mention escapes a frame only by a "mas" or a value in its place."""
     frame: list[Atom] = []
     for earlier, mention in pairwise(sentence):
         framed = [] if mention.first.joined else mention.pieces
         frame += _frame(earlier, Stretch(earlier.pieces + framed))
         first, own = mention.first, [piece for piece in mention.pieces if piece.kind]
+        frame = [] if first.opener == "mas" else frame
         if mention.asks and not earlier.asks and earlier.first.read("fronted"):
             frame = earlier.terms
         own = [] if mention.asks else own

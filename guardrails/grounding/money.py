@@ -69,7 +69,7 @@ class Till:
         for mention, amount in self._sums:
             here = [m for m in products if m.first.sentence == mention.first.sentence]
             joint = mention in here[1:] and not here[-2].find(Part.MONEY)  # "A e B dão R$ 9"
-            lines = {m.branches[-1]: m for m in reversed(products)}
+            lines = {m.branches[-1]: m for m in reversed(here if joint else products)}
             if len(lines) >= max(len(order), 1 + bool(mention.terms)):
                 total = self._add(self._line_of(m) for m in lines.values())
             elif len(order) > 1:

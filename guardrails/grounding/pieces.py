@@ -280,12 +280,10 @@ def _weigh(term: Atom, before: Atom | None, shelf: ShownRows) -> None:
 
 def _adds_up(read: list[Atom], rest: list[Atom], shelf: ShownRows) -> bool:
     """Whether this is the "mais" of "R$ 9 mais R$ 2" or "a luva (R$ 9) mais a curva"."""
-    priced = [any(piece.role is Part.MONEY for piece in side) for side in (read, rest)]
-    follows = any(piece.role is Part.MONEY or piece.rows for piece in read[-2:])
-    if not (rest and follows) or priced == [True, False]:
-        return False
-    word = rest[0].key
-    return bool(word in ("o", "a", "um", "uma") or shelf.with_noun(word) or rest[0].amount)
+    priced = any(piece.role is Part.MONEY or piece.rows for piece in read[-2:])
+    word = rest[0].key if priced and any(piece.role is Part.MONEY for piece in rest) else ""
+    named = word in ("o", "a", "um", "uma") or shelf.with_noun(word)
+    return bool(word and (named or rest[0].amount))
 
 
 def read_pieces(text: Plain, shelf: ShownRows) -> list[Atom]:

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from enum import IntEnum
-from functools import cache
+from functools import cache, lru_cache
 from itertools import chain
 from typing import NamedTuple
 
@@ -83,8 +83,7 @@ class Vocabulary(NamedTuple):
         found: tuple[int, Part | None] = (0, None)
         begun = [""]
         for length, word in enumerate(words, 1):
-            ways = (word, *families().get(word, families().get(stem(word), ())), stem(word))
-            phrases = [(f"{start} {way}".lstrip(), way) for start in begun for way in ways]
+            phrases = [(f"{start} {way}".lstrip(), way) for start in begun for way in _ways(word)]
             for phrase, way in reversed(phrases):
                 role = self.roles.get(phrase)
                 if role and not (role in _SINGULAR and way != word and way[0] != "~"):
@@ -118,6 +117,13 @@ def families() -> dict[str, list[str]]:
             for word in chain(*form):
                 found[word].append(f"~{form[0][0]}")
     return dict(found)
+
+
+@lru_cache(maxsize=4096)
+def _ways(word: str) -> tuple[str, ...]:
+    """Return how an entry may write the word, the most exact way first."""
+    models = families().get(word) or families().get(stem(word), [])
+    return tuple(dict.fromkeys((word, *models, stem(word))))
 
 
 def _expand(pattern: str) -> Iterator[str]:
