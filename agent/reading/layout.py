@@ -100,7 +100,7 @@ def lay_out(message: str, lexicon: Lexicon) -> list[LaidLine]:
         elif row := table[at]:
             lines.append(LaidLine(" ".join(text.split()), *row, listed=True))
     lines = _without_indexes(lines)
-    return _with_quantities(lines, lexicon)
+    return [_alone(lines[0], lexicon)] if len(lines) == 1 else _with_quantities(lines, lexicon)
 
 
 def _visible(message: str) -> str:
@@ -150,17 +150,23 @@ def _has_quantity(folded: str) -> bool:
     return bool(_FIRST.match(folded) or (last and (last["mark"].strip(" ,") or counted)))
 
 
+def _alone(line: LaidLine, lexicon: Lexicon) -> LaidLine:
+    """Outside a list, a figure at the end counts only after a product's name and nothing else."""
+    if line.amount or not _DIGIT.search(line.words):
+        return line
+    if not _INSTALMENTS.match(line.words) and (first := _quantity_first(line, lexicon)):
+        return first
+    last, is_sure = _quantity_last(line, lexicon) or (line, False)
+    is_named = is_sure and lexicon.finds(last.words, whole=True)
+    return last if is_named and not lexicon.finds(line.words) else line
+
+
 def _with_quantities(lines: list[LaidLine], lexicon: Lexicon) -> list[LaidLine]:
     """A list's lines share one shape, which settles those that could be read both ways."""
     free = [line for line in lines if not line.amount and _DIGIT.search(line.words)]
     first = {line: found for line in free if (found := _quantity_first(line, lexicon))}
     last = {line: read for line in free if (read := _quantity_last(line, lexicon))}
     sure = {line: found for line, (found, is_sure) in last.items() if is_sure}
-    if len(lines) == 1:  # it is no list, so a figure at its end counts only after a product alone
-        named = {line: laid for line, laid in sure.items() if lexicon.finds(laid.words, whole=True)}
-        counted = {line: laid for line, laid in named.items() if not lexicon.finds(line.words)}
-        goods = {line: laid for line, laid in first.items() if not _INSTALMENTS.match(line.words)}
-        return [(counted | goods).get(lines[0], lines[0])]
     shapes = first | sure if len(sure) > len(first) else sure | first
     if sure and not first:  # "thinner 5 litros", among lines that end in their quantity
         shapes |= {line: found for line, (found, _) in last.items() if found.counter}

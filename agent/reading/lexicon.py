@@ -1,5 +1,6 @@
 """What words are to one shop, which is how the reader carries over to goods that it never saw."""
 
+import re
 from functools import cache, lru_cache
 
 from agent.reading.pieces import pieces_of, spellings
@@ -15,6 +16,8 @@ from units.text import fold
 _WORDS_REMEMBERED = 16384
 _LONGEST_NAME = 200
 _SHORTEST_BARCODE = 8
+# A short code may be a quantity or a size, unless it is said to be a code.
+_CODE = re.compile(r"\b(?:c[oó]d(?:igo)?|sku|ref|ean)\b[ .:]*([\w./-]*\w)|^(\d{5,})(?=\??$)", re.I)
 _SETS = tuple(map(stem, ("jogo", "kit", "conjunto")))  # a set of drill bits is no drill bit
 
 
@@ -122,6 +125,11 @@ class ShopLexicon:
 
     def _names_goods(self, words: str) -> bool:
         return self.starts_with_noun(words.removeprefix("de ").strip())
+
+    def codes_in(self, text: str) -> list[tuple[int, int]]:
+        """Return where the text gives a row's code, with the word that announces it."""
+        said = _CODE.finditer(text)
+        return [code.span() for code in said if self.finds(f"cod {code[1] or code[2]}", whole=True)]
 
     def is_code(self, words: str) -> bool:
         is_barcode = len(words) >= _SHORTEST_BARCODE and words.isdecimal()

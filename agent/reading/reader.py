@@ -39,7 +39,6 @@ _MARGINS = {REMOVES: -0.4}  # it only seconds the tagger, where a second intent 
 _PLAIN_TAGS = {COUNT: Tag.QUANTITY, Tag.COUNTER: Tag.COUNTER, GOODS: Tag.PRODUCT}
 _SIGNED = re.compile(r"(?:-|\+ ?)\d+(?: [^,+\n]*)?")  # layout drops the sign as if it were a bullet
 _FIGURE_APART = re.compile(r"\. \D+ é \d+|.*, \d+,\d\d")
-_A_CODE = re.compile(r"(c[oó]d(?:igo)?[.:]? [\w.-]+|\d{5,})\??", re.IGNORECASE)
 _OF_GOODS = (GOODS, BEGINS + GOODS)
 _NEED_GOODS = (Intent.LOOKUP, Intent.ORDER, Intent.PICK)
 _NEED_NO_SPANS = (
@@ -56,10 +55,8 @@ class Reader:
         self._learned = shipped()
 
     def read(self, message: str, after: After = After.NEW) -> Reading:
-        if after is After.YES_OR_NO and (answer := closed.value_of("answer", message)):
-            return Reading((Scored(Intent(answer), 1),), text=message)
-        if greeting := closed.value_of("greeting", message):
-            return Reading((Scored(Intent.GREETING, 1),), text=message, greeting=greeting)
+        if evident := self._evident(message, after):
+            return evident
         whole = [self._uncut(line) for line in lay_out(message, self.lexicon)]
         if not any(piece.shape != MARK for line in whole for piece in line.pieces):
             is_emoji = not message.isascii()
@@ -67,26 +64,35 @@ class Reader:
         counted = [line for line in whole if line.laid.amount]
         skipped = set(map(id, counted[_ITEMS_CLASSIFIED:]))
         scores, present = self._intents([line for line in whole if id(line) not in skipped], after)
-        setting = Setting(after, intent := scores[0].intent)
-        opening = whole[0].words(0, min(len(whole[0].pieces), _OPENING_PIECES))
-        greeting = closed.value_in("greeting", opening)
-        if (
-            intent in _NEED_NO_SPANS
-            and scores[0].confidence > _BEYOND_DOUBT
-            and not (present or whole[1:])
-        ):
-            return Reading(scores, text=whole[0].laid.text, greeting=greeting)
+        intent, confidence = scores[0]
+        if intent in _NEED_NO_SPANS and confidence > _BEYOND_DOUBT and not (present or whole[1:]):
+            return Reading(scores, text=whole[0].laid.text, greeting=_greeting(whole[0]))
+        reading = self._with_spans(whole, scores, present, after)
+        if after is After.QUOTE and _SIGNED.fullmatch(message):
+            for count in reading.tagged(Tag.QUANTITY):
+                reading = reading.retagged(count, Tag.MINUS if message[0] == "-" else Tag.PLUS)
+        return reading
+
+    def _evident(self, message: str, after: After) -> Reading | None:
+        """A plain answer, a greeting or a code needs no trained reader."""
+        if after is After.YES_OR_NO and (answer := closed.value_of("answer", message)):
+            return Reading((Scored(Intent(answer), 1),), text=message)
+        if greeting := closed.value_of("greeting", message):
+            return Reading((Scored(Intent.GREETING, 1),), text=message, greeting=greeting)
+        is_code = self.lexicon.codes_in(message) == [(0, len(message.rstrip("?.")))]
+        return _lookup_of(message) if is_code and after is not After.CLOSING else None
+
+    def _with_spans(
+        self, whole: list[Cut], scores: tuple[Scored, ...], present: list[str], after: After
+    ) -> Reading:
+        setting = Setting(after, scores[0].intent)
         lines = [self._cut(line, setting, in_list=len(whole) > 1) for line in whole]
-        is_bare = len(lines) == 1 and after is not After.QUOTE and self._is_a_name(lines[0])
-        if is_bare or (after is not After.CLOSING and self._is_a_code(message)):
-            name = Span(Tag.PRODUCT, text := lines[0].laid.text.rstrip("?!. "), 0, len(text))
-            return Reading((Scored(Intent.LOOKUP, 1),), (), (*group([name], text),), (name,), text)
+        if len(lines) == 1 and after is not After.QUOTE and self._is_a_name(lines[0]):
+            return _lookup_of(lines[0].laid.text)
         if insists := len(lines) == 1 and _lacks_goods(lines[0], scores, after):
             lines = [self._cut(whole[0], setting, in_list=False, insists=True)]
-        items = [line for line in lines if line.is_item]
-        is_list = len(items) > 1 and intent is not Intent.EDIT
         leftovers: tuple[str, ...] = ()
-        if is_list and (intent is Intent.ORDER or all(line.laid.amount for line in items)):
+        if _is_an_order_list(lines, setting.intent):
             scores = (Scored(Intent.ORDER, 1),)
             lines, leftovers = settle_list(lines, self.lexicon, self._asks_nothing)
             tags = list(self._listed(lines))
@@ -95,9 +101,6 @@ class Reader:
             scores = scores if insists else self._with_regard_to(tags, scores)
         text, spans = _spans(lines, tags)
         spans = [kept for span in spans if (kept := self._placed(span, spans, text))]
-        if after is After.QUOTE and _SIGNED.fullmatch(message):
-            how = Tag.MINUS if message[0] == "-" else Tag.PLUS
-            spans = [span._replace(tag=how) if span.tag is Tag.QUANTITY else span for span in spans]
         return Reading(
             scores,
             tuple(Intent(name) for name in present if name not in (scores[0].intent, REMOVES)),
@@ -105,7 +108,7 @@ class Reader:
             tuple(spans),
             text,
             leftovers,
-            greeting,
+            _greeting(whole[0]),
             tuple(_loose(lines)),
             REMOVES in present,
             tuple(_free_figures(lines[0])) if len(lines) == 1 else (),
@@ -116,13 +119,6 @@ class Reader:
         is_named = line.kinds[0].endswith("noun") and says_nothing_else(0, len(line.pieces), line)
         is_counted = line.has(COUNT) or any(piece.text in ",;+" for piece in line.pieces)
         return is_named and not is_counted and self.lexicon.finds(line.laid.text, whole=True)
-
-    def _is_a_code(self, message: str) -> bool:
-        """A short code may be a quantity or a size, unless it is said to be a code."""
-        if not (found := _A_CODE.fullmatch(message)):
-            return False
-        rows = self.lexicon.index.matches(found[1], 1)
-        return rows.query is None and bool(rows.products)
 
     def _uncut(self, laid: LaidLine) -> Cut:
         pieces = pieces_of(laid.text) or [LINE_END]
@@ -209,6 +205,21 @@ class Reader:
         intent, confidence = self._intents([line], After.NEW)[0][0]
         is_goods = intent in (Intent.UNCLEAR, Intent.LOOKUP, Intent.ORDER, Intent.OTHER)
         return not is_goods and confidence > 1 / 2
+
+
+def _lookup_of(text: str) -> Reading:
+    name = Span(Tag.PRODUCT, text := text.rstrip("?!. "), 0, len(text))
+    return Reading((Scored(Intent.LOOKUP, 1),), text=text).with_spans([name])
+
+
+def _greeting(line: Cut) -> str:
+    return closed.value_in("greeting", line.words(0, min(len(line.pieces), _OPENING_PIECES)))
+
+
+def _is_an_order_list(lines: Sequence[Cut], intent: Intent) -> bool:
+    items = [line for line in lines if line.is_item]
+    is_laid = intent is not Intent.EDIT and all(line.laid.amount for line in items)
+    return len(items) > 1 and (intent is Intent.ORDER or is_laid)
 
 
 def _lacks_goods(line: Cut, scores: Sequence[Scored], after: After) -> bool:

@@ -17,7 +17,6 @@ from units.registry import Dimension
 from units.scanner import tokenize
 from units.tokens import Measure
 
-_CODE_WORDS = ("codigo", "cod", "sku", "ref", "ean")
 _POWERS = ("quadrado", "cubico", "corrido", "linear")
 _FURTHEST_NOUN = 4  # pieces before the size or brand that it heads
 _PHONE = re.compile(r"\d{4,5}-\d{4}")
@@ -35,7 +34,8 @@ def with_strays(line: Cut, lexicon: ShopLexicon) -> Cut:
         if not _PHONE.match(words := line.words(run.first, run.after)) or lexicon.is_code(words)
     ]
     line = line.recut(runs)
-    for run in (*_money(line), *_codes(line, lexicon)):
+    codes = (_over(GOODS, *place, line) for place in lexicon.codes_in(line.laid.text))
+    for run in (*_money(line), *codes):
         line = line.overlaid([run])
     for find in (
         _whole_numbers,
@@ -73,15 +73,6 @@ def _money(line: Cut) -> Iterator[Run]:
                 is_price = token.unit and token.unit.dimension is Dimension.MONEY
                 if is_price and name.first < money.first and name.after == money.after:
                     yield from (name._replace(after=money.first), money)
-
-
-def _codes(line: Cut, lexicon: ShopLexicon) -> Iterator[Run]:
-    text = line.laid.text
-    for piece in line.pieces[:-1]:
-        if piece.text in _CODE_WORDS:
-            code = text[piece.end :].lstrip(" .:").partition(" ")[0].rstrip("?,.")
-            if code and lexicon.finds(f"cod {code}"):
-                yield _over(GOODS, piece.start, text.index(code, piece.end) + len(code), line)
 
 
 def _whole_numbers(line: Cut, _: ShopLexicon) -> Iterator[Run]:

@@ -26,6 +26,7 @@ from agent.turns.trace import Trace
 from agent.turns.turn import Act
 from guardrails import sizing
 from guardrails.cues import cue, says
+from sales.lines import Line
 from units.amounts import read_money
 
 FLOOR = 0.2
@@ -239,8 +240,8 @@ class Resolver:
     def _requests(self, intent: Intent) -> list[Request]:
         if instead := about_order(intent, self.reading, self.scene, self.context):
             return self._goods(instead) if isinstance(instead, Intent) else [instead]
-        if intent is Intent.UNDO or (intent in (Intent.EDIT, Intent.KEEP) and self._brings_back()):
-            return [asked.Undo(), *self._altering_what_is_back()]
+        if undoing := self._undoing(intent):
+            return undoing
         if intent in _ABOUT_GOODS:
             return self._goods(intent)
         if intent in _TOPICS:
@@ -346,30 +347,25 @@ class Resolver:
             return [Ask(Question.REMOVE, removed)]
         return [request]
 
-    def _just_removed(self) -> int | None:
-        """Return the place that a line had, if the last change only took that line out."""
+    def _undoing(self, intent: Intent) -> list[Request]:
+        """ "Volta a tinta, mas a de 3,6" undoes a removal, and changes the line that is back."""
+        if intent not in (Intent.UNDO, Intent.EDIT, Intent.KEEP):
+            return []
         before, now = self.context.undo or (), self.context.lines
         gone = [place for place, line in enumerate(before) if line not in now]
-        return gone[0] if len(gone) == 1 and len(now) < len(before) else None
-
-    def _altering_what_is_back(self) -> list[Request]:
-        """ "Volta a tinta, mas a de 3,6" changes the line that it brings back."""
-        place, spans = self._just_removed(), self.reading.tagged(Tag.MORE_ABOUT, Tag.VARIANT)
-        if place is None or len(spans) != 1:
+        is_removal = len(gone) == 1 and len(now) < len(before)
+        if intent is not Intent.UNDO and not (is_removal and self._asks_back(before[gone[0]])):
             return []
-        return [asked.ChangeQuote((asked.Amend(place, change=spans[0].text),))]
+        kinds = self.reading.tagged(Tag.MORE_ABOUT, Tag.VARIANT)
+        if not is_removal or len(kinds) != 1:
+            return [asked.Undo()]
+        return [asked.Undo(), asked.ChangeQuote((asked.Amend(gone[0], change=kinds[0].text),))]
 
-    def _brings_back(self) -> bool:
-        """ "Volta o vedalit" names a line that only the quote before the last change had."""
-        context, index, reading = self.context, self.scene.index, self.reading
-        if (place := self._just_removed()) is None or not context.undo:
-            return False
-        gone = context.undo[place]
+    def _asks_back(self, gone: Line) -> bool:
+        reading = self.reading
         is_back = any(s.intent in (Intent.UNDO, Intent.KEEP) for s in reading.scores[:2])
-        if not (is_back or closed.value_in("back", reading.text)):
-            return False
-        return any(
-            best_named(mention.words, [(gone.phrase, "")], index)
+        return bool(is_back or closed.value_in("back", reading.text)) and any(
+            best_named(mention.words, [(gone.phrase, "")], self.scene.index)
             and not (mention.count and mention.count.said != str(gone.quantity))
             for mention in reading.mentions
         )
