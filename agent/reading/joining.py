@@ -22,10 +22,7 @@ def joined(line: Cut, lexicon: ShopLexicon) -> Cut:
             continue
         if run.label == GOODS:
             run = _with_whole_name(_with_its_head(run, last.after, line, lexicon), line, lexicon)
-        is_half = run.first == last.after and line.words(*run[1:]).startswith("e mei")
-        if is_half and last.label == GOODS:  # "marreta de um quilo e meio"
-            run = runs.pop()._replace(after=run.after)
-        elif run.label == last.label == GOODS and _goes_on(last, run, line, lexicon):
+        if run.label == last.label == GOODS and _goes_on(last, run, line, lexicon):
             run = run._replace(first=runs.pop().first)
         runs.append(run)
     return line.recut(runs)
@@ -63,9 +60,7 @@ def _with_whole_name(run: Run, line: Cut, lexicon: ShopLexicon) -> Run:
         return run
     if not says_nothing_else(run.after, end, line):
         return run
-    # A figure between a name and its brand is a size, even when the shop lacks that size.
-    is_inside = len(later) > 1 and later[-1].label == GOODS and line.kinds[end - 1] == "wordbrand"
-    is_one = is_inside or lexicon.confirms(line.words(run.first, end), line.words(run.after, end))
+    is_one = lexicon.confirms(line.words(run.first, end), line.words(run.after, end))
     return run._replace(after=end) if is_one else run
 
 

@@ -83,7 +83,6 @@ class Mention:
 def group(spans: Sequence[Span], text: str) -> list[Mention]:
     folded = fold(text.replace("é", "h"))  # "é" links, where "e" parts
     spans = [_unless_denied(span, folded) for span in spans if not _is_refused(span, spans, folded)]
-    spans = [s._replace(tag=Tag.EACH) if s[:2] == (Tag.ALL, "cada") else s for s in spans]
     heads = _heads(spans, text)
     counts = _counts(spans, folded)
     counts = [

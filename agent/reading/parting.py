@@ -1,4 +1,4 @@
-"""Parting what the CRF took for one name: a series of sizes, or goods with no comma between."""
+"""Parting what the CRF took for one name: goods with no comma between, or a last quantity."""
 
 from collections.abc import Iterator
 from itertools import pairwise
@@ -7,7 +7,6 @@ from agent.reading.cuts import Cut
 from agent.reading.features import COUNT, GOODS, Run
 from agent.reading.labels import Tag
 from agent.reading.lexicon import ShopLexicon
-from agent.reading.pieces import WORD
 from agent.reading.series import OF
 
 _COUNTERS = ("unit-counter", "word-counter")
@@ -15,58 +14,7 @@ _LINKS = (*OF, "para", "com", "sem", "/", "e", "o", "a", "tipo")
 
 
 def parted(line: Cut, lexicon: ShopLexicon) -> Cut:
-    runs = [part for run in line.runs for part in _sizes_in(run, line)]
-    runs = [part for run in runs for part in _goods_in(run, line, lexicon)]
-    runs = [part for run in runs for part in _items_in(run, line, lexicon)]
-    return line.recut(runs)
-
-
-def with_next_articles(line: Cut) -> Cut:
-    return line.recut([part for run in line.runs for part in _without_next_article(run, line)])
-
-
-def _without_next_article(run: Run, line: Cut) -> Iterator[Run]:
-    """In "tampão de cem e um durepox" the "um" counts the next product."""
-    first = run.first
-    for at in range(run.first + 1, run.after) if run.label == GOODS and line.has(COUNT) else ():
-        is_article = line.pieces[at].text in ("um", "uma") and line.pieces[at - 1].text not in OF
-        following = line.kinds[at + 1 : at + 2]
-        if at + 1 < run.after:
-            is_next = following in (["wordnoun"], ["wordbrand"])
-        else:
-            is_next = any(other[:2] == (GOODS, run.after) for other in line.runs)
-        if is_article and is_next and at > first + 1:
-            yield Run(GOODS, first, at - (line.pieces[at - 1].text == "e"))
-            yield Run(COUNT, at, at + 1)
-            first = at + 1
-    if first < run.after:
-        yield run._replace(first=first)
-
-
-def _items_in(run: Run, line: Cut, lexicon: ShopLexicon) -> Iterator[Run]:
-    """In a run-on order, an item may have swallowed the next: "1 carriola 2 pares de luva"."""
-    for at in range(run.first + 1, run.after - 1) if run.label == GOODS and line.has(COUNT) else ():
-        figure, following = line.pieces[at : at + 2]
-        is_count = figure.text.isdecimal() and line.pieces[at - 1].text not in (*_LINKS, "x")
-        is_named = following.shape == WORD and (
-            "noun" in line.kinds[at + 1] or "counter" in line.kinds[at + 1]
-        )
-        if not (is_count and is_named) or lexicon.finds(line.words(run.first, run.after)):
-            continue
-        if lexicon.finds(line.words(at + 1, run.after), whole=True):
-            yield from (run._replace(after=at), Run(COUNT, at, at + 1), run._replace(first=at + 1))
-            return
-    yield run
-
-
-def _sizes_in(run: Run, line: Cut) -> Iterator[Run]:
-    """ "De 2 e de 3" are two sizes."""
-    pieces, first = line.pieces, run.first
-    for at in range(run.first + 1, run.after - 2) if run.label == GOODS else ():
-        if pieces[at].text in ("e", ",") and pieces[at + 1].text in OF and pieces[at + 2].is_figure:
-            yield Run(GOODS, first, at)
-            first = at + 2
-    yield run._replace(first=first)
+    return line.recut([part for run in line.runs for part in _goods_in(run, line, lexicon)])
 
 
 def _goods_in(run: Run, line: Cut, lexicon: ShopLexicon) -> Iterator[Run]:
@@ -127,6 +75,5 @@ def with_shared_quantity(line: Cut) -> Cut:
     runs = [run for run in line.runs if not (run.label == COUNT and start < run.first < end)]
     for at in range(start, end):
         if line.pieces[at].is_figure and not any(run.first <= at < run.after for run in runs):
-            is_chained = line.pieces[at - 1].text == "x" and runs[-1].after == at - 1
-            runs.append(Run(GOODS, runs.pop().first if is_chained else at, at + 1))
+            runs.append(Run(GOODS, at, at + 1))
     return line.recut(runs)

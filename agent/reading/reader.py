@@ -26,7 +26,7 @@ from agent.reading.learned import REMOVES, shipped
 from agent.reading.lexicon import ShopLexicon
 from agent.reading.lists import plain_item, settle_list
 from agent.reading.mentions import group
-from agent.reading.pieces import CODE, LINE_END, MARK, UNIT, pieces_of
+from agent.reading.pieces import LINE_END, MARK, UNIT, pieces_of
 from agent.reading.reading import Reading, Scored
 from agent.reading.recall import doubted, with_likeliest_goods, with_likely_goods
 from agent.reading.repairs import repaired
@@ -178,19 +178,14 @@ class Reader:
         return tuple(Scored(intent, odds[intent] * scale) for intent in likeliest)
 
     def _placed(self, span: Span, spans: Sequence[Span], text: str) -> Span | None:
-        """An afterthought that loses the product its rows may be other goods, or only story."""
+        """An afterthought that loses the product its rows may be only story."""
         if span.tag is not Tag.MORE_ABOUT:
             return span
         finds, products = self.lexicon.finds, [each for each in spans if each.tag is Tag.PRODUCT]
         before = [each for each in products if each.start < span.start]
         product = (before[-1] if before else products[0]).text if products else ""
-        if products and not before and "\n" in text[span.end : products[0].start]:
-            return None  # a list's heading
-        if finds(f"{product} {span.text}"):
+        if finds(f"{product} {span.text}") or not finds(product):
             return span
-        if not finds(product):  # "o portão range, tem WD-40?"
-            is_goods = pieces_of(span.text)[0].shape == CODE and finds(span.text, whole=True)
-            return span._replace(tag=Tag.PRODUCT) if is_goods else span
         # A bare figure that stands apart, as in "… Aqui é 220", may be about anything.
         is_apart = before and _FIGURE_APART.fullmatch(text, before[-1].end, span.end)
         if before and not is_apart and self.lexicon.only_describes(span.text):

@@ -1,58 +1,23 @@
 """Where layout and the catalogue overrule the CRF that cuts a line into spans."""
 
-import re
-
 from agent.reading.cuts import Cut
-from agent.reading.features import COUNT, GOODS, MONEY, Run
+from agent.reading.features import COUNT, GOODS, Run
 from agent.reading.joining import joined
 from agent.reading.labels import Tag
 from agent.reading.lexicon import ShopLexicon
-from agent.reading.parting import (
-    parted,
-    with_last_quantities,
-    with_next_articles,
-    with_shared_quantity,
-)
-from agent.reading.pieces import CODE, MARK, UNIT, WORD, Bit
+from agent.reading.parting import parted, with_last_quantities, with_shared_quantity
+from agent.reading.pieces import CODE, MARK, UNIT, Bit
 from agent.reading.senses import sense_of
 from agent.reading.series import with_series
 from agent.reading.strays import with_strays
-from units.registry import SPELLINGS
 
 _LINKS = ("de", "da", "do", "x", "com", "para", "sem", "/", "-", "numero", "nao")
 _SIZE_LINKS = ("de", "x", "nao", "por")  # the last only between figures
 _BREAKS = (",", ";", "+", "e", "/", ".", "(", "mais", "ou", "-", "?")
 _ASIDES = ("(", ",", ";", "?", "!")
-_EDGES = (
-    "de",
-    "da",
-    "do",
-    "o",
-    "a",
-    "os",
-    "as",
-    "e",
-    "mas",
-    "com",
-    "para",
-    "que",
-    "tambem",
-    "junto",
-    "fecha",
-)
+_EDGES = ("de", "da", "do", "os", "as", "mas", "com", "para", "que", "tambem", "junto", "fecha")
 _OPENERS = ("de", "da", "do", "o", "a", "os", "as", "ele", "esse", "desse", "daquele", "aquele")
-_SORTS = (
-    "tipo",
-    "modelo",
-    "opcao",
-    "marcas",
-    "tamanhos",
-    "medidas",
-    "cores",
-)  # "que tipos de areia tem?"
-_VAGUE = ("negocio", "trem", "troco", "coisa")
 _SIZE_WORDS = ("pequeno", "pequena", "grande")
-_NEW_SENTENCE = re.compile(r"(?<=[a-zà-ú]{4})\. [AOE] [a-z]")
 _LONGEST_BRAND = 3
 _DESCRIBING = ("wordqualifier", "wordbrand")
 
@@ -61,12 +26,12 @@ def repaired(line: Cut, lexicon: ShopLexicon, *, in_list: bool) -> Cut:
     is_laid = bool(line.laid.amount) and (in_list or _opens_with_an_item(line))
     if is_laid:
         line = _with_laid_quantity(line, in_list=in_list)
-    line = with_next_articles(parted(with_strays(with_series(line, lexicon), lexicon), lexicon))
+    line = parted(with_strays(with_series(line, lexicon), lexicon), lexicon)
     line = _with_counters(_with_article(line, lexicon), lexicon)
     line = _with_sizes(line, lexicon, is_listed=is_laid and in_list)
     line = _extended(with_shared_quantity(line), lexicon)
-    line = with_last_quantities(with_next_articles(joined(line, lexicon)), lexicon)
-    return _with_size_words(_trimmed(_without_prices(line, lexicon)))
+    line = with_last_quantities(joined(line, lexicon), lexicon)
+    return _with_size_words(_trimmed(line))
 
 
 def as_goods(line: Cut, first: int = 0) -> Cut:
@@ -108,23 +73,14 @@ def _with_laid_quantity(line: Cut, *, in_list: bool) -> Cut:
 
 
 def _with_article(line: Cut, lexicon: ShopLexicon) -> Cut:
-    """The "um" of "um rolo de fio" counts rolls, and "rolo de fio" is one name."""
-    runs: list[Run] = []
-    for run in line.runs:
-        last = runs[-1] if runs else Run("", 0, 0)
-        holders = [
-            each
-            for each in (last, run)
-            if each.label == GOODS and lexicon.is_counter(line.pieces[each.first].text)
-        ]
-        is_lone_holder = last in holders and last.after - last.first == 1
-        gap = line.between(last, run)
-        if is_lone_holder and run.label == GOODS and gap == ["de"]:
-            run = run._replace(first=runs.pop().first)
-        elif run in holders and gap[-1:] in (["um"], ["uma"]) and line.has(COUNT):
-            runs.append(Run(COUNT, run.first - 1, run.first))
-        runs.append(run)
-    return line.recut(runs)
+    """In an order, the "um" of "um rolo de fio" counts rolls."""
+    ones = [
+        Run(COUNT, run.first - 1, run.first)
+        for run in line.runs
+        if run.label == GOODS and lexicon.is_counter(line.pieces[run.first].text)
+        if line.pieces[run.first - 1].text in ("um", "uma") and run.first - 1 in line.free
+    ]
+    return line.recut([*line.runs, *ones]) if ones and line.has(COUNT) else line
 
 
 def _with_counters(line: Cut, lexicon: ShopLexicon) -> Cut:
@@ -158,22 +114,14 @@ def _with_sizes(line: Cut, lexicon: ShopLexicon, *, is_listed: bool) -> Cut:
         run = pending.pop(0)
         is_counted = len(runs) > 1 and runs[-2].label in (COUNT, Tag.COUNTER)
         taken = []
-        if runs and runs[-1].label == GOODS and run.label in (COUNT, GOODS):
+        if is_counted and runs[-1].label == GOODS and run.label in (COUNT, GOODS):
             taken = _part_of(runs[-1], run, pending, line, lexicon, is_listed=is_listed)
-        if taken and (is_counted or _is_named_whole(runs[-1], taken, line, lexicon)):
+        if taken:
             del pending[: len(taken) - 1]
             runs[-1] = runs[-1]._replace(after=taken[-1].after)
         else:
             runs.append(run)
     return line.recut(runs)
-
-
-def _is_named_whole(goods: Run, taken: list[Run], line: Cut, lexicon: ShopLexicon) -> bool:
-    """With no quantity before it, the figure is a size only if it reads and finds as one."""
-    is_measure = line.between(goods, taken[0]) == ["de"] or (
-        taken[-1].label == GOODS and line.pieces[taken[-1].first].text in SPELLINGS
-    )
-    return is_measure and lexicon.finds(line.words(goods.first, taken[-1].after))
 
 
 def _part_of(
@@ -190,17 +138,9 @@ def _part_of(
             taken += following * (
                 not set(line.between(taken[-1], following[0])) - {"de", "da", "do"}
             )
-    last = line.pieces[goods.after - 1].text
     if run.label == GOODS or taken[-1].label != GOODS:
         return taken if is_listed or run.label == COUNT else []
-    is_linked = (gap[-1] if gap else last) in _LINKS or line.pieces[run.first].goes_on
-    more = line.words(taken[-1].first, taken[-1].after)
-    names_more = lexicon.starts_with_noun(more) and more.lower() not in SPELLINGS
-    if is_linked and not names_more:
-        return taken
     is_elliptic = "de" in line.between(run, taken[-1]) or "da" in line.between(run, taken[-1])
-    if is_listed and not is_elliptic and (is_linked or not names_more):
-        return taken
     fits = not is_elliptic and lexicon.finds(line.words(goods.first, taken[-1].after), whole=True)
     return taken if fits else []
 
@@ -216,12 +156,8 @@ def _extended(line: Cut, lexicon: ShopLexicon) -> Cut:
         while after < limit and pieces[after - 1].shape != MARK:
             links = _SIZE_LINKS if pieces[after - 1].is_figure else _SIZE_LINKS[:-1]
             at = after + (pieces[after].text in links and after + 1 < limit)
-            is_unit = pieces[at].text in SPELLINGS and pieces[at - 1].text in ("meio", "meia")
-            is_size = pieces[at].is_figure or pieces[at].shape in (UNIT, CODE)
-            is_size = is_size or is_unit or pieces[at].goes_on or _is_decimal_e(at, limit, line)
-            word = pieces[at].text  # a way to call someone may be a maker too: "campeão"
-            is_maker = sense_of(word) == "filler" and lexicon.is_of_lists(word)
-            describes = pieces[at].shape == WORD and (line.kinds[at] in _DESCRIBING or is_maker)
+            is_size = pieces[at].is_figure or pieces[at].shape in (UNIT, CODE) or pieces[at].goes_on
+            describes = line.kinds[at] in _DESCRIBING
             if not (
                 is_size or (describes and lexicon.finds(line.words(run.first, at + 1), whole=True))
             ):
@@ -255,27 +191,6 @@ def _with_its_brand(after: int, limit: int, line: Cut, lexicon: ShopLexicon) -> 
     return end
 
 
-def _is_decimal_e(at: int, limit: int, line: Cut) -> bool:
-    """The "e" of "por um e dez" is a comma."""
-    before = [piece.text for piece in line.pieces[max(at - 2, 0) : at + 1]]
-    return before == ["por", "um", "e"] and at + 1 < limit and line.pieces[at + 1].is_figure
-
-
-def _without_prices(line: Cut, lexicon: ShopLexicon) -> Cut:
-    """The end of "telha 2,44 por 1,10" is a size, and that of "cadeado 40 por 9,99" is not."""
-    runs: list[Run] = []
-    for run in line.runs:
-        last = run.after - 1
-        is_priced = last - run.first > 1 and line.pieces[last - 1].text == "por"
-        is_priced = is_priced and run.label == GOODS and line.pieces[last].shape == "#price"
-        is_priced = is_priced and not lexicon.finds(line.words(run.first, run.after))
-        if is_priced and lexicon.finds(line.words(run.first, last - 1)):
-            runs += (run._replace(after=last - 1), Run(MONEY, last, run.after))
-        else:
-            runs.append(run)
-    return line.recut(runs)
-
-
 def _with_size_words(line: Cut) -> Cut:
     """ "Silicone pequeno" chooses among the sizes, where no row is called so."""
     ends = (run.after for run in line.runs if run.label == GOODS)
@@ -287,27 +202,13 @@ def _with_size_words(line: Cut) -> Cut:
 def _trimmed(line: Cut) -> Cut:
     runs = []
     for label, first, after in line.runs:
-        stop = _NEW_SENTENCE.search(line.words(first, after)) if label == GOODS else None
-        if stop:
-            after = sum(p.end <= line.pieces[first].start + stop.start() for p in line.pieces)
-        opening = [piece.text for piece in line.pieces[first : min(first + 2, after - 1)]]
-        if label == GOODS and opening[1:] == ["de"]:
-            is_vague = opening[0] in _VAGUE and line.kinds[first + 2].endswith("noun")
-            first += is_vague or opening[0] in _SORTS
         while label == GOODS and first < after - 1 and line.pieces[first].text in _OPENERS:
             first += 1
-        if label == GOODS and after - first > 2 and _denies_a_figure(line, after - 2):
-            after -= 2
         while label == GOODS and first < after - 1 and _dangles(line.pieces, after - 1):
             after -= 1
         if label != GOODS or after - first > 1 or line.pieces[first].text not in _LINKS[:3]:
             runs.append(Run(label, first, after))
     return line.recut(runs)
-
-
-def _denies_a_figure(line: Cut, at: int) -> bool:
-    """As in "4 cadeados não 6". A bare "n" stands for "número"."""
-    return line.words(at, at + 1).lower() in ("não", "nao") and line.pieces[at + 1].is_figure
 
 
 def _dangles(pieces: list[Bit], at: int) -> bool:

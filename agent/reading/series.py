@@ -34,9 +34,6 @@ class _Step(NamedTuple):
 def with_series(line: Cut, lexicon: ShopLexicon) -> Cut:
     """The first figure of each step counts and the second is the size, never the other way."""
     steps = [] if line.has(Tag.EACH) else list(_steps(line))
-    for at, following in enumerate(steps[1:]):
-        if steps[at].link + 1 < following.first < steps[at].after:
-            steps[at] = steps[at]._replace(after=following.first)
     joints = (at + 1 for at, piece in enumerate(line.pieces) if piece.text in _JOINTS)
     starts = {0, *joints, *(step.after for step in steps)}
     later = [step for step in steps if step.first in starts]

@@ -23,12 +23,11 @@ _PRICE = re.compile(r"\d[.,]\d\d$|r\$|reais", re.IGNORECASE)
 
 
 def with_believed_price(reading: Reading) -> Reading:
-    """ "Não era 39,95?" and "39,50 tá bom" ask for the price, however the figure was tagged."""
+    """ "É 40 reais?" and "39,50 tá bom" ask for the price, however the figure was tagged."""
     if reading.intent is Intent.REMARK and reading.tagged(Tag.OFFER):
         return reading.meaning(Intent.DETAIL)
-    is_open = reading.intent is Intent.DETAIL and not reading.spans
-    for span in reading.figures if is_open else reading.tagged(Tag.ASKED):
-        if _PRICE.search(span.text) and (is_open or not span.text[-1].isdigit()):
+    for span in reading.tagged(Tag.ASKED):
+        if _PRICE.search(span.text) and not span.text[-1].isdigit():
             return reading.retagged(span, Tag.OFFER)
     return reading
 

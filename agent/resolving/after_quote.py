@@ -7,11 +7,8 @@ from dataclasses import replace
 from agent.conversation.context import Context
 from agent.reading import closed
 from agent.reading.labels import QUANTITIES, Intent, Span, Tag
-from agent.reading.lexicon import ShopLexicon
-from agent.reading.pieces import CODE, pieces_of
 from agent.reading.reading import UNSURE, Reading, Scored
-from agent.reading.senses import sense_of, senses_in
-from agent.resolving.phrases import confirms
+from agent.reading.senses import senses_in
 from agent.resolving.targets import terms
 from agent.turns.turn import Act
 from units.amounts import Quantity, read_quantity
@@ -22,17 +19,16 @@ _OFTEN_AN_EDIT = (Act.DISCOUNT, Act.CHAT, Act.OTHER)
 _CHANGES = (*QUANTITIES, Tag.TIMES, Tag.VARIANT)
 _MONEY = re.compile(r"[$%,]|rea(?:l|is)|conto|pila|por ?cento", re.IGNORECASE)
 _AND_SO_MANY = re.compile(r"e (\d+(?: ?[^\W\d]+)?) ?\??", re.IGNORECASE)  # "e 250 metros?"
+_COUNT = re.compile(r"[\d.,]+|\D+")  # with no unit
 _BECOMES = re.compile(r" (?:s[ãa]o|é|eh|ficam?) de (?=\S)| (?P<to>pa?ra) (?=\d+$)")
 _NAMES = (Tag.PRODUCT, Tag.TARGET, Tag.VARIANT, Tag.REMOVE)
-_INSTEAD = (["vez"], ["inves"])
 _BEFORE_A_PRICE = (["ta"], ["custa"], ["sai"], ["paguei"], ["por"], ["cobra"], ["tava"])
 _REMOVING = ("removal", "owned")  # senses
-_BY = {"pela", "pelo"}
 _THOSE = (["as"], ["os"], ["das"], ["dos"])
 _OF = (["de"], ["da"], ["do"])
 
 
-def after_quote(reading: Reading, lexicon: ShopLexicon, context: Context) -> Reading:
+def after_quote(reading: Reading, context: Context) -> Reading:
     if _recounts(reading, context):
         count = reading.spans[0]._replace(tag=Tag.QUANTITY)
         return reading.with_spans([count]).meaning(Intent.EDIT, UNSURE)
@@ -43,13 +39,8 @@ def after_quote(reading: Reading, lexicon: ShopLexicon, context: Context) -> Rea
         )
     if reading.intent is Intent.DETAIL and not (reading.mentions or context.is_browsing):
         return _with_its_line(reading, context)
-    if _is_other_goods(reading, lexicon, context):
-        goods = reading.spans[0]._replace(tag=Tag.PRODUCT)
-        return reading.with_spans([goods]).meaning(Intent.LOOKUP)
     floor = UNSURE if reading.intent.act in _OFTEN_AN_EDIT else _UNLIKELY
-    is_open = reading.confidence < floor or (
-        reading.intent is Intent.DISCOUNT and _may_be_a_count(reading)
-    )
+    is_open = reading.confidence < floor
     is_other = "?" in reading.text and reading.intent.act is Act.POLICY
     is_other = is_other or closed.value_in("price", reading.text) == "named"
     is_open = is_open and not (is_other or reading.tagged(Tag.OFFER, Tag.PAY, Tag.ADDRESS))
@@ -60,21 +51,9 @@ def after_quote(reading: Reading, lexicon: ShopLexicon, context: Context) -> Rea
     )
     reading = _retagged(reading.with_spans(spans))
     if len(reading.tagged(Tag.PRODUCT, Tag.TARGET)) == len(reading.spans):
-        reading = _retagged(reading.with_spans([*reading.spans, *_change(reading, lexicon)]))
-    elif [span.tag for span in reading.spans] == [Tag.VARIANT]:  # "troca os de 16 por de 25"
-        old = (span for span in reading.stated_figures() if reading.before(span)[-1:] in _OF)
-        earlier = [span for span in old if span.start < reading.spans[0].start]
-        reading = reading.with_spans([*earlier[-1:], *reading.spans])
+        reading = _retagged(reading.with_spans([*reading.spans, *_change(reading)]))
     is_changed = reading.tagged(*_CHANGES) and reading.intent.act is not Act.ORDER
     return reading.meaning(Intent.EDIT, UNSURE) if is_changed else reading
-
-
-def _may_be_a_count(reading: Reading) -> bool:
-    """ "Tá puxado, faz só uma dúzia" asks for fewer, and "levando 50 tem desconto?" haggles."""
-    senses = senses_in(reading.text)
-    asks = "?" in reading.text or "haggle" in senses
-    wants_fewer = bool(reading.tagged(Tag.QUANTITY)) and not asks and "only" in senses
-    return Intent.EDIT in reading.sides or wants_fewer
 
 
 def _recounts(reading: Reading, context: Context) -> bool:
@@ -93,16 +72,6 @@ def _recounts(reading: Reading, context: Context) -> bool:
     prices = (lines[0].price, lines[0].price * lines[0].quantity)
     is_a_price = any(price / 2 <= figure.value <= price for price in prices)
     return not is_a_price and lines[0].quantity / 2 <= figure.value <= lines[0].quantity * 3
-
-
-def _is_other_goods(reading: Reading, lexicon: ShopLexicon, context: Context) -> bool:
-    """A name alone that fits no line, such as "wd40", changes none."""
-    if [span[:2] for span in reading.spans] != [(Tag.VARIANT, words := reading.text)]:
-        return False
-    is_coded = [piece.shape for piece in pieces_of(words)] == [CODE] and lexicon.finds(words)
-    if context.is_browsing or not (is_coded or lexicon.names_a_product(words)):
-        return False
-    return not any(confirms(words, words, line.phrase, lexicon) for line in context.lines)
 
 
 def _with_its_line(reading: Reading, context: Context) -> Reading:
@@ -129,9 +98,8 @@ def _without_old_count(reading: Reading) -> list[Span]:
 
 
 def _name_and_change(span: Span, reading: Reading) -> Iterator[Span]:
-    """Part "os tubos são de 50" and "o azul pra 35", and drop the old kind of "em vez do azul"."""
-    is_old = reading.before(span)[-2:-1] in _INSTEAD or (reading.denies(span) and reading.figures)
-    if span.tag is Tag.VARIANT and is_old and reading.spans[1:]:
+    """Part "os tubos são de 50" and "o azul pra 35", and drop the old kind of "não de 25"."""
+    if span.tag is Tag.VARIANT and reading.denies(span) and reading.figures and reading.spans[1:]:
         return
     link = _BECOMES.search(span.text) if span.tag in _NAMES else None
     if link is None:
@@ -154,48 +122,23 @@ def _tag_of(span: Span, reading: Reading) -> Tag:
         return span.tag if reading.tagged(Tag.COUNTER) else Tag.VARIANT  # "é de 30"
     if span.tag in (Tag.TARGET, Tag.OFFER) and is_sized and reading.tagged(Tag.QUANTITY):
         return Tag.VARIANT  # "20 de 25"
-    if span.tag in (Tag.TARGET, Tag.EXCLUDED) and not _BY.isdisjoint(before[-1 - is_sized :]):
-        return Tag.VARIANT  # "troca pelo de 50"
     if span.tag is Tag.QUANTITY and len(reading.spans) == 1 and "decrease" in senses:
         return span.tag if before[-1:] in (["para"], ["a"]) else Tag.MINUS  # "sobraram 4, abate"
-    verbs = [sense_of(word) for word in before if word not in ("o", "a", "os", "as")]
-    if span.tag is Tag.TARGET and verbs[-1:] == ["removal"] and "nao" not in before:
-        is_swapped = reading.tagged(*QUANTITIES, Tag.VARIANT, Tag.PRODUCT, Tag.EXCLUDED)
-        return span.tag if is_swapped else Tag.REMOVE
-    if span.tag is Tag.REMOVE and before[-2:-1] in (["quer"], ["quero"]) and "nao" not in before:
-        return Tag.TARGET if senses.isdisjoint(_REMOVING) else span.tag
-    if span.tag is Tag.REMOVE and senses.isdisjoint(_REMOVING):
-        if span.text.isdecimal() and not before and len(reading.spans) == 1:  # "não, 10"
-            return Tag.QUANTITY
-        is_recount = reading.stated_figures() and (len(reading.spans) == 1 or not reading.removes)
-        return Tag.TARGET if is_recount or reading.tagged(Tag.PLUS) else span.tag
-    return span.tag
+    if span.tag is not Tag.REMOVE or not senses.isdisjoint(_REMOVING):
+        return span.tag
+    if span.text.isdecimal() and not before and len(reading.spans) == 1:  # "não, 10"
+        return Tag.QUANTITY
+    is_wanted = before[-2:-1] in (["quer"], ["quero"]) and "nao" not in before
+    return Tag.TARGET if is_wanted else span.tag
 
 
-def _change(reading: Reading, lexicon: ShopLexicon) -> Iterator[Span]:
-    """An edit changes something: its last figure, or its word that multiplies, says how."""
-    for piece in pieces_of(reading.text):
-        if (
-            closed.value_of("factor", piece.text)
-            and closed.value_in("price", reading.text) != "named"
-        ):
-            yield Span(Tag.TIMES, piece.text, piece.start, piece.end)
-            return
+def _change(reading: Reading) -> Iterator[Span]:
+    """An edit changes something, and its last figure says how."""
     for figure in reading.stated_figures()[-1:]:
-        if reading.before(figure)[-1:] in _BEFORE_A_PRICE:  # "no outro depósito tá 31"
-            return
-        number, *unit = pieces_of(figure.text)
-        has_unit = bool(unit) and not unit[-1].goes_on
-        is_counted = has_unit and lexicon.is_counter(unit[-1].text)
-        is_linked = reading.before(figure)[-1:] in (["de"], ["o"], ["a"])
-        if is_linked or number.shape in ("#inch", "#chain") or (has_unit and not is_counted):
-            yield figure
-        elif is_counted:
-            cut, start = unit[-1].start, figure.start
-            yield Span(Tag.QUANTITY, figure.text[:cut].strip(), start, start + cut)
-            yield Span(Tag.COUNTER, figure.text[cut:], start + cut, figure.end)
-        else:
-            yield figure._replace(tag=Tag.QUANTITY)
+        lead = reading.before(figure)[-1:]
+        if lead not in _BEFORE_A_PRICE:  # "no outro depósito tá 31"
+            is_size = lead in (["de"], ["o"], ["a"]) or not _COUNT.fullmatch(figure.text)
+            yield figure if is_size else figure._replace(tag=Tag.QUANTITY)
 
 
 def unless_denied(reading: Reading) -> Reading:
@@ -220,6 +163,4 @@ def unless_denied(reading: Reading) -> Reading:
         for mention in reading.mentions
         if mention not in spared
     )
-    if is_told and reading.intent is Intent.EDIT and reading.confidence < UNSURE:
-        reading = replace(reading, scores=(Scored(Intent.EDIT, UNSURE),))
     return replace(reading, mentions=tuple(mentions), removes=removes and not spared)

@@ -19,7 +19,6 @@ from units.scanner import measures_in
 
 _CALLS_A_PERSON = (Act.DISCOUNT, Act.PERSON, Act.CLOSE)
 _LEAD_INS = {"e", "o", "a", "eh"}
-_WHICH = {"qual", "eh", *ASKS_FOR_ONE}
 _PLAIN_SIZES = {Order.LARGEST: "grande", Order.SMALLEST: "pequeno"}  # of "grandona"
 _IS_OF = re.compile(r" (?:é|eh) de (.+)")
 
@@ -29,10 +28,6 @@ def as_its_kind(reading: Reading, subject: Subject, scene: Scene) -> list[Span]:
     lexicon, spans = scene.reader.lexicon, reading.spans
     if not spans:
         return _untagged_kind(reading, subject, lexicon)
-    if [span.tag for span in spans] == [Tag.SORT]:  # "o mais fraco, de 30"
-        sizes = [span for span in reading.stated_figures() if reading.before(span)[-1:] == ["de"]]
-        is_bare = set(closed.standard(reading.text.replace(spans[0].text, "")).split()) <= _WHICH
-        return sizes or list(spans) * is_bare
     if [span.tag for span in spans] == [Tag.VARIANT, Tag.ASKED] and "?" not in reading.text:
         gives_a_reason = not {"que", "porque"}.isdisjoint(reading.before(spans[1]))
         return [spans[0]] if gives_a_reason else []
@@ -41,24 +36,8 @@ def as_its_kind(reading: Reading, subject: Subject, scene: Scene) -> list[Span]:
         return [spans[0]._replace(tag=Tag.VARIANT), *spans[1:]]
     if spans[0].tag is Tag.QUANTITY:
         return count_as_size(reading, subject, scene)
-    if spans[0].tag is Tag.PRODUCT and reading.before(spans[0])[-2:] in (["o", "de"], ["a", "de"]):
-        is_its_kind = lexicon.finds(scene.index.changed(subject.phrase, spans[0].text))
-        return [spans[0]._replace(tag=Tag.VARIANT), *spans[1:]] if is_its_kind else []
-    if reading.intent is Intent.PICK and (sizes := _with_every_figure(reading, subject, lexicon)):
-        return sizes
-    if len(spans) == 1 and (kind := _LoneSpan(reading, subject, lexicon).retagged()):
-        return [kind]
-    compared = reading.tagged(Tag.TARGET) if reading.intent is Intent.DETAIL else []
-    kinds = [span for span in compared if is_variant(span.text, subject.phrase, lexicon)]
-    return [s._replace(tag=Tag.VARIANT) if s in kinds else s for s in spans] if kinds else []
-
-
-def _with_every_figure(reading: Reading, subject: Subject, lexicon: ShopLexicon) -> list[Span]:
-    """A pick's figures are sizes, untagged or taken for prices, where the product has them."""
-    others = [*reading.stated_figures(), *reading.tagged(Tag.OFFER)]
-    sizes = [span for span in others if is_variant(span.text, subject.phrase, lexicon)]
-    kept = [span for span in reading.spans if span not in sizes]
-    return [*kept, *(span._replace(tag=Tag.VARIANT) for span in sizes)] if sizes else []
+    kind = _LoneSpan(reading, subject, lexicon).retagged() if len(spans) == 1 else None
+    return [kind] if kind else []
 
 
 def _untagged_kind(reading: Reading, subject: Subject, lexicon: ShopLexicon) -> list[Span]:
@@ -111,9 +90,8 @@ class _LoneSpan:
                 words
             )
             return None if is_a_kind else span._replace(tag=Tag.ASKED)  # "e a grossura?"
-        takes_it = self._subject.suggested and intent is Intent.ADVICE  # "o de 70 serve, então"
         is_misread = self._reading.confidence < UNSURE and intent.act in _CALLS_A_PERSON
-        return span if span.tag is Tag.VARIANT and (takes_it or is_misread) else None
+        return span if span.tag is Tag.VARIANT and is_misread else None
 
     def _product(self) -> Span | None:
         words, lead, lexicon = self._words, self._lead, self._lexicon
@@ -127,11 +105,7 @@ class _LoneSpan:
         is_elliptic = lead[-1:] in (["de"], ["para"]) and set(lead[:-1]) <= _LEAD_INS
         is_elliptic = is_elliptic or closed.standard(words).startswith("numero ")
         is_answer = len(self._subject.listed) > 1 and words == self._reading.text and " " in words
-        if (is_elliptic or is_answer) and (kind := self._kind(words)):
-            return kind
-        # After couplings, "pro cano de 20".
-        is_for = "para" in lead and set(lead) <= {"para", *_LEAD_INS}
-        return self._kind(words.partition(" de ")[2]) if is_for else None
+        return self._kind(words) if is_elliptic or is_answer else None
 
     def _question(self) -> Span | None:
         """ "150 tem?" and "vermelho?" ask for a kind, as does "prefiro a que vem com cabo"."""

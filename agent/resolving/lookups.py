@@ -26,7 +26,6 @@ from units.amounts import read_money
 
 _A_UNIT = re.compile(r"(?=.*\bquanto\b).*\b[oa] (?:unidade|peca|metro|quilo)\b")
 _MOST_SEARCHES = 12
-_ONE_OF_SIZE = re.compile(r"uma? (de \d.*)", re.IGNORECASE)
 _OWNER = re.compile(
     r"(?:\bé|\beh|[,.] e) (?:uma? |[oa] |(?:[oa] )?(?:d[eoa]|pr[oa]) (?:uma? )?)$", re.I
 )
@@ -44,7 +43,7 @@ def resolve_lookups(
     )
     named = [mention for mention in mentions if mention.tag in NAMED]
     if named:
-        mentions = _wanted(_as_spare(_sized(named), reading, scene), reading.text, scene)
+        mentions = _wanted(_as_spare(named, reading, scene), reading.text, scene)
     elif not (believes and mentions) and (pick := _picked_by_price(reading, scene, context)):
         return [FollowUp(pick=pick, asks=asks)]
     elif any(mention.tag is Tag.VARIANT for mention in mentions):
@@ -124,17 +123,6 @@ def _variants(mentions: list[Mention], scene: Scene, context: Context) -> list[M
         m for m in variants if m.words[:1].isdigit() or confirms(m.words, m.words, base, lexicon)
     ]
     return [replace(whole, words=" ".join(m.words for m in stated or variants[:1]))]
-
-
-def _sized(named: list[Mention]) -> list[Mention]:
-    """In "tem cadeado? preciso de um de 37mm" the size is the cadeado's."""
-    whole = named[:1]
-    for mention in named[1:]:
-        if size := _ONE_OF_SIZE.fullmatch(mention.words):
-            whole[-1] = replace(whole[-1], words=f"{whole[-1].words} {size[1]}")
-        else:
-            whole.append(mention)
-    return whole
 
 
 def _as_spare(named: list[Mention], reading: Reading, scene: Scene) -> list[Mention]:

@@ -32,7 +32,7 @@ def mended(reading: Reading, scene: Scene, context: Context) -> Reading:
             s for s in reading.spans if terms(s.text) in nouns or not _is_talk(s, reading, lexicon)
         )
     if context.lines:
-        reading = after_quote(reading, lexicon, context)
+        reading = after_quote(reading, context)
     reading = _with_its_goods(accounted(reading, lexicon), scene)
     if reading.intent in (Intent.EDIT, Intent.CLEAR):
         reading = unless_denied(reading)
@@ -67,16 +67,11 @@ def _is_talk(span: Span, reading: Reading, lexicon: ShopLexicon) -> bool:
 
 
 def _with_its_goods(reading: Reading, scene: Scene) -> Reading:
-    intent, lexicon = reading.intent, scene.reader.lexicon
+    intent = reading.intent
     if intent is Intent.TOTAL and any(m.count and m.words for m in reading.mentions):
         return replace(reading, scores=(Scored(Intent.ORDER, 1),))  # "com mais 2 dá quanto?"
-    is_lone = intent is Intent.LOOKUP and not reading.mentions
-    if (intent is Intent.DETAIL or is_lone) and len(reading.tagged(Tag.ASKED)) == 1:
+    if intent is Intent.DETAIL and len(reading.tagged(Tag.ASKED)) == 1:
         return asks_for_goods(reading, scene)
-    if [m.words.isdecimal() and not lexicon.is_code(m.words) for m in reading.mentions] == [True]:
-        figure = reading.mentions[0]  # alone, it names no product
-        figure = replace(figure, tag=Tag.VARIANT) if figure.tag is Tag.PRODUCT else figure
-        reading = replace(reading, mentions=(figure,))
     return with_its_question(reading, scene) if reading.mentions else reading
 
 

@@ -13,7 +13,6 @@ from units.text import fold
 
 _CONSONANTS = re.compile(r"[b-df-hj-np-tv-z]{4,}(?: [b-df-hj-np-tv-z]+)*")
 _PAST = ("bought", "arrived")
-_GRIEVANCES = {"angry", "damaged"}
 _WITHOUT_GOODS = (Act.CHAT, Act.OTHER, Act.ADVICE, Act.DISCOUNT, Act.TOTAL)
 _LIKELY = 0.6
 _SURE = 0.9
@@ -55,8 +54,6 @@ def _fitting(reading: Reading, lexicon: ShopLexicon, context: Context) -> Intent
     if intent is Intent.TOTAL and not context.lines:
         is_idle = is_unsure and second.act in (Act.CHAT, Act.OTHER)
         return second if is_idle or second is Intent.DELIVERY else intent
-    if intent in (Intent.PICK, Intent.EDIT) and closed.value_of("assent", reading.text):  # "joia"
-        return Intent.REMARK
     if intent is Intent.EDIT and not reading.spans and rival and rival.act is Act.CHAT:
         return rival
     opening = [span.text for span in reading.tagged(Tag.PRODUCT) if span.start == 0]
@@ -66,15 +63,8 @@ def _fitting(reading: Reading, lexicon: ShopLexicon, context: Context) -> Intent
 
 
 def _instead_of_a_lookup(reading: Reading, lexicon: ShopLexicon) -> Intent:
-    second, senses = reading.scores[:2][-1].intent, senses_in(reading.text)
-    if second is Intent.COMPLAINT and _GRIEVANCES & senses and not senses.isdisjoint(_PAST):
-        wants_more = "want" in senses and "angry" not in senses
-        return Intent.LOOKUP if wants_more or closed.value_in("price", reading.text) else second
-    is_seconded = {
-        Intent.OTHER: "pastime" in senses,
-        Intent.COMPLAINT: "bought" in senses and not senses.isdisjoint(WRONGS),
-    }.get(second)
-    if not (is_seconded or (reading.rival and second.act in _WITHOUT_GOODS)):
+    second = reading.rival
+    if second is None or second.act not in _WITHOUT_GOODS:
         return Intent.LOOKUP
     names = (s.text for s in reading.tagged(Tag.PRODUCT) if sense_of(fold(s.text)) != "room")
     is_goods = any(lexicon.has_noun(name) or lexicon.finds(name) for name in names)

@@ -14,11 +14,9 @@ from agent.reading.reading import Reading
 from agent.requests import Wishes
 from agent.resolving.targets import terms
 from catalog.varieties import COLOURS
-from index.changing import TIN
 from units.amounts import Quantity
 from units.scanner import measures_in
 
-_ALSO_GOODS = ("tubo", "caixa", "rolo", "balde", "placa", "chapa")
 _HEADING = re.compile(r"^([^\W\d][^:\n]*):", re.MULTILINE)
 _COLOURS = {(colour,) for colour in COLOURS}
 
@@ -45,10 +43,6 @@ def spelled_out(mentions: Sequence[Mention], lexicon: ShopLexicon) -> list[Menti
     whole: list[Mention] = []
     for mention in mentions:
         last = whole[-1] if whole and whole[-1].tag is Tag.PRODUCT else None
-        if last and _is_packing(mention, lexicon):
-            size = mention.words.partition(" ")[2] or mention.words
-            whole[-1] = replace(last, words=f"{last.words} {size}")
-            continue
         mention = _retagged(mention, last, lexicon)
         if last is None or mention.tag is not Tag.VARIANT:
             if last and mention.tag is None and not last.count:
@@ -79,21 +73,9 @@ def _retagged(mention: Mention, last: Mention | None, lexicon: ShopLexicon) -> M
         return replace(mention, tag=Tag.OPTION)
     if mention.tag is Tag.VARIANT and last and _may_stand_alone(mention, lexicon):
         together = lexicon.search(lexicon.index.refine(last.words, mention.words))
-        is_pack = bool(mention.count) and lexicon.is_counter(mention.words)  # "e 6 baldes"
-        if (is_pack or not together.hits or together.unconfirmed) and lexicon.finds(mention.words):
+        if (not together.hits or together.unconfirmed) and lexicon.finds(mention.words):
             return replace(mention, tag=Tag.PRODUCT)
     return mention
-
-
-def _is_packing(mention: Mention, lexicon: ShopLexicon) -> bool:
-    """ "A barra de 6 m" says how the product before it comes."""
-    if TIN.fullmatch(mention.words):
-        return not mention.count and mention.tag is Tag.PRODUCT
-    first, _, rest = mention.words.partition(" ")
-    is_size = (
-        not mention.count and bool(terms(rest)) and all(term[0].isdigit() for term in terms(rest))
-    )
-    return is_size and lexicon.is_counter(first.lower()) and first.lower() not in _ALSO_GOODS
 
 
 def _may_stand_alone(mention: Mention, lexicon: ShopLexicon) -> bool:

@@ -16,22 +16,16 @@ _HOW_MUCH = re.compile(r"\w+ quando\b|\b(?:quantos?|qual)(?: (?!(?:ta|eh|sai|cus
 
 
 def with_its_question(reading: Reading, scene: Scene) -> Reading:
-    """ "Quanto rende a tinta?" and "a bomba tem motor?" ask a detail of one product."""
+    """ "Quanto rende a tinta?" asks a detail of one product."""
     first, last = reading.mentions[0], reading.mentions[-1]
     if reading.intent is not Intent.LOOKUP or reading.tagged(Tag.ASKED):
         return reading
-    lead = closed.standard(reading.text[: first.start]).split()
-    is_pair = len(reading.mentions) == 2 and lead in (["o"], ["a"])
-    if is_pair and reading.text[first.end : last.start].split() == ["tem"]:
-        asked, mentions = Span(Tag.ASKED, last.words, last.start, last.end), reading.mentions[:1]
-    elif detail := _detail_in(
-        f"{reading.text[: first.start]} {reading.text[last.end :]}", scene.reader.lexicon.is_counter
-    ):
-        asked, mentions = Span(Tag.ASKED, detail, last.end, last.end), reading.mentions
-    else:
+    rest = f"{reading.text[: first.start]} {reading.text[last.end :]}"
+    if not (detail := _detail_in(rest, scene.reader.lexicon.is_counter)):
         return reading
+    asked = Span(Tag.ASKED, detail, last.end, last.end)
     scores = (Scored(Intent.DETAIL, reading.confidence),)
-    return replace(reading, scores=scores, mentions=mentions, spans=(*reading.spans, asked))
+    return replace(reading, scores=scores, spans=(*reading.spans, asked))
 
 
 def _detail_in(rest: str, is_counter: Callable[[str], bool]) -> str:
@@ -46,10 +40,6 @@ def _detail_in(rest: str, is_counter: Callable[[str], bool]) -> str:
 def asks_for_goods(reading: Reading, scene: Scene) -> Reading:
     """ "Tem furadeira?" asks for a product, where "tem garantia?" asks about the last one."""
     lexicon, words = scene.reader.lexicon, reading.tagged(Tag.ASKED)[0].text
-    if [mention.words for mention in reading.mentions] == reading.text.split()[:1]:
-        verb = reading.mentions[0].words  # as in "puxa quantos metros?"
-        is_product = lexicon.finds(verb) or not closed.value_of("doing", verb)
-        return reading if is_product else replace(reading, mentions=())
     is_named = len(terms(words)) == 1 or lexicon.finds(words, whole=True)
     is_goods = lexicon.starts_with_noun(words) and is_named and not topic_of(words)
     if (

@@ -33,7 +33,6 @@ FLOOR = 0.2
 FLOOR_TO_DESTROY = 0.5
 _FLOOR_WHEN_SECONDED = 0.3
 _EDITING = {"removal", "swap", "settle", "mistake"}
-_FAR_AHEAD = 3
 _SURE = 0.8
 
 _YES_OR_NO = (
@@ -248,14 +247,11 @@ class Resolver:
             return [self._policy(intent)]
         question = Question.CLEAR if intent is Intent.CLEAR else _CONFIRMED_BY.get(intent.act)
         is_wronged = intent.act is Act.PERSON and senses_in(self.message) & WRONGS
-        is_seconded = is_wronged or (intent is Intent.PERSON and self._leads())
-        floor = _FLOOR_WHEN_SECONDED if is_seconded else FLOOR_TO_DESTROY
+        floor = _FLOOR_WHEN_SECONDED if is_wronged else FLOOR_TO_DESTROY
         if question and self._confidence(intent) < floor:
             return [Ask(question)]
         if intent is Intent.CLOSE and not self.context.lines and self.context.subject:
             return self._goods(Intent.ORDER)  # "vou levar", of the rows shown
-        if intent is Intent.TOTAL and not self.context.lines and (name := self._priced_name()):
-            return [asked.Search(name, asks="preço")]
         if intent in _FIXED:
             return [_FIXED[intent]]
         handlers: dict[Intent, Callable[[], Request]] = {
@@ -266,17 +262,6 @@ class Resolver:
             Intent.UNALERT: lambda: asked.CancelAlert(self._product()),
         }
         return [handlers.get(intent, self._advice)()]
-
-    def _priced_name(self) -> str:
-        """With no quote, "dps qnt" asks for a surge protector, though "dps" is also "depois"."""
-        words = [word for word in self.message.split() if not closed.value_in("price", word)]
-        name, lexicon = " ".join(words), self.scene.reader.lexicon
-        return name if len(words) == 1 and lexicon.opens_a_name(name) else ""
-
-    def _leads(self) -> bool:
-        """Whether the likeliest intent is far ahead of the next, however low its own score."""
-        first, *others = (score.confidence for score in self.reading.scores)
-        return bool(others) and first > max(_FAR_AHEAD * others[0], _FLOOR_WHEN_SECONDED)
 
     def _beside(self, side: Intent, main: Intent) -> list[Request]:
         """A second question gets its answer. Nothing is destroyed or handed over on the side."""
