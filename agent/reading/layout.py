@@ -45,6 +45,8 @@ _LAST = re.compile(
     rf"|,? \(?{_LABEL}| x(?=\d)|(?<=\D) x | ?\(|, | {{2,}}| )"
     rf"(?P<amount>{_AMOUNT})(?P<times> ?x)?(?: ?{_COUNTER})?\)?[ .;,]*$"
 )
+# "Cabo 3x1,5 x 50m" is so many metres of it, unless it comes in that length.
+_CUT_TO_LENGTH = re.compile(r"(.*\dx[\d,.]+(?:mm)?) x ?(\d{2,}) ?(m|mts?|metros)", re.IGNORECASE)
 _SPACED_THOUSANDS = re.compile(r"\d+ [1-9]00")
 _BARE_FRACTION = re.compile(r"\d[.,]\d$")
 _DIGIT = re.compile(r"\d")
@@ -241,6 +243,9 @@ def ends_in_premises(text: str) -> bool:
 
 def _quantity_last(line: LaidLine, lexicon: Lexicon) -> tuple[LaidLine, bool] | None:
     """Return the line read so, and whether a mark or a counting word makes that certain."""
+    cut = _CUT_TO_LENGTH.fullmatch(line.words)
+    if cut and not lexicon.finds(line.words):
+        return line._replace(words=cut[1], amount=cut[2], counter=cut[3]), True
     found = _LAST.search(fold(line.words))
     if found and found["mark"] == " " and _SPACED_THOUSANDS.match(found["amount"]):
         found = _LAST.search(found.string, found.start() + 1)  # "bucha 6 100 unidades"

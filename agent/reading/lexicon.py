@@ -8,7 +8,7 @@ from agent.reading.senses import NEVER_GOODS, sense_of
 from catalog.lexicon import BRANDS, FILLERS, stem
 from catalog.tables import read_table, split_list
 from index.engine import Index
-from index.results import Result
+from index.results import Candidates, Result
 from sales.counting import Counting
 from units.registry import SPELLINGS
 from units.text import fold
@@ -75,7 +75,7 @@ class ShopLexicon:
         """Like `starts_with_noun`, and also true of a name of two words such as "veda rosca"."""
         if self.starts_with_noun(words):
             return True
-        query = self.index.matches(words[:_LONGEST_NAME], 1).query
+        query = self._matches(words).query
         product = query.product if query else None
         is_compound = bool(product and product.start == 0 and " " in words[: product.end])
         return is_compound and self.finds(words)
@@ -88,23 +88,31 @@ class ShopLexicon:
 
     def finds(self, words: str, *, whole: bool = False) -> bool:
         """With `whole`, the rows must confirm every word."""
-        result = self.search(words)
-        return bool(result.hits) and not (whole and result.unconfirmed)
+        found = self._matches(words)
+        return bool(found.total) and not (whole and found.unconfirmed)
+
+    def count(self, words: str) -> int:
+        return self._matches(words).total
+
+    def _matches(self, words: str) -> Candidates:
+        """Unlike a search, this ranks no rows and looks for no near ones."""
+        return self.index.matches(words[:_LONGEST_NAME], 0)
 
     def opens_a_name(self, words: str) -> bool:
         """Whether a row confirms every word, and its name begins with the first."""
         first = fold(words.replace("-", " ").partition(" ")[0])
         if first in FILLERS or self.is_counter(first) or not self.is_of_lists(first):
             return False
-        result = self.search(words)
-        names = (fold(row.name) for row in result.hits[:1] if not result.unconfirmed)
-        return any(name.startswith(f"{first} ") for name in names)
+        rows = self.search(words).hits if self.finds(words, whole=True) else ()
+        return any(fold(row.name).startswith(f"{first} ") for row in rows[:1])
 
     def confirms(self, phrase: str, words: str) -> bool:
         """Whether the phrase has rows, and they state those of its words."""
+        if not self.finds(phrase):
+            return False
         result = self.search(phrase)
         silent = {piece.text for piece in pieces_of(" ".join(result.unconfirmed))} - FILLERS
-        return bool(result.hits) and silent.isdisjoint(piece.text for piece in pieces_of(words))
+        return silent.isdisjoint(piece.text for piece in pieces_of(words))
 
     def takes_counter(self, word: str, following: str) -> bool:
         """Tell "2 caixas de prego" from "2 caixas d'água", and "tubo de cola" from "tubo 100"."""

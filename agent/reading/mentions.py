@@ -23,10 +23,13 @@ _BECOMES = re.compile(r" (?:pra|por|pel[oa]) ")
 _AND_THE = re.compile(r"(?:,| e) (?:[oa]s? )?")
 _CLAUSE_END = re.compile(r"$|[,.]| e | tambem")
 _OF_GOODS = re.compile(r" de [a-z]")
-_DENIED = re.compile(r"(?:\S.* nao (?:[he] |seja )?|sem ser )(?:[oa] )?(?:d[eao] )?$")
+_DENIED = re.compile(
+    r"(?:\S.* nao (?:[he] |seja )?|nao (?:quero|gosto|pode ser) |sem ser )(?:[oa] )?(?:d[eao] )?$"
+)
+_BUT_THE = re.compile(r"(?:menos|exceto|nao quero) [oa] d[eao] $")
 _OPENS = re.compile(r"(?:[oa] )?(?:de )?")
 _DENIED_AFTER = re.compile(r" nao[,;.] \w")  # "o duplo não, o outro"
-_I_DID = re.compile(r"(?<!nao )\b(?!precisei)\w{3,}ei [oa]$")  # "furei o"
+_NARRATING = re.compile(r"\b(\w{3,}(?:ei|[aei]ndo)) (?:[oa]s? |uma? )?$")
 _BOTH = re.compile(r"[oa]s d(?:oi|ua)s\b(?! [a-z]{3})")  # "soma os dois"
 _MINUS = re.compile(r"\w -$")
 _POWERS = re.compile(r"m(?:ts?|etros?)? ?(2|3|quadrad|cubic|corrid|linear)[a-z]*")
@@ -35,7 +38,7 @@ _ARTICLE = re.compile(r"\b(mais )?(?:uma?|(?:e|poe|bota|manda|tambem|tb) [oa]) (
 _MORE = ("mais ", "+", "+ ")
 _REFUSALS = (" nao", " nao.", " nao precisa", " nao precisa.")
 _DIRECTIONS = {"increase": Tag.PLUS, "decrease": Tag.MINUS}
-_RENAMING = ("digo", "quer dizer", "ou melhor", "ops")
+_RENAMING = re.compile(r"\b(?:digo|quer dizer|ou melhor|ops|minto)\W+(?:[oa] )?(?:d[eao] )?$")
 _CORRECTING = frozenset(("mistake", "only"))
 _REACH = 24  # characters before a span, in which its cue may stand
 # What it costs to pair a quantity with a head. An unpaired quantity costs more than any pairing.
@@ -69,6 +72,7 @@ class Mention:
     article: Count | None = None  # "uma trena": one, if the message turns out to be an order
     start: int = 0
     end: int = 0
+    corrects: bool = False  # it follows "digo", and takes the place of what was said
     apart: bool = True  # a comma or an "e" parts it from the mention before
 
     @property
@@ -93,7 +97,7 @@ def group(spans: Sequence[Span], text: str) -> list[Mention]:
     each = [span for span in spans if span.tag is Tag.EACH]
     shared = [min(counts, key=lambda c: abs(c.end - s.start)) for s in each if counts]
     mentions = _paired(heads, [count for count in counts if count not in shared], folded)
-    mentions = _without_owned(_corrected(mentions, folded), folded)
+    mentions = _without_story(_corrected(mentions, folded), folded)
     for count in dict.fromkeys(shared):
         mentions = _sharing(count, mentions, folded)
     mentions = [_with_article(mention, folded) for mention in mentions]
@@ -115,11 +119,16 @@ def _is_refused(span: Span, spans: Sequence[Span], folded: str) -> bool:
 
 def _unless_denied(span: Span, folded: str) -> Span:
     """In "joelho de 25, não o de esgoto" the last words are what is not wanted."""
+    reach = max(span.start - _REACH, 0)
     if span.tag is Tag.EXCLUDED and not closed.value_in("exclusion", folded):
         return span._replace(tag=Tag.VARIANT)
+    if span.tag is Tag.MORE_ABOUT and _RENAMING.search(folded, reach, span.start):
+        return span._replace(tag=Tag.VARIANT)
+    if span.tag in (Tag.TARGET, Tag.VARIANT) and _BUT_THE.search(folded, reach, span.start):
+        return span._replace(tag=Tag.EXCLUDED)
     is_kind = span.tag in (Tag.MORE_ABOUT, Tag.VARIANT)
     is_denied = is_kind and (
-        _DENIED.search(folded, max(span.start - _REACH, 0), span.start)
+        _DENIED.search(folded, reach, span.start)
         or (_OPENS.fullmatch(folded, 0, span.start) and _DENIED_AFTER.match(folded, span.end))
     )
     return span._replace(tag=Tag.EXCLUDED) if is_denied else span
@@ -197,24 +206,25 @@ def _corrected(mentions: list[Mention], folded: str) -> list[Mention]:
                 count = replace(count, counted_in=count.counted_in or last.count.counted_in)
                 kept[-1] = replace(last, count=count, end=mention.end)
                 continue
-        is_renamed = last.tag is mention.tag is Tag.PRODUCT and not count
-        if is_renamed and folded[last.end : mention.start].strip(" ,.") in _RENAMING:
-            mention = replace(mention, count=last.count, start=kept.pop().start)
+        if not count and _RENAMING.search(folded, last.end, mention.start):
+            mention = replace(mention, corrects=True)
+            if last.tag is mention.tag is Tag.PRODUCT:
+                mention = replace(mention, count=last.count, start=kept.pop().start)
         kept.append(mention)
     return kept
 
 
-def _without_owned(mentions: list[Mention], folded: str) -> list[Mention]:
-    """Beside goods that are wanted, those of "já tenho 3 tábuas" are story."""
+def _without_story(mentions: list[Mention], folded: str) -> list[Mention]:
+    """Beside goods that are wanted, those of "já tenho 3 tábuas" and "furei o cano" are story."""
     if len(mentions) < 2:
         return mentions
 
     def is_story(mention: Mention, following: int) -> bool:
         is_in_a_series = folded[mention.end : following].strip(" ,") in ("", "e")
-        lead = _lead(mention.start, folded)
-        is_told = not mention.count and _I_DID.search(" ".join(lead))
-        is_had = mention.tag is Tag.PRODUCT and bool(is_told or tells_of_having(lead))
-        return is_had and (following == len(folded) or not is_in_a_series)
+        lead = closed.last_clause(folded[max(mention.start - _REACH, 0) : mention.start])
+        is_told = tells_of_having(lead.split()) or (not mention.count and _narrates(lead))
+        is_apart = following == len(folded) or not is_in_a_series
+        return mention.tag is Tag.PRODUCT and is_told and is_apart
 
     starts = [*(mention.start for mention in mentions[1:]), len(folded)]
     wanted = [
@@ -223,9 +233,10 @@ def _without_owned(mentions: list[Mention], folded: str) -> list[Mention]:
     return wanted if any(mention.tag is Tag.PRODUCT for mention in wanted) else mentions
 
 
-def _lead(start: int, folded: str) -> list[str]:
-    """Return the last words of the clause that goes on at `start`."""
-    return closed.last_clause(folded[max(start - _REACH, 0) : start]).split()
+def _narrates(lead: str) -> bool:
+    """Whether the words end in a verb that tells what was done, or is being done."""
+    verb = _NARRATING.search(lead)
+    return bool(verb and "nao" not in lead and not closed.value_of("lacking", verb[1]))
 
 
 def _valued(count: Count) -> Count:

@@ -26,11 +26,7 @@ def _goods_in(run: Run, line: Cut, lexicon: ShopLexicon) -> Iterator[Run]:
         and line.kinds[at] == "wordnoun"
         and line.pieces[at - 1].text not in _LINKS
     ]
-    is_counted = line.has(COUNT)
-    in_series = sum(other.label == GOODS for other in line.runs) > 1
-    follows_a_size = any(line.pieces[at - 1].is_figure for at in starts)
-    words = line.words(run.first, run.after)
-    if not starts or is_counted or lexicon.finds(words, whole=follows_a_size or in_series):
+    if not starts or line.has(COUNT) or lexicon.finds(line.words(run.first, run.after)):
         yield run
         return
     parts, first = [], run.first

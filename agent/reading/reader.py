@@ -46,6 +46,7 @@ _NEED_NO_SPANS = (
     *(Intent.HOURS, Intent.LOCATION, Intent.PERSON, Intent.PAID, Intent.PRIVATE, Intent.BOT),
 )
 _OPENING_PIECES = 8
+_FURTHEST_AFTERTHOUGHT = 7  # words
 _ITEMS_CLASSIFIED = 3  # a list's fourth item says nothing new, and would drown a question
 
 
@@ -184,6 +185,9 @@ class Reader:
         finds, products = self.lexicon.finds, [each for each in spans if each.tag is Tag.PRODUCT]
         before = [each for each in products if each.start < span.start]
         product = (before[-1] if before else products[0]).text if products else ""
+        is_far = before and len(text[before[-1].end : span.start].split()) > _FURTHEST_AFTERTHOUGHT
+        if is_far and products[1:]:  # the story that ends an order
+            return span if self.lexicon.confirms(f"{product} {span.text}", span.text) else None
         if finds(f"{product} {span.text}") or not finds(product):
             return span
         # A bare figure that stands apart, as in "… Aqui é 220", may be about anything.

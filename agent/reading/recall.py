@@ -31,9 +31,10 @@ def doubted(line: Cut) -> dict[int, float]:
     counted = [run.after for run in line.runs if run.label in (COUNT, Tag.COUNTER)]
     if counted and line.has(GOODS):  # an order is a series too
         articles = [at + 1 for at in free if texts[at] in ("um", "uma")]
-        for at in set(free).intersection([*counted, *articles, *_after_amounts(line)]):
+        for at in set(free).intersection([*counted, *articles]):
             if line.kinds[at].endswith(_OF_THE_TRADE):
                 floors[at] = _IN_A_SERIES
+        floors |= {at: 0 for at in _after_amounts(line) if line.kinds[at].endswith(_OF_THE_TRADE)}
     return floors
 
 

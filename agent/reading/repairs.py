@@ -13,10 +13,10 @@ from agent.reading.strays import with_strays
 
 _LINKS = ("de", "da", "do", "x", "com", "para", "sem", "/", "-", "numero", "nao")
 _SIZE_LINKS = ("de", "x", "nao", "por")  # the last only between figures
-_BREAKS = (",", ";", "+", "e", "/", ".", "(", "mais", "ou", "-", "?")
 _ASIDES = ("(", ",", ";", "?", "!")
 _EDGES = ("de", "da", "do", "os", "as", "mas", "com", "para", "que", "tambem", "junto", "fecha")
 _OPENERS = ("de", "da", "do", "o", "a", "os", "as", "ele", "esse", "desse", "daquele", "aquele")
+_BAGS = ("saco", "pacote")
 _SIZE_WORDS = ("pequeno", "pequena", "grande")
 _LONGEST_BRAND = 3
 _DESCRIBING = ("wordqualifier", "wordbrand")
@@ -31,7 +31,7 @@ def repaired(line: Cut, lexicon: ShopLexicon, *, in_list: bool) -> Cut:
     line = _with_sizes(line, lexicon, is_listed=is_laid and in_list)
     line = _extended(with_shared_quantity(line), lexicon)
     line = with_last_quantities(joined(line, lexicon), lexicon)
-    return _with_size_words(_trimmed(line))
+    return _with_size_words(_trimmed(line, lexicon))
 
 
 def as_goods(line: Cut, first: int = 0) -> Cut:
@@ -129,7 +129,10 @@ def _part_of(
 ) -> list[Run]:
     """Return the runs, from this one on, that belong to the product before them."""
     gap = line.between(goods, run)
-    if set(gap) - set(_LINKS) or (gap and gap[0] in _BREAKS) or line.has(Tag.EACH):
+    is_tail = is_listed and gap == ["+"] and all(each.label != GOODS for each in later)  # "33+ 20m"
+    if not is_tail and (set(gap) - set(_LINKS) or gap[:1] in (["/"], ["-"])):
+        return []
+    if line.has(Tag.EACH):
         return []
     taken = [run]
     for label in (Tag.COUNTER, GOODS) if run.label == COUNT else ():
@@ -199,9 +202,12 @@ def _with_size_words(line: Cut) -> Cut:
     return line.recut([*line.runs, *sorts]) if sorts else line
 
 
-def _trimmed(line: Cut) -> Cut:
+def _trimmed(line: Cut, lexicon: ShopLexicon) -> Cut:
     runs = []
     for label, first, after in line.runs:
+        if label == GOODS and after - first > 2 and line.pieces[first].text in _BAGS:
+            is_bagged = lexicon.opens_a_name(line.words(first + 2, after))  # "saco de milho"
+            first += 2 * (is_bagged and not lexicon.finds(line.words(first, after)))
         while label == GOODS and first < after - 1 and line.pieces[first].text in _OPENERS:
             first += 1
         while label == GOODS and first < after - 1 and _dangles(line.pieces, after - 1):

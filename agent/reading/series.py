@@ -61,7 +61,7 @@ def _steps(line: Cut) -> Iterator[_Step]:
             link - 1 - ("counter" in line.kinds[link - 1] and "noun" not in line.kinds[link - 1])
         )
         piece, before = pieces[max(count, 0)], pieces[max(count - 1, 0)]
-        is_whole = not (piece.goes_on or (count and before.text in (*OF, "x")))
+        is_whole = not (piece.goes_on or (count and before.text in (*OF, "x", "tipo", "numero")))
         is_counted = piece.text in _ONE and line.has(COUNT)  # alone, "um de 50" is a lookup
         if count >= 0 and is_whole and (piece.text.isdecimal() or is_counted):
             yield _Step(count, link, _size_end(link + 1, line))

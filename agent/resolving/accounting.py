@@ -1,24 +1,19 @@
 """Figures and words that the tagger left out or mistook. A size is never dropped."""
 
 import re
-from operator import attrgetter
 
 from agent.reading import closed
 from agent.reading.labels import QUANTITIES, Intent, Span, Tag
 from agent.reading.lexicon import ShopLexicon
 from agent.reading.reading import UNSURE, Reading
 from agent.reading.senses import sense_of
+from agent.tools.details import topic_of
 from agent.turns.turn import Act
 from index.changing import TIN
 from units.scanner import measures_in
 from units.text import fold
 
-_STOP = re.compile(r"[,.;?!\n]|\b(?:e|ou|sem|n[aã]o)\b")
-_FOR = ("para o", "para a", "para meu", "para minha")
-_THAT_ONE = (["o"], ["a"], ["um"], ["uma"], ["desse"], ["daquele"], ["aquele"])
-_TIN_OF = re.compile(
-    rf"\b[oa] (?P<tin>{TIN.pattern})(?:(?: de)? (?P<size>\d[\d,]*(?: ?[a-z]+)?))? d[eao] $", re.I
-)
+_LONGEST_LINK = 2  # words; a noun that stands further off is the job's
 _PRICE = re.compile(r"\d[.,]\d\d$|r\$|reais", re.IGNORECASE)
 
 
@@ -39,8 +34,8 @@ def accounted(reading: Reading, lexicon: ShopLexicon) -> Reading:
         reading = _with_wanted_count(reading)
     is_one = len(reading.mentions) == 1 and reading.tagged(Tag.PRODUCT)
     if is_one and reading.intent in (Intent.LOOKUP, Intent.ORDER):
-        reading = _with_what_follows(reading, lexicon)
-    return _with_its_tin(reading, lexicon)
+        return _with_every_word(reading, lexicon)
+    return reading
 
 
 def _with_wanted_count(reading: Reading) -> Reading:
@@ -52,48 +47,38 @@ def _with_wanted_count(reading: Reading) -> Reading:
     return reading
 
 
-def _with_what_follows(reading: Reading, lexicon: ShopLexicon) -> Reading:
-    last, words = reading.tagged(Tag.PRODUCT)[0], reading.mentions[0].words
-    taken = []
-    for span in sorted((*reading.loose, *reading.stated_figures()), key=attrgetter("start")):
-        gap = reading.text[last.end : span.start]
-        if span.start > last.start and (tag := _part_of(words, span, gap, reading, lexicon)):
-            taken.append(last := span._replace(tag=tag))
-            words = f"{words} {span.text}" if tag is Tag.MORE_ABOUT else words
+def _with_every_word(reading: Reading, lexicon: ShopLexicon) -> Reading:
+    """Wherever it stands, a word or a figure that only some of the rows state narrows to them."""
+    name, words, taken = reading.tagged(Tag.PRODUCT)[0], reading.mentions[0].words, []
+    for span in *reading.stated_figures(), *reading.loose:
+        link = closed.standard(reading.text[name.end : span.start])
+        is_told = span.tag is Tag.VARIANT and link == "eh" and not _PRICE.search(span.text)
+        if span.tag is Tag.EXCLUDED:
+            taken += [span] * (link == "sem")
+        elif is_told or _narrows(words, span, reading, lexicon):  # "o chuveiro é 220"
+            taken.append(span._replace(tag=Tag.MORE_ABOUT))
+            words = f"{words} {span.text}"
     return reading.with_spans([*reading.spans, *taken])
 
 
-def _part_of(name: str, span: Span, gap: str, reading: Reading, lexicon: ShopLexicon) -> Tag | None:
-    """Return what an untagged word or figure says of the product before it, if anything."""
-    if span.tag is Tag.EXCLUDED:
-        return span.tag if gap.split() == ["sem"] else None
-    is_figure, lead, link = span.tag is Tag.VARIANT, reading.before(span), closed.standard(gap)
-    if is_figure and link == "eh" and not _PRICE.search(span.text):  # "o chuveiro é 220"
-        return Tag.ASKED if reading.text.startswith(" ou ", span.end) else Tag.MORE_ABOUT
-    is_size = is_figure and lead[-1:] == ["de"]
-    if is_size and lead[-2:-1] in _THAT_ONE and not measures_in(name):  # "daquele de 50"
-        return Tag.MORE_ABOUT
-    is_plain = sense_of(fold(span.text)) in ("", "room") and (
-        is_figure or not lexicon.is_counter(span.text)
-    )
-    is_near = len(gap.split()) < 2 or (reading.intent is Intent.LOOKUP and link in _FOR)
-    is_open = (is_size or (is_plain and is_near)) and not _STOP.search(gap)
-    return (
-        Tag.MORE_ABOUT if is_open and lexicon.confirms(f"{name} {span.text}", span.text) else None
-    )
+def _narrows(name: str, span: Span, reading: Reading, lexicon: ShopLexicon) -> bool:
+    word, longer = fold(span.text), f"{name} {span.text}"
+    is_stated = _may_describe(name, span, reading, lexicon) and lexicon.confirms(longer, word)
+    return is_stated and lexicon.count(longer) != lexicon.count(name)
 
 
-def _with_its_tin(reading: Reading, lexicon: ShopLexicon) -> Reading:
-    """In "quanto tá a lata de 18 da tinta tal" the size comes first, and counts nothing."""
-    names = reading.tagged(Tag.PRODUCT)
-    tin = _TIN_OF.search(reading.text, 0, names[0].start) if len(names) == 1 else None
-    if tin is None or reading.intent not in (Intent.LOOKUP, Intent.DETAIL):
-        return reading
-    part = "size" if tin["size"] else "tin"
-    if not lexicon.finds(f"{names[0].text} {tin[part]}"):
-        return reading
-    others = (span for span in reading.spans if not tin.start() <= span.start < tin.end())
-    return reading.with_spans([*others, Span(Tag.MORE_ABOUT, tin[part], *tin.span(part))])
+def _may_describe(name: str, span: Span, reading: Reading, lexicon: ShopLexicon) -> bool:
+    word, product = fold(span.text), reading.mentions[0]
+    if span.tag is Tag.VARIANT:  # a figure
+        return not lexicon.is_counter(word.split()[-1]) or reading.before(span)[-1:] == ["de"]
+    if lexicon.is_counter(word):  # "o metro" only says how it is sold
+        return bool(TIN.fullmatch(word)) and not measures_in(reading.text)
+    if sense_of(word) not in ("", "room") or not lexicon.is_of_lists(word) or topic_of(word):
+        return False
+    if span.start < product.start:  # story, unless the name lacks its noun
+        return not lexicon.names_a_product(name)
+    is_near = len(reading.text[product.end : span.start].split()) <= _LONGEST_LINK
+    return is_near or not lexicon.has_noun(word)
 
 
 def _lone_count(reading: Reading) -> Span | None:

@@ -24,6 +24,7 @@ _BECOMES = re.compile(r" (?:s[ãa]o|é|eh|ficam?) de (?=\S)| (?P<to>pa?ra) (?=\d
 _NAMES = (Tag.PRODUCT, Tag.TARGET, Tag.VARIANT, Tag.REMOVE)
 _BEFORE_A_PRICE = (["ta"], ["custa"], ["sai"], ["paguei"], ["por"], ["cobra"], ["tava"])
 _REMOVING = ("removal", "owned")  # senses
+_BY = {"pela", "pelo", "por", "para"}
 _THOSE = (["as"], ["os"], ["das"], ["dos"])
 _OF = (["de"], ["da"], ["do"])
 
@@ -46,6 +47,7 @@ def after_quote(reading: Reading, context: Context) -> Reading:
     is_open = is_open and not (is_other or reading.tagged(Tag.OFFER, Tag.PAY, Tag.ADDRESS))
     if reading.intent is not Intent.EDIT and (context.is_browsing or not is_open):
         return reading
+    reading = _without_old_size(reading, context)
     spans = (
         part for span in _without_old_count(reading) for part in _name_and_change(span, reading)
     )
@@ -87,6 +89,18 @@ def _with_its_line(reading: Reading, context: Context) -> Reading:
     return reading.with_spans([named[0]._replace(tag=Tag.TARGET), *(reading.spans or [rest])])
 
 
+def _without_old_size(reading: Reading, context: Context) -> Reading:
+    """In "é de 20, não de 25" and "é 42, a 40 aperta" the last size is the one that goes."""
+    sizes = [s for s in reading.tagged(Tag.VARIANT, Tag.EXCLUDED) if s.text[0].isdigit()]
+    if not sizes or not (sizes[1:] or reading.figures) or reading.tagged(*QUANTITIES):
+        return reading
+    last = sizes[-1]
+    is_had = any(set(terms(last.text)) <= set(terms(line.phrase)) for line in context.lines)
+    is_old = sizes[1:] and is_had and _BY.isdisjoint(reading.before(last)[-3:])
+    others = (span for span in reading.spans if span != last)
+    return reading.with_spans(others) if is_old or reading.denies(last) else reading
+
+
 def _without_old_count(reading: Reading) -> list[Span]:
     """In "das 10 lâmpadas faz 6" the 10 only says which line."""
     counts = reading.tagged(Tag.QUANTITY)
@@ -98,9 +112,7 @@ def _without_old_count(reading: Reading) -> list[Span]:
 
 
 def _name_and_change(span: Span, reading: Reading) -> Iterator[Span]:
-    """Part "os tubos são de 50" and "o azul pra 35", and drop the old kind of "não de 25"."""
-    if span.tag is Tag.VARIANT and reading.denies(span) and reading.figures and reading.spans[1:]:
-        return
+    """Part "os tubos são de 50" and "o azul pra 35"."""
     link = _BECOMES.search(span.text) if span.tag in _NAMES else None
     if link is None:
         yield span

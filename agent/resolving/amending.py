@@ -17,6 +17,7 @@ from agent.resolving.phrases import (
     wishes_of,
 )
 from agent.resolving.targets import code_of, fits, terms
+from agent.tools.details import MAINS_VOLTAGES
 from agent.tools.lookup import picked
 from agent.turns.scene import Scene
 from catalog.product import Product
@@ -25,6 +26,8 @@ from sales.lines import FilledLine
 from units.amounts import Doubt, Quantity, read_quantity
 from units.scanner import tokenize
 from units.tokens import Measure
+
+_FEW = 10  # nobody goes from so few to 220
 
 
 class Amender:
@@ -112,6 +115,8 @@ class Amender:
         tokens, count = tokenize(words, spoken=True), read_quantity(words)
         is_bare = len(tokens) == 1 and isinstance(tokens[0], Measure) and not tokens[0].unit
         if not (is_bare and isinstance(count, Quantity)) or count.value % 1:
+            return None
+        if count.value in MAINS_VOLTAGES and (self._context.lines[place].quantity or 0) < _FEW:
             return None
         is_size = re.search(rf"\b(?:d[eao]|pel[ao]|[oa]) {re.escape(words)}\b", self._reading.text)
         return None if is_size or self.narrows(place, words) else count.value

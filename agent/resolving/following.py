@@ -32,8 +32,8 @@ def follow_up(
         is_goods = scene.reader.lexicon.finds(words)
         return Search(words, wishes) if is_goods and _HAS_A_WORD.search(words) else FollowUp()
     if not closed.without("pointer", words):
-        if wishes.order in BY_SIZE and (other_size := _in_another_size(subject, wishes, scene)):
-            return other_size
+        if wishes.order in BY_SIZE and (other := _in_the_next_size(subject, wishes.order, scene)):
+            return other
         if wishes.order in BY_SIZE and (place := _place_by_size(wishes.order, subject, scene)):
             return FollowUp(pick=place)
         is_meant = mention.tag is Tag.OPTION or (subject.suggested and intent is Intent.DETAIL)
@@ -52,27 +52,43 @@ def follow_up(
         return FollowUp()
     if subject.suggested and (shown := _shown_named(words, scene, context)):
         return FollowUp(pick=shown)
-    is_new = not is_variant(words, subject.phrase, scene.reader.lexicon)
-    if is_new and scene.reader.lexicon.names_a_product(words):
-        together = scene.index.search(scene.index.refine(subject.phrase, words))
-        if (together.unconfirmed or not together.hits) and scene.reader.lexicon.finds(words):
-            return Search(words, wishes)
-    return FollowUp(words, wishes=wishes)
+    return _afresh(words, wishes, subject, scene) or FollowUp(words, wishes=wishes)
 
 
-def _in_another_size(subject: Subject, wishes: Wishes, scene: Scene) -> Search | None:
-    """ "Tem maior?" lets go of the size that was asked for, unless its rows differ in another."""
-    phrase = subject.phrase
+def _afresh(words: str, wishes: Wishes, subject: Subject, scene: Scene) -> Search | None:
+    """Words that the rows in view do not bear out are other goods, or another kind of these."""
+    lexicon, together = scene.reader.lexicon, scene.index.changed(subject.phrase, words)
+    if lexicon.confirms(together, words):
+        return None
+    if lexicon.names_a_product(words) and lexicon.finds(words):
+        return Search(words, wishes)
+    if not lexicon.finds(together) or not _HAS_A_WORD.match(words):
+        return None
+    for phrase in f"{subject.phrase.partition(' ')[0]} {words}", words:
+        if lexicon.finds(phrase, whole=True) and (phrase != words or lexicon.opens_a_name(words)):
+            return Search(phrase, wishes)
+    return None
+
+
+def _in_the_next_size(subject: Subject, order: Order, scene: Scene) -> Search | None:
+    """ "Tem maior?" moves the size that was asked for by a step, unless the rows differ."""
+    phrase, rows = subject.phrase, list(filter(None, map(scene.index.product, subject.listed)))
     sizes = measures_in(phrase)
-    if not sizes or not (subject.suggested or len(subject.listed) == 1):
+    if not (sizes and rows) or by_size(rows, True) != by_size(rows, False):
         return None
-    size = sizes[-1]
+    size, sign = sizes[-1], 1 if order is Order.LARGEST else -1
     words = f"{phrase[: size.start].removesuffix(' de ')} {phrase[size.end :]}".strip()
-    if not scene.reader.lexicon.finds(words):
-        return None
-    first = scene.index.search(words, order=wishes.order).hits[0]
-    is_another = first.sku not in subject.listed
-    return Search(words, replace(wishes, without=(*wishes.without, *[size.text] * is_another)))
+    stated = [(fact.kind, fact.measure) for fact in rows[0].attributes if fact.measure]
+    for kind, own in (each for each in stated if size.value in (each[1].value, each[1].amount)):
+        steps = [
+            ((fact.measure.amount - own.amount) * sign, fact.text)
+            for row in scene.index.search(words).every_match()
+            for fact in row.attributes
+            if fact.kind is kind and fact.measure and bool(fact.measure.unit) == bool(own.unit)
+        ]
+        if further := [step for step in steps if step[0] > 0]:
+            return Search(f"{words} {min(further)[1]}", Wishes(without=subject.without))
+    return None
 
 
 def _place_by_size(order: Order, subject: Subject, scene: Scene) -> int | None:

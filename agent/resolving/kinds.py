@@ -20,6 +20,7 @@ from units.scanner import measures_in
 _CALLS_A_PERSON = (Act.DISCOUNT, Act.PERSON, Act.CLOSE)
 _LEAD_INS = {"e", "o", "a", "eh"}
 _PLAIN_SIZES = {Order.LARGEST: "grande", Order.SMALLEST: "pequeno"}  # of "grandona"
+_THE_ONE = re.compile(r"\b[oa]s? d[eao]$")
 _IS_OF = re.compile(r" (?:é|eh) de (.+)")
 
 
@@ -34,22 +35,22 @@ def as_its_kind(reading: Reading, subject: Subject, scene: Scene) -> list[Span]:
     are_kinds = all(span.tag is Tag.VARIANT for span in spans[1:])
     if are_kinds and is_a_near_size(spans[0].text, reading, subject, lexicon):
         return [spans[0]._replace(tag=Tag.VARIANT), *spans[1:]]
-    if spans[0].tag is Tag.QUANTITY:
+    if next((span.tag for span in spans if span.tag is not Tag.VARIANT), None) is Tag.QUANTITY:
         return count_as_size(reading, subject, scene)
     kind = _LoneSpan(reading, subject, lexicon).retagged() if len(spans) == 1 else None
     return [kind] if kind else []
 
 
 def _untagged_kind(reading: Reading, subject: Subject, lexicon: ShopLexicon) -> list[Span]:
-    """As in "aqui a luz é 220"."""
-    picks = reading.intent is Intent.PICK
+    """As in "aqui a luz é 220". What "a da Crown" points to is a kind, with or without rows."""
+    words = [s for s in reading.loose if s.tag is Tag.MORE_ABOUT and not lexicon.is_counter(s.text)]
+    if reading.intent.act is Act.FOLLOW_UP:
+        for span in words:
+            if _THE_ONE.search(" ".join(reading.before(span))) and not topic_of(span.text):
+                return [span._replace(tag=Tag.VARIANT)]
     names_one = reading.figures or any(lexicon.is_brand(span.text) for span in reading.loose)
-    if not (
-        picks or (reading.intent is Intent.DETAIL and names_one) or reading.confidence < UNSURE
-    ):
-        return []
-    words = (s for s in reading.loose if s.tag is Tag.MORE_ABOUT and not lexicon.is_counter(s.text))
-    for span in (*reading.stated_figures(), *words):
+    picks = reading.intent is Intent.PICK or (reading.intent is Intent.DETAIL and names_one)
+    for span in (*reading.stated_figures(), *words) if picks or reading.confidence < UNSURE else ():
         if confirms(span.text, span.text, subject.phrase, lexicon):
             return [span._replace(tag=Tag.VARIANT)]
     return []

@@ -53,7 +53,7 @@ class LineNaming:
             elif (
                 tag is Tag.TARGET
                 and (last is Tag.TARGET or len(mentions) == 1)
-                and self._is_a_kind(mention.words)
+                and self._is_a_kind(mention.words, of=sorted_out[-1].words if last else "")
             ):
                 tag = Tag.VARIANT
             elif tag is Tag.VARIANT and last is None and self._names_a_line(mention.words):
@@ -113,9 +113,9 @@ class LineNaming:
             self.says_more(mention.words, at) for at in self.lines(mention.words)
         )
 
-    def _is_a_kind(self, words: str) -> bool:
+    def _is_a_kind(self, words: str, of: str = "") -> bool:
         """Whether words that name no line are a colour or a kind that one of them could take."""
-        places = range(len(self._context.lines))
+        places = self.lines(of) if of else range(len(self._context.lines))
         is_free = not (self.lines(words) or self._reading.removes)
         return is_free and sum(self._amender.narrows(at, words) for at in places) == 1
 

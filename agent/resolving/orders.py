@@ -128,7 +128,10 @@ class OrderResolver:
             self._to_every_line(change)
             return
         for place in self._meant(target):
-            if not change.words and self._naming.says_more(target.words, place):
+            is_a_kind = change.tag is Tag.VARIANT and not self._lexicon.has_noun(target.words)
+            if is_a_kind and self._naming.says_more(target.words, place):
+                self._amend(place, replace(change, words=f"{target.words} {change.words}"))
+            elif not change.words and self._naming.says_more(target.words, place):
                 name, _, figure = target.words.rpartition(" ")
                 if figure.isdecimal() and not self._naming.says_more(name, place):
                     self._amend(place, replace(change, tag=Tag.VARIANT, words=figure))
@@ -316,6 +319,9 @@ class OrderResolver:
             fitting = [at for at in places if terms(context.lines[at].counted_in) == counter]
             if len(fitting) == 1:
                 return fitting[0]
+        denied = {span.text for span in self._reading.figures if self._reading.denies(span)}
+        if len(fitting := [at for at in places if str(context.lines[at].quantity) in denied]) == 1:
+            return fitting[0]  # "não são 10, são 12"
         if mention.tag is None and len(self._amended) == 1:  # "tira 2 luvas, fica 6"
             return min(self._amended)
         return 0 if len(places) == 1 else context.cursor

@@ -51,7 +51,7 @@ def spelled_out(mentions: Sequence[Mention], lexicon: ShopLexicon) -> list[Menti
                 whole.append(mention)
             continue
         words = lexicon.index.changed(last.words, mention.words)
-        only_adds = set(terms(last.words)) <= set(terms(words))
+        only_adds = mention.corrects or set(terms(last.words)) <= set(terms(words))
         if only_adds and not (last.count and mention.count and last.count != mention.count):
             whole[-1] = replace(merged(last, mention), words=words)
         else:
@@ -96,7 +96,7 @@ def with_loose_words(words: str, base: str, reading: Reading, lexicon: ShopLexic
     """Add the untagged words that narrow the product: "é pra jardim, daquela preta"."""
     for span in reading.loose:
         longer = f"{span.text} {words}".strip()
-        is_new = not set(terms(span.text)) <= set(terms(base))
+        is_new = not set(terms(span.text)) <= {*terms(base), *terms(words)}
         if span.tag is Tag.MORE_ABOUT and is_new and confirms(longer, span.text, base, lexicon):
             words = longer
     return words

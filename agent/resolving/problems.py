@@ -5,13 +5,14 @@ from agent.reading import closed
 from agent.reading.labels import Intent, Tag
 from agent.reading.reading import Reading
 from agent.requests import Danger, HandOff, Request, UsualParts, Why
+from agent.resolving.targets import terms
 from agent.turns.scene import Scene
 from agent.turns.turn import Act
 from guardrails import problems
 from guardrails.cues import cue, occurrences, says
 
 _GOODS = (Intent.LOOKUP, Intent.ORDER, Intent.PICK, Intent.DETAIL)
-_POSSIBLE = 0.02
+_POSSIBLE, _SURE = 0.02, 0.9
 _ASKS_NOTHING = (Intent.PROBLEM, Intent.OTHER, Intent.UNCLEAR, Intent.REMARK, Intent.INVITE)
 
 
@@ -36,7 +37,7 @@ def problem_request(
         return HandOff(Why.COMPLAINT) if parts or intent is Intent.PROBLEM else None
     if intent is Intent.COMPLAINT and (is_bought or not _may_be_a_problem(reading)):
         return None
-    is_in_view = context.subject and says(message, cue("in_view"))
+    is_in_view = context.subject and (says(message, cue("in_view")) or reading.confidence > _SURE)
     if intent is Intent.ADVICE and (is_in_view or _names_what_it_wants(reading, scene)):
         return None  # whether a product suits is not in the table
     return UsualParts(parts) if parts else None
@@ -80,6 +81,9 @@ def _described(reading: Reading, scene: Scene) -> tuple[str, ...]:
 def _names_what_it_wants(reading: Reading, scene: Scene) -> bool:
     """ "torneira pingando" names a tap and wants none. "Tem reparo? A torneira pinga" does."""
     text, lexicon = reading.text, scene.reader.lexicon
+    is_sure = reading.intent is Intent.LOOKUP and reading.confidence > _SURE
+    if is_sure and any(terms(m.words)[1:] and lexicon.finds(m.words) for m in reading.mentions):
+        return True
     if any(mention.count for mention in reading.mentions) and not says(text, cue("faulty")):
         return True
     for span in reading.tagged(Tag.PRODUCT):

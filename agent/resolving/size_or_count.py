@@ -21,9 +21,11 @@ _NEAR = 4  # within a quarter
 
 def count_as_size(reading: Reading, subject: Subject, scene: Scene) -> list[Span]:
     """After tapes, "50 metros" is no quantity, and after boots neither is the 42 of "42 café"."""
-    first, *others = reading.spans
+    first = reading.tagged(Tag.QUANTITY)[0]
+    earlier = reading.spans[: reading.spans.index(first)]
+    others = reading.spans[len(earlier) + 1 :]
     lexicon, words = scene.reader.lexicon, reading.text[first.start : reading.spans[-1].end]
-    is_one = " ".join(span.text for span in reading.spans) == words
+    is_one = " ".join(span.text for span in (first, *others)) == words
     is_ordered = not senses_in(reading.text).isdisjoint(("want", "write_down", "cost"))
     if not others or not is_one or is_ordered or closed.value_in("price", reading.text):
         return []
@@ -37,7 +39,8 @@ def count_as_size(reading: Reading, subject: Subject, scene: Scene) -> list[Span
         is_kind = others[0].tag is Tag.VARIANT
         is_size = is_kind and not lexicon.finds(scene.index.changed(subject.phrase, others[0].text))
     is_size = is_size and confirms(words, words, subject.phrase, lexicon)
-    return [Span(Tag.VARIANT, words, first.start, first.start + len(words))] if is_size else []
+    size = Span(Tag.VARIANT, words, first.start, first.start + len(words))
+    return [*earlier, size] if is_size else []
 
 
 def is_a_near_size(figure: str, reading: Reading, subject: Subject, lexicon: ShopLexicon) -> bool:

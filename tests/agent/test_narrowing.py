@@ -20,12 +20,31 @@ from tests.agent.shop import quoted
         (["tem cimento de 25kg?", "e o preço do saco"], ["cim25"]),
         (["vocês têm cadeado bom daquele de 35?"], ["cad35"]),
         (["tem prumo, digo, serrote?"], ["serr1"]),
+        (["cadeado de 30, digo, de 45"], ["cad45"]),
+        (["tem cadeado de 40?", "tem maior?"], ["cad45"]),
+        (["tem martelo de 27?", "quanto custa o da vonder?"], ["martB"]),
+        (["queria ver esmalte pro portão lá de casa, tem preto?"], ["esmP"]),
+        (["to cortando a mangueira aqui, tem serrote?"], ["serr1"]),
+        (["quanto é o saco de cimento de 25kg"], ["cim25"]),
         (["me falaram do cadeado 40 por 12,90, confere?"], ["cad40"]),
     ],
 )
 def test_the_rows_are_those_that_were_meant(customer, messages, shown):
     turn = customer.says(*messages)
     assert (list(turn.shown), turn.quote) == (shown, ())
+
+
+@pytest.mark.parametrize(
+    ("messages", "quote"),
+    [
+        (["2 martelo", "não quero o da vonder"], {"martA": 2}),
+        (["2 martelo", "não quero o da tramontina"], {"martB": 2}),
+        (["3 cadeado de 30", "o cadeado é 45, o de 30 não fecha"], {"cad45": 3}),
+        (["7 serrote e 3 bota", "não é 7, é 5"], {"serr1": 5, "bota": 3}),
+    ],
+)
+def test_what_is_refused_leaves_the_quote(customer, messages, quote):
+    assert quoted(customer.says(*messages)) == quote
 
 
 def test_two_attributes_that_no_row_joins_show_nothing(customer):
