@@ -17,7 +17,9 @@ _WORDS_REMEMBERED = 16384
 _LONGEST_NAME = 200
 _SHORTEST_BARCODE = 8
 # A short code may be a quantity or a size, unless it is said to be a code.
-_CODE = re.compile(r"\b(?:c[oó]d(?:igo)?|sku|ref|ean)\b[ .:]*([\w./-]*\w)|^(\d{5,})(?=\??$)", re.I)
+_CODE = re.compile(
+    r"\b(?:c[oó]d(?:igo)?|sku|ref|ean)\b[ .:]*([\w./-]*\w)|(?:^|(?<=do ))(\d{5,})(?=\??$)", re.I
+)
 _SETS = tuple(map(stem, ("jogo", "kit", "conjunto")))  # a set of drill bits is no drill bit
 
 

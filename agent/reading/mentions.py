@@ -28,7 +28,7 @@ _DENIED = re.compile(
 )
 _BUT_THE = re.compile(r"(?:menos|exceto|nao quero) [oa] d[eao] $")
 _OPENS = re.compile(r"(?:[oa] )?(?:de )?")
-_DENIED_AFTER = re.compile(r" nao[,;.] \w")  # "o duplo não, o outro"
+_DENIED_AFTER = re.compile(r" nao(?:[,;.]| que| porque) \w")  # "o duplo não, o outro"
 _NARRATING = re.compile(r"\b(\w{3,}(?:ei|[aei]ndo)) (?:[oa]s? |uma? )?$")
 _BOTH = re.compile(r"[oa]s d(?:oi|ua)s\b(?! [a-z]{3})")  # "soma os dois"
 _MINUS = re.compile(r"\w -$")
@@ -86,7 +86,7 @@ class Mention:
 
 def group(spans: Sequence[Span], text: str) -> list[Mention]:
     folded = fold(text.replace("é", "h"))  # "é" links, where "e" parts
-    spans = [_unless_denied(span, folded) for span in spans if not _is_refused(span, spans, folded)]
+    spans = [_by_its_cues(span, folded) for span in spans if not _is_refused(span, spans, folded)]
     heads = _heads(spans, text)
     counts = _counts(spans, folded)
     counts = [
@@ -97,18 +97,26 @@ def group(spans: Sequence[Span], text: str) -> list[Mention]:
     each = [span for span in spans if span.tag is Tag.EACH]
     shared = [min(counts, key=lambda c: abs(c.end - s.start)) for s in each if counts]
     mentions = _paired(heads, [count for count in counts if count not in shared], folded)
-    mentions = _without_story(_corrected(mentions, folded), folded)
+    mentions = _corrected(mentions, folded)
+    if counts[1:]:  # "pra ter uma sobra" counts nothing
+        mentions = [m for m in mentions if m.tag or not _is_an_article(m, folded)]
     for count in dict.fromkeys(shared):
         mentions = _sharing(count, mentions, folded)
     mentions = [_with_article(mention, folded) for mention in mentions]
     for span in spans:
         if span.tag in _WISHES:
             _attach(span, mentions, folded)
+    mentions = _without_story(mentions, folded)
     ends = [0, *(mention.end for mention in mentions)]
     return [
         mention if _BREAK.search(folded, end, mention.start) else replace(mention, apart=False)
         for mention, end in zip(mentions, ends, strict=False)
     ]
+
+
+def _is_an_article(mention: Mention, folded: str) -> bool:
+    is_one = folded[mention.start : mention.end] in ("um", "uma")
+    return is_one and folded[mention.end + 1 : mention.end + 4].isalpha()
 
 
 def _is_refused(span: Span, spans: Sequence[Span], folded: str) -> bool:
@@ -117,20 +125,22 @@ def _is_refused(span: Span, spans: Sequence[Span], folded: str) -> bool:
     return is_last and folded.endswith(", ", 0, span.start) and folded[span.end :] in _REFUSALS
 
 
-def _unless_denied(span: Span, folded: str) -> Span:
-    """In "joelho de 25, não o de esgoto" the last words are what is not wanted."""
+def _by_its_cues(span: Span, folded: str) -> Span:
+    """Words such as "não o de" and "digo" overrule the tagger on what follows them."""
     reach = max(span.start - _REACH, 0)
     if span.tag is Tag.EXCLUDED and not closed.value_in("exclusion", folded):
         return span._replace(tag=Tag.VARIANT)
+    if span.tag is Tag.OPTION and " " in closed.without("pointer", span.text):
+        return span if closed.place_in(span.text) else span._replace(tag=Tag.VARIANT)
     if span.tag is Tag.MORE_ABOUT and _RENAMING.search(folded, reach, span.start):
         return span._replace(tag=Tag.VARIANT)
     if span.tag in (Tag.TARGET, Tag.VARIANT) and _BUT_THE.search(folded, reach, span.start):
         return span._replace(tag=Tag.EXCLUDED)
     is_kind = span.tag in (Tag.MORE_ABOUT, Tag.VARIANT)
-    is_denied = is_kind and (
-        _DENIED.search(folded, reach, span.start)
-        or (_OPENS.fullmatch(folded, 0, span.start) and _DENIED_AFTER.match(folded, span.end))
-    )
+    is_denied = is_kind and (_DENIED.search(folded, reach, span.start))
+    is_named = is_kind or (span.tag is Tag.PRODUCT and folded.endswith("de ", 0, span.start))
+    opens = is_named and _OPENS.fullmatch(folded, 0, span.start)
+    is_denied = is_denied or (opens and _DENIED_AFTER.match(folded, span.end))
     return span._replace(tag=Tag.EXCLUDED) if is_denied else span
 
 
@@ -222,7 +232,9 @@ def _without_story(mentions: list[Mention], folded: str) -> list[Mention]:
     def is_story(mention: Mention, following: int) -> bool:
         is_in_a_series = folded[mention.end : following].strip(" ,") in ("", "e")
         lead = closed.last_clause(folded[max(mention.start - _REACH, 0) : mention.start])
-        is_told = tells_of_having(lead.split()) or (not mention.count and _narrates(lead))
+        is_told = tells_of_having(lead.split()) or (
+            not mention.count and (_narrates(lead) or lead.endswith((" no ", " na ")))
+        )
         is_apart = following == len(folded) or not is_in_a_series
         return mention.tag is Tag.PRODUCT and is_told and is_apart
 

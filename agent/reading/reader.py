@@ -39,6 +39,7 @@ _MARGINS = {REMOVES: -0.4}  # it only seconds the tagger, where a second intent 
 _PLAIN_TAGS = {COUNT: Tag.QUANTITY, Tag.COUNTER: Tag.COUNTER, GOODS: Tag.PRODUCT}
 _SIGNED = re.compile(r"(?:-|\+ ?)\d+(?: [^,+\n]*)?")  # layout drops the sign as if it were a bullet
 _FIGURE_APART = re.compile(r"\. \D+ é \d+|.*, \d+,\d\d")
+_FURTHEST_AFTERTHOUGHT = 3  # words
 _OF_GOODS = (GOODS, BEGINS + GOODS)
 _NEED_GOODS = (Intent.LOOKUP, Intent.ORDER, Intent.PICK)
 _NEED_NO_SPANS = (
@@ -46,7 +47,6 @@ _NEED_NO_SPANS = (
     *(Intent.HOURS, Intent.LOCATION, Intent.PERSON, Intent.PAID, Intent.PRIVATE, Intent.BOT),
 )
 _OPENING_PIECES = 8
-_FURTHEST_AFTERTHOUGHT = 7  # words
 _ITEMS_CLASSIFIED = 3  # a list's fourth item says nothing new, and would drown a question
 
 
@@ -185,9 +185,13 @@ class Reader:
         finds, products = self.lexicon.finds, [each for each in spans if each.tag is Tag.PRODUCT]
         before = [each for each in products if each.start < span.start]
         product = (before[-1] if before else products[0]).text if products else ""
-        is_far = before and len(text[before[-1].end : span.start].split()) > _FURTHEST_AFTERTHOUGHT
-        if is_far and products[1:]:  # the story that ends an order
-            return span if self.lexicon.confirms(f"{product} {span.text}", span.text) else None
+        if span.text.isdecimal() and any(each.start == span.end + 1 for each in products[1:]):
+            return span._replace(tag=Tag.QUANTITY)
+        is_counted = any(s.tag is Tag.COUNTER and text[s.end : span.start] == " de " for s in spans)
+        if is_counted and span.text[0].isalpha() and not finds(f"{product} {span.text}"):
+            return span._replace(tag=Tag.PRODUCT)
+        if products[1:] and _is_story(span, before[-1] if before else products[0], text):
+            return None
         if finds(f"{product} {span.text}") or not finds(product):
             return span
         # A bare figure that stands apart, as in "… Aqui é 220", may be about anything.
@@ -204,6 +208,13 @@ class Reader:
         intent, confidence = self._intents([line], After.NEW)[0][0]
         is_goods = intent in (Intent.UNCLEAR, Intent.LOOKUP, Intent.ORDER, Intent.OTHER)
         return not is_goods and confidence > 1 / 2
+
+
+def _is_story(span: Span, product: Span, text: str) -> bool:
+    """An order of several goods often has a heading, or opens or ends with other sentences."""
+    gap = text[product.end : span.start] or text[span.end : product.start]
+    is_far = len(gap.split()) > _FURTHEST_AFTERTHOUGHT
+    return (". " in gap and is_far) or (span.start < product.start and (is_far or "\n" in gap))
 
 
 def _lookup_of(text: str) -> Reading:

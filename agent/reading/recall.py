@@ -34,7 +34,11 @@ def doubted(line: Cut) -> dict[int, float]:
         for at in set(free).intersection([*counted, *articles]):
             if line.kinds[at].endswith(_OF_THE_TRADE):
                 floors[at] = _IN_A_SERIES
-        floors |= {at: 0 for at in _after_amounts(line) if line.kinds[at].endswith(_OF_THE_TRADE)}
+        floors |= {
+            at: 0
+            for at in _after_amounts(line)
+            if at in free and line.kinds[at].endswith(_OF_THE_TRADE)
+        }
     return floors
 
 

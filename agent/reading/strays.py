@@ -9,7 +9,8 @@ from agent.reading.features import COUNT, GOODS, MONEY, Run
 from agent.reading.joining import says_nothing_else
 from agent.reading.labels import Tag
 from agent.reading.lexicon import ShopLexicon
-from agent.reading.pieces import UNIT
+from agent.reading.pieces import MARK, UNIT
+from agent.reading.senses import sense_of
 from agent.reading.series import OF
 from units.registry import Dimension
 from units.scanner import tokenize
@@ -35,7 +36,7 @@ def with_strays(line: Cut, lexicon: ShopLexicon) -> Cut:
     codes = (_over(GOODS, *place, line) for place in lexicon.codes_in(line.laid.text))
     for run in (*_money(line), *codes):
         line = line.overlaid([run])
-    for find in _whole_numbers, _amounts_of, _dozens, _sizes, _kinds, _heads:
+    for find in _whole_numbers, _amounts_of, _dozens, _sizes, _kinds, _corrections, _heads:
         for run in list(find(line, lexicon)):
             line = line.overlaid([run])
     return line
@@ -75,6 +76,10 @@ def _whole_numbers(line: Cut, _: ShopLexicon) -> Iterator[Run]:
             after += 1
         if not pieces[first].goes_on and (first, after) != run[1:]:
             yield Run(COUNT, first, after)
+    for name, count in pairwise(line.runs):  # nor of "1,00 x 1,00"
+        is_pair = (name.label, count.label) == (GOODS, COUNT) and line.between(name, count) == ["x"]
+        if is_pair and pieces[name.after - 1].is_figure and "," in pieces[count.first].text:
+            yield name._replace(after=count.after)
     for unit in (run for run in line.runs if run.label == Tag.COUNTER and run.after < len(pieces)):
         if pieces[unit.after].text.startswith(_POWERS):  # "metro quadrado"
             yield unit._replace(after=unit.after + 1)
@@ -135,9 +140,19 @@ def _kinds(line: Cut, lexicon: ShopLexicon) -> Iterator[Run]:
     """ "Lixa 80 da Norton" is one product, where a row states it all."""
     for name, kind in pairwise(line.runs):
         gap = line.between(name, kind) if name.label == kind.label == GOODS else []
-        is_pair = gap == ["da"] and line.kinds[kind.first] == "wordbrand"
-        if is_pair and lexicon.finds(line.words(name.first, kind.after), whole=True):
+        if gap in (["da"], ["de"]) and lexicon.finds(
+            line.words(name.first, kind.after), whole=True
+        ):
             yield name._replace(after=kind.after)
+
+
+def _corrections(line: Cut, _: ShopLexicon) -> Iterator[Run]:
+    """The figure that ends "dez corantes, não, peraí, doze" is the quantity."""
+    words = [at for at in line.free if line.pieces[at].shape != MARK][-2:]
+    if len(words) == 2 and words[1] == len(line.pieces) - 1 and line.has(COUNT):
+        cue, figure = (line.pieces[at] for at in words)
+        if sense_of(cue.text) == "mistake" and figure.is_figure:
+            yield Run(COUNT, words[1], words[1] + 1)
 
 
 def _heads(line: Cut, lexicon: ShopLexicon) -> Iterator[Run]:

@@ -14,6 +14,7 @@ from units.scanner import measures_in
 from units.text import fold
 
 _LONGEST_LINK = 2  # words; a noun that stands further off is the job's
+_ONE = (["um"], ["uma"])
 _PRICE = re.compile(r"\d[.,]\d\d$|r\$|reais", re.IGNORECASE)
 
 
@@ -32,18 +33,47 @@ def accounted(reading: Reading, lexicon: ShopLexicon) -> Reading:
         return reading.with_spans([count])
     if reading.intent.act in (Act.LOOKUP, Act.FOLLOW_UP, Act.ORDER):
         reading = _with_wanted_count(reading)
-    is_one = len(reading.mentions) == 1 and reading.tagged(Tag.PRODUCT)
+        reading = _with_asked_size(reading)
+    if reading.intent is Intent.LOOKUP and not reading.tagged(Tag.PRODUCT, Tag.TARGET):
+        reading = _with_missed_goods(reading, lexicon)
+    is_one = len({m.words for m in reading.mentions}) == 1 and reading.tagged(Tag.PRODUCT)
     if is_one and reading.intent in (Intent.LOOKUP, Intent.ORDER):
         return _with_every_word(reading, lexicon)
     return reading
 
 
 def _with_wanted_count(reading: Reading) -> Reading:
-    """The figure of "preciso de 3" is no size."""
-    for span in reading.tagged(Tag.VARIANT, Tag.MORE_ABOUT, Tag.OPTION):
-        is_open = span.text.replace(".", "").isdecimal() and not reading.tagged(*QUANTITIES)
-        if is_open and closed.value_in("counting", " ".join(reading.before(span))):
+    """The figure of "preciso de 3" is no size, nor is one just before an order's goods."""
+    if reading.tagged(*QUANTITIES):
+        return reading
+    starts = [span.start - 1 for span in reading.tagged(Tag.PRODUCT)]
+    sizes = reading.tagged(Tag.VARIANT, Tag.MORE_ABOUT, Tag.OPTION, Tag.EXCLUDED)
+    figures = [span for span in sizes if span.text.replace(".", "").isdecimal()]
+    for span in (*figures, *reading.stated_figures()):
+        is_wanted = closed.value_in("counting", " ".join(reading.before(span)))
+        is_bare = not any(measure.unit for measure in measures_in(span.text))
+        if is_bare and (is_wanted or (reading.intent is Intent.ORDER and span.end in starts)):
             return reading.retagged(span, Tag.QUANTITY).meaning(Intent.ORDER)
+    return reading
+
+
+def _with_asked_size(reading: Reading) -> Reading:
+    """ "Arame de 500 metros" and "a de 4 de largura" name a size, and ask for none."""
+    for span in reading.tagged(Tag.ASKED):
+        lead, ends = reading.before(span), {name.end for name in reading.tagged(Tag.PRODUCT)}
+        is_named = span.start - len(" de ") in ends or lead[-2:-1] in (["o"], ["a"])
+        if span.text[0].isdigit() and lead[-1:] == ["de"] and is_named:
+            return reading.retagged(span, Tag.MORE_ABOUT)
+    return reading
+
+
+def _with_missed_goods(reading: Reading, lexicon: ShopLexicon) -> Reading:
+    """A lookup asks for goods, and "um chuveiro desse de 5500" for no more of the last ones."""
+    for span in reading.loose:
+        is_goods = lexicon.has_noun(span.text) and not lexicon.is_counter(span.text)
+        is_asked = reading.text.startswith("?", span.end) or reading.before(span)[-1:] in _ONE
+        if is_goods and is_asked:
+            return reading.retagged(span, Tag.PRODUCT)
     return reading
 
 
@@ -53,6 +83,8 @@ def _with_every_word(reading: Reading, lexicon: ShopLexicon) -> Reading:
     for span in *reading.stated_figures(), *reading.loose:
         link = closed.standard(reading.text[name.end : span.start])
         is_told = span.tag is Tag.VARIANT and link == "eh" and not _PRICE.search(span.text)
+        if reading.text.startswith(" ou ", span.end) and is_told:
+            return reading.retagged(span, Tag.ASKED)
         if span.tag is Tag.EXCLUDED:
             taken += [span] * (link == "sem")
         elif is_told or _narrows(words, span, reading, lexicon):  # "o chuveiro é 220"
@@ -72,7 +104,7 @@ def _may_describe(name: str, span: Span, reading: Reading, lexicon: ShopLexicon)
     if span.tag is Tag.VARIANT:  # a figure
         return not lexicon.is_counter(word.split()[-1]) or reading.before(span)[-1:] == ["de"]
     if lexicon.is_counter(word):  # "o metro" only says how it is sold
-        return bool(TIN.fullmatch(word)) and not measures_in(reading.text)
+        return bool(TIN.fullmatch(word)) and not (measures_in(name) or reading.tagged(Tag.ASKED))
     if sense_of(word) not in ("", "room") or not lexicon.is_of_lists(word) or topic_of(word):
         return False
     if span.start < product.start:  # story, unless the name lacks its noun

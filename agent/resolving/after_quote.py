@@ -20,7 +20,9 @@ _CHANGES = (*QUANTITIES, Tag.TIMES, Tag.VARIANT)
 _MONEY = re.compile(r"[$%,]|rea(?:l|is)|conto|pila|por ?cento", re.IGNORECASE)
 _AND_SO_MANY = re.compile(r"e (\d+(?: ?[^\W\d]+)?) ?\??", re.IGNORECASE)  # "e 250 metros?"
 _COUNT = re.compile(r"[\d.,]+|\D+")  # with no unit
-_BECOMES = re.compile(r" (?:s[ãa]o|é|eh|ficam?) de (?=\S)| (?P<to>pa?ra) (?=\d+$)")
+_BECOMES = re.compile(
+    r" (?:s[ãa]o|é|eh|ficam?) de (?=\S)| (?:sobe |baixa |passa )?(?P<to>pa?ra) (?=\d+$)"
+)
 _NAMES = (Tag.PRODUCT, Tag.TARGET, Tag.VARIANT, Tag.REMOVE)
 _BEFORE_A_PRICE = (["ta"], ["custa"], ["sai"], ["paguei"], ["por"], ["cobra"], ["tava"])
 _REMOVING = ("removal", "owned")  # senses
@@ -92,13 +94,16 @@ def _with_its_line(reading: Reading, context: Context) -> Reading:
 def _without_old_size(reading: Reading, context: Context) -> Reading:
     """In "é de 20, não de 25" and "é 42, a 40 aperta" the last size is the one that goes."""
     sizes = [s for s in reading.tagged(Tag.VARIANT, Tag.EXCLUDED) if s.text[0].isdigit()]
-    if not sizes or not (sizes[1:] or reading.figures) or reading.tagged(*QUANTITIES):
+    if not sizes:
         return reading
-    last = sizes[-1]
+    last, is_counted = sizes[-1], bool(reading.tagged(*QUANTITIES))
     is_had = any(set(terms(last.text)) <= set(terms(line.phrase)) for line in context.lines)
-    is_old = sizes[1:] and is_had and _BY.isdisjoint(reading.before(last)[-3:])
+    is_second = sizes[1:] and not is_counted and _BY.isdisjoint(reading.before(last)[-3:])
+    is_faulted = is_counted and reading.text.startswith((" não ", " nao "), last.end)
+    is_denied = reading.denies(last) and not is_counted and (sizes[1:] or reading.figures)
     others = (span for span in reading.spans if span != last)
-    return reading.with_spans(others) if is_old or reading.denies(last) else reading
+    is_old = is_denied or (is_had and (is_second or is_faulted))
+    return reading.with_spans(others) if is_old else reading
 
 
 def _without_old_count(reading: Reading) -> list[Span]:
@@ -134,6 +139,9 @@ def _tag_of(span: Span, reading: Reading) -> Tag:
         return span.tag if reading.tagged(Tag.COUNTER) else Tag.VARIANT  # "é de 30"
     if span.tag in (Tag.TARGET, Tag.OFFER) and is_sized and reading.tagged(Tag.QUANTITY):
         return Tag.VARIANT  # "20 de 25"
+    if span.tag in (Tag.OFFER, Tag.BUDGET) and span.text.isdecimal() and reading.tagged(Tag.TARGET):
+        is_a_count = before[-1:] == ["para"] and not reading.tagged(*QUANTITIES)
+        return Tag.QUANTITY if is_a_count and reading.rival is None else span.tag
     if span.tag is Tag.QUANTITY and len(reading.spans) == 1 and "decrease" in senses:
         return span.tag if before[-1:] in (["para"], ["a"]) else Tag.MINUS  # "sobraram 4, abate"
     if span.tag is not Tag.REMOVE or not senses.isdisjoint(_REMOVING):

@@ -63,7 +63,7 @@ class Amender:
         if count and (counted := self.counted(mention, line.phrase)):
             amend = self._recounting(amend, count.how, counted, count.counted_in)
         if quantity := self._recount(place, mention):
-            amend = replace(amend, quantity=quantity)
+            amend = replace(amend, quantity=quantity, factor=None)
         elif mention.tag is Tag.OPTION and (shown := self._shown(mention.words)):
             amend = replace(amend, product=shown.name)
         elif mention.tag is Tag.OPTION and self.filled[place].options:

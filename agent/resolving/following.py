@@ -121,7 +121,7 @@ def about(mention: Mention, intent: Intent, scene: Scene, context: Context) -> S
     if subject is None:
         return Search(words, wishes)
     is_place = closed.place_in(words) and not scene.reader.lexicon.is_code(words)
-    if is_place or is_variant(words, subject.phrase, scene.reader.lexicon):
+    if is_place or _is_its_kind(words, subject, scene):
         return follow_up(replace(mention, tag=Tag.VARIANT), intent, scene, context)
     if (size := _its_pack(words, subject, context.earlier, follows, scene)) is not None:
         return follow_up(replace(mention, tag=Tag.VARIANT, words=size), intent, scene, context)
@@ -142,6 +142,16 @@ def about(mention: Mention, intent: Intent, scene: Scene, context: Context) -> S
             refined = index.refine(earlier.phrase, rest)
             return Search(refined if index.search(refined).hits else words, wishes)
     return Search(words, wishes)
+
+
+def _is_its_kind(words: str, subject: Subject, scene: Scene) -> bool:
+    """Words that find nothing alone, such as "grandona de 30", may find the goods in view."""
+    lexicon = scene.reader.lexicon
+    if is_variant(words, subject.phrase, lexicon):
+        return True
+    if lexicon.names_a_product(words) or not measures_in(words) or lexicon.finds(words):
+        return False
+    return lexicon.finds(scene.index.changed(subject.phrase, words))
 
 
 def _its_pack(

@@ -50,7 +50,8 @@ def _untagged_kind(reading: Reading, subject: Subject, lexicon: ShopLexicon) -> 
                 return [span._replace(tag=Tag.VARIANT)]
     names_one = reading.figures or any(lexicon.is_brand(span.text) for span in reading.loose)
     picks = reading.intent is Intent.PICK or (reading.intent is Intent.DETAIL and names_one)
-    for span in (*reading.stated_figures(), *words) if picks or reading.confidence < UNSURE else ():
+    is_open = reading.confidence < UNSURE and reading.intent.act is not Act.POLICY
+    for span in (*reading.stated_figures(), *words) if picks or is_open else ():
         if confirms(span.text, span.text, subject.phrase, lexicon):
             return [span._replace(tag=Tag.VARIANT)]
     return []
@@ -96,6 +97,8 @@ class _LoneSpan:
 
     def _product(self) -> Span | None:
         words, lead, lexicon = self._words, self._lead, self._lexicon
+        if _THE_ONE.search(" ".join(lead)) and (kind := self._kind(words)):
+            return kind
         if self._reading.intent is Intent.DETAIL and measures_in(words):
             pack, _, size = words.partition(" ")  # "esse preço é do pote de 5 kg?"
             is_asked = lexicon.is_counter(pack) and not (self._kind(size) or lexicon.finds(words))

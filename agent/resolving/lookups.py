@@ -23,6 +23,7 @@ from agent.resolving.widening import NAMED, widened
 from agent.tools.details import STOCK, topic_of
 from agent.turns.scene import Scene
 from units.amounts import read_money
+from units.scanner import measures_in
 
 _A_UNIT = re.compile(r"(?=.*\bquanto\b).*\b[oa] (?:unidade|peca|metro|quilo)\b")
 _MOST_SEARCHES = 12
@@ -94,6 +95,8 @@ def _asked(reading: Reading, intent: Intent, scene: Scene, context: Context) -> 
     said = closed.standard(reading.text).split() if asks else []
     if "vem" in said and topic_of(asks) == [STOCK]:
         return reading.text  # "vem quantas na caixa?"
+    if closed.standard(asks) == "quanto" and len(reading.spans) == 1:
+        return reading.text  # "e quanto ele pesa?"
     counters = list(filter(scene.reader.lexicon.is_counter, asks.split()))
     if not counters:
         return asks
@@ -120,7 +123,7 @@ def _variants(mentions: list[Mention], scene: Scene, context: Context) -> list[M
     if confirms(whole.words, said[-1], base, lexicon):
         return [whole]
     stated = [
-        m for m in variants if m.words[:1].isdigit() or confirms(m.words, m.words, base, lexicon)
+        m for m in variants if measures_in(m.words) or confirms(m.words, m.words, base, lexicon)
     ]
     return [replace(whole, words=" ".join(m.words for m in stated or variants[:1]))]
 
@@ -130,7 +133,8 @@ def _as_spare(named: list[Mention], reading: Reading, scene: Scene) -> list[Ment
     lexicon, text = scene.reader.lexicon, reading.text
     bare = [m for m in named if len(terms(m.words)) == 1]
     owners = [m for m in named if m not in bare]
-    if len(owners) != 1 or not _OWNER.search(text, 0, owners[0].start):
+    is_its = any(text.startswith((" dele", " dela"), part.end) for part in bare)
+    if len(owners) != 1 or not (is_its or _OWNER.search(text, 0, owners[0].start)):
         return named
     owner = owners[0]
     for part in [m.words for m in bare] or [span.text for span in reading.loose]:
@@ -161,6 +165,9 @@ def _narrowed(mention: Mention, base: str, reading: Reading, scene: Scene) -> Me
     for words in (mention.words, mention.words.partition(" ")[0]) if is_use else ():
         if confirms(words, words, base, lexicon):
             return replace(mention, tag=Tag.VARIANT, words=words)
+    if mention.tag is Tag.OPTION and not closed.without("pointer", mention.words):
+        words = with_loose_words("", base, reading, lexicon)  # "aquela que vai na parede"
+        return replace(mention, tag=Tag.VARIANT, words=words) if words else mention
     if mention.tag not in (None, Tag.VARIANT) or mention.count or mention.order in BY_SIZE:
         return mention
     words = with_loose_words(mention.words, base, reading, lexicon)

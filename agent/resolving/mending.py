@@ -48,8 +48,9 @@ def _is_talk(span: Span, reading: Reading, lexicon: ShopLexicon) -> bool:
     word, asks = closed.standard(span.text), reading.intent is Intent.DETAIL
     if span.tag is Tag.PRODUCT and asks and reading.tagged(Tag.ASKED):  # "como é a estampa?"
         return not (lexicon.has_noun(word) or lexicon.finds(span.text))
-    if span.tag not in (Tag.VARIANT, Tag.TARGET):
-        return False
+    if span.tag not in (Tag.VARIANT, Tag.TARGET):  # "bota 2 de 50" asks for no boots
+        is_verb = span.tag is Tag.PRODUCT and sense_of(word) == "write_down"
+        return is_verb and [s.start for s in reading.tagged(*QUANTITIES)][:1] == [span.end + 1]
     if span.tag is Tag.VARIANT and reading.tagged(Tag.VARIANT)[1:] and reading.denies(span):
         return True  # "3 é pouco, e a de 8?"
     if word in ("metro", "quilo", "unidade"):  # "e o metro, tá quanto?"

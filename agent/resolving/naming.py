@@ -41,7 +41,10 @@ class LineNaming:
         for mention in mentions:
             mention = self._named_by_its_counter(mention)
             one = mention.article
-            is_change = self._editing and (mention.tag is Tag.VARIANT or self.lines(mention.words))
+            replaces = bool(sorted_out) and sorted_out[-1].tag is Tag.TARGET and not mention.apart
+            is_change = self._editing and (
+                replaces or mention.tag is Tag.VARIANT or self.lines(mention.words)
+            )
             if one and (one.how is Tag.PLUS or not is_change):
                 mention = replace(mention, count=one)
             last, tag = sorted_out[-1].tag if sorted_out else None, mention.tag

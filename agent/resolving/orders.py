@@ -185,12 +185,19 @@ class OrderResolver:
             self._amend(waiting[0], mention)
         elif len(places) == 1 and self._editing and not adds:
             self._amend(places[0], mention)
-        elif self._is_about_subject(mention.words):
+        elif self._is_about_subject(mention.words) or self._describes_its_line(mention):
             self._unnamed(replace(mention, tag=Tag.VARIANT))
         elif earlier := self._earlier(mention.words):
             self._add(replace(mention, words=earlier.phrase), earlier.focus)
         elif mention.count or self._lexicon.finds(mention.words) or self._is_goods(mention):
             self._add(under_its_heading(mention, self._reading, self._lexicon))
+
+    def _describes_its_line(self, mention: Mention) -> bool:
+        """Asked which elbow, "o azul com bucha" adds no bushing."""
+        at, is_asked = self._context.cursor, self._context.awaiting is Awaiting.LINE_CHOICE
+        if at is None or not is_asked or mention.count or self._is_list:
+            return False
+        return self._amender.narrows(at, mention.words)
 
     def _earlier(self, words: str) -> Subject | None:
         """Return the product that was looked up before, when the words say no more than it."""

@@ -72,8 +72,9 @@ def _retagged(mention: Mention, last: Mention | None, lexicon: ShopLexicon) -> M
     if mention.tag is Tag.PRODUCT and not closed.without("pointer", mention.words):
         return replace(mention, tag=Tag.OPTION)
     if mention.tag is Tag.VARIANT and last and _may_stand_alone(mention, lexicon):
-        together = lexicon.search(lexicon.index.refine(last.words, mention.words))
-        if (not together.hits or together.unconfirmed) and lexicon.finds(mention.words):
+        is_one = lexicon.finds(lexicon.index.refine(last.words, mention.words), whole=True)
+        is_pack = bool(mention.count) and lexicon.is_counter(mention.words)  # "e 6 baldes"
+        if (is_pack or not is_one) and lexicon.finds(mention.words):
             return replace(mention, tag=Tag.PRODUCT)
     return mention
 
@@ -81,7 +82,7 @@ def _retagged(mention: Mention, last: Mention | None, lexicon: ShopLexicon) -> M
 def _may_stand_alone(mention: Mention, lexicon: ShopLexicon) -> bool:
     """Builders call a product by its kind or its maker: "4 isolante", "8 sacos de votoran"."""
     words = mention.words
-    is_named = bool(mention.count) and words.isalpha() and terms(words)[:1] not in _COLOURS
+    is_named = bool(mention.count) and words[:1].isalpha() and terms(words)[:1] not in _COLOURS
     return is_named or lexicon.names_a_product(words)
 
 
@@ -94,10 +95,11 @@ def is_variant(words: str, base: str, lexicon: ShopLexicon) -> bool:
 
 def with_loose_words(words: str, base: str, reading: Reading, lexicon: ShopLexicon) -> str:
     """Add the untagged words that narrow the product: "é pra jardim, daquela preta"."""
-    for span in reading.loose:
+    sizes = (span for span in reading.stated_figures() if reading.before(span)[-1:] == ["de"])
+    for span in (*reading.loose, *sizes):
         longer = f"{span.text} {words}".strip()
         is_new = not set(terms(span.text)) <= {*terms(base), *terms(words)}
-        if span.tag is Tag.MORE_ABOUT and is_new and confirms(longer, span.text, base, lexicon):
+        if span.tag is not Tag.EXCLUDED and is_new and confirms(longer, span.text, base, lexicon):
             words = longer
     return words
 

@@ -3,16 +3,19 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import pairwise
 
 from agent.reading import closed
 from agent.reading.labels import Intent, Span, Tag
 from agent.reading.mentions import Mention
 from agent.reading.reading import Reading, Scored
+from agent.reading.senses import sense_of
 from agent.resolving.targets import terms
 from agent.tools.details import PRICE, STOCK, topic_of
 from agent.turns.scene import Scene
 
 _HOW_MUCH = re.compile(r"\w+ quando\b|\b(?:quantos?|qual)(?: (?!(?:ta|eh|sai|custa)\b)\w+){1,2}")
+_SO_MUCH = ("yields", "quanto")  # "pesa quanto?"
 
 
 def with_its_question(reading: Reading, scene: Scene) -> Reading:
@@ -30,8 +33,9 @@ def with_its_question(reading: Reading, scene: Scene) -> Reading:
 
 def _detail_in(rest: str, is_counter: Callable[[str], bool]) -> str:
     """Return the attribute beside a question's word: "quanto de diâmetro", "vence quando"."""
-    found = _HOW_MUCH.search(closed.standard(rest))
-    words = found[0].split() if found else []
+    said = closed.standard(rest)
+    words = " ".join(_HOW_MUCH.findall(said)).split()
+    words += (word for word, then in pairwise(said.split()) if (sense_of(word), then) == _SO_MUCH)
     details = (word for word in words if topic_of(word) not in ([], [PRICE], [STOCK]))
     # "Quanto o metro?" asks the price, and "quantos metros?" the length.
     return next((word for word in details if "quantos" in words or not is_counter(word)), "")

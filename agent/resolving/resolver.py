@@ -114,7 +114,7 @@ def _read(message: str, scene: Scene, context: Context) -> Reading:
     if context.awaiting in _YES_OR_NO and not asks:
         answer = read(message, After.YES_OR_NO)
         picks = context.awaiting in (Awaiting.SUGGESTION, Awaiting.ALERT) and (
-            answer.figures or answer.tagged(Tag.VARIANT, Tag.OFFER)
+            answer.figures or answer.tagged(Tag.VARIANT, Tag.TARGET, Tag.OFFER)
         )
         declines = answer.intent is Intent.YES and closed.value_in("declining", message)
         is_answer = answer.intent in (Intent.YES, Intent.NO) and not (picks or declines)
@@ -212,7 +212,7 @@ class Resolver:
         is_idle = intent.act in (Act.CHAT, Act.OTHER) and reading.confidence < FLOOR_TO_DESTROY
         is_unsure = self._confidence(intent) < FLOOR or is_idle or intent is Intent.UNCLEAR
         goods = (m.words for m in named if not is_idle or lexicon.names_a_product(m.words))
-        if is_unsure and (any(map(lexicon.finds, goods)) or self._bare_product()):
+        if is_unsure and (any(map(lexicon.finds, goods)) or (not is_idle and self._bare_product())):
             return Intent.ORDER if any(mention.count for mention in named) else Intent.LOOKUP
         floor = FLOOR_TO_DESTROY if intent is Intent.BOT else FLOOR  # a program gets no answer
         if self._confidence(intent) < floor and not reading.mentions:

@@ -46,8 +46,9 @@ def count_as_size(reading: Reading, subject: Subject, scene: Scene) -> list[Span
 def is_a_near_size(figure: str, reading: Reading, subject: Subject, lexicon: ShopLexicon) -> bool:
     """After boots of 42, neither "45 tem?" nor "e 38, pra patroa" asks for so many pairs."""
     said = closed.standard(reading.text).split()
+    asked = closed.standard(reading.text.partition("?")[0]).split()
     is_bare = "tem" in said and set(said) <= {*ASKS_FOR_ONE, figure, "nao", "ne", "ai", "tambem"}
-    is_bare = is_bare or (said[:2] == ["e", figure] and said[2:3] in ([], ["para"], ["desse"]))
+    is_bare = is_bare or (asked[:2] == ["e", figure] and asked[2:3] in ([], ["para"], ["desse"]))
     sizes = (int(term) for term in terms(subject.phrase) if term.isdecimal())
     if not (is_bare and figure.isdecimal()):
         return is_bare and figure[:1].isdigit()  # a fraction or a decimal counts few things
