@@ -34,7 +34,7 @@ from agent.reading.learned import (
     CUTTER_FILE,
     MANIFEST_FILE,
     ROLES_FILE,
-    bucket,
+    buckets_of,
 )
 from catalog.tables import DATA
 from training import classifier, recombining
@@ -65,7 +65,7 @@ class Prepared:
         return role_features(own, kinds, untagged, setting), [run.label for run in runs]
 
     def buckets(self, after: After) -> list[int]:
-        return sorted(set(map(bucket, intent_features(self.whole.pieces, self.whole.kinds, after))))
+        return sorted(buckets_of(intent_features(self.whole.pieces, self.whole.kinds, after)))
 
 
 def fingerprint() -> str:

@@ -9,6 +9,7 @@ from typing import NamedTuple, Protocol
 from agent.reading import closed
 from agent.reading.columns import table_rows
 from agent.reading.pieces import spellings
+from sales.terms import method_named
 from units.registry import SPELLINGS
 from units.text import fold
 
@@ -39,6 +40,7 @@ _FIRST = re.compile(
     rf"(?! ?x ?\d|[\d/\"'%°]|[.,:]\d)(?: ?x\b)?"
 )
 _AFTER_AMOUNT = re.compile(rf"(?: *{_GAP})? *{_COUNTER}(?![a-z\d])")
+_LONE_QUANTITY = re.compile(rf"{_AMOUNT} ?{_COUNTER}")
 _LEAD_IN = re.compile(rf"(?:[ .)]|{_GAP})*")
 _LAST = re.compile(
     rf"(?P<mark>(?: ?{_GAP} ?)*(?:(?<=\D){_GAP}|{_GAP}(?= )|[:=|;>\t]|\.\.) *(?:{_LABEL}|x ?)?"
@@ -101,7 +103,7 @@ def lay_out(message: str, lexicon: Lexicon) -> list[LaidLine]:
                 lines.append(LaidLine(bare or text, bare or text, listed=bare != text))
         elif row := table[at]:
             lines.append(LaidLine(" ".join(text.split()), *row, listed=True))
-    lines = _without_indexes(lines)
+    lines = _with_lone_quantities(_without_indexes(lines), lexicon)
     return [_alone(lines[0], lexicon)] if len(lines) == 1 else _with_quantities(lines, lexicon)
 
 
@@ -144,6 +146,25 @@ def _without_indexes(lines: list[LaidLine]) -> list[LaidLine]:
         rest = _BULLET.sub("", rest)
         lines[at] = LaidLine(rest, rest, listed=True)
     return lines
+
+
+def _with_lone_quantities(lines: list[LaidLine], lexicon: Lexicon) -> list[LaidLine]:
+    """In a burst of messages, "10 sacos" goes on from the goods above it."""
+    joined = lines[:1]
+    for line in lines[1:]:
+        above, lone = joined[-1], _LONE_QUANTITY.fullmatch(fold(line.words))
+        if (
+            lone
+            and lexicon.is_counter(lone["counter"].partition(" ")[0])
+            and not (above.amount or line.listed or _has_quantity(fold(above.words)))
+            and not above.words.endswith(":")
+            and lexicon.has_noun(above.words)
+        ):
+            words = f"{above.words.rstrip('?')}, {line.words}"
+            joined[-1] = above._replace(said=words, words=words)
+        else:
+            joined.append(line)
+    return joined
 
 
 def _has_quantity(folded: str) -> bool:
@@ -255,6 +276,8 @@ def _quantity_last(line: LaidLine, lexicon: Lexicon) -> tuple[LaidLine, bool] | 
     if found["mark"] == " " and _ENDS_IN_A_LINK.search(line.words, 0, found.start()):
         return None  # "lixa 20 da 150"
     if found["mark"] == " " and not word and ends_in_premises(line.words):
+        return None
+    if found["times"] and method_named(line.words):  # "cartão 3x"
         return None
     if word and not lexicon.is_counter(spellings().get(word, word)):
         return None

@@ -3,7 +3,7 @@
 import json
 import threading
 import zlib
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import cache
 from math import exp, prod, sqrt
 from pathlib import Path
@@ -23,8 +23,8 @@ _ROWS_WITHOUT_OVERFLOW = 256  # Adler sums wrap at 65,521
 REMOVES = "removes"  # scored like an intent beside the main one, and learnt from the `r` spans
 
 
-def bucket(feature: str) -> int:
-    return zlib.crc32(feature.encode()) % BUCKETS
+def buckets_of(features: Iterable[str]) -> set[int]:
+    return {crc % BUCKETS for crc in map(zlib.crc32, map(str.encode, features))}
 
 
 def _column_sums(rows: bytes, width: int) -> list[int]:
@@ -81,7 +81,7 @@ class Learned:
         self.tagger = Crf(folder / ROLES_FILE)
 
     def score(self, features: Collection[str]) -> Scores:
-        width, buckets = len(self._biases) + 1, set(map(bucket, features))
+        width, buckets = len(self._biases) + 1, buckets_of(features)
         rows = b"".join([self._weights[at * width : (at + 1) * width] for at in buckets])
         zero = _ZERO * len(buckets)
         *sums, squares = (total - zero for total in _column_sums(rows, width))

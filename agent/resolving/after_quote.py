@@ -7,6 +7,7 @@ from dataclasses import replace
 from agent.conversation.context import Context
 from agent.reading import closed
 from agent.reading.labels import QUANTITIES, Intent, Span, Tag
+from agent.reading.lexicon import ShopLexicon
 from agent.reading.reading import UNSURE, Reading, Scored
 from agent.reading.senses import senses_in
 from agent.resolving.targets import terms
@@ -26,6 +27,7 @@ _BECOMES = re.compile(
 _NAMES = (Tag.PRODUCT, Tag.TARGET, Tag.VARIANT, Tag.REMOVE)
 _BEFORE_A_PRICE = (["ta"], ["custa"], ["sai"], ["paguei"], ["por"], ["cobra"], ["tava"])
 _REMOVING = ("removal", "owned")  # senses
+_MAY_STATE = (Intent.LOOKUP, Intent.EDIT, Intent.PICK)
 _BY = {"pela", "pelo", "por", "para"}
 _THOSE = (["as"], ["os"], ["das"], ["dos"])
 _OF = (["de"], ["da"], ["do"])
@@ -159,6 +161,33 @@ def _change(reading: Reading) -> Iterator[Span]:
         if lead not in _BEFORE_A_PRICE:  # "no outro depósito tá 31"
             is_size = lead in (["de"], ["o"], ["a"]) or not _COUNT.fullmatch(figure.text)
             yield figure if is_size else figure._replace(tag=Tag.QUANTITY)
+
+
+def with_stated_kinds(reading: Reading, lexicon: ShopLexicon, context: Context) -> Reading:
+    """ "Areia fina" says which sand the quote's "areia" is. It is no new search, and no removal."""
+    names = reading.tagged(Tag.PRODUCT, Tag.TARGET, Tag.REMOVE)
+    is_plain = len(names) == len(reading.spans) and "?" not in reading.text
+    if context.is_browsing or not (names and is_plain) or reading.intent not in _MAY_STATE:
+        return reading
+    rest = reading.text
+    for span in names:
+        rest = rest.replace(span.text, " ")
+    if closed.without("stating", rest):
+        return reading
+    if not all(_adds_to_a_line(span.text, lexicon, context) for span in names):
+        return reading
+    stated = reading.with_spans(span._replace(tag=Tag.PRODUCT) for span in names)
+    return replace(stated, scores=(Scored(Intent.EDIT, 1),), removes=False)
+
+
+def _adds_to_a_line(words: str, lexicon: ShopLexicon, context: Context) -> bool:
+    """Another size, as in "joelho 32" beside a "joelho 25", may as well be wanted besides."""
+    noun, _, kind = words.partition(" ")
+    own = [line.phrase for line in context.lines if terms(line.phrase)[:1] == terms(noun)]
+    if len(own) != 1 or not kind:
+        return False
+    longer = lexicon.index.refine(own[0], kind)
+    return set(terms(own[0])) < set(terms(longer)) and lexicon.confirms(longer, kind)
 
 
 def unless_denied(reading: Reading) -> Reading:

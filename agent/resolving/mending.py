@@ -10,7 +10,7 @@ from agent.reading.lexicon import ShopLexicon
 from agent.reading.reading import Reading, Scored
 from agent.reading.senses import sense_of
 from agent.resolving.accounting import accounted, with_believed_price
-from agent.resolving.after_quote import after_quote, unless_denied
+from agent.resolving.after_quote import after_quote, unless_denied, with_stated_kinds
 from agent.resolving.after_rows import after_rows
 from agent.resolving.overruling import with_fitting_intent
 from agent.resolving.questions import asks_for_goods, with_its_question
@@ -32,7 +32,7 @@ def mended(reading: Reading, scene: Scene, context: Context) -> Reading:
             s for s in reading.spans if terms(s.text) in nouns or not _is_talk(s, reading, lexicon)
         )
     if context.lines:
-        reading = after_quote(reading, context)
+        reading = after_quote(with_stated_kinds(reading, lexicon, context), context)
     reading = _with_its_goods(accounted(reading, lexicon), scene)
     if reading.intent in (Intent.EDIT, Intent.CLEAR):
         reading = unless_denied(reading)

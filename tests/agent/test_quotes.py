@@ -15,6 +15,8 @@ SAME_LIST = [
     "1. 4 sacos cimento 50kg\n2. 25 te 20mm\n3. 2 metros de areia",
     "cimento 50kg - 4 sacos\ntê de 20: 25\nareia - 2 metros",
     "cimento 50kg 4sc\nte soldavel 20 25un\nareia 2 m3",
+    "cimento 50kg\n4 sacos\ntê de 20\n25 unidades\nareia\n2 metros",
+    "4 sacos de cimento 50kg\n25 tê de 20\n2 metros de areia\ncartão 3x",
 ]
 
 
@@ -262,3 +264,15 @@ def test_a_later_size_replaces_one_in_inches(customer):
     lines = customer.assistant.read_list("10 tubo soldável 3/4, 5 de 1/2 e 8 de 20")
     read = [(line.line.quantity, line.line.phrase.split()[2:]) for line in lines]
     assert read == [(10, ["3/4"]), (5, ["1/2"]), (8, ["20"])]
+
+
+@pytest.mark.parametrize(
+    ("words", "enamel"), [("esmalte preto", "esmP"), ("o esmalte é branco", "esmB")]
+)
+def test_a_lines_name_with_a_kind_says_which_it_is(customer, words, enamel):
+    assert quoted(customer.says("2 esmalte\n3 tê de 20", words)) == {enamel: 2, "te20": 3}
+
+
+def test_another_size_of_a_lines_product_is_only_looked_up(customer):
+    assert customer.says("2 joelho 25\n3 tê de 20", "joelho 32").shown == ("joe32",)
+    assert quoted(customer.says("total")) == {"joe25": 2, "te20": 3}
