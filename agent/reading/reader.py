@@ -188,8 +188,10 @@ class Reader:
         if span.text.isdecimal() and any(each.start == span.end + 1 for each in products[1:]):
             return span._replace(tag=Tag.QUANTITY)
         is_counted = any(s.tag is Tag.COUNTER and text[s.end : span.start] == " de " for s in spans)
-        is_a_line = span.text in text.split("\n") and self.lexicon.starts_with_noun(span.text)
-        may_be_goods = is_a_line or (is_counted and span.text[0].isalpha())
+        is_a_line = span.text in text.split("\n") and (
+            " " in span.text or self.lexicon.has_noun(span.text)
+        )
+        may_be_goods = (is_a_line or is_counted) and span.text[0].isalpha()
         if may_be_goods and not finds(f"{product} {span.text}", whole=is_a_line):
             return span._replace(tag=Tag.PRODUCT)
         if products[1:] and _is_story(span, before[-1] if before else products[0], text):

@@ -174,10 +174,14 @@ def with_stated_kinds(reading: Reading, lexicon: ShopLexicon, context: Context) 
         rest = rest.replace(span.text, " ")
     if closed.without("stating", rest):
         return reading
-    if not all(_adds_to_a_line(span.text, lexicon, context) for span in names):
-        return reading
     stated = reading.with_spans(span._replace(tag=Tag.PRODUCT) for span in names)
-    return replace(stated, scores=(Scored(Intent.EDIT, 1),), removes=False)
+    if all(_adds_to_a_line(span.text, lexicon, context) for span in names):
+        return replace(stated, scores=(Scored(Intent.EDIT, 1),), removes=False)
+    known = {term for line in context.lines for term in terms(line.phrase)}
+    is_other = names == reading.tagged(Tag.REMOVE) and not known.issuperset(terms(names[0].text))
+    if is_other and lexicon.starts_with_noun(names[0].text) and lexicon.finds(names[0].text):
+        return replace(stated, scores=(Scored(Intent.LOOKUP, 1),), removes=False)
+    return reading
 
 
 def _adds_to_a_line(words: str, lexicon: ShopLexicon, context: Context) -> bool:
