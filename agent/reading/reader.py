@@ -195,7 +195,8 @@ class Reader:
         if may_be_goods and not finds(f"{product} {span.text}", whole=is_a_line):
             return span._replace(tag=Tag.PRODUCT)
         if products[1:] and _is_story(span, before[-1] if before else products[0], text):
-            return None
+            is_stated = span.text.isalpha() and finds(f"{product} {span.text}", whole=True)
+            return span if is_stated else None
         if finds(f"{product} {span.text}") or not finds(product):
             return span
         # A bare figure that stands apart, as in "… Aqui é 220", may be about anything.

@@ -27,6 +27,7 @@ from units.scanner import measures_in
 
 _A_UNIT = re.compile(r"(?=.*\bquanto\b).*\b[oa] (?:unidade|peca|metro|quilo)\b")
 _MOST_SEARCHES = 12
+_PACKED = re.compile(r"(?:(\w+) de )?(\d\S*(?: \w+)?)")
 _OWNER = re.compile(
     r"(?:\bé|\beh|[,.] e) (?:uma? |[oa] |(?:[oa] )?(?:d[eoa]|pr[oa]) (?:uma? )?)$", re.I
 )
@@ -44,7 +45,9 @@ def resolve_lookups(
     )
     named = [mention for mention in mentions if mention.tag in NAMED]
     if named:
-        mentions = _wanted(_as_spare(named, reading, scene), reading.text, scene)
+        mentions = _wanted(
+            _as_spare(_rejoined(named, reading.text, scene), reading, scene), reading.text, scene
+        )
     elif not (believes and mentions) and (pick := _picked_by_price(reading, scene, context)):
         return [FollowUp(pick=pick, asks=asks)]
     elif any(mention.tag is Tag.VARIANT for mention in mentions):
@@ -118,7 +121,7 @@ def _variants(mentions: list[Mention], scene: Scene, context: Context) -> list[M
     said = [mention.words for mention in variants]
     whole = replace(reduce(merged, variants), words=" ".join(said))
     are_rivals = not set(terms(whole.words)) <= set(terms(reduce(scene.index.refine, said, base)))
-    if are_rivals:
+    if are_rivals and len({bool(measures_in(words)) for words in said}) == 1:
         return variants
     if confirms(whole.words, said[-1], base, lexicon):
         return [whole]
@@ -126,6 +129,20 @@ def _variants(mentions: list[Mention], scene: Scene, context: Context) -> list[M
         m for m in variants if measures_in(m.words) or confirms(m.words, m.words, base, lexicon)
     ]
     return [replace(whole, words=" ".join(m.words for m in stated or variants[:1]))]
+
+
+def _rejoined(named: list[Mention], text: str, scene: Scene) -> list[Mention]:
+    """A pack or a size that was taken for other goods is the last one's, if its rows say so."""
+    lexicon, whole = scene.reader.lexicon, named[:1]
+    for mention in named[1:]:
+        last, size = whole[-1], _PACKED.fullmatch(mention.words)
+        is_size = size and (not size[1] or lexicon.is_counter(size[1]))
+        is_next = " e " not in text[last.end : mention.start]
+        if size and is_size and is_next and lexicon.finds(words := f"{last.words} {size[2]}"):
+            whole[-1] = replace(last, words=words)
+        else:
+            whole.append(mention)
+    return whole
 
 
 def _as_spare(named: list[Mention], reading: Reading, scene: Scene) -> list[Mention]:

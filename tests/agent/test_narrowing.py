@@ -40,11 +40,17 @@ def test_the_rows_are_those_that_were_meant(customer, messages, shown):
         (["2 martelo", "não quero o da vonder"], {"martA": 2}),
         (["2 martelo", "não quero o da tramontina"], {"martB": 2}),
         (["3 cadeado de 30", "o cadeado é 45, o de 30 não fecha"], {"cad45": 3}),
+        (["2 joelho de 25 e 3 joelho de 32", "não quero o de 25"], {"joe32": 3}),
+        (["2 martelo", "menos o da vonder"], {"martA": 2}),
         (["7 serrote e 3 bota", "não é 7, é 5"], {"serr1": 5, "bota": 3}),
     ],
 )
 def test_what_is_refused_leaves_the_quote(customer, messages, quote):
     assert quoted(customer.says(*messages)) == quote
+
+
+def test_a_mains_voltage_is_no_quantity(customer):
+    assert 220 not in quoted(customer.says("1 chuveiro", "tem que ser 220")).values()
 
 
 def test_two_attributes_that_no_row_joins_show_nothing(customer):
