@@ -72,7 +72,6 @@ class Custom:
         self.has_equal_ends: bool = entry.get("equal_ends", False)
         self.is_piped: bool = entry.get("piped", False)
         self.comes_in_pairs: bool = entry.get("pairs", False)
-        self.most_packs: int = entry.get("packs", 0)
         self.beside: dict[str, str] = entry.get("beside", {})
         self.standard: dict[str, str] = entry.get("standard", {})
         self.else_try: str = entry.get("else_try", "")

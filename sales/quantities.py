@@ -81,7 +81,7 @@ def _as_size(quantity: Decimal, symbol: str, product: Product) -> Counted | None
     """Five kilos are five packs of one kilo or one pack of five. Any other pack is a question."""
     contents = _contents(product, symbol) if symbol in _CONTENTS else []
     if (symbol, contents) == _SHORT_LITRE and quantity in (1, 2):
-        return Counted(quantity)
+        return Counted(quantity, Conversion(contents[0], symbol))
     if len(contents) != 1 or contents[0] not in (1, quantity):
         return None
     counted = _converted(quantity, Holds(contents[0], symbol))
@@ -149,7 +149,7 @@ def count(
         is_only_one = not sold_as and not word and quantity == 1
         is_packed = not is_own and _is_packed_by_unit(word, product, custom)
         return Counted(quantity) if counts or is_only_one or is_packed else None
-    if sold_as == PACK and (counts or (word == BARE and quantity <= custom.most_packs)):
+    if sold_as == PACK and counts:
         return Counted(quantity) if word in _PIECES_IN or quantity % 1 == 0 else None
     if word in _PIECES_IN:
         quantity, word = quantity * _PIECES_IN[word], BARE

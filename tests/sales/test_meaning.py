@@ -42,7 +42,6 @@ PRICED = [
     (("querosene", 2, "litros"), 2, "QUEROSENE 900ML", "QUEROSENE 5L"),
     (("cloro", 1, "galão"), 1, "CLORO 5L; UN; 40", "CLORO 1L"),
     (("rufo", 9, "metros"), 9, "RUFO GALV CORTE 25; M", "RUFO GALV 2M", "RUFO GALV 3M"),
-    (("espaçador 4mm", 3), 3, "ESPACADOR 4MM C/100; PCT; 5"),
     (("luva de solda", 1, "par"), 1, "LUVA SOLDA PAR"),
     (("disco 9", 1), 1, 'DISCO CORTE 9"', "DISCO CORTE 9 EM 1 115MM"),
     (("luva", 2, "pares"), 2, "LUVA RASPA; PAR", "LUVA SOLD 25"),
@@ -133,9 +132,10 @@ def test_a_bare_noun_takes_its_kind_from_the_nearest_telling_line(neighbours, ch
     assert shop.fill([*map(line, neighbours), line("fita")])[-1].product.description == chosen
 
 
-def test_many_spacers_are_not_so_many_packs():
+@pytest.mark.parametrize("count", [3, 50])
+def test_spacers_are_not_so_many_packs(count):
     shop = chooser_of("ESPACADOR 4MM C/100; PCT; 5")
-    assert fill(shop, "espaçador 4mm", 50).status is LineStatus.UNIT
+    assert fill(shop, "espaçador 4mm", count).status is LineStatus.UNIT
 
 
 def test_a_colour_is_asked_though_a_word_gives_the_size():
