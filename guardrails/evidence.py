@@ -17,14 +17,14 @@ class Rows:
     total: int = 0  # over all matches; the hits may be only some of them
     suggestions: tuple[Suggestion, ...] = ()
     unconfirmed: tuple[str, ...] = ()  # qualifiers on which the hits are silent
-    facets: tuple[Facet, ...] = ()
+    facets: tuple[Facet, ...] = ()  # those that the reply asks about
     lowest: Decimal | None = None  # listed price extremes over all matches, when computed
     highest: Decimal | None = None
     offset: int = 0  # matches shown on earlier pages
 
     @classmethod
-    def of(cls, result: Result, *, extremes: bool = False, facets: bool = False) -> "Rows":
-        """Extremes and facets each visit every match, so they are computed only on request."""
+    def of(cls, result: Result, *, extremes: bool = False) -> "Rows":
+        """The extremes visit every match, so they are computed only on request."""
         matches = result.every_match() if extremes else ()
         prices = [price for match in matches if (price := match.listed_price) is not None]
         return cls(
@@ -33,10 +33,9 @@ class Rows:
             result.total,
             result.suggestions,
             result.unconfirmed,
-            result.facets if facets else (),
-            min(prices, default=None),
-            max(prices, default=None),
-            result.offset,
+            lowest=min(prices, default=None),
+            highest=max(prices, default=None),
+            offset=result.offset,
         )
 
     @property

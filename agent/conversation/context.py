@@ -52,6 +52,7 @@ class Awaiting(StrEnum):
     SUGGESTION = "suggestion"
     ALERT = "alert"
     ALERT_CHOICE = "alert_choice"
+    QUANTITY = "quantity"  # of the row that was picked
     LINE_CHOICE = "line_choice"
     LINE_QUANTITY = "line_quantity"
     SIZE_INPUT = "size_input"

@@ -19,6 +19,7 @@ _AWAITED = {
     Awaiting.SUGGESTION: "whether one of the options will do instead",
     Awaiting.ALERT: "whether to set a stock alert",
     Awaiting.ALERT_CHOICE: "which option the stock alert is for",
+    Awaiting.QUANTITY: "the quantity of the row that was picked",
     Awaiting.LINE_CHOICE: "which product the line under discussion is",
     Awaiting.LINE_QUANTITY: "the quantity of the line under discussion",
     Awaiting.SIZE_INPUT: "a figure for sizing",

@@ -8,9 +8,9 @@ from string import ascii_lowercase
 from agent import requests as asked
 from agent.conversation.context import Awaiting, Context
 from agent.reading import closed
-from agent.reading.labels import After, Intent, Tag
+from agent.reading.labels import After, Intent, Span, Tag
 from agent.reading.mentions import Mention
-from agent.reading.reading import Reading
+from agent.reading.reading import Reading, Scored
 from agent.reading.senses import WRONGS, senses_in
 from agent.requests import Ask, Beyond, Chat, Question, Request, Understanding, Why
 from agent.resolving.checkout import TELLING, in_turn, with_details
@@ -121,6 +121,9 @@ def _read(message: str, scene: Scene, context: Context) -> Reading:
         is_answer |= context.awaiting is Awaiting.ORDER and answer.intent in TELLING
         if is_answer and answer.confidence >= FLOOR_TO_DESTROY:
             return _unless_closing(answer, message, scene, context)
+    if context.awaiting is Awaiting.QUANTITY and (figure := message.strip()).isdecimal():
+        count = Span(Tag.QUANTITY, figure, 0, len(figure))
+        return Reading((Scored(Intent.ORDER, 1),), text=figure).with_spans([count])
     if context.awaiting is Awaiting.JOB_INPUT:
         answer = read(message, After.FIGURE)
         if answer.intent in (Intent.FIGURE, Intent.ESTIMATE, Intent.WAIT):

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from functools import lru_cache
 
 from agent.conversation.context import Awaiting, Context, Subject
 from agent.replies.blocks import Block, Echo, Figure, ListRows, OneOf, Say, Stated, Worded
@@ -13,10 +14,11 @@ from agent.tools.person import offering_person, yes_or_no
 from agent.turns.evidence import TurnEvidence
 from agent.turns.scene import Scene
 from agent.turns.turn import Choice, Outcome
-from catalog.product import Product
+from catalog.product import Kind, Product
 from guardrails.evidence import Rows
-from index.results import PAGE, Order, Reason, Result
+from index.results import PAGE, Facet, Order, Reason, Result
 from sales.choosing import MOST_RANKED
+from sales.customs import custom_for
 from sales.lines import MOST_OPTIONS
 from units.scanner import tokenize
 from units.tokens import Measure, Word
@@ -51,7 +53,16 @@ def follow_up(request: FollowUp, scene: Scene, context: Context) -> Finding:
         changed = Subject(phrase, without=subject.without, budget=subject.budget)
         subject, context = _wishing(changed, request.wishes), replace(context, cursor=None)
     in_view = subject == context.subject
-    return _answer(look_up(subject, scene, context), request, scene, in_view=in_view)
+    found = look_up(subject, scene, context)
+    if request == FollowUp(pick=request.pick) and request.pick and _is_for_sale(found):
+        asking = replace(found.context, awaiting=Awaiting.QUANTITY)
+        return replace(found.saying(Say("search.how_many")), context=asking)
+    return _answer(found, request, scene, in_view=in_view)
+
+
+def _is_for_sale(found: Finding) -> bool:
+    is_free = found.context.awaiting is Awaiting.NOTHING and len(found.shown) == 1
+    return is_free and found.shown[0].price is not None
 
 
 def _wishing(subject: Subject, wishes: Wishes) -> Subject:
@@ -128,11 +139,21 @@ def _page(
         key = "search.next_page" if result.offset else "search.partial"
         lead = Say(key, {"count": Figure(len(hits)), "total": Figure(total)})
     many = total > MOST_OPTIONS and not brief
-    rows = replace(Rows.of(result, facets=many), hits=hits, total=total, suggestions=())
+    facets = _to_ask_about(result) if many else ()
+    rows = replace(Rows.of(result), hits=hits, total=total, suggestions=(), facets=facets)
     found = _listing(rows, lead, scene, context.about(_showing(subject, hits, seen)))
     if many:
         found = _asking_which(found, rows, scene)
     return found.saying(Say("search.more")) if seen < result.total and not brief else found
+
+
+def _to_ask_about(result: Result) -> tuple[Facet, ...]:
+    """Of the sizes, ask first what the trade does: a wire's gauge, and not its voltage."""
+    best = result.facets[:1]
+    if not best or best[0].kind is Kind.VARIETY or any(map(str.isdigit, result.query)):
+        return best
+    kinds = next(iter(custom_for(result.hits[0]).ask), ())
+    return tuple(facet for facet in result.facets if facet.kind in kinds)[:1] or best
 
 
 def _showing(subject: Subject, rows: tuple[Product, ...], seen: int) -> Subject:
@@ -197,7 +218,7 @@ def _asking_which(found: Finding, rows: Rows, scene: Scene) -> Finding:
     if found.context.awaiting is not Awaiting.NOTHING:
         return found
     question, choices = Say("search.which"), found.choices
-    if facet := next((facet for facet in rows.facets if len(facet.options) > 1), None):
+    for facet in rows.facets:
         wording = scene.wording
         options = sorted((text for text, _ in facet.options[:_SPLIT_OPTIONS]), key=_by_size)
         key = f"attribute.{facet.kind.value}"
@@ -209,6 +230,7 @@ def _asking_which(found: Finding, rows: Rows, scene: Scene) -> Finding:
     return replace(found, blocks=(*found.blocks, question), outcome=outcome, choices=choices)
 
 
+@lru_cache(maxsize=4096)
 def _by_size(option: str) -> list[tuple[str, Fraction]]:
     measures = (token for token in tokenize(option) if isinstance(token, Measure))
     return [(m.unit.dimension if m.unit else "", m.amount) for m in measures]

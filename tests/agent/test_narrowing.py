@@ -87,3 +87,8 @@ def test_a_code_is_looked_up_and_is_no_pix_code(customer, before):
 
 def test_an_address_alone_closes_nothing(customer):
     assert customer.says("moro na rua do Sol 45, bloco C").outcome != "handoff"
+
+
+def test_a_row_that_is_picked_says_how_to_buy_it(customer):
+    assert "me diga a quantidade" in customer.says("tem martelo?", "o segundo").reply
+    assert len(customer.says("3").quote) == 1
