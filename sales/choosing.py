@@ -257,8 +257,13 @@ class Chooser:
         return LineStatus.UNIT, product, None, None
 
     def _substitutes(self, found: Shortlist, product: Product) -> tuple[Product, ...]:
-        rows = plainest_first(found) if product.stock == 0 else ()
-        return _options([r for r in rows if r.in_stock and self._has_price(r)])
+        """Offer what is in stock, of another maker if the one that was named has nothing."""
+        if product.stock != 0:
+            return ()
+        rows = [row for row in plainest_first(found) if row.in_stock and self._has_price(row)]
+        if rows or not found.unbranded:
+            return _options(rows)
+        return self._substitutes(self._shortlist(found.unbranded, ()), product)
 
     def _question(self, line: Line, found: Shortlist, rows: Rows, topic: Topic) -> FilledLine:
         usual, plain = usual_kind(found, rows), found.plain_among(rows)

@@ -18,7 +18,7 @@ from catalog.lexicon import (
 from catalog.product import Product
 from catalog.varieties import COLOURS, CONTRASTS, MATERIALS
 from index.engine import Index
-from index.query import PRODUCT, QUALIFIER, Query, Term
+from index.query import BRAND, PRODUCT, QUALIFIER, Query, Term
 from index.results import Candidates
 from sales.customs import TOPICS, Custom, custom_for, custom_of
 from sales.marks import Mark, Rows, Words, any_mark, having, lacking, read_mark, size_key
@@ -60,6 +60,13 @@ class Shortlist:
         """One word names the product, and any other only stands for a size."""
         terms = self.query.terms if self.query else ()
         return sum(w not in self.custom.means for term in terms for w in term.meaning.stems) == 1
+
+    @property
+    def unbranded(self) -> str:
+        """The words without the maker that they name, or nothing if they name none."""
+        query = self.query
+        brand = next((term for term in query.terms if term.role is BRAND), None) if query else None
+        return query.text[: brand.start] + query.text[brand.end :] if query and brand else ""
 
     def plain_among(self, rows: Rows) -> Rows:
         return self.plain if rows is self.rows else lacking(rows, self.rare)

@@ -164,3 +164,12 @@ def test_no_looser_reading_prices_a_row_that_says_otherwise(phrase, row):
 def test_an_area_does_not_say_which_tile():
     shop = chooser_of("PISO BEGE 45X45; M2", "PISO BEGE 60X60; M2")
     assert fill(shop, "piso bege", 20, "m²").status is LineStatus.CHOICE
+
+
+def test_a_maker_that_is_sold_out_stays_on_the_line_and_another_is_offered():
+    shop = chooser_of(
+        "CADEADO 30MM PADO; UN; 20; 0", "CADEADO 30MM STAM; UN; 18; 4", "CADEADO 40MM"
+    )
+    line = fill(shop, "cadeado pado 30", 1)
+    assert "PADO" in line.product.description
+    assert [row.description for row in line.options] == ["CADEADO 30MM STAM"]
