@@ -55,8 +55,8 @@ def word_starts(text: str) -> frozenset[str]:
 
 def occurrences(text: str, phrases: Iterable[str]) -> Iterator[re.Match[str]]:
     """Yield each place where a phrase is said. A trailing `*` stands for any ending."""
-    starts = word_starts(text)
-    for phrase in phrases:
+    starts, phrases = word_starts(text), tuple(phrases)
+    for phrase in () if starts.isdisjoint(openings(phrases)) else phrases:
         if not starts.isdisjoint(openings((phrase,))):
             yield from _pattern(phrase).finditer(fold(text))
 

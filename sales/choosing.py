@@ -73,6 +73,7 @@ class Chooser:
         self._picked = {words_of(words): sku for words, sku in picks.usual.items()}
         self._favourites = frozenset(picks.usual.values())
         self._shortlist = lru_cache(_REMEMBERED)(partial(shortlist, index))
+        self.ranked = lru_cache(_REMEMBERED)(self._ranked)
         self._filled = lru_cache(_REMEMBERED)(self._fill)
 
     def fill(self, lines: Sequence[Line], bought: Collection[str] = ()) -> list[FilledLine]:
@@ -90,7 +91,7 @@ class Chooser:
             for line, again, each in zip(lines, meant, filled, strict=True)
         ]
 
-    def ranked(self, line: Line, most: int = MOST_RANKED) -> Sequence[Product]:
+    def _ranked(self, line: Line, most: int = MOST_RANKED) -> Sequence[Product]:
         """Return the matches of a lookup, the usual product first and other products last."""
         found = exact_matches(self._index, line.phrase, line.without)
         rows, others = _within(line.budget, found.rows), _within(line.budget, found.others)

@@ -144,6 +144,8 @@ class Terms(TermsTable):
 
     def place_in(self, words: str) -> str:
         """Return the owner's spelling of the one district that the words name, or nothing."""
+        if not words:
+            return ""
         whole = place_key(words)
         found = [whole] if whole in self._places else places_in(words, self._places)
         return self._places[found[0]][0] if len(found) == 1 else ""

@@ -1,6 +1,7 @@
 """Cuts a text into words, codes and measures."""
 
 import re
+from functools import lru_cache
 
 from units import grammar
 from units.figures import read_decimal, read_figures, written
@@ -46,6 +47,7 @@ def tokenize(text: str, spoken: bool = False) -> list[Token]:
     return read_spoken(tokens, folded) if spoken else tokens
 
 
-def measures_in(text: str) -> list[Measure]:
-    """Return the measures alone, those in words included."""
-    return [token for token in tokenize(text, spoken=True) if isinstance(token, Measure)]
+@lru_cache(maxsize=256)
+def measures_in(text: str) -> tuple[Measure, ...]:
+    """Return the measures alone, those in words included. Several steps ask about one message."""
+    return tuple(token for token in tokenize(text, spoken=True) if isinstance(token, Measure))

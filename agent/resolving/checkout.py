@@ -122,11 +122,13 @@ def with_details(
     requests: list[Request], intent: Intent, reading: Reading, scene: Scene, context: Context
 ) -> list[Request]:
     """Add what a message says of delivery and payment. It replaces the general answers."""
+    if not (intent in ASKING or intent.act in MAY_CARRY_DETAILS):
+        return requests
     terms = scene.rules.terms
     details = details_in(reading, terms, context.sale.checkout)
     if intent is Intent.TOTAL and terms.delivery and _asks_for_freight(reading):
         details = replace(details, delivered=not details.pickup)
-    if details == _NO_DETAILS or not (intent in ASKING or intent.act in MAY_CARRY_DETAILS):
+    if details == _NO_DETAILS:
         return requests
     if details.pay and _instalments(reading):
         requests = [it for it in requests if not isinstance(it, asked.ChangeQuote)]

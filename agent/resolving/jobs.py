@@ -141,7 +141,7 @@ def _spelt_out(longer: Asking, reading: Reading, scene: Scene, context: Context)
 def _opens_with_a_job(message: str, scene: Scene) -> bool:
     """ "muro 20 x 1,8 de bloco" is a job, and "piso 60x60" a product."""
     word, _, rest = message.strip().partition(" ")
-    if "\n" in rest or scene.reader.lexicon.has_noun(word):
+    if "\n" in rest or not any(map(str.isdigit, rest)) or scene.reader.lexicon.has_noun(word):
         return False
     return any(says(word, job.words) for job in scene.rules.estimates.rules) and bool(
         areas_in(rest)
