@@ -31,6 +31,7 @@ _OPENS = re.compile(r"(?:[oa] )?(?:de )?")
 _DENIED_AFTER = re.compile(r" nao(?:[,;.]| que| porque) \w")  # "o duplo não, o outro"
 _NARRATING = re.compile(r"\b(\w{3,}(?:ei|[aei]ndo)) (?:[oa]s? |uma? )?$")
 _BOTH = re.compile(r"[oa]s d(?:oi|ua)s\b(?! [a-z]{3})")  # "soma os dois"
+_SIZED = re.compile(r"\d ?(?:[mc]m|ml|kg|[lgwv])$", re.IGNORECASE)  # and so no price
 _MINUS = re.compile(r"\w -$")
 _POWERS = re.compile(r"m(?:ts?|etros?)? ?(2|3|quadrad|cubic|corrid|linear)[a-z]*")
 _LONGEST_SHORTHAND = 4
@@ -130,6 +131,8 @@ def _by_its_cues(span: Span, folded: str) -> Span:
     reach = max(span.start - _REACH, 0)
     if span.tag is Tag.EXCLUDED and not closed.value_in("exclusion", folded):
         return span._replace(tag=Tag.VARIANT)
+    if span.tag is Tag.OFFER and _SIZED.search(span.text):
+        return span._replace(tag=Tag.MORE_ABOUT)
     if span.tag is Tag.OPTION and " " in closed.without("pointer", span.text):
         return span if closed.place_in(span.text) else span._replace(tag=Tag.VARIANT)
     if span.tag is Tag.MORE_ABOUT and _RENAMING.search(folded, reach, span.start):

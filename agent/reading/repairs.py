@@ -160,7 +160,9 @@ def _extended(line: Cut, lexicon: ShopLexicon) -> Cut:
             links = _SIZE_LINKS if pieces[after - 1].is_figure else _SIZE_LINKS[:-1]
             at = after + (pieces[after].text in links and after + 1 < limit)
             is_size = pieces[at].is_figure or pieces[at].shape in (UNIT, CODE) or pieces[at].goes_on
-            describes = line.kinds[at] in _DESCRIBING
+            word = pieces[at].text  # a way to call someone may be a maker too: "campeão"
+            is_maker = sense_of(word) == "filler" and lexicon.is_of_lists(word)
+            describes = line.kinds[at] in _DESCRIBING or is_maker
             if not (
                 is_size or (describes and lexicon.finds(line.words(run.first, at + 1), whole=True))
             ):

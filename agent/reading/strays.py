@@ -137,12 +137,12 @@ def _is_its_size(name: Run, figure: Run, line: Cut, lexicon: ShopLexicon) -> boo
 
 
 def _kinds(line: Cut, lexicon: ShopLexicon) -> Iterator[Run]:
-    """ "Lixa 80 da Norton" is one product, where a row states it all."""
+    """ "Lixa 80 da Norton" is one product, where it has rows."""
     for name, kind in pairwise(line.runs):
         gap = line.between(name, kind) if name.label == kind.label == GOODS else []
-        if gap in (["da"], ["de"]) and lexicon.finds(
-            line.words(name.first, kind.after), whole=True
-        ):
+        words = line.words(name.first, kind.after)
+        is_maker = gap == ["da"] and kind.after - kind.first == 1 and kind is line.runs[-1]
+        if gap in (["da"], ["de"]) and lexicon.finds(words, whole=not is_maker):
             yield name._replace(after=kind.after)
 
 
