@@ -21,6 +21,8 @@ def name_in(reading: Reading, *, is_known: bool) -> str:
     if is_known and not is_cued:
         return ""
     tagged = next((span.text for span in reading.tagged(Tag.NAME)), "")
+    if tagged.islower() and not (from_first_name(tagged) or "nome" in reading.text.lower()):
+        return ""  # "sou a síndica"
     return tagged or (from_first_name(reading.text) if is_cued else "")
 
 

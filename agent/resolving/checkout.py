@@ -1,5 +1,6 @@
 """From a reading's spans to what the customer said about name, delivery and payment."""
 
+import re
 from dataclasses import replace
 from itertools import pairwise
 
@@ -23,6 +24,7 @@ from units.tokens import Measure
 MAY_CARRY_DETAILS = (Act.LOOKUP, Act.ORDER, Act.EDIT, Act.TOTAL, Act.CLOSE, Act.DISCOUNT)
 ASKING = (Intent.DELIVERY, Intent.PAYMENT, Intent.YES, Intent.NO, Intent.UNCLEAR)
 _NO_DETAILS = Details()
+_HOUSE_NUMBER = re.compile(r"\b\d{1,5}\b")
 _OF_AN_ADDRESS = (Tag.ADDRESS, Tag.PLACE)
 TELLING = (Intent.DETAILS, Intent.NOTE)
 _SAID_FOR_WANT_OF_BETTER = (
@@ -45,9 +47,11 @@ def details_in(reading: Reading, terms: Terms, checkout: Checkout) -> Details:
     named = (span.text for span in reading.tagged(Tag.NAME))
     if district := next(filter(terms.is_place, named), ""):
         name, place = "" if name == district else name, place or district
-    note = reading.text if Intent.NOTE in (reading.intent, *reading.sides) else ""
+    note = _note(reading)
+    if note and not address and (renumbered := _renumbered(checkout.address, note)):
+        return Details(place=checkout.place, address=renumbered)
     details = Details(name, place, address, bool(reading.tagged(Tag.PICKUP)), note=note)
-    if details == _NO_DETAILS and reading.intent is Intent.DETAILS:
+    if details == _NO_DETAILS and reading.intent is Intent.DETAILS and not pay:
         details = handover_in(reading.text)
     return paying(details, f"{pay} {_instalments(reading)}".strip()) if pay else details
 
@@ -61,6 +65,25 @@ def handover_in(text: str) -> Details:
         return Details()  # "buscar não dá, entrega"
     is_pickup = (said == "pickup") != is_denied
     return Details(pickup=is_pickup, delivered=not is_pickup)
+
+
+def _note(reading: Reading) -> str:
+    """The message, without the name and address that the order has anyway."""
+    if Intent.NOTE not in (reading.intent, *reading.sides):
+        return ""
+    if reading.intent is Intent.NOTE or not reading.tagged(Tag.ADDRESS):
+        return reading.text
+    rest = untagged(reading.with_spans(reading.tagged(Tag.NAME, *_OF_AN_ADDRESS)))
+    return ", ".join(filter(None, (part.strip(" ,.-") for part in rest.splitlines())))
+
+
+def _renumbered(address: str, words: str) -> str:
+    """Apply "o número é 82" to an address that has one number."""
+    old = _HOUSE_NUMBER.findall(address)
+    new = set(_HOUSE_NUMBER.findall(words)).difference(old)
+    is_plain = not closed.without("renumbering", _HOUSE_NUMBER.sub("", words))
+    is_meant = is_plain and "numero" in closed.standard(words) and len(old) == len(new) == 1
+    return _HOUSE_NUMBER.sub(new.pop(), address) if is_meant else ""
 
 
 def _place(reading: Reading) -> str:

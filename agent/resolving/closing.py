@@ -172,7 +172,7 @@ def about_order(
     if at_summary and intent in (Intent.YES, Intent.CLOSE) and _has_a_condition(reading):
         return Details(note=reading.text)
     if at_summary and intent is Intent.YES and not _is_plain_yes(reading, scene):
-        return asked.Ask(asked.Question.CLOSE)
+        return asked.SmallTalk(asked.Chat.OKAY)  # so the summary's question is asked again
     if at_summary and intent is Intent.NO:
         has_news = details_in(reading, scene.rules.terms, context.sale.checkout) != Details()
         return asked.CloseQuote() if has_news else asked.Ask(asked.Question.WHAT_TO_CHANGE)

@@ -252,7 +252,8 @@ class Resolver:
         is_wronged = intent.act is Act.PERSON and senses_in(self.message) & WRONGS
         floor = _FLOOR_WHEN_SECONDED if is_wronged else FLOOR_TO_DESTROY
         if question and self._confidence(intent) < floor:
-            return [Ask(question)]
+            is_under_way = question is Question.CLOSE and self.context.closing
+            return [asked.SmallTalk(Chat.OKAY) if is_under_way else Ask(question)]
         if intent is Intent.CLOSE and not self.context.lines and self.context.subject:
             return self._goods(Intent.ORDER)  # "vou levar", of the rows shown
         if intent in _FIXED:
@@ -329,6 +330,8 @@ class Resolver:
         request = self._changes(editing=editing, context=self.context)
         if not (request.changes or request.uncounted or self.context.lines):
             return [Ask(Question.WHICH_PRODUCT)]
+        if request == asked.ChangeQuote(()) and closed.value_in("buying", self.message):
+            return [Ask(Question.CLOSE)]  # "vou querer os dois"
         removed = tuple(c.place for c in request.changes if isinstance(c, asked.Remove))
         sure = sum(s.confidence for s in self.reading.scores if s.intent in _ABOUT_GOODS)
         if removed and sure + self.reading.removes * FLOOR < FLOOR_TO_DESTROY:

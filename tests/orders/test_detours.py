@@ -175,3 +175,18 @@ def test_other_small_talk_is_told_that_nothing_is_placed_yet(ana, words):
 def test_a_house_number_and_a_way_to_pay_may_come_alone(ana):
     turn = ana.says(CART, "fechar", "Ana", "entrega", "rua Acre", "10", "centro", "o primeiro")
     assert "rua Acre, 10, Centro" in turn.reply and "Pagamento: Pix" in turn.reply
+
+
+def test_a_corrected_house_number_goes_into_the_address(ana):
+    reply = ana.says(CART, CLOSE, "opa, o número é 54, não 45").reply
+    assert "rua das Acácias 54" in reply and "Recado" not in reply and "Frete (Centro)" in reply
+    assert "Acácias 54" in ana.says("o número do apartamento é 12").reply
+
+
+def test_a_way_to_pay_does_not_undo_a_pickup(ana):
+    reply = ana.says(CART, "fechar", "Ana", "vou aí buscar", "vou levar o dinheiro").reply
+    assert "Retirada na loja" in reply and "Pagamento: dinheiro" in reply
+
+
+def test_a_wish_for_what_is_quoted_asks_to_close(ana):
+    assert "fechar" in ana.says(f"{CART} e 3 joelhos de 25", "vou querer os dois").reply
