@@ -11,6 +11,7 @@ from units.tokens import Measure
 
 TIN = re.compile(r"gal[aã]o(?:zinho)?|lat(?:a|inha|ão)|quartinho", re.IGNORECASE)
 _HANGING = re.compile(r" de(?= {2}| *$)")
+_ONE_SIDE = re.compile(r"(\d\S*) de (?:largura|comprimento|altura|espessura)")
 _LAST_CODE = re.compile(r"(.*\b[^\W\d]{1,4}-?)\d+\b(\D*)")
 
 
@@ -29,6 +30,9 @@ class Changer:
             rest = phrase[: sizes[-1].start] + phrase[sizes[-1].end :] if sizes else phrase
             other = " ".join([*_HANGING.sub(" ", TIN.sub("", rest)).split(), change])
             return other if self._finds(other) else refined
+        side = _ONE_SIDE.fullmatch(change)  # after 2,44, "1,10 de largura" is its other side
+        if side and len(sizes) == 1 and self._finds(both := f"{phrase} {side[1]}"):
+            return both
         size, _, use = change.partition(" pra ")
         if sizes and use and not self._finds(refined):  # "o 4.2 pra estribo"
             return self.changed(phrase, size)

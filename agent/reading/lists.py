@@ -51,6 +51,7 @@ def settle_list(
         is_title = at == 0 and not line.laid.amount and _opens_bullets(lines)
         names_a_site = at < places[0] and ends_in_premises(line.laid.said)
         is_heading = is_title or (at < places[-1] and _is_heading(line, lexicon, shouts=shouts))
+        is_heading = is_heading or bool(closed.value_in("signature", line.laid.said))
         if (
             at in places
             or line.has(Tag.EACH)

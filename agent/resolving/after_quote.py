@@ -30,6 +30,7 @@ _REMOVING = ("removal", "owned")  # senses
 _MAY_STATE = (Intent.LOOKUP, Intent.EDIT, Intent.PICK)
 _BY = {"pela", "pelo", "por", "para"}
 _THOSE = (["as"], ["os"], ["das"], ["dos"])
+_IS = (["eh"], ["era"], ["eram"], ["ser"])
 _OF = (["de"], ["da"], ["do"])
 
 
@@ -139,7 +140,7 @@ def _retagged(reading: Reading) -> Reading:
 def _tag_of(span: Span, reading: Reading) -> Tag:
     before, senses = reading.before(span), senses_in(reading.text)
     is_sized = span.text.isdecimal() and before[-1:] in _OF
-    if span.tag is Tag.QUANTITY and is_sized and before[-2:-1] in (["eh"], ["o"], ["a"], *_OF):
+    if span.tag is Tag.QUANTITY and is_sized and before[-2:-1] in (*_IS, ["o"], ["a"], *_OF):
         return span.tag if reading.tagged(Tag.COUNTER) else Tag.VARIANT  # "é de 30"
     if span.tag in (Tag.TARGET, Tag.OFFER) and is_sized and reading.tagged(Tag.QUANTITY):
         return Tag.VARIANT  # "20 de 25"

@@ -26,6 +26,7 @@ from units.amounts import read_money
 from units.scanner import measures_in
 
 _A_UNIT = re.compile(r"(?=.*\bquanto\b).*\b[oa] (?:unidade|peca|metro|quilo)\b")
+_THE = re.compile(r"(?:^| so )[oa] ")
 _MOST_SEARCHES = 12
 _PACKED = re.compile(r"(?:(\w+) de )?(\d\S*(?: \w+)?)")
 _OWNER = re.compile(
@@ -79,7 +80,7 @@ def resolve_lookups(
 
 def _goes_back(reading: Reading, context: Context) -> bool:
     """ "Aquele disco", or "a boia" beside a quote, may be the one that was spoken of."""
-    is_the = context.lines and reading.text.lower().startswith(("o ", "a "))
+    is_the = context.lines and _THE.search(closed.standard(reading.text))
     is_known = is_the or reading.tagged(Tag.ASKED) or closed.value_in("earlier", reading.text)
     return bool(is_known and (context.subject or context.lines))
 
@@ -123,7 +124,8 @@ def _variants(mentions: list[Mention], scene: Scene, context: Context) -> list[M
     are_rivals = not set(terms(whole.words)) <= set(terms(reduce(scene.index.refine, said, base)))
     if are_rivals and len({bool(measures_in(words)) for words in said}) == 1:
         return variants
-    if confirms(whole.words, said[-1], base, lexicon):
+    is_borne_out = lexicon.confirms(scene.index.changed(base, whole.words), whole.words)
+    if is_borne_out or confirms(whole.words, said[-1], base, lexicon):
         return [whole]
     stated = [
         m for m in variants if measures_in(m.words) or confirms(m.words, m.words, base, lexicon)

@@ -15,6 +15,7 @@ from agent.resolving.after_rows import after_rows
 from agent.resolving.overruling import with_fitting_intent
 from agent.resolving.questions import asks_for_goods, with_its_question
 from agent.resolving.targets import terms
+from agent.resolving.unread import with_unread_goods
 from agent.turns.scene import Scene
 from units.registry import SPELLINGS
 from units.scanner import measures_in
@@ -33,7 +34,7 @@ def mended(reading: Reading, scene: Scene, context: Context) -> Reading:
         )
     if context.lines:
         reading = after_quote(with_stated_kinds(reading, lexicon, context), context)
-    reading = _with_its_goods(accounted(reading, lexicon), scene)
+    reading = _with_its_goods(accounted(with_unread_goods(reading), lexicon), scene)
     if reading.intent in (Intent.EDIT, Intent.CLEAR):
         reading = unless_denied(reading)
     if context.subject or context.lines:

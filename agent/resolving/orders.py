@@ -245,7 +245,9 @@ class OrderResolver:
             self._amend(*answer)
         elif self._is_another_kind(mention):
             named = [context.lines[at] for at in self._amended]
-            base = named[0] if len(named) == 1 else context.line or context.lines[-1]
+            at = self._fitting(mention)
+            fitting = context.lines[-1 if at is None else at]
+            base = named[0] if len(named) == 1 else fitting
             words = self._index.changed(base.phrase, mention.words)
             count = mention.count or Count("", Quantity(base.quantity or Decimal(1)))
             count = replace(count, counted_in=count.counted_in or base.counted_in)

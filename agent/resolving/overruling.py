@@ -14,6 +14,7 @@ from units.text import fold
 _CONSONANTS = re.compile(r"[b-df-hj-np-tv-z]{4,}(?: [b-df-hj-np-tv-z]+)*")
 _PAST = ("bought", "arrived")
 _WITHOUT_GOODS = (Act.CHAT, Act.OTHER, Act.ADVICE, Act.DISCOUNT, Act.TOTAL)
+_A_LIST = 3  # goods
 _LIKELY = 0.6
 _SURE = 0.9
 
@@ -21,6 +22,8 @@ _SURE = 0.9
 def with_fitting_intent(reading: Reading, lexicon: ShopLexicon, context: Context) -> Reading:
     if reading.confidence < _SURE and _is_noise(reading, lexicon):
         return reading.meaning(Intent.UNCLEAR).with_spans(())
+    if reading.intent is Intent.LOOKUP and _is_a_farewell(reading.text):
+        return reading.meaning(Intent.BYE).with_spans(())
     if reading.intent is Intent.REMARK and reading.confidence < _SURE:
         return _unless_goods(reading, lexicon)
     if reading.intent is Intent.LOOKUP:
@@ -34,6 +37,10 @@ def _is_noise(reading: Reading, lexicon: ShopLexicon) -> bool:
     if not _CONSONANTS.fullmatch(words) or "kk" in words:
         return False
     return not any(map(lexicon.role, words.split()))
+
+
+def _is_a_farewell(text: str) -> bool:
+    return bool(closed.value_in("farewell", text)) and not closed.without("farewell", text)
 
 
 def _unless_goods(reading: Reading, lexicon: ShopLexicon) -> Reading:
@@ -63,7 +70,10 @@ def _fitting(reading: Reading, lexicon: ShopLexicon, context: Context) -> Intent
 
 
 def _instead_of_a_lookup(reading: Reading, lexicon: ShopLexicon) -> Intent:
-    second = reading.rival
+    second, ones = reading.rival, [m for m in reading.mentions if m.article]
+    may_order = Intent.ORDER in (second, *reading.sides)
+    if len(ones) >= _A_LIST and may_order and not closed.value_in("price", reading.text):
+        return Intent.ORDER  # "ele mandou comprar um vaso, um engate e um assento"
     if second is None or second.act not in _WITHOUT_GOODS:
         return Intent.LOOKUP
     names = (s.text for s in reading.tagged(Tag.PRODUCT) if sense_of(fold(s.text)) != "room")

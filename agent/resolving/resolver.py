@@ -379,7 +379,8 @@ class Resolver:
             Awaiting.ORDER: asked.CloseQuote(),
             Awaiting.REMOVE: asked.ChangeQuote(tuple(map(asked.Remove, context.doomed))),
         }
-        if not closed.value_of("assent", self.message):  # "ok" only takes note of an offer
+        sighs = closed.value_in("sigh", self.message) and not closed.without("sigh", self.message)
+        if not (sighs or closed.value_of("assent", self.message)):  # "ok" only notes an offer
             answers[Awaiting.PERSON] = asked.HandOff()
         return answers.get(context.awaiting, asked.SmallTalk(Chat.OKAY))
 

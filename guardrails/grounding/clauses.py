@@ -90,7 +90,7 @@ def _cut(pieces: list[Atom]) -> Iterator[Clause]:
 
 def _own_mode(clause: Clause) -> Mode:
     if (none := clause.find(Part.NONE)) and not clause.find(*DENIALS, Part.SILENT, Part.OFFER):
-        specifies = clause.find(*STATING, Part.NOT) and not clause.find(Part.IN_STOCK)
+        specifies = clause.find(*STATING, Part.NOT, Part.TOPIC) and not clause.find(Part.IN_STOCK)
         none.role = Part.NOT if specifies else Part.NOT_FOUND  # "nenhum é", "nenhum apareceu"
     return Mode[clause.read("mode") or "STATE"]
 

@@ -64,6 +64,8 @@ def check_denial(reading: DraftReading, clause: Clause, subject: RowSet, cue: At
         return False
     of_one = question.about_a_feature or question.read("states")  # "ela é lavável?" "não tem"
     feature = of_one and (none or cue.key == "nao tem")
+    is_bare = cue.key.startswith(("nenhum", "nada")) and not named
+    feature = feature or bool(is_bare and question.find(Part.TOPIC))  # "tem cheiro?" "nada!"
     if feature and not clause.terms and _answers_no(reading):
         return False
     service = cue.role is Part.LACK and question.find(Part.PROMISE) and not clause.terms

@@ -204,3 +204,41 @@ def test_a_figure_that_is_no_likely_price_is_a_count(customer):
 def test_another_colour_keeps_the_quantity(customer):
     turn = customer.says("8 esmalte branco", "mudei de ideia, em vez do branco poe o preto")
     assert quoted(turn) == {"esmP": 8}
+
+
+@pytest.mark.parametrize(
+    ("text", "unknown"),
+    [
+        ("3 sacos de cimento 50kg e 2 frasco zorbex", "zorbex"),
+        ("3 cimento 50kg, 12 jardim kwarts, 4 joelho soldável 25", "kwarts"),
+    ],
+)
+def test_counted_goods_in_unknown_words_leave_the_total_partial(customer, text, unknown):
+    turn = customer.says(text)
+    assert unknown in turn.reply
+    assert "Total parcial" in turn.reply
+
+
+@pytest.mark.parametrize(
+    ("messages", "lines"),
+    [
+        (["40 bolsas de cimento 50kg"], {"cim50": 40}),
+        ([LIST, "opa o joelho era de 32, foi mal"], {"cim50": 10, "joe32": 4}),
+        (
+            ["2 esmalte branco e 4 joelho soldável 25", "o joelho é de 32", "mais 2 do preto tbm"],
+            {"esmB": 2, "joe32": 4, "esmP": 2},
+        ),
+    ],
+)
+def test_a_count_or_a_size_finds_its_line(customer, messages, lines):
+    assert quoted(customer.says(*messages)) == lines
+
+
+def test_who_approved_a_list_is_no_item(customer):
+    turn = customer.says("10 cimento 50kg\n4 joelho soldável 25\nAprovado: Eng. Pá")
+    assert "*Total:" in turn.reply
+
+
+def test_a_sigh_does_not_accept_the_offer_of_a_person(customer):
+    assert customer.says("tem geladeira?", "ixi").outcome != "handoff"
+    assert customer.says("tem fogão?", "sim").outcome == "handoff"
