@@ -24,6 +24,7 @@ WRITTEN = DATA / "languages" / "corpus"
 FOREIGN = (Language.SPANISH, Language.ENGLISH)
 # A word this many times rarer in one language than in another is only borrowed there.
 BORROWED = 20
+IN_USE = 1 / 8000  # of the Portuguese messages, which seldom spell out "está"
 
 
 def glossed_line(example: Example, language: Language) -> str:
@@ -89,6 +90,8 @@ def telltales() -> str:
         seen = {Language.PORTUGUESE: home.get(word, 0)}
         seen |= {each: foreign[each].get(word, 0) for each in FOREIGN}
         owners = [each for each, share in seen.items() if share * BORROWED > max(seen.values())]
+        if word in real_words() and seen[Language.PORTUGUESE] > IN_USE:
+            owners = list(dict.fromkeys([Language.PORTUGUESE, *owners]))
         is_rare = owners == [Language.PORTUGUESE] and max(seen.values()) < 1 / 4000
         if len(owners) < len(Language) and not is_rare:
             rows.setdefault(" ".join(owners), []).append(word)

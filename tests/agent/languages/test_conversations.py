@@ -89,6 +89,11 @@ def test_only_several_telling_words_change_the_language(customer, opening, then,
     assert customer.says(opening, then).language == language
 
 
+@pytest.mark.parametrize("text", ["o gerente está?", "serve este?"])
+def test_a_word_that_portuguese_uses_too_opens_no_other_language(text):
+    assert language_of(text, None, lambda _: False) == "pt"
+
+
 def test_no_portuguese_message_changes_a_portuguese_conversation():
     texts = [each.text for each in read_file(CORPUS / "sealed-pt.tsv")]
     assert {language_of(text, Language.PORTUGUESE, lambda _: False) for text in texts} == {"pt"}
