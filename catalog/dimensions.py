@@ -56,7 +56,7 @@ def _family(read: Description) -> Family:
     if sole := SOLE_FAMILIES.get((kind,)):
         return sole
     family = family_of(kind, chain.from_iterable(map(_TERMS, read.statements)))
-    if family is UNLISTED:  # CONTRA PINO is a contrapino
+    if family is UNLISTED and read.pieces[1:]:  # CONTRA PINO is a contrapino
         return family_of(kind + read.pieces[read.noun_at + 1].root, ())
     return family
 

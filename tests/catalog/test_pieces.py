@@ -83,3 +83,9 @@ def test_a_replaced_index_is_freed_without_the_collector():
         postings = weakref.ref(index._postings)
         del index
         assert postings() is None
+
+
+@pytest.mark.parametrize("description", ["水管", "수도관", "---", "✅"])
+def test_a_name_with_no_latin_word_does_not_stop_the_load(description):
+    index = index_of(description, "TUBO ESG 100MM")
+    assert index.search("tubo 100").total == 1
