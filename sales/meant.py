@@ -16,7 +16,9 @@ Search = Callable[[str, tuple[str, ...]], Shortlist]
 
 def _is_quarter_tin(line: Line, found: Shortlist) -> bool:
     """Of paint, "1/4 de esmalte" and "um quarto de galão" are one small tin."""
-    if line.quantity != _QUARTER or word_key(line.counted_in) not in (BARE, word_key("galão")):
+    counter = word_key(line.counted_in)
+    is_a_quarter = line.quantity == _QUARTER and counter in (BARE, word_key("galão"))
+    if not (is_a_quarter or counter == word_key("quarto")):
         return False
     return _QUARTER_TIN in found.custom.means and not (found.query and found.query.measures)
 
@@ -25,7 +27,8 @@ def as_meant(line: Line, search: Search) -> Line:
     """In "4 barras de esgoto" and "30 placas de drywall", what counts is also what is wanted."""
     found = search(line.phrase, line.without)
     if _is_quarter_tin(line, found):
-        return replace(line, quantity=Decimal(1), counted_in=_QUARTER_TIN)
+        tins = Decimal(1) if line.quantity == _QUARTER else line.quantity
+        return replace(line, quantity=tins, counted_in=_QUARTER_TIN)
     own = found.query and found.query.product
     if not own or not line.counted_in or measure_named(line.counted_in):
         return line

@@ -250,7 +250,8 @@ def _spans(lines: Sequence[Cut], tagged: Iterable[str]) -> tuple[str, list[Span]
         text = line.laid.text
         for run in line.runs:
             tag, pieces = Tag(next(tags)), line.pieces[run.first : run.after]
-            solid = [piece for piece in pieces if piece.shape != MARK or piece.text in '"%']
+            marks = '"%)' if "(" in (piece.text for piece in pieces[1:]) else '"%'
+            solid = [piece for piece in pieces if piece.shape != MARK or piece.text in marks]
             if solid:
                 start, end = solid[0].start, solid[-1].end
                 spans.append(Span(tag, text[start:end], offset + start, offset + end))

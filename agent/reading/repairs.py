@@ -31,7 +31,7 @@ def repaired(line: Cut, lexicon: ShopLexicon, *, in_list: bool) -> Cut:
     line = _with_sizes(line, lexicon, is_listed=is_laid and in_list)
     line = _extended(with_shared_quantity(line), lexicon)
     line = with_last_quantities(joined(line, lexicon), lexicon)
-    return _with_size_words(_trimmed(line, lexicon))
+    return _with_size_words(_with_brackets(_trimmed(line, lexicon), lexicon))
 
 
 def as_goods(line: Cut, first: int = 0) -> Cut:
@@ -194,6 +194,23 @@ def _with_its_brand(after: int, limit: int, line: Cut, lexicon: ShopLexicon) -> 
     while after < end < limit and line.kinds[end] != "word" and line.pieces[end].shape != MARK:
         end += 1
     return end
+
+
+def _with_brackets(line: Cut, lexicon: ShopLexicon) -> Cut:
+    """ "(preto)" after goods says which, where "(urgente)" and "(sala)" are asides."""
+    texts = [piece.text for piece in line.pieces]
+    if "(" not in texts:
+        return line
+    runs, free = [], set(line.free)
+    for run in line.runs:
+        is_open = run.label == GOODS and texts[run.after : run.after + 1] == ["("]
+        end = texts.index(")", run.after) if is_open and ")" in texts[run.after :] else run.after
+        inside = range(run.after + 1, end)
+        describes = all(line.kinds[at] in _DESCRIBING and not sense_of(texts[at]) for at in inside)
+        is_free = bool(inside) and free.issuperset(inside)
+        is_kind = is_free and (describes or lexicon.finds(line.words(run.first, end), whole=True))
+        runs.append(run._replace(after=end + 1) if is_kind else run)
+    return line.recut(runs)
 
 
 def _with_size_words(line: Cut) -> Cut:

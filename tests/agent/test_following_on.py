@@ -242,3 +242,10 @@ def test_who_approved_a_list_is_no_item(customer):
 def test_a_sigh_does_not_accept_the_offer_of_a_person(customer):
     assert customer.says("tem geladeira?", "ixi").outcome != "handoff"
     assert customer.says("tem fogão?", "sim").outcome == "handoff"
+
+
+@pytest.mark.parametrize("parting", ["\n", ", "])
+def test_brackets_after_goods_say_which_unless_they_are_an_aside(customer, parting):
+    items = ("2 esmalte 900ml (preto)", "1 martelo (Vonder)", "3 cimento 50kg (urgente)")
+    turn = customer.says(parting.join(items))
+    assert quoted(turn) == {"esmP": 2, "martB": 1, "cim50": 3}

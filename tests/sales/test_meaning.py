@@ -15,6 +15,7 @@ PRICED = [
     (("esgoto de 50", 3, "varas"), 3, PIPE, ELBOW),
     (("verniz cedro", "0.25"), 1, SMALL_TIN, GALLON),
     (("verniz cedro", "0.25", "galão"), 1, SMALL_TIN, GALLON),
+    (("verniz cedro", 2, "quartos"), 2, SMALL_TIN, GALLON),
     (("dobradiça 3", 2, "cartelas"), 2, "DOBRADICA 3 C/3; CT; 15"),
     (("bloco de 20", 80), 80, "BLOCO CONCRETO 19X19X39", "BLOCO CONCRETO 14X19X39"),
     (("canaleta de 10", 8), 8, "CANALETA CONCRETO 9X19X39", "CANALETA CONCRETO 14X19X39"),
@@ -173,3 +174,10 @@ def test_a_maker_that_is_sold_out_stays_on_the_line_and_another_is_offered():
     line = fill(shop, "cadeado pado 30", 1)
     assert "PADO" in line.product.description
     assert [row.description for row in line.options] == ["CADEADO 30MM STAM"]
+
+
+@pytest.mark.parametrize("row", ["BOTINA ELASTICO {}", "BOTINA ELASTICO N{}"])
+def test_boots_are_not_priced_without_a_size(row):
+    chooser = chooser_of(row.format(38), row.format(41))
+    assert fill(chooser, "botina", 2).status is LineStatus.CHOICE
+    assert fill(chooser, "botina 41", 2).product.description == row.format(41)
