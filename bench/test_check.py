@@ -12,7 +12,7 @@ from guardrails.evidence import Evidence, Rows
 from units.scanner import tokenize
 
 # Reading the draft's measures is the least that any check must do.
-MOST_TIMES_THE_SCANNER = 17
+MOST_TIMES_THE_SCANNER = 15
 
 
 @pytest.fixture(scope="module")
@@ -42,8 +42,9 @@ def passing(*case):
 
 def test_a_listing_costs_a_bounded_multiple_of_scanning_it(products, capsys):
     cases = [listing(products[at : at + 8]) for at in range(0, 1600, 8)]
-    checking = median(milliseconds(passing, *case) for case in cases)
-    scanning = median(milliseconds(tokenize, case[0], True) for case in cases)
+    # In turns, since the host's speed can change twofold within a second.
+    times = [(milliseconds(passing, *it), milliseconds(tokenize, it[0], True)) for it in cases]
+    checking, scanning = map(median, zip(*times, strict=True))
     with capsys.disabled():
         print(f"\neight rows: {checking:.2f} ms, {checking / scanning:.1f} times the scanner")
     assert checking / scanning < MOST_TIMES_THE_SCANNER
