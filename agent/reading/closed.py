@@ -40,6 +40,11 @@ def value_of(name: str, words: str) -> str:
     return next((value for value, pattern in _sets()[name] if pattern.fullmatch(text)), "")
 
 
+def is_only(name: str, words: str) -> bool:
+    """Whether the words are entries of the set, one or several, and nothing else."""
+    return bool(value_in(name, words)) and not without(name, words)
+
+
 def without(name: str, words: str) -> str:
     """Return the words that are not in the set."""
     text = standard(words)

@@ -1,6 +1,7 @@
 """What words are to one shop, which is how the reader carries over to goods that it never saw."""
 
 import re
+from collections.abc import Callable, Iterable
 from functools import cache, lru_cache
 
 from agent.reading.pieces import pieces_of, spellings
@@ -47,6 +48,17 @@ class ShopLexicon:
             return ""
         own = "brand" if is_brand else self.index.word_role(word) or ""
         return f"-counter{own}" if self.is_counter(word) else own
+
+    def roles_beside(self, names: Iterable[str]) -> Callable[[str], str]:
+        """Return `role`, for which the first word of each name is a noun too."""
+        heads = {stem(piece.text) for name in names for piece in pieces_of(name)[:1]}
+
+        def role(word: str) -> str:
+            own = self.role(word)
+            is_head = word not in FILLERS and stem(word) in heads and not self.is_counter(word)
+            return "noun" if is_head else own
+
+        return role if heads else self.role
 
     def _is_counter(self, word: str) -> bool:
         word = fold(word)

@@ -10,6 +10,7 @@ from agent.reading.features import (
     BEGINS,
     COUNT,
     GOODS,
+    Roles,
     Setting,
     as_one,
     cutting_features,
@@ -55,10 +56,12 @@ class Reader:
         self.lexicon = lexicon
         self._learned = shipped()
 
-    def read(self, message: str, after: After = After.NEW) -> Reading:
+    def read(self, message: str, after: After = After.NEW, names: Iterable[str] = ()) -> Reading:
+        """`names` are the goods under discussion: their first words are nouns, however strange."""
         if evident := self._evident(message, after):
             return evident
-        whole = [self._uncut(line) for line in lay_out(message, self.lexicon)]
+        roles = self.lexicon.roles_beside(names)
+        whole = [_uncut(line, roles) for line in lay_out(message, self.lexicon)]
         if not any(piece.shape != MARK for line in whole for piece in line.pieces):
             is_emoji = not message.isascii()
             return Reading((Scored(Intent.REMARK if is_emoji else Intent.UNCLEAR, 1),))
@@ -120,10 +123,6 @@ class Reader:
         is_named = line.kinds[0].endswith("noun") and says_nothing_else(0, len(line.pieces), line)
         is_counted = line.has(COUNT) or any(piece.text in ",;+" for piece in line.pieces)
         return is_named and not is_counted and self.lexicon.finds(line.laid.text, whole=True)
-
-    def _uncut(self, laid: LaidLine) -> Cut:
-        pieces = pieces_of(laid.text) or [LINE_END]
-        return Cut(laid, pieces, kinds_of(pieces, self.lexicon.role), [])
 
     def _cut(self, line: Cut, setting: Setting, *, in_list: bool, insists: bool = False) -> Cut:
         if in_list and (item := plain_item(line)):
@@ -213,6 +212,11 @@ class Reader:
         intent, confidence = self._intents([line], After.NEW)[0][0]
         is_goods = intent in (Intent.UNCLEAR, Intent.LOOKUP, Intent.ORDER, Intent.OTHER)
         return not is_goods and confidence > 1 / 2
+
+
+def _uncut(laid: LaidLine, roles: Roles) -> Cut:
+    pieces = pieces_of(laid.text) or [LINE_END]
+    return Cut(laid, pieces, kinds_of(pieces, roles), [])
 
 
 def _is_story(span: Span, product: Span, text: str) -> bool:

@@ -124,8 +124,8 @@ def _variants(mentions: list[Mention], scene: Scene, context: Context) -> list[M
     are_rivals = not set(terms(whole.words)) <= set(terms(reduce(scene.index.refine, said, base)))
     if are_rivals and len({bool(measures_in(words)) for words in said}) == 1:
         return variants
-    is_borne_out = lexicon.confirms(scene.index.changed(base, whole.words), whole.words)
-    if is_borne_out or confirms(whole.words, said[-1], base, lexicon):
+    changed = scene.index.changed(base, whole.words)
+    if lexicon.confirms(changed, whole.words) or confirms(whole.words, said[-1], base, lexicon):
         return [whole]
     stated = [
         m for m in variants if measures_in(m.words) or confirms(m.words, m.words, base, lexicon)

@@ -22,7 +22,7 @@ _SURE = 0.9
 def with_fitting_intent(reading: Reading, lexicon: ShopLexicon, context: Context) -> Reading:
     if reading.confidence < _SURE and _is_noise(reading, lexicon):
         return reading.meaning(Intent.UNCLEAR).with_spans(())
-    if reading.intent is Intent.LOOKUP and _is_a_farewell(reading.text):
+    if reading.intent is Intent.LOOKUP and closed.is_only("farewell", reading.text):
         return reading.meaning(Intent.BYE).with_spans(())
     if reading.intent is Intent.REMARK and reading.confidence < _SURE:
         return _unless_goods(reading, lexicon)
@@ -37,10 +37,6 @@ def _is_noise(reading: Reading, lexicon: ShopLexicon) -> bool:
     if not _CONSONANTS.fullmatch(words) or "kk" in words:
         return False
     return not any(map(lexicon.role, words.split()))
-
-
-def _is_a_farewell(text: str) -> bool:
-    return bool(closed.value_in("farewell", text)) and not closed.without("farewell", text)
 
 
 def _unless_goods(reading: Reading, lexicon: ShopLexicon) -> Reading:

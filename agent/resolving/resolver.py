@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from string import ascii_lowercase
 
 from agent import requests as asked
@@ -109,7 +110,7 @@ def _labelled_options(message: str, context: Context) -> tuple[asked.Amend, ...]
 
 def _read(message: str, scene: Scene, context: Context) -> Reading:
     """Read by the last reply. A customer may ignore its question, or go back to the quote."""
-    read = scene.reader.read
+    read = partial(scene.reader.read, names=[line.phrase for line in context.lines])
     asks = message.rstrip().endswith("?") or _AND_THE.match(message)
     if context.awaiting in _YES_OR_NO and not asks:
         answer = read(message, After.YES_OR_NO)
@@ -379,8 +380,7 @@ class Resolver:
             Awaiting.ORDER: asked.CloseQuote(),
             Awaiting.REMOVE: asked.ChangeQuote(tuple(map(asked.Remove, context.doomed))),
         }
-        sighs = closed.value_in("sigh", self.message) and not closed.without("sigh", self.message)
-        if not (sighs or closed.value_of("assent", self.message)):  # "ok" only notes an offer
+        if not closed.is_only("sigh", self.message):  # "ok" only notes an offer
             answers[Awaiting.PERSON] = asked.HandOff()
         return answers.get(context.awaiting, asked.SmallTalk(Chat.OKAY))
 
