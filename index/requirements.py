@@ -24,6 +24,7 @@ _LOW_VOLTAGES = [Measure(Fraction(volts), _VOLT, 0, 0, str(volts)) for volts in 
 _HORSES = (Dimension.CV, Dimension.HP, Dimension.HORSE)
 _COUNTS = [unit_named(name) for name in ("tomadas", "teclas", "polos", "furos", "vias")]
 _LARGEST_GAUGE = 24
+_READ_OTHERWISE_ALONE = ("bore", "walled")
 _BOX_SIDES = ("2", "3", "4")
 _PACK = re.compile(rf"\b(?:{'|'.join(PACK_WORDS)})[./ ]{{0,3}}$", re.IGNORECASE)
 _PACK_REACH = max(map(len, PACK_WORDS)) + 3
@@ -189,7 +190,7 @@ class Sizer:
     def require(self, measures: Sequence[Measure], text: str, family: Family) -> list[Requirement]:
         """Return, for each measure found in `text`, the rows that confirm it."""
         requirements = []
-        is_alone = len(measures) == 1
+        is_alone = len(measures) == 1 and not family.traits.isdisjoint(_READ_OTHERWISE_ALONE)
         spans: tuple[Measure, ...] = ()
         chain: tuple[_Asked, ...] = ()
         for following, measure in enumerate(measures, 1):
