@@ -1,12 +1,12 @@
 """The check's speed, as a ratio within one run: `pytest bench/test_check.py`."""
 
 from statistics import median
-from time import process_time
 
 import pytest
 
 from agent.replies.formats import money
 from balcao.shop import DEMO, Shop
+from bench.workload import milliseconds
 from guardrails.check import check
 from guardrails.evidence import Evidence, Rows
 from units.scanner import tokenize
@@ -28,12 +28,6 @@ def listing(rows):
     )
     draft = "Encontrei estas opções:\n" + "\n".join(lines) + "\n\nQual você prefere?"
     return draft, rows[0].name, Evidence((Rows(rows[0].name, tuple(rows), len(rows)),))
-
-
-def milliseconds(work, *arguments):
-    started = process_time()
-    work(*arguments)
-    return (process_time() - started) * 1000
 
 
 def passing(*case):

@@ -2,11 +2,11 @@
 
 import random
 from statistics import median
-from time import process_time
 
 import pytest
 
 from balcao.shop import DEMO, Shop
+from bench.workload import milliseconds
 from training.corpus import read_examples
 
 # The searches are the least that any answer must do.
@@ -20,12 +20,6 @@ def assistant(tmp_path_factory):
     shop.assistant.reply("warm", "2 sacos de cimento e 3 joelho 25")
     yield shop.assistant
     shop.close()
-
-
-def milliseconds(work, *arguments):
-    started = process_time()
-    work(*arguments)
-    return (process_time() - started) * 1000
 
 
 def test_a_fifty_line_list_costs_a_bounded_multiple_of_its_searches(assistant, capsys):

@@ -1,9 +1,9 @@
-"""The catalogue and the queries that the search benchmarks share."""
+"""The catalogue, the queries and the timers that the benchmarks share."""
 
 import random
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from time import perf_counter
+from time import perf_counter, process_time
 
 from balcao.shop import DEMO
 from catalog.lexicon import SPELLINGS
@@ -62,6 +62,13 @@ def time_each(engines: dict[str, Engine], texts: Sequence[str]) -> dict[str, lis
                 engine(text)
                 times[name].append((perf_counter() - started) * 1000)
     return {name: sorted(each) for name, each in times.items()}
+
+
+def milliseconds(work: Callable[..., object], *arguments: object) -> float:
+    """Return the processor's time for one call."""
+    started = process_time()
+    work(*arguments)
+    return (process_time() - started) * 1000
 
 
 def percentile(times: Sequence[float], share: int) -> float:
