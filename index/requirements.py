@@ -24,7 +24,8 @@ _LOW_VOLTAGES = [Measure(Fraction(volts), _VOLT, 0, 0, str(volts)) for volts in 
 _HORSES = (Dimension.CV, Dimension.HP, Dimension.HORSE)
 _COUNTS = [unit_named(name) for name in ("tomadas", "teclas", "polos", "furos", "vias")]
 _LARGEST_GAUGE = 24
-_READ_OTHERWISE_ALONE = ("bore", "walled")
+_READ_BY_FAMILY = (Dimension.LENGTH, Dimension.INCH, Dimension.VOLUME)
+_READ_OTHERWISE_ALONE = ("bore", "walled")  # traits
 _BOX_SIDES = ("2", "3", "4")
 _PACK = re.compile(rf"\b(?:{'|'.join(PACK_WORDS)})[./ ]{{0,3}}$", re.IGNORECASE)
 _PACK_REACH = max(map(len, PACK_WORDS)) + 3
@@ -180,6 +181,13 @@ def _required(
     return [_confirming(postings, *each) for each in _lookups(asked, family, is_alone)]
 
 
+def _depends_on(family: Family, measure: Measure) -> bool:
+    """220 V finds the same rows whatever the product, so all families share one lookup."""
+    if measure.unit is None or measure.place:
+        return True
+    return measure.unit.dimension in _READ_BY_FAMILY or "ordered" in family.traits
+
+
 class Sizer:
     """Finds the rows of one catalogue that confirm a measure. Unions are dear, so it remembers."""
 
@@ -198,7 +206,8 @@ class Sizer:
             spans, chain = spans + (measure,) * len(asked), chain + asked
             if following < len(measures) and measures[following].place > 1:
                 continue
-            for at, known in enumerate(self._required(chain, family, is_alone)):
+            telling = family if _depends_on(family, measure) else UNLISTED
+            for at, known in enumerate(self._required(chain, telling, is_alone)):
                 span, size, likeliest = spans[at], known.size, known.likeliest
                 if span.upper is not None and span.unit:  # that very range, before wider ones
                     likeliest = self._sizes.get(keys.range_key(span))
