@@ -11,6 +11,7 @@ from threading import Lock
 from typing import TYPE_CHECKING, Self
 
 from balcao.errors import BalcaoError, explain, is_expected
+from catalog.bulk import without_collections
 
 if TYPE_CHECKING:
     from catalog.product import Product
@@ -63,7 +64,8 @@ class Balcao:
         state: str | Path | None = None,
     ) -> None:
         # Imported here because every command imports this module, --help included.
-        from balcao.shop import Shop
+        with without_collections():
+            from balcao.shop import Shop
 
         self._wiring = Lock()
         with _public_errors():

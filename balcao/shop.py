@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING
 from platformdirs import user_data_path
 
 from balcao.settings import SETTINGS_FILE, Settings, SettingsError, read_settings
+from catalog.bulk import without_collections
 from catalog.corrections import Corrections
 from catalog.reading.load import Loaded
 from catalog.reading.settings import BLING
@@ -224,7 +225,8 @@ class Shop:
 
     @cached_property
     def assistant(self) -> Assistant:
-        from agent.assistant import Assistant
+        with without_collections():
+            from agent.assistant import Assistant
 
         return Assistant(
             self.index,

@@ -22,7 +22,6 @@ from agent.tools.toolbox import run_tools
 from agent.turns.scene import Scene
 from agent.turns.trace import Trace
 from agent.turns.turn import Act, Outcome
-from guardrails.check import check
 from guardrails.evidence import Evidence
 from guardrails.omissions import omissions
 from guardrails.verdict import Verdict
@@ -123,6 +122,8 @@ class Grounded:
 
     def check_draft(self, draft: str) -> Checked | Verdict:
         """A model's draft must stay within the rows, and keep what the blocks tell."""
+        from guardrails.check import check  # slow to load, and only a model's turn needs it
+
         rows = self.rows
         if rows is None:
             raise UnfoundedReplyError("a model words only the answer around a lookup's rows")
