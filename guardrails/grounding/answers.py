@@ -1,11 +1,11 @@
 """What a draft affirms of the question: by a "sim", a nod, or by letting a premise stand."""
 
-from guardrails.grounding.clauses import Clause, Mode
-from guardrails.grounding.mentions import Naming
+from guardrails.grounding.clauses import Clause
+from guardrails.grounding.mentions import Naming, rows_of
 from guardrails.grounding.pieces import Atom
 from guardrails.grounding.plain import NOD
 from guardrails.grounding.reading import DraftReading
-from guardrails.grounding.shelf import RowSet, union
+from guardrails.grounding.shelf import RowSet
 from guardrails.grounding.vocabulary import FACTS, RANKS, SUBJECTS, TERMS, Part
 from guardrails.verdict import Fault
 
@@ -32,7 +32,8 @@ def _yes(reading: DraftReading, clause: Clause) -> Atom | None:
     of_stock = of_stock and not (question.about_a_feature or question.find(*SUBJECTS))
     if verb.role is Part.HAVE and clause.before(verb).terms and of_stock:
         return None  # "o preto tem" is an offer of that row
-    if verb.role is Part.IS and not (question.expects_yes_or_no and question.find(Part.IS)):
+    echoes = question.find(Part.IS) and (question.expects_yes_or_no or clause.terms)
+    if verb.role is Part.IS and not echoes:
         reading.reject(Fault.ATTRIBUTE, verb)  # nothing that a row states completes it
     return verb
 
@@ -44,7 +45,7 @@ def _is_borne_out(reading: DraftReading, having: bool = False) -> bool:
     elif having or question.find(Part.HAVE, Part.IN_STOCK):
         true_of = shelf.covering(question.wanted) if question.wanted else question.on_offer()
     having |= [piece.role for piece in question.all(Part.HAVE, Part.IS, *SUBJECTS)] == [Part.HAVE]
-    named = union(m.rows for m in reading.mentions if m.terms)
+    named = rows_of(m for m in reading.mentions if m.terms)
     if question.find(Part.OTHER, *RANKS) and not named:  # "tem outra cor?" has to be told which
         return False
     true_of &= named | ~shelf.family(named)  # a yes is of the rows that the draft goes on to name
@@ -61,13 +62,11 @@ def check_yes(reading: DraftReading) -> None:
     if not reading.pieces or not question.expects_yes_or_no or _is_borne_out(reading):
         return
     for nod in (piece for piece in reading.pieces if piece.key == NOD):
-        corrects = question.refuted() or not question.subject & ~reading.disclosed
-        if not corrects or nod is reading.pieces[0]:
+        if question.subject & ~reading.disclosed or nod is reading.pieces[0]:
             reading.reject(Fault.AFFIRMATION, nod)
     telling = (Part.PERSON,) if question.find(Part.PROMISE) else (Part.PERSON, *FACTS, *TERMS)
-    answered = any(c.mode not in (Mode.STATE, Mode.ASK) or c.find(*telling) for c in clauses)
-    asks = any(clause.closer == "?" for clause in clauses)
-    if question.find(Part.PROMISE, Part.PERFORMS) and not (answered or asks):
+    answered = any(not c.affirms or c.find(*telling) for c in clauses)
+    if question.find(Part.PROMISE, Part.PERFORMS) and not answered:
         reading.reject(Fault.PROMISE, reading.pieces[0])  # to "entrega hoje?", "opa!" says yes
 
 
@@ -76,7 +75,7 @@ def check_fragment(reading: DraftReading, mention: Naming) -> None:
     placed = mention.asks or mention.heads or mention.heading or mention.first.listed
     if placed or not (mention.terms and mention.read("fragment")):
         return
-    if not reading.sentence(mention.first.sentence).read("places"):
+    if not reading.sentence(mention.sentence).read("places"):
         reading.require(mention, mention.terms[0], reading.question.subject, Fault.ATTRIBUTE)
 
 
@@ -103,16 +102,15 @@ def _is_shown(asked: Atom, mention: Naming) -> bool:
 def check_premises(reading: DraftReading) -> None:
     """Offering another size, colour or brand, or meeting a mistaken value, has to show it."""
     question, mentions = reading.question, reading.mentions
-    modes = {clause.mode for clause in reading.clauses}
-    if not modes or modes - {Mode.STATE, Mode.ASK} or any(m.find(Part.NAME) for m in mentions):
+    if {c.affirms for c in reading.clauses} != {True} or any(m.find(Part.NAME) for m in mentions):
         return
     stating, named = [m for m in mentions if not m.asks], any(m.terms for m in mentions)
     offer = next((found for m in stating if (found := m.find(*_OFFERING))), None)
     if any(piece.key == "qual" for piece in question.pieces):  # naming a row answers it
         offer = offer or next((m.terms[0] for m in stating if m.terms), None)
-    spoken = union(m.rows for m in mentions if m.terms or not named or m.find(Part.SOLD_OUT))
+    spoken = rows_of(m for m in mentions if m.terms or not named or m.find(Part.SOLD_OUT))
     refuted = question.refuted() if question.seeks_confirmation else []
-    items = (m for m in stating if m.terms and not m.heads)
+    items = (m for m in reading.items if not m.asks)
     priced = [m.rows for m in items if m.find(Part.MONEY) or all(t.measures for t in m.terms)]
     family = reading.shelf.family(question.subject) * (len(question.things) == 1)
     for rows in (spoken, *(each for each in priced if each & family)):

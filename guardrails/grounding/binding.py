@@ -3,7 +3,7 @@
 from itertools import chain, takewhile
 
 from guardrails.grounding.clauses import Clause
-from guardrails.grounding.mentions import Naming
+from guardrails.grounding.mentions import Naming, rows_of
 from guardrails.grounding.pieces import common
 from guardrails.grounding.reading import DraftReading
 from guardrails.grounding.shelf import RowSet, narrow, singly, union
@@ -67,7 +67,7 @@ class Binder:
         for other in reversed(self._reading.mentions):
             listed = after is not mention and after.first.opener == ","
             linked = other.terms and (after.first.joined or after.sibling or listed)
-            apart = other.first.sentence != mention.first.sentence or other.heads
+            apart = other.sentence != mention.sentence or other.heads
             told = other.find(*_OWN_FACTS) or other.at(-1).role in FACTS
             if apart or not linked or (told and not plural):
                 return
@@ -95,7 +95,7 @@ class Binder:
         if not (verb and first.read("of each", alone=first is mention.last)) or first.read("whole"):
             return []
         if first.before(verb).find(Part.OTHER):
-            spoken = union(m.rows for m in self._products) or union(self.subject)
+            spoken = rows_of(self._products) or union(self.subject)
             return singly(narrow(mention.scope & ~spoken, [self._shelf.family(spoken)])) or [0]
         if not (terms := first.before(verb).terms):
             return []
@@ -129,18 +129,24 @@ class Binder:
         if self._denied and mention.find(*FACTS) and not (mention.terms or mention.heads):
             return [0]  # "não achei, mas tem em estoque"
         count, order = mention.find(Part.QUANTITY), self._question.order
-        if count and len(order) > 1 and not products:  # "2 x R$ 9"
+        if count and len(order) > 1 and (mention.terms or not products):  # "2 x R$ 9"
             return [union(rows for n, rows in order if n == count.amount)]
         measured = mention.at(1).role is Part.FIGURE and mention.at(1).kind != "voltage"
         counts = count or measured or mention.find(Part.STOCK_COUNT)
         plural, every = mention.at(0).key in _PLURALS and not counts, mention.find(Part.ALL)
         if products and products[-1].first.listed and not mention.first.listed:
             plural |= bool(mention.terms) and mention.last.closer == "."  # a remark under a list
-        here = [m for m in products if m.first.sentence == mention.first.sentence]
+        verb = mention.first.find(*VERBS, Part.TOTAL)
+        name = mention.before(verb).terms if verb else mention.first.terms
+        if every and every.amount and ((verb and name) or not products):  # "os dois Bosch têm"
+            for meant in (-1, self._question.subject):
+                if (rows := common(name, scope & meant)).bit_count() == every.amount:
+                    return singly(rows)
+        here = [m for m in products if m.sentence == mention.sentence]
         if (plural or every or mention.find(Part.THESE)) and len(products) > 1:
             each = [product.branches[-1] for product in (here if len(here) > 1 else products)]
             return singly(union(each)) if every and every.key.startswith("tod") else each
-        if every and mention.heads:
+        if every and mention.heads and not products:
             return [scope]
         if (every or plural) and mention.terms and not products:
             return singly(self._asked_but(mention, scope)) or [0]
@@ -168,7 +174,7 @@ class Binder:
             return common((t for t in name if t.kind != "colour"), shelf.family(spoken[-1].rows))
         valued = all(term.measures or term.kind in ("colour", "voltage") for term in terms)
         if valued and not (mention.heading or mention.kept):
-            offers = spoken or self._denied or mention.first.read("offers a value")
+            offers = spoken or mention.first.read("offers a value")
             asked_for = self._question.subject
             return shelf.family(known | asked_for) if offers else asked_for
         return shelf.everything

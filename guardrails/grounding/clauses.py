@@ -8,7 +8,7 @@ from itertools import groupby
 from guardrails.grounding.grammar import NOTHING, Stretch, tags_of
 from guardrails.grounding.pieces import Atom
 from guardrails.grounding.plain import EMOJI, LINE, NOD, PARAGRAPH
-from guardrails.grounding.vocabulary import DENIALS, FACTS, STATING, VERBS, Part
+from guardrails.grounding.vocabulary import FACTS, VERBS, Part
 
 _LINE_ENDS = (LINE, PARAGRAPH)
 _SENTENCE_ENDS = (".", "!", "?", EMOJI, NOD, *_LINE_ENDS)
@@ -50,6 +50,11 @@ class Clause(Stretch):
     def joined(self) -> bool:
         return self.opener in ("e", "ou", "nem", "quanto", "com", "+", "/")
 
+    @property
+    def affirms(self) -> bool:
+        """Whether it states or asks, and so neither denies nor disclaims."""
+        return self.mode in (Mode.STATE, Mode.ASK)
+
     def ends(self) -> tuple[Iterable[str], Iterable[str]]:
         opener = _MARKS.get(self.opener, self.opener) if self.opener else "start"
         own = [self.mode.name, opener, "joined" * self.joined, "verb" * bool(self.find(*VERBS))]
@@ -89,15 +94,14 @@ def _cut(pieces: list[Atom]) -> Iterator[Clause]:
 
 
 def _own_mode(clause: Clause) -> Mode:
-    if (none := clause.find(Part.NONE)) and not clause.find(*DENIALS, Part.SILENT, Part.OFFER):
-        specifies = clause.find(*STATING, Part.NOT, Part.TOPIC) and not clause.find(Part.IN_STOCK)
-        none.role = Part.NOT if specifies else Part.NOT_FOUND  # "nenhum é", "nenhum apareceu"
+    if none := clause.find(Part.NONE):
+        none.role = Part[clause.read("none", none) or "NONE"]
     return Mode[clause.read("mode") or "STATE"]
 
 
 def _fronts(clause: Clause, following: Clause) -> bool:
     """Whether this is the topic of what follows: "Se é bivolt, o cadastro não diz"."""
-    if clause.mode not in (Mode.STATE, Mode.ASK) or clause.find(*FACTS, Part.YES, Part.SOFT_YES):
+    if not clause.affirms or clause.find(*FACTS, Part.YES, Part.SOFT_YES):
         return False
     opens = clause.at(0).role in (Part.ABOUT, Part.WH)
     if following.opener not in (",", "ou"):  # "Busquei X, mas não achei"
@@ -106,7 +110,7 @@ def _fronts(clause: Clause, following: Clause) -> bool:
     return following.mode in (Mode.SILENT, Mode.DENY) and (opens or unsaid)
 
 
-def _settle(sentence: list[Clause]) -> list[Clause]:
+def _settle(sentence: list[Clause], of_a_feature: bool) -> list[Clause]:
     whole, end = Stretch([piece for clause in sentence for piece in clause.pieces]), sentence[-1]
     # "Já anoto, tá?" asks nothing.
     tagged = " ".join(piece.key for piece in end.pieces + end.asides) in _TAGS
@@ -115,6 +119,8 @@ def _settle(sentence: list[Clause]) -> list[Clause]:
         does = {
             "asking": end.closer.endswith("?") and (clause is end or not tagged),
             "offering": whole.find(Part.OFFER, Part.SILENT),
+            "feature": of_a_feature or whole.find(Part.TOPIC),
+            "factual": whole.find(*FACTS),
             "person": whole.find(Part.PERSON),
             "stocking": any(c.at(1).role is Part.STOCK for c in sentence[: sentence.index(clause)]),
             "lists": any(c.joined and not c.find(*VERBS, *FACTS) for c in sentence),
@@ -135,6 +141,7 @@ def _settle(sentence: list[Clause]) -> list[Clause]:
     return settled
 
 
-def read_clauses(pieces: list[Atom]) -> list[Clause]:
+def read_clauses(pieces: list[Atom], of_a_feature: bool = False) -> list[Clause]:
+    """After a question about a feature, a bare "nenhum" denies the feature and not a product."""
     sentences = groupby(_cut(pieces), key=lambda clause: clause.sentence)
-    return [clause for _, sentence in sentences for clause in _settle(list(sentence))]
+    return [clause for _, sentence in sentences for clause in _settle([*sentence], of_a_feature)]

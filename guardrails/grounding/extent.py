@@ -1,15 +1,13 @@
 """Claims about a set of rows: the cheapest of them, how many there are, that there is no other."""
 
-from dataclasses import replace
 from fractions import Fraction
 
 from catalog.product import Product
 from guardrails.grounding.clauses import Clause, Mode
-from guardrails.grounding.facts import values_of
-from guardrails.grounding.mentions import Naming
+from guardrails.grounding.mentions import Naming, rows_of
 from guardrails.grounding.pieces import SIZES, Atom, common
 from guardrails.grounding.reading import DraftReading
-from guardrails.grounding.shelf import RowSet, narrow, singly, union
+from guardrails.grounding.shelf import RowSet, narrow, singly, union, values_of
 from guardrails.grounding.traits import dimension_of, traits_of
 from guardrails.grounding.vocabulary import FACTS, RANKS, TERMS, VERBS, Part
 from guardrails.verdict import Fault
@@ -98,8 +96,8 @@ def check_counts(reading: DraftReading, mention: Naming) -> None:
         stocked = [each & shelf.in_stock for each in sets if mention.find(Part.IN_STOCK, Part.HAVE)]
         sets = stocked if mention.find(Part.IN_STOCK) else sets + stocked
         counts = {each.bit_count() for each in sets}
-        if label.role is Part.LABEL and any(values_of(row, label) for row in shelf.products):
-            counts = {len({values_of(row, label) for row in shelf.each(each)}) for each in sets}
+        if label.role is Part.LABEL and any(values_of(row, label.key) for row in shelf.products):
+            counts = {len(shelf.values(each, label.key)) for each in sets}
         if not shelf.complete:
             whole = rows == shelf.everything and label.role is not Part.LABEL
             counts = {search.total for search in shelf.evidence.searches if whole}
@@ -121,20 +119,20 @@ def _sides(reading: DraftReading, mention: Naming, only: Atom) -> tuple[list[Ato
 
 def _check_only(reading: DraftReading, mention: Naming, only: Atom) -> None:
     """Every row of the product that fits what is taken as given has to be among those named."""
-    shelf, clause = reading.shelf, mention.clause_of(only)
+    shelf, question, clause = reading.shelf, reading.question, mention.clause_of(only)
     given, stated = _sides(reading, mention, only)
     spoken = (m for m in reading.mentions if m.heading is mention or set(m.terms) & set(stated))
-    named = union(m.rows for m in spoken if not m.heads) or mention.rows
+    named = rows_of(m for m in spoken if not m.heads) or mention.rows
     kinds = {term.kind for term in stated} - {"noun"}
     twins = {(term.rows, bool(term.measures)) for term in stated}
-    free = (t for t in reading.question.terms if (t.rows, bool(t.measures)) not in twins)
+    free = (t for t in question.terms if t.negated or (t.rows, bool(t.measures)) not in twins)
     asked = (term.rows for term in free if term.kind not in kinds and term.rows & named)
     narrowed = only.role in VERBS or any(term.kind != "brand" for term in given)
     of_a_kind = narrowed or all(term.kind != "noun" for term in stated)
     rows = narrow(common(given, mention.scope), [shelf.family(named) * of_a_kind, *asked])
     catalogued = clause.find(Part.FOUND, Part.IS) or any(p.key == "existe" for p in clause.pieces)
     stocked = reading.sentence(clause.sentence).find(Part.IN_STOCK, Part.STOCK) or not catalogued
-    if clause.find(Part.SOLD_OUT):  # "só a preta acabou"
+    if clause.find(Part.SOLD_OUT) or question.read("which") == "sold out":  # "só a preta acabou"
         rows &= ~shelf.in_stock
     elif stocked:
         rows &= ~shelf.sold_out
@@ -146,11 +144,10 @@ def _check_likeness(reading: DraftReading, mention: Naming, cue: Atom) -> None:
     """Hold "o mesmo preço" and "diferem na cor" to all the rows that the draft names."""
     shelf, differ = reading.shelf, cue.role is Part.DIFFERS
     labels = (mention if differ else mention.clause_of(cue)).all(Part.LABEL)
-    so_far = (m for m in reading.mentions if differ or m.first.sentence <= mention.first.sentence)
-    rows = union(m.rows for m in so_far if m.terms and not m.heads)
+    rows = rows_of(m for m in reading.items if differ or m.sentence <= mention.sentence)
     rows |= reading.question.subject * (rows.bit_count() < 2)
-    labels = [replace(p, key="tamanho") if p.key.startswith(_MEASURES) else p for p in labels]
-    aspects = [{values_of(row, label) for row in shelf.each(rows)} for label in labels]
+    keys = ("tamanho" if label.key.startswith(_MEASURES) else label.key for label in labels)
+    aspects = [shelf.values(rows, key) for key in keys]
     if mention.find(Part.PRICE) or not aspects:
         aspects.append({tuple(map(str, shelf.prices(row))) for row in singly(rows)})
     holds = all((len(values) > 1) is differ and all(values) for values in aspects)
@@ -161,7 +158,7 @@ def _check_likeness(reading: DraftReading, mention: Naming, cue: Atom) -> None:
 def _check_list(reading: DraftReading, title: Clause) -> None:
     """A list under "as opções são:" may leave out only what is sold out."""
     shelf, verb = reading.shelf, title.find(Part.IS)
-    named = union(m.rows for m in reading.mentions if m.terms and not m.heads)
+    named = rows_of(reading.items)
     given = (verb and title.before(verb).terms) or title.terms * (title.closer == ":")
     rows = reading.question.among(common(given, shelf.family(named)))
     if rows & ~shelf.sold_out & ~named or not shelf.complete:
@@ -188,8 +185,7 @@ def check_extents(reading: DraftReading) -> None:
 def check_pick(reading: DraftReading) -> None:
     """To "qual o mais barato?" or "qual eu levo?", naming a product is the answer."""
     question, everything = reading.question, reading.shelf.everything
-    stated = (m for m in reading.mentions if "asking" not in m.first.context)
-    named = [m for m in stated if m.terms and not m.heads]
+    named = [m for m in reading.items if "asking" not in m.first.context]
     if not named or any(clause.mode is Mode.SILENT for clause in reading.clauses):
         return
     first, cue = named[0], question.find(*RANKS)
@@ -201,5 +197,5 @@ def check_pick(reading: DraftReading) -> None:
         for mention in (m for m in named if not m.find(Part.IN_STOCK, Part.STOCK_COUNT)):
             reading.require(mention, mention.terms[0], rows | reading.disclosed, Fault.STOCK)
             reading.disclosed |= mention.rows & rows & reading.shelf.sold_out
-    elif question.seeks_advice and not cue and union(m.rows for m in named) != everything:
+    elif question.seeks_advice and not cue and rows_of(named) != everything:
         reading.reject(Fault.ATTRIBUTE, first.terms[0])

@@ -6,11 +6,11 @@ from catalog.lexicon import stem
 from catalog.product import Kind, Product
 from guardrails.grounding.clauses import Mode
 from guardrails.grounding.grammar import Stretch
-from guardrails.grounding.mentions import Naming
+from guardrails.grounding.mentions import Naming, rows_of
 from guardrails.grounding.pieces import Atom, common
 from guardrails.grounding.plain import NOD
 from guardrails.grounding.reading import DraftReading
-from guardrails.grounding.shelf import EACH, MEASURED, WHOLE, brand_of, union
+from guardrails.grounding.shelf import EACH, MEASURED, WHOLE, brand_of, union, values_of
 from guardrails.grounding.vocabulary import TERMS, UNITS, Part, vocabulary
 from guardrails.verdict import Fault
 from units.registry import unit_named
@@ -20,13 +20,6 @@ _LITTLE, _FEW = ("pouc", "baixo"), Decimal(5)  # and the most
 _SELLING = ("quantos", "quantas", "levar", "leva", "é so pedir")
 # From here, a figure reads as a lot's size.
 _BULK = {unit_named("m"): 10, unit_named("kg"): 2, unit_named("m²"): 0}
-
-
-def values_of(product: Product, label: Atom) -> tuple[str, ...]:
-    """Return what the row states for "voltagem" or "marca"."""
-    kinds = vocabulary().kinds(label.key)
-    brand = (brand_of(product),) if Kind.BRAND in kinds and brand_of(product) else ()
-    return brand or tuple(found.text for found in product.attributes if found.kind in kinds)
 
 
 def _check_count(reading: DraftReading, mention: Naming, piece: Atom) -> None:
@@ -88,7 +81,7 @@ def _check_label(reading: DraftReading, mention: Naming, label: Atom) -> None:
             longest = max(stated, key=lambda side: side.value)  # which is the length
             stated = [side for side in stated if (side is longest) == (Kind.LENGTH in kinds)]
         fitting = (m.value == said.value or m.equals(said) for m in stated for said in figures)
-        return any(fitting) if figures else bool(values_of(row, label))
+        return any(fitting) if figures else bool(values_of(row, label.key))
 
     open_ended = after.terms or clause.closer == ":" or mention.find(Part.DIFFERS)
     claims = clause.mode is Mode.STATE and not open_ended
@@ -172,11 +165,11 @@ def _offer(mention: Naming) -> Atom | None:
 def check_offers(reading: DraftReading) -> None:
     """Hold "temos" to all that it introduces, unless the draft says that one is out of stock."""
     shelf, question, mentions = reading.shelf, reading.question, reading.mentions
-    told = union(m.rows for m in mentions if m.find(Part.STOCK_COUNT, Part.SHORT, Part.NAME))
+    told = rows_of(m for m in mentions if m.find(Part.STOCK_COUNT, Part.SHORT, Part.NAME))
     offers: dict[Naming | None, Atom | None] = {}
     for last, mention in zip([None, *mentions], mentions, strict=False):
         have = _offer(mention) or offers.get(mention.heading)
-        if last and last.first.sentence == mention.first.sentence:
+        if last and last.first.sentence == mention.sentence:
             have = have or offers[last]
         offers[mention] = have
         if have:

@@ -66,10 +66,12 @@ def _tags(role: Part, key: str, kind: str, unknown: bool, bare: bool, negated: b
         ":spelled": key.isalpha(),
         ":plural": key.endswith(("s", "am")),
         ":range": " a " in key,
+        ":fraction": "/" in key,
         ":fewer": key.startswith("a menos"),
         ":missing": "falt" in key,
         ":negated": negated,
-        ":with": key.endswith(" com"),
+        ":permits": key.startswith("pode ") and " me" not in key,
+        ":with": "com" in key.split()[-2:],
     }
     groups = (name for name, members in GROUPS.items() if {role, key}.intersection(members))
     spellings = {re.sub(r"\W", "_", key), *families().get(key, ())}

@@ -1,5 +1,6 @@
 """Groups clauses into mentions: runs of text that speak of one product, or of one set."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import groupby, pairwise
 
@@ -43,6 +44,10 @@ class Naming(Stretch):
         return self.clauses[-1]
 
     @property
+    def sentence(self) -> int:
+        return self.first.sentence
+
+    @property
     def rows(self) -> RowSet:
         return union(self.branches)
 
@@ -74,6 +79,10 @@ class Naming(Stretch):
         titles = self.last.closer == ":" and not self.find(Part.MONEY)
         apart = first.fresh and (heading.last.closer != ":" or self.last.closer in (".", "!"))
         return first.listed or not (titles or apart or self.asks)
+
+
+def rows_of(mentions: Iterable[Naming]) -> RowSet:
+    return union(mention.rows for mention in mentions)
 
 
 def _next_value(last: Naming, clause: Clause, lists: bool) -> Naming | None:
@@ -142,10 +151,11 @@ def _start(last: Naming, clause: Clause, rest: list[Clause]) -> Naming | None:
     same, price = bool(clause.read("refers back")), last.find(Part.MONEY)
     if _breaks_off(last, clause):
         return Naming(same=same)
+    rest = [other for other in rest if other.sentence == clause.sentence]
     awaited = last.at(0).role is Part.ARTICLE and not last.find(*VERBS, *FACTS)
     if awaited and clause.at(0).role in VERBS and not clause.joined:  # "o Arno (40 cm) | tem em"
         return None
-    lists = clause.mode is Mode.ASK or any(c.joined for c in rest if c.sentence == clause.sentence)
+    lists = clause.mode is Mode.ASK or any(c.joined for c in rest)
     framed = last.at(0).role in (Part.OF, Part.WITH, Part.WITHOUT)
     apposed = clause.opener == "," and not (lists or framed or last.find(*FACTS))
     introduces = not same and clause.read("introduces", apposed=apposed)
@@ -158,8 +168,9 @@ def _start(last: Naming, clause: Clause, rest: list[Clause]) -> Naming | None:
     of_one = clause.opener in ("e", ",") and any(p.key == "é" for p in last.pieces)
     if same or not (last.terms and clause.terms) or (of_one and not clause.find(*FACTS)):
         return None
+    another = again or (price and clause.opener == ";" and rest and rest[-1].find(Part.MONEY))
     clashes = clause.opener == "ou" or not common([*last.kept, *last.terms, *clause.terms], -1)
-    return (clashes and _next_value(last, clause, lists)) or (Naming() if again else None)
+    return (clashes and _next_value(last, clause, lists)) or (Naming() if another else None)
 
 
 def read_mentions(clauses: list[Clause]) -> list[Naming | Clause]:
@@ -167,7 +178,7 @@ def read_mentions(clauses: list[Clause]) -> list[Naming | Clause]:
     found: list[Naming | Clause] = []
     last: Naming | None = None
     for at, clause in enumerate(clauses, 1):
-        if clause.mode not in (Mode.STATE, Mode.ASK):
+        if not clause.affirms:
             found.append(clause)
             last = None
         elif clause.find(*(_CLAIMS if clause.mode is Mode.STATE else _ASKED_CLAIMS)):
@@ -178,6 +189,6 @@ def read_mentions(clauses: list[Clause]) -> list[Naming | Clause]:
             last.clauses.append(clause)
             last.pieces += clause.pieces
     mentions = (part for part in found if isinstance(part, Naming))
-    for _, group in groupby(mentions, key=lambda mention: mention.first.sentence):
+    for _, group in groupby(mentions, key=lambda mention: mention.sentence):
         _hand_down(list(group))
     return found

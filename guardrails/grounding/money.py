@@ -67,7 +67,7 @@ class Till:
         products = [m for m in mentions if m.find(*TERMS, Part.QUANTITY) or m in priced]
         products = [m for m in products if not m.heads]
         for mention, amount in self._sums:
-            here = [m for m in products if m.first.sentence == mention.first.sentence]
+            here = [m for m in products if m.sentence == mention.sentence]
             joint = mention in here[1:] and not here[-2].find(Part.MONEY)  # "A e B dão R$ 9"
             lines = {m.branches[-1]: m for m in reversed(here if joint else products)}
             if len(lines) >= max(len(order), 1 + bool(mention.terms)):
@@ -131,6 +131,8 @@ class Till:
 
     def _is_line(self, mention: Naming, amount: Atom, summed: bool) -> bool:
         """Whether the amount is the mention's quantity, or the one ordered, times its price."""
+        if summed and mention.at(0).role is Part.WITH:  # "com as 2 luvas, dá" adds them on
+            return False
         order, count = self._question.order, mention.find(Part.QUANTITY)
         count = count or (mention.find(Part.STOCK_COUNT) if summed else None)  # "tenho 4, que dão"
         alone = mention.terms or len(order) == 1
@@ -146,7 +148,7 @@ class Till:
 
     def _is_part(self, mention: Naming, amount: Atom) -> bool:
         """Whether a nameless term of "R$ 9 + R$ 2" is a line that was named, or else asked for."""
-        named = [self._line_of(m) for m in self._reading.mentions if m.terms and not m.heads]
+        named = [*map(self._line_of, self._reading.items)]
         asked = self._question.order or [(_ONE, rows) for rows in self._question.things]
         for count, rows in named or asked:
             whole = rows if count == 1 else rows & self._countable(mention)
@@ -157,21 +159,21 @@ class Till:
 
     def _may_be_several(self, mention: Naming, count: Atom) -> bool:
         """After two prices, "as duas" is one of each, and not two of one."""
-        prices = self._reading.sentence(mention.first.sentence).before(count).all(Part.MONEY)
+        prices = self._reading.sentence(mention.sentence).before(count).all(Part.MONEY)
         is_pronoun = not mention.terms and mention.before(count).at(-1).key in ("os", "as")
         return is_pronoun and len({price.amount for price in prices}) > 1
 
     def _is_in_doubt(self, mention: Naming) -> bool:
         """Whether the words also fit a row of another price, which the draft does not give."""
-        prices = set(self._shelf.prices(self._question.prefer(mention.rows)))
+        offered = ~self._shelf.sold_out * bool(mention.find(Part.HAVE, Part.IN_STOCK))
+        prices = set(self._shelf.prices(narrow(self._question.prefer(mention.rows), [offered])))
         given = {piece.amount for piece in self._reading.pieces}
         return len(prices) > 1 and not (prices <= given or mention.find(Part.NAME, *RANKS))
 
     def _check_difference(self, mention: Naming, amount: Atom, cue: Part) -> None:
         """Check "R$ 9 mais barato" and "a diferença é de R$ 9", of two prices and no more."""
-        shelf, question = self._shelf, self._question
-        named = [m for m in self._reading.mentions if m.terms and not m.heads]
-        here = [m for m in named if m.first.sentence == mention.first.sentence]
+        shelf, question, named = self._shelf, self._question, self._reading.items
+        here = [m for m in named if m.sentence == mention.sentence]
         near, spoken = (union(question.prefer(m.rows) for m in group) for group in (here, named))
         asked = union(term.rows for term in question.terms if term.kind != "noun")
         groups = (near, spoken, spoken | question.subject, spoken | asked, shelf.everything)

@@ -1,10 +1,9 @@
 """What a draft denies, contradicts, or says that the record is silent on."""
 
 from guardrails.grounding.clauses import Clause
-from guardrails.grounding.facts import values_of
 from guardrails.grounding.pieces import MAINS, Atom, common
 from guardrails.grounding.reading import DraftReading
-from guardrails.grounding.shelf import RowSet, narrow
+from guardrails.grounding.shelf import RowSet, narrow, values_of
 from guardrails.grounding.traits import dimension_of
 from guardrails.grounding.vocabulary import DENIALS, OWN, RANKS, STATING, SUBJECTS, TERMS, Part
 from guardrails.verdict import Fault
@@ -57,15 +56,11 @@ def check_denial(reading: DraftReading, clause: Clause, subject: RowSet, cue: At
     if question.wanted > 1 and [term.amount for term in clause.terms] == [question.wanted]:
         rows = subject & (shelf.covering(question.wanted) | shelf.stock_unknown)  # "20 não tenho"
         named = None
-    none = cue.key.startswith("nenhum") and len(clause.pieces) == 1
-    of_stock = none or cue.role is Part.LACK or clause.find(Part.IN_STOCK, Part.STOCK)
+    of_stock = cue.role is Part.LACK or clause.find(Part.IN_STOCK, Part.STOCK)
     if rows and of_stock and not rows & ~shelf.sold_out:
         reading.disclosed |= rows
         return False
-    of_one = question.about_a_feature or question.read("states")  # "ela é lavável?" "não tem"
-    feature = of_one and (none or cue.key == "nao tem")
-    is_bare = cue.key.startswith(("nenhum", "nada")) and not named
-    feature = feature or bool(is_bare and question.find(Part.TOPIC))  # "tem cheiro?" "nada!"
+    feature = cue.key == "nao tem" and (question.about_a_feature or question.read("states"))
     if feature and not clause.terms and _answers_no(reading):
         return False
     service = cue.role is Part.LACK and question.find(Part.PROMISE) and not clause.terms
@@ -78,7 +73,7 @@ def check_denial(reading: DraftReading, clause: Clause, subject: RowSet, cue: At
 def _silent_rows(reading: DraftReading, clause: Clause, aspect: Atom) -> RowSet:
     shelf = reading.shelf
     if aspect.role is Part.LABEL:
-        return shelf.where(lambda row: not values_of(row, aspect))
+        return shelf.where(lambda row: not values_of(row, aspect.key))
     if aspect.role is Part.UNIT:
         return shelf.everything
     if aspect.role is Part.TOPIC:  # "quantos watts"

@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import partial
 from itertools import pairwise, takewhile
 
 from catalog.lexicon import BRANDS, LETTERED_WORDS, NOUNS, sense, stem
 from catalog.varieties import CONTRASTS
 from guardrails.grounding.plain import Plain, literal
 from guardrails.grounding.shelf import RowSet, ShownRows, union
-from guardrails.grounding.traits import MAKER, dimension_of
+from guardrails.grounding.traits import MAKER, Traits, dimension_of
 from guardrails.grounding.vocabulary import SUBJECTS, Part, key_of, vocabulary
 from units.registry import SPELLINGS, Dimension, unit_named
 from units.scanner import tokenize
@@ -23,7 +24,7 @@ _MONEY = re.compile(
     r"(?:(?:,|\.(?=\d\d?\b))(?P<part>\d{1,12}))?(?![.,]?\d| ?(?:mil|k)\b)"
 )
 _BULLET = re.compile(
-    r"(?<![^\n\f])(?:\d{1,2}(?:[.)]| -) |[a-h]\) |[-+>#\x01\x02 ]{0,8}[-+>#\x01] ?)"
+    r"(?<![^\n\f])(?:\d{1,2}(?:[.)] | - (?!r\$))|[a-h]\) |[-+>#\x01\x02 ]{0,8}[-+>#\x01] ?)"
 )
 _WORD_START = re.compile(r"(?<![a-z\d])(?=\S)")
 _CODE_LEAD = re.compile(r"\bcod(?:\.|igo)?(?: \w+ e)?:? ")
@@ -53,6 +54,7 @@ _YIELDING = (
     *SUBJECTS[:2], Part.TALK, Part.COURTESY, Part.CUSTOMER, Part.OPTIONS, Part.PERSON, Part.RECORD,
     Part.FILLER,
 )  # fmt: skip
+_IN_NAMES = (Part.LABEL, Part.TOTAL, Part.SOFT_YES)  # "Vazão Total", "cinza claro"
 _ABSTRACT = ("cao", "agem", "dade", "ancia", "encia", "mento", "tura")  # "a dosagem" names a topic
 SIZES = (None, Dimension.LENGTH, Dimension.INCH, Dimension.AREA)  # customers mix these up
 MAINS = (110, 127, 220)
@@ -213,8 +215,8 @@ def _absorb(last: Atom, piece: Atom, after: Atom, shelf: ShownRows) -> bool:
         if not (short and shelf.having(lambda row: code in row.words)):
             return False
         last.role, last.key, last.measures, last.amount = Part.WORD, code, (), None
-    elif last.key in LETTERED_WORDS and len(piece.key) == 1 and after.role is Part.BREAK:
-        if piece.role is not Part.WORD:
+    elif last.key in LETTERED_WORDS and len(piece.key) == 1 and piece.role is Part.WORD:
+        if after.role is not Part.BREAK and after.key not in ("e", "ou"):
             return False
         last.key = code  # the last letter of "é classe A" is no article
     else:
@@ -234,6 +236,16 @@ def _join(pieces: list[Atom], shelf: ShownRows) -> list[Atom]:
         elif not (joined and _absorb(joined[-1], piece, after, shelf)):
             joined.append(piece)
     return joined
+
+
+def _share_units(pieces: list[Atom], shelf: ShownRows) -> list[Atom]:
+    """The unit that ends "60, 70 e 90 cm" is of each figure, if some row has that measure."""
+    for last, link, piece in zip(pieces[::-1], pieces[-2::-1], pieces[-3::-1], strict=False):
+        if piece.role is last.role is Part.FIGURE and piece.amount and link.key in (",", "e", "ou"):
+            measure = piece.measures[0].in_unit(last.measures[-1].unit)
+            if not last.amount and shelf.having(partial(Traits.has_measure, said=measure)):
+                piece.measures, piece.amount = (measure,), None
+    return pieces
 
 
 def _kind(term: Atom, shelf: ShownRows) -> str:
@@ -272,7 +284,7 @@ def _weigh(term: Atom, before: Atom | None, shelf: ShownRows) -> None:
     else:
         term.rows = shelf.with_word(term.key)
     if not term.rows and term.role is Part.WORD:
-        if sold_by := shelf.units.get(term.key) or shelf.units.get(stem(term.key)):
+        if sold_by := shelf.units.get(term.key):
             term.role, term.rows = Part.SOLD_BY, sold_by
         elif term.key in SPELLINGS or (term.key.endswith(_ABSTRACT) and term.key not in NOUNS):
             term.role = Part.TOPIC
@@ -280,14 +292,16 @@ def _weigh(term: Atom, before: Atom | None, shelf: ShownRows) -> None:
 
 def _adds_up(read: list[Atom], rest: list[Atom], shelf: ShownRows) -> bool:
     """Whether this is the "mais" of "R$ 9 mais R$ 2" or "a luva (R$ 9) mais a curva"."""
-    priced = any(piece.role is Part.MONEY or piece.rows for piece in read[-2:])
-    word = rest[0].key if priced and any(piece.role is Part.MONEY for piece in rest) else ""
-    named = word in ("o", "a", "um", "uma") or shelf.with_noun(word)
-    return bool(word and (named or rest[0].amount))
+    follows = any(piece.role is Part.MONEY or piece.rows for piece in read[-2:])
+    before, after = (any(piece.role is Part.MONEY for piece in side) for side in (read, rest))
+    if not (follows and rest) or (before and not after):  # "R$ 9, mais a luva" throws it in
+        return False
+    key = rest[0].key
+    return bool(key in ("o", "a", "um", "uma") or shelf.with_noun(key) or rest[0].amount)
 
 
 def read_pieces(text: Plain, shelf: ShownRows) -> list[Atom]:
-    scanned, pieces, at = _join(_scan(text, shelf), shelf), list[Atom](), 0
+    scanned, pieces, at = _share_units(_join(_scan(text, shelf), shelf), shelf), list[Atom](), 0
     while at < len(scanned):
         piece, words = scanned[at], takewhile(lambda word: word.role in _SCANNED, scanned[at:])
         length, role = vocabulary().longest(word.key for word in words)
@@ -300,7 +314,7 @@ def read_pieces(text: Plain, shelf: ShownRows) -> list[Atom]:
         # A row's own word wins, as in "registro de pressão", unless it labels a value.
         governed = pieces and pieces[-1].key in ("de", "com", "sem", "para", "pra", "alta", "baixa")
         yields = role in _YIELDING or (role is Part.LABEL and (governed or shelf.with_noun(key)))
-        if not yields and role in (Part.LABEL, Part.TOTAL):  # a model's name, "Vazão Total"
+        if not yields and role in _IN_NAMES:
             pairs = (a.key + b.key for a, b in pairwise(scanned[max(at - 1, 0) : at + 2]))
             yields = any(pair.isalpha() and shelf.with_word(pair) for pair in pairs)
         if role and not (yields and shelf.with_word(key)):

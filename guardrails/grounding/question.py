@@ -40,6 +40,7 @@ class CustomerWords(Stretch):
         self._shelf, self._text, self._cut_short = shelf, seen.text, len(text) > _LONGEST
         self._clauses = read_clauses(read_pieces(seen, shelf))
         self.pieces = [piece for clause in self._clauses for piece in clause.pieces]
+        self._meant = shelf.everything  # less the battery of "vem com bateria?"
         for clause in self._clauses:
             for term in clause.terms:
                 self._read_loosely(term, clause)
@@ -63,7 +64,9 @@ class CustomerWords(Stretch):
         if not term.measures:
             loose = term.role is Part.WORD and not (term.negated or clause.read("by name", term))
             term.rows = shelf.meant_by(term.key) if loose else term.rows
-            if term.kind == "noun" and term is self.terms[0]:  # a holder for hoses is no hose
+            if term.kind == "noun" and clause.read("comes with", term):
+                self._meant &= ~shelf.with_noun(term.key)
+            elif term.kind == "noun" and term is self.terms[0]:  # a holder for hoses is no hose
                 term.rows &= ~shelf.related(term.key)
             return
         bare = [measure.in_unit(None) for measure in term.measures]
@@ -80,8 +83,9 @@ class CustomerWords(Stretch):
             self._read_as_quantity(term, clause)
             return
         near = any(p / 2 < term.amount < p * 2 for p in shelf.prices(shelf.everything))
-        counted, apart = self.find(Part.QUANTITY), not term.rows & clause.after(term).at(0).rows
-        role = clause.read("asked number", term, near=near, counted=counted, apart=apart)
+        counted, word = self.find(Part.QUANTITY), clause.after(term).at(0)
+        own = shelf.putting(term.amount, word.key) if term.amount < 10 else term.rows & word.rows
+        role = clause.read("asked number", term, near=near, counted=counted, apart=not own)
         term.role = Part[role] if role else term.role
 
     def _read_as_quantity(self, term: Atom, clause: Stretch) -> None:
@@ -113,7 +117,7 @@ class CustomerWords(Stretch):
         named = [piece.rows for piece in pieces if piece.kind == "noun"][:1]
         fitting = ([p.rows for p in part if p.role is not Part.QUANTITY] for part in parts)
         return [
-            (part, narrow(self._shelf.everything, rows + named))
+            (part, narrow(self._shelf.everything, [self._meant, *rows, *named]))
             for part, rows in zip(parts, fitting, strict=True)
             if any(rows) or part[0].role is Part.QUANTITY or len(parts) == 1
         ]

@@ -8,6 +8,7 @@ from guardrails.grounding.pieces import Atom, read_pieces
 from guardrails.grounding.plain import plain
 from guardrails.grounding.question import CustomerWords
 from guardrails.grounding.shelf import RowSet, ShownRows
+from guardrails.grounding.vocabulary import Part
 from guardrails.verdict import Fault, Violation
 
 
@@ -15,12 +16,18 @@ class DraftReading:
     def __init__(self, draft: str, question: str, evidence: Evidence) -> None:
         self._draft, self._plain = draft, plain(draft)
         self.shelf = ShownRows(evidence)
-        self.question = CustomerWords(question, self.shelf)
+        self.question = asked = CustomerWords(question, self.shelf)
         self.pieces = read_pieces(self._plain, self.shelf)
-        self.clauses = read_clauses(self.pieces)
+        feature = asked.about_a_feature or asked.find(Part.TOPIC) or asked.seeks_confirmation
+        self.clauses = read_clauses(self.pieces, bool(feature))
         self.mentions: list[Naming] = []  # those bound so far
         self.disclosed: RowSet = 0  # said to be sold out, or to have no stock figure
         self.violations: dict[int, Violation] = {}
+
+    @property
+    def items(self) -> list[Naming]:
+        """The mentions that name a product, and are no heading."""
+        return [mention for mention in self.mentions if mention.terms and not mention.heads]
 
     def sentence(self, number: int) -> Stretch:
         return Stretch([p for c in self.clauses if c.sentence == number for p in c.pieces])

@@ -13,6 +13,7 @@ from catalog.tables import SHIPPED_SYNONYMS, read_table, split_list
 from guardrails.evidence import Evidence
 from guardrails.grounding.plain import literal
 from guardrails.grounding.traits import Traits, traits_of
+from guardrails.grounding.vocabulary import vocabulary
 from index.synonym_file import read_synonyms
 from units.text import fold
 
@@ -80,6 +81,9 @@ class ShownRows:
     def prices(self, rows: RowSet) -> list[Decimal]:
         return [row.listed_price for row in self.each(rows & ~self.unpriced) if row.listed_price]
 
+    def values(self, rows: RowSet, label: str) -> set[tuple[str, ...]]:
+        return {values_of(row, label) for row in self.each(rows)}
+
     def priced_at(self, amount: Decimal | None, quantity: Decimal = Decimal(1)) -> RowSet:
         exact = self.where(lambda row: amount == (row.price or 0) * quantity)
         rounded = self.where(lambda row: amount == to_centavos((row.price or 0) * quantity))
@@ -136,7 +140,8 @@ class ShownRows:
         rows = self.with_word(word) | self.with_noun(word)
         for means in _synonyms().get(stem(word), ()):
             rows |= reduce(int.__and__, map(self.with_word, means))
-        coded = not word.isalpha() or word[:-1] in LETTERED_WORDS  # "tipo A" is no typo of "tipo C"
+        # "Tipo A" is no typo of "tipo C", nor "ABC" of "BC".
+        coded = not word.isalpha() or len(word) < 4 or word[:-1] in LETTERED_WORDS
         if rows or coded or stem(word) in KNOWN_STEMS:
             return rows
         known = sorted({known for traits in self._traits for known in traits.words})
@@ -151,6 +156,13 @@ class ShownRows:
 
 def brand_of(product: Product) -> str:
     return product.brand or " ".join(brand.text for brand in product.stated(Kind.BRAND))
+
+
+def values_of(product: Product, label: str) -> tuple[str, ...]:
+    """Return what the row states for "voltagem" or "marca"."""
+    kinds = vocabulary().kinds(label)
+    brand = (brand_of(product),) if Kind.BRAND in kinds and brand_of(product) else ()
+    return brand or tuple(found.text for found in product.attributes if found.kind in kinds)
 
 
 def narrow(rows: RowSet, preferences: Iterable[RowSet]) -> RowSet:

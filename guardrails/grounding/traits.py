@@ -21,6 +21,9 @@ MAKER = "3m"  # the one brand that is written like a measure
 _NEGATIONS = ("sem", "s", "nao")
 _RELATIONS = {"c": "com", "com": "com", "p": "para", "para": "para", "pra": "para"}
 _POLES = {1: "monopolar", 2: "bipolar", 3: "tripolar"}
+# "Cerâmico" is CERAMICA, "antirrespingo" ANTIRESPINGO and "ovalado" OVAL.
+_VARIANTS = {"ico$": "ica", r"(?<=\w{3})s$": "", r"(?<=\w{4}r)r": "", "(?<=al)ado$": ""}
+_CLIPPED = {name[:-2]: name for name, *_ in BRANDS if len(name) > 8}  # by the ERP: TRAMONTI
 _HORSES = (Dimension.CV, Dimension.HP)
 _IMPLIED_UNITS = {Kind.ANGLE: "°", Kind.VOLTAGE: "V", Kind.POWER: "W"}
 
@@ -38,6 +41,13 @@ def _texts(product: Product) -> set[str]:
         reread = written.sub(read, reread) if not nouns or product.noun in nouns else reread
     own = {product.description, product.name, *(found.text for found in product.attributes)}
     return own | ({reread} - {product.description.upper()})
+
+
+@lru_cache(maxsize=4096)
+def _spellings(word: str) -> frozenset[str]:
+    """Return the ways in which a row may write the word."""
+    forms = frozenset((word, stem(word)))
+    return forms.union(re.sub(*rule, form) for rule in _VARIANTS.items() for form in forms)
 
 
 def dimension_of(measure: Measure) -> Dimension | None:
@@ -72,9 +82,7 @@ class Traits:
         return {m.value for m in self.measures if dimension_of(m) is Dimension.VOLTAGE}
 
     def has_word(self, word: str) -> bool:
-        root = stem(word)
-        adjective = root[:-1] + "a" if root.endswith("ico") else root  # cerâmico, of CERAMICA
-        return not self.words.isdisjoint((word, root, adjective, re.sub(r"(?<=\w{3})s$", "", word)))
+        return not self.words.isdisjoint(_spellings(word))
 
     def has_measure(self, said: Measure) -> bool:
         return any(states(mine, said) for mine in self.measures)
@@ -194,10 +202,11 @@ def traits_of(product: Product) -> Traits:
                     related.add(("parte", token.text))  # CARRINHO 60L PNEU
                 doubtful = len(token.text) < 3 and len(read.possible) > 1
                 (guesses if doubtful else written).update(read.possible)
-            if isinstance(before, Word) and before.text:
+            if isinstance(before, Word) and before.text not in ("", *_NEGATIONS):
                 words.add(before.text + token.text)  # PL 20 is also PL20
             elif isinstance(before, Measure) and before.unit is None and isinstance(token, Word):
                 counted.update((before.value, word) for word in (token.text, *read.possible))
+    words.update([_CLIPPED[word] for word in words.intersection(_CLIPPED)])
     poles = (found.measure for found in product.stated(Kind.POLES) if found.measure)
     words.update(_POLES[int(m.value)] for m in poles if m.value in _POLES)
     measures += _implied(product, chains)

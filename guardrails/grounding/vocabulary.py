@@ -58,6 +58,7 @@ GROUPS: dict[str, Iterable[Part | str]] = {
 # Without its accent each of these is another word: "é" is not "e".
 _TOLD_BY_ACCENT = frozenset({"é", "dá", "tê", "tês", "à", "às", "nós"})
 _CHOICE = re.compile(r"\(([^()]*)\)")
+_PLURAL_VERB = re.compile(r"(?<=\w{3}[ae])m$")
 _INSIDE = ("me", "te", "lhe", "eu", "voce", "vc", "nosso", "nossa", "nossos", "minha", "meu")
 # A plural of these is another word: "flores", "casos", "segundos", "pessoas".
 _SINGULAR = (Part.FILLER, Part.ABOUT, Part.ORDINAL, Part.PERSON, Part.CUSTOMER, Part.SOFT_YES)
@@ -123,7 +124,7 @@ def families() -> dict[str, list[str]]:
 def _ways(word: str) -> tuple[str, ...]:
     """Return how an entry may write the word, the most exact way first."""
     models = families().get(word) or families().get(stem(word), [])
-    return tuple(dict.fromkeys((word, *models, stem(word))))
+    return tuple(dict.fromkeys((word, *models, stem(word), _PLURAL_VERB.sub("", word))))
 
 
 def _expand(pattern: str) -> Iterator[str]:

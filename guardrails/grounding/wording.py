@@ -102,7 +102,9 @@ def _type_numbers(reading: DraftReading, clause: Clause) -> None:
             wanted=question.wanted == piece.amount,
             measured=any(p.kind == "lot" for p in question.pieces),
             price=reading.shelf.priced_at(piece.amount) and not question.read("asks a figure"),
+            totalled=earlier.at(-3).role is Part.MONEY,
             held=piece.amount in (row.stock for row in reading.shelf.products),
+            short=question.wanted > piece.amount,
             of_stock=earlier.find(*_STOCKING) or question.find(*_STOCKING[1:]),
             stock=earlier.at(-2).role in (Part.STOCK, Part.IN_STOCK),
         )
@@ -117,7 +119,7 @@ def check_wording(reading: DraftReading, clause: Clause) -> None:
         if word.role in _PLACED and not word.rows:
             word.role = Part[clause.read("role", word) or word.role.name]
     clause.pieces = [piece for piece in clause.pieces if piece.role is not Part.FILLER]
-    if clause.mode in (Mode.STATE, Mode.ASK):
+    if clause.affirms:
         _type_numbers(reading, clause)
     _weigh_in_place(reading, clause)
     for label in clause.all(Part.LABEL):
