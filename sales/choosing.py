@@ -62,6 +62,11 @@ def _within(budget: Decimal | None, rows: Rows) -> Rows:
     return [row for row in rows if row.price and row.price <= budget]
 
 
+def _has_enough(counter: Callable[[Product], Counted | None], row: Product) -> bool:
+    counted = counter(row) if row.stock is not None else None
+    return counted is None or row.stock is None or row.stock >= counted.quantity
+
+
 class Chooser:
     """Holds one catalogue and one set of picks, and remembers its answers. Threads may share it."""
 
@@ -229,6 +234,8 @@ class Chooser:
             rows = where(rows, lambda product: product.sku in self._favourites)
         if most := max(row.sales or 0 for row in rows):
             rows = where(rows, lambda product: product.sales == most)
+        if line.quantity and len(rows) > 1:
+            rows = where(rows, partial(_has_enough, self._counter(line, found.custom)))
         heads = rows[0].terms.heads  # search puts the customer's own noun before synonyms
         rows = where(rows, lambda product: product.noun in heads)
         return ordinarily_priced(marked(rows, found.custom.prefer))

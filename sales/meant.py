@@ -30,15 +30,16 @@ def as_meant(line: Line, search: Search) -> Line:
         tins = Decimal(1) if line.quantity == _QUARTER else line.quantity
         return replace(line, quantity=tins, counted_in=_QUARTER_TIN)
     own = found.query and found.query.product
-    if not own or not line.counted_in or measure_named(line.counted_in):
+    if not (found.query and line.counted_in) or measure_named(line.counted_in):
         return line
-    if own.meaning.is_noun and (word_key(line.counted_in), *own.meaning.stems) not in COMPOUNDS:
+    is_named = own and own.meaning.is_noun
+    if own and is_named and (word_key(line.counted_in), *own.meaning.stems) not in COMPOUNDS:
         return line
     phrase = f"{line.counted_in} de {line.phrase}"
     named = search(phrase, line.without)
     product = named.query and named.query.product
     if not product or product.start or not product.meaning.is_noun:
         return line  # it only holds the product: "2 latas de Coral"
-    is_listed = len(product.meaning.stems) > 1 and not own.meaning.is_noun
+    is_listed = len(product.meaning.stems) > 1 and not is_named
     is_stocked = named.rows and not named.is_doubtful
     return replace(line, phrase=phrase, counted_in=BARE) if is_listed or is_stocked else line

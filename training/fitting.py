@@ -40,7 +40,7 @@ from catalog.tables import DATA
 from training import classifier, recombining
 from training.corpus import CORPUS, SEALED, Example
 
-CUTTER = {"c1": 0.06, "c2": 0.1, "max_iterations": 60, "feature.minfreq": 2}
+CUTTER = {"c1": 0.08, "c2": 0.1, "max_iterations": 60, "feature.minfreq": 3}
 TAGGER = {"c1": 0.02, "c2": 0.1, "max_iterations": 80}
 # A share of the words is shown without its role, as in a shop that lacks those goods.
 ROLES_HIDDEN = 0.08

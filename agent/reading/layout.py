@@ -17,10 +17,13 @@ _DATE, _TIME = r"\d{1,2}/\d{1,2}(?:/\d{2,4})?", r"\d{1,2}:\d\d(?::\d\d)?(?: ?[Aa
 _STAMP = rf"(?:{_DATE},? {_TIME}|{_TIME},? {_DATE}|{_TIME})"
 # Copied from another chat, on a phone and from an export.
 _CHAT_HEADER = re.compile(rf"^(?:\[{_STAMP}\]|{_DATE},? {_TIME} -) ?(?:[^:\n]{{1,40}}: ?)?")
+_FIELD = re.compile(r"^(?:produto|item|descri[cç][aã]o|material) ?: ?(?=[^\W\d])", re.IGNORECASE)
 _STRUCK = re.compile(r"(?<!\S)~+(?=\S)[^~\n]*(?<=\S)~+(?!\w)")
 _EMPHASIS = re.compile(r"(?<!\w)([*_]+|`+)(?=\S)([^*_`\n]+)(?<=\S)\1(?!\w)")
 # Around a copied list, the closing quotation mark is no inch.
-_QUOTED = re.compile(r'^["“](\w[^"“”]*)["”]$', re.MULTILINE)
+_QUOTED = re.compile(r'(?:^|(?<=: ))["“](\w[^"“”]*)["”](?=$|\. )', re.MULTILINE)
+_TIGHT_COMMA = re.compile(r"^\d+ [^,]*(?:,\d+ [^,]+)*[^\W\d],\d+ [^\W\d]")
+_BEFORE_A_COUNT = re.compile(r"(?:(?<=\D)|(?<=\d\d)),(?=\d+ [^\W\d]{3})")
 _KEYCAP = re.compile("(\\d)\ufe0f?\u20e3")
 _BULLET = re.compile(r"^(?:\[ ?x?\]|\( ?x?\)|[a-zA-Z]\)|[^\w(\"'½¼¾?|])+")
 _INDEX = re.compile(
@@ -40,7 +43,7 @@ _FIRST = re.compile(
     rf"(?! ?x ?\d|[\d/\"'%°]|[.,:]\d)(?: ?x\b)?"
 )
 _AFTER_AMOUNT = re.compile(rf"(?: *{_GAP})? *{_COUNTER}(?![a-z\d])")
-_LONE_QUANTITY = re.compile(rf"{_AMOUNT} ?{_COUNTER}")
+_LONE_QUANTITY = re.compile(rf"(?P<label>{_LABEL})?{_AMOUNT}(?: ?{_COUNTER})?")
 _LEAD_IN = re.compile(rf"(?:[ .)]|{_GAP})*")
 _LAST = re.compile(
     rf"(?P<mark>(?: ?{_GAP} ?)*(?:(?<=\D){_GAP}|{_GAP}(?= )|[:=|;>\t]|\.\.) *(?:{_LABEL}|x ?)?"
@@ -54,7 +57,8 @@ _BARE_FRACTION = re.compile(r"\d[.,]\d$")
 _DIGIT = re.compile(r"\d")
 _TOUCHING_LETTER = re.compile(r"[a-z]\b")
 _INSTALMENTS = re.compile(r"\d+ ?x (?:n[oa]|sem|com|de) ", re.IGNORECASE)  # "3x no cartão"
-_ENDS_IN_A_LINK = re.compile(r"\b(?:d[eao]|n[º°]?|x|por|pra)$", re.IGNORECASE)
+_ENDS_IN_A_LINK = re.compile(r"\b(?:d[eao]|n[º°]?|x|por|pra|uma?|dois|duas)$", re.IGNORECASE)
+_ENDS_IN_A_TIME = re.compile(r"\b(?:[àa]s|cheg\w+|umas|até) \d\d?:[0-5]\d$", re.IGNORECASE)
 _GRAMS = ("g", "gr", "grama", "gramas")
 _MANY_INDEXES = 3
 
@@ -91,7 +95,7 @@ class LaidLine(NamedTuple):
 def lay_out(message: str, lexicon: Lexicon) -> list[LaidLine]:
     typed = [
         line
-        for raw in _QUOTED.sub(r"\1", _visible(message)).splitlines()
+        for raw in _lines_of(_QUOTED.sub(r"\1", _visible(message)))
         if (line := _undecorated(raw))
     ]
     table = table_rows(typed, lexicon.is_counter)
@@ -117,8 +121,17 @@ def _visible(message: str) -> str:
     return text.translate(hidden | spaces | {ord("…"): "...", ord("→"): "->", ord("➡"): "->"})
 
 
+def _lines_of(text: str) -> list[str]:
+    """A list may be typed on one line, with semicolons or with commas that no space follows."""
+    if "\n" not in text and _TIGHT_COMMA.search(text):
+        return _BEFORE_A_COUNT.split(text)
+    parts = text.split("; ")
+    is_a_list = "\n" not in text and parts[2:] and all(map(_has_quantity, map(fold, parts)))
+    return parts if is_a_list else text.splitlines()
+
+
 def _undecorated(line: str) -> str:
-    line = _STRUCK.sub("", _CHAT_HEADER.sub("", line.strip(" ")))
+    line = _STRUCK.sub("", _FIELD.sub("", _CHAT_HEADER.sub("", line.strip(" "))))
     return _EMPHASIS.sub(r"\2", line).strip(" ") if line.strip() else ""
 
 
@@ -138,7 +151,7 @@ def _without_indexes(lines: list[LaidLine]) -> list[LaidLine]:
     in_a_row = steps.count(1) >= max(len(steps) - 1, 1) and numbers[0] == 1 and counts_up
     rests = [lines[at].words[found.end() :] for at, found in marked]
     twice = sum(_has_quantity(fold(rest)) for rest in rests) * 2 > len(rests)
-    is_sure = all(found[2][0] in ")º°ª" for _, found in marked)
+    is_sure = all(found[2][0] in ")º°ª" or found[0][0].isalpha() for _, found in marked)
     is_plain = in_a_row and (len(marked) >= _MANY_INDEXES or marked[0][1][2] == ".")
     if not ((is_sure and counts_up) or is_plain or (twice and (steps or marked[0][1][2] == "."))):
         return lines
@@ -155,7 +168,7 @@ def _with_lone_quantities(lines: list[LaidLine], lexicon: Lexicon) -> list[LaidL
         above, lone = joined[-1], _LONE_QUANTITY.fullmatch(fold(line.words))
         if (
             lone
-            and lexicon.is_counter(lone["counter"].partition(" ")[0])
+            and (lone["label"] or lexicon.is_counter((lone["counter"] or "").partition(" ")[0]))
             and not (above.amount or line.listed or _has_quantity(fold(above.words)))
             and not above.words.endswith(":")
             and lexicon.has_noun(above.words)
@@ -270,7 +283,7 @@ def _quantity_last(line: LaidLine, lexicon: Lexicon) -> tuple[LaidLine, bool] | 
     found = _LAST.search(fold(line.words))
     if found and found["mark"] == " " and _SPACED_THOUSANDS.match(found["amount"]):
         found = _LAST.search(found.string, found.start() + 1)  # "bucha 6 100 unidades"
-    if not found or not found.start():
+    if not found or not found.start() or _ENDS_IN_A_TIME.search(line.words):
         return None
     word = (found["counter"] or "").partition(" ")[0]
     if found["mark"] == " " and _ENDS_IN_A_LINK.search(line.words, 0, found.start()):

@@ -10,6 +10,7 @@ from agent.reading import closed
 from agent.reading.labels import QUANTITIES, Span, Tag
 from agent.reading.pieces import standard_spellings
 from agent.reading.senses import sense_of, tells_of_having
+from catalog.lexicon import stem
 from index.results import Order
 from units.amounts import Doubt, Quantity, read_money, read_quantity
 from units.registry import SPELLINGS
@@ -34,12 +35,15 @@ _BOTH = re.compile(r"[oa]s d(?:oi|ua)s\b(?! [a-z]{3})")  # "soma os dois"
 _SIZED = re.compile(r"\d ?(?:[mc]m|ml|kg|[lgwv])$", re.IGNORECASE)  # and so no price
 _MINUS = re.compile(r"\w -$")
 _POWERS = re.compile(r"m(?:ts?|etros?)? ?(2|3|quadrad|cubic|corrid|linear)[a-z]*")
-_LONGEST_SHORTHAND = 4
 _ARTICLE = re.compile(r"\b(mais )?(?:uma?|(?:e|poe|bota|manda|tambem|tb) [oa]) (?:(\w+) de )?$")
-_MORE = ("mais ", "+", "+ ")
+_IN_A_SERIES = re.compile(r"(?: del[ea])?(?:,| e) (?:\d|uma? |[oa] )")
+_MORE = ("mais ", "mais uns ", "mais umas ", "+", "+ ")
+_FEWER = re.compile(r"(?: [a-z]+){0,2} a menos\b")
 _REFUSALS = (" nao", " nao.", " nao precisa", " nao precisa.")
 _DIRECTIONS = {"increase": Tag.PLUS, "decrease": Tag.MINUS}
-_RENAMING = re.compile(r"\b(?:digo|quer dizer|ou melhor|ops|minto)\W+(?:[oa] )?(?:d[eao] )?$")
+_RENAMING = re.compile(
+    r"\b(?:digo|quer dizer|ou melhor|ops|minto|nao(?=,))\W+(?:[oa] )?(?:d[eao] )?$"
+)
 _CORRECTING = frozenset(("mistake", "only"))
 _REACH = 24  # characters before a span, in which its cue may stand
 # What it costs to pair a quantity with a head. An unpaired quantity costs more than any pairing.
@@ -135,7 +139,8 @@ def _by_its_cues(span: Span, folded: str) -> Span:
         return span._replace(tag=Tag.MORE_ABOUT)
     if span.tag is Tag.OPTION and " " in closed.without("pointer", span.text):
         return span if closed.place_in(span.text) else span._replace(tag=Tag.VARIANT)
-    if span.tag is Tag.MORE_ABOUT and _RENAMING.search(folded, reach, span.start):
+    is_linked = span.tag is Tag.QUANTITY and folded.endswith(" de ", 0, span.start)
+    if (span.tag is Tag.MORE_ABOUT or is_linked) and _RENAMING.search(folded, reach, span.start):
         return span._replace(tag=Tag.VARIANT)
     if span.tag in (Tag.TARGET, Tag.VARIANT) and _BUT_THE.search(folded, reach, span.start):
         return span._replace(tag=Tag.EXCLUDED)
@@ -165,13 +170,14 @@ def _heads(spans: Sequence[Span], text: str) -> list[Mention]:
 
 
 def _with_article(mention: Mention, folded: str) -> Mention:
-    found = not mention.count and _ARTICLE.search(
-        folded, max(mention.start - _REACH, 0), mention.start
-    )
-    if not found:
+    if mention.count:
         return mention
-    one = Count("1", Quantity(Decimal(1)), found[2] or "", Tag.PLUS if found[1] else Tag.QUANTITY)
-    return replace(mention, article=one)
+    one = Count("1", Quantity(Decimal(1)))
+    if found := _ARTICLE.search(folded, max(mention.start - _REACH, 0), mention.start):
+        one = replace(one, counted_in=found[2] or "", how=Tag.PLUS if found[1] else Tag.QUANTITY)
+    follows = folded.endswith((", o ", ", a "), 0, mention.start)  # "um vaso, o anel e 2 engates"
+    is_one = found or (follows and _IN_A_SERIES.match(folded, mention.end))
+    return replace(mention, article=one) if is_one else mention
 
 
 def _counts(spans: Sequence[Span], folded: str) -> list[Count]:
@@ -187,7 +193,7 @@ def _counts(spans: Sequence[Span], folded: str) -> list[Count]:
         elif span.tag in QUANTITIES:
             negative = _MINUS.search(folded, max(span.start - 3, 0), span.start)
             said = f"-{span.text}" if negative and span.tag is Tag.QUANTITY else span.text
-            how = _direction(span, folded) if span.tag is Tag.QUANTITY else span.tag
+            how = _direction(span, folded)
             counts.append(Count(said, Doubt.VAGUE, "", how, span.start, span.end))
     counts = list(map(_valued, counts))
     for at, count in enumerate(counts[1:], 1):
@@ -202,6 +208,10 @@ def _counts(spans: Sequence[Span], folded: str) -> list[Count]:
 def _direction(span: Span, folded: str) -> Tag:
     """ "Aumenta em 4" adds, and "aumenta pra 4" does not."""
     lead = folded[max(span.start - _REACH, 0) : span.start]
+    if _FEWER.match(folded, span.end):
+        return Tag.MINUS
+    if span.tag is not Tag.QUANTITY:
+        return span.tag
     if lead.endswith(_MORE) or lead == "mas ":
         return Tag.PLUS
     words = closed.last_clause(lead).removesuffix("em ").split()[-1:]
@@ -213,7 +223,8 @@ def _corrected(mentions: list[Mention], folded: str) -> list[Mention]:
     kept: list[Mention] = []
     for mention in mentions:
         last, count = kept[-1] if kept else Mention(), mention.count
-        if count and last.count and mention.tag is None and count.how is Tag.QUANTITY:
+        is_again = mention.tag is None or f"{last.words} ".startswith(f"{mention.words} ")
+        if count and last.count and is_again and count.how is Tag.QUANTITY:
             gap = closed.standard(folded[last.end : count.start]).split()
             if not _CORRECTING.isdisjoint(map(sense_of, gap)) and gap[-1] != "nao":
                 count = replace(count, counted_in=count.counted_in or last.count.counted_in)
@@ -273,7 +284,8 @@ def _spelled_out(counter: str) -> str:
     written = " ".join(fold(word).split())
     if cubic := _POWERS.fullmatch(written):
         return {"3": "m³", "cubic": "m³", "2": "m²", "quadrad": "m²"}.get(cubic[1], "metro")
-    return standard_spellings().get(written, word) if len(word) <= _LONGEST_SHORTHAND else word
+    standard = standard_spellings().get(written, word)
+    return word if stem(fold(standard)) == stem(written) else standard
 
 
 def _paired(heads: list[Mention], counts: list[Count], folded: str) -> list[Mention]:
@@ -282,16 +294,15 @@ def _paired(heads: list[Mention], counts: list[Count], folded: str) -> list[Ment
     starts = [head.start for head in heads]
 
     def cost(first: Mention | Count, second: Mention | Count) -> int:
-        head = first if isinstance(first, Mention) else second
-        if isinstance(first, Count) == isinstance(second, Count):
+        head, count = (first, second) if isinstance(first, Mention) else (second, first)
+        if not (isinstance(head, Mention) and isinstance(count, Count)):
             return 2 * _UNPAIRED
-        assert isinstance(head, Mention)
         gap = folded[first.end : second.start]
-        if head.tag is Tag.TARGET and head is second and _BREAK.search(gap):
+        if head.tag in _LINE_NAMES and head is second and _BREAK.search(gap):
             return 2 * _UNPAIRED  # "meio milheiro, o cadeado é de 45" answers two questions
-        if head.tag is Tag.ALL or (
-            "\n" in gap and not _alone_in_line(first, second, starts, folded)
-        ):
+        if head.tag is Tag.REMOVE and count.how is Tag.PLUS:
+            return 2 * _UNPAIRED
+        if head.tag is Tag.ALL or ("\n" in gap and not _alone_in_line(count, starts, folded)):
             return 2 * _UNPAIRED
         return (
             _A_WORD * min(len(gap.split()), _FARTHEST_WORDS)
@@ -317,11 +328,8 @@ def _paired(heads: list[Mention], counts: list[Count], folded: str) -> list[Ment
     return mentions
 
 
-def _alone_in_line(
-    first: Mention | Count, second: Mention | Count, head_starts: list[int], folded: str
-) -> bool:
+def _alone_in_line(count: Count, head_starts: list[int], folded: str) -> bool:
     """A quantity crosses a line's end only from a line that names nothing itself."""
-    count = first if isinstance(first, Count) else second
     start, end = _line_of(count.start, folded)
     at = bisect_left(head_starts, start)
     return at == len(head_starts) or head_starts[at] >= end

@@ -9,12 +9,28 @@ from agent.reading.labels import Tag
 from agent.reading.lexicon import ShopLexicon
 from agent.reading.series import OF
 
+_FEW = ("um", "uma", "duas")
 _COUNTERS = ("unit-counter", "word-counter")
 _LINKS = (*OF, "para", "com", "sem", "/", "e", "o", "a", "tipo")
 
 
 def parted(line: Cut, lexicon: ShopLexicon) -> Cut:
     return line.recut([part for run in line.runs for part in _goods_in(run, line, lexicon)])
+
+
+def with_counted_kinds(line: Cut) -> Cut:
+    return line.recut([part for run in line.runs for part in _kinds_in(run, line)])
+
+
+def _kinds_in(run: Run, line: Cut) -> Iterator[Run]:
+    """The second "uma" of "uma externa uma interna" counts as the first does."""
+    first, texts = run.first, [piece.text for piece in line.pieces]
+    is_counted = run.label == GOODS and first and texts[first - 1] in _FEW
+    for at in range(run.first + 1, run.after - 1) if is_counted else ():
+        if texts[at] in _FEW and texts[at - 1] not in (*_LINKS, "por", "x") and at > first:
+            yield from (Run(GOODS, first, at), Run(COUNT, at, at + 1))
+            first = at + 1
+    yield run._replace(first=first)
 
 
 def _goods_in(run: Run, line: Cut, lexicon: ShopLexicon) -> Iterator[Run]:

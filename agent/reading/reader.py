@@ -190,8 +190,10 @@ class Reader:
         is_a_line = span.text in text.split("\n") and (
             " " in span.text or self.lexicon.has_noun(span.text)
         )
-        may_be_goods = (is_a_line or is_counted) and span.text[0].isalpha()
-        if may_be_goods and not finds(f"{product} {span.text}", whole=is_a_line):
+        is_next = text.endswith((", o ", ", a "), 0, span.start) and span is not spans[-1]
+        stands_alone = is_a_line or (is_next and self.lexicon.starts_with_noun(span.text))
+        may_be_goods = (stands_alone or is_counted) and span.text[0].isalpha()
+        if may_be_goods and not finds(f"{product} {span.text}", whole=stands_alone):
             return span._replace(tag=Tag.PRODUCT)
         if products[1:] and _is_story(span, before[-1] if before else products[0], text):
             is_stated = span.text.isalpha() and finds(f"{product} {span.text}", whole=True)
@@ -223,7 +225,7 @@ def _is_story(span: Span, product: Span, text: str) -> bool:
     """An order of several goods often has a heading, or opens or ends with other sentences."""
     gap = text[product.end : span.start] or text[span.end : product.start]
     is_far = len(gap.split()) > _FURTHEST_AFTERTHOUGHT
-    return (". " in gap and is_far) or (span.start < product.start and (is_far or "\n" in gap))
+    return "\n" in gap or (is_far and (". " in gap or span.start < product.start))
 
 
 def _lookup_of(text: str) -> Reading:

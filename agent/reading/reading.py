@@ -12,7 +12,10 @@ from agent.reading.mentions import Mention, group
 UNSURE = 0.5
 _FAIR_PART = 0.15
 
-_DENIES = re.compile(r"\bnao(?: (?:eh|sao|era|eram|quero|preciso|de|o|a))*$|\bd[oa]s$")
+_DENIES = re.compile(
+    r"\b(?:nao(?: (?:eh|sao|era|eram|quero|preciso|de|o|a))*|d[oa]s|(?:vez|inves|lugar) de)$"
+)
+_THE_ONE_OF = re.compile(r"\b(?:(?:[oa]|d[oae]|pel[oa]|eh|eram?|ser) d[eoa]|medida (?:eh|para))$")
 _REFUSED = re.compile(r" (?:n[aã]o (?:entra|cabe|serve|d[aá])|(?:é|eh) (?:pouco|pequen|grande))")
 
 
@@ -62,6 +65,10 @@ class Reading:
     def denies(self, span: Span) -> bool:
         is_refused = _REFUSED.match(self.text, span.end)
         return bool(is_refused or _DENIES.search(" ".join(self.before(span))))
+
+    def sizes(self, figure: Span) -> bool:
+        """Whether the words before a figure make it a size: "o de 30", "a medida é 30"."""
+        return bool(_THE_ONE_OF.search(" ".join(self.before(figure))))
 
     def meaning(self, intent: Intent, confidence: float = 1) -> "Reading":
         return (

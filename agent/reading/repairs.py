@@ -5,7 +5,12 @@ from agent.reading.features import COUNT, GOODS, Run
 from agent.reading.joining import joined
 from agent.reading.labels import Tag
 from agent.reading.lexicon import ShopLexicon
-from agent.reading.parting import parted, with_last_quantities, with_shared_quantity
+from agent.reading.parting import (
+    parted,
+    with_counted_kinds,
+    with_last_quantities,
+    with_shared_quantity,
+)
 from agent.reading.pieces import CODE, MARK, UNIT, Bit
 from agent.reading.senses import sense_of
 from agent.reading.series import with_series
@@ -26,11 +31,13 @@ def repaired(line: Cut, lexicon: ShopLexicon, *, in_list: bool) -> Cut:
     is_laid = bool(line.laid.amount) and (in_list or _opens_with_an_item(line))
     if is_laid:
         line = _with_laid_quantity(line, in_list=in_list)
+    if in_list and line.has(COUNT) and not line.has(GOODS) and line.free_nouns[:1] == [0]:
+        line = line.overlaid([Run(GOODS, 0, 1)])  # or the line would vanish
     line = parted(with_strays(with_series(line, lexicon), lexicon), lexicon)
     line = _with_counters(_with_article(line, lexicon), lexicon)
     line = _with_sizes(line, lexicon, is_listed=is_laid and in_list)
     line = _extended(with_shared_quantity(line), lexicon)
-    line = with_last_quantities(joined(line, lexicon), lexicon)
+    line = with_last_quantities(with_counted_kinds(joined(line, lexicon)), lexicon)
     return _with_size_words(_with_brackets(_trimmed(line, lexicon), lexicon))
 
 

@@ -9,7 +9,7 @@ from agent.reading.features import COUNT, GOODS, MONEY, Run
 from agent.reading.joining import says_nothing_else
 from agent.reading.labels import Tag
 from agent.reading.lexicon import ShopLexicon
-from agent.reading.pieces import MARK, UNIT
+from agent.reading.pieces import MARK, SPOKEN, UNIT
 from agent.reading.senses import sense_of
 from agent.reading.series import OF
 from units.registry import Dimension
@@ -36,7 +36,8 @@ def with_strays(line: Cut, lexicon: ShopLexicon) -> Cut:
     codes = (_over(GOODS, *place, line) for place in lexicon.codes_in(line.laid.text))
     for run in (*_money(line), *codes):
         line = line.overlaid([run])
-    for find in _whole_numbers, _amounts_of, _dozens, _sizes, _kinds, _corrections, _heads:
+    counts = (_whole_numbers, _chains, _leading_counts, _trailing_counts, _amounts_of, _dozens)
+    for find in *counts, _prices, _sizes, _kinds, _corrections, _heads:
         for run in list(find(line, lexicon)):
             line = line.overlaid([run])
     return line
@@ -87,6 +88,42 @@ def _whole_numbers(line: Cut, _: ShopLexicon) -> Iterator[Run]:
             yield from (run._replace(first=run.first + 1) for run in goods)
 
 
+def _leading_counts(line: Cut, lexicon: ShopLexicon) -> Iterator[Run]:
+    """No name opens with a whole number and a noun."""
+    for place, run in enumerate(line.runs):
+        is_counted = place and line.runs[place - 1].label in (COUNT, Tag.COUNTER)
+        if run.label != GOODS or is_counted or run.after - run.first < 2:
+            continue
+        may_count = (
+            line.pieces[run.first].text.isdecimal() and line.kinds[run.first + 1] == "wordnoun"
+        )
+        if may_count and not lexicon.finds(line.words(run.first, run.after)):
+            yield from (run._replace(first=run.first + 1), Run(COUNT, run.first, run.first + 1))
+
+
+def _trailing_counts(line: Cut, lexicon: ShopLexicon) -> Iterator[Run]:
+    """In "1 enxada com cabo 1 picareta" the figure that ends a name counts the next one."""
+    for name, following in pairwise(line.runs if line.has(COUNT) else ()):
+        last = name.after - 1
+        touch = name.label == following.label == GOODS and name.after == following.first
+        may_count = last > name.first and line.pieces[last].text.isdecimal()
+        is_open = touch and may_count and line.kinds[following.first] == "wordnoun"
+        if is_open and not lexicon.finds(line.words(name.first, name.after)):
+            yield from (name._replace(after=last), Run(COUNT, last, name.after))
+
+
+def _chains(line: Cut, _: ShopLexicon) -> Iterator[Run]:
+    """Neither figure of "piso 57x57" is a count."""
+    pieces = line.pieces
+    for run in (run for run in line.runs if run.label == COUNT and run.first):
+        for first in run.first, run.first - 2:
+            chain = pieces[max(first, 0) : first + 3]
+            is_tight = all(one.end == other.start for one, other in pairwise(chain))
+            is_chain = [piece.is_figure or piece.text for piece in chain] == [True, "x", True]
+            if is_chain and is_tight and first and line.kinds[first - 1].endswith("noun"):
+                yield Run(GOODS, first - 1, first + 3)
+
+
 def _amounts_of(line: Cut, lexicon: ShopLexicon) -> Iterator[Run]:
     """ "25 metros da corda" is a quantity, whether it went untagged or for a size."""
     free = set(line.free)
@@ -96,7 +133,8 @@ def _amounts_of(line: Cut, lexicon: ShopLexicon) -> Iterator[Run]:
             continue
         at = max(link - 2 - line.pieces[link - 1].text.startswith(_POWERS), 0)
         is_open = free.issuperset(range(at, link)) or Run(GOODS, at, link) in line.runs
-        is_amount = line.pieces[at].text.isdecimal() and "counter" in line.kinds[at + 1]
+        is_whole = line.pieces[at].text.isdecimal() or line.pieces[at].shape == SPOKEN
+        is_amount = is_whole and not line.pieces[at].goes_on and "counter" in line.kinds[at + 1]
         if is_open and is_amount and line.pieces[link].text in OF:
             lead = (piece.text for piece in line.pieces[max(at - 2, 0) : at])
             if not any(map(lexicon.is_counter, lead)):  # as in "a lata de 18 litros da tinta"
@@ -107,6 +145,16 @@ def _dozens(line: Cut, _: ShopLexicon) -> Iterator[Run]:
     for at in () if line.has(COUNT) else line.free:
         if line.pieces[at].text == "duzia":
             yield Run(COUNT, at - (line.pieces[at - 1].text in ("uma", "meia")), at + 1)
+
+
+def _prices(line: Cut, lexicon: ShopLexicon) -> Iterator[Run]:
+    """ "Pia de 1,20 por 149,90" ends in a price, unless the shop has such a size."""
+    for run in (run for run in line.runs if run.label == GOODS and run.after - run.first > 2):
+        link, figure = line.pieces[run.after - 2 : run.after]
+        if (link.text, figure.shape) == ("por", "#price") and not lexicon.finds(
+            line.words(*run[1:])
+        ):
+            yield from (run._replace(after=run.after - 2), Run(MONEY, run.after - 1, run.after))
 
 
 def _sizes(line: Cut, lexicon: ShopLexicon) -> Iterator[Run]:
@@ -147,12 +195,16 @@ def _kinds(line: Cut, lexicon: ShopLexicon) -> Iterator[Run]:
 
 
 def _corrections(line: Cut, _: ShopLexicon) -> Iterator[Run]:
-    """The figure that ends "dez corantes, não, peraí, doze" is the quantity."""
-    words = [at for at in line.free if line.pieces[at].shape != MARK][-2:]
-    if len(words) == 2 and words[1] == len(line.pieces) - 1 and line.has(COUNT):
-        cue, figure = (line.pieces[at] for at in words)
-        if sense_of(cue.text) == "mistake" and figure.is_figure:
-            yield Run(COUNT, words[1], words[1] + 1)
+    """After "peraí", a last figure is the quantity, and one behind "de" is the size."""
+    pieces = line.pieces
+    words = [at for at in line.free if pieces[at].shape != MARK] if line.has(COUNT) else []
+    for cue, at in pairwise(words):
+        if sense_of(pieces[cue].text) != "mistake":
+            continue
+        if pieces[at].is_figure and at == len(pieces) - 1:
+            yield Run(COUNT, at, at + 1)
+        elif pieces[at].text in OF and at + 1 in words and pieces[at + 1].is_figure:
+            yield Run(GOODS, at + 1, at + 2)
 
 
 def _heads(line: Cut, lexicon: ShopLexicon) -> Iterator[Run]:

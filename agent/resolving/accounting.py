@@ -10,11 +10,13 @@ from agent.reading.senses import sense_of
 from agent.tools.details import topic_of
 from agent.turns.turn import Act
 from index.changing import TIN
+from units.amounts import Quantity, read_quantity
 from units.scanner import measures_in
 from units.text import fold
 
 _LONGEST_LINK = 2  # words; a noun that stands further off is the job's
 _ONE = (["um"], ["uma"])
+_DOUBTS = (" ou ", " né", " ne?", "?")
 _PRICE = re.compile(r"\d[.,]\d\d$|r\$|reais", re.IGNORECASE)
 
 
@@ -28,33 +30,56 @@ def with_believed_price(reading: Reading) -> Reading:
     return reading
 
 
-def accounted(reading: Reading, lexicon: ShopLexicon) -> Reading:
-    if reading.intent in (Intent.ORDER, Intent.EDIT) and (count := _lone_count(reading)):
-        return reading.with_spans([count])
+def accounted(reading: Reading, lexicon: ShopLexicon, *, is_first: bool) -> Reading:
+    """`is_first` says that no goods are under discussion."""
+    if reading.intent in (Intent.ORDER, Intent.EDIT) and (figure := _lone_figure(reading)):
+        return reading.with_spans([figure])
     if reading.intent.act in (Act.LOOKUP, Act.FOLLOW_UP, Act.ORDER):
-        reading = _with_wanted_count(reading)
+        reading = _with_wanted_counts(reading)
         reading = _with_asked_size(reading)
     if reading.intent is Intent.LOOKUP and not reading.tagged(Tag.PRODUCT, Tag.TARGET):
-        reading = _with_missed_goods(reading, lexicon)
+        reading = _with_missed_goods(reading, lexicon, is_first=is_first)
     is_one = len({m.words for m in reading.mentions}) == 1 and reading.tagged(Tag.PRODUCT)
     if is_one and reading.intent in (Intent.LOOKUP, Intent.ORDER):
         return _with_every_word(reading, lexicon)
     return reading
 
 
-def _with_wanted_count(reading: Reading) -> Reading:
+def _with_wanted_counts(reading: Reading) -> Reading:
     """The figure of "preciso de 3" is no size, nor is one just before an order's goods."""
-    if reading.tagged(*QUANTITIES):
-        return reading
-    starts = [span.start - 1 for span in reading.tagged(Tag.PRODUCT)]
     sizes = reading.tagged(Tag.VARIANT, Tag.MORE_ABOUT, Tag.OPTION, Tag.EXCLUDED)
-    figures = [span for span in sizes if span.text.replace(".", "").isdecimal()]
+    figures = [span for span in sizes if _is_a_number(span.text)]
     for span in (*figures, *reading.stated_figures()):
-        is_wanted = closed.value_in("counting", " ".join(reading.before(span)))
-        is_bare = not any(measure.unit for measure in measures_in(span.text))
-        if is_bare and (is_wanted or (reading.intent is Intent.ORDER and span.end in starts)):
-            return reading.retagged(span, Tag.QUANTITY).meaning(Intent.ORDER)
+        if _may_count(span, reading):
+            name, _, counter = span.text.partition(" ")
+            count = span._replace(text=name, end=span.start + len(name))
+            counters = [Span(Tag.COUNTER, counter, count.end + 1, span.end)] * bool(counter)
+            spans = (*(s for s in reading.spans if s != span), *counters)
+            reading = reading.with_spans([*spans, count._replace(tag=Tag.QUANTITY)])
+            reading = reading.meaning(Intent.ORDER)
     return reading
+
+
+def _is_a_number(words: str) -> bool:
+    return isinstance(read_quantity(words), Quantity) and words.replace(".", "").isalnum()
+
+
+def _may_count(figure: Span, reading: Reading) -> bool:
+    if any(measure.unit and not measure.unit.singular for measure in measures_in(figure.text)):
+        return False
+    is_wanted = bool(closed.value_in("counting", " ".join(reading.before(figure))))
+    if not reading.tagged(*QUANTITIES):
+        leads = any(name.start == figure.end + 1 for name in reading.tagged(Tag.PRODUCT))
+        return is_wanted or (reading.intent is Intent.ORDER and leads)
+    # Beside other counts, it must stand by goods that have none.
+    uncounted = [m for m in reading.mentions if m.tag is Tag.PRODUCT and not m.count]
+    links = [reading.text[figure.end : mention.start] for mention in uncounted]
+    if " " in links or " de " in links:  # "além de 8 postes"; "2 metros de brita, 3 de areia"
+        return figure in reading.figures and (" " in links or reading.before(figure) in ([], ["e"]))
+    follows = any(
+        m in uncounted for m in [m for m in reading.mentions if m.start < figure.start][-1:]
+    )
+    return follows and (is_wanted or figure.text.endswith(" unidades"))
 
 
 def _with_asked_size(reading: Reading) -> Reading:
@@ -67,12 +92,12 @@ def _with_asked_size(reading: Reading) -> Reading:
     return reading
 
 
-def _with_missed_goods(reading: Reading, lexicon: ShopLexicon) -> Reading:
+def _with_missed_goods(reading: Reading, lexicon: ShopLexicon, *, is_first: bool) -> Reading:
     """A lookup asks for goods, and "um chuveiro desse de 5500" for no more of the last ones."""
     for span in reading.loose:
         is_goods = lexicon.has_noun(span.text) and not lexicon.is_counter(span.text)
         is_asked = reading.text.startswith("?", span.end) or reading.before(span)[-1:] in _ONE
-        if is_goods and is_asked:
+        if is_goods and (is_asked or (is_first and reading.mentions)):
             return reading.retagged(span, Tag.PRODUCT)
     return reading
 
@@ -83,7 +108,7 @@ def _with_every_word(reading: Reading, lexicon: ShopLexicon) -> Reading:
     for span in *reading.stated_figures(), *reading.loose:
         link = closed.standard(reading.text[name.end : span.start])
         is_told = span.tag is Tag.VARIANT and link == "eh" and not _PRICE.search(span.text)
-        if reading.text.startswith(" ou ", span.end) and is_told:
+        if reading.text.startswith(_DOUBTS, span.end) and is_told:
             return reading.retagged(span, Tag.ASKED)
         if span.tag is Tag.EXCLUDED:
             taken += [span] * (link == "sem")
@@ -113,11 +138,12 @@ def _may_describe(name: str, span: Span, reading: Reading, lexicon: ShopLexicon)
     return is_near or not lexicon.has_noun(word)
 
 
-def _lone_count(reading: Reading) -> Span | None:
-    """An order's only figure counts, though it went untagged or for a price: "quanto dá 800?"."""
+def _lone_figure(reading: Reading) -> Span | None:
+    """An order's only figure matters, though it went untagged or for a price: "quanto dá 800?"."""
     figures = reading.tagged(Tag.OFFER) or reading.stated_figures()
     is_lone = len(figures) == 1 and set(reading.spans) <= set(figures)
     if not is_lone or reading.confidence < UNSURE or _PRICE.search(reading.text):
         return None
     is_bare = not any(measure.unit for measure in measures_in(figures[0].text))
-    return figures[0]._replace(tag=Tag.QUANTITY) if is_bare else None
+    is_a_size = reading.sizes(figures[0]) or reading.before(figures[0])[-1:] in (["do"], ["da"])
+    return figures[0]._replace(tag=Tag.VARIANT if is_a_size else Tag.QUANTITY) if is_bare else None

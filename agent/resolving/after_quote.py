@@ -10,12 +10,12 @@ from agent.reading.labels import QUANTITIES, Intent, Span, Tag
 from agent.reading.lexicon import ShopLexicon
 from agent.reading.reading import UNSURE, Reading, Scored
 from agent.reading.senses import senses_in
+from agent.resolving.removing import REMOVING
 from agent.resolving.targets import terms
 from agent.turns.turn import Act
 from units.amounts import Quantity, read_quantity
 
 _UNLIKELY = 0.3
-_DOUBTFUL = 0.25  # enough to be asked about, and not to be done
 _OFTEN_AN_EDIT = (Act.DISCOUNT, Act.CHAT, Act.OTHER)
 _CHANGES = (*QUANTITIES, Tag.TIMES, Tag.VARIANT)
 _MONEY = re.compile(r"[$%,]|rea(?:l|is)|conto|pila|por ?cento", re.IGNORECASE)
@@ -26,15 +26,16 @@ _BECOMES = re.compile(
 )
 _NAMES = (Tag.PRODUCT, Tag.TARGET, Tag.VARIANT, Tag.REMOVE)
 _BEFORE_A_PRICE = (["ta"], ["custa"], ["sai"], ["paguei"], ["por"], ["cobra"], ["tava"])
-_REMOVING = ("removal", "owned")  # senses
 _MAY_STATE = (Intent.LOOKUP, Intent.EDIT, Intent.PICK)
 _BY = {"pela", "pelo", "por", "para"}
 _THOSE = (["as"], ["os"], ["das"], ["dos"])
-_IS = (["eh"], ["era"], ["eram"], ["ser"])
 _OF = (["de"], ["da"], ["do"])
 
 
 def after_quote(reading: Reading, context: Context) -> Reading:
+    if _edits_beside(reading, context):
+        asked = [reading.intent] * (reading.intent is not Intent.RETURNS)
+        reading = replace(reading.meaning(Intent.EDIT), sides=(*asked, *reading.sides))
     if _recounts(reading, context):
         count = reading.spans[0]._replace(tag=Tag.QUANTITY)
         return reading.with_spans([count]).meaning(Intent.EDIT, UNSURE)
@@ -43,6 +44,8 @@ def after_quote(reading: Reading, context: Context) -> Reading:
         return reading.with_spans([Span(Tag.VARIANT, other[1], *other.span(1))]).meaning(
             Intent.EDIT
         )
+    if [s.tag for s in reading.spans] == [Tag.KEEP] and closed.value_in("price", reading.text):
+        return reading.retagged(reading.spans[0], Tag.TARGET).meaning(Intent.DETAIL)  # "só a pá"
     if reading.intent is Intent.DETAIL and not (reading.mentions or context.is_browsing):
         return _with_its_line(reading, context)
     floor = UNSURE if reading.intent.act in _OFTEN_AN_EDIT else _UNLIKELY
@@ -59,8 +62,21 @@ def after_quote(reading: Reading, context: Context) -> Reading:
     reading = _retagged(reading.with_spans(spans))
     if len(reading.tagged(Tag.PRODUCT, Tag.TARGET)) == len(reading.spans):
         reading = _retagged(reading.with_spans([*reading.spans, *_change(reading)]))
+    for count in reading.tagged(Tag.QUANTITY):  # "20 de 25"
+        sizes = (s for s in reading.figures if reading.text[count.end : s.start] == " de ")
+        reading = reading.with_spans([*reading.spans, *sizes])
     is_changed = reading.tagged(*_CHANGES) and reading.intent.act is not Act.ORDER
     return reading.meaning(Intent.EDIT, UNSURE) if is_changed else reading
+
+
+def _edits_beside(reading: Reading, context: Context) -> bool:
+    """In "tira a cal. Aceita cartão?" the change comes first, and the question is answered too."""
+    nouns = {terms(line.phrase)[:1] for line in context.lines}
+    named = [m for m in reading.mentions if terms(m.words)[:1] in nouns]
+    if reading.intent is Intent.RETURNS:  # "dá pra trocar os 2 canos por 5 luvas?"
+        return bool(named) and any(m.count for m in reading.mentions if m not in named)
+    is_changed = any(m.tag is Tag.REMOVE or (m.tag is Tag.TARGET and m.count) for m in named)
+    return reading.intent.act is Act.POLICY and is_changed
 
 
 def _recounts(reading: Reading, context: Context) -> bool:
@@ -140,7 +156,7 @@ def _retagged(reading: Reading) -> Reading:
 def _tag_of(span: Span, reading: Reading) -> Tag:
     before, senses = reading.before(span), senses_in(reading.text)
     is_sized = span.text.isdecimal() and before[-1:] in _OF
-    if span.tag is Tag.QUANTITY and is_sized and before[-2:-1] in (*_IS, ["o"], ["a"], *_OF):
+    if span.tag is Tag.QUANTITY and span.text.isdecimal() and reading.sizes(span):
         return span.tag if reading.tagged(Tag.COUNTER) else Tag.VARIANT  # "é de 30"
     if span.tag in (Tag.TARGET, Tag.OFFER) and is_sized and reading.tagged(Tag.QUANTITY):
         return Tag.VARIANT  # "20 de 25"
@@ -149,7 +165,7 @@ def _tag_of(span: Span, reading: Reading) -> Tag:
         return Tag.QUANTITY if is_a_count and reading.rival is None else span.tag
     if span.tag is Tag.QUANTITY and len(reading.spans) == 1 and "decrease" in senses:
         return span.tag if before[-1:] in (["para"], ["a"]) else Tag.MINUS  # "sobraram 4, abate"
-    if span.tag is not Tag.REMOVE or not senses.isdisjoint(_REMOVING):
+    if span.tag is not Tag.REMOVE or not senses.isdisjoint(REMOVING):
         return span.tag
     if span.text.isdecimal() and not before and len(reading.spans) == 1:  # "não, 10"
         return Tag.QUANTITY
@@ -195,28 +211,3 @@ def _adds_to_a_line(words: str, lexicon: ShopLexicon, context: Context) -> bool:
         return False
     longer = lexicon.index.refine(own[0], kind)
     return set(terms(own[0])) < set(terms(longer)) and lexicon.confirms(longer, kind)
-
-
-def unless_denied(reading: Reading) -> Reading:
-    """Removing takes two agreeing readings, a word that removes, and no "não tira" beside it."""
-    clauses = re.split(r"[,.;!?\n]", reading.text)
-    denied = [clause for clause in clauses if closed.value_in("denial", clause)]
-    removed = [mention for mention in reading.mentions if mention.tag is Tag.REMOVE]
-    spared = [mention for mention in removed if any(mention.words in text for text in denied)]
-    if denied and all(mention in spared for mention in reading.mentions):
-        return replace(reading, scores=(Scored(Intent.KEEP, 1),))
-    senses = senses_in(reading.text)
-    is_told = "removal" in senses and not reading.tagged(*_CHANGES, Tag.PRODUCT)
-    is_hinted = not senses.isdisjoint(_REMOVING) or closed.value_in("removal", reading.text)
-    removes = is_told or (reading.removes and bool(is_hinted))
-    if removed and not removes and closed.value_in("price", reading.text):  # "sai a quanto?"
-        spans = (s._replace(tag=Tag.TARGET) if s.tag is Tag.REMOVE else s for s in reading.spans)
-        return reading.with_spans(spans).meaning(Intent.DETAIL)
-    if removed and not removes and removed == list(reading.mentions):
-        return replace(reading, scores=(Scored(Intent.EDIT, _DOUBTFUL),), removes=False)
-    mentions = (
-        replace(mention, tag=Tag.TARGET) if mention in removed and not removes else mention
-        for mention in reading.mentions
-        if mention not in spared
-    )
-    return replace(reading, mentions=tuple(mentions), removes=removes and not spared)

@@ -9,7 +9,7 @@ from agent.reading.labels import Intent, Tag
 from agent.reading.lexicon import ShopLexicon
 from agent.reading.reading import UNSURE, Reading
 from agent.resolving.kinds import as_its_kind
-from agent.resolving.phrases import confirms
+from agent.resolving.phrases import confirms, is_variant
 from agent.resolving.size_or_count import with_bare_figure
 from agent.resolving.targets import terms
 from agent.tools.details import topic_of
@@ -42,6 +42,8 @@ def after_rows(reading: Reading, scene: Scene, context: Context) -> Reading:
         reading = reading.meaning(Intent.DETAIL if asks else Intent.PICK)
     elif _is_chat(reading, subject, lexicon):
         return reading.with_spans(()).meaning(reading.scores[1].intent)
+    elif _only_counts(reading, subject, lexicon):
+        return reading.meaning(Intent.ORDER)
     same = closed.value_in("same", reading.text) == "owner" and not TIN.search(reading.text)
     if same and [mention.tag for mention in reading.mentions] == [Tag.PRODUCT]:
         return _with_its_owner(reading, subject, scene)
@@ -92,6 +94,16 @@ def _is_chat(reading: Reading, subject: Subject, lexicon: ShopLexicon) -> bool:
     words, rival = reading.spans[0].text, reading.rival
     is_close = words.isalpha() and rival is not None and rival.act is Act.CHAT
     return is_close and not confirms(words, words, subject.phrase, lexicon)
+
+
+def _only_counts(reading: Reading, subject: Subject, lexicon: ShopLexicon) -> bool:
+    """ "Fechou, desce 15" orders what was shown, whatever else it sounds like."""
+    if [span.tag for span in reading.spans] != [Tag.QUANTITY] or "?" in reading.text:
+        return False
+    figure = reading.spans[0].text
+    is_bare = not closed.without("pointer", reading.text.replace(figure, ""))
+    may_order = reading.intent in (Intent.CLOSE, Intent.DETAIL, Intent.PICK)
+    return may_order and not (is_bare or is_variant(figure, subject.phrase, lexicon))
 
 
 def _with_its_owner(reading: Reading, subject: Subject, scene: Scene) -> Reading:

@@ -20,11 +20,10 @@ from agent.resolving.targets import code_of, fits, terms
 from agent.tools.details import MAINS_VOLTAGES
 from agent.tools.lookup import picked
 from agent.turns.scene import Scene
-from catalog.product import Product
 from index.changing import TIN
 from sales.lines import FilledLine
 from units.amounts import Doubt, Quantity, read_quantity
-from units.scanner import tokenize
+from units.scanner import measures_in, tokenize
 from units.tokens import Measure
 
 _FEW = 10  # nobody goes from so few to 220
@@ -65,7 +64,7 @@ class Amender:
         if quantity := self._recount(place, mention):
             amend = replace(amend, quantity=quantity, factor=None)
         elif mention.tag is Tag.OPTION and (shown := self._shown(mention.words)):
-            amend = replace(amend, product=shown.name)
+            amend = replace(amend, product=shown)
         elif mention.tag is Tag.OPTION and self.filled[place].options:
             amend = replace(amend, pick=closed.place_in(mention.words) or 1)
         elif mention.tag in (Tag.PRODUCT, Tag.VARIANT):
@@ -98,14 +97,14 @@ class Amender:
         other = self._index.changed(line.phrase, f"{count.said} {counter}".strip())
         return self._lexicon.finds(other) and not fits(other, code_of(line), self._index)
 
-    def _shown(self, words: str) -> Product | None:
-        """Return the row that "troca por essa" points to, after a lookup."""
+    def _shown(self, words: str) -> str:
+        """Return the goods that "troca por essa" points to, after a lookup."""
         subject = self._context.subject
         if subject is None or not self._context.is_browsing:
-            return None
-        return self._index.product(
-            picked(subject.listed, closed.place_in(words) or 0) or subject.focus
-        )
+            return ""
+        code = picked(subject.listed, closed.place_in(words) or 0) or subject.focus
+        row = self._index.product(code)
+        return row.name if row else subject.phrase
 
     def _recount(self, place: int, mention: Mention) -> Decimal | None:
         """ "E se for 25" is a quantity where the product has no such size, and "de 25" never is."""
@@ -119,7 +118,9 @@ class Amender:
         if count.value in MAINS_VOLTAGES and (self._context.lines[place].quantity or 0) < _FEW:
             return None
         is_size = re.search(rf"\b(?:d[eao]|pel[ao]|[oa]) {re.escape(words)}\b", self._reading.text)
-        return None if is_size or self.narrows(place, words) else count.value
+        line = self._context.lines[place]
+        is_other = self.narrows(place, words) and words not in terms(line.phrase)
+        return None if is_size or is_other else count.value
 
     def _recounting(self, amend: Amend, how: Tag, counted: Quantity, counter: str) -> Amend:
         value, product = counted.value, self.filled[amend.place].product
@@ -137,7 +138,7 @@ class Amender:
             return replace(amend, change=words)
         if not self._lexicon.starts_with_noun(words):
             is_foreign = mention.tag is Tag.PRODUCT and not self.narrows(amend.place, words)
-            return replace(amend, product=words) if is_foreign else replace(amend, change=words)
+            return self._swapping(amend, words) if is_foreign else replace(amend, change=words)
         noun, _, rest = words.partition(" ")
         row = self.filled[amend.place].product
         own = terms(noun) == terms(line.phrase)[:1] or (row and fits(noun, row.sku, self._index))
@@ -145,4 +146,14 @@ class Amender:
             return replace(amend, change=rest)
         if mention.tag is Tag.VARIANT and self.narrows(amend.place, words):
             return replace(amend, change=words)
+        return self._swapping(amend, words)
+
+    def _swapping(self, amend: Amend, words: str) -> Amend:
+        """Another maker's paint is still wanted in the line's colour and size."""
+        row, lexicon = self.filled[amend.place].product, self._lexicon
+        hits = lexicon.search(words).hits if row and not measures_in(words) else ()
+        if row and hits and hits[0].noun == row.noun and terms(words)[:1] != (row.noun,):
+            kind = lexicon.without_brands(self._context.lines[amend.place].phrase)
+            both = self._index.refine(kind, words)
+            words = both if lexicon.confirms(both, kind) else words
         return replace(amend, product=words)

@@ -44,7 +44,7 @@ def resolve_lookups(
     mentions = spelled_out(
         [_unless_a_line(m, scene, context) for m in reading.mentions], scene.reader.lexicon
     )
-    named = [mention for mention in mentions if mention.tag in NAMED]
+    named = _without_given_up([m for m in mentions if m.tag in NAMED], reading, context)
     if named:
         mentions = _wanted(
             _as_spare(_rejoined(named, reading.text, scene), reading, scene), reading.text, scene
@@ -78,6 +78,17 @@ def resolve_lookups(
     ]
 
 
+def _without_given_up(named: list[Mention], reading: Reading, context: Context) -> list[Mention]:
+    """In "deixa a trena pra depois, tem serrote?" the goods in view are only taken leave of."""
+    if len(named) < 2 or context.subject is None:
+        return named
+    first, second, *_ = named
+    is_in_view = terms(first.words) == terms(context.subject.phrase)[:1]
+    is_a_series = reading.text[first.end : second.start].strip(" ,") in ("", "e", "ou", "com")
+    is_refused = closed.value_in("removal", reading.text[: second.start])
+    return named[1:] if is_in_view and (is_refused or not is_a_series) else named
+
+
 def _goes_back(reading: Reading, context: Context) -> bool:
     """ "Aquele disco", or "a boia" beside a quote, may be the one that was spoken of."""
     is_the = context.lines and _THE.search(closed.standard(reading.text))
@@ -109,8 +120,11 @@ def _asked(reading: Reading, intent: Intent, scene: Scene, context: Context) -> 
     ):
         return "preço"  # "esse preço é o metro?"
     row = scene.index.product(context.subject.focus) if context.subject else None
-    is_its_unit = row and "tem" in said and scene.counting.counts(counters[0], row.unit)
-    return "estoque" if "estoque" in said or is_its_unit else asks  # "tem quantos metros?"
+    is_its_unit = (
+        row and not {"tem", "ha"}.isdisjoint(said) and scene.counting.counts(counters[0], row.unit)
+    )
+    is_stock = is_its_unit or any(word.startswith(("estoque", "disponive")) for word in said)
+    return "estoque" if is_stock else asks  # "tem quantos metros?"
 
 
 def _variants(mentions: list[Mention], scene: Scene, context: Context) -> list[Mention]:

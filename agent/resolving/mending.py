@@ -1,6 +1,5 @@
 """The reader sees no conversation and no rows. Here its reading is held against both."""
 
-import re
 from dataclasses import replace
 
 from agent.conversation.context import Context
@@ -10,17 +9,18 @@ from agent.reading.lexicon import ShopLexicon
 from agent.reading.reading import Reading, Scored
 from agent.reading.senses import sense_of
 from agent.resolving.accounting import accounted, with_believed_price
-from agent.resolving.after_quote import after_quote, unless_denied, with_stated_kinds
+from agent.resolving.after_quote import after_quote, with_stated_kinds
 from agent.resolving.after_rows import after_rows
 from agent.resolving.overruling import with_fitting_intent
 from agent.resolving.questions import asks_for_goods, with_its_question
+from agent.resolving.removing import unless_denied, with_plain_fates
+from agent.resolving.sameness import with_the_same
 from agent.resolving.targets import terms
 from agent.resolving.unread import with_unread_goods
 from agent.turns.scene import Scene
+from catalog.lexicon import FILLERS
 from units.registry import SPELLINGS
-from units.scanner import measures_in
 
-_SAME = re.compile(r"\bmesm[oa]\b", re.IGNORECASE)
 _POINTERS = ("o", "a", "os", "as", "de", "do", "da", "dos", "das", "por", "pelo", "pela", "eh")
 
 
@@ -34,14 +34,15 @@ def mended(reading: Reading, scene: Scene, context: Context) -> Reading:
         )
     if context.lines:
         reading = after_quote(with_stated_kinds(reading, lexicon, context), context)
-    reading = _with_its_goods(accounted(with_unread_goods(reading), lexicon), scene)
+        reading = with_plain_fates(reading, context)
+    is_first = not (context.subject or context.lines)
+    reading = accounted(with_unread_goods(reading), lexicon, is_first=is_first)
+    reading = _with_its_goods(reading, scene)
     if reading.intent in (Intent.EDIT, Intent.CLEAR):
         reading = unless_denied(reading)
     if context.subject or context.lines:
         reading = _with_name_as_counter(reading, scene, context)
-    reading = after_rows(reading, scene, context)
-    is_same_size = closed.value_in("same", reading.text) == "size"
-    return _with_same_size(reading, context) if is_same_size else reading
+    return with_the_same(after_rows(reading, scene, context), scene, context)
 
 
 def _is_talk(span: Span, reading: Reading, lexicon: ShopLexicon) -> bool:
@@ -49,6 +50,10 @@ def _is_talk(span: Span, reading: Reading, lexicon: ShopLexicon) -> bool:
     word, asks = closed.standard(span.text), reading.intent is Intent.DETAIL
     if span.tag is Tag.PRODUCT and asks and reading.tagged(Tag.ASKED):  # "como é a estampa?"
         return not (lexicon.has_noun(word) or lexicon.finds(span.text))
+    if span.tag is Tag.COUNTER:
+        return word in FILLERS
+    if span.tag is Tag.VARIANT and reading.tagged(*QUANTITIES) and word in ("dele", "sai"):
+        return True
     if span.tag not in (Tag.VARIANT, Tag.TARGET):  # "bota 2 de 50" asks for no boots
         is_verb = span.tag is Tag.PRODUCT and sense_of(word) == "write_down"
         return is_verb and [s.start for s in reading.tagged(*QUANTITIES)][:1] == [span.end + 1]
@@ -98,26 +103,3 @@ def _with_name_as_counter(reading: Reading, scene: Scene, context: Context) -> R
         return reading
     count = replace(mention.count, counted_in=word)
     return replace(reading, mentions=(replace(mention, tag=None, words="", count=count),))
-
-
-def _with_same_size(reading: Reading, context: Context) -> Reading:
-    """ "Da mesma bitola" takes the sizes of the goods before: in the message, or else in view."""
-    cue = _SAME.search(reading.text)
-    named = [
-        mention
-        for mention in reading.mentions
-        if mention.tag is Tag.PRODUCT or (mention.tag is Tag.TARGET and mention.count)
-        if cue is None or mention.start < cue.start()
-    ]
-    last = context.subject if context.is_browsing else context.line
-    in_view = [each.phrase for each in (*context.lines[-1:], last) if each]
-    earlier = [*in_view, *(mention.words for mention in named[:-1])]
-    phrase = earlier[-1] if earlier and named else ""
-    sizes = measures_in(phrase)
-    if not sizes:
-        return reading
-    said = phrase[sizes[0].start : sizes[-1].end]
-    sized = replace(named[-1], words=f"{closed.without('same', named[-1].words)} de {said}")
-    return replace(
-        reading, mentions=tuple(sized if m is named[-1] else m for m in reading.mentions)
-    )

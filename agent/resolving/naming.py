@@ -8,7 +8,7 @@ from dataclasses import replace
 from agent.conversation.context import Context
 from agent.reading import closed
 from agent.reading.labels import Tag
-from agent.reading.mentions import Mention
+from agent.reading.mentions import Count, Mention
 from agent.reading.reading import Reading
 from agent.resolving.amending import Amender
 from agent.resolving.phrases import (
@@ -21,6 +21,7 @@ from agent.turns.scene import Scene
 
 _FOR_ALL = re.compile(r"tudo [^:\n]+:(?=\s*\S)", re.IGNORECASE)  # a heading, and no line
 _WORD = re.compile(r"[^\W\d]{2,}")
+_SWAP_FOR = re.compile(r"\b(?:tro[cq]|mud|substitu)\w+ (?:por|pel[oa]|pa?ra) ", re.IGNORECASE)
 _NAMES = (Tag.TARGET, Tag.REMOVE, Tag.KEEP)
 
 
@@ -37,9 +38,10 @@ class LineNaming:
         mentions = self._with_line_names(
             [m for m in self._reading.mentions if not (heading and m.end <= heading.end())]
         )
+        mentions = self._with_understood_line(mentions) if self._editing else mentions
         sorted_out: list[Mention] = []
         for mention in mentions:
-            mention = self._named_by_its_counter(mention)
+            mention = self._without_lines_count(self._named_by_its_counter(mention))
             one = mention.article
             replaces = bool(sorted_out) and sorted_out[-1].tag is Tag.TARGET and not mention.apart
             is_change = self._editing and (
@@ -61,6 +63,8 @@ class LineNaming:
                 tag = Tag.VARIANT
             elif tag is Tag.VARIANT and last is None and self._names_a_line(mention.words):
                 tag = Tag.TARGET
+            elif tag is Tag.VARIANT and last is Tag.REMOVE and mention.count:
+                sorted_out[-1] = replace(sorted_out[-1], tag=Tag.TARGET)  # "tira esse, põe 3 de 25"
             elif tag is Tag.KEEP and any(other.tag is Tag.ALL for other in mentions[1:]):
                 tag = Tag.TARGET if mentions[-1].tag is Tag.VARIANT else tag
             sorted_out.append(mention if tag is mention.tag else replace(mention, tag=tag))
@@ -69,14 +73,58 @@ class LineNaming:
         return without_repeats(without_totals(whole) if has_kinds else whole)
 
     def _named_by_its_counter(self, mention: Mention) -> Mention:
-        """Beside a line of water tanks, "duas caixas" names it."""
+        """ "Duas caixas" names the line of water tanks, and "3 baldes" the one counted so."""
+        count, lines = mention.count, self._context.lines
+        if not count:
+            return mention
+        if self._context.is_browsing:
+            return self._as_earlier_goods(mention, count)
+        if mention.tag is None and any(
+            terms(line.phrase)[:1] == terms(count.counted_in) for line in lines if count.counted_in
+        ):
+            bare = replace(count, counted_in="")
+            return replace(mention, tag=Tag.TARGET, words=count.counted_in, count=bare)
+        said = terms(mention.words)
+        counted = [line for line in lines if said and terms(line.counted_in) == said]
+        is_a_noun = any(terms(line.phrase)[:1] == said for line in lines)
+        if len(counted) == 1 and not is_a_noun and self._editing:
+            return replace(mention, tag=Tag.TARGET, words=counted[0].phrase)
+        return mention
+
+    def _as_earlier_goods(self, mention: Mention, count: Count) -> Mention:
+        """After several lookups, the noun of "6 caixas" or "do tubo 3" is one of theirs."""
+        nouns = {terms(subject.phrase)[:1] for subject in self._context.earlier}
+        if mention.tag is Tag.VARIANT and terms(mention.words)[:1] in nouns:
+            return replace(mention, tag=Tag.PRODUCT)
+        if mention.tag is None and count.counted_in and terms(count.counted_in) in nouns:
+            bare = replace(count, counted_in="")
+            return replace(mention, tag=Tag.PRODUCT, words=count.counted_in, count=bare)
+        return mention
+
+    def _without_lines_count(self, mention: Mention) -> Mention:
+        """The number of "os dois fios" counts lines, and not metres."""
         count = mention.count
-        if mention.tag or not (count and count.counted_in) or self._context.is_browsing:
+        if not (count and mention.tag in _NAMES) or count.counted_in:
             return mention
-        lines, word = self._context.lines, count.counted_in
-        if not any(terms(line.phrase)[:1] == terms(word) for line in lines):
-            return mention
-        return replace(mention, tag=Tag.TARGET, words=word, count=replace(count, counted_in=""))
+        is_plural = self._reading.text[: count.start].lower().endswith(("os ", "as "))
+        is_theirs = is_plural and 1 < len(self.lines(mention.words)) == closed.place_in(count.said)
+        return replace(mention, count=None) if is_theirs else mention
+
+    def _with_understood_line(self, mentions: Sequence[Mention]) -> Sequence[Mention]:
+        """Supply what goes without saying: "é tudo de 1", "troca por trena"."""
+        text, context = self._reading.text, self._context
+        changes = [mention for mention in mentions if mention.tag is not Tag.ALL]
+        tags = [mention.tag for mention in changes]
+        if tags in ([None], [Tag.VARIANT]) and closed.value_in("every", text):
+            return [Mention(Tag.ALL), *changes] if context.lines[1:] else mentions
+        if tags == [Tag.PRODUCT] and _SWAP_FOR.search(text, 0, changes[0].start):
+            in_view = context.line if context.lines[1:] else context.lines[0]
+            return [Mention(Tag.TARGET, in_view.phrase), *changes] if in_view else mentions
+        named = (s for s in self._reading.loose if self.lines(s.text) and tags == [Tag.PRODUCT])
+        for line in named:  # "era trena e não prumo"
+            if closed.value_in("instead", text[changes[0].end : line.start]):
+                return [Mention(Tag.TARGET, line.text), *changes]
+        return mentions
 
     def _with_line_names(self, mentions: Sequence[Mention]) -> Sequence[Mention]:
         """The reader sees no quote, so it may miss a line's name, or take a verb for one."""

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
 from functools import cached_property
+from itertools import takewhile
 
 from agent.conversation.context import Awaiting, Context, Subject
 from agent.reading import closed
@@ -27,6 +28,7 @@ from agent.turns.scene import Scene
 from index.results import Order
 from sales.lines import Line, LineStatus
 from units.amounts import Doubt, Quantity
+from units.scanner import measures_in
 
 _PLURAL = re.compile(r"\b(?:[oa]s|d[oa]s|tod[oa]s)(?: [^,.;]+)$", re.IGNORECASE)
 _REPLACEMENTS = (Tag.VARIANT, Tag.PRODUCT, Tag.OPTION, None)
@@ -70,6 +72,8 @@ class OrderResolver:
                 self._remove(mention)
             elif mention.tag is Tag.PRODUCT:
                 self._product(mention, mentions)
+            elif mention.tag is Tag.OPTION and self._replaces_a_line(mention, mentions):
+                continue
             elif mention.tag is not Tag.KEEP:
                 self._unnamed(mention)
         self._keep_only([m for m in self._reading.mentions if m.tag is Tag.KEEP])
@@ -133,7 +137,9 @@ class OrderResolver:
                 self._amend(place, replace(change, words=f"{target.words} {change.words}"))
             elif not change.words and self._naming.says_more(target.words, place):
                 name, _, figure = target.words.rpartition(" ")
-                if figure.isdecimal() and not self._naming.says_more(name, place):
+                if change.count and figure == str(self._context.lines[place].quantity):
+                    self._amend(place, change)  # "o disco de 5 pra 7"
+                elif figure.isdecimal() and not self._naming.says_more(name, place):
                     self._amend(place, replace(change, tag=Tag.VARIANT, words=figure))
                 else:
                     self._amend(place, replace(change, tag=Tag.PRODUCT, words=target.words))
@@ -147,10 +153,7 @@ class OrderResolver:
     def _to_every_line(self, change: Mention) -> None:
         context = self._context
         if change.count and (not context.lines or context.is_browsing) and context.subject:
-            # "5 de cada": of the products asked for together, or else of the rows shown.
-            subject = context.subject
-            rows = [(subject.phrase, code) for code in subject.listed]
-            for words, code in [(words, "") for words in subject.beside] or rows:
+            for words, code in _each_in_view(context.subject, context.earlier):
                 self._add(replace(change, words=words), code)
             return
         is_brand = self._lexicon.is_brand(change.words)
@@ -161,10 +164,7 @@ class OrderResolver:
                 self._amend(place, change)
 
     def _product(self, mention: Mention, following: list[Mention]) -> None:
-        # "Põe a trena no lugar do metro": the line comes after what replaces it.
-        replaces = following and following[0].tag is Tag.TARGET and not following[0].has_change
-        if replaces and not following[0].apart and (not following[1:] or following[1].apart):
-            self._to_target(following.pop(0), [mention])
+        if self._replaces_a_line(mention, following):
             return
         opens = (terms(line.phrase)[:1] == terms(mention.words)[:1] for line in self._context.lines)
         is_named = (
@@ -192,6 +192,20 @@ class OrderResolver:
         elif mention.count or self._lexicon.finds(mention.words) or self._is_goods(mention):
             self._add(under_its_heading(mention, self._reading, self._lexicon))
 
+    def _replaces_a_line(self, mention: Mention, following: list[Mention]) -> bool:
+        """Make the swap of "a trena no lugar do metro", where the line comes last."""
+        if not following or following[0].tag is not Tag.TARGET:
+            return False
+        line, *later = following
+        link = closed.standard(self._reading.text[mention.end : line.start])
+        is_joined = not (line.apart or line.has_change) and (not later or later[0].apart)
+        if not (is_joined or closed.value_in("instead", link)):
+            return False
+        old_count = line.count and line.count.start == line.start  # "em vez dos 4 canos"
+        following.pop(0)
+        self._to_target(replace(line, count=None) if old_count else line, [mention])
+        return True
+
     def _describes_its_line(self, mention: Mention) -> bool:
         """Asked which elbow, "o azul com bucha" adds no bushing."""
         at, is_asked = self._context.cursor, self._context.awaiting is Awaiting.LINE_CHOICE
@@ -201,7 +215,8 @@ class OrderResolver:
 
     def _earlier(self, words: str) -> Subject | None:
         """Return the product that was looked up before, when the words say no more than it."""
-        said, earlier = terms(words), () if self._is_list else self._context.earlier
+        said, context = terms(words), self._context
+        earlier = context.earlier if context.is_browsing or not self._is_list else ()
         return next(
             (
                 subject
@@ -339,7 +354,11 @@ class OrderResolver:
         subject = self._context.subject
         assert subject
         words, code = subject.phrase, subject.focus
-        if mention.tag is Tag.OPTION and (pick := closed.place_in(mention.words)):
+        pick = closed.place_in(mention.words) if mention.tag is Tag.OPTION else None
+        is_of_goods = len(subject.listed) == 1 or len(self._reading.tagged(Tag.OPTION)) > 1
+        if pick and is_of_goods and (named := picked(subject.beside, pick)):
+            words, code = named, ""  # "5 do primeiro e 2 do segundo", of goods asked for together
+        elif pick:
             code = picked(subject.listed, pick)
             if len(subject.listed) == 1 or (mention.count and mention.count.said == mention.words):
                 code = subject.focus  # "quero 5, tem os 5?"
@@ -377,6 +396,17 @@ class OrderResolver:
             self._changes.append(change)
 
 
+def _each_in_view(subject: Subject, earlier: Sequence[Subject]) -> list[tuple[str, str]]:
+    """ "5 de cada" is of goods asked for together, of sizes asked in turn, or of the rows."""
+    if subject.beside:
+        return [(words, "") for words in subject.beside]
+    noun = terms(subject.phrase)[:1]
+    akin = takewhile(lambda s: terms(s.phrase)[:1] == noun and measures_in(s.phrase), earlier)
+    if sizes := [each for each in akin if not each.suggested]:
+        return [(each.phrase, each.focus) for each in (*reversed(sizes), subject)]
+    return [(subject.phrase, code) for code in subject.listed]
+
+
 def _lone_article(mention: Mention, reading: Reading) -> Count | None:
     """ "Tira um rolo" leaves the others."""
     return mention.article if reading.text[: mention.start].endswith(("um ", "uma ")) else None
@@ -401,7 +431,9 @@ def _replacements(target: Mention, following: list[Mention]) -> list[Mention]:
         other = following[0]
         is_settled = bool(taken) or target.has_change
         counted = other.count and any(each.count for each in (target, *taken))
-        if is_settled and (counted or (other.apart and other.tag is Tag.PRODUCT)):
+        if is_settled and (
+            counted or (other.tag is Tag.PRODUCT and (other.apart or target.factor))
+        ):
             break
         taken.append(following.pop(0))
     return taken

@@ -59,6 +59,9 @@ def _fitting(reading: Reading, lexicon: ShopLexicon, context: Context) -> Intent
         return second if is_idle or second is Intent.DELIVERY else intent
     if intent is Intent.EDIT and not reading.spans and rival and rival.act is Act.CHAT:
         return rival
+    if intent is Intent.ESTIMATE and rival is Intent.LOOKUP and len(reading.spans) == 1:
+        rest = closed.standard(reading.text.replace(reading.spans[0].text, ""))
+        return rival if rest == "quanto" else intent
     opening = [span.text for span in reading.tagged(Tag.PRODUCT) if span.start == 0]
     if opening and is_unsure and (intent.act is Act.POLICY or intent is Intent.ADVICE):
         return Intent.LOOKUP if rival is Intent.LOOKUP or lexicon.finds(opening[0]) else intent

@@ -81,8 +81,10 @@ def _retagged(mention: Mention, last: Mention | None, lexicon: ShopLexicon) -> M
 
 def _may_stand_alone(mention: Mention, lexicon: ShopLexicon) -> bool:
     """Builders call a product by its kind or its maker: "4 isolante", "8 sacos de votoran"."""
-    words = mention.words
-    is_named = bool(mention.count) and words[:1].isalpha() and terms(words)[:1] not in _COLOURS
+    words, count = mention.words, mention.count
+    is_linked = count and not count.counted_in and mention.end - count.end > len(words) + 1
+    is_word = words[:1].isalpha() and terms(words)[:1] not in _COLOURS
+    is_named = bool(count) and is_word and not is_linked  # "uma de banheiro" is of the last goods
     return is_named or lexicon.names_a_product(words)
 
 
@@ -106,17 +108,24 @@ def with_loose_words(words: str, base: str, reading: Reading, lexicon: ShopLexic
 
 def under_its_heading(mention: Mention, reading: Reading, lexicon: ShopLexicon) -> Mention:
     """Below "esgoto:" or "tudo de 32:" a pipe is such a pipe, where the shop has one."""
-    if ":" not in reading.text or not (above := _HEADING.findall(reading.text, 0, mention.start)):
+    kind = _heading_above(mention, reading, lexicon)
+    is_new = kind and set(terms(mention.words)).isdisjoint(terms(kind)[:1])
+    if not is_new or (measures_in(kind) and measures_in(mention.words)):
         return mention
-    heading = above[-1]
-    is_for_all = heading.lower().startswith("tudo ")
-    if not (is_for_all or any(span.text == heading for span in reading.loose)):
-        return mention
-    kind = heading.lower().removeprefix("tudo ")
-    words = f"{mention.words} {kind}"
-    is_new = set(terms(mention.words)).isdisjoint(terms(kind)[:1]) and not lexicon.has_noun(kind)
-    is_open = is_new and not (measures_in(kind) and measures_in(mention.words))
-    return replace(mention, words=words) if is_open and lexicon.confirms(words, kind) else mention
+    words = lexicon.index.refine(mention.words, kind)
+    return replace(mention, words=words) if lexicon.confirms(words, kind) else mention
+
+
+def _heading_above(mention: Mention, reading: Reading, lexicon: ShopLexicon) -> str:
+    first = reading.mentions[0]
+    if ":" in reading.text and (above := _HEADING.findall(reading.text, 0, mention.start)):
+        heading = above[-1].lower()
+        is_kind = heading.startswith("tudo ") or any(s.text == above[-1] for s in reading.loose)
+        kind = heading.removeprefix("tudo ") * is_kind
+    else:  # "de esgoto 75 me vê 2 tubo e 4 joelho"
+        opens = reading.text.lower().startswith(f"de {first.words.lower()}") and not first.count
+        kind = first.words * opens
+    return "" if lexicon.has_noun(kind) else kind
 
 
 def confirms(change: str, words: str, base: str, lexicon: ShopLexicon) -> bool:

@@ -46,11 +46,10 @@ def asks_for_goods(reading: Reading, scene: Scene) -> Reading:
     lexicon, words = scene.reader.lexicon, reading.tagged(Tag.ASKED)[0].text
     is_named = len(terms(words)) == 1 or lexicon.finds(words, whole=True)
     is_goods = lexicon.starts_with_noun(words) and is_named and not topic_of(words)
-    if (
-        not is_goods
-        or reading.mentions
-        or reading.before(reading.tagged(Tag.ASKED)[0])[-1:] in (["de"], ["com"], ["na"], ["no"])
-    ):
+    lead = reading.before(reading.tagged(Tag.ASKED)[0])
+    is_its_part = "com" in lead[-2:] or lead[-1:] in (["de"], ["na"], ["no"])
+    is_its_part |= closed.value_in("same", reading.text) == "owner" and "tem" not in lead
+    if not is_goods or reading.mentions or is_its_part:
         return reading
     mentions = (Mention(Tag.PRODUCT, words),)
     return replace(reading, scores=(Scored(Intent.LOOKUP, 1),), mentions=mentions, spans=())

@@ -22,13 +22,14 @@ from agent.resolving.mending import mended
 from agent.resolving.orders import OrderResolver
 from agent.resolving.problems import problem_request, warns_beside
 from agent.resolving.targets import best_named, lines_named, terms
+from agent.resolving.widening import NAMED
 from agent.turns.scene import Scene
 from agent.turns.trace import Trace
 from agent.turns.turn import Act
 from guardrails import sizing
 from guardrails.cues import cue, says
 from sales.lines import Line
-from units.amounts import read_money
+from units.amounts import Quantity, read_money
 
 FLOOR = 0.2
 FLOOR_TO_DESTROY = 0.5
@@ -181,7 +182,7 @@ class Resolver:
         act = _act_of(intent, requests)
         requests += [asked.Danger(beside=True)] if warns_beside(self.message, act) else []
         sides = [side for side in self.reading.sides if side is not intent]
-        if Intent.CLEAR in (intent, *sides) and Intent.ORDER in (intent, *sides):
+        if self._starts_again(intent):
             fresh = self._changes(editing=False, context=Context())
             requests, sides = [replace(fresh, fresh=True)] if fresh.changes else requests, []
         for side in sides:
@@ -189,6 +190,12 @@ class Resolver:
         requests = with_details(requests, intent, self.reading, self.scene, self.context)
         requests = in_turn(requests)
         return Understanding(tuple(dict.fromkeys(requests)), act, self.reading.greeting)
+
+    def _starts_again(self, intent: Intent) -> bool:
+        reading, intents = self.reading, (intent, *self.reading.sides)
+        clears = Intent.CLEAR in intents or closed.value_in("restart", self.message)
+        orders = Intent.ORDER in intents or any(m.count and m.words for m in reading.mentions)
+        return bool(clears and orders)
 
     def _job_or_problem(self) -> Understanding | None:
         message, reading, scene = self.message, self.reading, self.scene
@@ -349,17 +356,23 @@ class Resolver:
         if intent is not Intent.UNDO and not (is_removal and self._asks_back(before[gone[0]])):
             return []
         kinds = self.reading.tagged(Tag.MORE_ABOUT, Tag.VARIANT)
-        if not is_removal or len(kinds) != 1:
-            return [asked.Undo()]
-        return [asked.Undo(), asked.ChangeQuote((asked.Amend(gone[0], change=kinds[0].text),))]
+        counts = [m.count.value for m in self.reading.mentions if m.count]
+        change = asked.Amend(
+            gone[0] if is_removal else 0,
+            quantity=next((each.value for each in counts if isinstance(each, Quantity)), None),
+            change=kinds[0].text if len(kinds) == 1 else "",
+        )
+        is_changed = is_removal and change != asked.Amend(change.place)
+        return [asked.Undo(), *[asked.ChangeQuote((change,))] * is_changed]
 
     def _asks_back(self, gone: Line) -> bool:
         reading = self.reading
-        is_back = any(s.intent in (Intent.UNDO, Intent.KEEP) for s in reading.scores[:2])
-        return bool(is_back or closed.value_in("back", reading.text)) and any(
+        is_back = "removal" not in senses_in(reading.text) or closed.value_in("back", reading.text)
+        return bool(is_back) and any(
             best_named(mention.words, [(gone.phrase, "")], self.scene.index)
-            and not (mention.count and mention.count.said != str(gone.quantity))
+            and not lines_named(mention.words, self.scene.index, self.context)
             for mention in reading.mentions
+            if mention.tag in NAMED
         )
 
     def _yes(self) -> Request:

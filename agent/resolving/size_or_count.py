@@ -48,6 +48,8 @@ def is_a_near_size(figure: str, reading: Reading, subject: Subject, lexicon: Sho
     said = closed.standard(reading.text).split()
     asked = closed.standard(reading.text.partition("?")[0]).split()
     is_bare = "tem" in said and set(said) <= {*ASKS_FOR_ONE, figure, "nao", "ne", "ai", "tambem"}
+    if said[-3:] in (["e", "de", figure], ["e", "com", figure]):
+        return is_variant(figure, subject.phrase, lexicon)
     is_bare = is_bare or (asked[:2] == ["e", figure] and asked[2:3] in ([], ["para"], ["desse"]))
     sizes = (int(term) for term in terms(subject.phrase) if term.isdecimal())
     if not (is_bare and figure.isdecimal()):

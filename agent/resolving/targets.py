@@ -1,5 +1,6 @@
 """Which line of the quote, or which saved alert, a customer's words name."""
 
+import re
 from collections.abc import Sequence
 from functools import lru_cache
 
@@ -10,6 +11,8 @@ from index.engine import Index
 from sales.lines import Line
 from units.scanner import tokenize
 from units.tokens import Word
+
+_SEVERAL = re.compile(r"(\w+) (primeir|ultim)[oa]s(?: itens)?")
 
 
 @lru_cache(maxsize=4096)
@@ -66,6 +69,13 @@ def lines_named(words: str, index: Index, context: Context) -> list[int]:
     number = closed.place_in(words)
     if number is not None and 0 < abs(number) <= count:
         return [number - 1 if number > 0 else count + number]
+    if several := _SEVERAL.fullmatch(closed.standard(words)):
+        many = closed.place_in(several[1]) or 0
+        return list(range(count))[:many] if several[2] == "primeir" else list(range(count))[-many:]
     if counted := [at for at, line in enumerate(context.lines) if str(line.quantity) == words]:
         return counted  # "50 é muito, 15"
-    return best_named(words, [(line.phrase, code_of(line)) for line in context.lines], index)
+    named = best_named(words, [(line.phrase, code_of(line)) for line in context.lines], index)
+    opening = f"{words.lower()} "  # the "pu" of "pu 40", which is read as one code
+    return named or [
+        at for at, line in enumerate(context.lines) if line.phrase.lower().startswith(opening)
+    ]

@@ -63,7 +63,7 @@ def test_the_trace_shows_confidences_and_spans(customer):
 def test_what_destroys_is_asked_about_when_unsure(customer, monkeypatch, intent, question):
     customer.says("2 serrote")
     with monkeypatch.context() as patch:
-        patch.setattr(Reader, "read", lambda *_: Reading((Scored(intent, 0.4),)))
+        patch.setattr(Reader, "read", lambda *_, **__: Reading((Scored(intent, 0.4),)))
         asked = customer.says("hum, pois é")
     assert (asked.outcome, question in asked.reply) == ("clarify", True)
     assert quoted(customer.says("não", "total")) == {"serr1": 2}
