@@ -30,10 +30,10 @@ def _accented(typed: str) -> Iterator[str]:
 class WordList:
     """pyspellchecker's sorted list, searched as it is: parsing it costs a second and 50 MB."""
 
-    def __init__(self) -> None:
+    def __init__(self, language: str = "pt") -> None:
         package = find_spec("spellchecker")
         assert package and package.origin
-        path = Path(package.origin).parent / "resources" / "pt.json.gz"
+        path = Path(package.origin).parent / "resources" / f"{language}.json.gz"
         self._text = gzip.decompress(path.read_bytes())
         firsts = (_ENTRY.search(self._text, at) for at in range(0, len(self._text), _BLOCK))
         self._block_starts = [entry[1] for entry in firsts if entry]

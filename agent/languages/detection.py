@@ -4,12 +4,15 @@ import re
 from collections.abc import Callable
 from functools import cache
 
+from agent.languages.glossary import NAMES, WordKind, glossary, table_words
 from agent.languages.language import Language
 from catalog.tables import read_table
+from index.portuguese import real_words
 from units.text import fold
 
 TELLTALES = "languages/telltales.tsv"
 _WORD = re.compile(r"\b(?:[a-z]{2,}|y)\b")  # other lone letters are sizes and grades
+_OF_THE_TRADE = (*NAMES, WordKind.QUALITY, WordKind.UNIT)
 _WORDS_TO_SWITCH = 2
 _SHORTEST_ALONE = 4  # a shorter word may be a slip of the thumb
 _LEAD_TO_SWITCH = 2  # times the words that speak for staying
@@ -46,4 +49,18 @@ def language_of(
     is_solid = len(words) == 1 or any(len(word) >= _SHORTEST_ALONE for word in strange)
     lead = [word for word in words[: words.index(strange[0])] if word not in known]
     goods_first = any(len(word) >= _SHORTEST_ALONE and is_goods(word) for word in lead)
-    return best if is_solid and not goods_first else current
+    is_loan = all(_may_be_borrowed(word, best) for word in strange) and any(
+        _is_only_portuguese(word, best) for word in words
+    )
+    return best if is_solid and not goods_first and not is_loan else current
+
+
+def _may_be_borrowed(word: str, language: Language) -> bool:
+    """Brazilians too write "amper" and "aerosol", and in the south "vendes"."""
+    entry = glossary(language).get(word)
+    return word in real_words() or bool(entry and entry.kind in _OF_THE_TRADE)
+
+
+def _is_only_portuguese(word: str, other: Language) -> bool:
+    is_shared = word in table_words(other) or word in real_words(other)
+    return not is_shared and word in real_words()

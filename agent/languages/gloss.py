@@ -3,13 +3,16 @@
 import unicodedata
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 
-from agent.languages.glossary import WordKind, glossary, key_of, kinds_by_head
+from agent.languages.glossary import WordKind, glossary
 from agent.languages.language import Language
-from agent.languages.numerals import with_figures
+from agent.languages.numerals import with_figures, with_steel_gauges
 from agent.languages.order import name_first
+from agent.languages.senses import as_in_view, as_sold
+from agent.languages.spelling import respelled
 from agent.languages.words import ForeignWord, looked_up
-from units.registry import SPELLINGS as UNIT_SPELLINGS
+from agent.reading.lexicon import ShopLexicon
 
 _OPENING_MARKS = str.maketrans("¿¡", "  ")
 
@@ -37,24 +40,33 @@ class Gloss:
 
 
 def gloss(
-    message: str, language: Language, *, has_names: bool = False, in_view: Collection[str] = ()
+    message: str,
+    language: Language,
+    *,
+    has_names: bool = False,
+    in_view: Collection[str] = (),
+    shop: ShopLexicon | None = None,
 ) -> Gloss:
     """With `has_names`, the "Wood" of "Tom Wood" is no timber. `in_view` are the goods' nouns."""
     said = unicodedata.normalize("NFC", message)
     plain = said.translate(_OPENING_MARKS)
-    found = looked_up(plain, glossary(language))
+    arranged = partial(_arranged, language=language)
+    if shop and not has_names:
+        found = looked_up(plain, glossary(language), partial(respelled, language, shop))
+        found = as_sold(found, language, shop, arranged)
+    else:
+        found = looked_up(plain, glossary(language))
     if has_names:
         found = [_unless_a_name(word, plain[word.start : word.end]) for word in found]
     if in_view:
-        kinds = kinds_by_head(language)
-        found = [
-            _as_in_view(it, kinds.get(key_of(said[it.start : it.end])), in_view) for it in found
-        ]
+        found = as_in_view(found, language, in_view)
     ending = plain[found[-1].end :] if found else plain
+    return Gloss(said, tuple(arranged(found)), ending)
+
+
+def _arranged(found: Sequence[ForeignWord], language: Language) -> list[ForeignWord]:
     words = with_figures(list(_without_idle(found)), language)
-    if language is Language.ENGLISH:
-        words = name_first(words)
-    return Gloss(said, tuple(words), ending)
+    return with_steel_gauges(name_first(words)) if language is Language.ENGLISH else words
 
 
 def _unless_a_name(word: ForeignWord, written: str) -> ForeignWord:
@@ -65,16 +77,6 @@ def _unless_a_name(word: ForeignWord, written: str) -> ForeignWord:
         WordKind.COUNTER,
     )
     return word._replace(text=written, kind=WordKind.UNKNOWN) if is_name else word
-
-
-def _as_in_view(word: ForeignWord, kinds: set[str] | None, in_view: Collection[str]) -> ForeignWord:
-    """A bare noun is the one product in view that it may be short for."""
-    is_unlisted = word.kind is WordKind.UNKNOWN and word.text.lower() not in UNIT_SPELLINGS
-    is_noun = is_unlisted or word.kind in (WordKind.GOODS, WordKind.BULK)
-    meant = kinds.intersection(in_view) if kinds and is_noun else set()
-    if len(meant) != 1 or word.text.partition(" ")[0] in meant:
-        return word
-    return word._replace(text=meant.pop(), kind=WordKind.GOODS)
 
 
 def _without_idle(words: Sequence[ForeignWord]) -> Iterator[ForeignWord]:

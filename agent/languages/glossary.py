@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from enum import StrEnum
 from functools import cache
 from typing import NamedTuple
@@ -11,11 +11,16 @@ from agent.languages.language import Language
 from catalog.tables import read_table, split_list
 from units.text import fold
 
-TRADE, TALK = "languages/trade.tsv", "languages/talk.tsv"
+TRADE, TALK, SENSES = "languages/trade.tsv", "languages/talk.tsv", "languages/senses.tsv"
 NO_WORD, ANY_WORDS = "-", "_"
 # Spanish joins pronouns to a command or an infinitive: "cámbialas", "quitarlo".
 _VERB = re.compile(r"[a-z]{3,}(?:[ae]|[aei]r)")
 _PRONOUNS = ("me", "le", "les", "lo", "la", "los", "las", "melo", "mela", "melos", "melas")
+# "Llave de lavamanos" is also "llave para el lavamanos", and in a list "llave lavamanos".
+_LINKED = re.compile(r"(\w+) (?:de|del|para)(?: el| la)? (.+)")
+_LINKS = ("", "de ", "del ", "de la ", "para ", "para el ", "para la ", "pa ", "p ")
+_ENGLISH_PLURALS = {"y": "ies", "knife": "knives", "shelf": "shelves"}
+_SHORTEST_JOINED = 7  # a shorter pair may spell another word
 _COLUMN = {Language.SPANISH: 1, Language.ENGLISH: 2}
 
 
@@ -34,6 +39,9 @@ class WordKind(StrEnum):
     TALK = "talk"
     FIGURE = "figure"
     UNKNOWN = "unknown"
+
+
+NAMES = (WordKind.GOODS, WordKind.BULK)
 
 
 class Translation(NamedTuple):
@@ -56,33 +64,60 @@ def entries(table: str, language: Language) -> Iterator[tuple[str, Translation]]
 
 @cache
 def glossary(language: Language) -> dict[str, Translation]:
-    trade = dict(entries(TRADE, language))
-    if language is Language.SPANISH:
-        trade = dict(_feminines(trade)) | trade
-    plurals = {many: entry for key, entry in trade.items() for many in _plurals(key, language)}
+    trade = _in_every_form(dict(entries(TRADE, language)), language)
     talk = dict(entries(TALK, language))
     verbs = [
         key for key, entry in talk.items() if entry.kind is WordKind.TALK and _VERB.fullmatch(key)
     ]
     endings = _PRONOUNS if language is Language.SPANISH else ()
-    return {key + end: talk[key] for key in verbs for end in endings} | plurals | trade | talk
+    return {key + end: talk[key] for key in verbs for end in endings} | trade | talk
+
+
+@cache
+def table_words(language: Language) -> frozenset[str]:
+    return frozenset(word.strip("^$") for key in glossary(language) for word in key.split())
+
+
+@cache
+def further_senses(language: Language) -> dict[str, list[Translation]]:
+    """Return what else a word may mean, the likeliest first."""
+    senses = defaultdict(list)
+    for key, entry in entries(SENSES, language):
+        for form in _in_every_form({key: entry}, language):
+            senses[form].append(entry)
+    return dict(senses)
 
 
 @cache
 def kinds_by_head(language: Language) -> dict[str, set[str]]:
     """Return what a bare noun may be short for: "the hats" are capacetes, after "hard hats"."""
     kinds = defaultdict(set)
-    for key, entry in glossary(language).items():
-        if entry.kind in (WordKind.GOODS, WordKind.BULK):
+    further = ((key, entry) for key, found in further_senses(language).items() for entry in found)
+    for key, entry in (*glossary(language).items(), *further):
+        if entry.kind in NAMES:
             head = key.split()[-1 if language is Language.ENGLISH else 0]
             kinds[head].add(entry.portuguese.split()[0])
     return dict(kinds)
 
 
-def _feminines(trade: Mapping[str, Translation]) -> Iterator[tuple[str, Translation]]:
-    for key, entry in trade.items():
-        if entry.kind is WordKind.QUALITY and key.endswith(("ado", "ido", "ico", "oso")):
-            yield f"{key[:-1]}a", entry
+def _in_every_form(listed: dict[str, Translation], language: Language) -> dict[str, Translation]:
+    """What a table spells out wins over a form that follows from another entry."""
+    forms = _spanish_forms if language is Language.SPANISH else _english_forms
+    ones = {form: entry for key, entry in listed.items() for form in forms(key, entry)} | listed
+    return {many: entry for key, entry in ones.items() for many in _plurals(key, language)} | ones
+
+
+def _spanish_forms(key: str, entry: Translation) -> Iterator[str]:
+    if entry.kind is WordKind.QUALITY and key.endswith(("ado", "ido", "ico", "oso", "izo", "ivo")):
+        yield f"{key[:-1]}a"
+    if entry.kind in NAMES and (linked := _LINKED.fullmatch(key)):
+        yield from (f"{linked[1]} {link}{linked[2]}" for link in _LINKS)
+
+
+def _english_forms(key: str, entry: Translation) -> Iterator[str]:
+    """A name of two words is often written as one."""
+    if entry.kind in NAMES and key.count(" ") == 1 and len(key) > _SHORTEST_JOINED:
+        yield key.replace(" ", "")
 
 
 def _plurals(key: str, language: Language) -> Iterator[str]:
@@ -90,7 +125,11 @@ def _plurals(key: str, language: Language) -> Iterator[str]:
     if len(key) == 1:
         return
     if language is Language.ENGLISH:
-        yield f"{key}es" if key.endswith(("s", "x", "ch", "sh")) else f"{key}s"
+        name, link, part = key.partition(" with ")
+        yield name + ("es" if name.endswith(("s", "x", "ch", "sh")) else "s") + link + part
+        for one, many in _ENGLISH_PLURALS.items():
+            if name.endswith(one):
+                yield name.removesuffix(one) + many + link + part
         return
     first, *rest = key.split()
     yield " ".join((_spanish_plural(first), *rest))

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from agent.languages.glossary import WordKind
+from agent.languages.glossary import NAMES, WordKind
 from agent.languages.language import Language
 from agent.languages.words import ForeignWord
 
@@ -14,7 +14,9 @@ _MIXED = re.compile(r"1 \d/\d|[2-4] 1/[24]|7 1/4")  # "10 3/4 elbows" are ten of
 _MEASURE = re.compile(r"[\d,.]+ ?(?:kg|l|lt|m|litros?|metros?|kilos?|m²|m³|tonelada)", re.I)
 _COUNT = re.compile(r"\d+x?|\d{1,3}(?:\.\d{3})+", re.I)
 _NUMBERS = (WordKind.FIGURE, WordKind.NUMBER)
+_UNITS = (WordKind.UNIT, WordKind.MEASURE)
 _DESCRIBING = (WordKind.QUALITY, WordKind.SIZE, WordKind.MEASURE, WordKind.FIGURE, WordKind.UNKNOWN)
+_PARTS = ("furos", "dentes", "pinos")  # "500 six-hole blocks"
 _HUNDRED = 100
 
 
@@ -28,9 +30,21 @@ def with_figures(words: Sequence[ForeignWord], language: Language) -> list[Forei
         last = joined[-1] if joined and word.runs_on else None
         if last and (both := _join(last, word, joined[-2:-1], words[at + 1 : at + 2], language)):
             joined[-1] = both
+        elif word.text == '"':  # after a number in words
+            joined.append(word._replace(text="polegadas", kind=WordKind.TALK))
         else:
             joined.append(word._replace(kind=_kind_of(word)))
     return joined
+
+
+def with_steel_gauges(words: Sequence[ForeignWord]) -> list[ForeignWord]:
+    """Rows number steel wire by its gauge alone. On electric wire such a figure would mean mm²."""
+    gauged, name = [], ""
+    for word in words:
+        name = word.text if word.kind in NAMES else name if word.runs_on else ""
+        is_steel = name.startswith("arame")
+        gauged.append(word._replace(text=word.text.removesuffix(" awg")) if is_steel else word)
+    return gauged
 
 
 def _respelled(words: Sequence[ForeignWord], at: int, language: Language) -> ForeignWord:
@@ -47,11 +61,15 @@ def _respelled(words: Sequence[ForeignWord], at: int, language: Language) -> For
 
 
 def _with_numbers(words: Sequence[ForeignWord]) -> list[ForeignWord]:
-    """Add up "two hundred and fifty", and leave out the "one" of "the white one"."""
+    """Add up "two hundred and ten" or "two point five"; drop the "one" of "the white one"."""
     added: list[ForeignWord] = []
     for at, word in enumerate(words):
         last = added[-1] if added and word.runs_on else None
         if word.kind is WordKind.NUMBER and last:
+            if last.key == "point" and added[1:] and added[-2].text.isdecimal():
+                whole = added[-2]._replace(kind=WordKind.FIGURE, end=word.end)
+                added[-2:] = [whole._replace(text=f"{whole.text},{word.text}")]
+                continue
             if word.text == "1" and _is_pronoun(last, words[at + 1 : at + 2]):
                 continue
             linked = last.text == "e" and len(added) > 1 and added[-2].text.endswith("00")
@@ -65,6 +83,8 @@ def _with_numbers(words: Sequence[ForeignWord]) -> list[ForeignWord]:
 
 def _is_pronoun(before: ForeignWord, ahead: Sequence[ForeignWord]) -> bool:
     """Tell the "one" of "the white one" from that of "two brushes one tray"."""
+    if any(word.runs_on and (word.kind in _UNITS or word.key == "point") for word in ahead):
+        return False
     if before.kind is WordKind.GOODS:
         return not any(word.runs_on and word.kind is not WordKind.TALK for word in ahead)
     return before.kind in (*_DESCRIBING, WordKind.UNIT, WordKind.ARTICLE)
@@ -83,7 +103,7 @@ def _sum(first: ForeignWord, value: int) -> int | None:
 
 def _kind_of(word: ForeignWord) -> WordKind:
     if word.kind is not WordKind.FIGURE:
-        return WordKind.TALK if word.kind in (WordKind.UNIT, WordKind.MEASURE) else word.kind
+        return WordKind.TALK if word.kind in _UNITS else word.kind
     if _COUNT.fullmatch(word.text):
         return WordKind.FIGURE
     return WordKind.MEASURE if _MEASURE.fullmatch(word.text) else WordKind.SIZE
@@ -112,13 +132,15 @@ def _join(
         return as_one(f"{last.text} {word.text}", WordKind.MEASURE)
     if language is not Language.ENGLISH:
         return None
-    names_goods = all(a.kind in (WordKind.GOODS, WordKind.BULK) or not a.runs_on for a in ahead)
+    names_goods = all(a.kind in NAMES or not a.runs_on for a in ahead)
     is_in = word.text == "em" and word.end - word.start == len("in")
     if is_bare and is_in and (not gap or names_goods or "/" in last.text):
         return as_one(f'{last.text}"')
+    if is_bare and word.text in _PARTS and (is_counted or word.gap == "-"):
+        return as_one(f"{last.text} {word.text}")
     if is_bare and word.text == "grão":
         return as_one(last.text)
-    if last.kind is WordKind.FIGURE and _FRACTION.fullmatch(word.text):
+    if last.kind is WordKind.FIGURE and _FRACTION.fullmatch(word.key):
         is_mixed = is_counted or word.gap == "-" or _MIXED.match(f"{last.text} {word.text}")
         return as_one(f"{last.text}.{word.text}") if is_mixed else None
     if word.text == "x" and (is_counted or last.kind is WordKind.SIZE):

@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 
-from agent.languages.glossary import WordKind
+from agent.languages.glossary import NAMES, WordKind
 from agent.languages.words import ForeignWord
 
-_NAMES = (WordKind.GOODS, WordKind.BULK)
 _DESCRIBING = (WordKind.QUALITY, WordKind.SIZE, WordKind.MEASURE, WordKind.UNKNOWN)
 _COUNTING = (WordKind.FIGURE, WordKind.NUMBER, WordKind.ARTICLE)
 _SIZES = (WordKind.SIZE, WordKind.MEASURE, WordKind.FIGURE)
+_PACKS = (WordKind.COUNTER, WordKind.MEASURE)
+_SIZE_WORDS = ("tamanho", "número")
 _BEFORE_A_SIZE = ("de", "do", "tem", "vende", "quanto custa", "preço de", "x")
 
 
@@ -30,7 +31,11 @@ def _phrase(words: Sequence[ForeignWord], start: int) -> list[ForeignWord]:
     first = words[start]
     before = words[start - 1] if start and first.runs_on else None
     is_counted = bool(before and before.kind in _COUNTING)
-    at = start + (first.kind is WordKind.FIGURE and is_counted)  # "a 40 padlock"
+    is_packed = bool(before and before.text == "de" and words[start - 2].kind in _PACKS)
+    # "A 40 padlock", "2 kg of 6013 rods", "size 41 boots".
+    at = start + (first.kind is WordKind.FIGURE and (is_counted or is_packed))
+    if first.text in _SIZE_WORDS and any(word.kind in _SIZES for word in words[at + 1 : at + 2]):
+        at += 2
 
     def take(*kinds: WordKind) -> list[ForeignWord]:
         nonlocal at
@@ -47,19 +52,19 @@ def _phrase(words: Sequence[ForeignWord], start: int) -> list[ForeignWord]:
     if packs and not described:
         return []
     described += take(*_DESCRIBING)
-    names = take(*_NAMES)
+    names = take(*NAMES)
     while names and (more := _goes_on(words, at)):  # "concrete masonry bit"
         described += (*names, *words[at : at + more])
         at += more
-        names = take(*_NAMES)
+        names = take(*NAMES)
     packs += take(WordKind.COUNTER) if names else []
     if not names and (not packs or packs[-1].text == "de"):
         return []
     is_size = is_counted or bool(before and before.text in _BEFORE_A_SIZE)
     if first.kind is WordKind.MEASURE and names and names[-1].kind is WordKind.BULK and not is_size:
         return []  # "20 m wire" says how much
-    sizes = [word for word in described if word.kind in _SIZES]
-    kinds = [word for word in described if word.kind not in _SIZES]
+    sizes = [word for word in described if word.kind in _SIZES or word.text in _SIZE_WORDS]
+    kinds = [word for word in described if word not in sizes]
     return [*packs, *names[::-1], *kinds[::-1], *sizes]
 
 
@@ -67,5 +72,5 @@ def _goes_on(words: Sequence[ForeignWord], at: int) -> int:
     """Count the qualities that stand between one name and the next."""
     for count, word in enumerate(words[at:]):
         if not word.runs_on or word.kind is not WordKind.QUALITY:
-            return count if word.runs_on and word.kind in _NAMES else 0
+            return count if word.runs_on and word.kind in NAMES else 0
     return 0

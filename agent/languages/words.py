@@ -1,15 +1,15 @@
 """Cutting a message into words and figures, and looking each up in the glossary."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from agent.languages.glossary import ANY_WORDS, Translation, WordKind, key_of
 
-# The "no." of "no. 29" denies nothing.
+# The "no." of "no. 29" denies nothing, and the "I" of the grade "AC-I" is nobody.
 _WORD = re.compile(
-    r"(?<=\w )[Nn]o\. ?(?P<number>\d+)\b|"
-    r"(?:[^\W_]|(?<=\d)[.,/](?=\d)|(?<=[^\W\d])['’](?=\w))+(?:(?<=\d)[\"”″])?"
+    r"(?<=\w )(?:[Nn]o\. ?|#(?=\d\d?\b))(?P<number>\d+)\b|\b[A-Z]{2}-I+\b|"
+    r"(?:[^\W_]|(?<=\d)[.,/](?=\d)|(?<=[^\W\d])['’](?=\w))+(?:(?<=\d)[\"”″°])?"
 )
 _GLUED = re.compile(r"([\d.,/]+)([^\W\d_]{2,})")
 _JOINS = (" ", "-", "/", "  ")
@@ -22,6 +22,10 @@ class ForeignWord(NamedTuple):
     gap: str  # the spaces and marks before it
     start: int  # where the customer's own words stand in the message
     end: int
+    key: str = ""  # those words, as the tables spell them
+
+    def meaning(self, sense: Translation) -> "ForeignWord":
+        return self._replace(text=sense.portuguese, kind=sense.kind)
 
     @property
     def runs_on(self) -> bool:
@@ -29,9 +33,11 @@ class ForeignWord(NamedTuple):
         return self.gap in ("", " ", "-", "  ")
 
 
-def looked_up(message: str, glossary: Mapping[str, Translation]) -> list[ForeignWord]:
+def looked_up(
+    message: str, glossary: Mapping[str, Translation], key_for: Callable[[str], str] = key_of
+) -> list[ForeignWord]:
     words = list(_cut(message, glossary))
-    keys, found, at = [key_of(word.text) for word in words], [], 0
+    keys, found, at = [key_for(word.text) for word in words], [], 0
     while at < len(words):
         after, entry = _longest(words, keys, at, glossary)
         if parted := _parted_verb(words, keys, at, glossary):
@@ -39,10 +45,8 @@ def looked_up(message: str, glossary: Mapping[str, Translation]) -> list[Foreign
             words[particle], keys[particle] = words[particle]._replace(text=""), ""
         word = words[at]
         if entry:
-            word = ForeignWord(
-                entry.portuguese, entry.kind, word.gap, word.start, words[after - 1].end
-            )
-        found.append(word)
+            word = word.meaning(entry)._replace(end=words[after - 1].end)
+        found.append(word._replace(key=" ".join(keys[at:after])))
         at = after
     return found
 

@@ -194,7 +194,10 @@ def _counts(spans: Sequence[Span], folded: str) -> list[Count]:
             negative = _MINUS.search(folded, max(span.start - 3, 0), span.start)
             said = f"-{span.text}" if negative and span.tag is Tag.QUANTITY else span.text
             how = _direction(span, folded)
-            counts.append(Count(said, Doubt.VAGUE, "", how, span.start, span.end))
+            # "Two more bags" is glossed "2 mais saco", where "mais" parts nothing.
+            has_more = how is Tag.PLUS and folded.startswith(" mais ", span.end)
+            end = span.end + len(" mais") * has_more
+            counts.append(Count(said, Doubt.VAGUE, "", how, span.start, end))
     counts = list(map(_valued, counts))
     for at, count in enumerate(counts[1:], 1):
         # "2 metros de areia e 1 de brita"

@@ -89,9 +89,16 @@ def test_only_several_telling_words_change_the_language(customer, opening, then,
     assert customer.says(opening, then).language == language
 
 
-@pytest.mark.parametrize("text", ["o gerente está?", "serve este?"])
+@pytest.mark.parametrize(
+    "text", ["o gerente está?", "serve este?", "tu vendes disjuntor?", "e aquele em aerosol?"]
+)
 def test_a_word_that_portuguese_uses_too_opens_no_other_language(text):
     assert language_of(text, None, lambda _: False) == "pt"
+
+
+@pytest.mark.parametrize("text", ["tienen argamassa?", "vendes cemento?", "aerosol rojo"])
+def test_spanish_opens_a_conversation_beside_a_word_that_is_portuguese(text):
+    assert language_of(text, None, lambda _: False) == "es"
 
 
 def test_no_portuguese_message_changes_a_portuguese_conversation():
