@@ -9,7 +9,7 @@ from index.query import QUALIFIER, Query
 from units.scanner import measures_in, tokenize
 from units.tokens import Measure
 
-TIN = re.compile(r"gal[aã]o(?:zinho)?|lat(?:a|inha|ão)|quartinho", re.IGNORECASE)
+TIN = re.compile(r"gal(?:[aã]o(?:zinho)?|[oõ]es)|lat(?:as?|inha|ão)|quartinho", re.IGNORECASE)
 _HANGING = re.compile(r" de(?= {2}| *$)")
 _ONE_SIDE = re.compile(r"(\d\S*) de (?:largura|comprimento|altura|espessura)")
 _LAST_CODE = re.compile(r"(.*\b[^\W\d]{1,4}-?)\d+\b(\D*)")

@@ -6,8 +6,9 @@ from typing import NamedTuple
 from agent.reading.features import COUNT, GOODS, Passage, Run
 from agent.reading.labels import Tag
 from agent.reading.layout import LaidLine
-from agent.reading.pieces import Bit
+from agent.reading.pieces import CODE, Bit
 
+_NAMING = ("noun", "brand", CODE)
 _FIRST = attrgetter("first")
 
 
@@ -36,6 +37,15 @@ class Cut(NamedTuple):
     @property
     def is_item(self) -> bool:
         return self.is_plain or (self.has(COUNT) and self.has(GOODS))
+
+    @property
+    def counts_last(self) -> bool:
+        """Whether the line opens as "enxada 2" does, with goods and then their quantity."""
+        if [run.label for run in self.runs[:2]] != [GOODS, COUNT]:
+            return False
+        name, count = self.runs[:2]
+        is_named = any(kind.endswith(_NAMING) for kind in self.kinds[name.first : name.after])
+        return is_named and self.between(name, count) in ([], ["x"])
 
     @property
     def first_word(self) -> int:

@@ -7,9 +7,23 @@ from agent.reading.lexicon import ShopLexicon
 from units.registry import SPELLINGS
 
 _CLAUSE_ENDS = frozenset([*",;?!(+", "e", "ou"])
-_INSIDE_NAMES = ("de", "da", "do", "com", "para", "x", "numero", "tipo", "um", "uma", "meio")
+_INSIDE_NAMES = (
+    "de",
+    "da",
+    "do",
+    "com",
+    "para",
+    "para o",
+    "x",
+    "numero",
+    "tipo",
+    "um",
+    "uma",
+    "meio",
+)
 _OF = (["de"], ["do"], ["da"], ["do", "meu"], ["da", "meu"], ["para", "/"])
 _FOR = (["para"], ["para o"], ["para", "a"], ["para", "o"])
+_SPANS = (["dias"], ["vezes"], ["horas"], ["meses"])  # of time
 _PARTS = (GOODS, COUNT, Tag.COUNTER)
 _LONGEST_NAME = 20  # pieces
 
@@ -74,6 +88,8 @@ def _clause_end(run: Run, line: Cut) -> int:
     for at in range(run.after, limit):
         if pieces[at].text in _CLAUSE_ENDS and not pieces[at].goes_on:
             break
+        if pieces[at].is_figure and [piece.text for piece in pieces[at + 1 : at + 2]] in _SPANS:
+            break
         if pieces[at].goes_on or line.kinds[at] not in ("word", ".", "-", "/"):
             end = at + 1
     return end
@@ -82,7 +98,7 @@ def _clause_end(run: Run, line: Cut) -> int:
 def _may_be_size(count: Run, counts: list[Run], line: Cut) -> bool:
     """ "Betoneira 150 litros" has a size. "Broca 3 de 6, 2 de 8" and "cal 20 sacos" count."""
     word = "".join(piece.text for piece in line.pieces[count.after : count.after + 1])
-    if len(counts) > 1 or word in ("de", "unidade", "peca"):
+    if len(counts) > 1 or line.has(Tag.EACH) or word in ("de", "unidade", "peca"):
         return False
     return not word or word in SPELLINGS or "counter" not in line.kinds[count.after]
 

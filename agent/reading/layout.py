@@ -10,6 +10,7 @@ from agent.reading import closed
 from agent.reading.columns import table_rows
 from agent.reading.pieces import spellings
 from sales.terms import method_named
+from units.amounts import Quantity, read_quantity
 from units.registry import SPELLINGS
 from units.text import fold
 
@@ -24,6 +25,9 @@ _EMPHASIS = re.compile(r"(?<!\w)([*_]+|`+)(?=\S)([^*_`\n]+)(?<=\S)\1(?!\w)")
 _QUOTED = re.compile(r'(?:^|(?<=: ))["“](\w[^"“”]*)["”](?=$|\. )', re.MULTILINE)
 _TIGHT_COMMA = re.compile(r"^\d+ [^,]*(?:,\d+ [^,]+)*[^\W\d],\d+ [^\W\d]")
 _BEFORE_A_COUNT = re.compile(r"(?:(?<=\D)|(?<=\d\d)),(?=\d+ [^\W\d]{3})")
+_SEPARATOR = re.compile(r"; | [|/] (?=\d+ [^\W\d])")
+# Formal buyers write a quantity twice, "03 (três)", or its unit in brackets.
+_BRACKETED = re.compile(r"(?<=\d) \(([^\W\d]+(?: [^\W\d]+){0,4})\)(?= [^\W\d])")
 _KEYCAP = re.compile("(\\d)\ufe0f?\u20e3")
 _BULLET = re.compile(r"^(?:\[ ?x?\]|\( ?x?\)|[a-zA-Z]\)|[^\w(\"'½¼¾?|])+")
 _INDEX = re.compile(
@@ -54,6 +58,8 @@ _LAST = re.compile(
 _CUT_TO_LENGTH = re.compile(r"(.*\dx[\d,.]+(?:mm)?) x ?(\d{2,}) ?(m|mts?|metros)", re.IGNORECASE)
 _SPACED_THOUSANDS = re.compile(r"\d+ [1-9]00")
 _BARE_FRACTION = re.compile(r"\d[.,]\d$")
+_COUNTED_LATER = re.compile(r"(\D+ )\d+ (\w+)")
+_TWO_FIGURES = re.compile(r"(\d+) (\d[\d,./]*)")
 _DIGIT = re.compile(r"\d")
 _TOUCHING_LETTER = re.compile(r"[a-z]\b")
 _INSTALMENTS = re.compile(r"\d+ ?x (?:n[oa]|sem|com|de) ", re.IGNORECASE)  # "3x no cartão"
@@ -125,14 +131,21 @@ def _lines_of(text: str) -> list[str]:
     """A list may be typed on one line, with semicolons or with commas that no space follows."""
     if "\n" not in text and _TIGHT_COMMA.search(text):
         return _BEFORE_A_COUNT.split(text)
-    parts = text.split("; ")
-    is_a_list = "\n" not in text and parts[2:] and all(map(_has_quantity, map(fold, parts)))
+    parts = _SEPARATOR.split(text)
+    is_a_list = "\n" not in text and parts[1:] and all(map(_has_quantity, map(fold, parts)))
     return parts if is_a_list else text.splitlines()
 
 
 def _undecorated(line: str) -> str:
     line = _STRUCK.sub("", _FIELD.sub("", _CHAT_HEADER.sub("", line.strip(" "))))
+    line = _BRACKETED.sub(_unbracketed, line)
     return _EMPHASIS.sub(r"\2", line).strip(" ") if line.strip() else ""
+
+
+def _unbracketed(found: re.Match[str]) -> str:
+    if isinstance(read_quantity(found[1]), Quantity):
+        return ""
+    return f" {found[1]}" if found[1].lower().startswith("unid") else found[0]
 
 
 def _without_indexes(lines: list[LaidLine]) -> list[LaidLine]:
@@ -171,7 +184,7 @@ def _with_lone_quantities(lines: list[LaidLine], lexicon: Lexicon) -> list[LaidL
             and (lone["label"] or lexicon.is_counter((lone["counter"] or "").partition(" ")[0]))
             and not (above.amount or line.listed or _has_quantity(fold(above.words)))
             and not above.words.endswith(":")
-            and lexicon.has_noun(above.words)
+            and (lexicon.has_noun(above.words) or lexicon.finds(above.words, whole=True))
         ):
             words = f"{above.words.rstrip('?')}, {line.words}"
             joined[-1] = above._replace(said=words, words=words)
@@ -202,6 +215,7 @@ def _with_quantities(lines: list[LaidLine], lexicon: Lexicon) -> list[LaidLine]:
     free = [line for line in lines if not line.amount and _DIGIT.search(line.words)]
     first = {line: found for line in free if (found := _quantity_first(line, lexicon))}
     last = {line: read for line in free if (read := _quantity_last(line, lexicon))}
+    last = {line: read for line, read in last.items() if read[1] or not _is_counted(line, lexicon)}
     sure = {line: found for line, (found, is_sure) in last.items() if is_sure}
     shapes = first | sure if len(sure) > len(first) else sure | first
     if sure and not first:  # "thinner 5 litros", among lines that end in their quantity
@@ -210,10 +224,19 @@ def _with_quantities(lines: list[LaidLine], lexicon: Lexicon) -> list[LaidLine]:
         shapes |= {line: found for line in free if (found := _so_many_times(line, lexicon))}
     if len(last) > max(len(first), 1) and _end_in_quantities(last, lexicon):
         shapes |= {line: found for line, (found, _) in last.items() if line not in first}
+    for line in free if first and not sure else ():  # "35 8", below "60 ferro 10"
+        if figures := _TWO_FIGURES.fullmatch(line.words):
+            shapes[line] = line._replace(amount=figures[1], words=figures[2])
     for line, (found, _) in last.items():
         if line in first and _opens_with_a_size(first[line], found, lexicon):
             shapes[line] = found
     return [shapes.get(line, line) for line in lines]
+
+
+def _is_counted(line: LaidLine, lexicon: Lexicon) -> bool:
+    """ "Me manda 5 cap 25" has its quantity before the goods, though not first."""
+    found = _COUNTED_LATER.match(line.words)
+    return bool(found and lexicon.has_noun(found[2]) and not lexicon.has_noun(found[1]))
 
 
 def _opens_with_a_size(first: LaidLine, last: LaidLine, lexicon: Lexicon) -> bool:

@@ -97,7 +97,7 @@ def _is_wanted(line: Cut, lexicon: ShopLexicon, inside: bool) -> bool:
     named = [line.words(run.first, run.after) for run in line.runs if run.label == GOODS]
     if any(map(lexicon.has_noun, named)):
         return inside or line.has(COUNT) or any(map(lexicon.finds, named))
-    if inside and line.is_item:
+    if line.is_item and (inside or any(map(lexicon.finds, named))):
         return True
     words = line.laid.words
     return len(words.split()) <= _LONGEST_NAME and lexicon.finds(words, whole=True)

@@ -36,13 +36,16 @@ _SIZED = re.compile(r"\d ?(?:[mc]m|ml|kg|[lgwv])$", re.IGNORECASE)  # and so no 
 _MINUS = re.compile(r"\w -$")
 _POWERS = re.compile(r"m(?:ts?|etros?)? ?(2|3|quadrad|cubic|corrid|linear)[a-z]*")
 _ARTICLE = re.compile(r"\b(mais )?(?:uma?|(?:e|poe|bota|manda|tambem|tb) [oa]) (?:(\w+) de )?$")
+_EACH_OF_THESE = re.compile(r" de cada(?: \w+)?:")
+_GOES_ON = re.compile(r" (?:nao|ja|ta|esta|eu|que|h) ")  # a story about it
 _IN_A_SERIES = re.compile(r"(?: del[ea])?(?:,| e) (?:\d|uma? |[oa] )")
 _MORE = ("mais ", "mais uns ", "mais umas ", "+", "+ ")
 _FEWER = re.compile(r"(?: [a-z]+){0,2} a menos\b")
 _REFUSALS = (" nao", " nao.", " nao precisa", " nao precisa.")
 _DIRECTIONS = {"increase": Tag.PLUS, "decrease": Tag.MINUS}
 _RENAMING = re.compile(
-    r"\b(?:digo|quer dizer|ou melhor|ops|minto|nao(?=,))\W+(?:[oa] )?(?:d[eao] )?$"
+    r"\b(?:digo|quer dizer|ou melhor|ops|minto|alias|perdao|desculp[ae]|nao nao|nao(?=,))"
+    r"\W+(?:[oa] )?(?:d[eao] )?$"
 )
 _CORRECTING = frozenset(("mistake", "only"))
 _REACH = 24  # characters before a span, in which its cue may stand
@@ -176,7 +179,8 @@ def _with_article(mention: Mention, folded: str) -> Mention:
     if found := _ARTICLE.search(folded, max(mention.start - _REACH, 0), mention.start):
         one = replace(one, counted_in=found[2] or "", how=Tag.PLUS if found[1] else Tag.QUANTITY)
     follows = folded.endswith((", o ", ", a "), 0, mention.start)  # "um vaso, o anel e 2 engates"
-    is_one = found or (follows and _IN_A_SERIES.match(folded, mention.end))
+    is_told = found and found[0].startswith("e ") and _GOES_ON.match(folded, mention.end)
+    is_one = (found and not is_told) or (follows and _IN_A_SERIES.match(folded, mention.end))
     return replace(mention, article=one) if is_one else mention
 
 
@@ -350,7 +354,7 @@ def _sharing(count: Count, mentions: list[Mention], folded: str) -> list[Mention
     after = range(len(before), len(mentions))
     in_line = [at for at in before if mentions[at].start >= start]
     sides = (in_line[::-1], [at for at in after if mentions[at].start < end], before[::-1], after)
-    for side in sides:
+    for side in sides[bool(_EACH_OF_THESE.match(folded, count.end)) :]:
         run = []
         for at in side:
             if mentions[at].count:

@@ -42,7 +42,13 @@ def _goods_in(run: Run, line: Cut, lexicon: ShopLexicon) -> Iterator[Run]:
         and line.kinds[at] == "wordnoun"
         and line.pieces[at - 1].text not in _LINKS
     ]
-    if not starts or line.has(COUNT) or lexicon.finds(line.words(run.first, run.after)):
+    is_a_pair = run.after - run.first == 2  # "chave mandril" is one thing that the shop lacks
+    if (
+        not starts
+        or is_a_pair
+        or line.has(COUNT)
+        or lexicon.finds(line.words(run.first, run.after))
+    ):
         yield run
         return
     parts, first = [], run.first
@@ -57,7 +63,7 @@ def _goods_in(run: Run, line: Cut, lexicon: ShopLexicon) -> Iterator[Run]:
 
 def with_last_quantities(line: Cut, lexicon: ShopLexicon) -> Cut:
     """In "enxada 2, picareta 3" every item has the first one's shape, unless it has such a size."""
-    if [run.label for run in line.runs[:2]] != [GOODS, COUNT] or line.between(*line.runs[:2]):
+    if not line.counts_last:
         return line
     is_settled = sum(run.label == COUNT for run in line.runs) > 1
     runs = []

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
+from operator import itemgetter
 from typing import NamedTuple
 
 from catalog.tables import read_table, split_list
@@ -83,7 +84,7 @@ def _cut(token: Token, line: str, folded: str) -> Iterator[Bit]:
     start, end = token.start, token.end
     written = folded[start:end]
     if written.isalpha():
-        word = "eh" if line[start:end] in "éÉ" else _STRETCHED.sub(r"\1", written)
+        word = "eh" if line[start:end] in "éÉ" else _STRETCHED.sub(itemgetter(1), written)
         is_number = CARDINALS.get(word, 1) != 1 or word == "mil"  # "um" is mostly an article
         yield Bit(spellings().get(word, word), SPOKEN if is_number else WORD, start, end)
         return

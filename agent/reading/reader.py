@@ -135,7 +135,7 @@ class Reader:
         elif floors := doubted(line):
             line = with_likely_goods(line, floors, cutter.odds(features, _OF_GOODS))
         line = line.recut(with_evident_counts(pieces, line.kinds, line.runs))
-        return repaired(line, self.lexicon, in_list=in_list)
+        return repaired(line, self.lexicon, setting.intent, in_list=in_list)
 
     def _tags(self, lines: Sequence[Cut], setting: Setting) -> list[str]:
         joined = as_one(line.passage for line in lines)

@@ -1,9 +1,10 @@
 """Where layout and the catalogue overrule the CRF that cuts a line into spans."""
 
+from agent.reading import closed
 from agent.reading.cuts import Cut
 from agent.reading.features import COUNT, GOODS, Run
 from agent.reading.joining import joined
-from agent.reading.labels import Tag
+from agent.reading.labels import Intent, Tag
 from agent.reading.lexicon import ShopLexicon
 from agent.reading.parting import (
     parted,
@@ -19,7 +20,10 @@ from agent.reading.strays import with_strays
 _LINKS = ("de", "da", "do", "x", "com", "para", "sem", "/", "-", "numero", "nao")
 _SIZE_LINKS = ("de", "x", "nao", "por")  # the last only between figures
 _ASIDES = ("(", ",", ";", "?", "!")
-_EDGES = ("de", "da", "do", "os", "as", "mas", "com", "para", "que", "tambem", "junto", "fecha")
+_EDGES = (
+    *("de", "da", "do", "os", "as", "mas", "com", "para", "que"),
+    *("tambem", "junto", "fecha", "vai", "vao"),
+)
 _OPENERS = ("de", "da", "do", "o", "a", "os", "as", "ele", "esse", "desse", "daquele", "aquele")
 _BAGS = ("saco", "pacote")
 _SIZE_WORDS = ("pequeno", "pequena", "grande")
@@ -27,8 +31,10 @@ _LONGEST_BRAND = 3
 _DESCRIBING = ("wordqualifier", "wordbrand")
 
 
-def repaired(line: Cut, lexicon: ShopLexicon, *, in_list: bool) -> Cut:
-    is_laid = bool(line.laid.amount) and (in_list or _opens_with_an_item(line))
+def repaired(line: Cut, lexicon: ShopLexicon, intent: Intent, *, in_list: bool) -> Cut:
+    cut = line.runs
+    may_order = intent is not Intent.PICK  # "12 m gerdau" answers a question about size
+    is_laid = bool(line.laid.amount) and (in_list or (may_order and _opens_with_an_item(line)))
     if is_laid:
         line = _with_laid_quantity(line, in_list=in_list)
     if in_list and line.has(COUNT) and not line.has(GOODS) and line.free_nouns[:1] == [0]:
@@ -38,7 +44,17 @@ def repaired(line: Cut, lexicon: ShopLexicon, *, in_list: bool) -> Cut:
     line = _with_sizes(line, lexicon, is_listed=is_laid and in_list)
     line = _extended(with_shared_quantity(line), lexicon)
     line = with_last_quantities(with_counted_kinds(joined(line, lexicon)), lexicon)
+    if intent is Intent.EDIT and not in_list:
+        line = line.recut([part for run in line.runs for part in _as_cut(run, cut)])
     return _with_size_words(_with_brackets(_trimmed(line, lexicon), lexicon))
+
+
+def _as_cut(run: Run, cut: list[Run]) -> list[Run]:
+    """In an edit, a line's name and its change stand side by side, and must not become one name."""
+    parts = [part for part in cut if run.first <= part.first and part.after <= run.after]
+    if run.label != GOODS or len(parts) < 2:
+        return [run]
+    return [parts[0]._replace(first=run.first), *parts[1:-1], parts[-1]._replace(after=run.after)]
 
 
 def as_goods(line: Cut, first: int = 0) -> Cut:
@@ -101,9 +117,13 @@ def _with_counters(line: Cut, lexicon: ShopLexicon) -> Cut:
         if not goods or goods.label != GOODS or goods.after <= run.first + 1:
             continue
         is_phrase = run.label == Tag.COUNTER and run.after - run.first > 1  # "metros quadrados"
-        if is_phrase or not lexicon.is_counter(word) or set(line.between(run, goods)) - {"de"}:
+        is_known = lexicon.is_counter(word) or lexicon.opens_a_name(
+            line.words(run.first, goods.after)
+        )
+        if is_phrase or not is_known or set(line.between(run, goods)) - {"de"}:
             continue
-        if lexicon.takes_counter(word, line.words(run.first + 1, goods.after)):
+        counts_the_last = line.counts_last and run.label == Tag.COUNTER  # "mdf 4 chapas de 15"
+        if counts_the_last or lexicon.takes_counter(word, line.words(run.first + 1, goods.after)):
             start = max(goods.first, run.first + 1)
             start += line.pieces[start].text == "de" and start < goods.after - 1
             new = [Run(Tag.COUNTER, run.first, run.first + 1), goods._replace(first=start)]
@@ -121,7 +141,12 @@ def _with_sizes(line: Cut, lexicon: ShopLexicon, *, is_listed: bool) -> Cut:
         run = pending.pop(0)
         is_counted = len(runs) > 1 and runs[-2].label in (COUNT, Tag.COUNTER)
         taken = []
-        if is_counted and runs[-1].label == GOODS and run.label in (COUNT, GOODS):
+        if (
+            is_counted
+            and not line.counts_last
+            and runs[-1].label == GOODS
+            and run.label in (COUNT, GOODS)
+        ):
             taken = _part_of(runs[-1], run, pending, line, lexicon, is_listed=is_listed)
         if taken:
             del pending[: len(taken) - 1]
@@ -165,7 +190,8 @@ def _extended(line: Cut, lexicon: ShopLexicon) -> Cut:
         limit -= limit < len(pieces) and pieces[limit - 1].text == "e"
         while after < limit and pieces[after - 1].shape != MARK:
             links = _SIZE_LINKS if pieces[after - 1].is_figure else _SIZE_LINKS[:-1]
-            at = after + (pieces[after].text in links and after + 1 < limit)
+            denies = line.words(after, after + 1).lower() in ("nao", "não")  # "nº" reads alike
+            at = after + (pieces[after].text in links and after + 1 < limit and not denies)
             is_size = pieces[at].is_figure or pieces[at].shape in (UNIT, CODE) or pieces[at].goes_on
             word = pieces[at].text  # a way to call someone may be a maker too: "campeão"
             is_maker = sense_of(word) == "filler" and lexicon.is_of_lists(word)
@@ -234,7 +260,7 @@ def _trimmed(line: Cut, lexicon: ShopLexicon) -> Cut:
         if label == GOODS and after - first > 2 and line.pieces[first].text in _BAGS:
             is_bagged = lexicon.opens_a_name(line.words(first + 2, after))  # "saco de milho"
             first += 2 * (is_bagged and not lexicon.finds(line.words(first, after)))
-        while label == GOODS and first < after - 1 and line.pieces[first].text in _OPENERS:
+        while label == GOODS and first < after - 1 and _only_opens(first, after, line):
             first += 1
         while label == GOODS and first < after - 1 and _dangles(line.pieces, after - 1):
             after -= 1
@@ -243,6 +269,12 @@ def _trimmed(line: Cut, lexicon: ShopLexicon) -> Cut:
     return line.recut(runs)
 
 
+def _only_opens(first: int, after: int, line: Cut) -> bool:
+    is_a_place = closed.value_of("place", line.words(first, after))  # "de cima"
+    return line.pieces[first].text in _OPENERS and not is_a_place
+
+
 def _dangles(pieces: list[Bit], at: int) -> bool:
     """A link at a name's end is no part of it. The "a" of "20 a" and "tipo c" are."""
-    return pieces[at].text in _EDGES and pieces[at].end - pieces[at].start > 1
+    is_paired = pieces[at - 1].text == "e"  # "abre e fecha"
+    return not is_paired and pieces[at].text in _EDGES and pieces[at].end - pieces[at].start > 1

@@ -33,7 +33,9 @@ class _Step(NamedTuple):
 
 def with_series(line: Cut, lexicon: ShopLexicon) -> Cut:
     """The first figure of each step counts and the second is the size, never the other way."""
-    steps = [] if line.has(Tag.EACH) else list(_steps(line))
+    each = next((run.first for run in line.runs if run.label == Tag.EACH), None)
+    stops = [at for at, piece in enumerate(line.pieces[:each]) if piece.text == "."]
+    steps = [step for step in _steps(line) if each is None or step.after <= max(stops, default=0)]
     joints = (at + 1 for at, piece in enumerate(line.pieces) if piece.text in _JOINTS)
     starts = {0, *joints, *(step.after for step in steps)}
     later = [step for step in steps if step.first in starts]
@@ -43,11 +45,11 @@ def with_series(line: Cut, lexicon: ShopLexicon) -> Cut:
         elif name := _name(step, line):
             is_followed = any(0 <= other.first - step.after <= 2 for other in later)
             whole = name._replace(after=step.after)
-            is_counted = _is_counted(name, line)
+            is_counted, figure = _is_counted(name, line), line.pieces[step.first].text
             if is_followed:
                 line = line if is_counted else line.overlaid([name, *step.runs])
             # "4 curva 45 de 50" has its count, and that of "trincha 319 de 3" would be an odd one.
-            elif is_counted or _MODEL.fullmatch(line.pieces[step.first].text):
+            elif (is_counted and figure not in _ONE) or _MODEL.fullmatch(figure):
                 line = line.overlaid([whole]) if lexicon.finds(line.words(*whole[1:])) else line
     return line
 

@@ -18,6 +18,9 @@ from units.tokens import Measure
 
 _POWERS = ("quadrado", "cubico", "corrido", "linear")
 _FURTHEST_NOUN = 4  # pieces before the size or brand that it heads
+_LINKED = re.compile(r"(?:\b[pc]/ ?|\bn[uú]mero |\d/|\dx)$", re.IGNORECASE)
+_CHAIN = re.compile(r"\d+x\d", re.IGNORECASE)
+_DATE = re.compile(r"\d\d?/\d\d")
 _PHONE = re.compile(r"\d{4,5}-\d{4}")
 _MONEY = re.compile(r"[$%]|rea(?:l|is)|cento", re.IGNORECASE)
 _PER_CENT = re.compile(r" por ?cento", re.IGNORECASE)
@@ -32,15 +35,27 @@ def with_strays(line: Cut, lexicon: ShopLexicon) -> Cut:
         for run in line.runs
         if not _PHONE.match(words := line.words(run.first, run.after)) or lexicon.is_code(words)
     ]
-    line = line.recut(runs)
+    line = line.recut([run for run in runs if not _is_a_date(run, line)])
     codes = (_over(GOODS, *place, line) for place in lexicon.codes_in(line.laid.text))
     for run in (*_money(line), *codes):
         line = line.overlaid([run])
-    counts = (_whole_numbers, _chains, _leading_counts, _trailing_counts, _amounts_of, _dozens)
+    counts = (
+        _whole_numbers,
+        _linked_figures,
+        _leading_counts,
+        _trailing_counts,
+        _amounts_of,
+        _dozens,
+    )
     for find in *counts, _prices, _sizes, _kinds, _corrections, _heads:
         for run in list(find(line, lexicon)):
             line = line.overlaid([run])
     return line
+
+
+def _is_a_date(run: Run, line: Cut) -> bool:
+    """ "Responder até 18/08" sets no budget."""
+    return run.label == MONEY and bool(_DATE.match(line.laid.text, line.pieces[run.first].start))
 
 
 def _over(label: str, start: int, end: int, line: Cut) -> Run:
@@ -94,10 +109,10 @@ def _leading_counts(line: Cut, lexicon: ShopLexicon) -> Iterator[Run]:
         is_counted = place and line.runs[place - 1].label in (COUNT, Tag.COUNTER)
         if run.label != GOODS or is_counted or run.after - run.first < 2:
             continue
-        may_count = (
-            line.pieces[run.first].text.isdecimal() and line.kinds[run.first + 1] == "wordnoun"
-        )
-        if may_count and not lexicon.finds(line.words(run.first, run.after)):
+        figure, word = line.pieces[run.first], line.kinds[run.first + 1]
+        may_count = figure.text.isdecimal() and word in ("wordnoun", "wordqualifier")
+        is_named = may_count and lexicon.names_a_product(line.words(run.first + 1, run.after))
+        if is_named and not lexicon.finds(line.words(run.first, run.after)):
             yield from (run._replace(first=run.first + 1), Run(COUNT, run.first, run.first + 1))
 
 
@@ -112,16 +127,17 @@ def _trailing_counts(line: Cut, lexicon: ShopLexicon) -> Iterator[Run]:
             yield from (name._replace(after=last), Run(COUNT, last, name.after))
 
 
-def _chains(line: Cut, _: ShopLexicon) -> Iterator[Run]:
-    """Neither figure of "piso 57x57" is a count."""
-    pieces = line.pieces
-    for run in (run for run in line.runs if run.label == COUNT and run.first):
-        for first in run.first, run.first - 2:
-            chain = pieces[max(first, 0) : first + 3]
-            is_tight = all(one.end == other.start for one, other in pairwise(chain))
-            is_chain = [piece.is_figure or piece.text for piece in chain] == [True, "x", True]
-            if is_chain and is_tight and first and line.kinds[first - 1].endswith("noun"):
-                yield Run(GOODS, first - 1, first + 3)
+def _linked_figures(line: Cut, _: ShopLexicon) -> Iterator[Run]:
+    """No figure of "piso 57x57", "quadro 12/16" or "quadro p/ 8 disjuntores" is a count."""
+    for place, run in enumerate(line.runs):
+        start = line.pieces[run.first].start
+        is_linked = _LINKED.search(line.laid.text, 0, start) or _CHAIN.match(line.laid.text, start)
+        reach = range(run.first - 1, max(run.first - _FURTHEST_NOUN, 0) - 1, -1)
+        nouns = [at for at in reach if line.kinds[at].endswith("noun")]
+        if run.label == COUNT and is_linked and nouns:
+            first = next((r.first for r in line.runs if r.first <= nouns[0] < r.after), nouns[0])
+            rest = (r for r in line.runs[place + 1 :][:1] if r[:2] == (GOODS, run.after))
+            yield Run(GOODS, first, next(rest, run).after)
 
 
 def _amounts_of(line: Cut, lexicon: ShopLexicon) -> Iterator[Run]:
@@ -186,7 +202,7 @@ def _is_its_size(name: Run, figure: Run, line: Cut, lexicon: ShopLexicon) -> boo
 
 def _kinds(line: Cut, lexicon: ShopLexicon) -> Iterator[Run]:
     """ "Lixa 80 da Norton" is one product, where it has rows."""
-    for name, kind in pairwise(line.runs):
+    for name, kind in pairwise(() if line.has(Tag.EACH) else line.runs):
         gap = line.between(name, kind) if name.label == kind.label == GOODS else []
         words = line.words(name.first, kind.after)
         is_maker = gap == ["da"] and kind.after - kind.first == 1 and kind is line.runs[-1]
@@ -215,6 +231,8 @@ def _heads(line: Cut, lexicon: ShopLexicon) -> Iterator[Run]:
         free_from = max(line.runs[place - 1].after if place else 0, run.first - _FURTHEST_NOUN)
         for at in range(free_from, run.first) if is_size or run.label == GOODS else ():
             words = line.words(at, run.after)
+            if line.pieces[at + 1].text in ("o", "a", "os", "as"):  # a verb: "tira a cola"
+                continue
             is_noun = is_headless and line.kinds[at].endswith("noun")
             is_loose = not says_nothing_else(at, run.first, line) or is_size
             if lexicon.finds(words, whole=is_loose) if is_noun else lexicon.opens_a_name(words):

@@ -89,7 +89,7 @@ class Amender:
         is_stated = (
             lead.endswith(" de ") and not line.counted_in
             if counter
-            else lead.endswith((" é ", " eh "))
+            else lead.endswith((" é ", " eh ")) or count.said in map(str, MAINS_VOLTAGES)
         )
         is_sized = any(term[0].isdigit() for term in terms(line.phrase))
         if not (is_stated and is_sized) or count.how is not Tag.QUANTITY:
@@ -127,7 +127,14 @@ class Amender:
         if counted.group and product and self._scene.counting.counts(counted.group, product.unit):
             value, counter = counted.groups, counted.group
         if how is Tag.QUANTITY:
-            return replace(amend, quantity=value, counted_in=counter)
+            line = self._context.lines[amend.place]
+            is_tin = TIN.fullmatch(counter) and TIN.fullmatch(line.counted_in)
+            is_resized = is_tin and terms(counter) != terms(
+                line.counted_in
+            )  # "2 galões, não a lata"
+            return replace(
+                amend, quantity=value, counted_in=counter, change=counter * bool(is_resized)
+            )
         sign = Decimal(1 if how is Tag.PLUS else -1)
         return replace(amend, by=sign * value, counted_in=counter)
 

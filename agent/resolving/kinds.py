@@ -103,7 +103,7 @@ class _LoneSpan:
             pack, _, size = words.partition(" ")  # "esse preço é do pote de 5 kg?"
             is_asked = lexicon.is_counter(pack) and not (self._kind(size) or lexicon.finds(words))
             return self._span._replace(tag=Tag.ASKED, text=size) if is_asked else None
-        if self._reading.intent is not Intent.LOOKUP:
+        if self._reading.intent not in (Intent.LOOKUP, Intent.ORDER):
             return None
         # After sandpaper, "e de ferro?" and "e a número 80?".
         is_elliptic = lead[-1:] in (["de"], ["para"]) and set(lead[:-1]) <= _LEAD_INS

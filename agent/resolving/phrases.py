@@ -14,10 +14,11 @@ from agent.reading.reading import Reading
 from agent.requests import Wishes
 from agent.resolving.targets import terms
 from catalog.varieties import COLOURS
+from index.changing import TIN
 from units.amounts import Quantity
 from units.scanner import measures_in
 
-_HEADING = re.compile(r"^([^\W\d][^:\n]*):", re.MULTILINE)
+_HEADING = re.compile(r"^([^\W\d][^:\n]*(?=:)|[^\W\d][^\d:\n]*(?=\n))", re.MULTILINE)
 _COLOURS = {(colour,) for colour in COLOURS}
 
 
@@ -47,6 +48,8 @@ def spelled_out(mentions: Sequence[Mention], lexicon: ShopLexicon) -> list[Menti
         if last is None or mention.tag is not Tag.VARIANT:
             if last and mention.tag is None and not last.count:
                 whole[-1] = merged(last, mention)
+            elif last and mention.tag is None and _is_another_tin(last, mention):
+                whole.append(replace(mention, tag=Tag.PRODUCT, words=last.words))
             else:
                 whole.append(mention)
             continue
@@ -60,6 +63,12 @@ def spelled_out(mentions: Sequence[Mention], lexicon: ShopLexicon) -> list[Menti
                 count = replace(count, counted_in=last.count.counted_in)
             whole.append(replace(mention, tag=Tag.PRODUCT, words=words, count=count))
     return whole
+
+
+def _is_another_tin(*mentions: Mention) -> bool:
+    """ "Tinta branca, 2 latas e 1 galão" is two lines."""
+    counters = [mention.count.counted_in for mention in mentions if mention.count]
+    return len({terms(word) for word in counters if TIN.fullmatch(word)}) > 1
 
 
 def _retagged(mention: Mention, last: Mention | None, lexicon: ShopLexicon) -> Mention:
@@ -118,13 +127,16 @@ def under_its_heading(mention: Mention, reading: Reading, lexicon: ShopLexicon) 
 
 def _heading_above(mention: Mention, reading: Reading, lexicon: ShopLexicon) -> str:
     first = reading.mentions[0]
-    if ":" in reading.text and (above := _HEADING.findall(reading.text, 0, mention.start)):
-        heading = above[-1].lower()
-        is_kind = heading.startswith("tudo ") or any(s.text == above[-1] for s in reading.loose)
-        kind = heading.removeprefix("tudo ") * is_kind
-    else:  # "de esgoto 75 me vê 2 tubo e 4 joelho"
-        opens = reading.text.lower().startswith(f"de {first.words.lower()}") and not first.count
-        kind = first.words * opens
+    text, kind = reading.text, ""
+    if reading.text.lower().startswith(f"de {first.words.lower()}") and not first.count:
+        kind = first.words  # "de esgoto 75 me vê 2 tubo e 4 joelho"
+    for heading in _HEADING.findall(text, 0, mention.start) if ":" in text or "\n" in text else ():
+        words = heading.lower().split()
+        described = [span.text for span in reading.loose if span.text.lower() in words]
+        if words[0] == "tudo":
+            kind = closed.without("aside", " ".join(words[1:]))
+        elif described or heading.isupper():
+            kind = heading.lower() * (len(described) == len(words))
     return "" if lexicon.has_noun(kind) else kind
 
 

@@ -14,7 +14,7 @@ from agent.resolving.targets import terms
 from agent.tools.details import PRICE, STOCK, topic_of
 from agent.turns.scene import Scene
 
-_HOW_MUCH = re.compile(r"\w+ quando\b|\b(?:quantos?|qual)(?: (?!(?:ta|eh|sai|custa)\b)\w+){1,2}")
+_HOW_MUCH = re.compile(r"\w+ quando$|\b(?:quantos?|qual)(?: (?!(?:ta|eh|sai|custa)\b)\w+){1,2}")
 _SO_MUCH = ("yields", "quanto")  # "pesa quanto?"
 
 

@@ -18,7 +18,7 @@ from sales.lines import Line, LineStatus
 from units.amounts import Quantity
 from units.scanner import measures_in
 
-_CUE = re.compile(r"\bmesm[oa]s?\b|\bcada medida", re.IGNORECASE)
+_CUE = re.compile(r"\bmesm[oa]s?\b|\bcada (?:medida|bitola|tamanho)", re.IGNORECASE)
 _THE_SAME = (" mesmo ", " mesma ")
 
 

@@ -8,7 +8,9 @@ from agent.reading.labels import Intent, Span, Tag
 from agent.reading.reading import Reading
 from agent.reading.senses import sense_of
 
-_NAME = re.compile(r" (?:de )?([^\W\d]{3,}(?: (?!e )[^\W\d]+){0,3})(?= e |[,;.\n]|$)")
+_NAME = re.compile(
+    r" (?:de )?((?:\d+ ?[^\W\d]+ (?:d[ae] )?)?[^\W\d]{3,}(?: (?!e )[^\W\d]+){0,3})(?= e |[,;.\n]|$)"
+)
 _BETWEEN_ITEMS = (", ", "; ", " e ")
 _ONE = ("um", "uma")
 

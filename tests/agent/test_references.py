@@ -75,6 +75,13 @@ def test_a_later_message_may_leave_its_line_unsaid(customer, messages, lines):
         ("Item 1: serrote, 3 unidades\nItem 2: chuveiro, 5 unidades", {"serr1": 3, "chuv": 5}),
         ("2 serrote,10 cadeado 30,8 chuveiro", {"serr1": 2, "cad30": 10, "chuv": 8}),
         ("serrote qtd 5; cadeado 30 qtd 2; chuveiro qtd 1", {"serr1": 5, "cad30": 2, "chuv": 1}),
+        ("Solicito 03 (três) serrotes e 02 (dois) chuveiros", {"serr1": 3, "chuv": 2}),
+        ("me manda 5 cadeado 25\n10 tê de 25", {"cad25": 5, "te25": 10}),
+        ("6 cadeado 30\n4 40", {"cad30": 6, "cad40": 4}),
+        ("serrote x2 chuveiro x3", {"serr1": 2, "chuv": 3}),
+        ("2 serrote, perdão, chuveiro", {"chuv": 2}),
+        ("tudo vonder\n2 martelo\n1 serrote", {"martB": 2, "serr1": 1}),
+        ("tudo tramontina\n2 martelo\n1 serrote", {"martA": 2, "serr1": 1}),
         ("2 serrote\n4 tê de 20\nchego 7:30", {"serr1": 2, "te20": 4}),
     ],
 )
@@ -108,3 +115,13 @@ def test_a_line_takes_a_row_with_enough_in_stock(visit):
     assert quoted(customer.says("10 martelo")) == {"martA": 10}
     other = visit(build_index(("martA", "stock", 3), ("martB", "stock", 20)))
     assert quoted(other.says("apaga tudo", "10 martelo")) == {"martB": 10}
+
+
+@pytest.mark.parametrize(("text", "shown"), [("o de cima", "martA"), ("vai o de baixo", "martB")])
+def test_an_option_is_picked_by_where_it_stands(customer, text, shown):
+    assert customer.says("tem martelo?", text).shown == (shown,)
+
+
+def test_a_kind_said_beside_a_lines_name_changes_it_and_removes_nothing(customer):
+    turn = customer.says("2 esmalte\n3 serrote", "minha esposa prefere o esmalte preto")
+    assert quoted(turn) == {"esmP": 2, "serr1": 3}
