@@ -48,7 +48,9 @@ def with_steel_gauges(words: Sequence[ForeignWord]) -> list[ForeignWord]:
 
 
 def _respelled(words: Sequence[ForeignWord], at: int, language: Language) -> ForeignWord:
-    word = words[at]
+    word, ahead = words[at], words[at + 1 : at + 3]
+    if word.text == "mais um" and _opens_with_count(ahead):  # "another 2 locks"
+        return word._replace(text="mais", kind=WordKind.TALK)
     if word.kind is not WordKind.FIGURE:
         return word
     text = word.text.replace("”", '"').replace("″", '"')
@@ -58,6 +60,11 @@ def _respelled(words: Sequence[ForeignWord], at: int, language: Language) -> For
     if language is Language.ENGLISH or not is_decimal:
         text = _THOUSANDS.sub(lambda found: found[0].replace(",", ""), text)
     return word._replace(text=_DECIMAL_POINT.sub(r"\1,\2", text))
+
+
+def _opens_with_count(words: Sequence[ForeignWord]) -> bool:
+    is_figure = any(word.runs_on and word.text.isdecimal() for word in words[:1])
+    return is_figure and not any(word.kind is WordKind.UNIT for word in words[1:])
 
 
 def _with_numbers(words: Sequence[ForeignWord]) -> list[ForeignWord]:
