@@ -142,6 +142,8 @@ def _by_its_cues(span: Span, folded: str) -> Span:
         return span._replace(tag=Tag.MORE_ABOUT)
     if span.tag is Tag.OPTION and " " in closed.without("pointer", span.text):
         return span if closed.place_in(span.text) else span._replace(tag=Tag.VARIANT)
+    if span.tag is Tag.QUANTITY and folded.endswith((" do de ", " da de "), 0, span.start):
+        return span._replace(tag=Tag.VARIANT)
     is_linked = span.tag is Tag.QUANTITY and folded.endswith(" de ", 0, span.start)
     if (span.tag is Tag.MORE_ABOUT or is_linked) and _RENAMING.search(folded, reach, span.start):
         return span._replace(tag=Tag.VARIANT)

@@ -192,6 +192,9 @@ def _sizes(line: Cut, lexicon: ShopLexicon) -> Iterator[Run]:
 def _is_its_size(name: Run, figure: Run, line: Cut, lexicon: ShopLexicon) -> bool:
     """ "Placa de 2,40" offers no price, where the shop has such a size."""
     gap, words = line.between(name, figure), line.words(name.first, figure.after)
+    is_counted = any(run[:2] == (Tag.COUNTER, figure.after) for run in line.runs)
+    if figure.label == COUNT and gap == ["de"] and not is_counted:  # "rolo de lã de 23 bandeja"
+        return lexicon.finds(words)
     if figure.label != MONEY or _MONEY.search(words):
         return False
     if gap == ["por"] and line.pieces[name.after - 1].is_figure and not lexicon.has_noun(words):
@@ -206,7 +209,7 @@ def _kinds(line: Cut, lexicon: ShopLexicon) -> Iterator[Run]:
         gap = line.between(name, kind) if name.label == kind.label == GOODS else []
         words = line.words(name.first, kind.after)
         is_maker = gap == ["da"] and kind.after - kind.first == 1 and kind is line.runs[-1]
-        if gap in (["da"], ["de"]) and lexicon.finds(words, whole=not is_maker):
+        if gap in (["da"], ["de"], ["do"]) and lexicon.finds(words, whole=not is_maker):
             yield name._replace(after=kind.after)
 
 

@@ -15,6 +15,7 @@ from units.scanner import measures_in
 from units.text import fold
 
 _LONGEST_LINK = 2  # words; a noun that stands further off is the job's
+_THE_ONE = (["o"], ["a"], ["dele"], ["desse"])
 _ONE = (["um"], ["uma"])
 _DOUBTS = (" ou ", " né", " ne?", "?")
 _PRICE = re.compile(r"\d[.,]\d\d$|r\$|reais", re.IGNORECASE)
@@ -86,7 +87,7 @@ def _with_asked_size(reading: Reading) -> Reading:
     """ "Arame de 500 metros" and "a de 4 de largura" name a size, and ask for none."""
     for span in reading.tagged(Tag.ASKED):
         lead, ends = reading.before(span), {name.end for name in reading.tagged(Tag.PRODUCT)}
-        is_named = span.start - len(" de ") in ends or lead[-2:-1] in (["o"], ["a"])
+        is_named = span.start - len(" de ") in ends or lead[-2:-1] in _THE_ONE
         if span.text[0].isdigit() and lead[-1:] == ["de"] and is_named:
             return reading.retagged(span, Tag.MORE_ABOUT)
     return reading

@@ -348,7 +348,8 @@ class Resolver:
 
     def _undoing(self, intent: Intent) -> list[Request]:
         """ "Volta a tinta, mas a de 3,6" undoes a removal, and changes the line that is back."""
-        if intent not in (Intent.UNDO, Intent.EDIT, Intent.KEEP):
+        returns = intent is Intent.ORDER and closed.value_in("back", self.message)
+        if intent not in (Intent.UNDO, Intent.EDIT, Intent.KEEP) and not returns:
             return []
         before, now = self.context.undo or (), self.context.lines
         gone = [place for place, line in enumerate(before) if line not in now]
