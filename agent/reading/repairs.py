@@ -44,7 +44,8 @@ def repaired(line: Cut, lexicon: ShopLexicon, intent: Intent, *, in_list: bool) 
     line = _with_sizes(line, lexicon, is_listed=is_laid and in_list)
     line = _extended(with_shared_quantity(line), lexicon)
     line = with_last_quantities(with_counted_kinds(joined(line, lexicon)), lexicon)
-    if intent is Intent.EDIT and not in_list:
+    is_only_a_name = len(line.runs) == 1 and not line.free
+    if intent is Intent.EDIT and not (in_list or is_only_a_name):
         line = line.recut([part for run in line.runs for part in _as_cut(run, cut)])
     return _with_size_words(_with_brackets(_trimmed(line, lexicon), lexicon))
 

@@ -73,7 +73,7 @@ def _money(line: Cut) -> Iterator[Run]:
         ):
             money = _over(MONEY, token.start, percent.end() if percent else token.end, line)
             held = (r for r in line.runs if r.first < money.after and r.after > money.first)
-            if all(run.label in (COUNT, Tag.COUNTER) for run in held):
+            if all(run.label in (COUNT, Tag.COUNTER, MONEY) for run in held):
                 yield money
             for name in (run for run in line.runs if run.label == GOODS and not percent):
                 is_price = token.unit and token.unit.dimension is Dimension.MONEY

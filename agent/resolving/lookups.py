@@ -105,7 +105,8 @@ def _unless_a_line(mention: Mention, scene: Scene, context: Context) -> Mention:
 def _asked(reading: Reading, intent: Intent, scene: Scene, context: Context) -> str:
     """Return the words for the detail that is asked about. The rest of the message may decide."""
     asks = " ".join(span.text for span in reading.tagged(Tag.ASKED))
-    if not asks and intent is Intent.DETAIL and not reading.spans:
+    may_ask = intent is Intent.DETAIL or (intent is Intent.PICK and topic_of(reading.text))
+    if may_ask and not reading.spans:
         asks = reading.text  # "qual o país de origem?"
     said = closed.standard(reading.text).split() if asks else []
     if "vem" in said and topic_of(asks) == [STOCK]:
