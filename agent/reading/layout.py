@@ -1,34 +1,21 @@
 """A message's lines, without their decoration, and each list line's own quantity."""
 
 import re
-import unicodedata
 from collections.abc import Callable
 from itertools import pairwise
 from typing import NamedTuple, Protocol
 
 from agent.reading import closed
 from agent.reading.columns import table_rows
+from agent.reading.decoration import plain_text, undecorated
 from agent.reading.pieces import spellings
 from sales.terms import method_named
-from units.amounts import Quantity, read_quantity
 from units.registry import SPELLINGS
 from units.text import fold
 
-_DATE, _TIME = r"\d{1,2}/\d{1,2}(?:/\d{2,4})?", r"\d{1,2}:\d\d(?::\d\d)?(?: ?[AaPp][Mm])?"
-_STAMP = rf"(?:{_DATE},? {_TIME}|{_TIME},? {_DATE}|{_TIME})"
-# Copied from another chat, on a phone and from an export.
-_CHAT_HEADER = re.compile(rf"^(?:\[{_STAMP}\]|{_DATE},? {_TIME} -) ?(?:[^:\n]{{1,40}}: ?)?")
-_FIELD = re.compile(r"^(?:produto|item|descri[cç][aã]o|material) ?: ?(?=[^\W\d])", re.IGNORECASE)
-_STRUCK = re.compile(r"(?<!\S)~+(?=\S)[^~\n]*(?<=\S)~+(?!\w)")
-_EMPHASIS = re.compile(r"(?<!\w)([*_]+|`+)(?=\S)([^*_`\n]+)(?<=\S)\1(?!\w)")
-# Around a copied list, the closing quotation mark is no inch.
-_QUOTED = re.compile(r'(?:^|(?<=: ))["“](\w[^"“”]*)["”](?=$|\. )', re.MULTILINE)
 _TIGHT_COMMA = re.compile(r"^\d+ [^,]*(?:,\d+ [^,]+)*[^\W\d],\d+ [^\W\d]")
 _BEFORE_A_COUNT = re.compile(r"(?:(?<=\D)|(?<=\d\d)),(?=\d+ [^\W\d]{3})")
 _SEPARATOR = re.compile(r"; | [|/] (?=\d+ [^\W\d])")
-# Formal buyers write a quantity twice, "03 (três)", or its unit in brackets.
-_BRACKETED = re.compile(r"(?<=\d) \(([^\W\d]+(?: [^\W\d]+){0,4})\)(?= [^\W\d])")
-_KEYCAP = re.compile("(\\d)\ufe0f?\u20e3")
 _BULLET = re.compile(r"^(?:\[ ?x?\]|\( ?x?\)|[a-zA-Z]\)|[^\w(\"'½¼¾?|])+")
 _INDEX = re.compile(
     r"(?:item ?)?\(?(\d{1,3}(?:\.\d{1,2}(?= [-–] ))?) ?([.)º°ª:–—-]+)(?!\d) *", re.I
@@ -99,11 +86,7 @@ class LaidLine(NamedTuple):
 
 
 def lay_out(message: str, lexicon: Lexicon) -> list[LaidLine]:
-    typed = [
-        line
-        for raw in _lines_of(_QUOTED.sub(r"\1", _visible(message)))
-        if (line := _undecorated(raw))
-    ]
+    typed = [line for raw in _lines_of(plain_text(message)) if (line := undecorated(raw))]
     table = table_rows(typed, lexicon.is_counter)
     lines = []
     for at, text in enumerate(typed):
@@ -117,16 +100,6 @@ def lay_out(message: str, lexicon: Lexicon) -> list[LaidLine]:
     return [_alone(lines[0], lexicon)] if len(lines) == 1 else _with_quantities(lines, lexicon)
 
 
-def _visible(message: str) -> str:
-    text = unicodedata.normalize("NFC", _KEYCAP.sub(r"\1) ", message))
-    if text.isascii():
-        return text
-    kinds = {mark: unicodedata.category(mark) for mark in set(text)}
-    hidden = {ord(mark): "" for mark, kind in kinds.items() if kind == "Cf" or mark == "\ufe0f"}
-    spaces = {ord(mark): " " for mark, kind in kinds.items() if kind == "Zs"}
-    return text.translate(hidden | spaces | {ord("…"): "...", ord("→"): "->", ord("➡"): "->"})
-
-
 def _lines_of(text: str) -> list[str]:
     """A list may be typed on one line, with semicolons or with commas that no space follows."""
     if "\n" not in text and _TIGHT_COMMA.search(text):
@@ -134,18 +107,6 @@ def _lines_of(text: str) -> list[str]:
     parts = _SEPARATOR.split(text)
     is_a_list = "\n" not in text and parts[1:] and all(map(_has_quantity, map(fold, parts)))
     return parts if is_a_list else text.splitlines()
-
-
-def _undecorated(line: str) -> str:
-    line = _STRUCK.sub("", _FIELD.sub("", _CHAT_HEADER.sub("", line.strip(" "))))
-    line = _BRACKETED.sub(_unbracketed, line)
-    return _EMPHASIS.sub(r"\2", line).strip(" ") if line.strip() else ""
-
-
-def _unbracketed(found: re.Match[str]) -> str:
-    if isinstance(read_quantity(found[1]), Quantity):
-        return ""
-    return f" {found[1]}" if found[1].lower().startswith("unid") else found[0]
 
 
 def _without_indexes(lines: list[LaidLine]) -> list[LaidLine]:

@@ -118,9 +118,8 @@ def _with_counters(line: Cut, lexicon: ShopLexicon) -> Cut:
         if not goods or goods.label != GOODS or goods.after <= run.first + 1:
             continue
         is_phrase = run.label == Tag.COUNTER and run.after - run.first > 1  # "metros quadrados"
-        is_known = lexicon.is_counter(word) or lexicon.opens_a_name(
-            line.words(run.first, goods.after)
-        )
+        whole = line.words(run.first, goods.after)
+        is_known = lexicon.is_counter(word) or lexicon.opens_a_name(whole)
         if is_phrase or not is_known or set(line.between(run, goods)) - {"de"}:
             continue
         counts_the_last = line.counts_last and run.label == Tag.COUNTER  # "mdf 4 chapas de 15"

@@ -76,10 +76,12 @@ def _may_count(figure: Span, reading: Reading) -> bool:
     uncounted = [m for m in reading.mentions if m.tag is Tag.PRODUCT and not m.count]
     links = [reading.text[figure.end : mention.start] for mention in uncounted]
     if " " in links or " de " in links:  # "além de 8 postes"; "2 metros de brita, 3 de areia"
-        return figure in reading.figures and (" " in links or reading.before(figure) in ([], ["e"]))
-    follows = any(
-        m in uncounted for m in [m for m in reading.mentions if m.start < figure.start][-1:]
-    )
+        lead = reading.before(figure)
+        is_a_packs_size = any(each.isdecimal() for each in lead[-3:]) and lead[-1:] == ["de"]
+        is_free = figure in reading.figures and not is_a_packs_size  # "2 latas de 18 coral"
+        return is_free and (" " in links or lead in ([], ["e"]))
+    before = [mention for mention in reading.mentions if mention.start < figure.start]
+    follows = bool(before) and before[-1] in uncounted
     return follows and (is_wanted or figure.text.endswith(" unidades"))
 
 

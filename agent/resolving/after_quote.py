@@ -117,7 +117,8 @@ def _without_old_size(reading: Reading, context: Context) -> Reading:
         return reading
     last, is_counted = sizes[-1], bool(reading.tagged(*QUANTITIES))
     is_had = any(set(terms(last.text)) <= set(terms(line.phrase)) for line in context.lines)
-    if is_had and reading.spans == (last,) and reading.mentions[0].without and context.lines[1:]:
+    is_alone = reading.spans == (last,) and not reading.stated_figures()
+    if is_had and is_alone and reading.mentions[0].without and context.lines[1:]:
         return reading.retagged(last, Tag.REMOVE)  # "não quero o de 100"
     is_second = sizes[1:] and not is_counted and _BY.isdisjoint(reading.before(last)[-3:])
     is_faulted = is_counted and reading.text.startswith((" não ", " nao "), last.end)

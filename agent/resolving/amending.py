@@ -13,6 +13,7 @@ from agent.reading.pieces import pieces_of
 from agent.reading.reading import Reading
 from agent.requests import Amend, Change, Remove, Uncounted
 from agent.resolving.phrases import (
+    are_different_tins,
     confirms,
     wishes_of,
 )
@@ -127,14 +128,9 @@ class Amender:
         if counted.group and product and self._scene.counting.counts(counted.group, product.unit):
             value, counter = counted.groups, counted.group
         if how is Tag.QUANTITY:
-            line = self._context.lines[amend.place]
-            is_tin = TIN.fullmatch(counter) and TIN.fullmatch(line.counted_in)
-            is_resized = is_tin and terms(counter) != terms(
-                line.counted_in
-            )  # "2 galões, não a lata"
-            return replace(
-                amend, quantity=value, counted_in=counter, change=counter * bool(is_resized)
-            )
+            before = self._context.lines[amend.place].counted_in
+            tin = counter if are_different_tins(before, counter) else ""
+            return replace(amend, quantity=value, counted_in=counter, change=tin)
         sign = Decimal(1 if how is Tag.PLUS else -1)
         return replace(amend, by=sign * value, counted_in=counter)
 

@@ -45,7 +45,7 @@ class LineNaming:
             one = mention.article
             replaces = bool(sorted_out) and sorted_out[-1].tag is Tag.TARGET and not mention.apart
             is_change = self._editing and (
-                replaces or mention.tag is Tag.VARIANT or self.lines(mention.words)
+                replaces or mention.tag in (Tag.VARIANT, Tag.TARGET) or self.lines(mention.words)
             )
             if one and (one.how is Tag.PLUS or not is_change):
                 mention = replace(mention, count=one)

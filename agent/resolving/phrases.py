@@ -48,7 +48,7 @@ def spelled_out(mentions: Sequence[Mention], lexicon: ShopLexicon) -> list[Menti
         if last is None or mention.tag is not Tag.VARIANT:
             if last and mention.tag is None and not last.count:
                 whole[-1] = merged(last, mention)
-            elif last and mention.tag is None and _is_another_tin(last, mention):
+            elif last and not mention.tag and are_different_tins(_counter(last), _counter(mention)):
                 whole.append(replace(mention, tag=Tag.PRODUCT, words=last.words))
             else:
                 whole.append(mention)
@@ -65,10 +65,13 @@ def spelled_out(mentions: Sequence[Mention], lexicon: ShopLexicon) -> list[Menti
     return whole
 
 
-def _is_another_tin(*mentions: Mention) -> bool:
-    """ "Tinta branca, 2 latas e 1 galão" is two lines."""
-    counters = [mention.count.counted_in for mention in mentions if mention.count]
-    return len({terms(word) for word in counters if TIN.fullmatch(word)}) > 1
+def are_different_tins(one: str, other: str) -> bool:
+    """A galão and a lata of one paint are two rows."""
+    return bool(TIN.fullmatch(one) and TIN.fullmatch(other)) and terms(one) != terms(other)
+
+
+def _counter(mention: Mention) -> str:
+    return mention.count.counted_in if mention.count else ""
 
 
 def _retagged(mention: Mention, last: Mention | None, lexicon: ShopLexicon) -> Mention:
@@ -121,22 +124,24 @@ def under_its_heading(mention: Mention, reading: Reading, lexicon: ShopLexicon) 
     is_new = kind and set(terms(mention.words)).isdisjoint(terms(kind)[:1])
     if not is_new or (measures_in(kind) and measures_in(mention.words)):
         return mention
-    words = lexicon.index.refine(mention.words, kind)
+    is_own = mention.words in reading.text  # what a line only inherits gives way to its heading
+    words = f"{mention.words} {kind}" if is_own else lexicon.index.refine(mention.words, kind)
     return replace(mention, words=words) if lexicon.confirms(words, kind) else mention
 
 
 def _heading_above(mention: Mention, reading: Reading, lexicon: ShopLexicon) -> str:
-    first = reading.mentions[0]
-    text, kind = reading.text, ""
-    if reading.text.lower().startswith(f"de {first.words.lower()}") and not first.count:
-        kind = first.words  # "de esgoto 75 me vê 2 tubo e 4 joelho"
-    for heading in _HEADING.findall(text, 0, mention.start) if ":" in text or "\n" in text else ():
-        words = heading.lower().split()
-        described = [span.text for span in reading.loose if span.text.lower() in words]
+    first, text = reading.mentions[0], reading.text
+    opens = not first.count and text.lower().startswith(f"de {first.words.lower()}")
+    kind = first.words if opens else ""  # "de esgoto 75 me vê 2 tubo e 4 joelho"
+    loose = {span.text.lower() for span in reading.loose}
+    for heading in _HEADING.finditer(text, 0, mention.start):
+        words = heading[1].lower().split()
         if words[0] == "tudo":
             kind = closed.without("aside", " ".join(words[1:]))
-        elif described or heading.isupper():
-            kind = heading.lower() * (len(described) == len(words))
+        elif loose.issuperset(words):
+            kind = " ".join(words)
+        elif text.startswith(":", heading.end()):
+            kind = ""
     return "" if lexicon.has_noun(kind) else kind
 
 

@@ -21,15 +21,14 @@ from agent.resolving.lookups import resolve_lookups
 from agent.resolving.mending import mended
 from agent.resolving.orders import OrderResolver
 from agent.resolving.problems import problem_request, warns_beside
-from agent.resolving.targets import best_named, lines_named, terms
-from agent.resolving.widening import NAMED
+from agent.resolving.targets import lines_named, terms
+from agent.resolving.undoing import undoing
 from agent.turns.scene import Scene
 from agent.turns.trace import Trace
 from agent.turns.turn import Act
 from guardrails import sizing
 from guardrails.cues import cue, says
-from sales.lines import Line
-from units.amounts import Quantity, read_money
+from units.amounts import read_money
 
 FLOOR = 0.2
 FLOOR_TO_DESTROY = 0.5
@@ -250,8 +249,8 @@ class Resolver:
     def _requests(self, intent: Intent) -> list[Request]:
         if instead := about_order(intent, self.reading, self.scene, self.context):
             return self._goods(instead) if isinstance(instead, Intent) else [instead]
-        if undoing := self._undoing(intent):
-            return undoing
+        if taken_back := undoing(intent, self.reading, self.scene, self.context):
+            return taken_back
         if intent in _ABOUT_GOODS:
             return self._goods(intent)
         if intent in _TOPICS:
@@ -345,36 +344,6 @@ class Resolver:
         if removed and sure + self.reading.removes * FLOOR < FLOOR_TO_DESTROY:
             return [Ask(Question.REMOVE, removed)]
         return [request]
-
-    def _undoing(self, intent: Intent) -> list[Request]:
-        """ "Volta a tinta, mas a de 3,6" undoes a removal, and changes the line that is back."""
-        returns = intent is Intent.ORDER and closed.value_in("back", self.message)
-        if intent not in (Intent.UNDO, Intent.EDIT, Intent.KEEP) and not returns:
-            return []
-        before, now = self.context.undo or (), self.context.lines
-        gone = [place for place, line in enumerate(before) if line not in now]
-        is_removal = len(gone) == 1 and len(now) < len(before)
-        if intent is not Intent.UNDO and not (is_removal and self._asks_back(before[gone[0]])):
-            return []
-        kinds = self.reading.tagged(Tag.MORE_ABOUT, Tag.VARIANT)
-        counts = [m.count.value for m in self.reading.mentions if m.count]
-        change = asked.Amend(
-            gone[0] if is_removal else 0,
-            quantity=next((each.value for each in counts if isinstance(each, Quantity)), None),
-            change=kinds[0].text if len(kinds) == 1 else "",
-        )
-        is_changed = is_removal and change != asked.Amend(change.place)
-        return [asked.Undo(), *[asked.ChangeQuote((change,))] * is_changed]
-
-    def _asks_back(self, gone: Line) -> bool:
-        reading = self.reading
-        is_back = "removal" not in senses_in(reading.text) or closed.value_in("back", reading.text)
-        return bool(is_back) and any(
-            best_named(mention.words, [(gone.phrase, "")], self.scene.index)
-            and not lines_named(mention.words, self.scene.index, self.context)
-            for mention in reading.mentions
-            if mention.tag in NAMED
-        )
 
     def _yes(self) -> Request:
         context = self.context
