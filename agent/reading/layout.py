@@ -255,7 +255,7 @@ def _is_measure(word: str, is_counter: Callable[[str], bool]) -> bool:
 
 def ends_in_premises(text: str) -> bool:
     """The figure that ends "chuveiro apto 302" says where, and not how many."""
-    *_, place, number = ["", "", *text.rstrip(" .:").split()]
+    *_, place, number = ["", "", *text.partition(" (")[0].rstrip(" .:").split()]
     return number.isdecimal() and bool(closed.value_of("premises", place))
 
 

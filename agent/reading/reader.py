@@ -47,6 +47,7 @@ _NEED_NO_SPANS = (
     *(Intent.GREETING, Intent.THANKS, Intent.BYE, Intent.WAIT, Intent.INVITE, Intent.IDENTITY),
     *(Intent.HOURS, Intent.LOCATION, Intent.PERSON, Intent.PAID, Intent.PRIVATE, Intent.BOT),
 )
+_ONLY = frozenset(("so", "apenas", "somente"))
 _OPENING_PIECES = 8
 _ITEMS_CLASSIFIED = 3  # a list's fourth item says nothing new, and would drown a question
 
@@ -284,7 +285,7 @@ def _free_figures(line: Cut) -> Iterator[Span]:
     for at in free:
         around = [piece.text for piece in pieces[max(at - 1, 0) : at + 2]]
         is_one = pieces[at].text in ("um", "uma") and (
-            "so" in around or "mais" in around[:1] or at == len(pieces) - 1
+            not _ONLY.isdisjoint(around) or "mais" in around[:1] or at == len(pieces) - 1
         )
         if (pieces[at].is_figure or is_one) and not pieces[at].goes_on:
             after = at + 1

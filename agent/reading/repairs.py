@@ -53,7 +53,7 @@ def repaired(line: Cut, lexicon: ShopLexicon, intent: Intent, *, in_list: bool) 
 def _as_cut(run: Run, cut: list[Run]) -> list[Run]:
     """In an edit, a line's name and its change stand side by side, and must not become one name."""
     parts = [part for part in cut if run.first <= part.first and part.after <= run.after]
-    if run.label != GOODS or len(parts) < 2:
+    if run.label != GOODS or len(parts) < 2 or parts[0].label != GOODS:
         return [run]
     return [parts[0]._replace(first=run.first), *parts[1:-1], parts[-1]._replace(after=run.after)]
 

@@ -32,7 +32,7 @@ def as_its_kind(reading: Reading, subject: Subject, scene: Scene) -> list[Span]:
     if [span.tag for span in spans] == [Tag.VARIANT, Tag.ASKED] and "?" not in reading.text:
         gives_a_reason = not {"que", "porque"}.isdisjoint(reading.before(spans[1]))
         return [spans[0]] if gives_a_reason else []
-    are_kinds = all(span.tag is Tag.VARIANT for span in spans[1:])
+    are_kinds = all(span.tag in (Tag.VARIANT, Tag.ASKED) for span in spans[1:])
     if are_kinds and is_a_near_size(spans[0].text, reading, subject, lexicon):
         return [spans[0]._replace(tag=Tag.VARIANT), *spans[1:]]
     if next((span.tag for span in spans if span.tag is not Tag.VARIANT), None) is Tag.QUANTITY:

@@ -181,6 +181,9 @@ class OrderResolver:
         adds = mention.count and mention.count.how is Tag.PLUS
         if len(same) == 1 and (self._editing or not self._is_list or adds):
             self._amend(same[0], replace(mention, tag=None, words=""))
+        elif same and not self._is_list and self._reading.tagged(Tag.EACH):  # "26 m de cada cabo"
+            for place in same:
+                self._amend(place, replace(mention, tag=None, words=""))
         elif len(waiting) == 1 and (self._editing or not mention.count):
             self._amend(waiting[0], mention)
         elif len(places) == 1 and self._editing and not adds:

@@ -16,6 +16,7 @@ from units.amounts import read_quantity
 from units.registry import SPELLINGS
 
 ASKS_FOR_ONE = {"e", "tem", "o", "a", "de"}
+_BESIDE_IT = ("nao", "ne", "ai", "tambem", "no", "em", "estoque")
 _NEAR = 4  # within a quarter
 
 
@@ -47,7 +48,7 @@ def is_a_near_size(figure: str, reading: Reading, subject: Subject, lexicon: Sho
     """After boots of 42, neither "45 tem?" nor "e 38, pra patroa" asks for so many pairs."""
     said = closed.standard(reading.text).split()
     asked = closed.standard(reading.text.partition("?")[0]).split()
-    is_bare = "tem" in said and set(said) <= {*ASKS_FOR_ONE, figure, "nao", "ne", "ai", "tambem"}
+    is_bare = "tem" in said and set(said) <= {*ASKS_FOR_ONE, *_BESIDE_IT, figure}
     if said[-3:] in (["e", "de", figure], ["e", "com", figure]):
         return is_variant(figure, subject.phrase, lexicon)
     is_bare = is_bare or (asked[:2] == ["e", figure] and asked[2:3] in ([], ["para"], ["desse"]))

@@ -47,6 +47,10 @@ def test_a_question_beside_a_removal_is_answered_too(customer):
         ([LIST, "tira o serrote", "e o joelho também"], {"cim50": 10}),
         ([LIST, "tira o serrote", "vou levar o serrote sim"], LINES),
         ([LIST, "tira o serrote", "põe o serrote de novo, mas 5"], LINES | {"serr1": 5}),
+        (
+            ["3 cadeado de 40\n2 cadeado de 50", "medi de novo, 6 de cada cadeado"],
+            {"cad40": 6, "cad50": 6},
+        ),
         (["2 serrote", "troca por chuveiro"], {"chuv": 2}),
         (["3 cadeado de 40", "não pera é o de 50"], {"cad50": 3}),
         (["3 cadeado de 40", "e se for o de 30?"], {"cad30": 3}),
