@@ -63,8 +63,10 @@ def _within(budget: Decimal | None, rows: Rows) -> Rows:
 
 
 def _has_enough(counter: Callable[[Product], Counted | None], row: Product) -> bool:
-    counted = counter(row) if row.stock is not None else None
-    return counted is None or row.stock is None or row.stock >= counted.quantity
+    if row.stock is None:
+        return True
+    counted = counter(row)
+    return counted is None or row.stock >= counted.quantity
 
 
 class Chooser:

@@ -11,7 +11,7 @@ from sales.lines import Line
 from sales.shortlist import Shortlist
 
 _QUARTER, _QUARTER_TIN = Decimal("0.25"), "quartinho"
-_SIZE_WORDS = {Order.SMALLEST: "pequeno", Order.LARGEST: "grande"}
+SIZE_WORDS = {Order.SMALLEST: "pequeno", Order.LARGEST: "grande"}
 
 Search = Callable[[str, tuple[str, ...]], Shortlist]
 
@@ -31,7 +31,7 @@ def as_meant(line: Line, search: Search) -> Line:
     if _is_quarter_tin(line, found):
         tins = Decimal(1) if line.quantity == _QUARTER else line.quantity
         return replace(line, quantity=tins, counted_in=_QUARTER_TIN)
-    if (size := _SIZE_WORDS.get(line.order)) and word_key(size) in found.custom.means:
+    if (size := SIZE_WORDS.get(line.order)) and word_key(size) in found.custom.means:
         return replace(line, phrase=f"{line.phrase} {size}", order=Order.RELEVANCE)
     own = found.query and found.query.product
     if not (found.query and line.counted_in) or measure_named(line.counted_in):

@@ -119,6 +119,7 @@ class Tag(StrEnum):
 
 
 QUANTITIES = (Tag.QUANTITY, Tag.PLUS, Tag.MINUS)
+LINE_NAMES = (Tag.TARGET, Tag.REMOVE, Tag.KEEP)
 
 
 class Span(NamedTuple):

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from agent.reading import closed
-from agent.reading.labels import QUANTITIES, Span, Tag
+from agent.reading.labels import LINE_NAMES, QUANTITIES, Span, Tag
 from agent.reading.pieces import standard_spellings
 from agent.reading.senses import sense_of, tells_of_having
 from catalog.lexicon import stem
@@ -16,8 +16,7 @@ from units.amounts import Doubt, Quantity, read_money, read_quantity
 from units.registry import SPELLINGS
 from units.text import fold
 
-_HEADS = (Tag.PRODUCT, Tag.VARIANT, Tag.TARGET, Tag.REMOVE, Tag.KEEP, Tag.OPTION, Tag.ALL)
-_LINE_NAMES = (Tag.TARGET, Tag.REMOVE, Tag.KEEP)
+_HEADS = (Tag.PRODUCT, Tag.VARIANT, *LINE_NAMES, Tag.OPTION, Tag.ALL)
 _WISHES = (Tag.MORE_ABOUT, Tag.EXCLUDED, Tag.SORT, Tag.BUDGET, Tag.TIMES)
 _BREAK = re.compile(r"[,;+/?!]|\.(?: |$)|\b(?:e|y|and|mais|tambem|tb|tbm)\b")
 _BECOMES = re.compile(r" (?:pra|por|pel[oa]) ")
@@ -162,7 +161,7 @@ def _heads(spans: Sequence[Span], text: str) -> list[Mention]:
     heads: list[Mention] = []
     for span in (span for span in spans if span.tag in _HEADS):
         last = heads[-1] if heads else Mention()
-        goes_on = last.tag in _LINE_NAMES and span.tag in (Tag.VARIANT, Tag.PRODUCT, last.tag)
+        goes_on = last.tag in LINE_NAMES and span.tag in (Tag.VARIANT, Tag.PRODUCT, last.tag)
         if goes_on and text[last.end : span.start].strip(" ").lower() in ("", "de"):
             heads[-1] = replace(last, words=text[last.start : span.end], end=span.end)
         elif span.tag is Tag.TARGET and (link := _BECOMES.search(span.text)):
@@ -307,7 +306,7 @@ def _paired(heads: list[Mention], counts: list[Count], folded: str) -> list[Ment
         if not (isinstance(head, Mention) and isinstance(count, Count)):
             return 2 * _UNPAIRED
         gap = folded[first.end : second.start]
-        if head.tag in _LINE_NAMES and head is second and _BREAK.search(gap):
+        if head.tag in LINE_NAMES and head is second and _BREAK.search(gap):
             return 2 * _UNPAIRED  # "meio milheiro, o cadeado é de 45" answers two questions
         if head.tag is Tag.REMOVE and count.how is Tag.PLUS:
             return 2 * _UNPAIRED

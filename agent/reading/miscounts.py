@@ -67,12 +67,14 @@ def _linked_figures(line: Cut, _: ShopLexicon) -> Iterator[Run]:
     """No figure of "piso 57x57", "quadro 12/16" or "quadro p/ 8 disjuntores" is a count."""
     text = line.laid.text
     for place, run in enumerate(line.runs):
+        if run.label != COUNT:
+            continue
         start = line.pieces[run.first].start
         lead = text[max(start - len(" número "), 0) : start]
         is_linked = _LINKED.search(lead) or _CHAIN.match(text, start)
         reach = range(run.first - 1, max(run.first - _LONGEST_LINK, 0) - 1, -1)
         nouns = [at for at in reach if line.kinds[at].endswith("noun")]
-        if run.label == COUNT and is_linked and nouns:
+        if is_linked and nouns:
             first = next((r.first for r in line.runs if r.first <= nouns[0] < r.after), nouns[0])
             rest = (r for r in line.runs[place + 1 :][:1] if r[:2] == (GOODS, run.after))
             yield Run(GOODS, first, next(rest, run).after)

@@ -19,12 +19,13 @@ def parted(line: Cut, lexicon: ShopLexicon) -> Cut:
 
 
 def with_counted_kinds(line: Cut) -> Cut:
-    return line.recut([part for run in line.runs for part in _kinds_in(run, line)])
+    texts = [piece.text for piece in line.pieces]
+    return line.recut([part for run in line.runs for part in _kinds_in(run, texts)])
 
 
-def _kinds_in(run: Run, line: Cut) -> Iterator[Run]:
+def _kinds_in(run: Run, texts: list[str]) -> Iterator[Run]:
     """The second "uma" of "uma externa uma interna" counts as the first does."""
-    first, texts = run.first, [piece.text for piece in line.pieces]
+    first = run.first
     is_counted = run.label == GOODS and first and texts[first - 1] in _FEW
     for at in range(run.first + 1, run.after - 1) if is_counted else ():
         if texts[at] in _FEW and texts[at - 1] not in (*_LINKS, "por", "x") and at > first:

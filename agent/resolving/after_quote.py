@@ -11,7 +11,7 @@ from agent.reading.lexicon import ShopLexicon
 from agent.reading.reading import UNSURE, Reading, Scored
 from agent.reading.senses import senses_in
 from agent.resolving.removing import REMOVING
-from agent.resolving.targets import terms
+from agent.resolving.targets import line_nouns, terms
 from agent.turns.turn import Act
 from units.amounts import Quantity, read_quantity
 
@@ -71,7 +71,7 @@ def after_quote(reading: Reading, context: Context) -> Reading:
 
 def _edits_beside(reading: Reading, context: Context) -> bool:
     """In "tira a cal. Aceita cartão?" the change comes first, and the question is answered too."""
-    nouns = {terms(line.phrase)[:1] for line in context.lines}
+    nouns = line_nouns(context)
     named = [m for m in reading.mentions if terms(m.words)[:1] in nouns]
     if reading.intent is Intent.RETURNS:  # "dá pra trocar os 2 canos por 5 luvas?"
         return bool(named) and any(m.count for m in reading.mentions if m not in named)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from agent.conversation.context import Context, Subject
 from agent.reading import closed
-from agent.reading.labels import Intent, Tag
+from agent.reading.labels import LINE_NAMES, Intent, Tag
 from agent.reading.lexicon import ShopLexicon
 from agent.reading.reading import UNSURE, Reading
 from agent.resolving.kinds import as_its_kind
@@ -58,7 +58,7 @@ def after_rows(reading: Reading, scene: Scene, context: Context) -> Reading:
 
 def _with_earlier_subject(reading: Reading, subject: Subject, context: Context) -> Reading:
     """After other goods, "da enxada, duas" goes back to the enxada."""
-    names = reading.tagged(Tag.PRODUCT, Tag.TARGET, Tag.REMOVE, Tag.KEEP)
+    names = reading.tagged(Tag.PRODUCT, *LINE_NAMES)
     if names or reading.intent not in _ABOUT_GOODS:
         return reading
     own = set(terms(subject.phrase))

@@ -14,12 +14,11 @@ from agent.resolving.size_or_count import ASKS_FOR_ONE, count_as_size, is_a_near
 from agent.tools.details import topic_of
 from agent.turns.scene import Scene
 from agent.turns.turn import Act
-from index.results import Order
+from sales.meant import SIZE_WORDS
 from units.scanner import measures_in
 
 _CALLS_A_PERSON = (Act.DISCOUNT, Act.PERSON, Act.CLOSE)
 _LEAD_INS = {"e", "o", "a", "eh"}
-_PLAIN_SIZES = {Order.LARGEST: "grande", Order.SMALLEST: "pequeno"}  # of "grandona"
 _THE_ONE = re.compile(r"\b[oa]s? d[eao]$")
 _IS_OF = re.compile(r" (?:é|eh) de (.+)")
 
@@ -84,7 +83,7 @@ class _LoneSpan:
     def _variant(self) -> Span | None:
         words, span, intent = self._words, self._span, self._reading.intent
         if span.tag is Tag.VARIANT and closed.value_of("sort", words):  # "o pequeno"
-            plain = _PLAIN_SIZES.get(closed.order_in(words), "")
+            plain = SIZE_WORDS.get(closed.order_in(words), "")  # of "grandona"
             named = self._kind(plain) if words.startswith(plain[:4]) else None
             return None if self._kind(words) else named or span._replace(tag=Tag.SORT)
         if intent.act is Act.FOLLOW_UP and topic_of(words) and not measures_in(words):

@@ -15,7 +15,7 @@ from agent.resolving.overruling import with_fitting_intent
 from agent.resolving.questions import asks_for_goods, with_its_question
 from agent.resolving.removing import unless_denied, with_plain_fates
 from agent.resolving.sameness import with_the_same
-from agent.resolving.targets import terms
+from agent.resolving.targets import line_nouns, terms
 from agent.resolving.unread import with_unread_goods
 from agent.turns.scene import Scene
 from catalog.lexicon import FILLERS
@@ -28,7 +28,7 @@ def mended(reading: Reading, scene: Scene, context: Context) -> Reading:
     lexicon = scene.reader.lexicon
     reading = with_believed_price(with_fitting_intent(reading, lexicon, context))
     if context.subject or context.lines:
-        nouns = {terms(line.phrase)[:1] for line in context.lines}
+        nouns = line_nouns(context)
         reading = reading.with_spans(
             s for s in reading.spans if terms(s.text) in nouns or not _is_talk(s, reading, lexicon)
         )

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from agent.conversation.context import Context
 from agent.reading import closed
-from agent.reading.labels import Tag
+from agent.reading.labels import LINE_NAMES, Tag
 from agent.reading.mentions import Count, Mention
 from agent.reading.reading import Reading
 from agent.resolving.amending import Amender
@@ -16,13 +16,12 @@ from agent.resolving.phrases import (
     without_repeats,
     without_totals,
 )
-from agent.resolving.targets import code_of, fits, lines_named, terms
+from agent.resolving.targets import code_of, fits, line_nouns, lines_named, terms
 from agent.turns.scene import Scene
 
 _FOR_ALL = re.compile(r"tudo [^:\n]+:(?=\s*\S)", re.IGNORECASE)  # a heading, and no line
 _WORD = re.compile(r"[^\W\d]{2,}")
 _SWAP_FOR = re.compile(r"\b(?:tro[cq]|mud|substitu)\w+ (?:por|pel[oa]|pa?ra) ", re.IGNORECASE)
-_NAMES = (Tag.TARGET, Tag.REMOVE, Tag.KEEP)
 
 
 class LineNaming:
@@ -79,15 +78,13 @@ class LineNaming:
             return mention
         if self._context.is_browsing:
             return self._as_earlier_goods(mention, count)
-        if mention.tag is None and any(
-            terms(line.phrase)[:1] == terms(count.counted_in) for line in lines if count.counted_in
-        ):
+        nouns = line_nouns(self._context)
+        if mention.tag is None and count.counted_in and terms(count.counted_in) in nouns:
             bare = replace(count, counted_in="")
             return replace(mention, tag=Tag.TARGET, words=count.counted_in, count=bare)
         said = terms(mention.words)
         counted = [line for line in lines if said and terms(line.counted_in) == said]
-        is_a_noun = any(terms(line.phrase)[:1] == said for line in lines)
-        if len(counted) == 1 and not is_a_noun and self._editing:
+        if len(counted) == 1 and said not in nouns and self._editing:
             return replace(mention, tag=Tag.TARGET, words=counted[0].phrase)
         return mention
 
@@ -104,7 +101,7 @@ class LineNaming:
     def _without_lines_count(self, mention: Mention) -> Mention:
         """The number of "os dois fios" counts lines, and not metres."""
         count = mention.count
-        if not (count and mention.tag in _NAMES) or count.counted_in:
+        if not (count and mention.tag in LINE_NAMES) or count.counted_in:
             return mention
         is_plural = self._reading.text[: count.start].lower().endswith(("os ", "as "))
         is_theirs = is_plural and 1 < len(self.lines(mention.words)) == closed.place_in(count.said)
@@ -130,8 +127,8 @@ class LineNaming:
         """The reader sees no quote, so it may miss a line's name, or take a verb for one."""
         if not self._editing:
             return mentions
-        named = [m for m in mentions if m.tag in _NAMES and self.lines(m.words)]
-        if any(m.tag in _NAMES and (m.count or m in named) for m in mentions):
+        named = [m for m in mentions if m.tag in LINE_NAMES and self.lines(m.words)]
+        if any(m.tag in LINE_NAMES and (m.count or m in named) for m in mentions):
             mentions = [
                 m
                 for m in mentions
@@ -141,7 +138,7 @@ class LineNaming:
             mentions = [m for m in mentions if m.tag is not Tag.TARGET]  # the rest is story
         elif not any(m.tag in (Tag.PRODUCT, Tag.ALL) for m in mentions):
             own = Counter(term for line in self._context.lines for term in {*terms(line.phrase)})
-            nouns = {terms(line.phrase)[:1] for line in self._context.lines}
+            nouns = line_nouns(self._context)
             if all(mention.tag is None for mention in mentions):  # "flap é 10"
                 nouns.update(
                     (term,) for term, lines in own.items() if lines == 1 and term.isalpha()
@@ -151,7 +148,7 @@ class LineNaming:
             loose = [word for word in free if terms(word[0]) in nouns]
             missed = [Mention(Tag.TARGET, w[0], start=w.start(), end=w.end()) for w in loose[:1]]
             mentions = [*missed, *mentions]
-        is_bare = all(m.tag in (*_NAMES, Tag.VARIANT) and not m.has_change for m in mentions)
+        is_bare = all(m.tag in (*LINE_NAMES, Tag.VARIANT) and not m.has_change for m in mentions)
         tags = {mention.tag for mention in mentions}
         if self._reading.removes and is_bare and tags in ({Tag.TARGET}, {Tag.VARIANT}):
             return [replace(mention, tag=Tag.REMOVE) for mention in mentions]

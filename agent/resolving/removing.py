@@ -5,17 +5,17 @@ from dataclasses import replace
 
 from agent.conversation.context import Context
 from agent.reading import closed
-from agent.reading.labels import QUANTITIES, Intent, Span, Tag
+from agent.reading.labels import LINE_NAMES, QUANTITIES, Intent, Span, Tag
 from agent.reading.reading import Reading, Scored
 from agent.reading.senses import senses_in
-from agent.resolving.targets import terms
+from agent.resolving.targets import line_nouns, terms
 from agent.turns.turn import Act
 
 REMOVING = ("removal", "owned")  # senses
 _SURE = 0.9
 _DOUBTFUL = 0.25  # enough to be asked about, and not to be done
 _CHANGES = (*QUANTITIES, Tag.TIMES, Tag.VARIANT, Tag.PRODUCT)
-_NAMES = (Tag.TARGET, Tag.REMOVE, Tag.KEEP, Tag.PRODUCT, Tag.VARIANT)
+_NAMES = (*LINE_NAMES, Tag.PRODUCT, Tag.VARIANT)
 _CLAUSE_END = re.compile(r"[,.;!?\n]| (?:e|mas|que|q) ")
 _QUESTION = re.compile(r"[^.!\n]*\?")
 _MAY_EDIT = (Act.EDIT, Act.ORDER, Act.LOOKUP, Act.POLICY, Act.DISCOUNT, Act.CLOSE)
@@ -27,7 +27,7 @@ def with_plain_fates(reading: Reading, context: Context) -> Reading:
     """Tag the lines that a clause plainly takes out, keeps alone or leaves as they are."""
     if reading.intent.act not in _MAY_EDIT or reading.intent is Intent.CLEAR:
         return reading
-    nouns = {terms(line.phrase)[:1] for line in context.lines}
+    nouns = line_nouns(context)
     names = (*reading.tagged(*_NAMES), *reading.loose)
     fates = {s: _fate(s, reading.text, context) for s in names if terms(s.text)[:1] in nouns}
     told = [span._replace(tag=Tag(fate)) for span, fate in fates.items() if fate in list(Tag)]

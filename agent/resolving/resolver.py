@@ -9,7 +9,7 @@ from string import ascii_lowercase
 from agent import requests as asked
 from agent.conversation.context import Awaiting, Context
 from agent.reading import closed
-from agent.reading.labels import After, Intent, Span, Tag
+from agent.reading.labels import LINE_NAMES, After, Intent, Span, Tag
 from agent.reading.mentions import Mention
 from agent.reading.reading import Reading, Scored
 from agent.reading.senses import WRONGS, senses_in
@@ -137,7 +137,7 @@ def _read(message: str, scene: Scene, context: Context) -> Reading:
         other = read(message, After.QUOTE)
         names_a_line = any(
             lines_named(span.text, scene.index, replace(context, cursor=None))
-            for span in other.tagged(Tag.TARGET, Tag.REMOVE, Tag.KEEP)
+            for span in other.tagged(*LINE_NAMES)
         )
         is_about_quote = other.intent.act in (Act.TOTAL, Act.CLOSE, Act.EDIT)
         is_sure = names_a_line if other.intent is Intent.EDIT else not other.mentions

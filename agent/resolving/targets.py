@@ -25,6 +25,11 @@ def terms(text: str) -> tuple[str, ...]:
     )
 
 
+def line_nouns(context: Context) -> set[tuple[str, ...]]:
+    """Return each line's first term, to compare with `terms(words)`."""
+    return {terms(line.phrase)[:1] for line in context.lines}
+
+
 def code_of(line: Line) -> str:
     return line.sku or line.assumed_sku
 
@@ -62,7 +67,7 @@ def best_named(words: str, named: Sequence[tuple[str, str]], index: Index) -> li
 def lines_named(words: str, index: Index, context: Context) -> list[int]:
     """Return the lines that are meant: by name, by number, or the one under discussion."""
     count = len(context.lines)
-    is_noun = any(terms(words) == terms(line.phrase)[:1] for line in context.lines)  # "a linha"
+    is_noun = terms(words) in line_nouns(context)  # "a linha"
     if not is_noun and not closed.without("pointer", words):
         place = 0 if count == 1 else context.cursor
         return [] if place is None else [place]

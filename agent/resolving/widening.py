@@ -2,7 +2,7 @@
 
 from agent.conversation.context import Context
 from agent.reading import closed
-from agent.reading.labels import Intent, Tag
+from agent.reading.labels import LINE_NAMES, Intent, Tag
 from agent.reading.mentions import Mention
 from agent.reading.reading import Reading
 from agent.requests import Request, Search
@@ -12,7 +12,7 @@ from agent.resolving.phrases import (
 from agent.resolving.targets import terms
 from agent.turns.scene import Scene
 
-NAMED = (Tag.PRODUCT, Tag.TARGET, Tag.REMOVE, Tag.KEEP)
+NAMED = (Tag.PRODUCT, *LINE_NAMES)
 
 
 def widened(reading: Reading, intent: Intent, scene: Scene, context: Context) -> list[Request]:
