@@ -113,6 +113,10 @@ def check_premises(reading: DraftReading) -> None:
     items = (m for m in reading.items if not m.asks)
     priced = [m.rows for m in items if m.find(Part.MONEY) or all(t.measures for t in m.terms)]
     family = reading.shelf.family(question.subject) * (len(question.things) == 1)
+    for first in (m for m in reading.items[:1] if not m.rows & ~question.subject):
+        corrects = any(_is_shown(term, first) for term in question.refuted())
+        if first.find(Part.SOLD_OUT) or (corrects and not first.find(Part.MONEY)):
+            priced = []  # what was asked for has its answer, and the rest are plainly others
     for rows in (spoken, *(each for each in priced if each & family)):
         told = [m for m in mentions if m.rows & rows or rows == spoken]
         for asked in question.words_for(rows or question.subject):

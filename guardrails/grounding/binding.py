@@ -33,7 +33,8 @@ class Binder:
 
     def bind(self, mention: Naming, following: Clause) -> None:
         earlier = self._reading.mentions
-        while self._headings and not mention.is_under(self._headings[-1]):
+        closes = earlier and earlier[-1].first.listed and mention.is_a_sentence_apart
+        while self._headings and (closes or not mention.is_under(self._headings[-1])):
             self._headings.pop()
         mention.heading = self._headings[-1] if self._headings else None
         mention.scope = mention.heading.rows if mention.heading else self._shelf.everything
@@ -185,7 +186,8 @@ class Binder:
         verb = next((verb for verb in verbs if mention.first.read("describes", verb)), None)
         name = (mention.before(verb) if verb else mention.first).terms
         if name and name[0].kind == "noun" and not mention.same:  # a filter, not a filter's refill
-            rows = narrow(rows, [common(name, self._shelf.with_noun(name[0].key))])
+            own = name if verb else mention.terms
+            rows = narrow(rows, [common(own, self._shelf.with_noun(name[0].key))])
         for term in mention.terms:
             if verb and term.start > verb.start:
                 rows, verb = self._prefer(mention, rows), None

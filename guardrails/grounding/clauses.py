@@ -16,7 +16,7 @@ _ASIDES = (
     Part.FILLER, Part.RECORD, Part.NOW, Part.ALSO, Part.COURTESY, Part.TALK, Part.INFORMATION,
     Part.CUSTOMER,
 )  # fmt: skip
-_LINKS = (Part.NOT, Part.THAT, Part.WITH, Part.WH)
+_LINKS = (Part.NOT, Part.THAT, Part.WITH, Part.WH, Part.OF)
 _TAGS = ("ta", "ta bom", "ta bem", "tudo bem", "ok", "certo", "beleza", "viu", "sabe", "combinado")
 _MARKS = {
     **{",": "comma", ":": "colon", "(": "paren", ")": "unparen", "?": "question", "-": "dash"},
@@ -104,6 +104,8 @@ def _fronts(clause: Clause, following: Clause) -> bool:
     if not clause.affirms or clause.find(*FACTS, Part.YES, Part.SOFT_YES):
         return False
     opens = clause.at(0).role in (Part.ABOUT, Part.WH)
+    if following.opener == "e" and clause.read("names an aspect"):
+        return following.mode is Mode.SILENT
     if following.opener not in (",", "ou"):  # "Busquei X, mas não achei"
         return opens and not following.terms and following.mode is Mode.DENY
     unsaid = bool(clause.pieces) and not (following.terms or clause.find(*VERBS))

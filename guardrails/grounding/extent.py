@@ -1,6 +1,7 @@
 """Claims about a set of rows: the cheapest of them, how many there are, that there is no other."""
 
 from fractions import Fraction
+from typing import NamedTuple
 
 from catalog.product import Product
 from guardrails.grounding.clauses import Clause, Mode
@@ -22,20 +23,35 @@ _COMPARED = {"pot": _POWERS, "fra": _POWERS, "lev": (Dimension.MASS,), "pes": (D
 _SIDES = {"fin": 0, "gro": 0, "esp": 0, "lar": -2, "est": -2, "cur": -1, "com": -1, "lon": -1}
 
 
-def _scores(product: Product, cue: Atom) -> dict[object, Fraction]:
+class _Score(NamedTuple):
+    amount: Fraction
+    written: Fraction  # compared where one row gives no unit: "engate 60" is above "40 cm"
+    dimension: Dimension | None = None
+
+    def beside(self, other: "_Score") -> tuple[Fraction, Fraction]:
+        is_bare = (self.dimension is None) != (other.dimension is None)
+        return (self.written, other.written) if is_bare else (self.amount, other.amount)
+
+
+def _scores(product: Product, cue: Atom) -> dict[object, _Score]:
     """Return the row's figures that the cue compares, keyed so that like meets like."""
     if cue.role in _BY_PRICE:
-        return {"price": Fraction(product.listed_price)} if product.listed_price else {}
+        price = Fraction(product.listed_price or 0)
+        return {"price": _Score(price, price)} if price else {}
     adjective = cue.key.split()[-1][:3]
     measures = [found.measure for found in product.attributes if found.measure]
     measures = measures or list(dict.fromkeys(traits_of(product).measures))  # a boot's N42
     if adjective in _SIDES:
-        sides = {m.amount: m for m in traits_of(product).measures if dimension_of(m) in SIZES[1:]}
+        stated = [m for m in traits_of(product).measures if dimension_of(m) in SIZES[1:]]
+        sides = {m.amount: m for m in stated or measures if dimension_of(m) in SIZES}
         measures = [sides[size] for size in sorted(sides)[_SIDES[adjective] :][:1]]
-    kinds = [dimension_of(measure) for measure in measures]
+    kinds = [dimension_of(measure) or Dimension.LENGTH for measure in measures]
     wanted = _COMPARED.get(adjective) or {*kinds} - {Dimension.VOLTAGE}
-    chosen = (at for at, kind in enumerate(kinds) if kind in wanted)
-    return {(kinds[at], kinds[:at].count(kinds[at])): measures[at].amount for at in chosen}
+    return {
+        (kind, kinds[:at].count(kind)): _Score(measure.amount, measure.value, dimension_of(measure))
+        for at, (kind, measure) in enumerate(zip(kinds, measures, strict=True))
+        if kind in wanted
+    }
 
 
 def _leaders(reading: DraftReading, rivals: RowSet, cue: Atom) -> RowSet:
@@ -46,7 +62,7 @@ def _leaders(reading: DraftReading, rivals: RowSet, cue: Atom) -> RowSet:
     def leads(product: Product) -> bool:
         own = _scores(product, cue)
         akin = (_scores(row, cue) for row in shelf.each(rivals) if row.noun == product.noun)
-        pairs = [(own[key], theirs[key]) for theirs in scores for key in own if key in theirs]
+        pairs = [own[key].beside(theirs[key]) for theirs in scores for key in own if key in theirs]
         wins = [best(pair) == pair[0] for pair in pairs if pair[0] != pair[1]]
         if cue.role not in _BY_PRICE and any(own.keys().isdisjoint(theirs) for theirs in akin):
             return False
@@ -74,7 +90,8 @@ def check_ranks(reading: DraftReading, mention: Naming, following: Clause) -> No
         else:
             these = (rows for rows in earlier if clause.find(Part.THESE) and rows.bit_count() > 1)
             rows = narrow(common(mention.kept, mention.scope), these)
-            rows &= reading.shelf.in_stock if clause.find(Part.IN_STOCK) else rows
+            stocked = clause.find(Part.IN_STOCK) or mention.before(cue).find(Part.IN_STOCK)
+            rows &= reading.shelf.in_stock if stocked else rows
             leaders = _best_of(reading, rows, cue)
         counted = reading.sentence(clause.sentence).find(Part.QUANTITY)  # lots are not compared
         reading.require(mention, cue, 0 if counted else leaders, Fault.COMPARISON)

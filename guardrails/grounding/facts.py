@@ -124,7 +124,8 @@ def _check_term(reading: DraftReading, mention: Naming, piece: Atom) -> None:
     if written and piece.kind != "colour" and not mention.rows & ~guessed:
         reading.reject(Fault.ATTRIBUTE, piece)
     if sense := piece.role is Part.FIGURE and mention.read("figure", piece):
-        lone = shelf.having(lambda row: len({m.value for m in row.measures if not m.unit}) == 1)
+        own = {piece.amount}
+        lone = shelf.having(lambda row: {m.value for m in row.measures if not m.unit} == own)
         numbered = union(shelf.with_word(mark + piece.key) for mark in ("n", "g", "gr", "grao"))
         true_of = {"maker": shelf.with_word(piece.key), "numbered": lone | numbered}
         reading.require(mention, piece, true_of.get(sense, ~shelf.dual_voltage), Fault.ATTRIBUTE)

@@ -60,6 +60,10 @@ class Naming(Stretch):
         lead = self.before(self.terms[0]) if self.terms else self
         return any(piece.role is Part.IT or piece.key in _SINGULAR for piece in lead.pieces)
 
+    @property
+    def is_a_sentence_apart(self) -> bool:
+        return not self.first.listed and self.at(0).role is Part.ARTICLE and self.last.closer == "."
+
     def heads_what_follows(self, following: Clause) -> bool:
         last, below = self.last, following.line != self.last.line
         if self.find(Part.MONEY):  # a priced line heads only a list of its own specifications
@@ -95,7 +99,8 @@ def _next_value(last: Naming, clause: Clause, lists: bool) -> Naming | None:
         return None
     if likes:
         kept = earlier[: likes[0 if term.kind == "word" and last.find(Part.MONEY) else -1]]
-        if len(clause.terms) == 1 and clause.closer not in ("(", ","):  # "verde de 15 m ou preta"
+        is_lone = clause.terms == [term] and term.kind != "noun"  # "verde de 15 m ou preta"
+        if is_lone and clause.closer not in ("(", ","):
             kept += [t for t in earlier[likes[-1] + 1 :] if t.measures and not term.measures]
         return Naming(kept=kept, sibling=True)
     if clause.opener == "ou" or ((clause.joined or lists) and not last.singular):
@@ -131,7 +136,7 @@ def _hand_down(sentence: list[Naming]) -> None:
         mention.kept += standing
         frame = standing if first.at(0).role is Part.OF else frame
         trails = earlier.at(-1) in earlier.terms if first.joined else mention.sibling
-        if trails and first.opener != ";" and not mention.find(*VERBS, *FACTS):
+        if trails and first.opener not in (";", "que") and not mention.find(*VERBS, *FACTS):
             mention.kept += earlier.all(Part.MONEY)  # "custa R$ 9 em 127 V ou 220 V"
 
 

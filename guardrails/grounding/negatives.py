@@ -1,11 +1,21 @@
 """What a draft denies, contradicts, or says that the record is silent on."""
 
+from catalog.product import Kind
 from guardrails.grounding.clauses import Clause
 from guardrails.grounding.pieces import MAINS, Atom, common
 from guardrails.grounding.reading import DraftReading
 from guardrails.grounding.shelf import RowSet, narrow, values_of
 from guardrails.grounding.traits import dimension_of
-from guardrails.grounding.vocabulary import DENIALS, OWN, RANKS, STATING, SUBJECTS, TERMS, Part
+from guardrails.grounding.vocabulary import (
+    DENIALS,
+    OWN,
+    RANKS,
+    STATING,
+    SUBJECTS,
+    TERMS,
+    Part,
+    vocabulary,
+)
 from guardrails.verdict import Fault
 from units.registry import SPELLINGS
 
@@ -18,7 +28,7 @@ def _denied_rows(reading: DraftReading, clause: Clause, subject: RowSet) -> RowS
     if said := clause.find(Part.SAID):
         return said.rows
     for term in clause.terms:
-        loose = term.role is Part.WORD and not term.negated
+        loose = term.role is Part.WORD and not (term.negated or clause.read("by name", term))
         rows &= shelf.meant_by(term.key) if loose else term.rows
     if clause.terms and not any(term.kind == "noun" for term in clause.terms):
         # "De 16 mm não achei" denies that size of what was asked for, and not of every row.
@@ -73,6 +83,9 @@ def check_denial(reading: DraftReading, clause: Clause, subject: RowSet, cue: At
 def _silent_rows(reading: DraftReading, clause: Clause, aspect: Atom) -> RowSet:
     shelf = reading.shelf
     if aspect.role is Part.LABEL:
+        kinds = {*vocabulary().kinds(aspect.key)}
+        if len(kinds) > 1 and Kind.SIZE in kinds and aspect.key != "tamanho":  # which side is open
+            return shelf.where(lambda row: not any(map(row.stated, kinds - {Kind.SIZE})))
         return shelf.where(lambda row: not values_of(row, aspect.key))
     if aspect.role is Part.UNIT:
         return shelf.everything

@@ -29,7 +29,7 @@ _BULLET = re.compile(
 _WORD_START = re.compile(r"(?<![a-z\d])(?=\S)")
 _CODE_LEAD = re.compile(r"\bcod(?:\.|igo)?(?: \w+ e)?:? ")
 _UNIT_LEAD = re.compile(
-    r'(?<=por )|(?<=\d/)|(?<=\d / )|(?<=["(])|(?<=unidade: )|(?<=unidade )|(?<=\d o )'
+    r'(?<=por )|(?<=\d/)|(?<=\d / )|(?<=["(])|(?<=unidade: )|(?<=venda: )|(?<=unidade )|(?<=\d o )'
 )
 _RUNS_ON = re.compile(r"\w|[.,/]\d")
 _QUOTED = re.compile(r'"(?<![\w"]")[^"\n]{1,120}"(?!")')
@@ -197,6 +197,13 @@ def _scan(text: Plain, shelf: ShownRows) -> list[Atom]:
     return sorted(pieces, key=lambda piece: piece.start)
 
 
+def _is_one_word(first: str, second: str, shelf: ShownRows) -> bool:
+    """Whether a row writes "Top Jet" as TOPJET, and never apart."""
+    words = first + second
+    apart = shelf.with_word(first) | shelf.with_word(second)
+    return min(len(first), len(second)) > 2 and bool(shelf.with_word(words) & ~apart)
+
+
 def _absorb(last: Atom, piece: Atom, after: Atom, shelf: ShownRows) -> bool:
     """Extend `last` over a piece that belongs to it: a chain's link, amperes, a split code."""
     code, roles = last.key + piece.key, (last.role, piece.role)
@@ -211,10 +218,13 @@ def _absorb(last: Atom, piece: Atom, after: Atom, shelf: ShownRows) -> bool:
             return False
         last.measures, last.amount = (amperes,), None
     elif set(roles) == set(_SCANNED) or (roles[0] is roles[1] is Part.WORD and hyphened):
-        short = len(letters) < 4 and vocabulary().roles.keys().isdisjoint((letters, piece.key))
+        short = len(letters) < 4 and vocabulary().longest([letters]) == (0, None)
+        short = short and piece.key not in vocabulary().roles
         if not (short and shelf.having(lambda row: code in row.words)):
             return False
         last.role, last.key, last.measures, last.amount = Part.WORD, code, (), None
+    elif roles[0] is roles[1] is Part.WORD and _is_one_word(last.key, piece.key, shelf):
+        last.key = code
     elif last.key in LETTERED_WORDS and len(piece.key) == 1 and piece.role is Part.WORD:
         if after.role is not Part.BREAK and after.key not in ("e", "ou"):
             return False
@@ -279,15 +289,21 @@ def _weigh(term: Atom, before: Atom | None, shelf: ShownRows) -> None:
             term.rows &= ~shelf.having(lambda traits: traits.has_measure(watts))
         if term.key == MAKER and not (before and before.key in ("de", "com", "tem", "em")):
             term.rows |= shelf.with_word(MAKER)
+            term.kind = "brand" if before and before.key == "da" else term.kind
     elif term.negated:
-        term.rows = shelf.having(lambda traits: stem(term.key) in traits.without)
+        term.rows = shelf.without(term.key)
     else:
         term.rows = shelf.with_word(term.key)
-    if not term.rows and term.role is Part.WORD:
+    is_counted = before and before.amount and term.key in SPELLINGS  # "5 KG"
+    if term.role is Part.WORD and (is_counted or not term.rows):
         if sold_by := shelf.units.get(term.key):
             term.role, term.rows = Part.SOLD_BY, sold_by
-        elif term.key in SPELLINGS or (term.key.endswith(_ABSTRACT) and term.key not in NOUNS):
+        elif not term.rows and (term.key in SPELLINGS or _is_abstract(term.key)):
             term.role = Part.TOPIC
+
+
+def _is_abstract(word: str) -> bool:
+    return word.endswith(_ABSTRACT) and word not in NOUNS
 
 
 def _adds_up(read: list[Atom], rest: list[Atom], shelf: ShownRows) -> bool:
@@ -317,6 +333,10 @@ def read_pieces(text: Plain, shelf: ShownRows) -> list[Atom]:
         if not yields and role in _IN_NAMES:
             pairs = (a.key + b.key for a, b in pairwise(scanned[max(at - 1, 0) : at + 2]))
             yields = any(pair.isalpha() and shelf.with_word(pair) for pair in pairs)
+            yields |= role is Part.SOFT_YES and bool(pieces) and pieces[-1].role is Part.WORD
+        denied = role is Part.PROMISE and pieces and pieces[-1].role is Part.WITHOUT
+        if denied and shelf.without(key):  # the row's own SEM FRETE
+            role = None
         if role and not (yields and shelf.with_word(key)):
             piece = Atom(role, key, piece.start, phrase[-1].end)
         elif piece.role in _SCANNED:

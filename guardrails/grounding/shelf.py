@@ -135,6 +135,9 @@ class ShownRows:
     def with_word(self, word: str) -> RowSet:
         return self.having(lambda traits: traits.has_word(word)) or self.with_noun(word)
 
+    def without(self, word: str) -> RowSet:
+        return self.having(lambda traits: stem(word) in traits.without)
+
     def meant_by(self, word: str) -> RowSet:
         """Rows that a customer may mean by this word: slang and typos too."""
         rows = self.with_word(word) | self.with_noun(word)

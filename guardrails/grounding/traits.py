@@ -23,7 +23,7 @@ _RELATIONS = {"c": "com", "com": "com", "p": "para", "para": "para", "pra": "par
 _POLES = {1: "monopolar", 2: "bipolar", 3: "tripolar"}
 # "Cerâmico" is CERAMICA, "antirrespingo" ANTIRESPINGO and "ovalado" OVAL.
 _VARIANTS = {"ico$": "ica", r"(?<=\w{3})s$": "", r"(?<=\w{4}r)r": "", "(?<=al)ado$": ""}
-_CLIPPED = {name[:-2]: name for name, *_ in BRANDS if len(name) > 8}  # by the ERP: TRAMONTI
+_SHORTEST_CUT = 6  # letters
 _HORSES = (Dimension.CV, Dimension.HP)
 _IMPLIED_UNITS = {Kind.ANGLE: "°", Kind.VOLTAGE: "V", Kind.POWER: "W"}
 
@@ -82,7 +82,9 @@ class Traits:
         return {m.value for m in self.measures if dimension_of(m) is Dimension.VOLTAGE}
 
     def has_word(self, word: str) -> bool:
-        return not self.words.isdisjoint(_spellings(word))
+        cuts = (word[:end] for end in (-1, -2) if len(word[:end]) >= _SHORTEST_CUT)
+        is_cut = any(cut in self.words and not sense(cut).is_known for cut in cuts)  # TRAMONTI
+        return is_cut or not self.words.isdisjoint(_spellings(word))
 
     def has_measure(self, said: Measure) -> bool:
         return any(states(mine, said) for mine in self.measures)
@@ -206,7 +208,6 @@ def traits_of(product: Product) -> Traits:
                 words.add(before.text + token.text)  # PL 20 is also PL20
             elif isinstance(before, Measure) and before.unit is None and isinstance(token, Word):
                 counted.update((before.value, word) for word in (token.text, *read.possible))
-    words.update([_CLIPPED[word] for word in words.intersection(_CLIPPED)])
     poles = (found.measure for found in product.stated(Kind.POLES) if found.measure)
     words.update(_POLES[int(m.value)] for m in poles if m.value in _POLES)
     measures += _implied(product, chains)
