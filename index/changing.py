@@ -30,6 +30,9 @@ class Changer:
             rest = phrase[: sizes[-1].start] + phrase[sizes[-1].end :] if sizes else phrase
             other = " ".join([*_HANGING.sub(" ", TIN.sub("", rest)).split(), change])
             return other if self._finds(other) else refined
+        kind, _, tin = change.rpartition(" ")
+        if kind and TIN.fullmatch(tin) and sizes and not measures_in(kind):  # "preto galão"
+            return self.changed(self.changed(phrase, kind), tin)
         side = _ONE_SIDE.fullmatch(change)  # after 2,44, "1,10 de largura" is its other side
         if side and len(sizes) == 1 and self._finds(both := f"{phrase} {side[1]}"):
             return both

@@ -10,6 +10,7 @@ from index.items import read_items
 from index.matching import Matcher
 from index.parser import Parser
 from index.query import BRAND, Query, Term
+from units.scanner import measures_in
 
 Span = tuple[int, int]
 # Each span to remove from the question, with the span of the change that takes its place, if any.
@@ -17,6 +18,7 @@ Edits = dict[Span, Span | None]
 
 _TENFOLD = log(10)
 _OTHER_KIND = 10  # puts a size of another kind behind any likely one of the same kind
+_HALF_INCH = ("meia", "meio")
 _PREPOSITIONS = FILLERS | {"sem"}
 
 
@@ -111,7 +113,16 @@ def _rival_of_compound(query: Query, change: str, new: list[Term], matcher: Matc
     return None
 
 
+def _in_figures(text: str) -> str:
+    """A spoken size cannot be set into a chain such as 18x30."""
+    for said in reversed(measures_in(text)):
+        if text[said.start].isalpha() and text[said.start : said.end].lower() not in _HALF_INCH:
+            text = f"{text[: said.start]}{said.text}{text[said.end :]}"
+    return text
+
+
 def refine(previous: str, change: str, parser: Parser, matcher: Matcher) -> str:
+    change = _in_figures(change)
     # Read as one text, the change's numbers get the family of the earlier product.
     text = f"{previous} ; {change}"
     cut = len(previous)

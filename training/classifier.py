@@ -25,6 +25,7 @@ _TELLING = tuple(map(Tag, "pvqtroasxn"))
 _RARE = 0.02  # the tagger slips, so no tag rules an intent out
 _FOLDS = 4
 _LARGEST_WEIGHT = 127
+_NEGLIGIBLE = 1  # such weights decide nothing, and would keep the file from being compressed
 
 Rows = list[list[int]]  # each message's buckets
 
@@ -55,6 +56,8 @@ def fit(rows: Rows, examples: Sequence[Example], folder: Path, fingerprint: str)
     weights = np.vstack([model.coef_ for model in (main, *present)]) * np.sqrt(squares)
     step = float(np.abs(weights).max()) / _LARGEST_WEIGHT
     small = np.round(np.vstack([weights / step, squares]).T).astype(np.int8)
+    own = small[:, :-1]
+    own[np.abs(own) <= _NEGLIGIBLE] = 0
     (folder / WEIGHTS_FILE).write_bytes(zlib.compress(small.tobytes()))
     manifest = {
         "fingerprint": fingerprint,

@@ -9,7 +9,9 @@ from pathlib import Path
 from agent.reading.features import BEGINS, OUTSIDE
 from agent.reading.labels import QUANTITIES, After, Intent, Span, Tag
 from agent.reading.pieces import Bit, pieces_of
+from agent.reading.quoted import QuotedLine
 from catalog.tables import DATA
+from sales.counting import Counting
 from units.amounts import Doubt, read_money, read_quantity
 from units.text import fold
 
@@ -27,6 +29,7 @@ class Example:
     intents: tuple[Intent, ...]
     text: str
     spans: tuple[Span, ...]
+    quote: tuple[QuotedLine, ...] = ()  # the one that the message follows, where the author gave it
 
     def lines(self) -> Iterator[tuple[list[Bit], list[str]]]:
         """Yield each line's pieces with their tags. A span's first piece is marked."""
@@ -60,7 +63,7 @@ def read_file(path: Path) -> Iterator[Example]:
 
 
 def parse(line: str, place: str = "") -> Example:
-    after, intents, marked = line.split("\t")
+    after, intents, marked, *quote = line.split("\t")
     text, spans = "", []
     parts = _SPAN.split(marked.replace("\\n", "\n"))
     for plain, tag, words in zip(parts[::3], parts[1::3], parts[2::3], strict=False):
@@ -70,13 +73,22 @@ def parse(line: str, place: str = "") -> Example:
     text += parts[-1]
     if "{" in text or "}" in text:
         raise ValueError("a brace opens or closes no span")
-    return Example(place, After(after), tuple(map(Intent, intents.split("+"))), text, tuple(spans))
+    labels = tuple(map(Intent, intents.split("+")))
+    lines = tuple(_quoted(line) for column in quote for line in column.split(" | "))
+    return Example(place, After(after), labels, text, tuple(spans), lines)
+
+
+def _quoted(line: str) -> QuotedLine:
+    quantity, first, *rest = line.split()
+    if rest and not rest[0][0].isdigit() and Counting().is_counter(fold(first)):
+        return QuotedLine(quantity, first, " ".join(rest).removeprefix("de "))
+    return QuotedLine(quantity, "", " ".join([first, *rest]))
 
 
 def inconsistencies(examples: Iterable[Example]) -> Iterator[str]:
-    labels: dict[tuple[After, str], list[Example]] = defaultdict(list)
+    labels: dict[object, list[Example]] = defaultdict(list)
     for example in examples:
-        labels[example.after, " ".join(fold(example.text).split())].append(example)
+        labels[example.after, example.quote, " ".join(fold(example.text).split())].append(example)
         yield from (f"{example.place}: {fault}" for fault in _faults(example))
     for first, *others in labels.values():
         for other in others:

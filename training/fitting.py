@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pycrfsuite
 
-from agent.reading import features, learned, pieces, senses
+from agent.reading import features, learned, pieces, quote_features, quoted, senses
 from agent.reading.features import (
     BEGINS,
     COUNT,
@@ -29,18 +29,19 @@ from agent.reading.features import (
     runs_of,
     with_evident_counts,
 )
-from agent.reading.labels import After
+from agent.reading.labels import After, Intent
 from agent.reading.learned import (
     CUTTER_FILE,
     MANIFEST_FILE,
     ROLES_FILE,
     buckets_of,
 )
+from agent.reading.quoted import Quoted
 from catalog.tables import DATA
 from training import classifier, recombining
 from training.corpus import CORPUS, SEALED, Example
 
-CUTTER = {"c1": 0.08, "c2": 0.1, "max_iterations": 60, "feature.minfreq": 3}
+CUTTER = {"c1": 0.1, "c2": 0.1, "max_iterations": 60, "feature.minfreq": 4}
 TAGGER = {"c1": 0.02, "c2": 0.1, "max_iterations": 80}
 # A share of the words is shown without its role, as in a shop that lacks those goods.
 ROLES_HIDDEN = 0.08
@@ -54,6 +55,9 @@ class Prepared:
     lines: list[Passage]
     whole: Passage
 
+    def setting(self, intent: Intent) -> Setting:
+        return Setting(self.example.after, intent, Quoted(self.example.quote))
+
     def cuts(self, setting: Setting) -> Iterator[Labelled]:
         for own, kinds, runs in self.lines:
             seen = cutting_features(own, kinds, setting, "\n" in self.example.text)
@@ -65,13 +69,15 @@ class Prepared:
         return role_features(own, kinds, untagged, setting), [run.label for run in runs]
 
     def buckets(self, after: After) -> list[int]:
-        return sorted(buckets_of(intent_features(self.whole.pieces, self.whole.kinds, after)))
+        own, kinds, _ = self.whole
+        quote = Quoted(self.example.quote if after is After.QUOTE else ())
+        return sorted(buckets_of(intent_features(own, kinds, after, quote)))
 
 
 def fingerprint() -> str:
     """Changes with the corpus, and with the code that turns it into features."""
     corpus = sorted(path for path in CORPUS.glob("*.tsv") if not path.name.startswith(SEALED))
-    modules = (features, pieces, senses, recombining, classifier)
+    modules = (features, pieces, quote_features, quoted, senses, recombining, classifier)
     code = [Path(str(module.__file__)) for module in modules]
     digest = hashlib.sha256()
     tables = (DATA / "reader" / "spellings.tsv", DATA / senses.SENSES_FILE)
@@ -86,9 +92,10 @@ def train(examples: Sequence[Example], roles: Roles, folder: Path) -> None:
     written = [_prepare(example, roles) for example in examples]
     rows = [each.buckets(each.example.after) for each in written]
     guessed = zip(written, classifier.unseen_intents(rows, examples), strict=True)
-    told = [(each, Setting(each.example.after, intent)) for each, intent in guessed]
+    told = [(each, each.setting(intent)) for each, intent in guessed]
     mixed = zip(recombining.recombined(examples), told, strict=True)
-    told += [(_prepare(other, roles), setting) for other, (_, setting) in mixed if other]
+    others = ((_prepare(other, roles), setting.intent) for other, (_, setting) in mixed if other)
+    told += [(other, other.setting(intent)) for other, intent in others]
     # The first CRF takes as long as all the rest, which does not need it.
     with ProcessPoolExecutor(1) as other_core:
         cutter = other_core.submit(_fit_cutter, told, folder)

@@ -37,7 +37,7 @@ def dice(example: Example, purpose: str) -> random.Random:
 
 
 def recombined(examples: Sequence[Example]) -> Iterator[Example | None]:
-    """Yield one for each example, or None where it has nothing to swap."""
+    """Yield one for each example, or None where it has nothing to swap or is tied to its quote."""
     pools: Pools = defaultdict(list)
     for example in examples:
         chance = dice(example, "pool")
@@ -45,7 +45,7 @@ def recombined(examples: Sequence[Example]) -> Iterator[Example | None]:
             if span.tag in _POOL_OF and not span.text.startswith("e mei"):
                 insort(pools[_POOL_OF[span.tag]], (chance.random(), span.text))
     for example in examples:
-        can_swap = any(span.tag in _POOL_OF for span in example.spans)
+        can_swap = not example.quote and any(span.tag in _POOL_OF for span in example.spans)
         yield _swapped(example, pools, dice(example, "swap")) if can_swap else None
 
 

@@ -52,7 +52,7 @@ class Score:
 def score(reader: Reader, examples: Iterable[Example]) -> Score:
     tally = Score()
     for example in examples:
-        reading, main = reader.read(example.text, example.after), example.intents[0]
+        reading, main = reader.read(example.text, example.after, example.quote), example.intents[0]
         miss = f"{example.place} {example.after} {example.text!r}"
         tally.add("acts", reading.intent.act is main.act, f"{miss} {main} read as {reading.intent}")
         if main is Intent.ORDER:

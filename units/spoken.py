@@ -106,7 +106,15 @@ class _Reader:
         if self.word(start) in CARDINALS:
             rest, after = self.below_thousand(start, self.word(start))
             value += rest
+        elif start > after and (hundreds := self.hundreds(start)):  # "2 mil e 500"
+            value, after = value + hundreds, start + 1
         return _Number(value, after)
+
+    def hundreds(self, at: int) -> Fraction | int:
+        token = self.tokens[at] if at < len(self.tokens) else None
+        if not isinstance(token, Measure) or token.unit or token.place:
+            return 0
+        return token.value if token.value in range(100, 1000, 100) else 0
 
     def divided(self, number: _Number) -> _Number:
         """Read "três quartos", "cinco dezesseis" and "dois vírgula cinco"."""

@@ -10,8 +10,10 @@ from functools import lru_cache
 from itertools import combinations, pairwise
 from typing import NamedTuple
 
+from agent.reading import quote_features
 from agent.reading.labels import After, Intent, Tag
-from agent.reading.pieces import CODE, LINE_END, MARK, SPOKEN, UNIT, WORD, Bit
+from agent.reading.pieces import CODE, LINE_END, MARK, SPOKEN, UNIT, WORD, Bit, plain_words
+from agent.reading.quoted import Quoted
 from agent.reading.senses import sense_of
 
 OUTSIDE, BEGINS = "-", "^"
@@ -40,6 +42,7 @@ class Setting(NamedTuple):
 
     after: After
     intent: Intent
+    quoted: Quoted = Quoted()
 
 
 class Run(NamedTuple):
@@ -125,16 +128,12 @@ def kinds_of(pieces: Sequence[Bit], roles: Roles) -> list[str]:
     return kinds
 
 
-def _plain(pieces: Sequence[Bit]) -> list[str]:
-    return [piece.shape if piece.is_figure else piece.text for piece in pieces]
-
-
 def cutting_features(
     pieces: Sequence[Bit], kinds: Sequence[str], setting: Setting, in_list: bool
 ) -> list[list[str]]:
     padding = [_EDGE] * _WINDOW
     padded = [*padding, *pieces, *padding]
-    plain, kind = _plain(padded), [*"|" * _WINDOW, *kinds, *"|" * _WINDOW]
+    plain, kind = plain_words(padded), [*"|" * _WINDOW, *kinds, *"|" * _WINDOW]
     broad = ["#" if piece.is_figure else own for piece, own in zip(padded, kind, strict=True)]
     state = f"{setting.after}{'+list' if in_list else ''}"
     intent, act = f"i={setting.intent}", f"a={setting.intent.act}"
@@ -173,6 +172,9 @@ def cutting_features(
             row += (f">>{broad[at]} {cue}" for cue in dict.fromkeys(senses[at:]) if cue)
         features.append(row)
         noun_seen = noun_seen or own.endswith("noun")
+    if setting.quoted:
+        more = quote_features.of_pieces(pieces, kinds, setting.quoted, act)
+        features = [row + own for row, own in zip(features, more, strict=True)]
     return features
 
 
@@ -198,7 +200,7 @@ def role_features(
     pieces: Sequence[Bit], kinds: Sequence[str], runs: Sequence[Run], setting: Setting
 ) -> list[list[str]]:
     """`pieces` are the whole message's."""
-    after, intent = setting
+    after, intent, quoted = setting
     outline, places = _outline(pieces, runs)
     outline = ["|", "|", "|", *outline, "|", "|", "|"]
     is_short = len(outline) < 2 * _CUE_REACH + 2 * _WINDOW
@@ -206,7 +208,7 @@ def role_features(
     told = list(dict.fromkeys(filter(None, map(sense_of, outline))))
     features, nouns = [], 0
     for run, at in zip(runs, (place + _WINDOW for place in places), strict=True):
-        own, words = kinds[run.first : run.after], _plain(pieces[run.first : run.after])
+        own, words = kinds[run.first : run.after], plain_words(pieces[run.first : run.after])
         has_noun = any(kind.endswith("noun") for kind in own)
         shape = f"{run.label} {has_noun}"
         row = [f"is={run.label}", f"s={after} {shape} {min(nouns, 1)}"]
@@ -228,12 +230,24 @@ def role_features(
             )
         features.append(row)
         nouns += has_noun and run.label == GOODS
+    if quoted:
+        beside = [(outline[at + _WINDOW - 1], outline[at + _WINDOW + 1]) for at in places]
+        held = [_in_quote(run, pieces, kinds, quoted) for run in runs]
+        more = quote_features.of_spans(held, beside, told, intent)
+        features = [row + own for row, own in zip(features, more, strict=True)]
     return features
+
+
+def _in_quote(run: Run, pieces: Sequence[Bit], kinds: Sequence[str], quoted: Quoted) -> str:
+    if run.label not in (GOODS, COUNT):
+        return run.label
+    own = slice(run.first, run.after)
+    return f"{run.label} {quote_features.of_name(pieces[own], kinds[own], quoted)}"
 
 
 def _outline(pieces: Sequence[Bit], runs: Sequence[Run]) -> tuple[list[str], list[int]]:
     """Return the words with goods and figures shown by their label, and where each run is."""
-    words, outline, places, done = _plain(pieces), [], [], 0
+    words, outline, places, done = plain_words(pieces), [], [], 0
     for run in runs:
         outline += words[done : run.first]
         places.append(len(outline))
@@ -243,9 +257,11 @@ def _outline(pieces: Sequence[Bit], runs: Sequence[Run]) -> tuple[list[str], lis
     return outline + words[done:], places
 
 
-def intent_features(pieces: Sequence[Bit], kinds: Sequence[str], after: After) -> set[str]:
+def intent_features(
+    pieces: Sequence[Bit], kinds: Sequence[str], after: After, quoted: Quoted
+) -> set[str]:
     """`pieces` are the whole message's. No span is known yet, as the spans' slips would mislead."""
-    words, frame = ["|", *_plain(pieces), "|"], ["|", *_frame(pieces, kinds), "|"]
+    words, frame = ["|", *plain_words(pieces), "|"], ["|", *_frame(pieces, kinds), "|"]
     features = {f"s={after}", f"n={len(pieces).bit_length()}"}
     features.update(f"k={after} {kind}" for kind in kinds)
     features.update(f"ww={one} {other}" for one, other in pairwise(words))
@@ -254,6 +270,7 @@ def intent_features(pieces: Sequence[Bit], kinds: Sequence[str], after: After) -
     for one, other in pairwise(frame):
         features.update((f"ff={one} {other}", f"sff={after} {one} {other}"))
     features.update(_sense_features(words, after, "#" in frame))
+    features.update(quote_features.of_message(pieces, kinds, quoted) if quoted else ())
     for at, word in enumerate(words):
         features.update((f"w={word}", f"sw={after} {word}"))
         if word in _DENIALS:

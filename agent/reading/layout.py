@@ -15,7 +15,7 @@ from units.text import fold
 
 _TIGHT_COMMA = re.compile(r"^\d+ [^,]*(?:,\d+ [^,]+)*[^\W\d],\d+ [^\W\d]")
 _BEFORE_A_COUNT = re.compile(r"(?:(?<=\D)|(?<=\d\d)),(?=\d+ [^\W\d]{3})")
-_SEPARATOR = re.compile(r"; | [|/] (?=\d+ [^\W\d])")
+_SEPARATOR = re.compile(r"; | [|/] (?=\d+ [^\W\d]|\d+(?:m|mts?|kg|sc) [^\W\d]{3})")
 _BULLET = re.compile(r"^(?:\[ ?x?\]|\( ?x?\)|[a-zA-Z]\)|[^\w(\"'½¼¾?|])+")
 _INDEX = re.compile(
     r"(?:item ?)?\(?(\d{1,3}(?:\.\d{1,2}(?= [-–] ))?) ?([.)º°ª:–—-]+)(?!\d) *", re.I
@@ -51,7 +51,7 @@ _DIGIT = re.compile(r"\d")
 _TOUCHING_LETTER = re.compile(r"[a-z]\b")
 _INSTALMENTS = re.compile(r"\d+ ?x (?:n[oa]|sem|com|de) ", re.IGNORECASE)  # "3x no cartão"
 _ENDS_IN_A_LINK = re.compile(r"\b(?:d[eao]|n[º°]?|x|por|pra|uma?|dois|duas)$", re.IGNORECASE)
-_ENDS_IN_A_TIME = re.compile(r"\b(?:[àa]s|cheg\w+|umas|até) \d\d?:[0-5]\d$", re.IGNORECASE)
+_ENDS_IN_A_TIME = re.compile(r"\b(?:[àa]s|cheg\w+|umas|até)(?: \D+)? \d\d?:[0-5]\d\W*$", re.I)
 _GRAMS = ("g", "gr", "grama", "gramas")
 _MANY_INDEXES = 3
 

@@ -39,6 +39,7 @@ _EACH_OF_THESE = re.compile(r" de cada(?: \w+)?:")
 _GOES_ON = re.compile(r" (?:nao|ja|ta|esta|eu|que|h) ")  # a story about it
 _IN_A_SERIES = re.compile(r"(?: del[ea])?(?:,| e) (?:\d|uma? |[oa] )")
 _MORE = ("mais ", "mais uns ", "mais umas ", "+", "+ ")
+_ONE_MORE = ("mais um ", "mais uma ")
 _FEWER = re.compile(r"(?: [a-z]+){0,2} a menos\b")
 _REFUSALS = (" nao", " nao.", " nao precisa", " nao precisa.")
 _DIRECTIONS = {"increase": Tag.PLUS, "decrease": Tag.MINUS}
@@ -137,6 +138,8 @@ def _by_its_cues(span: Span, folded: str) -> Span:
     reach = max(span.start - _REACH, 0)
     if span.tag is Tag.EXCLUDED and not closed.value_in("exclusion", folded):
         return span._replace(tag=Tag.VARIANT)
+    if span.tag is Tag.REMOVE and folded.endswith(_ONE_MORE, 0, span.start):
+        return span._replace(tag=Tag.TARGET)
     if span.tag is Tag.OFFER and _SIZED.search(span.text):
         return span._replace(tag=Tag.MORE_ABOUT)
     if span.tag is Tag.OPTION and " " in closed.without("pointer", span.text):
@@ -144,7 +147,8 @@ def _by_its_cues(span: Span, folded: str) -> Span:
     if span.tag is Tag.QUANTITY and folded.endswith((" do de ", " da de "), 0, span.start):
         return span._replace(tag=Tag.VARIANT)
     is_linked = span.tag is Tag.QUANTITY and folded.endswith(" de ", 0, span.start)
-    if (span.tag is Tag.MORE_ABOUT or is_linked) and _RENAMING.search(folded, reach, span.start):
+    may_rename = is_linked or span.tag in (Tag.MORE_ABOUT, Tag.EXCLUDED)
+    if may_rename and _RENAMING.search(folded, reach, span.start):
         return span._replace(tag=Tag.VARIANT)
     if span.tag in (Tag.TARGET, Tag.VARIANT) and _BUT_THE.search(folded, reach, span.start):
         return span._replace(tag=Tag.EXCLUDED)
@@ -161,8 +165,10 @@ def _heads(spans: Sequence[Span], text: str) -> list[Mention]:
     heads: list[Mention] = []
     for span in (span for span in spans if span.tag in _HEADS):
         last = heads[-1] if heads else Mention()
+        gap = text[last.end : span.start].strip(" ").lower()
+        is_kind = span.tag is Tag.VARIANT or not span.text[0].isalpha()
         goes_on = last.tag in LINE_NAMES and span.tag in (Tag.VARIANT, Tag.PRODUCT, last.tag)
-        if goes_on and text[last.end : span.start].strip(" ").lower() in ("", "de"):
+        if goes_on and (gap == "de" or (is_kind and not gap)):
             heads[-1] = replace(last, words=text[last.start : span.end], end=span.end)
         elif span.tag is Tag.TARGET and (link := _BECOMES.search(span.text)):
             name, change = span.text[: link.start()], span.text[link.end() :]
@@ -222,7 +228,7 @@ def _direction(span: Span, folded: str) -> Tag:
         return span.tag
     if lead.endswith(_MORE) or lead == "mas ":
         return Tag.PLUS
-    words = closed.last_clause(lead).removesuffix("em ").split()[-1:]
+    words = closed.last_clause(lead.rpartition(":")[2]).removesuffix("em ").split()[-1:]
     return _DIRECTIONS.get(sense_of(closed.standard("".join(words))), Tag.QUANTITY)
 
 
@@ -305,7 +311,7 @@ def _paired(heads: list[Mention], counts: list[Count], folded: str) -> list[Ment
         head, count = (first, second) if isinstance(first, Mention) else (second, first)
         if not (isinstance(head, Mention) and isinstance(count, Count)):
             return 2 * _UNPAIRED
-        gap = folded[first.end : second.start]
+        gap = folded[first.end : second.start].replace(" a mais ", " ")
         if head.tag in LINE_NAMES and head is second and _BREAK.search(gap):
             return 2 * _UNPAIRED  # "meio milheiro, o cadeado é de 45" answers two questions
         if head.tag is Tag.REMOVE and count.how is Tag.PLUS:

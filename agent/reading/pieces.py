@@ -1,7 +1,7 @@
 """The scanner's tokens, cut where a quantity may end, with the marks between them."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
 from operator import itemgetter
 from typing import NamedTuple
@@ -36,6 +36,11 @@ class Bit(NamedTuple):
 
 
 LINE_END = Bit("\n", MARK, 0, 0)
+
+
+def plain_words(pieces: Sequence[Bit]) -> list[str]:
+    """Return the words, with each figure shown by its shape."""
+    return [piece.shape if piece.is_figure else piece.text for piece in pieces]
 
 
 @cache

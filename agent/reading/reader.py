@@ -1,4 +1,4 @@
-"""The reader: layout, then pieces, then intents, then spans and mentions. It knows no quote."""
+"""The reader: layout, then pieces, then intents, then spans and mentions."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -28,6 +28,7 @@ from agent.reading.lexicon import ShopLexicon
 from agent.reading.lists import plain_item, settle_list
 from agent.reading.mentions import group
 from agent.reading.pieces import LINE_END, MARK, UNIT, pieces_of
+from agent.reading.quoted import Quoted, QuotedLine
 from agent.reading.reading import Reading, Scored
 from agent.reading.recall import doubted, with_likeliest_goods, with_likely_goods
 from agent.reading.repairs import repaired
@@ -57,22 +58,34 @@ class Reader:
         self.lexicon = lexicon
         self._learned = shipped()
 
-    def read(self, message: str, after: After = After.NEW, names: Iterable[str] = ()) -> Reading:
-        """`names` are the goods under discussion: their first words are nouns, however strange."""
+    def read(
+        self,
+        message: str,
+        after: After = After.NEW,
+        quote: Sequence[QuotedLine] = (),
+        *,
+        is_answer: bool = False,
+    ) -> Reading:
+        """The first word of each line of the open quote is a noun, however strange.
+
+        The corpus has quotes only for messages that answer no question about a line.
+        """
         if evident := self._evident(message, after):
             return evident
-        roles = self.lexicon.roles_beside(names)
+        roles = self.lexicon.roles_beside(line.phrase for line in quote)
+        quoted = Quoted(quote if after is After.QUOTE and not is_answer else ())
         whole = [_uncut(line, roles) for line in lay_out(message, self.lexicon)]
         if not any(piece.shape != MARK for line in whole for piece in line.pieces):
             is_emoji = not message.isascii()
             return Reading((Scored(Intent.REMARK if is_emoji else Intent.UNCLEAR, 1),))
         counted = [line for line in whole if line.laid.amount]
         skipped = set(map(id, counted[_ITEMS_CLASSIFIED:]))
-        scores, present = self._intents([line for line in whole if id(line) not in skipped], after)
+        heard = [line for line in whole if id(line) not in skipped]
+        scores, present = self._intents(heard, after, quoted)
         intent, confidence = scores[0]
         if intent in _NEED_NO_SPANS and confidence > _BEYOND_DOUBT and not (present or whole[1:]):
             return Reading(scores, text=whole[0].laid.text, greeting=_greeting(whole[0]))
-        reading = self._with_spans(whole, scores, present, after)
+        reading = self._with_spans(whole, scores, present, Setting(after, intent, quoted))
         if after is After.QUOTE and _SIGNED.fullmatch(message):
             for count in reading.tagged(Tag.QUANTITY):
                 reading = reading.retagged(count, Tag.MINUS if message[0] == "-" else Tag.PLUS)
@@ -88,9 +101,9 @@ class Reader:
         return _lookup_of(message) if is_code and after is not After.CLOSING else None
 
     def _with_spans(
-        self, whole: list[Cut], scores: tuple[Scored, ...], present: list[str], after: After
+        self, whole: list[Cut], scores: tuple[Scored, ...], present: list[str], setting: Setting
     ) -> Reading:
-        setting = Setting(after, scores[0].intent)
+        after = setting.after
         lines = [self._cut(line, setting, in_list=len(whole) > 1) for line in whole]
         if len(lines) == 1 and after is not After.QUOTE and self._is_a_name(lines[0]):
             return _lookup_of(lines[0].laid.text)
@@ -133,7 +146,7 @@ class Reader:
         line = line.recut(runs_of(cutter.label(features)))
         if insists:
             line = with_likeliest_goods(line, cutter.odds(features, _OF_GOODS))
-        elif floors := doubted(line):
+        elif setting.intent is not Intent.EDIT and (floors := doubted(line)):
             line = with_likely_goods(line, floors, cutter.odds(features, _OF_GOODS))
         line = line.recut(with_evident_counts(pieces, line.kinds, line.runs))
         return repaired(line, self.lexicon, setting.intent, in_list=in_list)
@@ -161,9 +174,11 @@ class Reader:
                 label = next(tagged) if was_seen else ""
                 yield _PLAIN_TAGS[run.label] if line.is_plain else label
 
-    def _intents(self, lines: Sequence[Cut], after: After) -> tuple[tuple[Scored, ...], list[str]]:
+    def _intents(
+        self, lines: Sequence[Cut], after: After, quoted: Quoted
+    ) -> tuple[tuple[Scored, ...], list[str]]:
         pieces, kinds, _ = as_one(line.passage for line in lines)
-        main, present = self._learned.score(intent_features(pieces, kinds, after))
+        main, present = self._learned.score(intent_features(pieces, kinds, after, quoted))
         likeliest = sorted(main, key=main.__getitem__, reverse=True)[:_SCORES_KEPT]
         sides = [name for name, margin in present.items() if margin > _MARGINS.get(name, 0)]
         return tuple(Scored(intent, main[intent]) for intent in likeliest), sides
@@ -212,7 +227,7 @@ class Reader:
 
     def _asks_nothing(self, line: Cut) -> bool:
         """Whether a list's line is talk of a known kind, and so no product that was missed."""
-        intent, confidence = self._intents([line], After.NEW)[0][0]
+        intent, confidence = self._intents([line], After.NEW, Quoted())[0][0]
         is_goods = intent in (Intent.UNCLEAR, Intent.LOOKUP, Intent.ORDER, Intent.OTHER)
         return not is_goods and confidence > 1 / 2
 

@@ -15,7 +15,8 @@ from agent.reading.parting import (
 from agent.reading.pieces import CODE, MARK, UNIT, Bit
 from agent.reading.senses import sense_of
 from agent.reading.series import with_series
-from agent.reading.strays import with_strays
+from agent.reading.strays import with_figures, with_strays
+from units.scanner import measures_in
 
 _LINKS = ("de", "da", "do", "x", "com", "para", "sem", "/", "-", "numero", "nao")
 _SIZE_LINKS = ("de", "x", "nao", "por")  # the last only between figures
@@ -24,7 +25,10 @@ _EDGES = (
     *("de", "da", "do", "os", "as", "mas", "com", "para", "que"),
     *("tambem", "junto", "fecha", "vai", "vao"),
 )
-_OPENERS = ("de", "da", "do", "o", "a", "os", "as", "ele", "esse", "desse", "daquele", "aquele")
+_OPENERS = (
+    *("de", "da", "do", "o", "a", "os", "as", "um", "uma"),
+    *("meu", "ele", "esse", "desse", "daquele", "aquele"),
+)
 _BAGS = ("saco", "pacote")
 _SIZE_WORDS = ("pequeno", "pequena", "grande")
 _LONGEST_BRAND = 3
@@ -32,30 +36,23 @@ _DESCRIBING = ("wordqualifier", "wordbrand")
 
 
 def repaired(line: Cut, lexicon: ShopLexicon, intent: Intent, *, in_list: bool) -> Cut:
-    cut = line.runs
+    is_only_a_name = len(line.runs) == 1 and not line.free
+    if intent is Intent.EDIT and not (in_list or is_only_a_name):
+        # A line's name and its change stand side by side, and must not become one name.
+        line = _with_counters(with_figures(line, lexicon), lexicon)
+        return _with_size_words(_trimmed(line, lexicon))
     may_order = intent is not Intent.PICK  # "12 m gerdau" answers a question about size
     is_laid = bool(line.laid.amount) and (in_list or (may_order and _opens_with_an_item(line)))
     if is_laid:
         line = _with_laid_quantity(line, in_list=in_list)
     if in_list and line.has(COUNT) and not line.has(GOODS) and line.free_nouns[:1] == [0]:
         line = line.overlaid([Run(GOODS, 0, 1)])  # or the line would vanish
-    line = parted(with_strays(with_series(line, lexicon), lexicon), lexicon)
-    line = _with_counters(_with_article(line, lexicon), lexicon)
+    line = with_strays(with_figures(with_series(line, lexicon), lexicon), lexicon)
+    line = _with_counters(_with_article(parted(line, lexicon), lexicon), lexicon)
     line = _with_sizes(line, lexicon, is_listed=is_laid and in_list)
     line = _extended(with_shared_quantity(line), lexicon)
     line = with_last_quantities(with_counted_kinds(joined(line, lexicon)), lexicon)
-    is_only_a_name = len(line.runs) == 1 and not line.free
-    if intent is Intent.EDIT and not (in_list or is_only_a_name):
-        line = line.recut([part for run in line.runs for part in _as_cut(run, cut)])
     return _with_size_words(_with_brackets(_trimmed(line, lexicon), lexicon))
-
-
-def _as_cut(run: Run, cut: list[Run]) -> list[Run]:
-    """In an edit, a line's name and its change stand side by side, and must not become one name."""
-    parts = [part for part in cut if run.first <= part.first and part.after <= run.after]
-    if run.label != GOODS or len(parts) < 2 or parts[0].label != GOODS:
-        return [run]
-    return [parts[0]._replace(first=run.first), *parts[1:-1], parts[-1]._replace(after=run.after)]
 
 
 def as_goods(line: Cut, first: int = 0) -> Cut:
@@ -176,6 +173,9 @@ def _part_of(
     if run.label == GOODS or taken[-1].label != GOODS:
         return taken if is_listed or run.label == COUNT else []
     is_elliptic = "de" in line.between(run, taken[-1]) or "da" in line.between(run, taken[-1])
+    figure, total = (line.pieces[at].text for at in (run.first, max(goods.first - 1, 0)))
+    if figure.isdecimal() and total.isdecimal() and line.kinds[taken[-1].first] == "wordqualifier":
+        is_elliptic = is_elliptic and int(figure) <= int(total)  # "1 engate 40 de pvc"
     fits = not is_elliptic and lexicon.finds(line.words(goods.first, taken[-1].after), whole=True)
     return taken if fits else []
 
@@ -271,7 +271,10 @@ def _trimmed(line: Cut, lexicon: ShopLexicon) -> Cut:
 
 def _only_opens(first: int, after: int, line: Cut) -> bool:
     is_a_place = closed.value_of("place", line.words(first, after))  # "de cima"
-    return line.pieces[first].text in _OPENERS and not is_a_place
+    is_a_size = any(
+        size.start == 0 for size in measures_in(line.words(first, after))
+    )  # "um cavalo"
+    return line.pieces[first].text in _OPENERS and not (is_a_place or is_a_size)
 
 
 def _dangles(pieces: list[Bit], at: int) -> bool:

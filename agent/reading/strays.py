@@ -1,7 +1,7 @@
 """What the CRF left untagged although its form or place says what it is."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import pairwise
 
 from agent.reading.cuts import Cut
@@ -17,6 +17,8 @@ from units.registry import Dimension
 from units.scanner import tokenize
 from units.tokens import Measure
 
+_Finder = Callable[[Cut, ShopLexicon], Iterator[Run]]
+
 _FURTHEST_NOUN = 4  # pieces before the size or brand that it heads
 _DATE = re.compile(r"\d\d?/\d\d")
 _PHONE = re.compile(r"\d{4,5}-\d{4}")
@@ -27,7 +29,8 @@ _AMOUNTS = (Dimension.MONEY, Dimension.PERCENT)
 _SIZE_UNITS = ("mm", "mm2", "pol", "polegada", "polegadas", "w", "cv", "v")
 
 
-def with_strays(line: Cut, lexicon: ShopLexicon) -> Cut:
+def with_figures(line: Cut, lexicon: ShopLexicon) -> Cut:
+    """Set right the phones, dates, money, codes and counts."""
     runs = [
         run
         for run in line.runs
@@ -37,14 +40,26 @@ def with_strays(line: Cut, lexicon: ShopLexicon) -> Cut:
     codes = (_over(GOODS, *place, line) for place in lexicon.codes_in(line.laid.text))
     for run in (*_money(line), *codes):
         line = line.overlaid([run])
-    for find in *COUNT_MENDERS, _prices, _sizes, _kinds, _corrections, _heads:
+    return _overlaid(line, lexicon, COUNT_MENDERS)
+
+
+def with_strays(line: Cut, lexicon: ShopLexicon) -> Cut:
+    """Give names the sizes, kinds and first words that belong to them."""
+    return _overlaid(line, lexicon, (_prices, _sizes, _kinds, _corrections, _heads))
+
+
+def _overlaid(line: Cut, lexicon: ShopLexicon, finders: Iterable[_Finder]) -> Cut:
+    for find in finders:
         for run in list(find(line, lexicon)):
             line = line.overlaid([run])
     return line
 
 
 def _is_a_date(run: Run, line: Cut) -> bool:
-    """ "Responder até 18/08" sets no budget."""
+    """ "Responder até 18/08" sets no budget, and "vem dia 9" no quantity."""
+    if run.label == COUNT:
+        lead = [piece.text for piece in line.pieces[max(run.first - 2, 0) : run.first]]
+        return lead[1:] == ["dia"] and lead[0] not in ("bom", "por", "buen")
     return run.label == MONEY and bool(_DATE.match(line.laid.text, line.pieces[run.first].start))
 
 

@@ -90,7 +90,13 @@ def _with_asked_size(reading: Reading) -> Reading:
     for span in reading.tagged(Tag.ASKED):
         lead, ends = reading.before(span), {name.end for name in reading.tagged(Tag.PRODUCT)}
         is_named = span.start - len(" de ") in ends or lead[-2:-1] in _THE_ONE
-        if span.text[0].isdigit() and lead[-1:] == ["de"] and is_named:
+        is_told = (
+            lead[-1:] == ["eh"]
+            and span.end == len(reading.text)
+            and reading.intent is Intent.LOOKUP
+            and ends
+        )
+        if span.text[0].isdigit() and ((lead[-1:] == ["de"] and is_named) or is_told):
             return reading.retagged(span, Tag.MORE_ABOUT)
     return reading
 
@@ -110,7 +116,7 @@ def _with_every_word(reading: Reading, lexicon: ShopLexicon) -> Reading:
     name, words, taken = reading.tagged(Tag.PRODUCT)[0], reading.mentions[0].words, []
     for span in *reading.stated_figures(), *reading.loose:
         link = closed.standard(reading.text[name.end : span.start])
-        is_told = span.tag is Tag.VARIANT and link == "eh" and not _PRICE.search(span.text)
+        is_told = span.tag is Tag.VARIANT and link == "eh" and not _is_a_price(span, reading)
         if reading.text.startswith(_DOUBTS, span.end) and is_told:
             return reading.retagged(span, Tag.ASKED)
         if span.tag is Tag.EXCLUDED:
@@ -119,6 +125,10 @@ def _with_every_word(reading: Reading, lexicon: ShopLexicon) -> Reading:
             taken.append(span._replace(tag=Tag.MORE_ABOUT))
             words = f"{words} {span.text}"
     return reading.with_spans([*reading.spans, *taken])
+
+
+def _is_a_price(figure: Span, reading: Reading) -> bool:
+    return bool(_PRICE.search(figure.text)) or reading.text.startswith(" centavo", figure.end)
 
 
 def _narrows(name: str, span: Span, reading: Reading, lexicon: ShopLexicon) -> bool:

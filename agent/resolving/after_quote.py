@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 
 from agent.conversation.context import Context
 from agent.reading import closed
-from agent.reading.labels import QUANTITIES, Intent, Span, Tag
+from agent.reading.labels import LINE_NAMES, QUANTITIES, Intent, Span, Tag
 from agent.reading.lexicon import ShopLexicon
+from agent.reading.mentions import Mention
 from agent.reading.reading import UNSURE, Reading, Scored
 from agent.reading.senses import senses_in
 from agent.resolving.removing import REMOVING
@@ -27,6 +29,8 @@ _BECOMES = re.compile(
 _NAMES = (Tag.PRODUCT, Tag.TARGET, Tag.VARIANT, Tag.REMOVE)
 _BEFORE_A_PRICE = (["ta"], ["custa"], ["sai"], ["paguei"], ["por"], ["cobra"], ["tava"])
 _MAY_STATE = (Intent.LOOKUP, Intent.EDIT, Intent.PICK)
+_DOUBLES = re.compile(r"\b(dobr(?:ar?|e)) (?:[oa]s? |tudo)")
+_NOUN_AND_SIZE = re.compile(r"[^\W\d]+ \d+")
 _BY = {"pela", "pelo", "por", "para"}
 _THOSE = (["as"], ["os"], ["das"], ["dos"])
 _OF = (["de"], ["da"], ["do"])
@@ -41,11 +45,12 @@ def after_quote(reading: Reading, context: Context) -> Reading:
         return reading.with_spans([count]).meaning(Intent.EDIT, UNSURE)
     may_recount = not context.is_browsing and reading.intent not in (Intent.EDIT, Intent.ORDER)
     if may_recount and (other := _AND_SO_MANY.fullmatch(reading.text)):
-        return reading.with_spans([Span(Tag.VARIANT, other[1], *other.span(1))]).meaning(
-            Intent.EDIT
-        )
-    if [s.tag for s in reading.spans] == [Tag.KEEP] and closed.value_in("price", reading.text):
-        return reading.retagged(reading.spans[0], Tag.TARGET).meaning(Intent.DETAIL)  # "só a pá"
+        figure = Span(Tag.VARIANT, other[1], *other.span(1))
+        return reading.with_spans([figure]).meaning(Intent.EDIT)
+    is_bare = {span.tag for span in reading.spans} in ({Tag.KEEP}, {Tag.TARGET})
+    if is_bare and reading.intent.act is Act.EDIT and closed.value_in("price", reading.text):
+        name = reading.spans[0]._replace(tag=Tag.TARGET)  # "quanto fica só a pá?"
+        return reading.with_spans([name]).meaning(Intent.DETAIL)
     if reading.intent is Intent.DETAIL and not (reading.mentions or context.is_browsing):
         return _with_its_line(reading, context)
     floor = UNSURE if reading.intent.act in _OFTEN_AN_EDIT else _UNLIKELY
@@ -57,11 +62,12 @@ def after_quote(reading: Reading, context: Context) -> Reading:
         return reading
     reading = _without_old_size(reading, context)
     spans = (
-        part for span in _without_old_count(reading) for part in _name_and_change(span, reading)
+        part
+        for span in _without_old_count(reading, context)
+        for part in _name_and_change(span, reading)
     )
     reading = _retagged(reading.with_spans(spans))
-    if len(reading.tagged(Tag.PRODUCT, Tag.TARGET)) == len(reading.spans):
-        reading = _retagged(reading.with_spans([*reading.spans, *_change(reading)]))
+    reading = _retagged(reading.with_spans([*reading.spans, *_missed_changes(reading, context)]))
     for count in reading.tagged(Tag.QUANTITY):  # "20 de 25"
         sizes = (s for s in reading.figures if reading.text[count.end : s.start] == " de ")
         reading = reading.with_spans([*reading.spans, *sizes])
@@ -90,7 +96,7 @@ def _recounts(reading: Reading, context: Context) -> bool:
     if reading.intent is Intent.TOTAL:
         return span.tag is not Tag.PAY and (lead == ["e"] or lead[-1:] in (["com"], ["para"]))
     lines = context.sale.priced
-    if span.tag is not Tag.OFFER or len(lines) != 1 or senses & {"haggle", "removal", "decrease"}:
+    if span.tag is not Tag.OFFER or len(lines) != 1 or senses & {"removal", "decrease"}:
         return lead == ["e"]
     prices = (lines[0].price, lines[0].price * lines[0].quantity)
     is_a_price = any(price / 2 <= figure.value <= price for price in prices)
@@ -128,14 +134,20 @@ def _without_old_size(reading: Reading, context: Context) -> Reading:
     return reading.with_spans(others) if is_old else reading
 
 
-def _without_old_count(reading: Reading) -> list[Span]:
-    """In "das 10 lâmpadas faz 6" the 10 only says which line."""
-    counts = reading.tagged(Tag.QUANTITY)
-    if len(counts) < 2 or reading.before(counts[0])[-1:] not in _THOSE:
-        return list(reading.spans)
-    own = (s for s in reading.tagged(Tag.COUNTER) if s.start == counts[0].end + 1)
-    gone = {counts[0], *own}
-    return [span for span in reading.spans if span not in gone]
+def _without_old_count(reading: Reading, context: Context) -> list[Span]:
+    """In "das 10 lâmpadas faz 6" and "40 é muito, 25" the first figure only says which line."""
+    spans = list(reading.spans)
+    counted = [(mention, mention.count) for mention in reading.mentions if mention.count]
+    for (old, count), (new, _) in pairwise(counted):
+        noun, said = terms(old.words)[:1], terms(count.said)
+        lines = (line for line in context.lines if noun in ((), terms(line.phrase)[:1]))
+        is_had = any(said == (str(line.quantity),) for line in lines) and old.start == count.start
+        lead = closed.standard(reading.text[: count.start]).split()[-1:]
+        is_old = (is_had and lead != ["para"]) or lead in _THOSE
+        is_recounted = new.tag in (None, Tag.VARIANT) and old.tag is not Tag.VARIANT
+        if is_old and is_recounted and count.how is Tag.QUANTITY:
+            spans = [span for span in spans if not count.start <= span.start < count.end]
+    return spans
 
 
 def _name_and_change(span: Span, reading: Reading) -> Iterator[Span]:
@@ -156,10 +168,16 @@ def _retagged(reading: Reading) -> Reading:
 
 def _tag_of(span: Span, reading: Reading) -> Tag:
     before, senses = reading.before(span), senses_in(reading.text)
-    is_sized = span.text.isdecimal() and before[-1:] in _OF
+    counted = (
+        reading.text[count.end : span.start].strip() for count in reading.tagged(Tag.QUANTITY)
+    )
+    is_sized = span.text.isdecimal() and any([gap] in _OF for gap in counted)
     if span.tag is Tag.QUANTITY and span.text.isdecimal() and reading.sizes(span):
         return span.tag if reading.tagged(Tag.COUNTER) else Tag.VARIANT  # "é de 30"
-    if span.tag in (Tag.TARGET, Tag.OFFER) and is_sized and reading.tagged(Tag.QUANTITY):
+    is_moved = reading.tagged(Tag.MINUS) and before[-1:] == ["para"] and len(reading.mentions) == 2
+    if span.tag is Tag.QUANTITY and is_moved and not reading.tagged(Tag.VARIANT):
+        return Tag.VARIANT  # "passa 4 dos tês pra 20"
+    if span.tag in (Tag.TARGET, Tag.OFFER) and is_sized:
         return Tag.VARIANT  # "20 de 25"
     if span.tag in (Tag.OFFER, Tag.BUDGET) and span.text.isdecimal() and reading.tagged(Tag.TARGET):
         is_a_count = before[-1:] == ["para"] and not reading.tagged(*QUANTITIES)
@@ -168,23 +186,50 @@ def _tag_of(span: Span, reading: Reading) -> Tag:
         return span.tag if before[-1:] in (["para"], ["a"]) else Tag.MINUS  # "sobraram 4, abate"
     if span.tag is not Tag.REMOVE or not senses.isdisjoint(REMOVING):
         return span.tag
-    if span.text.isdecimal() and not before and len(reading.spans) == 1:  # "não, 10"
-        return Tag.QUANTITY
+    if span.text.isdecimal() and before[-1:] in ([], ["com"]) and len(reading.spans) == 1:
+        return Tag.QUANTITY  # "não, 10"
     is_wanted = before[-2:-1] in (["quer"], ["quero"]) and "nao" not in before
     return Tag.TARGET if is_wanted else span.tag
 
 
-def _change(reading: Reading) -> Iterator[Span]:
-    """An edit changes something, and its last figure says how."""
-    for figure in reading.stated_figures()[-1:]:
-        lead = reading.before(figure)[-1:]
-        if lead not in _BEFORE_A_PRICE:  # "no outro depósito tá 31"
-            is_size = lead in (["de"], ["o"], ["a"]) or not _COUNT.fullmatch(figure.text)
-            yield figure if is_size else figure._replace(tag=Tag.QUANTITY)
+def _missed_changes(reading: Reading, context: Context) -> Iterator[Span]:
+    """An edit changes something. For a name with nothing after it, the next figure says how."""
+    had = {(str(line.quantity),) for line in context.lines}
+    if not reading.tagged(Tag.TIMES) and (verb := _DOUBLES.search(reading.text)):
+        yield Span(Tag.TIMES, verb[1], *verb.span(1))
+        return
+    for start, end in _after_bare_names(reading):
+        figures = [figure for figure in reading.stated_figures() if start <= figure.start < end]
+        for figure in ([f for f in figures if terms(f.text) not in had] or figures)[-1:]:
+            lead = reading.before(figure)[-1:]
+            if lead not in _BEFORE_A_PRICE:  # "no outro depósito tá 31"
+                is_size = lead in (["de"], ["o"], ["a"]) or not _COUNT.fullmatch(figure.text)
+                yield figure if is_size else figure._replace(tag=Tag.QUANTITY)
+
+
+def _after_bare_names(reading: Reading) -> Iterator[tuple[int, int]]:
+    """Yield where each change may stand. In a message with one name or none, that is anywhere."""
+    mentions, whole = reading.mentions, len(reading.text)
+    if len(reading.spans) == len(reading.tagged(Tag.TARGET, Tag.PRODUCT)) < 2:
+        yield 0, whole
+        return
+    for name, after in pairwise([*mentions, Mention(Tag.TARGET, start=whole)]):
+        is_bare = not name.has_change and name.words in [span.text for span in reading.spans]
+        is_changed = any(m.tag is Tag.VARIANT and m.start < name.start for m in mentions[:1])
+        if name.tag is Tag.TARGET and is_bare and not is_changed and after.tag in LINE_NAMES:
+            yield name.end, after.start
 
 
 def with_stated_kinds(reading: Reading, lexicon: ShopLexicon, context: Context) -> Reading:
     """ "Areia fina" says which sand the quote's "areia" is. It is no new search, and no removal."""
+    if (
+        _NOUN_AND_SIZE.fullmatch(reading.text)
+        and reading.tagged(Tag.VARIANT)
+        and context.cursor is None
+    ):
+        name = Span(Tag.PRODUCT, reading.text, 0, len(reading.text))
+        if lexicon.starts_with_noun(name.text) and not _adds_to_a_line(name.text, lexicon, context):
+            return reading.with_spans([name]).meaning(Intent.LOOKUP)
     names = reading.tagged(Tag.PRODUCT, Tag.TARGET, Tag.REMOVE)
     is_plain = len(names) == len(reading.spans) and "?" not in reading.text
     if context.is_browsing or not (names and is_plain) or reading.intent not in _MAY_STATE:

@@ -26,7 +26,7 @@ def after_rows(reading: Reading, scene: Scene, context: Context) -> Reading:
     subject, lexicon = context.subject, scene.reader.lexicon
     if subject is None or not context.is_browsing:
         return reading
-    reading = _with_earlier_subject(reading, subject, context)
+    reading = _without_reckoning(_with_earlier_subject(reading, subject, context), subject, lexicon)
     if (
         closed.value_in("both", reading.text)
         and closed.value_in("sort", reading.text) == "cheapest"
@@ -73,6 +73,18 @@ def _with_earlier_subject(reading: Reading, subject: Subject, context: Context) 
     if not named:
         return reading
     return reading.retagged(named[0], Tag.PRODUCT)
+
+
+def _without_reckoning(reading: Reading, subject: Subject, lexicon: ShopLexicon) -> Reading:
+    """The last figure of "então duas dá 100" is the customer's own total, and no size."""
+    if [span.tag for span in reading.spans] != [Tag.QUANTITY, Tag.VARIANT]:
+        return reading
+    count, figure = reading.spans
+    is_total = figure.text.isdecimal() and closed.value_in(
+        "comes_to", reading.text[count.end : figure.start]
+    )
+    is_a_size = is_total and is_variant(figure.text, subject.phrase, lexicon)
+    return reading.with_spans([count]) if is_total and not is_a_size else reading
 
 
 def _in_its_brand(reading: Reading, subject: Subject, scene: Scene) -> Reading:

@@ -11,7 +11,7 @@ from agent.reading.labels import Tag
 from agent.reading.mentions import Count, Mention
 from agent.reading.pieces import pieces_of
 from agent.reading.reading import Reading
-from agent.requests import Amend, Change, Remove, Uncounted
+from agent.requests import Add, Amend, Change, Remove, Uncounted
 from agent.resolving.phrases import (
     are_different_tins,
     confirms,
@@ -22,11 +22,15 @@ from agent.tools.details import MAINS_VOLTAGES
 from agent.tools.lookup import picked
 from agent.turns.scene import Scene
 from index.changing import TIN
-from sales.lines import FilledLine
-from units.amounts import Doubt, Quantity, read_quantity
+from sales.lines import FilledLine, Line
+from units.amounts import Doubt, Quantity, as_decimal, read_quantity
+from units.registry import SPELLINGS
 from units.scanner import measures_in, tokenize
 from units.tokens import Measure
 
+_OF_THOSE = re.compile(r" d(?:[oa]s|ess[ea]s|el[ea]s)\b")
+_NEXT_SIZE, _SUDDEN = 2, 3  # times the old size, and the old quantity
+_ARE = (" são ", " sao ")
 _FEW = 10  # nobody goes from so few to 220
 
 
@@ -72,6 +76,25 @@ class Amender:
             amend = self._changing(amend, mention)
         return None if amend == Amend(place) else amend
 
+    def parted(self, place: int, mention: Mention) -> tuple[Change, ...]:
+        """ "Das 8 tomadas, 2 são de 20 A" and "mais 2, só que de 20 A" need a line of their own."""
+        line, count = self._context.lines[place], mention.count
+        if not (count and isinstance(count.value, Quantity) and mention.words and line.quantity):
+            return ()
+        some = count.value.value
+        is_part = count.how is Tag.MINUS or _OF_THOSE.match(self._reading.text, count.end)
+        is_apart = count.how is Tag.PLUS or (is_part and some <= line.quantity)
+        if not is_apart or mention.tag is Tag.OPTION:
+            return ()
+        other = self._changing(Amend(place), mention)
+        phrase = other.product or self._index.changed(line.phrase, other.change)
+        if fits(phrase, code_of(line), self._index):
+            return ()
+        added = Add(
+            Line(phrase, some, count.counted_in or line.counted_in, said=phrase), on_top=True
+        )
+        return (added,) if count.how is Tag.PLUS else (Amend(place, by=-some), added)
+
     def _in_its_unit(self, place: int, mention: Mention) -> Count | None:
         """After 10 metres of hose, "e com 25 metros" counts again, unless a row has that size."""
         counter, pieces = self._context.lines[place].counted_in, pieces_of(mention.words)
@@ -93,6 +116,9 @@ class Amender:
             else lead.endswith((" é ", " eh ")) or count.said in map(str, MAINS_VOLTAGES)
         )
         is_sized = any(term[0].isdigit() for term in terms(line.phrase))
+        is_stated = is_stated or (
+            not (counter or lead.endswith(_ARE)) and _is_nearer_a_size(count, line)
+        )
         if not (is_stated and is_sized) or count.how is not Tag.QUANTITY:
             return False
         other = self._index.changed(line.phrase, f"{count.said} {counter}".strip())
@@ -129,7 +155,10 @@ class Amender:
             value, counter = counted.groups, counted.group
         if how is Tag.QUANTITY:
             before = self._context.lines[amend.place].counted_in
-            tin = counter if are_different_tins(before, counter) else ""
+            is_other = are_different_tins(before, counter) or (
+                TIN.fullmatch(counter) and not before
+            )
+            tin = counter if is_other else ""
             return replace(amend, quantity=value, counted_in=counter, change=tin)
         sign = Decimal(1 if how is Tag.PLUS else -1)
         return replace(amend, by=sign * value, counted_in=counter)
@@ -139,6 +168,9 @@ class Amender:
         words, line = mention.words, self._context.lines[amend.place]
         if TIN.fullmatch(words):
             return replace(amend, change=words)
+        is_kind = mention.tag is Tag.VARIANT or not self._lexicon.names_a_product(words)
+        if is_kind and (plainer := self._without_rivals(amend.place, words)):
+            return replace(amend, product=plainer)
         if not self._lexicon.starts_with_noun(words):
             is_foreign = mention.tag is Tag.PRODUCT and not self.narrows(amend.place, words)
             return self._swapping(amend, words) if is_foreign else replace(amend, change=words)
@@ -151,6 +183,22 @@ class Amender:
             return replace(amend, change=words)
         return self._swapping(amend, words)
 
+    def _without_rivals(self, place: int, words: str) -> str:
+        """After "chave philips 1/4", "fenda" has rows only without "philips". Sizes stay."""
+        noun, *kinds = self._context.lines[place].phrase.split()
+        if self.narrows(place, words):
+            return ""
+        rivals = [
+            word for word in kinds if word.isalpha() and terms(word) and word not in SPELLINGS
+        ]
+        for dropped in (*([word] for word in rivals), rivals) if rivals else ():
+            rest = " ".join(word for word in kinds if word not in dropped)
+            if self._lexicon.finds(
+                phrase := self._index.refine(f"{noun} {rest}", words), whole=True
+            ):
+                return phrase
+        return ""
+
     def _swapping(self, amend: Amend, words: str) -> Amend:
         """Another maker's paint is still wanted in the line's colour and size."""
         row, lexicon = self.filled[amend.place].product, self._lexicon
@@ -160,3 +208,12 @@ class Amender:
             both = self._index.refine(kind, words)
             words = both if lexicon.confirms(both, kind) else words
         return replace(amend, product=words)
+
+
+def _is_nearer_a_size(count: Count, line: Line) -> bool:
+    """Two padlocks of 20 mm go to 30 mm sooner than to thirty padlocks."""
+    if not (isinstance(count.value, Quantity) and line.quantity):
+        return False
+    new, sizes = count.value.value, (as_decimal(size.value) for size in measures_in(line.phrase))
+    is_near = any(size / _NEXT_SIZE <= new <= size * _NEXT_SIZE for size in sizes)
+    return is_near and not line.quantity / _SUDDEN <= new <= line.quantity * _SUDDEN

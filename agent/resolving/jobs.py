@@ -126,15 +126,16 @@ def _spelt_out(longer: Asking, reading: Reading, scene: Scene, context: Context)
     As an edit, the second would keep the count of small tiles for large sheets.
     """
     message, job = longer.messages[-1], job_for(scene.rules.estimates, longer)
-    if job is None or reading.tagged(Tag.PRODUCT):
+    lexicon = scene.reader.lexicon
+    if job is None or any(lexicon.has_noun(span.text) for span in reading.tagged(Tag.PRODUCT)):
         return None
     if _is_another(message) and areas_in(message) and not reading.tagged(Tag.PLUS):
         return Asking((f"{job.subject}, {message}",), longer.products)
-    main, kinds = job.materials[0], reading.tagged(Tag.VARIANT)
+    main, kinds = job.materials[0], reading.tagged(Tag.VARIANT, Tag.ASKED, Tag.PRODUCT)
     if main.unit != "un" or not kinds or context.awaiting is Awaiting.LINE_CHOICE:
         return None
     named = " ".join((main.name, *(span.text for span in kinds)))
-    is_kind = scene.reader.lexicon.finds(named, whole=True)
+    is_kind = lexicon.finds(named, whole=True)
     return _continued(named, (named,), context) if is_kind else None
 
 

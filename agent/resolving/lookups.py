@@ -30,7 +30,9 @@ _THE = re.compile(r"(?:^| so )[oa] ")
 _MOST_SEARCHES = 12
 _PACKED = re.compile(r"(?:(\w+) de )?(\d\S*(?: \w+)?)")
 _OWNER = re.compile(
-    r"(?:\bé|\beh|[,.] e) (?:uma? |[oa] |(?:[oa] )?(?:d[eoa]|pr[oa]) (?:uma? )?)$", re.I
+    r"(?:(?:\bé|\beh|[,.] e) (?:uma? |[oa] |(?:[oa] )?(?:d[eoa]|pr[oa]) (?:uma? )?)"
+    r"| d[oa] m(?:eu|inha) )$",
+    re.I,
 )
 
 
@@ -166,15 +168,16 @@ def _as_spare(named: list[Mention], reading: Reading, scene: Scene) -> list[Ment
     """In "queimou a resistência, é a da ducha tal" the ducha says which resistência."""
     lexicon, text = scene.reader.lexicon, reading.text
     bare = [m for m in named if len(terms(m.words)) == 1]
-    owners = [m for m in named if m not in bare]
     is_its = any(text.startswith((" dele", " dela"), part.end) for part in bare)
-    if len(owners) != 1 or not (is_its or _OWNER.search(text, 0, owners[0].start)):
+    others = [m for m in named if m not in bare]
+    owners = [m for m in others if is_its or _OWNER.search(text, 0, m.start)]
+    if len(owners) != 1:
         return named
-    owner = owners[0]
-    for part in [m.words for m in bare] or [span.text for span in reading.loose]:
-        words = f"{part} {owner.words}"
-        if lexicon.has_noun(part) and lexicon.finds(words, whole=True):
-            return [replace(owner, words=words)]
+    parts = [m.words.partition(" ")[0] for m in named if m is not owners[0]]
+    for part in parts or [span.text for span in reading.loose]:
+        words = f"{part} {owners[0].words}"
+        if len(set(parts)) < 2 and lexicon.has_noun(part) and lexicon.finds(words, whole=True):
+            return [replace(owners[0], words=words)]
     return named
 
 

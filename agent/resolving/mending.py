@@ -1,4 +1,4 @@
-"""The reader sees no conversation and no rows. Here its reading is held against both."""
+"""A reading held against the conversation and the rows, of which the reader sees little."""
 
 from dataclasses import replace
 

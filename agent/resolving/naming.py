@@ -10,13 +10,12 @@ from agent.reading import closed
 from agent.reading.labels import LINE_NAMES, Tag
 from agent.reading.mentions import Count, Mention
 from agent.reading.reading import Reading
+from agent.reading.senses import senses_in
 from agent.resolving.amending import Amender
-from agent.resolving.phrases import (
-    spelled_out,
-    without_repeats,
-    without_totals,
-)
-from agent.resolving.targets import code_of, fits, line_nouns, lines_named, terms
+from agent.resolving.phrases import spelled_out, without_repeats, without_totals
+from agent.resolving.pointing import Pointing
+from agent.resolving.rewording import Rewording
+from agent.resolving.targets import holds, line_nouns, terms
 from agent.turns.scene import Scene
 
 _FOR_ALL = re.compile(r"tudo [^:\n]+:(?=\s*\S)", re.IGNORECASE)  # a heading, and no line
@@ -29,14 +28,16 @@ class LineNaming:
         self, reading: Reading, scene: Scene, context: Context, amender: Amender, *, editing: bool
     ) -> None:
         self._reading, self._context, self._amender = reading, context, amender
-        self._index, self._lexicon, self._editing = scene.index, scene.reader.lexicon, editing
+        self._lexicon, self._editing = scene.reader.lexicon, editing
+        self.pointing = Pointing(reading, scene, context, amender)
+        self._lines = self.pointing.lines
+        self._rewording = Rewording(reading, self._lexicon, context, amender, self.pointing)
 
     def sorted_out(self) -> list[Mention]:
         """Only the quote can tell a line's name from a new product, or from a change to a line."""
         heading = _FOR_ALL.match(self._reading.text)
-        mentions = self._with_line_names(
-            [m for m in self._reading.mentions if not (heading and m.end <= heading.end())]
-        )
+        said = [m for m in self._reading.mentions if not (heading and m.end <= heading.end())]
+        mentions = self._with_line_names(self._rewording.plain(said, editing=self._editing))
         mentions = self._with_understood_line(mentions) if self._editing else mentions
         sorted_out: list[Mention] = []
         for mention in mentions:
@@ -44,14 +45,15 @@ class LineNaming:
             one = mention.article
             replaces = bool(sorted_out) and sorted_out[-1].tag is Tag.TARGET and not mention.apart
             is_change = self._editing and (
-                replaces or mention.tag in (Tag.VARIANT, Tag.TARGET) or self.lines(mention.words)
+                replaces or mention.tag in (Tag.VARIANT, Tag.TARGET) or self._lines(mention.words)
             )
-            if one and (one.how is Tag.PLUS or not is_change):
+            is_only_one = len(mentions) == 1 and "only" in senses_in(self._reading.text)
+            if one and (one.how is Tag.PLUS or is_only_one or not is_change):
                 mention = replace(mention, count=one)
             last, tag = sorted_out[-1].tag if sorted_out else None, mention.tag
             if tag is Tag.TARGET and (mention.count or not self._context.lines):
                 is_pointer = not closed.without("pointer", mention.words)
-                is_new = not self.lines(mention.words) or self._is_another(mention)
+                is_new = not self._lines(mention.words) or self._is_another(mention)
                 new = Tag.VARIANT if self._is_a_kind(mention.words) else Tag.PRODUCT
                 tag = (Tag.OPTION if is_pointer else new) if is_new else tag
             elif (
@@ -104,7 +106,7 @@ class LineNaming:
         if not (count and mention.tag in LINE_NAMES) or count.counted_in:
             return mention
         is_plural = self._reading.text[: count.start].lower().endswith(("os ", "as "))
-        is_theirs = is_plural and 1 < len(self.lines(mention.words)) == closed.place_in(count.said)
+        is_theirs = is_plural and 1 < len(self._lines(mention.words)) == closed.place_in(count.said)
         return replace(mention, count=None) if is_theirs else mention
 
     def _with_understood_line(self, mentions: Sequence[Mention]) -> Sequence[Mention]:
@@ -117,23 +119,19 @@ class LineNaming:
         if tags == [Tag.PRODUCT] and _SWAP_FOR.search(text, 0, changes[0].start):
             in_view = context.line if context.lines[1:] else context.lines[0]
             return [Mention(Tag.TARGET, in_view.phrase), *changes] if in_view else mentions
-        named = (s for s in self._reading.loose if self.lines(s.text) and tags == [Tag.PRODUCT])
+        named = (s for s in self._reading.loose if self._lines(s.text) and tags == [Tag.PRODUCT])
         for line in named:  # "era trena e não prumo"
             if closed.value_in("instead", text[changes[0].end : line.start]):
                 return [Mention(Tag.TARGET, line.text), *changes]
         return mentions
 
     def _with_line_names(self, mentions: Sequence[Mention]) -> Sequence[Mention]:
-        """The reader sees no quote, so it may miss a line's name, or take a verb for one."""
+        """The tagger may miss a line's name, or take a verb for one."""
         if not self._editing:
             return mentions
-        named = [m for m in mentions if m.tag in LINE_NAMES and self.lines(m.words)]
-        if any(m.tag in LINE_NAMES and (m.count or m in named) for m in mentions):
-            mentions = [
-                m
-                for m in mentions
-                if m.tag is not Tag.TARGET or m.count or m in named or self._is_a_kind(m.words)
-            ]
+        named = [m for m in mentions if m.tag in LINE_NAMES and self._lines(m.words)]
+        if named or any(m.tag in LINE_NAMES and m.count for m in mentions):
+            mentions = [m for m in mentions if m in named or not self._is_story(m, bool(named))]
         elif len(self._context.lines) == 1 and not self._reading.removes and mentions[1:]:
             mentions = [m for m in mentions if m.tag is not Tag.TARGET]  # the rest is story
         elif not any(m.tag in (Tag.PRODUCT, Tag.ALL) for m in mentions):
@@ -154,44 +152,23 @@ class LineNaming:
             return [replace(mention, tag=Tag.REMOVE) for mention in mentions]
         return mentions
 
+    def _is_story(self, mention: Mention, beside_a_line: bool) -> bool:
+        """What names no line, and is not counted or not sold, is only part of a reason."""
+        if mention.tag not in (Tag.TARGET, Tag.KEEP) or self._is_a_kind(mention.words):
+            return False
+        return not mention.count or (beside_a_line and not self._lexicon.finds(mention.words))
+
     def _is_another(self, mention: Mention) -> bool:
         """ "Mais 3 luvas de 32" is a new line, when the quote's luva is of 25."""
         adds = not self._editing or (mention.count and mention.count.how is Tag.PLUS)
-        return bool(adds) and all(
-            self.says_more(mention.words, at) for at in self.lines(mention.words)
-        )
+        return bool(adds) and self.pointing.says_more(mention.words, self._lines(mention.words))
 
     def _is_a_kind(self, words: str, of: str = "") -> bool:
         """Whether words that name no line are a colour or a kind that one of them could take."""
-        places = self.lines(of) if of else range(len(self._context.lines))
-        is_free = not (self.lines(words) or self._reading.removes)
+        places = self._lines(of) if of else range(len(self._context.lines))
+        is_free = not (self._lines(words) or self._reading.removes)
         return is_free and sum(self._amender.narrows(at, words) for at in places) == 1
 
     def _names_a_line(self, words: str) -> bool:
-        said = set(terms(words))
-        lines = [line for line in self._context.lines if said <= set(terms(line.phrase))]
-        return bool(said) and len(lines) == 1 and self._context.cursor is None
-
-    def lines(self, words: str) -> list[int]:
-        return lines_named(words, self._index, self._context) if self._context.lines else []
-
-    def says_more(self, words: str, place: int) -> bool:
-        """Whether "os tubo de 150" says something that the line does not."""
-        line = self._context.lines[place]
-        if closed.place_in(words) or len(terms(words)) < 2:
-            return False
-        is_known = Counter(terms(words)) <= Counter(terms(line.phrase)) or all(
-            word in line.phrase.lower().split() for word in words.lower().split()
-        )
-        return not (is_known or fits(words, code_of(line), self._index))
-
-    def is_only_akin(self, words: str, place: int) -> bool:
-        """A panel may be called "plafon", but not where the shop has rows of that very name."""
-        row, noun = self._amender.filled[place].product, terms(words)[:1]
-        if (
-            row is None
-            or (row.noun,) == noun
-            or noun == terms(self._context.lines[place].phrase)[:1]
-        ):
-            return False
-        return any((hit.noun,) == noun for hit in self._lexicon.search(words).hits)
+        lines = [line for line in self._context.lines if holds(line.phrase, words)]
+        return bool(terms(words)) and len(lines) == 1 and self._context.cursor is None

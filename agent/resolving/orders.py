@@ -30,7 +30,6 @@ from sales.lines import Line, LineStatus
 from units.amounts import Doubt, Quantity
 from units.scanner import measures_in
 
-_PLURAL = re.compile(r"\b(?:[oa]s|d[oa]s|tod[oa]s)(?: [^,.;]+)$", re.IGNORECASE)
 _REPLACEMENTS = (Tag.VARIANT, Tag.PRODUCT, Tag.OPTION, None)
 _WITHOUT_A_ROW = (LineStatus.CHOICE, LineStatus.DOUBT, LineStatus.NOT_FOUND)
 _UNCOUNTED = (LineStatus.UNIT, LineStatus.QUANTITY)
@@ -54,7 +53,9 @@ class OrderResolver:
         self._changes: list[Change] = []
         self._amender = Amender(reading, scene, context)
         self._naming = LineNaming(reading, scene, context, self._amender, editing=self._editing)
+        self._pointing = self._naming.pointing
         self._unplaced: list[str] = []
+        self._last_change = Mention()
         self._leftovers = list(reading.leftovers)
 
     def resolve(self) -> ChangeQuote:
@@ -77,8 +78,10 @@ class OrderResolver:
             elif mention.tag is not Tag.KEEP:
                 self._unnamed(mention)
         self._keep_only([m for m in self._reading.mentions if m.tag is Tag.KEEP])
+        # In "o de 40 sobra, engate de 30" the old size only seems to go.
+        spared = set(map(Remove, self._amended))
         return ChangeQuote(
-            tuple(self._changes),
+            tuple(change for change in self._changes if change not in spared),
             leftovers=tuple(self._leftovers),
             uncounted=tuple(self._amender.uncounted),
             unplaced=tuple(self._unplaced),
@@ -89,9 +92,8 @@ class OrderResolver:
         return sum(mention.tag is Tag.PRODUCT for mention in self._reading.mentions) > 1
 
     def _meant(self, mention: Mention) -> list[int]:
-        """ "Os joelhos" is every line of them, and "o joelho" must be one."""
-        places = self._naming.lines(mention.words)
-        if len(places) > 1 and not _PLURAL.search(self._reading.text[: mention.end]):
+        places = self._pointing.lines(mention.words)
+        if len(places) > 1 and not self._pointing.is_plural(mention):
             waiting = [
                 at for at in places if self._amender.filled[at].status is not LineStatus.PRICED
             ]
@@ -104,7 +106,7 @@ class OrderResolver:
     def _remove(self, mention: Mention) -> None:
         places = self._meant(mention)
         has_size = any(term[0].isdigit() for term in terms(mention.words)[1:])
-        if has_size and places and all(self._naming.says_more(mention.words, at) for at in places):
+        if has_size and places and self._pointing.says_more(mention.words, places):
             self._unplaced.append(mention.words)  # "tira o joelho de 40" leaves the one of 25
             return
         count = mention.count or _lone_article(mention, self._reading)
@@ -114,7 +116,7 @@ class OrderResolver:
             self._changes += map(Remove, places)
 
     def _keep_only(self, mentions: Sequence[Mention]) -> None:
-        kept = [self._naming.lines(mention.words) for mention in mentions]
+        kept = [self._pointing.lines(mention.words) for mention in mentions]
         self._unplaced += [m.words for m, places in zip(mentions, kept, strict=True) if not places]
         if kept and all(kept):
             others = set(range(len(self._context.lines))).difference(*kept)
@@ -131,24 +133,28 @@ class OrderResolver:
         if target.tag is Tag.ALL:
             self._to_every_line(change)
             return
+        if not (change.words or change.has_change) and self._goes_along(target):
+            change = self._last_change
+        self._last_change = change
+        is_open = len(self._reading.mentions) == 1 and not (change.words or change.has_change)
         for place in self._meant(target):
-            is_a_kind = change.tag is Tag.VARIANT and not self._lexicon.has_noun(target.words)
-            if is_a_kind and self._naming.says_more(target.words, place):
-                self._amend(place, replace(change, words=f"{target.words} {change.words}"))
-            elif not change.words and self._naming.says_more(target.words, place):
-                name, _, figure = target.words.rpartition(" ")
-                if change.count and figure == str(self._context.lines[place].quantity):
-                    self._amend(place, change)  # "o disco de 5 pra 7"
-                elif figure.isdecimal() and not self._naming.says_more(name, place):
-                    self._amend(place, replace(change, tag=Tag.VARIANT, words=figure))
-                else:
-                    self._amend(place, replace(change, tag=Tag.PRODUCT, words=target.words))
-            elif change.tag in (None, Tag.VARIANT) and len(self._reading.mentions) <= 2:
-                base = self._context.lines[place].phrase
-                words = with_loose_words(change.words, base, self._reading, self._lexicon)
-                self._amend(place, replace(change, tag=Tag.VARIANT if words else None, words=words))
-            else:
-                self._amend(place, change)
+            base = self._context.lines[place].phrase
+            if change.count and not change.words and place in self._respecified:
+                self._add(replace(change, words=base))  # "2 preto e 1 branco"
+                continue
+            words = with_loose_words("", base, self._reading, self._lexicon) if is_open else ""
+            self._amend(place, replace(change, tag=Tag.VARIANT, words=words) if words else change)
+
+    def _goes_along(self, target: Mention) -> bool:
+        """A bare name shares the change before it: "o cano pra 32, e o joelho também"."""
+        last, rest = self._last_change, self._reading.text[target.end :]
+        is_fit = all(
+            self._amender.narrows(at, last.words) for at in self._pointing.lines(target.words)
+        )
+        if closed.value_of("likewise", re.split("[,.;]", rest)[0]):
+            return is_fit or not last.words
+        ends = not closed.standard(re.split("[,.;]| e ", rest)[0])
+        return ends and (bool(last.factor) or (last.tag is Tag.VARIANT and is_fit))
 
     def _to_every_line(self, change: Mention) -> None:
         context = self._context
@@ -172,11 +178,13 @@ class OrderResolver:
             or any(opens)
             or (self._context.lines and self._lexicon.has_noun(mention.words))
         )
-        places = self._naming.lines(mention.words) if is_named else []
+        places = self._pointing.lines(mention.words) if is_named else []
         places = [
-            at for at in places if self._editing or not self._naming.is_only_akin(mention.words, at)
+            at
+            for at in places
+            if self._editing or not self._pointing.is_only_akin(mention.words, at)
         ]
-        same = [at for at in places if not self._naming.says_more(mention.words, at)]
+        same = [at for at in places if not self._pointing.says_more(mention.words, [at])]
         waiting = [at for at in places if self._amender.filled[at].status in _WITHOUT_A_ROW]
         adds = mention.count and mention.count.how is Tag.PLUS
         if len(same) == 1 and (self._editing or not self._is_list or adds):
@@ -262,10 +270,9 @@ class OrderResolver:
         elif (answer := self._answered(mention) or self._restated(mention)) is not None:
             self._amend(*answer)
         elif self._is_another_kind(mention):
-            named = [context.lines[at] for at in self._amended]
-            at = self._fitting(mention)
-            fitting = context.lines[-1 if at is None else at]
-            base = named[0] if len(named) == 1 else fitting
+            akin = [at for at in self._amended if self._amender.narrows(at, mention.words)]
+            places = akin or self._pointing.odds.unnamed(mention, ()) or [*self._amended]
+            base = context.lines[max(places, default=-1)]
             words = self._index.changed(base.phrase, mention.words)
             count = mention.count or Count("", Quantity(base.quantity or Decimal(1)))
             count = replace(count, counted_in=count.counted_in or base.counted_in)
@@ -278,6 +285,10 @@ class OrderResolver:
     @property
     def _amended(self) -> set[int]:
         return {change.place for change in self._changes if isinstance(change, Amend)}
+
+    @property
+    def _respecified(self) -> set[int]:
+        return {c.place for c in self._changes if isinstance(c, Amend) and c.change and c.quantity}
 
     def _restated(self, mention: Mention) -> tuple[int, Mention] | None:
         """ "5 do cinza" recounts the one line that is grey already."""
@@ -332,26 +343,15 @@ class OrderResolver:
     def _fitting(self, mention: Mention) -> int | None:
         """Return the line under discussion, or the only one that the words can change."""
         context = self._context
-        places = range(len(context.lines))
         if mention.tag is Tag.OPTION:
             shown = context.subject.phrase if context.subject and context.is_browsing else ""
-            if named := self._naming.lines(shown or mention.words):
+            if named := self._pointing.lines(shown or mention.words):
                 return named[0]
-        if mention.tag is Tag.VARIANT and len(places) > 1:
-            fitting = [at for at in places if self._amender.narrows(at, mention.words)]
-            if fitting and context.cursor not in fitting:
-                return fitting[0] if len(fitting) == 1 else None
-        if mention.count and mention.count.counted_in and len(places) > 1:
-            counter = terms(mention.count.counted_in)
-            fitting = [at for at in places if terms(context.lines[at].counted_in) == counter]
-            if len(fitting) == 1:
-                return fitting[0]
-        denied = {span.text for span in self._reading.figures if self._reading.denies(span)}
-        if len(fitting := [at for at in places if str(context.lines[at].quantity) in denied]) == 1:
-            return fitting[0]  # "não são 10, são 12"
-        if mention.tag is None and len(self._amended) == 1:  # "tira 2 luvas, fica 6"
-            return min(self._amended)
-        return 0 if len(places) == 1 else context.cursor
+        if mention.tag is None and len(self._amended) == 1 and not self._reading.figures:
+            return min(self._amended)  # "tira 2 luvas, fica 6"
+        change = mention if mention.tag is Tag.VARIANT else replace(mention, words="")
+        places = self._pointing.odds.unnamed(change, self._amended)
+        return places[0] if len(places) == 1 else context.cursor
 
     def _add_subject(self, mention: Mention) -> None:
         subject = self._context.subject
@@ -395,7 +395,9 @@ class OrderResolver:
         self._changes.append(Add(line, bool(count and count.how is Tag.PLUS), counted))
 
     def _amend(self, place: int, mention: Mention) -> None:
-        if change := self._amender.change(place, mention):
+        if part := self._amender.parted(place, mention):
+            self._changes += part
+        elif change := self._amender.change(place, mention):
             self._changes.append(change)
 
 

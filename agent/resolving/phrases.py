@@ -49,7 +49,12 @@ def spelled_out(mentions: Sequence[Mention], lexicon: ShopLexicon) -> list[Menti
             if last and mention.tag is None and not last.count:
                 whole[-1] = merged(last, mention)
             elif last and not mention.tag and are_different_tins(_counter(last), _counter(mention)):
-                whole.append(replace(mention, tag=Tag.PRODUCT, words=last.words))
+                words = (
+                    lexicon.index.changed(last.words, _counter(mention))
+                    if measures_in(last.words)
+                    else last.words
+                )
+                whole.append(replace(mention, tag=Tag.PRODUCT, words=words))
             else:
                 whole.append(mention)
             continue

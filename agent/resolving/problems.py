@@ -23,7 +23,7 @@ def problem_request(
     intent = reading.intent
     if intent not in (*_GOODS, *_ASKS_NOTHING, Intent.ADVICE, Intent.COMPLAINT):
         return None
-    if intent in _GOODS and _is_a_list(message, reading):
+    if intent in _GOODS and _is_a_list(message, reading, context):
         return None
     is_bought = says(message, cue("bought"))
     if not is_bought and (parts := _described(reading, scene)):
@@ -49,9 +49,9 @@ def warns_beside(message: str, act: Act) -> bool:
     return is_lookup and problems.is_dangerous(message)
 
 
-def _is_a_list(message: str, reading: Reading) -> bool:
+def _is_a_list(message: str, reading: Reading, context: Context) -> bool:
     counted = sum(mention.count is not None for mention in reading.mentions)
-    return counted > 1 or (counted > 0 and "\n" in message.strip())
+    return counted > 1 or (counted > 0 and bool(context.lines or "\n" in message.strip()))
 
 
 def _may_be_a_problem(reading: Reading) -> bool:

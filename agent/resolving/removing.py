@@ -30,6 +30,8 @@ def with_plain_fates(reading: Reading, context: Context) -> Reading:
     nouns = line_nouns(context)
     names = (*reading.tagged(*_NAMES), *reading.loose)
     fates = {s: _fate(s, reading.text, context) for s in names if terms(s.text)[:1] in nouns}
+    if any(not fates.get(span) for span in reading.tagged(Tag.KEEP)):  # "fica a tela e a mola"
+        fates = {span: fate for span, fate in fates.items() if span.tag is not Tag.KEEP}
     told = [span._replace(tag=Tag(fate)) for span, fate in fates.items() if fate in list(Tag)]
     untouched = (s for s in reading.spans if not fates.get(s) and s.tag is not Tag.PICKUP)
     if not told:

@@ -11,6 +11,7 @@ from agent.conversation.context import Awaiting, Context
 from agent.reading import closed
 from agent.reading.labels import LINE_NAMES, After, Intent, Span, Tag
 from agent.reading.mentions import Mention
+from agent.reading.quoted import QuotedLine
 from agent.reading.reading import Reading, Scored
 from agent.reading.senses import WRONGS, senses_in
 from agent.requests import Ask, Beyond, Chat, Question, Request, Understanding, Why
@@ -40,6 +41,7 @@ _YES_OR_NO = (
     *(Awaiting.PERSON, Awaiting.SUGGESTION, Awaiting.ALERT),
     *(Awaiting.CLEAR, Awaiting.CLOSE, Awaiting.REMOVE, Awaiting.ORDER),
 )
+_ABOUT_A_LINE = (Awaiting.LINE_CHOICE, Awaiting.LINE_QUANTITY)
 _ABOUT_GOODS = (Intent.LOOKUP, Intent.ORDER, Intent.PICK, Intent.DETAIL, Intent.MORE, Intent.EDIT)
 _OPTION_LABELS = re.compile(r"(?:(?:\b(?:o|a|e|op[cç][aã]o)\b|[\s,.;])*\d{1,3} ?[a-c]\b)+\W*", re.I)
 _OPTION_LABEL = re.compile(r"(\d+) ?([a-c])", re.I)
@@ -110,7 +112,8 @@ def _labelled_options(message: str, context: Context) -> tuple[asked.Amend, ...]
 
 def _read(message: str, scene: Scene, context: Context) -> Reading:
     """Read by the last reply. A customer may ignore its question, or go back to the quote."""
-    read = partial(scene.reader.read, names=[line.phrase for line in context.lines])
+    quote = [QuotedLine(str(it.quantity or ""), it.counted_in, it.phrase) for it in context.lines]
+    read = partial(scene.reader.read, quote=quote, is_answer=context.awaiting in _ABOUT_A_LINE)
     asks = message.rstrip().endswith("?") or _AND_THE.match(message)
     if context.awaiting in _YES_OR_NO and not asks:
         answer = read(message, After.YES_OR_NO)

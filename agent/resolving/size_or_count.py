@@ -76,6 +76,7 @@ def with_bare_figure(reading: Reading, subject: Subject, scene: Scene) -> Readin
     is_bare = text.strip(" .,!") == figure
     is_place = is_bare and 0 < int(figure) <= len(subject.listed) > 1
     is_asked_for = first.count and "me" in reading.text.lower().split()  # "me dá 6"
+    is_asked_for = is_asked_for or closed.value_of("pointer", text.partition(figure)[2]) == "this"
     is_pointed_to = not (is_bare or is_asked_for)
     if is_place or is_pointed_to or is_variant(figure, subject.phrase, scene.reader.lexicon):
         mention = Mention(Tag.VARIANT, figure)

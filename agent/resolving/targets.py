@@ -1,6 +1,7 @@
 """Which line of the quote, or which saved alert, a customer's words name."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 
@@ -12,7 +13,7 @@ from sales.lines import Line
 from units.scanner import tokenize
 from units.tokens import Word
 
-_SEVERAL = re.compile(r"(\w+) (primeir|ultim)[oa]s(?: itens)?")
+_SEVERAL = re.compile(r"(\w+) (primeir|ultim)[oa]s?(?: itens)?")
 
 
 @lru_cache(maxsize=4096)
@@ -25,9 +26,20 @@ def terms(text: str) -> tuple[str, ...]:
     )
 
 
+def holds(phrase: str, words: str) -> bool:
+    """Whether the phrase has every term of the words, as often: "4x2" does not hold "4x4"."""
+    return Counter(terms(words)) <= Counter(terms(phrase))
+
+
 def line_nouns(context: Context) -> set[tuple[str, ...]]:
     """Return each line's first term, to compare with `terms(words)`."""
     return {terms(line.phrase)[:1] for line in context.lines}
+
+
+def twins(context: Context) -> list[int]:
+    """Return the lines that share their noun, and so are told apart by size or colour."""
+    nouns = [terms(line.phrase)[:1] for line in context.lines]
+    return [at for at, noun in enumerate(nouns) if nouns.count(noun) > 1]
 
 
 def code_of(line: Line) -> str:
@@ -67,6 +79,10 @@ def best_named(words: str, named: Sequence[tuple[str, str]], index: Index) -> li
 def lines_named(words: str, index: Index, context: Context) -> list[int]:
     """Return the lines that are meant: by name, by number, or the one under discussion."""
     count = len(context.lines)
+    if own := [
+        at for at, line in enumerate(context.lines) if line.phrase == words and " " in words
+    ]:
+        return own
     is_noun = terms(words) in line_nouns(context)  # "a linha"
     if not is_noun and not closed.without("pointer", words):
         place = 0 if count == 1 else context.cursor
@@ -80,7 +96,7 @@ def lines_named(words: str, index: Index, context: Context) -> list[int]:
     if counted := [at for at, line in enumerate(context.lines) if str(line.quantity) == words]:
         return counted  # "50 é muito, 15"
     named = best_named(words, [(line.phrase, code_of(line)) for line in context.lines], index)
-    opening = f"{words.lower()} "  # the "pu" of "pu 40", which is read as one code
-    return named or [
-        at for at, line in enumerate(context.lines) if line.phrase.lower().startswith(opening)
-    ]
+    opening = re.compile(
+        rf"{re.escape(words.partition(' ')[0])} ?\d", re.IGNORECASE
+    )  # "pu 40" is read as one code
+    return named or [at for at, line in enumerate(context.lines) if opening.match(line.phrase)]

@@ -24,7 +24,10 @@ def undoing(intent: Intent, reading: Reading, scene: Scene, context: Context) ->
         for mention in reading.mentions
         if mention.tag in NAMED
     )
-    if intent is not Intent.UNDO and not is_named:
+    is_it = intent is Intent.KEEP and not reading.tagged(*NAMED)  # "não, deixa ela"
+    if intent is not Intent.UNDO and not (
+        is_named or (is_it and "ele" in closed.standard(reading.text).split())
+    ):
         return []
     change = _change(gone[0], reading)
     return [Undo()] if change == Amend(gone[0]) else [Undo(), ChangeQuote((change,))]

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from decimal import Decimal
 
 from agent.requests import Add, Amend, Change, Remove
+from agent.resolving.targets import terms
 from agent.tools.lookup import picked
 from agent.turns.scene import Scene
 from index.results import Order
@@ -87,14 +88,24 @@ def _respecified(line: Line, before: FilledLine, amend: Amend, scene: Scene) -> 
             line, sku=picked([row.sku for row in before.options], amend.pick) or line.sku
         )
     if amend.product:
-        line = Line(amend.product, line.quantity, line.counted_in, said=amend.product)
+        is_akin = amend.quantity is None or terms(amend.product)[:1] == terms(line.phrase)[:1]
+        line = Line(amend.product, line.quantity, line.counted_in * is_akin, said=amend.product)
     elif amend.change:
         line = _changed(line, before, amend.change, scene)
     if wishes := amend.wishes:
         order = line.order if wishes.order is Order.RELEVANCE else wishes.order
         without, budget = (*line.without, *wishes.without), wishes.budget or line.budget
         line = replace(_unsettled(line, before, scene), order=order, without=without, budget=budget)
-    return replace(_unsettled(line, before, scene), brand=amend.brand) if amend.brand else line
+    return _in_brand(_unsettled(line, before, scene), amend.brand, scene) if amend.brand else line
+
+
+def _in_brand(line: Line, brand: str, scene: Scene) -> Line:
+    """A brand that the line names gives way too, where the other has such a row."""
+    lexicon = scene.reader.lexicon
+    plain = lexicon.without_brands(line.phrase)
+    return replace(
+        line, brand=brand, phrase=plain if lexicon.finds(f"{plain} {brand}") else line.phrase
+    )
 
 
 def _changed(line: Line, before: FilledLine, change: str, scene: Scene) -> Line:

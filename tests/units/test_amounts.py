@@ -13,7 +13,7 @@ QUANTITIES = {
     "18": ["uma dúzia e meia", "dúzia e meia"],
     "100": ["cem", "um cento", "2 x 50"],
     "125": ["cento e vinte e cinco"],
-    "2500": ["2.500", "2 500", "dois mil e quinhentos", "2,5 mil", "2 mil e meio"],
+    "2500": ["2.500", "2 500", "dois mil e quinhentos", "2,5 mil", "2 mil e meio", "2 mil e 500"],
 }
 DOUBTS = {
     Doubt.RANGE: ["10 a 12", "8 ou 9", "um ou dois", "10-12"],
