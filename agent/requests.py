@@ -5,6 +5,7 @@ from decimal import Decimal
 from enum import StrEnum
 from typing import ClassVar
 
+from agent.conversation.context import OpenEdit
 from agent.turns.turn import Act
 from guardrails.estimate_inputs import Asking
 from index.results import Order
@@ -103,6 +104,7 @@ class ChangeQuote:
     leftovers: tuple[str, ...] = ()  # a list's lines that are no item
     uncounted: tuple[Uncounted, ...] = ()
     unplaced: tuple[str, ...] = ()  # words for a line that name none, or several
+    open_edit: OpenEdit | None = None  # what an answer to "qual item?" would complete
 
 
 @dataclass(frozen=True, slots=True)
@@ -315,13 +317,14 @@ class Question(StrEnum):
     WHICH_OPTION = "which_option"
     WHICH_LINE = "which_line"
     WHAT_TO_CHANGE = "what_to_change"
+    WHAT_OF_LINE = "what_of_line"
 
 
 @dataclass(frozen=True, slots=True)
 class Ask:
     tool: ClassVar[str] = ""
     question: Question
-    places: tuple[int, ...] = ()  # the lines that would be removed
+    places: tuple[int, ...] = ()  # the lines that would be removed, or the one asked about
 
 
 Request = (

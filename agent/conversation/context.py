@@ -44,6 +44,15 @@ class JobInView:
     added: tuple[tuple[str, Decimal], ...] = ()  # what it put in the quote, by the lines' phrases
 
 
+@dataclass(frozen=True, slots=True)
+class OpenEdit:
+    """A change whose line the last reply asked for."""
+
+    message: str
+    words: str = ""  # what it called the line, if anything
+    narrowed: str = ""  # an answer that still fitted several lines
+
+
 class Awaiting(StrEnum):
     """The question that the last reply asked, and so what a short answer means."""
 
@@ -97,6 +106,7 @@ class Context:
     dormant: bool = False  # the quote is from an earlier talk, so a new list starts another
     unseen: Annotated[bool, _NOT_STORED] = False  # the last reply has not reached the customer
     language: Language | None = None  # None before the first message
+    open_edit: OpenEdit | None = None
 
     @property
     def line(self) -> Line | None:
@@ -115,7 +125,8 @@ class Context:
 
     def without_question(self) -> "Context":
         """Forget what refers to the quote's lines as they were."""
-        return replace(self, cursor=None, awaiting=Awaiting.NOTHING, undo=None, doomed=())
+        unasked = replace(self, awaiting=Awaiting.NOTHING, doomed=(), open_edit=None)
+        return replace(unasked, cursor=None, undo=None)
 
     def dump(self) -> str:
         return _STORED.dump_json(self).decode()

@@ -26,6 +26,7 @@ _OF_GOODS = re.compile(r" de [a-z]")
 _DENIED = re.compile(
     r"(?:\S.* nao (?:[he] |seja )?|nao (?:quero|gosto|pode ser) |sem ser )(?:[oa] )?(?:d[eao] )?$"
 )
+_WANTED = re.compile(r"\b(?:manda|quero|poe|bota|prefiro|pode ser) (?:[oa] )?(?:de )?$")
 _BUT_THE = re.compile(r"(?:menos|exceto|nao quero) [oa] d[eao] $")
 _OPENS = re.compile(r"(?:[oa] )?(?:de )?")
 _DENIED_AFTER = re.compile(r" nao(?:[,;.]| que| porque) \w")  # "o duplo não, o outro"
@@ -47,6 +48,7 @@ _RENAMING = re.compile(
     r"\b(?:digo|quer dizer|ou melhor|ops|minto|alias|perdao|desculp[ae]|nao nao|nao(?=,))"
     r"\W+(?:[oa] )?(?:d[eao] )?$"
 )
+_OF_A_SIZE = re.compile(r"\bde \d")
 _CORRECTING = frozenset(("mistake", "only"))
 _REACH = 24  # characters before a span, in which its cue may stand
 # What it costs to pair a quantity with a head. An unpaired quantity costs more than any pairing.
@@ -136,7 +138,7 @@ def _is_refused(span: Span, spans: Sequence[Span], folded: str) -> bool:
 def _by_its_cues(span: Span, folded: str) -> Span:
     """Words such as "não o de" and "digo" overrule the tagger on what follows them."""
     reach = max(span.start - _REACH, 0)
-    if span.tag is Tag.EXCLUDED and not closed.value_in("exclusion", folded):
+    if span.tag is Tag.EXCLUDED and not _is_excluded(span, folded):
         return span._replace(tag=Tag.VARIANT)
     if span.tag is Tag.REMOVE and folded.endswith(_ONE_MORE, 0, span.start):
         return span._replace(tag=Tag.TARGET)
@@ -158,6 +160,13 @@ def _by_its_cues(span: Span, folded: str) -> Span:
     opens = is_named and _OPENS.fullmatch(folded, 0, span.start)
     is_denied = is_denied or (opens and _DENIED_AFTER.match(folded, span.end))
     return span._replace(tag=Tag.EXCLUDED) if is_denied else span
+
+
+def _is_excluded(span: Span, folded: str) -> bool:
+    """In "acho que não, manda a de 7" the refusal is of something else."""
+    lead = closed.last_clause(folded[: span.start])
+    is_wanted = _WANTED.search(lead) and not closed.value_in("exclusion", lead)
+    return bool(closed.value_in("exclusion", folded)) and not is_wanted
 
 
 def _heads(spans: Sequence[Span], text: str) -> list[Mention]:
@@ -240,16 +249,31 @@ def _corrected(mentions: list[Mention], folded: str) -> list[Mention]:
         is_again = mention.tag is None or f"{last.words} ".startswith(f"{mention.words} ")
         if count and last.count and is_again and count.how is Tag.QUANTITY:
             gap = closed.standard(folded[last.end : count.start]).split()
-            if not _CORRECTING.isdisjoint(map(sense_of, gap)) and gap[-1] != "nao":
+            is_other = _OF_A_SIZE.search(" ".join(gap))  # "4 tê, e de 20 só 1 tê"
+            if not (is_other or _CORRECTING.isdisjoint(map(sense_of, gap))) and gap[-1] != "nao":
                 count = replace(count, counted_in=count.counted_in or last.count.counted_in)
                 kept[-1] = replace(last, count=count, end=mention.end)
                 continue
+        if (at := _recounted(mention, kept, folded)) is not None:
+            kept[at] = replace(kept[at], count=count)
+            continue
         if not count and _RENAMING.search(folded, last.end, mention.start):
             mention = replace(mention, corrects=True)
             if last.tag is mention.tag is Tag.PRODUCT:
                 mention = replace(mention, count=last.count, start=kept.pop().start)
         kept.append(mention)
     return kept
+
+
+def _recounted(mention: Mention, earlier: list[Mention], folded: str) -> int | None:
+    """A forwarded list may end in "corrigindo, luvas são 8"."""
+    if not (earlier and mention.count and mention.words) or mention.count.how is not Tag.QUANTITY:
+        return None
+    lead = closed.standard(folded[earlier[-1].end : mention.start]).split()
+    name = f"{mention.words.lower()} "
+    alike = (at for at, each in enumerate(earlier) if f"{each.words.lower()} ".startswith(name))
+    places = [at for at in alike if earlier[at].count]
+    return places[0] if len(places) == 1 and "mistake" in map(sense_of, lead) else None
 
 
 def _without_story(mentions: list[Mention], folded: str) -> list[Mention]:

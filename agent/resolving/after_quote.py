@@ -7,11 +7,11 @@ from itertools import pairwise
 
 from agent.conversation.context import Context
 from agent.reading import closed
-from agent.reading.labels import LINE_NAMES, QUANTITIES, Intent, Span, Tag
+from agent.reading.labels import QUANTITIES, Intent, Span, Tag
 from agent.reading.lexicon import ShopLexicon
-from agent.reading.mentions import Mention
 from agent.reading.reading import UNSURE, Reading, Scored
 from agent.reading.senses import senses_in
+from agent.resolving.missed import with_what_was_missed
 from agent.resolving.removing import REMOVING
 from agent.resolving.targets import line_nouns, terms
 from agent.turns.turn import Act
@@ -22,21 +22,19 @@ _OFTEN_AN_EDIT = (Act.DISCOUNT, Act.CHAT, Act.OTHER)
 _CHANGES = (*QUANTITIES, Tag.TIMES, Tag.VARIANT)
 _MONEY = re.compile(r"[$%,]|rea(?:l|is)|conto|pila|por ?cento", re.IGNORECASE)
 _AND_SO_MANY = re.compile(r"e (\d+(?: ?[^\W\d]+)?) ?\??", re.IGNORECASE)  # "e 250 metros?"
-_COUNT = re.compile(r"[\d.,]+|\D+")  # with no unit
 _BECOMES = re.compile(
     r" (?:s[ãa]o|é|eh|ficam?) de (?=\S)| (?:sobe |baixa |passa )?(?P<to>pa?ra) (?=\d+$)"
 )
+_TWO_SIZES = re.compile(r" (?:é|eh) (?:de )?(\d+ (?:pa?ra|por) \d+)\b(?![/.,]\d)")
 _NAMES = (Tag.PRODUCT, Tag.TARGET, Tag.VARIANT, Tag.REMOVE)
-_BEFORE_A_PRICE = (["ta"], ["custa"], ["sai"], ["paguei"], ["por"], ["cobra"], ["tava"])
 _MAY_STATE = (Intent.LOOKUP, Intent.EDIT, Intent.PICK)
-_DOUBLES = re.compile(r"\b(dobr(?:ar?|e)) (?:[oa]s? |tudo)")
 _NOUN_AND_SIZE = re.compile(r"[^\W\d]+ \d+")
 _BY = {"pela", "pelo", "por", "para"}
 _THOSE = (["as"], ["os"], ["das"], ["dos"])
 _OF = (["de"], ["da"], ["do"])
 
 
-def after_quote(reading: Reading, context: Context) -> Reading:
+def after_quote(reading: Reading, lexicon: ShopLexicon, context: Context) -> Reading:
     if _edits_beside(reading, context):
         asked = [reading.intent] * (reading.intent is not Intent.RETURNS)
         reading = replace(reading.meaning(Intent.EDIT), sides=(*asked, *reading.sides))
@@ -66,11 +64,8 @@ def after_quote(reading: Reading, context: Context) -> Reading:
         for span in _without_old_count(reading, context)
         for part in _name_and_change(span, reading)
     )
-    reading = _retagged(reading.with_spans(spans))
-    reading = _retagged(reading.with_spans([*reading.spans, *_missed_changes(reading, context)]))
-    for count in reading.tagged(Tag.QUANTITY):  # "20 de 25"
-        sizes = (s for s in reading.figures if reading.text[count.end : s.start] == " de ")
-        reading = reading.with_spans([*reading.spans, *sizes])
+    reading = _retagged(_with_reductions(reading.with_spans(spans)))
+    reading = _retagged(with_what_was_missed(reading, lexicon, context))
     is_changed = reading.tagged(*_CHANGES) and reading.intent.act is not Act.ORDER
     return reading.meaning(Intent.EDIT, UNSURE) if is_changed else reading
 
@@ -162,28 +157,38 @@ def _name_and_change(span: Span, reading: Reading) -> Iterator[Span]:
     yield Span(tag, span.text[link.end() :], span.start + link.end(), span.end)
 
 
+def _with_reductions(reading: Reading) -> Reading:
+    """In "a redução é 100 pra 50" both figures are the new size."""
+    found = _TWO_SIZES.search(reading.text)
+    if found is None or not any(span.end <= found.start() for span in reading.tagged(Tag.TARGET)):
+        return reading
+    others = (s for s in reading.spans if not found.start(1) <= s.start < found.end())
+    return reading.with_spans([*others, Span(Tag.VARIANT, found[1], *found.span(1))])
+
+
 def _retagged(reading: Reading) -> Reading:
     return reading.with_spans(span._replace(tag=_tag_of(span, reading)) for span in reading.spans)
 
 
 def _tag_of(span: Span, reading: Reading) -> Tag:
     before, senses = reading.before(span), senses_in(reading.text)
-    counted = (
-        reading.text[count.end : span.start].strip() for count in reading.tagged(Tag.QUANTITY)
-    )
+    counts = reading.tagged(Tag.QUANTITY, Tag.COUNTER)
+    counted = (reading.text[count.end : span.start].strip() for count in counts)
     is_sized = span.text.isdecimal() and any([gap] in _OF for gap in counted)
     if span.tag is Tag.QUANTITY and span.text.isdecimal() and reading.sizes(span):
         return span.tag if reading.tagged(Tag.COUNTER) else Tag.VARIANT  # "é de 30"
     is_moved = reading.tagged(Tag.MINUS) and before[-1:] == ["para"] and len(reading.mentions) == 2
     if span.tag is Tag.QUANTITY and is_moved and not reading.tagged(Tag.VARIANT):
         return Tag.VARIANT  # "passa 4 dos tês pra 20"
-    if span.tag in (Tag.TARGET, Tag.OFFER) and is_sized:
+    if span.tag in (Tag.TARGET, Tag.OFFER, Tag.PRODUCT) and is_sized:
         return Tag.VARIANT  # "20 de 25"
     if span.tag in (Tag.OFFER, Tag.BUDGET) and span.text.isdecimal() and reading.tagged(Tag.TARGET):
         is_a_count = before[-1:] == ["para"] and not reading.tagged(*QUANTITIES)
         return Tag.QUANTITY if is_a_count and reading.rival is None else span.tag
     if span.tag is Tag.QUANTITY and len(reading.spans) == 1 and "decrease" in senses:
         return span.tag if before[-1:] in (["para"], ["a"]) else Tag.MINUS  # "sobraram 4, abate"
+    if span.tag is Tag.PLUS and _is_more_in_story(reading):
+        return Tag.QUANTITY
     if span.tag is not Tag.REMOVE or not senses.isdisjoint(REMOVING):
         return span.tag
     if span.text.isdecimal() and before[-1:] in ([], ["com"]) and len(reading.spans) == 1:
@@ -192,32 +197,11 @@ def _tag_of(span: Span, reading: Reading) -> Tag:
     return Tag.TARGET if is_wanted else span.tag
 
 
-def _missed_changes(reading: Reading, context: Context) -> Iterator[Span]:
-    """An edit changes something. For a name with nothing after it, the next figure says how."""
-    had = {(str(line.quantity),) for line in context.lines}
-    if not reading.tagged(Tag.TIMES) and (verb := _DOUBLES.search(reading.text)):
-        yield Span(Tag.TIMES, verb[1], *verb.span(1))
-        return
-    for start, end in _after_bare_names(reading):
-        figures = [figure for figure in reading.stated_figures() if start <= figure.start < end]
-        for figure in ([f for f in figures if terms(f.text) not in had] or figures)[-1:]:
-            lead = reading.before(figure)[-1:]
-            if lead not in _BEFORE_A_PRICE:  # "no outro depósito tá 31"
-                is_size = lead in (["de"], ["o"], ["a"]) or not _COUNT.fullmatch(figure.text)
-                yield figure if is_size else figure._replace(tag=Tag.QUANTITY)
-
-
-def _after_bare_names(reading: Reading) -> Iterator[tuple[int, int]]:
-    """Yield where each change may stand. In a message with one name or none, that is anywhere."""
-    mentions, whole = reading.mentions, len(reading.text)
-    if len(reading.spans) == len(reading.tagged(Tag.TARGET, Tag.PRODUCT)) < 2:
-        yield 0, whole
-        return
-    for name, after in pairwise([*mentions, Mention(Tag.TARGET, start=whole)]):
-        is_bare = not name.has_change and name.words in [span.text for span in reading.spans]
-        is_changed = any(m.tag is Tag.VARIANT and m.start < name.start for m in mentions[:1])
-        if name.tag is Tag.TARGET and is_bare and not is_changed and after.tag in LINE_NAMES:
-            yield name.end, after.start
+def _is_more_in_story(reading: Reading) -> bool:
+    """In "o muro vai subir mais, então 900 bloco" the word for more is not the quantity's."""
+    lead = reading.text[: reading.tagged(Tag.PLUS)[0].start]
+    own = reading.text[len(lead) - len(closed.last_clause(lead)) :]
+    return bool(closed.value_in("on_top", lead)) and not closed.value_in("on_top", own)
 
 
 def with_stated_kinds(reading: Reading, lexicon: ShopLexicon, context: Context) -> Reading:

@@ -207,7 +207,18 @@ class Amender:
             kind = lexicon.without_brands(self._context.lines[amend.place].phrase)
             both = self._index.refine(kind, words)
             words = both if lexicon.confirms(both, kind) else words
+        elif sizes := self._sizes_kept(amend.place, words):
+            words = f"{words} {sizes}"
         return replace(amend, product=words)
+
+    def _sizes_kept(self, place: int, words: str) -> str:
+        """A sleeve that replaces a 32 mm elbow is for the same pipe."""
+        phrase = self._context.lines[place].phrase
+        sizes = " ".join(phrase[size.start : size.end] for size in measures_in(phrase)[-1:])
+        is_fit = (
+            sizes and not measures_in(words) and self._lexicon.confirms(f"{words} {sizes}", sizes)
+        )
+        return sizes if is_fit else ""
 
 
 def _is_nearer_a_size(count: Count, line: Line) -> bool:

@@ -13,8 +13,9 @@ from agent.resolving.after_quote import after_quote, with_stated_kinds
 from agent.resolving.after_rows import after_rows
 from agent.resolving.overruling import with_fitting_intent
 from agent.resolving.questions import asks_for_goods, with_its_question
-from agent.resolving.removing import unless_denied, with_plain_fates
+from agent.resolving.removing import unless_bare, unless_denied, with_plain_fates
 from agent.resolving.sameness import with_the_same
+from agent.resolving.scopes import without_scopes
 from agent.resolving.targets import line_nouns, terms
 from agent.resolving.unread import with_unread_goods
 from agent.turns.scene import Scene
@@ -33,13 +34,15 @@ def mended(reading: Reading, scene: Scene, context: Context) -> Reading:
             s for s in reading.spans if terms(s.text) in nouns or not _is_talk(s, reading, lexicon)
         )
     if context.lines:
-        reading = after_quote(with_stated_kinds(reading, lexicon, context), context)
+        reading = after_quote(with_stated_kinds(reading, lexicon, context), lexicon, context)
         reading = with_plain_fates(reading, context)
     is_first = not (context.subject or context.lines)
     reading = accounted(with_unread_goods(reading), lexicon, is_first=is_first)
     reading = _with_its_goods(reading, scene)
+    if reading.intent is Intent.ORDER:
+        reading = without_scopes(reading, lexicon)
     if reading.intent in (Intent.EDIT, Intent.CLEAR):
-        reading = unless_denied(reading)
+        reading = unless_denied(unless_bare(reading, context))
     if context.subject or context.lines:
         reading = _with_name_as_counter(reading, scene, context)
     return with_the_same(after_rows(reading, scene, context), scene, context)

@@ -18,7 +18,6 @@ from agent.resolving.rewording import Rewording
 from agent.resolving.targets import holds, line_nouns, terms
 from agent.turns.scene import Scene
 
-_FOR_ALL = re.compile(r"tudo [^:\n]+:(?=\s*\S)", re.IGNORECASE)  # a heading, and no line
 _WORD = re.compile(r"[^\W\d]{2,}")
 _SWAP_FOR = re.compile(r"\b(?:tro[cq]|mud|substitu)\w+ (?:por|pel[oa]|pa?ra) ", re.IGNORECASE)
 
@@ -35,13 +34,12 @@ class LineNaming:
 
     def sorted_out(self) -> list[Mention]:
         """Only the quote can tell a line's name from a new product, or from a change to a line."""
-        heading = _FOR_ALL.match(self._reading.text)
-        said = [m for m in self._reading.mentions if not (heading and m.end <= heading.end())]
+        said = list(self._reading.mentions)
         mentions = self._with_line_names(self._rewording.plain(said, editing=self._editing))
         mentions = self._with_understood_line(mentions) if self._editing else mentions
         sorted_out: list[Mention] = []
         for mention in mentions:
-            mention = self._without_lines_count(self._named_by_its_counter(mention))
+            mention = self._named_by_its_counter(mention)
             one = mention.article
             replaces = bool(sorted_out) and sorted_out[-1].tag is Tag.TARGET and not mention.apart
             is_change = self._editing and (
@@ -99,15 +97,6 @@ class LineNaming:
             bare = replace(count, counted_in="")
             return replace(mention, tag=Tag.PRODUCT, words=count.counted_in, count=bare)
         return mention
-
-    def _without_lines_count(self, mention: Mention) -> Mention:
-        """The number of "os dois fios" counts lines, and not metres."""
-        count = mention.count
-        if not (count and mention.tag in LINE_NAMES) or count.counted_in:
-            return mention
-        is_plural = self._reading.text[: count.start].lower().endswith(("os ", "as "))
-        is_theirs = is_plural and 1 < len(self._lines(mention.words)) == closed.place_in(count.said)
-        return replace(mention, count=None) if is_theirs else mention
 
     def _with_understood_line(self, mentions: Sequence[Mention]) -> Sequence[Mention]:
         """Supply what goes without saying: "é tudo de 1", "troca por trena"."""

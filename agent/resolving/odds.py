@@ -6,18 +6,21 @@ from functools import cached_property
 
 from agent.conversation.context import Context
 from agent.reading import closed
+from agent.reading.labels import Tag
 from agent.reading.mentions import Mention
 from agent.reading.reading import Reading
 from agent.resolving.amending import Amender
 from agent.resolving.targets import holds, terms, twins
 from agent.turns.scene import Scene
+from units.amounts import Quantity
 from units.text import fold
 
 _FEMININE = re.compile(r"(?:a|cao|gem|ade|chave|grade|haste|luz|cal|colher|base)$")
 _ARTICLE = re.compile(r"(?:^| )(?:d|n|pel|pr)?([oa])s?(?: de)?$")
 # What each sign adds to a line's odds.
 _OLD_QUANTITY, _ITS_NOUN, _ITS_COUNTER, _IN_VIEW, _REPLACES, _SLIGHT = 4, 3, 3, 2, 2, 1
-_TAKEN, _UNFIT = -6, -10
+_ALONE_NEAR, _TAKEN, _UNFIT = 2, -6, -10
+_NEAR = 4  # times a quantity
 _ENOUGH = 2  # for a bare quantity. A size or a colour that fits is a sign in itself.
 
 
@@ -65,6 +68,7 @@ class LineOdds:
             _OLD_QUANTITY * (str(line.quantity) in self._story)
             + _SLIGHT * (str(line.quantity) in terms(self._reading.text[: change.start])[-3:])
             + _ITS_NOUN * (not self._story.isdisjoint((noun, *terms(line.counted_in))))
+            + _ALONE_NEAR * (self._near(change) == [place])
             + _IN_VIEW * (place == self._context.cursor)
             + _ITS_COUNTER * self._is_counted_so(place, change)
             + _SLIGHT * len(self._story.intersection(kinds))
@@ -72,6 +76,14 @@ class LineOdds:
             + _TAKEN * (place in taken)
             + (self._fit(place, change.words) if change.words else 0)
         )
+
+    def _near(self, change: Mention) -> list[int]:
+        """Return the lines whose quantity a new one could well follow: 400 blocks go to 450."""
+        count = change.count
+        if not (count and count.how is Tag.QUANTITY and isinstance(count.value, Quantity)):
+            return []
+        new, olds = count.value.value, (line.quantity for line in self._lines)
+        return [at for at, old in enumerate(olds) if not old or old / _NEAR < new < old * _NEAR]
 
     def _is_counted_so(self, place: int, change: Mention) -> bool:
         counter = change.count.counted_in if change.count else ""

@@ -1,11 +1,11 @@
 """Orders and edits: each mention becomes a change to a line that exists, or a new line."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from decimal import Decimal
 from functools import cached_property
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from agent.conversation.context import Awaiting, Context, Subject
 from agent.reading import closed
@@ -18,10 +18,10 @@ from agent.resolving.naming import LineNaming
 from agent.resolving.phrases import (
     is_variant,
     merged,
-    under_its_heading,
     wishes_of,
     with_loose_words,
 )
+from agent.resolving.scopes import Scope, in_its_scope, scopes_in, without_scopes
 from agent.resolving.targets import code_of, fits, terms
 from agent.tools.lookup import picked
 from agent.turns.scene import Scene
@@ -37,7 +37,7 @@ _UNCOUNTED = (LineStatus.UNIT, LineStatus.QUANTITY)
 
 def lines_in(text: str, scene: Scene) -> list[Line]:
     """Read a list that a clerk pasted. What is no item stays as a line, for her to see."""
-    reading = scene.reader.read(text)
+    reading = without_scopes(scene.reader.read(text), scene.reader.lexicon)
     request = OrderResolver(reading, scene, Context(), editing=False).resolve()
     lines = [change.line for change in request.changes if isinstance(change, Add)]
     return [*lines, *(Line(words, said=words) for words in request.leftovers)]
@@ -55,10 +55,13 @@ class OrderResolver:
         self._naming = LineNaming(reading, scene, context, self._amender, editing=self._editing)
         self._pointing = self._naming.pointing
         self._unplaced: list[str] = []
+        self._told: Mapping[str, int] = {}
         self._last_change = Mention()
         self._leftovers = list(reading.leftovers)
 
-    def resolve(self) -> ChangeQuote:
+    def resolve(self, told: Mapping[str, int] | None = None) -> ChangeQuote:
+        """`told` gives the line that the customer has since said some words, or none, to mean."""
+        self._told = told or {}
         mentions = self._naming.sorted_out()
         while mentions:
             mention = mentions.pop(0)
@@ -77,6 +80,8 @@ class OrderResolver:
                 continue
             elif mention.tag is not Tag.KEEP:
                 self._unnamed(mention)
+        if "" in self._told and self._reading.removes and not self._reading.mentions:
+            self._changes.append(Remove(self._told[""]))  # "quero tirar um item"
         self._keep_only([m for m in self._reading.mentions if m.tag is Tag.KEEP])
         # In "o de 40 sobra, engate de 30" the old size only seems to go.
         spared = set(map(Remove, self._amended))
@@ -91,7 +96,13 @@ class OrderResolver:
     def _is_list(self) -> bool:
         return sum(mention.tag is Tag.PRODUCT for mention in self._reading.mentions) > 1
 
+    @cached_property
+    def _scopes(self) -> list[Scope]:
+        return scopes_in(self._reading, self._lexicon)
+
     def _meant(self, mention: Mention) -> list[int]:
+        if mention.words in self._told:
+            return [self._told[mention.words]]
         places = self._pointing.lines(mention.words)
         if len(places) > 1 and not self._pointing.is_plural(mention):
             waiting = [
@@ -106,7 +117,8 @@ class OrderResolver:
     def _remove(self, mention: Mention) -> None:
         places = self._meant(mention)
         has_size = any(term[0].isdigit() for term in terms(mention.words)[1:])
-        if has_size and places and self._pointing.says_more(mention.words, places):
+        is_other = has_size and places and self._pointing.says_more(mention.words, places)
+        if is_other and mention.words not in self._told:
             self._unplaced.append(mention.words)  # "tira o joelho de 40" leaves the one of 25
             return
         count = mention.count or _lone_article(mention, self._reading)
@@ -201,7 +213,7 @@ class OrderResolver:
         elif earlier := self._earlier(mention.words):
             self._add(replace(mention, words=earlier.phrase), earlier.focus)
         elif mention.count or self._lexicon.finds(mention.words) or self._is_goods(mention):
-            self._add(under_its_heading(mention, self._reading, self._lexicon))
+            self._add(in_its_scope(mention, self._scopes, self._reading, self._lexicon))
 
     def _replaces_a_line(self, mention: Mention, following: list[Mention]) -> bool:
         """Make the swap of "a trena no lugar do metro", where the line comes last."""
@@ -287,6 +299,12 @@ class OrderResolver:
         return {change.place for change in self._changes if isinstance(change, Amend)}
 
     @property
+    def _parted(self) -> set[int]:
+        """After "4 das lâmpadas são amarelas", "e 6 brancas" is about what is left of them."""
+        pairs = pairwise(self._changes[-2:])
+        return {a.place for a, b in pairs if isinstance(a, Amend) and a.by and isinstance(b, Add)}
+
+    @property
     def _respecified(self) -> set[int]:
         return {c.place for c in self._changes if isinstance(c, Amend) and c.change and c.quantity}
 
@@ -294,11 +312,12 @@ class OrderResolver:
         """ "5 do cinza" recounts the one line that is grey already."""
         if mention.tag is not Tag.VARIANT or not mention.count:
             return None
+        lines = dict(enumerate(self._context.lines))
+        free = {at: lines[at] for at in self._parted or lines.keys() - self._amended}
         places = [
             at
-            for at, line in enumerate(self._context.lines)
-            if at not in self._amended
-            and fits(self._index.refine(line.phrase, mention.words), code_of(line), self._index)
+            for at, line in free.items()
+            if fits(self._index.refine(line.phrase, mention.words), code_of(line), self._index)
         ]
         is_meant = len(places) == 1 and (self._editing or mention.count.how is not Tag.QUANTITY)
         return (places[0], replace(mention, tag=None, words="")) if is_meant else None
@@ -343,6 +362,8 @@ class OrderResolver:
     def _fitting(self, mention: Mention) -> int | None:
         """Return the line under discussion, or the only one that the words can change."""
         context = self._context
+        if "" in self._told:
+            return self._told[""]
         if mention.tag is Tag.OPTION:
             shown = context.subject.phrase if context.subject and context.is_browsing else ""
             if named := self._pointing.lines(shown or mention.words):

@@ -1,6 +1,5 @@
 """Ellipsis: "10 ferro 3/8 e 5 de 5/16" names two products, and "joelho, de 25" names one."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
@@ -18,7 +17,6 @@ from index.changing import TIN
 from units.amounts import Quantity
 from units.scanner import measures_in
 
-_HEADING = re.compile(r"^([^\W\d][^:\n]*(?=:)|[^\W\d][^\d:\n]*(?=\n))", re.MULTILINE)
 _COLOURS = {(colour,) for colour in COLOURS}
 
 
@@ -87,7 +85,8 @@ def _retagged(mention: Mention, last: Mention | None, lexicon: ShopLexicon) -> M
         is_named = is_goods and lexicon.is_brand(first)
         return mention if is_named else replace(mention, tag=Tag.VARIANT)
     if mention.tag is Tag.PRODUCT and not closed.without("pointer", mention.words):
-        return replace(mention, tag=Tag.OPTION)
+        is_sold = mention.count and lexicon.has_noun(mention.words)  # "1 linha"
+        return mention if is_sold else replace(mention, tag=Tag.OPTION)
     if mention.tag is Tag.VARIANT and last and _may_stand_alone(mention, lexicon):
         is_one = lexicon.finds(lexicon.index.refine(last.words, mention.words), whole=True)
         is_pack = bool(mention.count) and lexicon.is_counter(mention.words)  # "e 6 baldes"
@@ -121,33 +120,6 @@ def with_loose_words(words: str, base: str, reading: Reading, lexicon: ShopLexic
         if span.tag is not Tag.EXCLUDED and is_new and confirms(longer, span.text, base, lexicon):
             words = longer
     return words
-
-
-def under_its_heading(mention: Mention, reading: Reading, lexicon: ShopLexicon) -> Mention:
-    """Below "esgoto:" or "tudo de 32:" a pipe is such a pipe, where the shop has one."""
-    kind = _heading_above(mention, reading, lexicon)
-    is_new = kind and set(terms(mention.words)).isdisjoint(terms(kind)[:1])
-    if not is_new or (measures_in(kind) and measures_in(mention.words)):
-        return mention
-    is_own = mention.words in reading.text  # what a line only inherits gives way to its heading
-    words = f"{mention.words} {kind}" if is_own else lexicon.index.refine(mention.words, kind)
-    return replace(mention, words=words) if lexicon.confirms(words, kind) else mention
-
-
-def _heading_above(mention: Mention, reading: Reading, lexicon: ShopLexicon) -> str:
-    first, text = reading.mentions[0], reading.text
-    opens = not first.count and text.lower().startswith(f"de {first.words.lower()}")
-    kind = first.words if opens else ""  # "de esgoto 75 me vê 2 tubo e 4 joelho"
-    loose = {span.text.lower() for span in reading.loose}
-    for heading in _HEADING.finditer(text, 0, mention.start):
-        words = heading[1].lower().split()
-        if words[0] == "tudo":
-            kind = closed.without("aside", " ".join(words[1:]))
-        elif loose.issuperset(words):
-            kind = " ".join(words)
-        elif text.startswith(":", heading.end()):
-            kind = ""
-    return "" if lexicon.has_noun(kind) else kind
 
 
 def confirms(change: str, words: str, base: str, lexicon: ShopLexicon) -> bool:

@@ -24,6 +24,9 @@ from units.text import fold
 _ALIKE = 75  # of 100, for a word to be a line's word misspelt
 _SHARED_START = 4  # letters, for it to be that word cut short or made small
 _BY_SIZE = (Order.SMALLEST, Order.LARGEST)
+_ALL_THAT_IS = re.compile(
+    r"\btudo (?:o )?(?:que|q) (?:é|eh|for|era|t[aá]) (?:de )?$", re.IGNORECASE
+)
 _PLURAL = re.compile(r"\b(?:[dn]?[oa]s|tod[oa]s|cada)(?: [^,.;]+)$", re.IGNORECASE)
 
 
@@ -81,6 +84,8 @@ class Pointing:
         """ "Os joelhos" is every line of them, and "o joelho" must be one."""
         places = self.lines(name.words)
         is_one_kind = len({terms(self._lines[at].phrase)[:1] for at in places}) == 1
+        if _ALL_THAT_IS.search(self._reading.text, 0, name.start):
+            return len(places) > 1
         is_several = len(places) > 1 and (is_one_kind or self._lexicon.has_noun(name.words))
         is_several = is_several and not closed.value_in("sort", name.words)  # "os rolos pequenos"
         return is_several and bool(_PLURAL.search(self._reading.text[: name.end]))

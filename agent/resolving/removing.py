@@ -6,6 +6,7 @@ from dataclasses import replace
 from agent.conversation.context import Context
 from agent.reading import closed
 from agent.reading.labels import LINE_NAMES, QUANTITIES, Intent, Span, Tag
+from agent.reading.mentions import Mention
 from agent.reading.reading import Reading, Scored
 from agent.reading.senses import senses_in
 from agent.resolving.targets import line_nouns, terms
@@ -27,6 +28,9 @@ def with_plain_fates(reading: Reading, context: Context) -> Reading:
     """Tag the lines that a clause plainly takes out, keeps alone or leaves as they are."""
     if reading.intent.act not in _MAY_EDIT or reading.intent is Intent.CLEAR:
         return reading
+    if context.line and closed.value_of("it_goes", reading.text):
+        it = Mention(Tag.REMOVE, "esse", end=len(reading.text))
+        return replace(reading.meaning(Intent.EDIT), mentions=(it,), removes=True)
     nouns = line_nouns(context)
     names = (*reading.tagged(*_NAMES), *reading.loose)
     fates = {s: _fate(s, reading.text, context) for s in names if terms(s.text)[:1] in nouns}
@@ -84,3 +88,15 @@ def unless_denied(reading: Reading) -> Reading:
         if mention not in spared
     )
     return replace(reading, mentions=tuple(mentions), removes=removes and not spared)
+
+
+def unless_bare(reading: Reading, context: Context) -> Reading:
+    """ "A cal" may be about to change or to go, unless it follows a removal: "e a cal"."""
+    if [mention.tag for mention in reading.mentions] != [Tag.REMOVE]:
+        return reading
+    name, text = reading.mentions[0], reading.text
+    rest = closed.without("naming", f"{text[: name.start]} {text[name.end :]}")
+    goes_on = text.lower().startswith("e ") and len(context.undo or ()) > len(context.lines)
+    if rest or goes_on:
+        return reading
+    return replace(reading, mentions=(replace(name, tag=Tag.TARGET),), removes=False)

@@ -7,7 +7,7 @@ from functools import partial
 from string import ascii_lowercase
 
 from agent import requests as asked
-from agent.conversation.context import Awaiting, Context
+from agent.conversation.context import Awaiting, Context, OpenEdit
 from agent.reading import closed
 from agent.reading.labels import LINE_NAMES, After, Intent, Span, Tag
 from agent.reading.mentions import Mention
@@ -21,6 +21,7 @@ from agent.resolving.jobs import job_request
 from agent.resolving.lookups import resolve_lookups
 from agent.resolving.mending import mended
 from agent.resolving.orders import OrderResolver
+from agent.resolving.placing import asked_about, placed
 from agent.resolving.problems import problem_request, warns_beside
 from agent.resolving.targets import lines_named, terms
 from agent.resolving.undoing import undoing
@@ -95,8 +96,15 @@ def understand(message: str, scene: Scene, context: Context, trace: Trace) -> Un
         return Understanding((asked.ChangeQuote(picks),), Act.EDIT)
     if answer := answer_to_closing(message, scene, context, trace):
         return answer
-    reading = mended(_read(message, scene, context), scene, context)
-    trace.note("reading", **reading.as_json())
+
+    def read(text: str) -> Reading:
+        reading = mended(_read(text, scene, context), scene, context)
+        trace.note("reading", **reading.as_json())
+        return reading
+
+    if change := placed(message, scene, context, read):
+        return Understanding((change,), Act.EDIT)
+    reading = read(message)
     return Resolver(message, reading, scene, context).resolve()
 
 
@@ -346,6 +354,10 @@ class Resolver:
         sure = sum(s.confidence for s in self.reading.scores if s.intent in _ABOUT_GOODS)
         if removed and sure + self.reading.removes * FLOOR < FLOOR_TO_DESTROY:
             return [Ask(Question.REMOVE, removed)]
+        if request == asked.ChangeQuote(()):
+            return [asked_about(self.message, self.reading, self.scene, self.context)]
+        if request.unplaced:
+            return [replace(request, open_edit=OpenEdit(self.message, request.unplaced[0]))]
         return [request]
 
     def _yes(self) -> Request:

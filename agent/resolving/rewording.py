@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from agent.conversation.context import Context
+from agent.reading import closed
 from agent.reading.labels import LINE_NAMES, Tag
 from agent.reading.lexicon import ShopLexicon
 from agent.reading.mentions import Mention
@@ -54,6 +55,7 @@ class Rewording:
 
     def plain(self, mentions: list[Mention], *, editing: bool) -> Sequence[Mention]:
         named, taken = list[Mention](), set[int]()
+        mentions = self._with_denied_kind([*map(self._without_lines_count, mentions)])
         for name, after in pairwise([*_names_first(_without_preamble(mentions)), Mention()]):
             follows_a_name = named and named[-1].tag is Tag.TARGET
             if editing and not (follows_a_name and not (named[-1].has_change or name.apart)):
@@ -67,6 +69,28 @@ class Rewording:
             named += self._apart_from_its_change(name) if editing else [name]
         return named
 
+    def _without_lines_count(self, mention: Mention) -> Mention:
+        """The number of "os dois fios" counts lines, and not metres."""
+        count = mention.count
+        if not (count and mention.tag in LINE_NAMES) or count.counted_in:
+            return mention
+        is_plural = self._reading.text[: count.start].lower().endswith(("os ", "as "))
+        lines = self._pointing.lines(mention.words)
+        is_theirs = is_plural and 1 < len(lines) == closed.place_in(count.said)
+        return replace(mention, count=None) if is_theirs else mention
+
+    def _with_denied_kind(self, mentions: list[Mention]) -> list[Mention]:
+        """ "Vermelho não, preto" changes the red line, even if another line is black."""
+        old, new = [*mentions, Mention(), Mention()][:2]
+        link = closed.standard(self._reading.text[old.end : new.start])
+        is_kind = new.tag in (*LINE_NAMES, Tag.VARIANT) and not self._lexicon.has_noun(new.words)
+        if old.tag is not Tag.REMOVE or link != "nao" or not is_kind:
+            return mentions
+        if not any(self._amender.narrows(at, new.words) for at in self._pointing.lines(old.words)):
+            return mentions
+        rest = [m for m in mentions[2:] if terms(m.words) != terms(new.words)]
+        return [replace(old, tag=Tag.TARGET), replace(new, tag=Tag.VARIANT), *rest]
+
     def _tag_of(self, mention: Mention, after: Mention) -> Tag | None:
         """A line's noun is no kind of another line, and what is given a count does not go."""
         words, tag = mention.words, mention.tag
@@ -79,6 +103,7 @@ class Rewording:
             return Tag.VARIANT if self._is_a_new_kind(mention) else tag
         is_recounted = after.tag is None and _counts(after, Tag.QUANTITY)
         is_swapped = after.tag is Tag.PRODUCT and not (after.count or after.article)
+        is_recounted = is_recounted or _counts(mention, Tag.PLUS)
         is_resized = not is_told and measures_in(words) and self._pointing.says_more(words, places)
         stays = is_recounted or is_swapped or is_resized
         return Tag.TARGET if tag is Tag.REMOVE and stays else tag

@@ -62,6 +62,9 @@ def ask(request: Ask, scene: Scene, context: Context) -> Finding:
     if question is Question.PERSON:
         return offering_person(found, scene)
     words = Echo(", ".join(context.lines[place].phrase for place in request.places))
+    if question is Question.WHAT_OF_LINE:
+        found = replace(found, context=replace(context, cursor=request.places[0]))
+        return found.saying(Say("quote.what_of_line", {"words": words}))
     found = replace(found, context=replace(context, doomed=request.places))
     return yes_or_no(found, scene, Say(f"confirm.{question}", {"words": words}), Awaiting(question))
 

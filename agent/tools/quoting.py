@@ -44,6 +44,7 @@ def change(request: ChangeQuote, scene: Scene, context: Context) -> Finding:
     if len(edited.lines) > most:
         return too_long
     remarks = tuple(_remarks(request, edited))
+    context = replace(context, open_edit=request.open_edit) if request.open_edit else context
     if not (edited.touched or edited.removed):
         return Finding(Outcome.CLARIFY, context, remarks or (Say("quote.which_line"),))
     context = replace(context, undo=context.lines)

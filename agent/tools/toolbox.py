@@ -70,6 +70,7 @@ def run_tools(
     """Raises whatever a tool raises, and TimeoutError when one ends past the deadline."""
     deadline = perf_counter() + scene.settings.tool_seconds
     joined: Finding | None = None
+    context = replace(context, open_edit=None) if context.open_edit else context
     for request in requests:
         found = _run(request, message, scene, context)
         rows = [product.sku for product in (*found.shown, *found.suggested)]

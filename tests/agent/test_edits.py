@@ -13,8 +13,8 @@ LIST = (
 LINES = {"joe25": 12, "joe32": 6, "esmB": 3, "cad30": 2, "te25": 9, "brita": 4, "cim50": 14}
 
 
-def after(customer, text):
-    lines = quoted(customer.says(LIST, text, "total"))
+def after(customer, *messages):
+    lines = quoted(customer.says(LIST, *messages, "total"))
     return {sku: lines.get(sku, 0) for sku in {*lines, *LINES} if lines.get(sku) != LINES.get(sku)}
 
 
@@ -76,3 +76,43 @@ def test_words_are_marked_by_what_they_are_to_the_quote():
     pieces = pieces_of("doze joelhos de 25 não, o azul de 32")
     marks = quote.marks(pieces, ["word"] * len(pieces))
     assert list(filter(None, marks)) == ["count", "head", "count+size", "word", "new"]
+
+
+@pytest.mark.parametrize(
+    ("messages", "changed"),
+    [
+        (["bota 8", "o cadeado"], {"cad30": 8}),
+        (["bota 8", "4"], {"cad30": 8}),
+        (["mais 3", "de esmalte"], {"esmB": 6}),
+        (["tira o joelho", "o de 32"], {"joe32": 0}),
+        (["tira o joelho", "os dois"], {"joe25": 0, "joe32": 0}),
+        (["o joelho são 10", "o de 32"], {"joe32": 10}),
+        (["bota 8", "o joelho", "o último"], {"joe32": 8}),
+        (["mais 2 cadeado e tira o joelho", "32"], {"cad30": 4, "joe32": 0}),
+        (["tira o cadeado e o joelho", "o de 25"], {"cad30": 0, "joe25": 0}),
+        (["bota 8", "mais um cadeado"], {"cad30": 3}),
+        (["bota 8", "que horas fecha?", "o cadeado"], {}),
+    ],
+)
+def test_the_answer_to_which_line_completes_the_change_once(customer, messages, changed):
+    assert after(customer, *messages) == changed
+
+
+@pytest.mark.parametrize(
+    ("answers", "changed"), [([], {}), (["7"], {"cad30": 7}), (["pode tirar"], {"cad30": 0})]
+)
+def test_a_name_alone_removes_nothing_and_is_asked_about(customer, answers, changed):
+    assert after(customer, "o cadeado", *answers) == changed
+
+
+@pytest.mark.parametrize(
+    ("text", "changed"),
+    [
+        ("o esmalte a dona prefere preto", {"esmB": 0, "esmP": 3}),
+        ("branco não, preto", {"esmB": 0, "esmP": 3}),
+        ("a parede vai subir mais, então 20 cimento", {"cim50": 20}),
+        ("dos 3 esmalte, dois vão ser preto", {"esmB": 1, "esmP": 2}),
+    ],
+)
+def test_half_of_a_change_is_not_lost_in_its_story(customer, text, changed):
+    assert after(customer, text) == changed
