@@ -75,6 +75,7 @@ class Amend:
     pick: int | None = None  # one of the line's options; 1 is the first
     wishes: Wishes = Wishes()
     brand: str = ""  # taken only where the line's kind has it
+    sku: str = ""  # the row that `product` stands for
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,6 +106,7 @@ class ChangeQuote:
     uncounted: tuple[Uncounted, ...] = ()
     unplaced: tuple[str, ...] = ()  # words for a line that name none, or several
     open_edit: OpenEdit | None = None  # what an answer to "qual item?" would complete
+    closes: bool = False  # the customer also said to close
 
 
 @dataclass(frozen=True, slots=True)
@@ -144,6 +146,7 @@ class Details:
     instalments: int = 0
     note: str = ""  # for whoever fills or delivers the order
     quiet: bool = False  # another request of the message makes the reply
+    other_pay: bool = False  # not the way to pay that was noted
 
     @property
     def names_a_place(self) -> bool:
@@ -325,6 +328,7 @@ class Ask:
     tool: ClassVar[str] = ""
     question: Question
     places: tuple[int, ...] = ()  # the lines that would be removed, or the one asked about
+    wanted: Line | None = None  # a quantity that came before its product
 
 
 Request = (

@@ -103,8 +103,8 @@ def relettered(measure: Measure, text: str, family: Family) -> Measure:
     name = letters and family.letters.get(letters[0], _USUAL_LETTERS.get(letters[0]))
     if letters and letters[0] == "p" and measure.value > _MOST_POLES:
         name = ""
-    if letters is None or name is None:
-        return measure
+    if letters is None or name is None or measure.unit.dimension is Dimension.KELVIN:
+        return measure  # the K of 3000K is right, and that of a lamp's 6,5K is no kilo
     if name:
         return measure.in_unit(unit_named(name))
     return measure._replace(unit=None, end=len(text[: letters.start()].rstrip()))

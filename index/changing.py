@@ -10,6 +10,7 @@ from units.scanner import measures_in, tokenize
 from units.tokens import Measure
 
 TIN = re.compile(r"gal(?:[aã]o(?:zinho)?|[oõ]es)|lat(?:as?|inha|ão)|quartinho", re.IGNORECASE)
+_MAINS = (110, 127, 220)
 _HANGING = re.compile(r" de(?= {2}| *$)")
 _ONE_SIDE = re.compile(r"(\d\S*) de (?:largura|comprimento|altura|espessura)")
 _LAST_CODE = re.compile(r"(.*\b[^\W\d]{1,4}-?)\d+\b(\D*)")
@@ -51,6 +52,7 @@ class Changer:
             # After "telha 6mm" a bare 2,44 is no thickness, so it adds to what was said.
             unit = last.unit if change.replace(",", "").isdecimal() else None
             is_other = unit and not self._finds(f"{refined} {unit.symbol}".removesuffix('"'))
+            is_other = is_other or _adds_a_side(last, change)
             both = f"{phrase} {change}"
             return both if is_other and self._finds(both) else refined
         if self._finds(refined):
@@ -74,3 +76,11 @@ class Changer:
             if match.rows and not match.unconfirmed:
                 return shorter
         return refined
+
+
+def _adds_a_side(last: Measure, change: str) -> bool:
+    """A pipe of 25 may be of 3 metres too, and a drill of 110 of 650."""
+    new = measures_in(change)[0]
+    is_length = new.unit is not None and new.unit.symbol == "m" and last.value > new.value * 2
+    is_voltage = last.value in _MAINS and new.value not in _MAINS
+    return last.unit is None and (is_length or is_voltage)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterator
 from functools import cache
+from itertools import takewhile
 
 from catalog.tables import read_table, split_list
 from units.text import fold
@@ -35,6 +36,10 @@ def places_in(address: str, known: Collection[Place]) -> list[Place]:
 def is_street(words: str) -> bool:
     key = place_key(words)
     return bool(key) and key[0] in _words("street") and len(words.split()) > 1
+
+
+def street_of(address: str) -> Place:
+    return tuple(takewhile(str.isalpha, place_key(address)))
 
 
 def place_ending(text: str, known: Collection[Place]) -> Place | None:

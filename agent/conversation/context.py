@@ -29,6 +29,7 @@ class Subject:
     without: tuple[str, ...] = ()
     budget: Decimal | None = None
     beside: tuple[str, ...] = ()  # every product that the same message asked for
+    chosen_from: tuple[str, ...] = ()  # the list from which a line's row was taken
 
     @property
     def as_line(self) -> Line:
@@ -69,6 +70,7 @@ class Awaiting(StrEnum):
     CLEAR = "clear"
     CLOSE = "close"
     REMOVE = "remove"
+    SWAP = "swap"  # the row in view for the line that it rivals
     DISTRICT = "district"  # for the freight, before any closing
     NAME = "name"
     HANDOVER = "handover"

@@ -27,6 +27,7 @@ _AWAITED = {
     Awaiting.CLEAR: "whether to clear the quote",
     Awaiting.CLOSE: "whether to close the quote",
     Awaiting.REMOVE: "whether to remove `lines_to_remove`",
+    Awaiting.SWAP: "whether the row shown replaces the line of the same goods",
     Awaiting.DISTRICT: "the district, for details",
     Awaiting.PLACE: "the district, for details",
     Awaiting.NAME: "their name, for details",

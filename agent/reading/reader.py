@@ -209,7 +209,9 @@ class Reader:
         is_next = text.endswith((", o ", ", a "), 0, span.start) and span is not spans[-1]
         stands_alone = is_a_line or (is_next and self.lexicon.starts_with_noun(span.text))
         may_be_goods = (stands_alone or is_counted) and span.text[0].isalpha()
-        if may_be_goods and not finds(f"{product} {span.text}", whole=stands_alone):
+        is_named = is_a_line and self.lexicon.opens_a_name(span.text)
+        is_named = is_named and self.lexicon.starts_with_noun(span.text)
+        if is_named or (may_be_goods and not finds(f"{product} {span.text}", whole=stands_alone)):
             return span._replace(tag=Tag.PRODUCT)
         if products[1:] and _is_story(span, before[-1] if before else products[0], text):
             is_stated = span.text.isalpha() and finds(f"{product} {span.text}", whole=True)

@@ -10,7 +10,7 @@ from agent.reading.lexicon import ShopLexicon
 from agent.reading.reading import UNSURE, Reading
 from agent.resolving.kinds import as_its_kind
 from agent.resolving.phrases import confirms, is_variant
-from agent.resolving.size_or_count import with_bare_figure
+from agent.resolving.size_or_count import as_a_count, counts_the_row, with_bare_figure
 from agent.resolving.targets import terms
 from agent.tools.details import topic_of
 from agent.turns.scene import Scene
@@ -26,6 +26,8 @@ def after_rows(reading: Reading, scene: Scene, context: Context) -> Reading:
     subject, lexicon = context.subject, scene.reader.lexicon
     if subject is None or not context.is_browsing:
         return reading
+    if counts_the_row(reading, subject, scene, context.awaiting):
+        return as_a_count(reading, *reading.text.split())
     reading = _without_reckoning(_with_earlier_subject(reading, subject, context), subject, lexicon)
     if (
         closed.value_in("both", reading.text)

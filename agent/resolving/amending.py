@@ -17,10 +17,12 @@ from agent.resolving.phrases import (
     confirms,
     wishes_of,
 )
-from agent.resolving.targets import code_of, fits, terms
+from agent.resolving.targets import code_of, fits, priced_at, terms
 from agent.tools.details import MAINS_VOLTAGES
 from agent.tools.lookup import picked
+from agent.tools.rivals import AMOUNTS, in_its_sizes
 from agent.turns.scene import Scene
+from catalog.product import Product
 from index.changing import TIN
 from sales.lines import FilledLine, Line
 from units.amounts import Doubt, Quantity, as_decimal, read_quantity
@@ -65,7 +67,7 @@ class Amender:
         factor = None if count and count.how is Tag.QUANTITY else mention.factor  # "dobra, 40"
         amend = Amend(place, factor=factor, wishes=wishes_of(mention))
         if count and (counted := self.counted(mention, line.phrase)):
-            amend = self._recounting(amend, count.how, counted, count.counted_in)
+            amend = self.recounting(amend, count.how, counted, count.counted_in)
         if quantity := self._recount(place, mention):
             amend = replace(amend, quantity=quantity, factor=None)
         elif mention.tag is Tag.OPTION and (shown := self._shown(mention.words)):
@@ -149,7 +151,7 @@ class Amender:
         is_other = self.narrows(place, words) and words not in terms(line.phrase)
         return None if is_size or is_other else count.value
 
-    def _recounting(self, amend: Amend, how: Tag, counted: Quantity, counter: str) -> Amend:
+    def recounting(self, amend: Amend, how: Tag, counted: Quantity, counter: str) -> Amend:
         value, product = counted.value, self.filled[amend.place].product
         if counted.group and product and self._scene.counting.counts(counted.group, product.unit):
             value, counter = counted.groups, counted.group
@@ -168,6 +170,8 @@ class Amender:
         words, line = mention.words, self._context.lines[amend.place]
         if TIN.fullmatch(words):
             return replace(amend, change=words)
+        if row := self._priced(amend.place, words):
+            return replace(amend, product=line.phrase, sku=row.sku)
         is_kind = mention.tag is Tag.VARIANT or not self._lexicon.names_a_product(words)
         if is_kind and (plainer := self._without_rivals(amend.place, words)):
             return replace(amend, product=plainer)
@@ -182,6 +186,15 @@ class Amender:
         if mention.tag is Tag.VARIANT and self.narrows(amend.place, words):
             return replace(amend, change=words)
         return self._swapping(amend, words)
+
+    def _priced(self, place: int, words: str) -> Product | None:
+        """ "O de 35,90" is no size."""
+        if "," not in words or self.narrows(place, words):
+            return None
+        phrase, row = self._context.lines[place].phrase, self.filled[place].product
+        phrases = (in_its_sizes(phrase, row, self._index, AMOUNTS), phrase) if row else (phrase,)
+        found = (priced_at(words, [*self._index.search(it).every_match()]) for it in phrases)
+        return next(filter(None, found), None)
 
     def _without_rivals(self, place: int, words: str) -> str:
         """After "chave philips 1/4", "fenda" has rows only without "philips". Sizes stay."""

@@ -25,6 +25,7 @@ MAY_CARRY_DETAILS = (Act.LOOKUP, Act.ORDER, Act.EDIT, Act.TOTAL, Act.CLOSE, Act.
 ASKING = (Intent.DELIVERY, Intent.PAYMENT, Intent.YES, Intent.NO, Intent.UNCLEAR)
 _NO_DETAILS = Details()
 _HOUSE_NUMBER = re.compile(r"\b\d{1,5}\b")
+_OPENING_NO = re.compile(r"^n[aã]o[,.] ", re.IGNORECASE)
 _OF_AN_ADDRESS = (Tag.ADDRESS, Tag.PLACE)
 TELLING = (Intent.DETAILS, Intent.NOTE)
 _SAID_FOR_WANT_OF_BETTER = (
@@ -51,13 +52,18 @@ def details_in(reading: Reading, terms: Terms, checkout: Checkout) -> Details:
     if note and not address and (renumbered := _renumbered(checkout.address, note)):
         return Details(place=checkout.place, address=renumbered)
     details = Details(name, place, address, bool(reading.tagged(Tag.PICKUP)), note=note)
-    if details == _NO_DETAILS and reading.intent is Intent.DETAILS and not pay:
+    closes = reading.intent is Intent.CLOSE and Intent.DELIVERY in reading.sides
+    if details == _NO_DETAILS and (closes or reading.intent is Intent.DETAILS) and not pay:
         details = handover_in(reading.text)
+    refused = (reading.before(span) for span in reading.tagged(Tag.PAY)[-1:])
+    if checkout.payment and any("nao" in lead for lead in refused) and "?" not in reading.text:
+        return replace(details, other_pay=True)
     return paying(details, f"{pay} {_instalments(reading)}".strip()) if pay else details
 
 
 def handover_in(text: str) -> Details:
     """Read a choice between the two. To deny one is to choose the other."""
+    text = _OPENING_NO.sub("", text)
     if "?" in text or not (said := closed.value_in("handover", text)):
         return Details()
     is_denied = "nao" in closed.standard(text).split()

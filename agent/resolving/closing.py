@@ -1,5 +1,6 @@
 """Answers to the questions and the summary of a closing."""
 
+import re
 from dataclasses import replace
 
 from agent import requests as asked
@@ -22,6 +23,7 @@ from agent.resolving.checkout import (
 from agent.turns.scene import Scene
 from agent.turns.trace import Trace
 from agent.turns.turn import Act
+from sales.life import Status
 from sales.places import is_street
 from sales.terms import Terms, method_named
 from units.text import fold
@@ -29,6 +31,8 @@ from units.text import fold
 _LONGEST_BARE_ANSWER = 6  # words
 _SURE = 0.5
 _SURE_TO_ORDER = 0.9
+# A postcode or a tax number, with the marks that tell it from a barcode.
+_A_DOCUMENT = re.compile(r"(?:(?:cep|cpf|cnpj):? ?)?\d[\d./]{4,14}-\d{2,3}", re.IGNORECASE)
 _THUMBS_UP = "👍👌✅"
 # With no quote open, these are about the order that was just placed.
 _AFTERTHOUGHTS = (Intent.EDIT, Intent.CLEAR, Intent.UNDO, *TELLING)
@@ -45,6 +49,8 @@ def answer_to_closing(
         return Understanding((asked.CloseQuote(),), Act.CLOSE)
     if _is_only_a_name(message, scene, context):
         return Understanding((Details(name=message.strip()),), Act.CLOSE)
+    if context.lines and _A_DOCUMENT.fullmatch(message.strip()):
+        return Understanding((Details(note=message.strip()),), Act.CLOSE)
     if context.awaiting not in (*CLOSING, Awaiting.DISTRICT):
         return None
     reading = scene.reader.read(message, After.CLOSING)
@@ -54,7 +60,7 @@ def answer_to_closing(
     ):
         is_closing = context.awaiting in CLOSING  # a yes answers none of these, so ask again
         return Understanding((asked.CloseQuote(),), Act.CLOSE) if is_closing else None
-    if word == fold(scene.wording.portuguese.say("choice.no")):
+    if word == fold(scene.wording.portuguese.say("choice.no")) or closed.value_of("no_place", word):
         return None
     details = _answer(message.strip(), reading, scene, context)
     if details == Details():
@@ -161,7 +167,9 @@ def about_order(
 ) -> Request | Intent | None:
     """Return what an intent means beside an order: a request, or another intent about goods."""
     at_summary, finds = context.awaiting is Awaiting.ORDER, scene.reader.lexicon.finds
-    has_ordered = has_just_ordered(scene, context)
+    has_ordered, text = has_just_ordered(scene, context), reading.text
+    if word := _word_for_staff(text, scene, context):
+        return word
     if not (at_summary or has_ordered or intent in _OF_AN_ORDER):
         return None
     names_goods = any(finds(span.text) for span in reading.tagged(Tag.PRODUCT))
@@ -173,6 +181,8 @@ def about_order(
         return Details(note=reading.text)
     if at_summary and intent is Intent.YES and not _is_plain_yes(reading, scene):
         return asked.SmallTalk(asked.Chat.OKAY)  # so the summary's question is asked again
+    if at_summary and intent is Intent.NO and "removal" in senses_in(text):
+        return asked.Ask(asked.Question.CLEAR)
     if at_summary and intent is Intent.NO:
         has_news = details_in(reading, scene.rules.terms, context.sale.checkout) != Details()
         return asked.CloseQuote() if has_news else asked.Ask(asked.Question.WHAT_TO_CHANGE)
@@ -187,6 +197,19 @@ def about_order(
     if intent is Intent.REPEAT and names_goods:
         return Intent.ORDER  # the chooser prefers the row that they bought
     return asked.PixKey() if intent is Intent.PIX_KEY and scene.rules.terms.pix else None
+
+
+def _word_for_staff(text: str, scene: Scene, context: Context) -> Request | None:
+    """Only a person can join two orders, or grant an hour of delivery."""
+    has_ordered, wishes = has_just_ordered(scene, context), closed.value_in("when", text)
+    is_waiting = any(sale.status is Status.PLACED for sale in scene.habits.past[:1])
+    joins = closed.value_in("same_order", text) and not closed.value_in("back", text)
+    if (is_waiting and joins) or (has_ordered and wishes):
+        return asked.OrderStatus(changes=True)
+    if wishes and context.awaiting is Awaiting.ORDER:
+        return Details(note=text)
+    asks = has_ordered and "?" in text and closed.value_in("news", text)
+    return asked.OrderStatus() if asks else None
 
 
 def _has_a_condition(reading: Reading) -> bool:

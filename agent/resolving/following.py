@@ -14,6 +14,7 @@ from agent.resolving.phrases import (
     wishes_of,
 )
 from agent.resolving.targets import best_named, code_of, fits, lines_named, terms
+from agent.tools.rivals import AMOUNTS, in_its_sizes
 from agent.turns.scene import Scene
 from index.changing import TIN
 from index.facets import by_size
@@ -111,13 +112,8 @@ def _shown_named(words: str, scene: Scene, context: Context) -> int | None:
 def about(mention: Mention, intent: Intent, scene: Scene, context: Context) -> Search | FollowUp:
     words, wishes, index, subject = mention.words, wishes_of(mention), scene.index, context.subject
     follows = intent is not Intent.LOOKUP
-    if context.lines and (follows or mention.tag is not Tag.PRODUCT):
-        places = lines_named(words, index, context)
-        if len(places) == 1 and (closed.place_in(words) or not context.is_browsing):
-            line = context.lines[places[0]]
-            if closed.place_in(words) or fits(words, code_of(line), index):
-                others = intent is Intent.MORE or wishes
-                return Search(line.phrase, wishes, sku="" if others else code_of(line))
+    if context.lines and (search := _of_a_line(mention, intent, scene, context)):
+        return search
     if subject is None:
         return Search(words, wishes)
     is_place = closed.place_in(words) and not scene.reader.lexicon.is_code(words)
@@ -144,6 +140,27 @@ def about(mention: Mention, intent: Intent, scene: Scene, context: Context) -> S
     return Search(words, wishes)
 
 
+def _of_a_line(mention: Mention, intent: Intent, scene: Scene, context: Context) -> Search | None:
+    """Return the search for a line's own row, for its goods in another brand, or for a cheaper."""
+    words, wishes, index = mention.words, wishes_of(mention), scene.index
+    lexicon, is_cheaper = scene.reader.lexicon, wishes.order is Order.CHEAPEST
+    if intent is Intent.LOOKUP and mention.tag is Tag.PRODUCT and not is_cheaper:
+        return None
+    if lexicon.is_brand(words) and not context.is_browsing:
+        branded = (f"{line.phrase} {words}" for line in context.lines)
+        if phrase := next((it for it in branded if lexicon.finds(it, whole=True)), ""):
+            return Search(phrase, wishes)
+    places, is_a_place = lines_named(words, index, context), closed.place_in(words)
+    if len(places) != 1 or (context.is_browsing and not is_a_place):
+        return None
+    line = context.lines[places[0]]
+    if not (is_a_place or fits(words, code_of(line), index)):
+        return None
+    row = index.product(code_of(line)) if is_cheaper else None
+    phrase = in_its_sizes(line.phrase, row, index, AMOUNTS) if row else line.phrase
+    return Search(phrase, wishes, sku="" if intent is Intent.MORE or wishes else code_of(line))
+
+
 def _is_its_kind(words: str, subject: Subject, scene: Scene) -> bool:
     """Words that find nothing alone, such as "grandona de 30", may find the goods in view."""
     lexicon = scene.reader.lexicon
@@ -162,6 +179,9 @@ def _its_pack(
     if TIN.fullmatch(words):
         return words
     is_in_view = follows and not any(terms(pack) == terms(each.phrase)[:1] for each in earlier)
+    rows = filter(None, map(scene.index.product, subject.listed))
+    is_their_unit = any(scene.counting.counts(pack, row.unit) for row in rows)
+    is_in_view = is_in_view and (bool(rest) or is_their_unit)
     is_pack = lexicon.is_counter(pack) and (is_in_view or not lexicon.finds(words))
     is_pack = is_pack or bool(TIN.fullmatch(pack))
     return rest if is_pack and (not rest or is_variant(rest, subject.phrase, lexicon)) else None

@@ -18,7 +18,7 @@ from agent.resolving.phrases import (
     with_loose_words,
     without_repeats,
 )
-from agent.resolving.targets import lines_named, terms
+from agent.resolving.targets import lines_named, priced_at, terms
 from agent.resolving.widening import NAMED, widened
 from agent.tools.details import STOCK, topic_of
 from agent.turns.scene import Scene
@@ -27,6 +27,7 @@ from units.scanner import measures_in
 
 _A_UNIT = re.compile(r"(?=.*\bquanto\b).*\b[oa] (?:unidade|peca|metro|quilo)\b")
 _THE = re.compile(r"(?:^| so )[oa] ")
+_TWO_OPTIONS = re.compile(r"diferen\w+ (?:d[oa]|entre [oa]) ([1-6]) (?:pr[oa]|e d?[oa]) ([1-6])\b")
 _MOST_SEARCHES = 12
 _PACKED = re.compile(r"(?:(\w+) de )?(\d\S*(?: \w+)?)")
 _OWNER = re.compile(
@@ -42,6 +43,10 @@ def resolve_lookups(
     if wider := widened(reading, intent, scene, context):
         return wider
     asks = _asked(reading, intent, scene, context)
+    if compared := _compared(reading, context):
+        return [FollowUp(pick=pick, asks="preço") for pick in compared]
+    if closed.standard(asks) == "marcas":  # the rows are the answer
+        asks, intent = "", Intent.MORE
     believes = bool(reading.tagged(Tag.OFFER))
     mentions = spelled_out(
         [_unless_a_line(m, scene, context) for m in reading.mentions], scene.reader.lexicon
@@ -78,6 +83,14 @@ def resolve_lookups(
         else replace(request, asks=asks, believes=believes, brief=several, beside=beside)
         for request in dict.fromkeys(requests)
     ]
+
+
+def _compared(reading: Reading, context: Context) -> list[int]:
+    """Return the options of "qual a diferença do 1 pro 2?"."""
+    found = _TWO_OPTIONS.search(reading.text)
+    listed = context.subject.listed if context.subject else ()
+    picks = list(map(int, found.groups())) if found else []
+    return picks if all(pick <= len(listed) for pick in picks) else []
 
 
 def _without_given_up(named: list[Mention], reading: Reading, context: Context) -> list[Mention]:
@@ -220,4 +233,9 @@ def _picked_by_price(reading: Reading, scene: Scene, context: Context) -> int | 
         for place, row in enumerate(rows, 1):
             if is_money and money and row and row.listed_price == money.value and len(rows) > 1:
                 return None if span.tag is Tag.BUDGET else place
-    return None
+    kinds = [mention.words for mention in reading.mentions if mention.tag is Tag.VARIANT]
+    if not (context.subject and kinds and rows[1:]):
+        return None
+    is_a_size = scene.reader.lexicon.finds(scene.index.changed(context.subject.phrase, kinds[0]))
+    row = None if is_a_size else priced_at(kinds[0], [*filter(None, rows)])  # "a de 88"
+    return rows.index(row) + 1 if row else None

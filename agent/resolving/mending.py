@@ -6,20 +6,24 @@ from agent.conversation.context import Context
 from agent.reading import closed
 from agent.reading.labels import QUANTITIES, Intent, Span, Tag
 from agent.reading.lexicon import ShopLexicon
+from agent.reading.mentions import Count
 from agent.reading.reading import Reading, Scored
 from agent.reading.senses import sense_of
 from agent.resolving.accounting import accounted, with_believed_price
 from agent.resolving.after_quote import after_quote, with_stated_kinds
 from agent.resolving.after_rows import after_rows
+from agent.resolving.makers import with_cheapest, with_its_maker
 from agent.resolving.overruling import with_fitting_intent
 from agent.resolving.questions import asks_for_goods, with_its_question
 from agent.resolving.removing import unless_bare, unless_denied, with_plain_fates
 from agent.resolving.sameness import with_the_same
 from agent.resolving.scopes import without_scopes
+from agent.resolving.shortage import with_the_rest
 from agent.resolving.targets import line_nouns, terms
 from agent.resolving.unread import with_unread_goods
 from agent.turns.scene import Scene
 from catalog.lexicon import FILLERS
+from units.amounts import Quantity
 from units.registry import SPELLINGS
 
 _POINTERS = ("o", "a", "os", "as", "de", "do", "da", "dos", "das", "por", "pelo", "pela", "eh")
@@ -28,6 +32,7 @@ _POINTERS = ("o", "a", "os", "as", "de", "do", "da", "dos", "das", "por", "pelo"
 def mended(reading: Reading, scene: Scene, context: Context) -> Reading:
     lexicon = scene.reader.lexicon
     reading = with_believed_price(with_fitting_intent(reading, lexicon, context))
+    reading = with_cheapest(reading)
     if context.subject or context.lines:
         nouns = line_nouns(context)
         reading = reading.with_spans(
@@ -37,7 +42,7 @@ def mended(reading: Reading, scene: Scene, context: Context) -> Reading:
         reading = after_quote(with_stated_kinds(reading, lexicon, context), lexicon, context)
         reading = with_plain_fates(reading, context)
     is_first = not (context.subject or context.lines)
-    reading = accounted(with_unread_goods(reading), lexicon, is_first=is_first)
+    reading = accounted(with_unread_goods(reading, lexicon), lexicon, is_first=is_first)
     reading = _with_its_goods(reading, scene)
     if reading.intent is Intent.ORDER:
         reading = without_scopes(reading, lexicon)
@@ -45,7 +50,21 @@ def mended(reading: Reading, scene: Scene, context: Context) -> Reading:
         reading = unless_denied(unless_bare(reading, context))
     if context.subject or context.lines:
         reading = _with_name_as_counter(reading, scene, context)
-    return with_the_same(after_rows(reading, scene, context), scene, context)
+    if context.lines:
+        reading = with_the_rest(with_its_maker(reading, lexicon, context), scene, context)
+    reading = _with_earlier_count(after_rows(reading, scene, context), context)
+    return with_the_same(reading, scene, context)
+
+
+def _with_earlier_count(reading: Reading, context: Context) -> Reading:
+    """ "Quero 10 sacos" was asked of what, and "de cimento" answers."""
+    wanted, is_one = context.wanted, len(reading.mentions) == 1
+    if not (wanted and wanted.quantity and is_one) or wanted.phrase or "?" in reading.text:
+        return reading
+    goods, count = reading.mentions[0], Count("", Quantity(wanted.quantity), wanted.counted_in)
+    if goods.tag is not Tag.PRODUCT or goods.count:
+        return reading
+    return replace(reading.meaning(Intent.ORDER), mentions=(replace(goods, count=count),))
 
 
 def _is_talk(span: Span, reading: Reading, lexicon: ShopLexicon) -> bool:

@@ -17,6 +17,7 @@ from agent.resolving.pointing import Pointing
 from agent.resolving.rewording import Rewording
 from agent.resolving.targets import holds, line_nouns, terms
 from agent.turns.scene import Scene
+from index.changing import TIN
 
 _WORD = re.compile(r"[^\W\d]{2,}")
 _SWAP_FOR = re.compile(r"\b(?:tro[cq]|mud|substitu)\w+ (?:por|pel[oa]|pa?ra) ", re.IGNORECASE)
@@ -52,7 +53,8 @@ class LineNaming:
             if tag is Tag.TARGET and (mention.count or not self._context.lines):
                 is_pointer = not closed.without("pointer", mention.words)
                 is_new = not self._lines(mention.words) or self._is_another(mention)
-                new = Tag.VARIANT if self._is_a_kind(mention.words) else Tag.PRODUCT
+                is_kind = self._is_a_kind(mention.words) and not self._is_goods(mention)
+                new = Tag.VARIANT if is_kind else Tag.PRODUCT
                 tag = (Tag.OPTION if is_pointer else new) if is_new else tag
             elif (
                 tag is Tag.TARGET
@@ -146,6 +148,12 @@ class LineNaming:
         if mention.tag not in (Tag.TARGET, Tag.KEEP) or self._is_a_kind(mention.words):
             return False
         return not mention.count or (beside_a_line and not self._lexicon.finds(mention.words))
+
+    def _is_goods(self, mention: Mention) -> bool:
+        """ "2 sacos da areia" is sand, and "2 galões da areia" a colour."""
+        counter = mention.count.counted_in if mention.count else ""
+        is_packed = counter and not TIN.fullmatch(counter)
+        return bool(is_packed) and self._lexicon.has_noun(mention.words)
 
     def _is_another(self, mention: Mention) -> bool:
         """ "Mais 3 luvas de 32" is a new line, when the quote's luva is of 25."""

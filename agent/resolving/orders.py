@@ -62,6 +62,8 @@ class OrderResolver:
     def resolve(self, told: Mapping[str, int] | None = None) -> ChangeQuote:
         """`told` gives the line that the customer has since said some words, or none, to mean."""
         self._told = told or {}
+        if self._takes_another_option():
+            return ChangeQuote(tuple(self._changes))
         mentions = self._naming.sorted_out()
         while mentions:
             mention = mentions.pop(0)
@@ -91,6 +93,17 @@ class OrderResolver:
             uncounted=tuple(self._amender.uncounted),
             unplaced=tuple(self._unplaced),
         )
+
+    def _takes_another_option(self) -> bool:
+        """After "2 do primeiro", "1 do segundo" is of the same list, and no line of the quote."""
+        subject, mentions = self._context.subject, self._reading.mentions
+        if not (subject and subject.chosen_from[1:] and len(mentions) == 1 and mentions[0].count):
+            return False
+        option, place = mentions[0], closed.place_in(mentions[0].words)
+        is_ordinal = option.words.isalpha() and option.count and option.start == option.count.start
+        if code := picked(subject.chosen_from, place) if place and is_ordinal else "":
+            self._add(replace(option, words=subject.phrase), code)
+        return bool(code)
 
     @cached_property
     def _is_list(self) -> bool:

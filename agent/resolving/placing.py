@@ -5,14 +5,14 @@ from dataclasses import replace
 
 from agent.conversation.context import Context, OpenEdit
 from agent.reading import closed
-from agent.reading.labels import Tag
+from agent.reading.labels import Intent, Tag
 from agent.reading.mentions import Mention
 from agent.reading.reading import Reading
-from agent.requests import Ask, Change, ChangeQuote, Question, Request
+from agent.requests import Ask, Change, ChangeQuote, Question, Request, Search, ShowQuote
 from agent.resolving.amending import Amender
 from agent.resolving.orders import OrderResolver
 from agent.resolving.pointing import Pointing
-from agent.resolving.targets import holds, lines_named, terms
+from agent.resolving.targets import code_of, holds, lines_named, terms
 from agent.turns.scene import Scene
 
 _LONGEST_NAME = 60  # characters
@@ -45,8 +45,13 @@ def asked_about(message: str, reading: Reading, scene: Scene, context: Context) 
     """An edit that changes nothing gets a question about what it left out."""
     names = [mention.words for mention in reading.mentions if mention.tag is Tag.TARGET]
     places = lines_named(names[0], scene.index, context) if len(names) == 1 else []
-    if len(places) == 1:
-        return Ask(Question.WHAT_OF_LINE, (places[0],))
+    if len(places) == 1 and reading.rival is Intent.DETAIL:
+        line = context.lines[places[0]]
+        return Search(line.phrase, sku=code_of(line))
+    if reading.tagged(Tag.KEEP):
+        return ShowQuote()  # all that they keep is all that there is
+    if len(places) == 1 or len(context.lines) == 1:
+        return Ask(Question.WHAT_OF_LINE, (places[0] if places else 0,))
     return ChangeQuote((), open_edit=OpenEdit(message))
 
 

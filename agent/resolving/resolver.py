@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
-from string import ascii_lowercase
 
 from agent import requests as asked
 from agent.conversation.context import Awaiting, Context, OpenEdit
@@ -15,6 +14,7 @@ from agent.reading.quoted import QuotedLine
 from agent.reading.reading import Reading, Scored
 from agent.reading.senses import WRONGS, senses_in
 from agent.requests import Ask, Beyond, Chat, Question, Request, Understanding, Why
+from agent.resolving.answering import answers_in
 from agent.resolving.checkout import TELLING, in_turn, with_details
 from agent.resolving.closing import about_order, answer_to_closing
 from agent.resolving.jobs import job_request
@@ -23,6 +23,9 @@ from agent.resolving.mending import mended
 from agent.resolving.orders import OrderResolver
 from agent.resolving.placing import asked_about, placed
 from agent.resolving.problems import problem_request, warns_beside
+from agent.resolving.reacting import reacting
+from agent.resolving.shortage import to_what_there_is
+from agent.resolving.taking import taken
 from agent.resolving.targets import lines_named, terms
 from agent.resolving.undoing import undoing
 from agent.turns.scene import Scene
@@ -30,7 +33,8 @@ from agent.turns.trace import Trace
 from agent.turns.turn import Act
 from guardrails import sizing
 from guardrails.cues import cue, says
-from units.amounts import read_money
+from sales.lines import Line
+from units.amounts import Quantity, read_money
 
 FLOOR = 0.2
 FLOOR_TO_DESTROY = 0.5
@@ -42,10 +46,11 @@ _YES_OR_NO = (
     *(Awaiting.PERSON, Awaiting.SUGGESTION, Awaiting.ALERT),
     *(Awaiting.CLEAR, Awaiting.CLOSE, Awaiting.REMOVE, Awaiting.ORDER),
 )
+_MAY_BE_COUNTED = (Awaiting.QUANTITY, Awaiting.SWAP)
 _ABOUT_A_LINE = (Awaiting.LINE_CHOICE, Awaiting.LINE_QUANTITY)
 _ABOUT_GOODS = (Intent.LOOKUP, Intent.ORDER, Intent.PICK, Intent.DETAIL, Intent.MORE, Intent.EDIT)
-_OPTION_LABELS = re.compile(r"(?:(?:\b(?:o|a|e|op[cç][aã]o)\b|[\s,.;])*\d{1,3} ?[a-c]\b)+\W*", re.I)
-_OPTION_LABEL = re.compile(r"(\d+) ?([a-c])", re.I)
+_LABEL = re.compile(r"\b\d{1,3} ?[a-c]\b", re.IGNORECASE)  # of an option
+_OF = ("de ", "do ", "da ", "pra ", "para ")
 _AND_THE = re.compile(r"e (?:[oa]s?|d[eoa]) ", re.I)  # "e o cinza"
 _TOPICS = {
     Intent.HOURS: "hours",
@@ -92,8 +97,8 @@ _CONFIRMED_BY = {Act.CLOSE: Question.CLOSE, Act.PERSON: Question.PERSON}
 
 
 def understand(message: str, scene: Scene, context: Context, trace: Trace) -> Understanding:
-    if picks := _labelled_options(message, context):
-        return Understanding((asked.ChangeQuote(picks),), Act.EDIT)
+    if not context.open_edit and (answers := _answering(message, scene, context, trace)):
+        return answers
     if answer := answer_to_closing(message, scene, context, trace):
         return answer
 
@@ -104,18 +109,34 @@ def understand(message: str, scene: Scene, context: Context, trace: Trace) -> Un
 
     if change := placed(message, scene, context, read):
         return Understanding((change,), Act.EDIT)
+    if cuts := tuple(to_what_there_is(message, scene, context)):
+        return Understanding((asked.ChangeQuote(cuts),), Act.EDIT)
     reading = read(message)
+    if taking := taken(reading, scene, context):
+        return Understanding((taking,), _act_of(Intent.ORDER, [taking]), reading.greeting)
     return Resolver(message, reading, scene, context).resolve()
 
 
-def _labelled_options(message: str, context: Context) -> tuple[asked.Amend, ...]:
-    """Read "3a, 5b": the labels that the quote gave to its lines' options."""
-    if context.is_browsing or not _OPTION_LABELS.fullmatch(message):
-        return ()
-    labels = [(int(line) - 1, letter.lower()) for line, letter in _OPTION_LABEL.findall(message)]
-    if not all(0 <= place < len(context.lines) for place, _ in labels):
-        return ()
-    return tuple(asked.Amend(at, pick=ascii_lowercase.index(letter) + 1) for at, letter in labels)
+def _answering(message: str, scene: Scene, context: Context, trace: Trace) -> Understanding | None:
+    """Take the answers that open the message. The reader gets any other business after them."""
+    if context.is_browsing or not (context.awaiting in _ABOUT_A_LINE or _LABEL.search(message)):
+        return None
+    changes, rest = answers_in(message, scene, context)
+    if not changes:
+        return None
+    trace.note("answers", changes=repr(changes))
+    if not rest:
+        return Understanding((asked.ChangeQuote(changes),), Act.EDIT)
+    others = understand(rest, scene, replace(context, awaiting=Awaiting.NOTHING), trace)
+    match others.requests:
+        case (asked.ChangeQuote(changes=more, unplaced=()) as first, *later) if more:
+            is_apart = others.act is Act.ORDER or all(isinstance(it, asked.Remove) for it in more)
+            requests = (replace(first, changes=(*changes, *more)), *later) if is_apart else ()
+        case later:
+            is_apart = others.act in (Act.POLICY, Act.CLOSE, Act.TOTAL, Act.DISCOUNT)
+            unshown = (request for request in later if request != asked.ShowQuote())
+            requests = (asked.ChangeQuote(changes), *unshown) if is_apart else ()
+    return Understanding(requests, Act.EDIT) if requests else None
 
 
 def _read(message: str, scene: Scene, context: Context) -> Reading:
@@ -133,7 +154,7 @@ def _read(message: str, scene: Scene, context: Context) -> Reading:
         is_answer |= context.awaiting is Awaiting.ORDER and answer.intent in TELLING
         if is_answer and answer.confidence >= FLOOR_TO_DESTROY:
             return _unless_closing(answer, message, scene, context)
-    if context.awaiting is Awaiting.QUANTITY and (figure := message.strip()).isdecimal():
+    if context.awaiting in _MAY_BE_COUNTED and (figure := message.strip()).isdecimal():
         count = Span(Tag.QUANTITY, figure, 0, len(figure))
         return Reading((Scored(Intent.ORDER, 1),), text=figure).with_spans([count])
     if context.awaiting is Awaiting.JOB_INPUT:
@@ -144,7 +165,7 @@ def _read(message: str, scene: Scene, context: Context) -> Reading:
     reading = read(
         message, After.ROWS if after_rows else After.QUOTE if context.lines else After.NEW
     )
-    if after_rows and context.lines and not _names_other_goods(reading, context):
+    if after_rows and context.lines and not _is_of_the_lookup(reading, context):
         other = read(message, After.QUOTE)
         names_a_line = any(
             lines_named(span.text, scene.index, replace(context, cursor=None))
@@ -157,8 +178,10 @@ def _read(message: str, scene: Scene, context: Context) -> Reading:
     return reading
 
 
-def _names_other_goods(reading: Reading, context: Context) -> bool:
+def _is_of_the_lookup(reading: Reading, context: Context) -> bool:
     """Such a message is not about the quote, and needs no second reading."""
+    if len(reading.spans) == 1 and reading.text[: reading.spans[0].start].lower() in _OF:
+        return True  # after screws, "de telha"
     is_sure = reading.intent in (Intent.LOOKUP, Intent.ORDER) and reading.confidence > _SURE
     if not (is_sure and reading.tagged(Tag.PRODUCT)) or senses_in(reading.text) & _EDITING:
         return False
@@ -262,6 +285,13 @@ class Resolver:
             return self._goods(instead) if isinstance(instead, Intent) else [instead]
         if taken_back := undoing(intent, self.reading, self.scene, self.context):
             return taken_back
+        if reaction := reacting(intent, self.reading, self.context):
+            return [reaction]
+        is_changed = self.reading.tagged(Tag.KEEP, Tag.REMOVE, Tag.VARIANT)
+        if intent is Intent.CLOSE and is_changed and self.context.lines:
+            change = self._changes(editing=True, context=self.context)
+            if change.changes and not self.context.is_browsing:  # "só o cimento, pode fechar"
+                return [replace(change, closes=True)]
         if intent in _ABOUT_GOODS:
             return self._goods(intent)
         if intent in _TOPICS:
@@ -333,7 +363,7 @@ class Resolver:
             return []
         if context.awaiting is Awaiting.ALERT_CHOICE:
             return [request, asked.AlertMe()]
-        if context.wanted is None:
+        if not (context.wanted and context.wanted.phrase):
             return []
         line = replace(context.wanted, sku=subject.listed[pick - 1 if pick > 0 else pick])
         return [asked.ChangeQuote((asked.Add(line),))]
@@ -347,7 +377,7 @@ class Resolver:
     def _ordering(self, *, editing: bool) -> list[Request]:
         request = self._changes(editing=editing, context=self.context)
         if not (request.changes or request.uncounted or self.context.lines):
-            return [Ask(Question.WHICH_PRODUCT)]
+            return [Ask(Question.WHICH_PRODUCT, wanted=self._lone_quantity())]
         if request == asked.ChangeQuote(()) and closed.value_in("buying", self.message):
             return [Ask(Question.CLOSE)]  # "vou querer os dois"
         removed = tuple(c.place for c in request.changes if isinstance(c, asked.Remove))
@@ -358,7 +388,14 @@ class Resolver:
             return [asked_about(self.message, self.reading, self.scene, self.context)]
         if request.unplaced:
             return [replace(request, open_edit=OpenEdit(self.message, request.unplaced[0]))]
-        return [request]
+        is_told = "?" not in self.message and "nao" not in closed.standard(self.message).split()
+        return [replace(request, closes=is_told and bool(closed.value_in("closing", self.message)))]
+
+    def _lone_quantity(self) -> Line | None:
+        count = next((mention.count for mention in self.reading.mentions), None)
+        if count and isinstance(count.value, Quantity):
+            return Line("", count.value.value, count.counted_in)
+        return None
 
     def _yes(self) -> Request:
         context = self.context

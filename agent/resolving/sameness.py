@@ -30,6 +30,8 @@ def with_the_same(reading: Reading, scene: Scene, context: Context) -> Reading:
         if same == "size":
             mentions = _with_same_size(mentions, start, reading, context)
         elif same == "count" and "swap" not in senses_in(reading.text):
+            in_view = context.subject if context.is_browsing and not mentions else None
+            mentions = [Mention(Tag.PRODUCT, in_view.phrase)] if in_view else mentions
             mentions = _with_same_count(mentions, start, scene, context)
             is_new = all(mention.tag is Tag.PRODUCT for mention in mentions)
             reading = reading.meaning(Intent.ORDER) if mentions and is_new else reading

@@ -1,8 +1,9 @@
 """After a lookup, whether a figure is another size of the product or how many are wanted."""
 
+import re
 from dataclasses import replace
 
-from agent.conversation.context import Subject
+from agent.conversation.context import Awaiting, Subject
 from agent.reading import closed
 from agent.reading.labels import Intent, Span, Tag
 from agent.reading.lexicon import ShopLexicon
@@ -10,13 +11,17 @@ from agent.reading.mentions import Count, Mention
 from agent.reading.reading import Reading, Scored
 from agent.reading.senses import NEVER_GOODS, sense_of, senses_in
 from agent.resolving.phrases import confirms, is_variant
-from agent.resolving.targets import terms
+from agent.resolving.targets import fits, holds, terms
+from agent.tools.details import MAINS_VOLTAGES
 from agent.turns.scene import Scene
+from catalog.product import Kind
+from sales.counting import measure_named
 from units.amounts import read_quantity
 from units.registry import SPELLINGS
 
 ASKS_FOR_ONE = {"e", "tem", "o", "a", "de"}
 _BESIDE_IT = ("nao", "ne", "ai", "tambem", "no", "em", "estoque")
+_A_COUNT = re.compile(r"\d{1,5}(?: [^\W\d]+)?")
 _NEAR = 4  # within a quarter
 
 
@@ -61,6 +66,26 @@ def is_a_near_size(figure: str, reading: Reading, subject: Subject, lexicon: Sho
     return any(subject.suggested or abs(size - int(figure)) * _NEAR <= size for size in sizes)
 
 
+def counts_the_row(reading: Reading, subject: Subject, scene: Scene, awaiting: Awaiting) -> bool:
+    """A figure alone counts the one row shown, if that was asked or it is the row's own size."""
+    row = scene.index.product(subject.focus)
+    if row is None or subject.suggested or not _A_COUNT.fullmatch(reading.text):
+        return False
+    if _is_a_voltage(reading.text, subject, scene):
+        return False
+    if awaiting in (Awaiting.QUANTITY, Awaiting.SWAP) and reading.text.isdecimal():
+        return True
+    counter = reading.text.partition(" ")[2]
+    is_said = holds(subject.phrase, reading.text) or measure_named(counter) == "kg"
+    return is_said and fits(scene.index.changed(subject.phrase, reading.text), row.sku, scene.index)
+
+
+def _is_a_voltage(figure: str, subject: Subject, scene: Scene) -> bool:
+    rows = filter(None, map(scene.index.product, subject.listed))
+    is_mains = figure in map(str, MAINS_VOLTAGES)
+    return is_mains and any(Kind.VOLTAGE in row.attribute_texts for row in rows)
+
+
 def with_bare_figure(reading: Reading, subject: Subject, scene: Scene) -> Reading:
     """A number alone is a place in the list, or a size that the product has, or else a count."""
     text = " ".join(
@@ -68,7 +93,7 @@ def with_bare_figure(reading: Reading, subject: Subject, scene: Scene) -> Readin
     )
     figure, said = closed.without("pointer", text), reading.mentions[0].words
     if _is_in_its_unit(said, subject, scene):
-        return _as_a_count(reading, *said.split())
+        return as_a_count(reading, *said.split())
     first = reading.mentions[0]  # the 2 of "2 dessas" is a count
     is_option = first.tag is Tag.OPTION and (len(subject.listed) > 1 or bool(first.count))
     if is_option or not figure.isdecimal():
@@ -78,23 +103,24 @@ def with_bare_figure(reading: Reading, subject: Subject, scene: Scene) -> Readin
     is_asked_for = first.count and "me" in reading.text.lower().split()  # "me dá 6"
     is_asked_for = is_asked_for or closed.value_of("pointer", text.partition(figure)[2]) == "this"
     is_pointed_to = not (is_bare or is_asked_for)
+    is_pointed_to = is_pointed_to or (not is_asked_for and _is_a_voltage(figure, subject, scene))
     if is_place or is_pointed_to or is_variant(figure, subject.phrase, scene.reader.lexicon):
         mention = Mention(Tag.VARIANT, figure)
         return replace(reading, scores=(Scored(Intent.PICK, 1),), mentions=(mention,))
-    return _as_a_count(reading, figure)
+    return as_a_count(reading, figure)
 
 
 def _is_in_its_unit(words: str, subject: Subject, scene: Scene) -> bool:
     """After a net that is sold by the metre, "6 metros" is no size of it."""
     figure, _, unit = words.partition(" ")
-    row = scene.index.product(subject.focus)
-    if not (
-        row and figure.isdecimal() and unit.isalpha() and scene.counting.counts(unit, row.unit)
-    ):
+    codes = [subject.focus] if subject.focus else subject.listed
+    rows = filter(None, map(scene.index.product, codes))
+    is_counted = figure.isdecimal() and unit.isalpha()
+    if not (is_counted and any(scene.counting.counts(unit, row.unit) for row in rows)):
         return False
     return not is_variant(words, subject.phrase, scene.reader.lexicon)
 
 
-def _as_a_count(reading: Reading, figure: str, counter: str = "") -> Reading:
+def as_a_count(reading: Reading, figure: str, counter: str = "") -> Reading:
     mention = Mention(count=Count(figure, read_quantity(figure), counter))
     return replace(reading, scores=(Scored(Intent.ORDER, 1),), mentions=(mention,))

@@ -8,11 +8,14 @@ from functools import lru_cache
 from agent.conversation.context import Context
 from agent.reading import closed
 from catalog.lexicon import FILLERS, stem
+from catalog.product import Product
 from index.engine import Index
 from sales.lines import Line
+from units.amounts import read_money
 from units.scanner import tokenize
 from units.tokens import Word
 
+_A_PRICE = re.compile(r"(?:de )?(?:R\$ ?)?[\d.]+(?:,\d\d)?(?: reais)?", re.IGNORECASE)
 _SEVERAL = re.compile(r"(\w+) (primeir|ultim)[oa]s?(?: itens)?")
 
 
@@ -100,3 +103,13 @@ def lines_named(words: str, index: Index, context: Context) -> list[int]:
         rf"{re.escape(words.partition(' ')[0])} ?\d", re.IGNORECASE
     )  # "pu 40" is read as one code
     return named or [at for at, line in enumerate(context.lines) if opening.match(line.phrase)]
+
+
+def priced_at(words: str, rows: Sequence[Product]) -> Product | None:
+    """Return the first row that costs "35,90", or the only one at "35" and some centavos."""
+    money = read_money(words) if _A_PRICE.fullmatch(words) else None
+    if money is None:
+        return None
+    exact = [row for row in rows if row.listed_price == money.value]
+    near = [row for row in rows if row.listed_price and int(row.listed_price) == money.value]
+    return exact[0] if exact else near[0] if len(near) == 1 else None

@@ -5,29 +5,30 @@ from collections.abc import Iterator
 
 from agent.reading import closed
 from agent.reading.labels import Intent, Span, Tag
+from agent.reading.lexicon import ShopLexicon
 from agent.reading.reading import Reading
 from agent.reading.senses import sense_of
 
-_NAME = re.compile(
-    r" (?:de )?((?:\d+ ?[^\W\d]+ (?:d[ae] )?)?[^\W\d]{3,}(?: (?!e )[^\W\d]+){0,3})(?= e |[,;.\n]|$)"
-)
+_WORDS = r"[^\W\d]{3,}(?: (?!e )[^\W\d]+){0,3}"
+_NAME = re.compile(rf" (?:d[eoa] )?((?:\d+ ?[^\W\d]+ (?:d[ae] )?)?{_WORDS})(?= e |[,;.\n]|$)")
 _BETWEEN_ITEMS = (", ", "; ", " e ")
 _ONE = ("um", "uma")
 
 
-def with_unread_goods(reading: Reading) -> Reading:
+def with_unread_goods(reading: Reading, lexicon: ShopLexicon) -> Reading:
     if reading.intent is not Intent.ORDER:
         return reading
-    return reading.with_spans([*reading.spans, *_unread(reading)])
+    return reading.with_spans([*reading.spans, *_unread(reading, lexicon)])
 
 
-def _unread(reading: Reading) -> Iterator[Span]:
+def _unread(reading: Reading, lexicon: ShopLexicon) -> Iterator[Span]:
     items = [m for m in reading.mentions if m.tag is Tag.PRODUCT and m.count]
-    if not items:
-        return
     for mention in reading.mentions:
         if mention.tag is None and mention.count and mention.count.said not in _ONE:
-            yield from _name_after(mention.count.end, reading)
+            names = _name_after(mention.count.end, reading)
+            yield from (name for name in names if items or lexicon.starts_with_noun(name.text))
+    if not items:
+        return
     # Outside the list, a figure and a word are more likely an address or a date.
     for figure in reading.figures:
         is_inside = items[0].end < figure.start < items[-1].start and figure.text.isdecimal()

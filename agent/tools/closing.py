@@ -69,7 +69,8 @@ def resumed(found: Finding, scene: Scene) -> Finding:
     if asks or found.handoff or not (quote := scene.quote(context.lines)).priced:
         return found
     step = _next_step(quote, scene, context)
-    kept = tuple(block for block in found.blocks if not _gives_way(block, step))
+    own = (block for block in found.blocks if block not in step.blocks)
+    kept = tuple(block for block in own if not _gives_way(block, step))
     shown = () if step.lists_quote else found.shown
     return replace(replace(found, blocks=kept, shown=shown).then(step), outcome=found.outcome)
 

@@ -7,10 +7,13 @@ from decimal import Decimal
 from agent.requests import Add, Amend, Change, Remove
 from agent.resolving.targets import terms
 from agent.tools.lookup import picked
+from agent.tools.rivals import in_its_sizes
 from agent.turns.scene import Scene
 from index.results import Order
+from sales.counting import measure_named
 from sales.lines import FilledLine, Line, LineStatus
 from units.amounts import LARGEST_QUANTITY
+from units.scanner import measures_in
 
 _FEW_PACKS, _MANY_PACKS = 10, 100
 
@@ -89,7 +92,8 @@ def _respecified(line: Line, before: FilledLine, amend: Amend, scene: Scene) -> 
         )
     if amend.product:
         is_akin = amend.quantity is None or terms(amend.product)[:1] == terms(line.phrase)[:1]
-        line = Line(amend.product, line.quantity, line.counted_in * is_akin, said=amend.product)
+        counter = line.counted_in * is_akin
+        line = Line(amend.product, line.quantity, counter, amend.sku, said=amend.product)
     elif amend.change:
         line = _changed(line, before, amend.change, scene)
     if wishes := amend.wishes:
@@ -120,12 +124,8 @@ def _changed(line: Line, before: FilledLine, change: str, scene: Scene) -> Line:
 
 def _unsettled(line: Line, before: FilledLine, scene: Scene) -> Line:
     """Let go of the row. One that was picked from a list leaves its sizes in the words."""
-    phrase = line.phrase
-    if line.sku and before.product:
-        for size in (fact.text for fact in before.product.attributes if fact.measure):
-            narrower = scene.index.refine(phrase, size)
-            matches = scene.index.search(narrower).every_match()
-            phrase = narrower if any(row.sku == line.sku for row in matches) else phrase
+    row = before.product if line.sku else None
+    phrase = in_its_sizes(line.phrase, row, scene.index) if row else line.phrase
     return replace(line, phrase=phrase, sku="", assumed_sku="")
 
 
@@ -140,10 +140,13 @@ def _recounted(line: Line, amend: Amend) -> Line:
 
 def _counter(amend: Amend, before: FilledLine, line: Line, scene: Scene) -> str:
     """A bare answer to "quantos MIL?" counts that unit, unless it must be the pieces again."""
+    packs = {size.unit.symbol.lower() for size in measures_in(amend.change) if size.unit}
+    if amend.quantity and not amend.counted_in and measure_named(line.counted_in).lower() in packs:
+        return ""  # after 10 kg, "2 de 5 kg" counts bags
     if amend.counted_in or amend.quantity is None or before.product is None or amend.product:
         return amend.counted_in or line.counted_in
     unit, earlier = before.product.unit, before.line.quantity or 0
-    if before.status is LineStatus.QUANTITY and scene.counting.counts("", unit):
+    if before.status in (LineStatus.UNIT, LineStatus.QUANTITY) and scene.counting.counts("", unit):
         return ""
     if before.status in (LineStatus.UNIT, LineStatus.QUANTITY):
         repeated = amend.quantity >= earlier > _FEW_PACKS or amend.quantity >= _MANY_PACKS

@@ -11,6 +11,7 @@ from agent.requests import FollowUp, Search, Wishes
 from agent.tools.details import PRICE, STOCK, stated_answer, topic_of
 from agent.tools.findings import Finding
 from agent.tools.person import offering_person, yes_or_no
+from agent.tools.rivals import AMOUNTS, in_its_sizes, rival_of
 from agent.turns.evidence import TurnEvidence
 from agent.turns.scene import Scene
 from agent.turns.turn import Choice, Outcome
@@ -33,7 +34,7 @@ def search(request: Search, scene: Scene, context: Context) -> Finding:
     subject = _wishing(subject, request.wishes) if request.wishes else subject
     context = context if context.cursor is None else replace(context, cursor=None)
     found = look_up(subject, scene, context, brief=request.brief)
-    return _answer(found, request, scene)
+    return _swap_offered(found, request, scene) or _answer(found, request, scene)
 
 
 def follow_up(request: FollowUp, scene: Scene, context: Context) -> Finding:
@@ -50,14 +51,31 @@ def follow_up(request: FollowUp, scene: Scene, context: Context) -> Finding:
         phrase = subject.phrase
         phrase = scene.index.changed(phrase, request.change) if request.change else phrase
         phrase = scene.index.lacking(phrase, request.wishes.without)
+        row = scene.index.product(subject.focus) if context.lines and not request.change else None
+        if row and request.wishes.order is Order.CHEAPEST:
+            phrase = in_its_sizes(phrase, row, scene.index, AMOUNTS)
         changed = Subject(phrase, without=subject.without, budget=subject.budget)
         subject, context = _wishing(changed, request.wishes), replace(context, cursor=None)
     in_view = subject == context.subject
     found = look_up(subject, scene, context)
+    if offer := _swap_offered(found, request, scene):
+        return offer
     if request == FollowUp(pick=request.pick) and request.pick and _is_for_sale(found):
         asking = replace(found.context, awaiting=Awaiting.QUANTITY)
         return replace(found.saying(Say("search.how_many")), context=asking)
     return _answer(found, request, scene, in_view=in_view)
+
+
+def _swap_offered(found: Finding, request: Search | FollowUp, scene: Scene) -> Finding | None:
+    """Another maker's row is looked up to replace a line, and adding it would double the order."""
+    context, is_several = found.context, isinstance(request, Search) and request.brief
+    if not (context.lines and _is_for_sale(found)) or is_several or request.believes:
+        return None
+    place = rival_of(found.shown[0].sku, scene, context)
+    if place is None or (request.asks and PRICE not in topic_of(request.asks)):
+        return None
+    question = Say("confirm.swap", {"words": Echo(context.lines[place].phrase)})
+    return yes_or_no(found, scene, question, Awaiting.SWAP)
 
 
 def _is_for_sale(found: Finding) -> bool:

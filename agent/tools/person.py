@@ -58,6 +58,7 @@ def no_data(key: str, scene: Scene, context: Context) -> Finding:
 def ask(request: Ask, scene: Scene, context: Context) -> Finding:
     found, question = Finding(Outcome.CLARIFY, context), request.question
     if question in _OPEN_QUESTIONS:
+        found = replace(found, context=replace(context, wanted=request.wanted))
         return found.saying(Say(_OPEN_QUESTIONS[question]))
     if question is Question.PERSON:
         return offering_person(found, scene)

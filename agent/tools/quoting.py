@@ -47,7 +47,7 @@ def change(request: ChangeQuote, scene: Scene, context: Context) -> Finding:
     context = replace(context, open_edit=request.open_edit) if request.open_edit else context
     if not (edited.touched or edited.removed):
         return Finding(Outcome.CLARIFY, context, remarks or (Say("quote.which_line"),))
-    context = replace(context, undo=context.lines)
+    context = replace(context, undo=context.lines, closing=context.closing or request.closes)
     found = view(edited.lines, edited.touched, scene, context, remarks=remarks)
     if not edited.removed:
         return found
@@ -199,7 +199,10 @@ def _focused(context: Context, filled: Sequence[FilledLine], touched: Collection
     if len(touched) != 1 and len(filled) != 1:
         return replace(context, cursor=None, subject=None)
     place = next(iter(touched), 0)
-    return replace(context.about(_subject_of(filled[place])), cursor=place)
+    subject, last = _subject_of(filled[place]), context.subject
+    if last and subject.focus in (among := last.chosen_from or last.listed):
+        subject = replace(subject, chosen_from=among)
+    return replace(context.about(subject), cursor=place)
 
 
 def _asking_about(place: int, filled: FilledLine, found: Finding) -> Finding:

@@ -11,7 +11,7 @@ from agent.turns.evidence import TurnEvidence
 from agent.turns.scene import Scene
 from agent.turns.turn import Outcome
 from sales.amounts import LONGEST_DETAIL, LONGEST_NOTE, Checkout, Handover
-from sales.places import district_named, has_district, place_key
+from sales.places import district_named, has_district, place_key, street_of
 from sales.terms import Terms, method_named
 
 
@@ -28,6 +28,8 @@ def noted(request: Details, checkout: Checkout, terms: Terms) -> Checkout:
         new = replace(new, handover=Handover.PICKUP) if terms.pickup.offered else new
     elif address or place or request.delivered:
         new = _bound_for(address, place, replace(new, handover=Handover.DELIVERY), terms)
+    if request.other_pay:
+        new = replace(new, payment="", instalments=1)
     if method := _method(request.pay, terms):
         kept = checkout.instalments if method == checkout.payment else 1
         new = replace(new, payment=method, instalments=request.instalments or kept)
@@ -44,8 +46,9 @@ def _with_note(earlier: str, words: str) -> str:
 def _bound_for(address: str, place: str, checkout: Checkout, terms: Terms) -> Checkout:
     known = terms.place_in(place) if place else terms.place_in(address)
     if address:
-        # The district said earlier holds only for a first address that names no other.
-        earlier = "" if checkout.address or has_district(address) else checkout.place
+        # The district said earlier holds for a first address or street that names no other.
+        is_near = not checkout.address or street_of(address) == street_of(checkout.address)
+        earlier = checkout.place if is_near and not has_district(address) else ""
         return replace(
             checkout, address=address, place=known or place or district_named(address) or earlier
         )

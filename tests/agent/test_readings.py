@@ -140,7 +140,7 @@ def test_a_follow_up_keeps_what_it_does_not_let_go(customer, messages, shown):
         (["quanto é o frete?", "a partir de quanto sai grátis"], "no_data"),
         ([CEMENT, "iae firmeza"], "smalltalk"),
         (["tô reformando a casa"], "smalltalk"),
-        ([LIST, "pode ser"], "smalltalk"),
+        ([LIST, "pode ser"], "clarify"),
         (["quem comprou areia ontem?"], "out_of_scope"),
     ],
 )

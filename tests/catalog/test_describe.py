@@ -28,6 +28,7 @@ def product(description, **columns):
         ("TINTA LATEX 18L BRANCA", {"volume": "18 L", "colour": "branco"}),
         ("ARGAMASSA AC-II 20K", {"grade": "AC-II", "mass": "20 kg"}),
         ("LAMPADA 3000K BIVOLT", {"colour_temperature": "3000 K", "voltage": "127 V / 220 V"}),
+        ("LAMPADA LED 9W 6,5K", {"power": "9 W"}),
         ("BUCHA 8 C/100", {"diameter": "8", "pack_count": "c/100"}),
         ("FITA ISOLANTE 3M 10M", {"length": "10 m"}),
         ("TORNEIRA 1/4V", {"other": "1/4 de volta"}),

@@ -190,3 +190,31 @@ def test_a_way_to_pay_does_not_undo_a_pickup(ana):
 
 def test_a_wish_for_what_is_quoted_asks_to_close(ana):
     assert "fechar" in ana.says(f"{CART} e 3 joelhos de 25", "vou querer os dois").reply
+
+
+@pytest.mark.parametrize("words", ["só o cimento, pode fechar", "fecha sem o serrote"])
+def test_a_change_beside_the_word_to_close_is_made_and_the_closing_begins(ana, words):
+    turn = ana.says(f"{CART} e 1 serrote", words)
+    assert list(quoted(turn)) == ["cim50"] and "em nome de quem" in turn.reply
+
+
+def test_a_refused_way_to_pay_is_asked_for_again(ana):
+    ana.says(CART, "fechar", "Dora", "retiro", "pix", "não vou pagar no pix", "sim")
+    assert placed(ana) == [] and ana.assistant.records.orders.open(ana.name).checkout.payment == ""
+
+
+def test_a_no_that_chooses_delivery_again_undoes_the_pickup(ana):
+    ana.says(CART, CLOSE, "vou retirar", "não, entrega mesmo")
+    assert ana.assistant.records.orders.open(ana.name).checkout.handover is Handover.DELIVERY
+
+
+@pytest.mark.parametrize("words", ["12.345.678/0001-95", "30130-010", "pode entregar sábado?"])
+def test_a_number_or_a_wish_at_the_summary_reaches_the_staff(ana, words):
+    ana.says(CART, CLOSE, words, "sim")
+    assert placed(ana)[0].checkout.note == words
+
+
+def test_joining_goods_to_a_placed_order_calls_a_person_and_repeats_nothing(ana):
+    turn = ana.says(CART, CLOSE, "sim", "esqueci 2 serrotes", "junta no mesmo pedido")
+    assert turn.outcome == "handoff" and len(placed(ana)) == 1
+    assert len(ana.assistant.records.orders.open(ana.name).lines) == 1

@@ -1,0 +1,88 @@
+"""Taking what a lookup showed: beside the quote's lines, or in place of one of them."""
+
+import re
+from dataclasses import replace
+from decimal import Decimal
+
+from agent.conversation.context import Awaiting, Context, Subject
+from agent.reading import closed
+from agent.reading.labels import Intent, Tag
+from agent.reading.reading import Reading
+from agent.requests import Add, Amend, ChangeQuote
+from agent.resolving.targets import code_of, terms
+from agent.tools.rivals import rival_of
+from agent.turns.scene import Scene
+from agent.turns.turn import Act
+from sales.lines import Line
+from units.amounts import Quantity
+
+_OPEN = (Awaiting.NOTHING, Awaiting.QUANTITY, Awaiting.SWAP)
+_THE_TWO = re.compile(r"\b[oa]s d(?:oi|ua)s\b|\btudo\b", re.IGNORECASE)
+
+
+def taken(reading: Reading, scene: Scene, context: Context) -> ChangeQuote | None:
+    subject = context.subject
+    if not (subject and context.is_browsing and context.awaiting in _OPEN) or subject.suggested:
+        return None
+    change = _instead(reading, subject, scene, context) or _besides(reading, subject, context)
+    return ChangeQuote((change,)) if change else _all_in_view(reading, subject, context)
+
+
+def _instead(reading: Reading, subject: Subject, scene: Scene, context: Context) -> Amend | None:
+    """ "Vou de 1000 então", after the price of another tank, changes the quote's."""
+    text, is_asked = reading.text, context.awaiting is Awaiting.SWAP
+    counts = [mention.count for mention in reading.mentions if mention.count]
+    adds = closed.value_in("also", text) or any(count.how is Tag.PLUS for count in counts)
+    if "?" in text or adds or reading.tagged(Tag.PRODUCT):
+        return None
+    if is_asked and (closed.is_only("taking", text) or (counts and len(reading.mentions) == 1)):
+        place = rival_of(subject.focus, scene, context)
+    elif closed.value_in("swapping", text) and reading.intent.act is not Act.POLICY:
+        noun, lines = terms(subject.phrase)[:1], enumerate(context.lines)
+        akin = [at for at, line in lines if terms(line.phrase)[:1] == noun]
+        place = akin[0] if len(akin) == 1 else None
+    else:
+        return None
+    counts = [count for count in counts if terms(count.said)[0] not in terms(subject.phrase)]
+    if place is None or (reading.tagged(Tag.OPTION) and not subject.focus):
+        return None
+    kinds = " ".join(span.text for span in reading.tagged(Tag.VARIANT))
+    phrase = scene.index.changed(subject.phrase, kinds) if kinds else subject.phrase
+    quantity = next((c.value.value for c in counts if isinstance(c.value, Quantity)), None)
+    code = subject.focus if terms(phrase) == terms(subject.phrase) else ""
+    return Amend(place, quantity=quantity, product=phrase, sku=code)
+
+
+def _besides(reading: Reading, subject: Subject, context: Context) -> Add | None:
+    """ "Pode pôr" takes the row, and so does closing with its quantity still unsaid."""
+    closes = reading.intent is Intent.CLOSE and context.awaiting is Awaiting.QUANTITY
+    is_wanted = closed.is_only("taking", reading.text) and "?" not in reading.text
+    is_new = subject.focus and subject.focus not in map(code_of, context.lines)
+    if not (is_new and (is_wanted or (closes and not reading.mentions))):
+        return None
+    return Add(replace(subject.as_line, sku=subject.focus))
+
+
+def _all_in_view(reading: Reading, subject: Subject, context: Context) -> ChangeQuote | None:
+    """ "Quanto fica os dois?" and "2 de cada", after one product and then another."""
+    quoted = set(map(code_of, context.lines))
+    goods = [
+        each
+        for each in context.earlier[:1]
+        if (each.focus or subject.focus) and not (each.suggested or quoted & {*each.listed})
+        if terms(each.phrase)[:1] != terms(subject.phrase)[:1]
+    ]
+    is_named = any(m.words and m.tag is not Tag.ALL for m in reading.mentions)
+    if not goods or subject.beside or is_named:
+        return None
+    count = next((mention.count for mention in reading.mentions if mention.count), None)
+    if reading.tagged(Tag.EACH) and count and isinstance(count.value, Quantity):
+        quantity, counter = count.value.value, count.counted_in
+    elif _THE_TWO.search(reading.text) and reading.intent.act in (Act.TOTAL, Act.ORDER, Act.CLOSE):
+        if not (subject.focus and goods[0].focus):
+            return None
+        quantity, counter = Decimal(1), ""
+    else:
+        return None
+    lines = (Line(each.phrase, quantity, counter, each.focus) for each in (*goods, subject))
+    return ChangeQuote(tuple(map(Add, lines)))
