@@ -107,6 +107,7 @@ class ChangeQuote:
     unplaced: tuple[str, ...] = ()  # words for a line that name none, or several
     open_edit: OpenEdit | None = None  # what an answer to "qual item?" would complete
     closes: bool = False  # the customer also said to close
+    is_tentative: bool = False  # they only asked what it would come to
 
 
 @dataclass(frozen=True, slots=True)

@@ -83,4 +83,5 @@ def _adds_a_side(last: Measure, change: str) -> bool:
     new = measures_in(change)[0]
     is_length = new.unit is not None and new.unit.symbol == "m" and last.value > new.value * 2
     is_voltage = last.value in _MAINS and new.value not in _MAINS
-    return last.unit is None and (is_length or is_voltage)
+    is_thickness = last.place > 0 and new.unit is not None  # after 2,44 x 1,10, "6mm"
+    return last.unit is None and (is_length or is_voltage or is_thickness)

@@ -1,7 +1,9 @@
 """How rows differ, and which of those differences a clerk would ask about and not guess."""
 
 from collections.abc import Iterable, Sequence
+from string import ascii_lowercase
 
+from catalog.families import family_of
 from catalog.product import Kind, Product
 from catalog.varieties import COLOURS
 from sales.counting import measure_named
@@ -16,7 +18,7 @@ _MUST_FIT = ((Kind.DIAMETER, Kind.SECTION), (Kind.CURRENT,), (Kind.VOLTAGE,), (K
 _MAY_MATTER, _WIDE_SPREAD = tuple(TOPICS.values()), 3
 # What else there is, in the order in which a customer would want to hear of it.
 _DIFFERENCES = ((Kind.BRAND,), TOPICS["content"], (Kind.LENGTH,), (Kind.COLOUR,), TOPICS["size"])
-_VARIETY = (Kind.VARIETY,)
+_VARIETY, _CURRENT = (Kind.VARIETY,), (Kind.CURRENT,)
 _MEASURED = {"m": TOPICS["length"], "kg": TOPICS["content"], "L": TOPICS["content"]}
 _SAME_TIN = 1.15  # as a ratio of contents
 _ROWS_COMPARED = 60
@@ -34,7 +36,16 @@ def value_of(product: Product, topic: Topic) -> Value:
         if kind in topic:
             measure = reading or written
             value += ((measure.approximately, "") if measure else (0, text),)
-    return value
+    rating = "" if value else _coded_rating(product, topic)
+    return ((float(rating.lstrip(ascii_lowercase)), ""),) if rating else value
+
+
+def _coded_rating(product: Product, topic: Topic) -> str:
+    """Many breakers state their current only as C16, and are no less different for it."""
+    if topic != _CURRENT:
+        return ""
+    family = family_of(product.noun, product.terms.words)
+    return next((word for word in sorted(product.terms.words) if family.number_in(word)), "")
 
 
 def _text(product: Product, topic: Topic) -> str:
@@ -42,7 +53,9 @@ def _text(product: Product, topic: Topic) -> str:
         return product.terms.variety
     stated = [each for each in product.attributes if each.kind in topic]
     is_chain = any(each.measure and each.measure.place for each in stated)
-    return (" x " if is_chain else " / ").join(each.text for each in stated)
+    return (" x " if is_chain else " / ").join(each.text for each in stated) or (
+        _coded_rating(product, topic).upper()
+    )
 
 
 def _is_settled(found: Shortlist, rows: Rows, topic: Topic, sized_by: str) -> bool:
@@ -105,7 +118,9 @@ def _firsts(rows: Iterable[Product], topic: Topic, most: int) -> dict[Value, Pro
 def choices(rows: Iterable[Product], topic: Topic) -> tuple[Rows, tuple[str, ...], bool]:
     """Return rows that differ in the topic, its values from the smallest up, and if it has more."""
     first = _firsts(rows, topic, _MOST_VALUES + 1)
-    texts = dict.fromkeys(_text(first[value], topic) for value in sorted([*first][:_MOST_VALUES]))
+    sizes = [_text(first[it], topic).split(" / ") for it in sorted([*first][:_MOST_VALUES])]
+    shared = set.intersection(*map(set, sizes)) if sizes[1:] else set()  # every bar is of 12 m
+    texts = dict.fromkeys(" / ".join([s for s in own if s not in shared] or own) for own in sizes)
     return [*first.values()], tuple(texts), len(first) > _MOST_VALUES
 
 

@@ -75,8 +75,8 @@ def has_district(address: str) -> bool:
 
 
 def _parts(words: Place) -> Iterator[Place]:
-    """A part starts after a house number, and ends where a street's name starts."""
-    starts = [0, *(at + 1 for at, word in enumerate(words) if word.isdigit())]
+    """A part starts after a house's number or letter, and ends where a street's name starts."""
+    starts = [0, *(at + 1 for at, word in enumerate(words) if word.isdigit() or len(word) == 1)]
     for start in starts:
         rest = words[start : start + _MOST_WORDS]
         end = next((at for at, word in enumerate(rest) if word in _words("street")), 0)

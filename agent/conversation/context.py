@@ -80,6 +80,7 @@ class Awaiting(StrEnum):
     ORDER = "order"  # the summary was shown, and a yes places it
 
 
+ABOUT_A_LINE = (Awaiting.LINE_CHOICE, Awaiting.LINE_QUANTITY)
 CLOSING = (Awaiting.NAME, Awaiting.HANDOVER, Awaiting.ADDRESS, Awaiting.PLACE, Awaiting.PAYMENT)
 _NOT_STORED = Field(exclude=True)
 

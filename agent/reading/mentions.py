@@ -33,6 +33,7 @@ _DENIED_AFTER = re.compile(r" nao(?:[,;.]| que| porque) \w")  # "o duplo não, o
 _NARRATING = re.compile(r"\b(\w{3,}(?:ei|[aei]ndo)) (?:[oa]s? |uma? )?$")
 _BOTH = re.compile(r"[oa]s d(?:oi|ua)s\b(?! [a-z]{3})")  # "soma os dois"
 _SIZED = re.compile(r"\d ?(?:[mc]m|ml|kg|[lgwv])$", re.IGNORECASE)  # and so no price
+_DOUBLE = re.compile(r"\w\w (?:du|tri)pl[oa]\b")  # "sifão triplo", and not "o triplo"
 _MINUS = re.compile(r"\w -$")
 _POWERS = re.compile(r"m(?:ts?|etros?)? ?(2|3|quadrad|cubic|corrid|linear)[a-z]*")
 _ARTICLE = re.compile(r"\b(mais )?(?:uma?|(?:e|poe|bota|manda|tambem|tb) [oa]) (?:(\w+) de )?$")
@@ -82,6 +83,7 @@ class Mention:
     article: Count | None = None  # "uma trena": one, if the message turns out to be an order
     start: int = 0
     end: int = 0
+    is_definite: bool = False  # "o sanfonado" is one of those shown
     corrects: bool = False  # it follows "digo", and takes the place of what was said
     apart: bool = True  # a comma or an "e" parts it from the mention before
 
@@ -142,7 +144,8 @@ def _by_its_cues(span: Span, folded: str) -> Span:
         return span._replace(tag=Tag.VARIANT)
     if span.tag is Tag.REMOVE and folded.endswith(_ONE_MORE, 0, span.start):
         return span._replace(tag=Tag.TARGET)
-    if span.tag is Tag.OFFER and _SIZED.search(span.text):
+    is_a_kind = span.tag is Tag.TIMES and _DOUBLE.match(folded, max(span.start - 3, 0))
+    if is_a_kind or (span.tag is Tag.OFFER and _SIZED.search(span.text)):
         return span._replace(tag=Tag.MORE_ABOUT)
     if span.tag is Tag.OPTION and " " in closed.without("pointer", span.text):
         return span if closed.place_in(span.text) else span._replace(tag=Tag.VARIANT)

@@ -173,6 +173,9 @@ class ChatRenderer:
             key = unit_key if line.status is LineStatus.UNIT else "quote.uncounted"
             price = self._phrasing.price(product)
             yield self._say(key, name=product.name, price=price, unit=product.unit, **said)
+            if key == "quote.unit" and line.line.counted_in and line.line.quantity:
+                asked = f"{count(line.line.quantity)} {echo(line.line.counted_in)}"
+                yield self._say("quote.unit_differs", asked=asked, unit=product.unit)
             return
         options = line.options if detailed else ()
         if line.status is LineStatus.DOUBT and options:

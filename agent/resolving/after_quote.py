@@ -174,6 +174,8 @@ def _tag_of(span: Span, reading: Reading) -> Tag:
     before, senses = reading.before(span), senses_in(reading.text)
     counts = reading.tagged(Tag.QUANTITY, Tag.COUNTER)
     counted = (reading.text[count.end : span.start].strip() for count in counts)
+    if span.tag is Tag.VARIANT and before[-2:-1] in (["lugar"], ["vez"]) and before[-1:] in _OF:
+        return Tag.TARGET  # "o cinza no lugar do preto"
     is_sized = span.text.isdecimal() and any([gap] in _OF for gap in counted)
     if span.tag is Tag.QUANTITY and span.text.isdecimal() and reading.sizes(span):
         return span.tag if reading.tagged(Tag.COUNTER) else Tag.VARIANT  # "é de 30"

@@ -10,7 +10,12 @@ from agent.reading.lexicon import ShopLexicon
 from agent.reading.reading import UNSURE, Reading
 from agent.resolving.kinds import as_its_kind
 from agent.resolving.phrases import confirms, is_variant
-from agent.resolving.size_or_count import as_a_count, counts_the_row, with_bare_figure
+from agent.resolving.size_or_count import (
+    as_a_count,
+    counts_the_row,
+    with_bare_figure,
+    with_last_count,
+)
 from agent.resolving.targets import terms
 from agent.tools.details import topic_of
 from agent.turns.scene import Scene
@@ -28,6 +33,7 @@ def after_rows(reading: Reading, scene: Scene, context: Context) -> Reading:
         return reading
     if counts_the_row(reading, subject, scene, context.awaiting):
         return as_a_count(reading, *reading.text.split())
+    reading = with_last_count(reading, subject, scene)
     reading = _without_reckoning(_with_earlier_subject(reading, subject, context), subject, lexicon)
     if (
         closed.value_in("both", reading.text)
@@ -69,7 +75,8 @@ def _with_earlier_subject(reading: Reading, subject: Subject, context: Context) 
     if subject.suggested and not reading.spans:  # "qual multímetro tem então?"
         words.update(terms(subject.phrase)[:1])
     known = words if closed.value_in("earlier", reading.text) else nouns
-    named = [s for s in reading.tagged(Tag.VARIANT) if known.intersection(terms(s.text)[:1])]
+    said = reading.tagged(Tag.VARIANT, *[Tag.ASKED] * (len(reading.spans) == 1))
+    named = [span for span in said if known.intersection(terms(span.text)[:1])]
     named = [span for span in named if not span.text[0].isdigit()]
     named += (s for s in reading.loose if s.tag is not Tag.EXCLUDED and words & set(terms(s.text)))
     if not named:

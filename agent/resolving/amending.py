@@ -199,7 +199,7 @@ class Amender:
     def _without_rivals(self, place: int, words: str) -> str:
         """After "chave philips 1/4", "fenda" has rows only without "philips". Sizes stay."""
         noun, *kinds = self._context.lines[place].phrase.split()
-        if self.narrows(place, words):
+        if self.narrows(place, words) or measures_in(words):
             return ""
         rivals = [
             word for word in kinds if word.isalpha() and terms(word) and word not in SPELLINGS

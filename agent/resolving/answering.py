@@ -4,238 +4,188 @@ The questions leave few things to be said, so no tagger is needed. What no waiti
 is left to the reader.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
-from itertools import pairwise
 from typing import NamedTuple
 
 from agent.conversation.context import Context
 from agent.reading import closed
-from agent.reading.labels import Tag
 from agent.reading.mentions import Count
-from agent.reading.reading import Reading
-from agent.requests import Add, Amend, Change, Remove
-from agent.resolving.amending import Amender
-from agent.resolving.answer_parts import Part, parts_of
-from agent.resolving.targets import holds, line_nouns, priced_at, terms
+from agent.requests import Add, Amend, Change
+from agent.resolving.answer_fit import AnswerFit
+from agent.resolving.answer_parts import Cutter, Part, Tie
+from agent.resolving.targets import holds, is_a_colour, line_nouns, terms
 from agent.turns.scene import Scene
-from catalog.product import Product
-from catalog.varieties import COLOURS
-from index.changing import TIN
-from index.facets import by_size
-from index.results import Order
-from sales.lines import FilledLine, Line, LineStatus
+from sales.lines import Line
 from units.amounts import Quantity
-from units.scanner import measures_in
 
-_ROWLESS = (LineStatus.CHOICE, LineStatus.DOUBT)
-_UNCOUNTED = (LineStatus.UNIT, LineStatus.QUANTITY)
 _LONGEST_ANSWER = 1000  # characters
+_MOST_SHARES = 8
+
+_Placed = list[tuple[Part, Change | None]]  # None for a line that is only repeated
 
 
 class Answers(NamedTuple):
     changes: tuple[Change, ...]
-    rest: str  # the end of the message, from the first part that answers nothing
+    rest: str  # the clauses that answer nothing
 
 
 def answers_in(message: str, scene: Scene, context: Context) -> Answers:
-    if "?" in message or len(message) > _LONGEST_ANSWER:
+    if len(message) > _LONGEST_ANSWER:
         return Answers((), message)
-    parts = _with_shared_kinds(parts_of(message, line_nouns(context), scene.reader.lexicon))
-    fitting = _Fitting(message, scene, context)
-    placed = fitting.as_a_split(parts) or fitting.in_order(parts) or [*fitting.one_by_one(parts)]
-    unplaced = [part.start for part in parts if all(part is not each for each, _ in placed)]
-    end = min(unplaced, default=len(message))
-    changes = [change for part, change in placed if change and part.start < end]
-    return Answers(tuple(_with_splits(changes, scene, context)), message[end:])
+    cutter = Cutter(line_nouns(context), len(context.lines), scene.reader.lexicon)
+    clauses = list(cutter.clauses(message))
+    others = {at for at, clause in enumerate(clauses) if "?" in clause}
+    if others and not any(mark in message.rstrip("? ") for mark in ".?\n"):
+        return Answers((), message)  # one sentence, which asks
+    parts = [replace(p, clause=at) for at, it in enumerate(clauses) for p in cutter.parts(it)]
+    parts = _with_shared_kinds([part for part in parts if part.clause not in others])
+    placed = _Placing(scene, context).placed(parts)
+    others |= {part.clause for part in set(parts).difference(part for part, _ in placed)}
+    # After other talk, a bare figure may be a house's number.
+    named = [part.clause for part in parts if not part.is_bare or part.is_linked]
+    last = next((at for at in sorted(others) if "?" not in clauses[at]), len(clauses))
+    others.update(range(last, min((at for at in named if at > last), default=len(clauses))))
+    changes = (change for part, change in placed if change and part.clause not in others)
+    rest = ", ".join(filter(None, (clauses[at] for at in sorted(others))))
+    return Answers(tuple(_with_splits(changes, scene, context)), rest)
 
 
 def _with_shared_kinds(parts: list[Part]) -> list[Part]:
-    """ "Tinta e selador de 18" and "bucha 8, broca também" say one size for two lines."""
-    for at, (first, second) in enumerate(pairwise(parts)):
-        if first.noun and not (first.words or first.count) and second.noun and not second.count:
-            parts[at] = replace(second, start=first.start, noun=first.noun)
-        if closed.value_of("as_above", second.words):
-            parts[at + 1] = replace(first, start=second.start, noun=second.noun, place=second.place)
+    """ "Tinta e selador de 18" and "bucha 8, broca também" say one size for several lines."""
+    for at in reversed(range(len(parts) - 1)):
+        first, second = parts[at : at + 2]
+        is_counted = second.count and second.is_linked
+        if first.noun and not (first.words or first.count) and second.noun and not is_counted:
+            parts[at] = replace(second, clause=first.clause, noun=first.noun)
+    for at, part in enumerate(parts[1:], 1):
+        if closed.value_of("as_above", part.words):
+            parts[at] = replace(parts[at - 1], clause=part.clause, noun=part.noun, place=part.place)
     return parts
 
 
-def _with_splits(changes: Sequence[Change], scene: Scene, context: Context) -> Iterator[Change]:
+def _with_splits(changes: Iterable[Change], scene: Scene, context: Context) -> Iterator[Change]:
     """A line's second answer with a quantity of its own is another line."""
-    counted = set[int]()
+    phrases, counted = [line.phrase for line in context.lines], set[int]()
     for change in changes:
-        if isinstance(change, Amend) and change.quantity and change.change:
-            if change.place in counted:
-                line = context.lines[change.place]
-                phrase = scene.index.changed(line.phrase, change.change)
-                counter = change.counted_in or line.counted_in
+        if isinstance(change, Amend) and change.change:
+            phrase = scene.index.changed(phrases[change.place], change.change)
+            if change.quantity and change.place in counted:
+                counter = change.counted_in or context.lines[change.place].counted_in
                 yield Add(Line(phrase, change.quantity, counter, said=phrase))
                 continue
-            counted.add(change.place)
+            if change.quantity:
+                counted.add(change.place)
+            else:
+                phrases[change.place] = phrase
         yield change
 
 
-_Placed = tuple[Part, Change | None]  # None for a line that is only repeated
+class _Placing:
+    def __init__(self, scene: Scene, context: Context) -> None:
+        self._fit, self._context = AnswerFit(scene, context), context
+        self._answered: list[int] = []
+        self._named = set[int]()
 
+    def placed(self, parts: list[Part]) -> _Placed:
+        naming = (part for part in parts if part.words and not part.is_bare)
+        self._named = {at for part in naming for at in self._places(part)[:1]}
+        placed: _Placed = []
+        while parts:
+            end = next((at for at, it in enumerate(parts) if at and not it.is_bare), len(parts))
+            run = parts[:end]
+            found = self._as_a_split(run) or self._in_order(run) or self._alone(run[0])
+            self._answered += (change.place for _, change in found if isinstance(change, Amend))
+            placed += found
+            parts = parts[len({part for part, _ in found}) or 1 :]
+        return placed
 
-class _Fitting:
-    def __init__(self, message: str, scene: Scene, context: Context) -> None:
-        self._scene, self._context, self._lexicon = scene, context, scene.reader.lexicon
-        self._amender = Amender(Reading((), text=message), scene, context)
-        self._filled = filled = self._amender.filled
-        self._waiting = [at for at, it in enumerate(filled) if it.status in _ROWLESS + _UNCOUNTED]
+    def _places(self, part: Part, among: Iterable[int] | None = None) -> list[int]:
+        lines = self._context.lines
+        if part.place is not None and part.place < len(lines):
+            return [part.place] if part.option or part.place in self._fit.waiting else []
+        places = self._fit.waiting if among is None else among
+        return [at for at in places if part.noun in ((), terms(lines[at].phrase)[:1])]
 
-    def as_a_split(self, parts: list[Part]) -> list[_Placed]:
+    def _as_a_split(self, run: list[Part]) -> _Placed:
         """ "2 de 100 e 2 de 50" part the line of 4, as "6, 8 e 10" do the line of 3."""
-        if len(parts) < 2 or any(part.noun or part.place is not None for part in parts):
-            return []
-        are_rivals = all(_is_size_or_colour(part.words) for part in parts)
-        if not (any(map(_is_a_share, parts)) or (are_rivals and len(parts) != len(self._waiting))):
-            return []
-        for place in dict.fromkeys([*self._waiting, *range(len(self._filled))]):
-            whole = self._context.lines[place].quantity
-            shares = [_as_a_share(part, whole, len(parts)) for part in parts] if whole else []
-            changes = [self._answer(share, place) for share in shares]
-            parted = [c.quantity for c in changes if isinstance(c, Amend) and c.change]
-            if len(parted) == len(parts) and sum(filter(None, parted)) == whole:
-                return list(zip(parts, changes, strict=True))
+        head, every = run[0], [*self._fit.waiting, *range(len(self._context.lines))]
+        for place in self._places(head, dict.fromkeys(every)) if run[1:] else ():
+            for end in range(min(len(run), _MOST_SHARES), 1, -1):
+                if shares := self._shares(run[:end], place):
+                    return shares
+                if not head.is_bare and (shares := self._shares(run[1:end], place)):
+                    return [(head, self._fit.change(head, place)), *shares]  # what all have
         return []
 
-    def in_order(self, parts: list[Part]) -> list[_Placed]:
-        """As many bare answers as questions go one to each."""
-        is_bare = not any(part.noun or part.place is not None or part.for_all for part in parts)
-        if not is_bare or not 1 < len(parts) == len(self._waiting):
+    def _shares(self, parts: list[Part], place: int) -> _Placed:
+        whole = self._context.lines[place].quantity
+        are_rivals = all(part.words[:1].isdigit() or is_a_colour(part.words) for part in parts)
+        is_one_each = are_rivals and not (parts[0].is_bare and len(parts) == len(self._free))
+        if not (whole and parts[1:] and (is_one_each or any(map(_is_a_share, parts)))):
             return []
-        changes = list(map(self._answer, parts, self._waiting))
-        return list(zip(parts, changes, strict=True)) if all(changes) else []
+        changes = [self._fit.change(share, place) for share in _as_shares(parts, whole)]
+        parted = [it.quantity or 0 for it in changes if isinstance(it, Amend) and it.change]
+        is_whole = len(parted) == len(parts) and sum(parted) == whole
+        return list(zip(parts, changes, strict=True)) if is_whole else []
 
-    def one_by_one(self, parts: list[Part]) -> Iterator[_Placed]:
-        named = {at for part in parts if part.noun for at in self._places(part)[:1]}
-        answered: list[int] = []
-        for part in parts:
-            places = self._places(part)
-            if part.goes_on and not part.noun:
-                places = answered[-1:]
-            taken = set(answered) if part.noun else {*answered, *named}
-            free = sorted(places, key=lambda at: (at in taken, at != self._context.cursor))
-            found = [(at, change) for at in free if (change := self._answer(part, at))]
-            found = [it for it in found if it[0] not in answered or part.count or not part.noun]
-            if not found and self._is_repeated(part):
-                yield part, None
-            for place, change in found if part.for_all else found[:1]:
-                answered.append(place)
-                yield part, change
+    @property
+    def _free(self) -> list[int]:
+        return [at for at in self._fit.waiting if at not in {*self._answered, *self._named}]
 
-    def _places(self, part: Part) -> list[int]:
-        if part.place is not None and part.place < len(self._filled):
-            is_offered = part.option and self._filled[part.place].options
-            return [part.place] if is_offered or part.place in self._waiting else []
-        lines = self._context.lines
-        return [at for at in self._waiting if part.noun in ((), terms(lines[at].phrase)[:1])]
+    def _in_order(self, run: list[Part]) -> _Placed:
+        """As many bare answers as questions go one to each."""
+        is_bare = all(part.is_bare and not part.for_all and part.tie is Tie.NONE for part in run)
+        if not is_bare or not 1 < len(run) == len(self._free):
+            return []
+        changes = list(map(self._fit.change, run, self._free))
+        return list(zip(run, changes, strict=True)) if all(changes) else []
 
-    def _is_repeated(self, part: Part) -> bool:
-        """A corrected list repeats the lines that were right."""
-        said = part.count.value if part.count and part.noun else None
-        return isinstance(said, Quantity) and any(
-            (terms(line.phrase)[:1], line.quantity) == (part.noun, said.value)
-            and holds(line.phrase, part.kind)
-            for line in self._context.lines
-        )
-
-    def _answer(self, part: Part, place: int) -> Change | None:
-        filled, line = self._filled[place], self._context.lines[place]
-        if part.option and part.place in (None, place) and part.option <= len(filled.options):
-            return Amend(place, pick=part.option)
-        if closed.value_of("dropping", part.words):
-            return Remove(place)
-        count = part.count if part.count and isinstance(part.count.value, Quantity) else None
-        is_due = filled.status in _UNCOUNTED
-        if count and (is_due or part.is_linked) and (amend := self._counting(part, count, place)):
-            return amend
-        may_choose = not count or (filled.status in _ROWLESS and not part.goes_on)
-        if may_choose and (amend := self._choosing(part.words, place)):
-            return amend
-        is_counted = count and (count.counted_in or part.kind or part.goes_on or not line.quantity)
-        return self._counting(part, count, place) if count and is_counted else None
-
-    def _counting(self, part: Part, count: Count, place: int) -> Amend | None:
-        line, filled, counter = self._context.lines[place], self._filled[place], count.counted_in
-        is_new = part.kind and not holds(line.phrase, part.kind)
-        amend = self._choosing(part.kind, place) if is_new else Amend(place)
-        rows = (filled.product,) if filled.product else filled.options
-        counts = any(self._scene.counting.counts(counter, row.unit) for row in rows)
-        is_its_own = counts or terms(counter) in ((), terms(line.counted_in))
-        is_its_own = is_its_own or bool(TIN.fullmatch(counter))
-        if amend is None or not isinstance(count.value, Quantity) or not (is_its_own or part.noun):
-            return None
-        counted = self._amender.recounting(amend, Tag.QUANTITY, count.value, counter)
-        return replace(counted, change=amend.change or counted.change)
-
-    def _choosing(self, words: str, place: int) -> Amend | None:
-        """Return the change by which the words choose among the line's rows."""
-        options = self._filled[place].options
-        if closed.value_of("as_above", words) and place:
-            above = self._context.lines[place - 1].phrase
-            words = " ".join(above[size.start : size.end] for size in measures_in(above))
-        if not terms(words):
-            return None
-        is_ordinal = words[0].isalpha() and closed.value_in("place", words)
-        is_a_unit = any(terms(row.unit) == terms(words) for row in options)
-        if not (is_ordinal or is_a_unit) and self._narrows(place, words):
-            return Amend(place, change=words)
-        row = _option_meant(words, options) if self._filled[place].status in _ROWLESS else None
-        return Amend(place, pick=options.index(row) + 1) if row else None
-
-    def _narrows(self, place: int, words: str) -> bool:
-        """A noun in an answer may be other goods, whose name happens to hold the line's."""
-        filled, phrase = self._filled[place], self._context.lines[place].phrase
-        changed = self._scene.index.changed(phrase, words)
-        other = self._scene.fill([Line(changed, Decimal(1))])[0]
-        if changed == phrase or other.status is LineStatus.NOT_FOUND:
-            return False
-        if closed.is_only("sort", words.removeprefix("mais ")) and other.unconfirmed:
-            return False
-        own, new = _nouns(filled), _nouns(other)
-        is_borne_out = other.equivalent or self._lexicon.confirms(changed, words)
-        return is_borne_out and (not own or not own.isdisjoint(new))
+    def _alone(self, part: Part) -> _Placed:
+        if part.tie is Tie.ITS_SHARE:
+            return []
+        places, answered = self._places(part), self._answered
+        if part.tie is not Tie.NONE and part.is_bare:
+            places = answered[-1:]
+        elif closed.value_of("dropping", part.words) and part.noun:
+            places = self._places(part, range(len(self._context.lines)))
+        taken = {*answered, *self._named} if part.is_bare else set(answered)
+        places.sort(key=lambda at: (at in taken, at != self._context.cursor))
+        found: _Placed = [(part, it) for at in places if (it := self._fit.change(part, at))]
+        if not found and part.option and part.place in places:  # the 10a of a breaker, or a slip
+            sized = self._alone(replace(part, place=None, option=None))
+            return [(part, sized[0][1] if sized else Amend(places[0]))]
+        if not found and _is_repeated(part, self._context.lines):
+            return [(part, None)]
+        return found if part.for_all else found[:1]
 
 
-def _nouns(filled: FilledLine) -> set[str]:
-    return {row.noun for row in (filled.product, *filled.options) if row}
+def _is_repeated(part: Part, lines: Sequence[Line]) -> bool:
+    """A corrected list repeats the lines that were right."""
+    said = part.count.value if part.count and part.noun else None
+    return isinstance(said, Quantity) and any(
+        (terms(line.phrase)[:1], line.quantity) == (part.noun, said.value)
+        and holds(line.phrase, part.kind)
+        for line in lines
+    )
 
 
 def _is_a_share(part: Part) -> bool:
     is_counted = part.count and (part.kind or part.count.counted_in)
-    return bool(is_counted) or part.words.startswith("metade ")
+    return bool(is_counted) or part.words.startswith(("metade ", "resto "))
 
 
-def _is_size_or_colour(words: str) -> bool:
-    return words[:1].isdigit() or not COLOURS.isdisjoint(terms(words))
-
-
-def _as_a_share(part: Part, whole: Decimal, parts: int) -> Part:
-    """ "Metade de 8" is half of the line, and a bare kind one of it."""
-    if part.count and _is_a_share(part):
-        return replace(part, is_linked=True)
-    half, _, kind = part.words.partition(" de ")
-    share, kind = (whole / parts, kind) if half == "metade" else (Decimal(1), part.words)
-    return replace(part, count=Count(str(share), Quantity(share)), kind=kind, is_linked=True)
-
-
-def _option_meant(words: str, options: Sequence[Product]) -> Product | None:
-    """An option is known by its place, price, unit or size, or is left to the shop."""
-    if not options:
-        return None
-    if closed.value_of("any_kind", words):
-        return options[0]
-    if (place := closed.place_in(words)) and abs(place) <= len(options):
-        return options[place - 1 if place > 0 else place]
-    order = closed.order_in(words) if closed.is_only("sort", words.removeprefix("mais ")) else None
-    if order in (Order.CHEAPEST, Order.DEAREST):
-        priced = sorted((row for row in options if row.price), key=lambda row: row.price or 0)
-        return priced[-(order is Order.DEAREST)] if priced else None
-    if order:
-        return by_size(options, order is Order.LARGEST)[0]
-    sold_so = [row for row in options if terms(row.unit) == terms(words)]
-    return priced_at(words, options) or (sold_so[0] if len(sold_so) == 1 else None)
+def _as_shares(parts: list[Part], whole: Decimal) -> Iterator[Part]:
+    """ "Metade de 8" is half of the line, "o resto" what is left, and a bare kind one of it."""
+    left = whole
+    for part in parts:
+        word, _, kind = part.words.partition(" ")
+        if part.count and isinstance(part.count.value, Quantity) and _is_a_share(part):
+            left -= part.count.value.value
+            yield replace(part, is_linked=True)
+            continue
+        share = {"metade": whole / 2, "resto": left}.get(word)
+        kind, share = (kind.removeprefix("de "), share) if share else (part.words, Decimal(1))
+        left -= share
+        yield replace(part, count=Count(str(share), Quantity(share)), kind=kind, is_linked=True)

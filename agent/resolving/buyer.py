@@ -12,8 +12,8 @@ from agent.reading.senses import sense_of, senses_in
 from catalog.lexicon import FILLERS, NOUNS, stem
 
 _LONGEST_NAME = 6  # words
-_I_AM = re.compile(r"^(?:eu )?sou [oa] ", re.IGNORECASE)
-_CLAUSE_END = re.compile(r"[,;\n]")
+_NO_NAME = re.compile(r"^(?:eu )?sou [oa] | (?:cpf|cnpj)\b.*", re.IGNORECASE)
+_CLAUSE_END = re.compile(r"[,;\n]|(?<=\w{4})\. ")  # and no title's dot
 
 
 def name_in(reading: Reading, *, is_known: bool) -> str:
@@ -22,7 +22,7 @@ def name_in(reading: Reading, *, is_known: bool) -> str:
     if is_known and not is_cued:
         return ""
     tagged = next((span.text for span in reading.tagged(Tag.NAME)), "")
-    tagged = _I_AM.sub("", tagged)
+    tagged = _NO_NAME.sub("", tagged)
     if tagged.islower() and not (from_first_name(tagged) or "nome" in reading.text.lower()):
         return ""  # "sou a síndica"
     return tagged or (from_first_name(reading.text) if is_cued else "")

@@ -39,6 +39,9 @@ def details_in(reading: Reading, terms: Terms, checkout: Checkout) -> Details:
     """The owner's districts are known words, so one that the reader missed is still found."""
     pay = next((span.text for span in reversed(reading.tagged(Tag.PAY))), "")
     place, address = _place(reading), _address(reading)
+    last = reading.text.rstrip(".! ").rpartition(" ")[2]
+    if address and not pay and method_named(last) and terms.payment_for(last):
+        address, pay = address.removesuffix(last).rstrip(",. "), last
     if terms.place_in(pay):
         place, pay = place or pay, ""
     if not (place or terms.place_in(address)):
@@ -53,8 +56,9 @@ def details_in(reading: Reading, terms: Terms, checkout: Checkout) -> Details:
         return Details(place=checkout.place, address=renumbered)
     details = Details(name, place, address, bool(reading.tagged(Tag.PICKUP)), note=note)
     closes = reading.intent is Intent.CLOSE and Intent.DELIVERY in reading.sides
-    if details == _NO_DETAILS and (closes or reading.intent is Intent.DETAILS) and not pay:
-        details = handover_in(reading.text)
+    if details == Details(name) and (closes or reading.intent is Intent.DETAILS) and not pay:
+        rest = reading.text.replace(name, "", 1).lstrip(",. ") if name else reading.text
+        details = replace(handover_in(rest) if not name or "entreg" in rest else details, name=name)
     refused = (reading.before(span) for span in reading.tagged(Tag.PAY)[-1:])
     if checkout.payment and any("nao" in lead for lead in refused) and "?" not in reading.text:
         return replace(details, other_pay=True)

@@ -51,6 +51,9 @@ def answer_to_closing(
         return Understanding((Details(name=message.strip()),), Act.CLOSE)
     if context.lines and _A_DOCUMENT.fullmatch(message.strip()):
         return Understanding((Details(note=message.strip()),), Act.CLOSE)
+    is_unnamed = context.closing and not context.sale.checkout.name
+    if is_unnamed and context.awaiting is Awaiting.NOTHING and _opens_with_a_name(message):
+        context = replace(context, awaiting=Awaiting.NAME)  # asked before a lookup
     if context.awaiting not in (*CLOSING, Awaiting.DISTRICT):
         return None
     reading = scene.reader.read(message, After.CLOSING)
@@ -78,6 +81,11 @@ def _only_agrees(message: str) -> bool:
     if "?" in message or closed.without("agreement", words):
         return False
     return bool(words) or any(sign in message for sign in _THUMBS_UP)
+
+
+def _opens_with_a_name(message: str) -> bool:
+    name = from_first_name(message)
+    return bool(name) and message.startswith(name)
 
 
 def _is_only_a_name(message: str, scene: Scene, context: Context) -> bool:
@@ -134,6 +142,11 @@ def _plain_answer(message: str, scene: Scene, context: Context) -> Details | Non
     for key, tapped in ("pickup", Details(pickup=True)), ("delivery", Details(delivered=True)):
         if fold(message) == fold(scene.wording.portuguese.say(f"choice.{key}")):
             return tapped
+    last = next((sale.checkout for sale in scene.habits.past), None)
+    if last and awaiting is Awaiting.PAYMENT and closed.value_of("as_before", message):
+        return Details(pay=last.payment)
+    if scene.habits.last_delivery and closed.value_in("same_address", message):
+        return Details(delivered=True)  # which goes to the last address
     if terms.is_place(message):  # "centro" is also goods
         return Details(place=message)
     if awaiting is Awaiting.PAYMENT and 0 < (at := closed.place_in(message) or 0) <= len(

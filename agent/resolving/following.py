@@ -51,7 +51,8 @@ def follow_up(
         scene.index.changed(subject.phrase, words), subject.focus, scene.index
     ):
         return FollowUp()
-    if subject.suggested and (shown := _shown_named(words, scene, context)):
+    is_pointed_to = subject.suggested or (mention.is_definite and subject.listed[1:] and not wishes)
+    if is_pointed_to and (shown := _shown_named(words, scene, context)):
         return FollowUp(pick=shown)
     return _afresh(words, wishes, subject, scene) or FollowUp(words, wishes=wishes)
 

@@ -22,12 +22,15 @@ from agent.resolving.targets import lines_named, priced_at, terms
 from agent.resolving.widening import NAMED, widened
 from agent.tools.details import STOCK, topic_of
 from agent.turns.scene import Scene
+from index.changing import TIN
 from units.amounts import read_money
 from units.scanner import measures_in
 
 _A_UNIT = re.compile(r"(?=.*\bquanto\b).*\b[oa] (?:unidade|peca|metro|quilo)\b")
 _THE = re.compile(r"(?:^| so )[oa] ")
 _TWO_OPTIONS = re.compile(r"diferen\w+ (?:d[oa]|entre [oa]) ([1-6]) (?:pr[oa]|e d?[oa]) ([1-6])\b")
+_THE_ONE = re.compile(r"(?:(?:quero|pode ser|vou levar|me v[eê]) )?[oa] ", re.IGNORECASE)
+_IN_A_TIN = re.compile(rf" (?:n[oa]|em) ({TIN.pattern})", re.IGNORECASE)
 _MOST_SEARCHES = 12
 _PACKED = re.compile(r"(?:(\w+) de )?(\d\S*(?: \w+)?)")
 _OWNER = re.compile(
@@ -60,9 +63,13 @@ def resolve_lookups(
         return [FollowUp(pick=pick, asks=asks)]
     elif any(mention.tag is Tag.VARIANT for mention in mentions):
         mentions = _variants(mentions, scene, context)
+    if _is_and_the(reading, context):
+        intent = Intent.DETAIL
     if intent is Intent.PICK and context.subject and len(mentions) < 2:
         answer = mentions[0] if mentions else Mention()
-        mentions = [_narrowed(answer, context.subject.phrase, reading, scene)]
+        is_definite = bool(_THE_ONE.match(reading.text)) and "?" not in reading.text
+        answer = _narrowed(answer, context.subject.phrase, reading, scene)
+        mentions = [replace(answer, is_definite=is_definite)]
     if not (asks or believes) and (
         intent is Intent.DETAIL or closed.value_in("price", reading.text)
     ):
@@ -109,6 +116,13 @@ def _goes_back(reading: Reading, context: Context) -> bool:
     is_the = context.lines and _THE.search(closed.standard(reading.text))
     is_known = is_the or reading.tagged(Tag.ASKED) or closed.value_in("earlier", reading.text)
     return bool(is_known and (context.subject or context.lines))
+
+
+def _is_and_the(reading: Reading, context: Context) -> bool:
+    """ "E o rolo?" goes back to the roller that was picked."""
+    picked = (terms(earlier.phrase)[:1] for earlier in context.earlier if earlier.focus)
+    is_elliptic = reading.text.lower().startswith(("e o ", "e a "))
+    return is_elliptic and terms(closed.without("aside", reading.text)) in picked
 
 
 def _unless_a_line(mention: Mention, scene: Scene, context: Context) -> Mention:
@@ -221,6 +235,8 @@ def _narrowed(mention: Mention, base: str, reading: Reading, scene: Scene) -> Me
     if mention.tag not in (None, Tag.VARIANT) or mention.count or mention.order in BY_SIZE:
         return mention
     words = with_loose_words(mention.words, base, reading, lexicon)
+    if words and (tin := _IN_A_TIN.match(reading.text, mention.end)):
+        words = f"{words} {tin[1]}"
     return replace(mention, tag=Tag.VARIANT, words=words) if words else mention
 
 

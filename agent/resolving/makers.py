@@ -14,13 +14,14 @@ from agent.resolving.phrases import confirms
 from agent.resolving.targets import code_of, fits, holds
 from agent.turns.turn import Act
 
+_OF_BOTH = re.compile(r"\b(?:n|pr)[oa]s d(?:oi|ua)s\W*$", re.IGNORECASE)
 _CHEAPER = re.compile(r"\bmais (?:barat[oa]s?|em conta)\b", re.IGNORECASE)
 
 
 def with_cheapest(reading: Reading) -> Reading:
     """Untagged, "mais barato" would be lost, and as goods it finds a poison for baratas."""
     found = _CHEAPER.search(reading.text)
-    if not found or reading.intent.act not in (Act.LOOKUP, Act.FOLLOW_UP):
+    if not found or reading.intent.act not in (Act.LOOKUP, Act.FOLLOW_UP, Act.EDIT):
         return reading
     others = [span for span in reading.spans if span.text != found[0] or span.tag is Tag.SORT]
     if any(span.start < found.end() and found.start() < span.end for span in others):
@@ -30,8 +31,11 @@ def with_cheapest(reading: Reading) -> Reading:
 
 def with_its_maker(reading: Reading, lexicon: ShopLexicon, context: Context) -> Reading:
     """A brand that a line's row has is refused, and one that it could have is wanted."""
-    if context.is_browsing or reading.intent not in (Intent.EDIT, Intent.TOTAL):
+    if context.is_browsing or reading.intent not in (Intent.EDIT, Intent.TOTAL, Intent.ORDER):
         return reading
+    kinds = " ".join(span.text for span in reading.tagged(Tag.VARIANT))
+    if kinds and len(context.lines) == 2 and _OF_BOTH.search(reading.text):  # "amanco nos dois"
+        return replace(reading, mentions=(Mention(Tag.ALL), Mention(Tag.VARIANT, kinds)))
     said = (*reading.tagged(Tag.ASKED, Tag.TARGET, Tag.REMOVE), *reading.loose)
     brand = next((span for span in said if lexicon.is_brand(span.text)), None)
     if brand is None or any(holds(line.phrase, brand.text) for line in context.lines):
@@ -43,7 +47,8 @@ def with_its_maker(reading: Reading, lexicon: ShopLexicon, context: Context) -> 
         refused = Mention(Tag.TARGET, own[0].phrase, without=(brand.text,))
         is_removed = "removal" in senses_in(reading.text)
         return reading if is_removed else replace(reading, mentions=(refused,), removes=False)
-    is_free = brand.tag is Tag.ASKED or not reading.spans
-    if lines and is_free and not (own or is_denied):
-        return reading.retagged(brand, Tag.VARIANT).meaning(Intent.EDIT)
+    is_free = brand.tag is Tag.ASKED or reading.spans in ((), (brand,))
+    if lines and is_free and not (own or "nao" in reading.before(brand)):
+        wanted = reading.retagged(brand, Tag.VARIANT).meaning(Intent.EDIT)
+        return replace(wanted, removes=False)
     return reading

@@ -72,8 +72,8 @@ def _is_talk(span: Span, reading: Reading, lexicon: ShopLexicon) -> bool:
     word, asks = closed.standard(span.text), reading.intent is Intent.DETAIL
     if span.tag is Tag.PRODUCT and asks and reading.tagged(Tag.ASKED):  # "como é a estampa?"
         return not (lexicon.has_noun(word) or lexicon.finds(span.text))
-    if span.tag is Tag.COUNTER:
-        return word in FILLERS
+    if span.tag is Tag.COUNTER or word == "sim":
+        return word in (*FILLERS, "sim")
     if span.tag is Tag.VARIANT and reading.tagged(*QUANTITIES) and word in ("dele", "sai"):
         return True
     if span.tag not in (Tag.VARIANT, Tag.TARGET):  # "bota 2 de 50" asks for no boots

@@ -12,7 +12,7 @@ from agent.reading.mentions import Count, Mention
 from agent.reading.reading import Reading
 from agent.reading.senses import senses_in
 from agent.resolving.amending import Amender
-from agent.resolving.phrases import spelled_out, without_repeats, without_totals
+from agent.resolving.phrases import is_variant, spelled_out, without_repeats, without_totals
 from agent.resolving.pointing import Pointing
 from agent.resolving.rewording import Rewording
 from agent.resolving.targets import holds, line_nouns, terms
@@ -50,10 +50,14 @@ class LineNaming:
             if one and (one.how is Tag.PLUS or is_only_one or not is_change):
                 mention = replace(mention, count=one)
             last, tag = sorted_out[-1].tag if sorted_out else None, mention.tag
-            if tag is Tag.TARGET and (mention.count or not self._context.lines):
+            is_missing = closed.value_in("also", self._reading.text) and not self._lines(
+                mention.words
+            )
+            if tag is Tag.TARGET and (mention.count or is_missing or not self._context.lines):
                 is_pointer = not closed.without("pointer", mention.words)
                 is_new = not self._lines(mention.words) or self._is_another(mention)
                 is_kind = self._is_a_kind(mention.words) and not self._is_goods(mention)
+                is_kind = is_kind or bool(closed.value_of("sort", mention.words))
                 new = Tag.VARIANT if is_kind else Tag.PRODUCT
                 tag = (Tag.OPTION if is_pointer else new) if is_new else tag
             elif (
@@ -167,5 +171,8 @@ class LineNaming:
         return is_free and sum(self._amender.narrows(at, words) for at in places) == 1
 
     def _names_a_line(self, words: str) -> bool:
+        subject = self._context.subject if self._context.is_browsing else None
+        if subject and is_variant(words, subject.phrase, self._lexicon):
+            return False  # "2 do fortlev" is of the rows shown, though a line is of Fortlev too
         lines = [line for line in self._context.lines if holds(line.phrase, words)]
         return bool(terms(words)) and len(lines) == 1 and self._context.cursor is None

@@ -292,6 +292,9 @@ class OrderResolver:
             self._add_subject(mention)
         elif not context.lines:
             self._unplaced += [mention.words] * bool(mention.words)
+        elif context.line and self._is_another_size(mention, phrase := context.line.phrase):
+            unsized = phrase[: measures_in(phrase)[0].start].removesuffix("de ").strip()
+            self._add(replace(mention, words=unsized, order=closed.order_in(mention.words)))
         elif (answer := self._answered(mention) or self._restated(mention)) is not None:
             self._amend(*answer)
         elif self._is_another_kind(mention):
@@ -334,6 +337,12 @@ class OrderResolver:
         ]
         is_meant = len(places) == 1 and (self._editing or mention.count.how is not Tag.QUANTITY)
         return (places[0], replace(mention, tag=None, words="")) if is_meant else None
+
+    def _is_another_size(self, mention: Mention, phrase: str) -> bool:
+        """After discs of 115, "e um do grande" is no other count of those."""
+        is_vague = closed.value_of("sort", mention.words) in (Order.SMALLEST, Order.LARGEST)
+        is_added = mention.tag is Tag.VARIANT and mention.count and not self._editing
+        return bool(is_vague and is_added and measures_in(phrase))
 
     def _is_another_kind(self, mention: Mention) -> bool:
         """Whether a size or colour is wanted beside the line's own, and not instead of it."""
@@ -395,6 +404,8 @@ class OrderResolver:
         is_of_goods = len(subject.listed) == 1 or len(self._reading.tagged(Tag.OPTION)) > 1
         if pick and is_of_goods and (named := picked(subject.beside, pick)):
             words, code = named, ""  # "5 do primeiro e 2 do segundo", of goods asked for together
+        elif pick == 1 and (first := _first_of_two(mention, self._context)):
+            words, code = first.phrase, first.focus
         elif pick:
             code = picked(subject.listed, pick)
             if len(subject.listed) == 1 or (mention.count and mention.count.said == mention.words):
@@ -433,6 +444,13 @@ class OrderResolver:
             self._changes += part
         elif change := self._amender.change(place, mention):
             self._changes.append(change)
+
+
+def _first_of_two(mention: Mention, context: Context) -> Subject | None:
+    """After one row and then another of the same goods, "o primeiro" is the earlier."""
+    pair = [each for each in (*context.earlier[:1], context.subject) if each and each.focus]
+    is_pair = len(pair) == 2 and len({terms(each.phrase)[:1] for each in pair}) == 1
+    return pair[0] if is_pair and len(pair[1].listed) == 1 and mention.words.isalpha() else None
 
 
 def _each_in_view(subject: Subject, earlier: Sequence[Subject]) -> list[tuple[str, str]]:

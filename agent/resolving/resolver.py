@@ -3,20 +3,19 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import partial
 
 from agent import requests as asked
-from agent.conversation.context import Awaiting, Context, OpenEdit
+from agent.conversation.context import ABOUT_A_LINE, Awaiting, Context, OpenEdit
 from agent.reading import closed
-from agent.reading.labels import LINE_NAMES, After, Intent, Span, Tag
+from agent.reading.labels import Intent, Tag
 from agent.reading.mentions import Mention
-from agent.reading.quoted import QuotedLine
-from agent.reading.reading import Reading, Scored
+from agent.reading.reading import Reading
 from agent.reading.senses import WRONGS, senses_in
 from agent.requests import Ask, Beyond, Chat, Question, Request, Understanding, Why
 from agent.resolving.answering import answers_in
 from agent.resolving.checkout import TELLING, in_turn, with_details
 from agent.resolving.closing import about_order, answer_to_closing
+from agent.resolving.in_context import read_in_context
 from agent.resolving.jobs import job_request
 from agent.resolving.lookups import resolve_lookups
 from agent.resolving.mending import mended
@@ -26,8 +25,9 @@ from agent.resolving.problems import problem_request, warns_beside
 from agent.resolving.reacting import reacting
 from agent.resolving.shortage import to_what_there_is
 from agent.resolving.taking import taken
-from agent.resolving.targets import lines_named, terms
+from agent.resolving.targets import lines_named
 from agent.resolving.undoing import undoing
+from agent.resolving.wondering import wondering
 from agent.turns.scene import Scene
 from agent.turns.trace import Trace
 from agent.turns.turn import Act
@@ -39,19 +39,10 @@ from units.amounts import Quantity, read_money
 FLOOR = 0.2
 FLOOR_TO_DESTROY = 0.5
 _FLOOR_WHEN_SECONDED = 0.3
-_EDITING = {"removal", "swap", "settle", "mistake"}
-_SURE = 0.8
 
-_YES_OR_NO = (
-    *(Awaiting.PERSON, Awaiting.SUGGESTION, Awaiting.ALERT),
-    *(Awaiting.CLEAR, Awaiting.CLOSE, Awaiting.REMOVE, Awaiting.ORDER),
-)
-_MAY_BE_COUNTED = (Awaiting.QUANTITY, Awaiting.SWAP)
-_ABOUT_A_LINE = (Awaiting.LINE_CHOICE, Awaiting.LINE_QUANTITY)
+
 _ABOUT_GOODS = (Intent.LOOKUP, Intent.ORDER, Intent.PICK, Intent.DETAIL, Intent.MORE, Intent.EDIT)
 _LABEL = re.compile(r"\b\d{1,3} ?[a-c]\b", re.IGNORECASE)  # of an option
-_OF = ("de ", "do ", "da ", "pra ", "para ")
-_AND_THE = re.compile(r"e (?:[oa]s?|d[eoa]) ", re.I)  # "e o cinza"
 _TOPICS = {
     Intent.HOURS: "hours",
     Intent.DELIVERY: "delivery",
@@ -92,6 +83,7 @@ _DECLINED = {
     Beyond.OVERRIDE.value: Intent.OVERRIDE,
     Beyond.ADVICE.value: Intent.ADVICE,
 }
+_BESIDE_ANSWERS = (Act.POLICY, Act.CLOSE, Act.TOTAL, Act.DISCOUNT, Act.LOOKUP, Act.PERSON)
 _FEW_WORDS = 3
 _CONFIRMED_BY = {Act.CLOSE: Question.CLOSE, Act.PERSON: Question.PERSON}
 
@@ -103,7 +95,7 @@ def understand(message: str, scene: Scene, context: Context, trace: Trace) -> Un
         return answer
 
     def read(text: str) -> Reading:
-        reading = mended(_read(text, scene, context), scene, context)
+        reading = mended(read_in_context(text, scene, context), scene, context)
         trace.note("reading", **reading.as_json())
         return reading
 
@@ -118,8 +110,8 @@ def understand(message: str, scene: Scene, context: Context, trace: Trace) -> Un
 
 
 def _answering(message: str, scene: Scene, context: Context, trace: Trace) -> Understanding | None:
-    """Take the answers that open the message. The reader gets any other business after them."""
-    if context.is_browsing or not (context.awaiting in _ABOUT_A_LINE or _LABEL.search(message)):
+    """Take the message's answers to the quote's questions. The reader gets any other business."""
+    if context.is_browsing or not (context.awaiting in ABOUT_A_LINE or _LABEL.search(message)):
         return None
     changes, rest = answers_in(message, scene, context)
     if not changes:
@@ -128,74 +120,15 @@ def _answering(message: str, scene: Scene, context: Context, trace: Trace) -> Un
     if not rest:
         return Understanding((asked.ChangeQuote(changes),), Act.EDIT)
     others = understand(rest, scene, replace(context, awaiting=Awaiting.NOTHING), trace)
-    match others.requests:
-        case (asked.ChangeQuote(changes=more, unplaced=()) as first, *later) if more:
-            is_apart = others.act is Act.ORDER or all(isinstance(it, asked.Remove) for it in more)
-            requests = (replace(first, changes=(*changes, *more)), *later) if is_apart else ()
-        case later:
-            is_apart = others.act in (Act.POLICY, Act.CLOSE, Act.TOTAL, Act.DISCOUNT)
-            unshown = (request for request in later if request != asked.ShowQuote())
-            requests = (asked.ChangeQuote(changes), *unshown) if is_apart else ()
-    return Understanding(requests, Act.EDIT) if requests else None
-
-
-def _read(message: str, scene: Scene, context: Context) -> Reading:
-    """Read by the last reply. A customer may ignore its question, or go back to the quote."""
-    quote = [QuotedLine(str(it.quantity or ""), it.counted_in, it.phrase) for it in context.lines]
-    read = partial(scene.reader.read, quote=quote, is_answer=context.awaiting in _ABOUT_A_LINE)
-    asks = message.rstrip().endswith("?") or _AND_THE.match(message)
-    if context.awaiting in _YES_OR_NO and not asks:
-        answer = read(message, After.YES_OR_NO)
-        picks = context.awaiting in (Awaiting.SUGGESTION, Awaiting.ALERT) and (
-            answer.figures or answer.tagged(Tag.VARIANT, Tag.TARGET, Tag.OFFER)
-        )
-        declines = answer.intent is Intent.YES and closed.value_in("declining", message)
-        is_answer = answer.intent in (Intent.YES, Intent.NO) and not (picks or declines)
-        is_answer |= context.awaiting is Awaiting.ORDER and answer.intent in TELLING
-        if is_answer and answer.confidence >= FLOOR_TO_DESTROY:
-            return _unless_closing(answer, message, scene, context)
-    if context.awaiting in _MAY_BE_COUNTED and (figure := message.strip()).isdecimal():
-        count = Span(Tag.QUANTITY, figure, 0, len(figure))
-        return Reading((Scored(Intent.ORDER, 1),), text=figure).with_spans([count])
-    if context.awaiting is Awaiting.JOB_INPUT:
-        answer = read(message, After.FIGURE)
-        if answer.intent in (Intent.FIGURE, Intent.ESTIMATE, Intent.WAIT):
-            return answer
-    after_rows = context.is_browsing
-    reading = read(
-        message, After.ROWS if after_rows else After.QUOTE if context.lines else After.NEW
-    )
-    if after_rows and context.lines and not _is_of_the_lookup(reading, context):
-        other = read(message, After.QUOTE)
-        names_a_line = any(
-            lines_named(span.text, scene.index, replace(context, cursor=None))
-            for span in other.tagged(*LINE_NAMES)
-        )
-        is_about_quote = other.intent.act in (Act.TOTAL, Act.CLOSE, Act.EDIT)
-        is_sure = names_a_line if other.intent is Intent.EDIT else not other.mentions
-        if is_about_quote and is_sure and other.confidence > reading.confidence * FLOOR_TO_DESTROY:
-            return other
-    return reading
-
-
-def _is_of_the_lookup(reading: Reading, context: Context) -> bool:
-    """Such a message is not about the quote, and needs no second reading."""
-    if len(reading.spans) == 1 and reading.text[: reading.spans[0].start].lower() in _OF:
-        return True  # after screws, "de telha"
-    is_sure = reading.intent in (Intent.LOOKUP, Intent.ORDER) and reading.confidence > _SURE
-    if not (is_sure and reading.tagged(Tag.PRODUCT)) or senses_in(reading.text) & _EDITING:
-        return False
-    said = set(terms(reading.text))
-    return not any(said.intersection(terms(line.phrase)[:1]) for line in context.lines)
-
-
-def _unless_closing(answer: Reading, message: str, scene: Scene, context: Context) -> Reading:
-    """After the offer of a person, "quero fechar" is no yes to it."""
-    is_plain = closed.value_of("answer", message) or closed.value_of("assent", message)
-    if is_plain or not context.lines or context.awaiting is not Awaiting.PERSON:
-        return answer
-    other = scene.reader.read(message, After.QUOTE)
-    return other if other.intent is Intent.CLOSE and other.confidence > _SURE else answer
+    answered = {change.place for change in changes if not isinstance(change, asked.Add)}
+    request, later = asked.ChangeQuote(changes), []
+    for other in others.requests:
+        if isinstance(other, asked.ChangeQuote):
+            more = (c for c in other.changes if isinstance(c, asked.Add) or c.place not in answered)
+            request = replace(other, changes=(*changes, *more))
+        elif others.act in _BESIDE_ANSWERS and other != asked.ShowQuote():
+            later.append(other)
+    return Understanding((request, *later), Act.EDIT)
 
 
 @dataclass(frozen=True, slots=True)
@@ -287,6 +220,8 @@ class Resolver:
             return taken_back
         if reaction := reacting(intent, self.reading, self.context):
             return [reaction]
+        if searches := wondering(intent, self.reading, self.scene, self.context):
+            return searches
         is_changed = self.reading.tagged(Tag.KEEP, Tag.REMOVE, Tag.VARIANT)
         if intent is Intent.CLOSE and is_changed and self.context.lines:
             change = self._changes(editing=True, context=self.context)
@@ -389,7 +324,8 @@ class Resolver:
         if request.unplaced:
             return [replace(request, open_edit=OpenEdit(self.message, request.unplaced[0]))]
         is_told = "?" not in self.message and "nao" not in closed.standard(self.message).split()
-        return [replace(request, closes=is_told and bool(closed.value_in("closing", self.message)))]
+        closes = is_told and bool(closed.value_in("closing", self.message))
+        return [replace(request, closes=closes, is_tentative=editing and "?" in self.message)]
 
     def _lone_quantity(self) -> Line | None:
         count = next((mention.count for mention in self.reading.mentions), None)

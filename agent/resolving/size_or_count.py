@@ -14,6 +14,7 @@ from agent.resolving.phrases import confirms, is_variant
 from agent.resolving.targets import fits, holds, terms
 from agent.tools.details import MAINS_VOLTAGES
 from agent.turns.scene import Scene
+from agent.turns.turn import Act
 from catalog.product import Kind
 from sales.counting import measure_named
 from units.amounts import read_quantity
@@ -22,6 +23,8 @@ from units.registry import SPELLINGS
 ASKS_FOR_ONE = {"e", "tem", "o", "a", "de"}
 _BESIDE_IT = ("nao", "ne", "ai", "tambem", "no", "em", "estoque")
 _A_COUNT = re.compile(r"\d{1,5}(?: [^\W\d]+)?")
+_THEN_SO_MANY = re.compile(r", (\d{1,5})(?: ([^\W\d]+))?$")
+_PICKING = (Act.FOLLOW_UP, Act.ORDER, Act.LOOKUP)
 _NEAR = 4  # within a quarter
 
 
@@ -69,15 +72,37 @@ def is_a_near_size(figure: str, reading: Reading, subject: Subject, lexicon: Sho
 def counts_the_row(reading: Reading, subject: Subject, scene: Scene, awaiting: Awaiting) -> bool:
     """A figure alone counts the one row shown, if that was asked or it is the row's own size."""
     row = scene.index.product(subject.focus)
-    if row is None or subject.suggested or not _A_COUNT.fullmatch(reading.text):
+    if row is None or not _A_COUNT.fullmatch(reading.text):
         return False
     if _is_a_voltage(reading.text, subject, scene):
         return False
     if awaiting in (Awaiting.QUANTITY, Awaiting.SWAP) and reading.text.isdecimal():
         return True
+    if subject.suggested:
+        return False
     counter = reading.text.partition(" ")[2]
     is_said = holds(subject.phrase, reading.text) or measure_named(counter) == "kg"
     return is_said and fits(scene.index.changed(subject.phrase, reading.text), row.sku, scene.index)
+
+
+def with_last_count(reading: Reading, subject: Subject, scene: Scene) -> Reading:
+    """After a pick and a comma, as in "a média, 2 metros", a figure counts it."""
+    found = _THEN_SO_MANY.search(reading.text)
+    if not found or reading.tagged(Tag.QUANTITY, Tag.PRODUCT) or reading.intent.act not in _PICKING:
+        return reading
+    rows = filter(None, map(scene.index.product, subject.listed))
+    counts = any(scene.counting.counts(found[2] or "", row.unit) for row in rows)
+    picks = [span for span in reading.spans if span.end <= found.start()]
+    kinds = " ".join(span.text for span in picks if span.tag is Tag.VARIANT)
+    whole = scene.index.changed(subject.phrase, kinds) if kinds else subject.phrase
+    sized = f"{whole} {found[1]}" if kinds else scene.index.changed(whole, found[1])
+    is_a_size = not found[2] and scene.reader.lexicon.finds(sized, whole=True)
+    is_a_size = is_a_size or bool(reading.tagged(Tag.SORT) if not found[2] else not counts)
+    if is_a_size or _is_a_voltage(found[1], subject, scene):
+        return reading
+    count = [Span(Tag.QUANTITY, found[1], *found.span(1))]
+    count += [Span(Tag.COUNTER, found[2], *found.span(2))] if found[2] else []
+    return reading.with_spans([*picks, *count]).meaning(Intent.ORDER)
 
 
 def _is_a_voltage(figure: str, subject: Subject, scene: Scene) -> bool:

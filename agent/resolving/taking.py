@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 from decimal import Decimal
+from itertools import takewhile
 
 from agent.conversation.context import Awaiting, Context, Subject
 from agent.reading import closed
@@ -17,6 +18,7 @@ from sales.lines import Line
 from units.amounts import Quantity
 
 _OPEN = (Awaiting.NOTHING, Awaiting.QUANTITY, Awaiting.SWAP)
+_THE_CHEAPER = re.compile(r"\b[oa] mais (?:barat[oa]|em conta)", re.IGNORECASE)
 _THE_TWO = re.compile(r"\b[oa]s d(?:oi|ua)s\b|\btudo\b", re.IGNORECASE)
 
 
@@ -35,8 +37,11 @@ def _instead(reading: Reading, subject: Subject, scene: Scene, context: Context)
     adds = closed.value_in("also", text) or any(count.how is Tag.PLUS for count in counts)
     if "?" in text or adds or reading.tagged(Tag.PRODUCT):
         return None
-    if is_asked and (closed.is_only("taking", text) or (counts and len(reading.mentions) == 1)):
-        place = rival_of(subject.focus, scene, context)
+    rival = rival_of(subject.focus, scene, context) if is_asked else None
+    own = str(context.lines[rival].quantity) if rival is not None else ""
+    agrees = closed.is_only("taking", _THE_CHEAPER.sub("", text))
+    if own and (agrees or terms(text) == (own,) or [count.said for count in counts] == [own]):
+        place = rival
     elif closed.value_in("swapping", text) and reading.intent.act is not Act.POLICY:
         noun, lines = terms(subject.phrase)[:1], enumerate(context.lines)
         akin = [at for at, line in lines if terms(line.phrase)[:1] == noun]
@@ -66,12 +71,11 @@ def _besides(reading: Reading, subject: Subject, context: Context) -> Add | None
 def _all_in_view(reading: Reading, subject: Subject, context: Context) -> ChangeQuote | None:
     """ "Quanto fica os dois?" and "2 de cada", after one product and then another."""
     quoted = set(map(code_of, context.lines))
-    goods = [
-        each
-        for each in context.earlier[:1]
-        if (each.focus or subject.focus) and not (each.suggested or quoted & {*each.listed})
-        if terms(each.phrase)[:1] != terms(subject.phrase)[:1]
-    ]
+    unquoted = takewhile(lambda each: quoted.isdisjoint(each.listed), context.earlier)
+    latest = {terms(it.phrase)[:1]: it for it in reversed([subject, *unquoted]) if not it.suggested}
+    goods = [each for each in latest.values() if each is not subject]
+    if not (subject.focus or all(each.focus for each in goods)):
+        return None
     is_named = any(m.words and m.tag is not Tag.ALL for m in reading.mentions)
     if not goods or subject.beside or is_named:
         return None
@@ -79,7 +83,8 @@ def _all_in_view(reading: Reading, subject: Subject, context: Context) -> Change
     if reading.tagged(Tag.EACH) and count and isinstance(count.value, Quantity):
         quantity, counter = count.value.value, count.counted_in
     elif _THE_TWO.search(reading.text) and reading.intent.act in (Act.TOTAL, Act.ORDER, Act.CLOSE):
-        if not (subject.focus and goods[0].focus):
+        goods = goods if "tudo" in reading.text.lower() else goods[-1:]
+        if not all(each.focus for each in (*goods, subject)):
             return None
         quantity, counter = Decimal(1), ""
     else:

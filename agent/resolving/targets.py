@@ -9,6 +9,7 @@ from agent.conversation.context import Context
 from agent.reading import closed
 from catalog.lexicon import FILLERS, stem
 from catalog.product import Product
+from catalog.varieties import COLOURS
 from index.engine import Index
 from sales.lines import Line
 from units.amounts import read_money
@@ -113,3 +114,7 @@ def priced_at(words: str, rows: Sequence[Product]) -> Product | None:
     exact = [row for row in rows if row.listed_price == money.value]
     near = [row for row in rows if row.listed_price and int(row.listed_price) == money.value]
     return exact[0] if exact else near[0] if len(near) == 1 else None
+
+
+def is_a_colour(words: str) -> bool:
+    return not COLOURS.isdisjoint(terms(words))

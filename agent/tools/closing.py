@@ -110,8 +110,10 @@ def _question(sale: Sale, scene: Scene, context: Context) -> Finding | None:
     if least := sale.amounts.minimum_missed:
         found = _asking(Awaiting.HANDOVER, context, [say("choice.pickup")] * terms.pickup.offered)
         what_now = "closing.add_or_fetch" if terms.pickup.offered else "closing.add"
-        blocks = (Say("order.below_minimum", {"amount": Reais(least)}), Say(what_now))
-        return replace(found, blocks=blocks, evidence=TurnEvidence(terms=(least,)))
+        short = least - sale.amounts.goods
+        minimum = Say("order.below_minimum", {"amount": Reais(least)})
+        blocks = (minimum, Say("closing.short_of", {"amount": Reais(short)}), Say(what_now))
+        return replace(found, blocks=blocks, evidence=TurnEvidence(terms=(least, short)))
     if not checkout.name:
         return _asking(Awaiting.NAME, context)
     if checkout.handover is None:

@@ -116,7 +116,8 @@ def look_up(subject: Subject, scene: Scene, context: Context, *, brief: bool = F
     if not result.hits:
         return not_found(result, subject, scene, context, brief=brief)
     compared = subject.order in _BY_PRICE and result.total > 1
-    if compared and result.hits[0].price and not scene.prices_stale:
+    # A cheapest that is sold out is listed with those that come next.
+    if compared and result.hits[0].price and result.hits[0].stock != 0 and not scene.prices_stale:
         return _extreme(result, subject, scene, context)
     return _page(result, subject, scene, context, brief=brief)
 

@@ -43,12 +43,18 @@ def change(request: ChangeQuote, scene: Scene, context: Context) -> Finding:
     edited = apply(request.changes, () if request.fresh else context.lines, scene)
     if len(edited.lines) > most:
         return too_long
+    asked = [edited.lines[at] for at in edited.touched if request.is_tentative]
+    if len(asked) == 1 and scene.fill(asked)[0].status is LineStatus.NOT_FOUND:
+        # Asking about a kind that the shop lacks costs no priced line.
+        return look_up(Subject(asked[0].phrase), scene, replace(context, cursor=None))
     remarks = tuple(_remarks(request, edited))
     context = replace(context, open_edit=request.open_edit) if request.open_edit else context
     if not (edited.touched or edited.removed):
         return Finding(Outcome.CLARIFY, context, remarks or (Say("quote.which_line"),))
     context = replace(context, undo=context.lines, closing=context.closing or request.closes)
     found = view(edited.lines, edited.touched, scene, context, remarks=remarks)
+    if request.is_tentative and not edited.removed:
+        return replace(found, blocks=(Say("quote.tentative"), *found.blocks))
     if not edited.removed:
         return found
     words = Echo(", ".join(line.phrase for line in edited.removed))

@@ -11,9 +11,14 @@ from index.engine import Index
 AMOUNTS = (Kind.MASS, Kind.VOLUME, Kind.LENGTH)
 
 
-def _what_it_is(row: Product) -> tuple[str, set[str]]:
-    stated = (fact.text for fact in row.attributes if fact.measure or fact.kind is Kind.COLOUR)
-    return row.noun, set(stated)
+def _are_alike(one: Product, other: Product) -> bool:
+    """Rows of one noun are alike unless they state another size or colour."""
+    ours, theirs = (
+        {(it.kind, it.text) for it in row.attributes if it.measure or it.kind is Kind.COLOUR}
+        for row in (one, other)
+    )
+    shared = {kind for kind, _ in ours} & {kind for kind, _ in theirs}
+    return one.noun == other.noun and not any(kind in shared for kind, _ in ours ^ theirs)
 
 
 def rival_of(code: str, scene: Scene, context: Context) -> int | None:
@@ -22,7 +27,7 @@ def rival_of(code: str, scene: Scene, context: Context) -> int | None:
     own = [scene.index.product(line.sku or line.assumed_sku) for line in context.lines]
     if row is None or row in own:
         return None
-    places = [at for at, it in enumerate(own) if it and _what_it_is(it) == _what_it_is(row)]
+    places = [at for at, it in enumerate(own) if it and _are_alike(it, row)]
     return places[0] if len(places) == 1 else None
 
 

@@ -7,7 +7,7 @@ from typing import Any
 from zlib import crc32
 
 from agent import requests as asked
-from agent.conversation.context import CLOSING, Awaiting, Context
+from agent.conversation.context import ABOUT_A_LINE, CLOSING, Awaiting, Context
 from agent.requests import Request
 from agent.tools import (
     alerts,
@@ -29,7 +29,7 @@ from agent.turns.turn import Outcome
 
 _MOST_IDLE_REPLIES = 8
 _SHORTEST_AUTOMATIC = 30  # characters; a person may well say "oi" twice
-_KEPT_OPEN = (Awaiting.LINE_CHOICE, Awaiting.LINE_QUANTITY, *CLOSING)
+_KEPT_OPEN = (*ABOUT_A_LINE, *CLOSING)
 # These ask the closing's next question themselves, or turn to other goods.
 _NOT_RESUMED = (asked.CloseQuote, asked.Search, asked.FollowUp, asked.UsualParts, asked.Danger)
 _PUTTING_OFF = (

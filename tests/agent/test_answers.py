@@ -37,6 +37,12 @@ def test_one_message_answers_every_question(customer, answer):
         ("tudo de 25", {"cad25": 4, "te25": 6}),
         ("cadeado e tê de 20", {"cad20": 4, "te20": 6}),
         ("cadeado 25, tê também", {"cad25": 4, "te25": 6}),
+        ("cadeado 3 de 30 1 de 50, tê 25", {"cad30": 3, "cad50": 1, "te25": 6}),
+        ("1 de 30 e o resto de 50", {"cad30": 1, "cad50": 3}),
+        ("cadeado 30. vocês entregam? tê de 20", {"cad30": 4, "te20": 6}),
+        ("cadeado 30, o tê vou ver com o pedreiro", {"cad30": 4}),
+        ("cadeado 30, areia não põe, tê de 25", {"cad30": 4, "te25": 6}),
+        ("1 e meio de areia", {"areia": 1.5}),
         ("metro e meio", {"areia": 1.5}),
         ("cadeado de 30, mas são 9", {"cad30": 9}),
         ("cadeado de 30. e coloca 1 chuveiro", {"cad30": 4, "chuv": 1}),
@@ -71,3 +77,8 @@ def test_no_jumble_of_answers_stops_the_turn(customer):
         jumble = " ".join(dice.choices(words.split("|"), k=dice.randint(1, 5)))
         turn = customer.says(f"novo orçamento:\n{OPEN}", jumble)
         assert not blocked_drafts(customer.assistant, turn), jumble
+
+
+def test_a_house_number_after_other_talk_is_no_size(customer):
+    turn = customer.says("2 serrote\n6 tê", "entrega na rua das Flores, 25", "total")
+    assert quoted(turn) == {"serr1": 2}

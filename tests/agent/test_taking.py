@@ -16,6 +16,8 @@ from tests.agent.shop import quoted
         (["tem serrote?", "e chuveiro?", "2 de cada"], {"serr1": 2, "chuv": 2}),
         (["tem martelo?", "2 do primeiro", "1 do segundo"], {"martA": 2, "martB": 1}),
         (["tem martelo?", "o de 42", "2"], {"martA": 2}),
+        (["tem areia?", "a média, 2 metros"], {"areia": 2}),
+        (["1 cadeado 30", "faltou o de 50"], {"cad30": 1, "cad50": 1}),
         (["quero 10 sacos", "de cimento 50kg"], {"cim50": 10}),
         (["3 serrote", "tem chuveiro?", "a mesma quantidade"], {"serr1": 3, "chuv": 3}),
         (["2 serrote", "tem chuveiro?", "deixa pra lá", "total"], {"serr1": 2}),
@@ -29,7 +31,7 @@ def test_what_was_shown_is_taken_in_the_quantity_meant(customer, messages, lines
     ("messages", "lines"),
     [
         (["2 martelo tramontina", "tem martelo vonder?", "sim"], {"martB": 2}),
-        (["2 martelo tramontina", "tem martelo vonder?", "3"], {"martB": 3}),
+        (["2 martelo tramontina", "tem martelo vonder?", "2"], {"martB": 2}),
         (["2 martelo tramontina", "tem martelo vonder?", "não", "total"], {"martA": 2}),
         (["2 martelo tramontina", "tem martelo vonder?", "mais 3"], {"martA": 2, "martB": 3}),
         (["2 cadeado 30", "quanto é o de 50?", "vou de 50 então"], {"cad50": 2}),
@@ -68,3 +70,17 @@ def test_a_short_line_is_cut_or_made_up(customer, reaction, lines):
 def test_hidden_stock_is_not_given_away_by_cutting_a_line_to_it(visit):
     turn = visit(show_stock_counts=False).says("11 martelo vonder", "manda o que tem", "total")
     assert quoted(turn) == {"martB": 11}
+
+
+@pytest.mark.parametrize(
+    ("question", "shown"),
+    [("tem do vonder?", ["martB"]), ("e o vonder, quanto é?", ["martB"]), ("e da makita tem?", [])],
+)
+def test_a_question_about_another_kind_leaves_the_quote_as_it_is(customer, question, shown):
+    assert list(customer.says("2 martelo tramontina", question).shown) == shown
+    assert quoted(customer.says("total")) == {"martA": 2}
+
+
+def test_what_it_would_come_to_is_shown_with_the_way_back(customer):
+    turn = customer.says("2 martelo tramontina", "e se for o vonder?")
+    assert quoted(turn) == {"martB": 2} and "desfaz" in turn.reply

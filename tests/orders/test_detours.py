@@ -218,3 +218,9 @@ def test_joining_goods_to_a_placed_order_calls_a_person_and_repeats_nothing(ana)
     turn = ana.says(CART, CLOSE, "sim", "esqueci 2 serrotes", "junta no mesmo pedido")
     assert turn.outcome == "handoff" and len(placed(ana)) == 1
     assert len(ana.assistant.records.orders.open(ana.name).lines) == 1
+
+
+def test_the_usual_way_to_pay_is_the_last_one_and_brings_no_goods_with_it(ana):
+    ana.says(CART, CLOSE, "sim", "2 serrotes", "fechar", "retiro")
+    turn = ana.says("o de sempre")
+    assert quoted(turn) == {"serr1": 2} and "Pagamento: Pix" in turn.reply
