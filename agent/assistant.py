@@ -20,7 +20,7 @@ from agent.replies.blocks import Say
 from agent.replies.phrasing import Phrasing
 from agent.replies.wording import Wording
 from agent.requests import CloseQuote, Details, Request, Understanding
-from agent.resolving.orders import lines_in
+from agent.resolving.changes.orders import lines_in
 from agent.rules.loading import ShopRules
 from agent.settings import AssistantSettings
 from agent.tools.findings import Finding

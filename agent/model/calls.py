@@ -10,7 +10,7 @@ from agent.model.grounding.grounds import Grounds
 from agent.model.grounding.message import UngroundedError
 from agent.reading import closed
 from agent.requests import ChangeQuote, Request, Understanding
-from agent.resolving.checkout import closing_on, in_turn
+from agent.resolving.buying.checkout import closing_on, in_turn
 
 _OPENING = 40  # characters
 _MOST_FAULTS = 12

@@ -10,7 +10,7 @@ from agent.reading.labels import LINE_NAMES, After, Intent, Span, Tag
 from agent.reading.quoted import QuotedLine
 from agent.reading.reading import UNSURE, Reading, Scored
 from agent.reading.senses import senses_in
-from agent.resolving.checkout import TELLING
+from agent.resolving.buying.checkout import TELLING
 from agent.resolving.phrases import is_variant
 from agent.resolving.targets import lines_named, terms
 from agent.turns.scene import Scene

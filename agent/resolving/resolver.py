@@ -12,22 +12,22 @@ from agent.reading.mentions import Mention
 from agent.reading.reading import Reading
 from agent.reading.senses import WRONGS, senses_in
 from agent.requests import Ask, Beyond, Chat, Question, Request, Understanding, Why
-from agent.resolving.answering import answers_in
-from agent.resolving.checkout import TELLING, in_turn, with_details
-from agent.resolving.closing import about_order, answer_to_closing
+from agent.resolving.answers.answering import answers_in
+from agent.resolving.answers.placing import asked_about, placed
+from agent.resolving.answers.reacting import reacting
+from agent.resolving.answers.taking import taken
+from agent.resolving.buying.checkout import TELLING, in_turn, with_details
+from agent.resolving.buying.closing import about_order, answer_to_closing
+from agent.resolving.changes.orders import OrderResolver
+from agent.resolving.changes.undoing import undoing
 from agent.resolving.in_context import read_in_context
 from agent.resolving.jobs import job_request
-from agent.resolving.lookups import resolve_lookups
-from agent.resolving.mending import mended
-from agent.resolving.orders import OrderResolver
-from agent.resolving.placing import asked_about, placed
+from agent.resolving.mending.shortage import to_what_there_is
+from agent.resolving.mending.steps import mended
 from agent.resolving.problems import problem_request, warns_beside
-from agent.resolving.reacting import reacting
-from agent.resolving.shortage import to_what_there_is
-from agent.resolving.taking import taken
+from agent.resolving.searches.lookups import resolve_lookups
+from agent.resolving.searches.wondering import wondering
 from agent.resolving.targets import lines_named
-from agent.resolving.undoing import undoing
-from agent.resolving.wondering import wondering
 from agent.turns.scene import Scene
 from agent.turns.trace import Trace
 from agent.turns.turn import Act

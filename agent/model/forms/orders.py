@@ -10,7 +10,7 @@ from agent.model.forms.base import Form, Words
 from agent.model.grounding.grounds import Grounds
 from agent.model.grounding.message import UngroundedError
 from agent.requests import Details, Request
-from agent.resolving.checkout import paying
+from agent.resolving.buying.checkout import paying
 from agent.turns.turn import Act
 
 _ABOUT_AN_ORDER: dict[str, tuple[Request, Act]] = {

@@ -9,8 +9,8 @@ from agent.reading.lexicon import ShopLexicon
 from agent.reading.pieces import CODE, pieces_of
 from agent.reading.reading import UNSURE, Reading
 from agent.reading.senses import NEVER_GOODS, sense_of
+from agent.resolving.mending.size_or_count import ASKS_FOR_ONE, count_as_size, is_a_near_size
 from agent.resolving.phrases import confirms, is_variant
-from agent.resolving.size_or_count import ASKS_FOR_ONE, count_as_size, is_a_near_size
 from agent.tools.details import topic_of
 from agent.turns.scene import Scene
 from agent.turns.turn import Act

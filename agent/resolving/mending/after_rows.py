@@ -8,14 +8,14 @@ from agent.reading import closed
 from agent.reading.labels import LINE_NAMES, Intent, Tag
 from agent.reading.lexicon import ShopLexicon
 from agent.reading.reading import UNSURE, Reading
-from agent.resolving.kinds import as_its_kind
-from agent.resolving.phrases import confirms, is_variant
-from agent.resolving.size_or_count import (
+from agent.resolving.mending.kinds import as_its_kind
+from agent.resolving.mending.size_or_count import (
     as_a_count,
     counts_the_row,
     with_bare_figure,
     with_last_count,
 )
+from agent.resolving.phrases import confirms, is_variant
 from agent.resolving.targets import terms
 from agent.tools.details import topic_of
 from agent.turns.scene import Scene

@@ -10,8 +10,8 @@ from agent.reading.labels import Tag
 from agent.reading.mentions import Count
 from agent.reading.reading import Reading
 from agent.requests import Amend, Remove
-from agent.resolving.amending import Amender
-from agent.resolving.answer_parts import Part, Tie
+from agent.resolving.answers.parts import Part, Tie
+from agent.resolving.changes.amending import Amender
 from agent.resolving.targets import holds, priced_at, terms
 from agent.turns.scene import Scene
 from catalog.product import Product

@@ -9,9 +9,9 @@ from agent.reading.labels import Intent, Tag
 from agent.reading.mentions import Mention
 from agent.reading.reading import Reading
 from agent.requests import Ask, Change, ChangeQuote, Question, Request, Search, ShowQuote
-from agent.resolving.amending import Amender
-from agent.resolving.orders import OrderResolver
-from agent.resolving.pointing import Pointing
+from agent.resolving.changes.amending import Amender
+from agent.resolving.changes.orders import OrderResolver
+from agent.resolving.changes.pointing import Pointing
 from agent.resolving.targets import code_of, holds, lines_named, terms
 from agent.turns.scene import Scene
 

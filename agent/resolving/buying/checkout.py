@@ -11,7 +11,7 @@ from agent.reading.labels import Intent, Tag
 from agent.reading.reading import Reading
 from agent.reading.senses import senses_in
 from agent.requests import Details, Request
-from agent.resolving.buyer import name_in
+from agent.resolving.buying.buyer import name_in
 from agent.tools.terms import noted
 from agent.turns.scene import Scene
 from agent.turns.turn import Act

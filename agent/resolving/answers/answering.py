@@ -13,8 +13,8 @@ from agent.conversation.context import Context
 from agent.reading import closed
 from agent.reading.mentions import Count
 from agent.requests import Add, Amend, Change
-from agent.resolving.answer_fit import AnswerFit
-from agent.resolving.answer_parts import Cutter, Part, Tie
+from agent.resolving.answers.fit import AnswerFit
+from agent.resolving.answers.parts import Cutter, Part, Tie
 from agent.resolving.targets import holds, is_a_colour, line_nouns, terms
 from agent.turns.scene import Scene
 from sales.lines import Line

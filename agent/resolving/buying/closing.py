@@ -10,8 +10,8 @@ from agent.reading.labels import QUANTITIES, After, Intent, Tag
 from agent.reading.reading import Reading
 from agent.reading.senses import senses_in
 from agent.requests import Details, Request, Understanding
-from agent.resolving.buyer import answered_name, from_first_name
-from agent.resolving.checkout import (
+from agent.resolving.buying.buyer import answered_name, from_first_name
+from agent.resolving.buying.checkout import (
     ASKING,
     MAY_CARRY_DETAILS,
     TELLING,

@@ -9,7 +9,7 @@ from agent.reading import closed
 from agent.reading.labels import Tag
 from agent.reading.mentions import Mention
 from agent.reading.reading import Reading
-from agent.resolving.amending import Amender
+from agent.resolving.changes.amending import Amender
 from agent.resolving.targets import holds, terms, twins
 from agent.turns.scene import Scene
 from units.amounts import Quantity

@@ -1,4 +1,4 @@
-"""A reading held against the conversation and the rows, of which the reader sees little."""
+"""The order in which a reading is mended."""
 
 from dataclasses import replace
 
@@ -9,18 +9,18 @@ from agent.reading.lexicon import ShopLexicon
 from agent.reading.mentions import Count
 from agent.reading.reading import Reading, Scored
 from agent.reading.senses import sense_of
-from agent.resolving.accounting import accounted, with_believed_price
-from agent.resolving.after_quote import after_quote, with_stated_kinds
-from agent.resolving.after_rows import after_rows
-from agent.resolving.makers import with_cheapest, with_its_maker
-from agent.resolving.overruling import with_fitting_intent
-from agent.resolving.questions import asks_for_goods, with_its_question
-from agent.resolving.removing import unless_bare, unless_denied, with_plain_fates
-from agent.resolving.sameness import with_the_same
-from agent.resolving.scopes import without_scopes
-from agent.resolving.shortage import with_the_rest
+from agent.resolving.mending.accounting import accounted, with_believed_price
+from agent.resolving.mending.after_quote import after_quote, with_stated_kinds
+from agent.resolving.mending.after_rows import after_rows
+from agent.resolving.mending.makers import with_cheapest, with_its_maker
+from agent.resolving.mending.overruling import with_fitting_intent
+from agent.resolving.mending.questions import asks_for_goods, with_its_question
+from agent.resolving.mending.removing import unless_bare, unless_denied, with_plain_fates
+from agent.resolving.mending.sameness import with_the_same
+from agent.resolving.mending.scopes import without_scopes
+from agent.resolving.mending.shortage import with_the_rest
+from agent.resolving.mending.unread import with_unread_goods
 from agent.resolving.targets import line_nouns, terms
-from agent.resolving.unread import with_unread_goods
 from agent.turns.scene import Scene
 from catalog.lexicon import FILLERS
 from units.amounts import Quantity

@@ -6,8 +6,8 @@ from agent.reading.labels import Intent, Tag
 from agent.reading.reading import Reading
 from agent.reading.senses import senses_in
 from agent.requests import Amend, ChangeQuote, Request, Undo
+from agent.resolving.searches.widening import NAMED
 from agent.resolving.targets import best_named, lines_named
-from agent.resolving.widening import NAMED
 from agent.turns.scene import Scene
 from units.amounts import Quantity
 

@@ -10,7 +10,6 @@ from agent.reading.labels import Intent, Tag
 from agent.reading.mentions import Mention
 from agent.reading.reading import Reading
 from agent.requests import FollowUp, Request, Search
-from agent.resolving.following import BY_SIZE, about, follow_up
 from agent.resolving.phrases import (
     confirms,
     merged,
@@ -18,8 +17,9 @@ from agent.resolving.phrases import (
     with_loose_words,
     without_repeats,
 )
+from agent.resolving.searches.following import BY_SIZE, about, follow_up
+from agent.resolving.searches.widening import NAMED, widened
 from agent.resolving.targets import lines_named, priced_at, terms
-from agent.resolving.widening import NAMED, widened
 from agent.tools.details import STOCK, topic_of
 from agent.turns.scene import Scene
 from index.changing import TIN

@@ -11,10 +11,10 @@ from agent.reading.labels import LINE_NAMES, Tag
 from agent.reading.mentions import Count, Mention
 from agent.reading.reading import Reading
 from agent.reading.senses import senses_in
-from agent.resolving.amending import Amender
+from agent.resolving.changes.amending import Amender
+from agent.resolving.changes.pointing import Pointing
+from agent.resolving.changes.rewording import Rewording
 from agent.resolving.phrases import is_variant, spelled_out, without_repeats, without_totals
-from agent.resolving.pointing import Pointing
-from agent.resolving.rewording import Rewording
 from agent.resolving.targets import holds, line_nouns, terms
 from agent.turns.scene import Scene
 from index.changing import TIN

@@ -10,8 +10,8 @@ from agent.conversation.context import Context
 from agent.reading import closed
 from agent.reading.mentions import Mention
 from agent.reading.reading import Reading
-from agent.resolving.amending import Amender
-from agent.resolving.odds import LineOdds
+from agent.resolving.changes.amending import Amender
+from agent.resolving.changes.odds import LineOdds
 from agent.resolving.targets import code_of, fits, holds, lines_named, terms, twins
 from agent.turns.scene import Scene
 from catalog.sounds import sound

@@ -5,25 +5,30 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from decimal import Decimal
 from functools import cached_property
-from itertools import pairwise, takewhile
+from itertools import pairwise
 
-from agent.conversation.context import Awaiting, Context, Subject
+from agent.conversation.context import Awaiting, Context
 from agent.reading import closed
 from agent.reading.labels import Tag
 from agent.reading.mentions import Count, Mention
 from agent.reading.reading import Reading
 from agent.requests import Add, Amend, Change, ChangeQuote, Remove
-from agent.resolving.amending import Amender
-from agent.resolving.naming import LineNaming
+from agent.resolving.changes.amending import Amender
+from agent.resolving.changes.in_view import (
+    another_option,
+    each_in_view,
+    looked_up_before,
+    of_the_subject,
+)
+from agent.resolving.changes.naming import LineNaming
+from agent.resolving.mending.scopes import Scope, in_its_scope, scopes_in, without_scopes
 from agent.resolving.phrases import (
     is_variant,
     merged,
     wishes_of,
     with_loose_words,
 )
-from agent.resolving.scopes import Scope, in_its_scope, scopes_in, without_scopes
 from agent.resolving.targets import code_of, fits, terms
-from agent.tools.lookup import picked
 from agent.turns.scene import Scene
 from index.results import Order
 from sales.lines import Line, LineStatus
@@ -62,7 +67,8 @@ class OrderResolver:
     def resolve(self, told: Mapping[str, int] | None = None) -> ChangeQuote:
         """`told` gives the line that the customer has since said some words, or none, to mean."""
         self._told = told or {}
-        if self._takes_another_option():
+        if option := another_option(self._reading, self._context):
+            self._add(*option)
             return ChangeQuote(tuple(self._changes))
         mentions = self._naming.sorted_out()
         while mentions:
@@ -93,17 +99,6 @@ class OrderResolver:
             uncounted=tuple(self._amender.uncounted),
             unplaced=tuple(self._unplaced),
         )
-
-    def _takes_another_option(self) -> bool:
-        """After "2 do primeiro", "1 do segundo" is of the same list, and no line of the quote."""
-        subject, mentions = self._context.subject, self._reading.mentions
-        if not (subject and subject.chosen_from[1:] and len(mentions) == 1 and mentions[0].count):
-            return False
-        option, place = mentions[0], closed.place_in(mentions[0].words)
-        is_ordinal = option.words.isalpha() and option.count and option.start == option.count.start
-        if code := picked(subject.chosen_from, place) if place and is_ordinal else "":
-            self._add(replace(option, words=subject.phrase), code)
-        return bool(code)
 
     @cached_property
     def _is_list(self) -> bool:
@@ -184,7 +179,7 @@ class OrderResolver:
     def _to_every_line(self, change: Mention) -> None:
         context = self._context
         if change.count and (not context.lines or context.is_browsing) and context.subject:
-            for words, code in _each_in_view(context.subject, context.earlier):
+            for words, code in each_in_view(context.subject, context.earlier):
                 self._add(replace(change, words=words), code)
             return
         is_brand = self._lexicon.is_brand(change.words)
@@ -223,7 +218,7 @@ class OrderResolver:
             self._amend(places[0], mention)
         elif self._is_about_subject(mention.words) or self._describes_its_line(mention):
             self._unnamed(replace(mention, tag=Tag.VARIANT))
-        elif earlier := self._earlier(mention.words):
+        elif earlier := looked_up_before(mention.words, self._context, in_a_list=self._is_list):
             self._add(replace(mention, words=earlier.phrase), earlier.focus)
         elif mention.count or self._lexicon.finds(mention.words) or self._is_goods(mention):
             self._add(in_its_scope(mention, self._scopes, self._reading, self._lexicon))
@@ -248,21 +243,6 @@ class OrderResolver:
         if at is None or not is_asked or mention.count or self._is_list:
             return False
         return self._amender.narrows(at, mention.words)
-
-    def _earlier(self, words: str) -> Subject | None:
-        """Return the product that was looked up before, when the words say no more than it."""
-        said, context = terms(words), self._context
-        earlier = context.earlier if context.is_browsing or not self._is_list else ()
-        return next(
-            (
-                subject
-                for subject in earlier
-                if said[:1] == terms(subject.phrase)[:1]
-                and set(said) <= set(terms(subject.phrase))
-                and not subject.suggested
-            ),
-            None,
-        )
 
     def _is_goods(self, mention: Mention) -> bool:
         """With no quantity and no row, "bloco B" in a story is more likely an address."""
@@ -289,7 +269,7 @@ class OrderResolver:
         context, subject = self._context, self._context.subject
         looked_up = subject is not None and context.is_browsing
         if looked_up and (mention.count or not self._editing) and not mention.factor:
-            self._add_subject(mention)
+            self._add(*of_the_subject(mention, self._reading, self._index, context))
         elif not context.lines:
             self._unplaced += [mention.words] * bool(mention.words)
         elif context.line and self._is_another_size(mention, phrase := context.line.phrase):
@@ -396,33 +376,6 @@ class OrderResolver:
         places = self._pointing.odds.unnamed(change, self._amended)
         return places[0] if len(places) == 1 else context.cursor
 
-    def _add_subject(self, mention: Mention) -> None:
-        subject = self._context.subject
-        assert subject
-        words, code = subject.phrase, subject.focus
-        pick = closed.place_in(mention.words) if mention.tag is Tag.OPTION else None
-        is_of_goods = len(subject.listed) == 1 or len(self._reading.tagged(Tag.OPTION)) > 1
-        if pick and is_of_goods and (named := picked(subject.beside, pick)):
-            words, code = named, ""  # "5 do primeiro e 2 do segundo", of goods asked for together
-        elif pick == 1 and (first := _first_of_two(mention, self._context)):
-            words, code = first.phrase, first.focus
-        elif pick:
-            code = picked(subject.listed, pick)
-            if len(subject.listed) == 1 or (mention.count and mention.count.said == mention.words):
-                code = subject.focus  # "quero 5, tem os 5?"
-            elif not code:
-                words = self._index.refine(words, mention.words)
-        elif mention.tag is Tag.VARIANT:
-            words = self._index.refine(words, mention.words)
-            code = code if fits(words, code, self._index) else ""
-        elif len(subject.listed) == 1:
-            code = subject.listed[0]
-        elif subject.order in (Order.LARGEST, Order.SMALLEST):
-            code = code or subject.listed[0]
-        wishes = Mention(without=subject.without, budget=subject.budget)
-        code = "" if mention.has_wish else code
-        self._add(replace(merged(mention, wishes), words=words), code)
-
     def _add(self, mention: Mention, code: str = "") -> None:
         count, counted = mention.count, self._amender.counted(mention, mention.words)
         if count and count.value is Doubt.ZERO:
@@ -444,24 +397,6 @@ class OrderResolver:
             self._changes += part
         elif change := self._amender.change(place, mention):
             self._changes.append(change)
-
-
-def _first_of_two(mention: Mention, context: Context) -> Subject | None:
-    """After one row and then another of the same goods, "o primeiro" is the earlier."""
-    pair = [each for each in (*context.earlier[:1], context.subject) if each and each.focus]
-    is_pair = len(pair) == 2 and len({terms(each.phrase)[:1] for each in pair}) == 1
-    return pair[0] if is_pair and len(pair[1].listed) == 1 and mention.words.isalpha() else None
-
-
-def _each_in_view(subject: Subject, earlier: Sequence[Subject]) -> list[tuple[str, str]]:
-    """ "5 de cada" is of goods asked for together, of sizes asked in turn, or of the rows."""
-    if subject.beside:
-        return [(words, "") for words in subject.beside]
-    noun = terms(subject.phrase)[:1]
-    akin = takewhile(lambda s: terms(s.phrase)[:1] == noun and measures_in(s.phrase), earlier)
-    if sizes := [each for each in akin if not each.suggested]:
-        return [(each.phrase, each.focus) for each in (*reversed(sizes), subject)]
-    return [(subject.phrase, code) for code in subject.listed]
 
 
 def _lone_article(mention: Mention, reading: Reading) -> Count | None:

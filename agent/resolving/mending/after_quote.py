@@ -11,8 +11,8 @@ from agent.reading.labels import QUANTITIES, Intent, Span, Tag
 from agent.reading.lexicon import ShopLexicon
 from agent.reading.reading import UNSURE, Reading, Scored
 from agent.reading.senses import senses_in
-from agent.resolving.missed import with_what_was_missed
-from agent.resolving.removing import REMOVING
+from agent.resolving.mending.missed import with_what_was_missed
+from agent.resolving.mending.removing import REMOVING
 from agent.resolving.targets import line_nouns, terms
 from agent.turns.turn import Act
 from units.amounts import Quantity, read_quantity

@@ -11,9 +11,9 @@ from agent.reading.lexicon import ShopLexicon
 from agent.reading.mentions import Mention
 from agent.reading.reading import Reading
 from agent.reading.senses import senses_in
-from agent.resolving.amending import Amender
+from agent.resolving.changes.amending import Amender
+from agent.resolving.changes.pointing import Pointing
 from agent.resolving.phrases import merged
-from agent.resolving.pointing import Pointing
 from agent.resolving.targets import line_nouns, terms
 from units.scanner import measures_in
 

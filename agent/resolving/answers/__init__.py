@@ -1,0 +1,1 @@
+"""Messages that mean something only beside what the last reply asked or showed."""

@@ -1,0 +1,1 @@
+"""From mentions to changes of the quote's lines."""

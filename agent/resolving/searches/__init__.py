@@ -1,0 +1,1 @@
+"""From mentions to lookups and follow-ups."""
