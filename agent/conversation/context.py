@@ -30,6 +30,7 @@ class Subject:
     budget: Decimal | None = None
     beside: tuple[str, ...] = ()  # every product that the same message asked for
     chosen_from: tuple[str, ...] = ()  # the list from which a line's row was taken
+    picked: bool = False  # the customer chose `focus`, and has not said how many
 
     @property
     def as_line(self) -> Line:

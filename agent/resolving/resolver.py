@@ -42,6 +42,7 @@ _FLOOR_WHEN_SECONDED = 0.3
 
 
 _ABOUT_GOODS = (Intent.LOOKUP, Intent.ORDER, Intent.PICK, Intent.DETAIL, Intent.MORE, Intent.EDIT)
+_SHARES = re.compile(r"metade .*metade|(?:é|são) (?:\d+|uma?) [^\W\d]+ e (?:\d|um)", re.IGNORECASE)
 _LABEL = re.compile(r"\b\d{1,3} ?[a-c]\b", re.IGNORECASE)  # of an option
 _TOPICS = {
     Intent.HOURS: "hours",
@@ -111,10 +112,11 @@ def understand(message: str, scene: Scene, context: Context, trace: Trace) -> Un
 
 def _answering(message: str, scene: Scene, context: Context, trace: Trace) -> Understanding | None:
     """Take the message's answers to the quote's questions. The reader gets any other business."""
-    if context.is_browsing or not (context.awaiting in ABOUT_A_LINE or _LABEL.search(message)):
+    is_due = context.awaiting in ABOUT_A_LINE or _LABEL.search(message)
+    if context.is_browsing or not context.lines or not (is_due or _SHARES.search(message)):
         return None
     changes, rest = answers_in(message, scene, context)
-    if not changes:
+    if not changes or not (is_due or any(isinstance(change, asked.Add) for change in changes)):
         return None
     trace.note("answers", changes=repr(changes))
     if not rest:

@@ -91,6 +91,8 @@ def lines_named(words: str, index: Index, context: Context) -> list[int]:
     if not is_noun and not closed.without("pointer", words):
         place = 0 if count == 1 else context.cursor
         return [] if place is None else [place]
+    if closed.without("pointer", words) == "outro" and context.cursor is not None:
+        return [at for at in twins(context) or range(count) if at != context.cursor]
     number = closed.place_in(words)
     if number is not None and 0 < abs(number) <= count:
         return [number - 1 if number > 0 else count + number]

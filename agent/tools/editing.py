@@ -16,6 +16,7 @@ from units.amounts import LARGEST_QUANTITY
 from units.scanner import measures_in
 
 _FEW_PACKS, _MANY_PACKS = 10, 100
+_UNCOUNTED = (LineStatus.UNIT, LineStatus.QUANTITY)
 
 
 @dataclass
@@ -90,6 +91,11 @@ def _respecified(line: Line, before: FilledLine, amend: Amend, scene: Scene) -> 
         return replace(
             line, sku=picked([row.sku for row in before.options], amend.pick) or line.sku
         )
+    lexicon, brand = scene.reader.lexicon, amend.brand or amend.change
+    if before.product and brand and lexicon.is_brand(brand):  # another maker, and no other size
+        sized = in_its_sizes(line.phrase, before.product, scene.index)
+        is_made = lexicon.finds(f"{lexicon.without_brands(sized)} {brand}", whole=True)
+        line = replace(line, phrase=sized) if is_made else line
     if amend.product:
         is_akin = amend.quantity is None or terms(amend.product)[:1] == terms(line.phrase)[:1]
         counter = line.counted_in * is_akin
@@ -146,9 +152,10 @@ def _counter(amend: Amend, before: FilledLine, line: Line, scene: Scene) -> str:
     if amend.counted_in or amend.quantity is None or before.product is None or amend.product:
         return amend.counted_in or line.counted_in
     unit, earlier = before.product.unit, before.line.quantity or 0
-    if before.status in (LineStatus.UNIT, LineStatus.QUANTITY) and scene.counting.counts("", unit):
+    is_pieces = before.status is LineStatus.QUANTITY or amend.quantity >= _MANY_PACKS
+    if is_pieces and before.status in _UNCOUNTED and scene.counting.counts("", unit):
         return ""
-    if before.status in (LineStatus.UNIT, LineStatus.QUANTITY):
+    if before.status in _UNCOUNTED:
         repeated = amend.quantity >= earlier > _FEW_PACKS or amend.quantity >= _MANY_PACKS
         is_measure = any(scene.counting.counts(word, unit) for word in ("metro", "quilo", "litro"))
         return line.counted_in if repeated and unit and not is_measure else unit

@@ -62,6 +62,7 @@ def follow_up(request: FollowUp, scene: Scene, context: Context) -> Finding:
         return offer
     if request == FollowUp(pick=request.pick) and request.pick and _is_for_sale(found):
         asking = replace(found.context, awaiting=Awaiting.QUANTITY)
+        asking = replace(asking, subject=replace(subject, picked=True))
         return replace(found.saying(Say("search.how_many")), context=asking)
     return _answer(found, request, scene, in_view=in_view)
 
@@ -71,7 +72,7 @@ def _swap_offered(found: Finding, request: Search | FollowUp, scene: Scene) -> F
     context, is_several = found.context, isinstance(request, Search) and request.brief
     if not (context.lines and _is_for_sale(found)) or is_several or request.believes:
         return None
-    place = rival_of(found.shown[0].sku, scene, context)
+    place = rival_of(context.subject, scene, context) if context.subject else None
     if place is None or (request.asks and PRICE not in topic_of(request.asks)):
         return None
     question = Say("confirm.swap", {"words": Echo(context.lines[place].phrase)})

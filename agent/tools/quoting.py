@@ -7,6 +7,7 @@ from agent.conversation.context import Awaiting, Context, Subject
 from agent.replies.blocks import Block, Echo, LineQuestions, QuoteLines, QuoteTotal, Say
 from agent.replies.chat import option_label
 from agent.requests import Add, ChangeQuote, ClearQuote, ShowQuote, Undo
+from agent.resolving.targets import terms
 from agent.tools.editing import Edited, apply
 from agent.tools.findings import Finding
 from agent.tools.lookup import look_up
@@ -51,6 +52,7 @@ def change(request: ChangeQuote, scene: Scene, context: Context) -> Finding:
     context = replace(context, open_edit=request.open_edit) if request.open_edit else context
     if not (edited.touched or edited.removed):
         return Finding(Outcome.CLARIFY, context, remarks or (Say("quote.which_line"),))
+    context = _without_picks(edited.lines, context)
     context = replace(context, undo=context.lines, closing=context.closing or request.closes)
     found = view(edited.lines, edited.touched, scene, context, remarks=remarks)
     if request.is_tentative and not edited.removed:
@@ -59,6 +61,16 @@ def change(request: ChangeQuote, scene: Scene, context: Context) -> Finding:
         return found
     words = Echo(", ".join(line.phrase for line in edited.removed))
     return replace(found, blocks=(Say("quote.removed", {"words": words}), *found.blocks))
+
+
+def _without_picks(lines: Sequence[Line], context: Context) -> Context:
+    """Goods that have a line are no longer owed one, even if it is taken out later."""
+    nouns = {terms(line.phrase)[:1] for line in lines}
+    subject, *earlier = (
+        replace(it, picked=False) if it and it.picked and terms(it.phrase)[:1] in nouns else it
+        for it in (context.subject, *context.earlier)
+    )
+    return replace(context, subject=subject, earlier=tuple(filter(None, earlier)))
 
 
 def _lone_miss(request: ChangeQuote, scene: Scene) -> Line | None:

@@ -109,6 +109,9 @@ def test_a_name_alone_removes_nothing_and_is_asked_about(customer, answers, chan
     ("text", "changed"),
     [
         ("o esmalte a dona prefere preto", {"esmB": 0, "esmP": 3}),
+        ("o cimento são 20. faltou 2 cadeado de 50", {"cim50": 20, "cad50": 2}),
+        ("um esmalte é preto", {"esmB": 2, "esmP": 1}),
+        ("o esmalte é 1 branco e 2 preto", {"esmB": 1, "esmP": 2}),
         ("branco não, preto", {"esmB": 0, "esmP": 3}),
         ("a parede vai subir mais, então 20 cimento", {"cim50": 20}),
         ("dos 3 esmalte, dois vão ser preto", {"esmB": 1, "esmP": 2}),

@@ -18,6 +18,10 @@ from tests.agent.shop import quoted
         (["tem martelo?", "o de 42", "2"], {"martA": 2}),
         (["tem areia?", "a média, 2 metros"], {"areia": 2}),
         (["1 cadeado 30", "faltou o de 50"], {"cad30": 1, "cad50": 1}),
+        (["tem martelo?", "2 do mais barato"], {"martB": 2}),
+        (["tem martelo?", "o segundo", "2 também"], {"martB": 2}),
+        (["tem martelo?", "o segundo", "e serrote?", "1", "fechar", "3"], {"serr1": 1, "martB": 3}),
+        (["2 serrote", "tem chuveiro?", "não, só o serrote"], {"serr1": 2}),
         (["quero 10 sacos", "de cimento 50kg"], {"cim50": 10}),
         (["3 serrote", "tem chuveiro?", "a mesma quantidade"], {"serr1": 3, "chuv": 3}),
         (["2 serrote", "tem chuveiro?", "deixa pra lá", "total"], {"serr1": 2}),
@@ -84,3 +88,17 @@ def test_a_question_about_another_kind_leaves_the_quote_as_it_is(customer, quest
 def test_what_it_would_come_to_is_shown_with_the_way_back(customer):
     turn = customer.says("2 martelo tramontina", "e se for o vonder?")
     assert quoted(turn) == {"martB": 2} and "desfaz" in turn.reply
+
+
+def test_a_pick_that_was_given_up_is_not_asked_about_again(customer):
+    customer.says("2 serrote", "tem martelo?", "o segundo", "fechar", "tira o martelo")
+    assert customer.says("fechar").outcome == "handoff"
+
+
+def test_the_cheaper_pipe_keeps_its_bore_beside_its_length(visit, demo_index):
+    turn = visit(demo_index).says("3 cano 25\n1 cola", "tem cano mais barato?")
+    assert turn.shown and all("25mm 6m" in demo_index.product(sku).name for sku in turn.shown)
+
+
+def test_the_fitting_after_a_pipe_is_for_that_pipe(customer):
+    assert list(customer.says("tem tubo de 20?", "e o joelho?").shown) == ["joe20"]

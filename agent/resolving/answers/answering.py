@@ -151,11 +151,14 @@ class _Placing:
         elif closed.value_of("dropping", part.words) and part.noun:
             places = self._places(part, range(len(self._context.lines)))
         taken = {*answered, *self._named} if part.is_bare else set(answered)
-        places.sort(key=lambda at: (at in taken, at != self._context.cursor))
+        places.sort(key=lambda at: (at in taken, [at] != answered[-1:], at != self._context.cursor))
         found: _Placed = [(part, it) for at in places if (it := self._fit.change(part, at))]
         if not found and part.option and part.place in places:  # the 10a of a breaker, or a slip
             sized = self._alone(replace(part, place=None, option=None))
             return [(part, sized[0][1] if sized else Amend(places[0]))]
+        is_a_count = part.count and part.count.counted_in and not part.kind  # "de 25, 1 rolo"
+        if not found and is_a_count and part.is_bare and part.tie is Tie.NONE:
+            return [(part, it) for _, it in self._alone(replace(part, tie=Tie.ITS_COUNT))]
         if not found and _is_repeated(part, self._context.lines):
             return [(part, None)]
         return found if part.for_all else found[:1]

@@ -20,6 +20,7 @@ from index.facets import by_size
 from index.results import Order
 from sales.lines import FilledLine, Line, LineStatus
 from units.amounts import Quantity
+from units.registry import SPELLINGS
 from units.scanner import measures_in
 
 _ROWLESS = (LineStatus.CHOICE, LineStatus.DOUBT)
@@ -42,11 +43,13 @@ class AnswerFit:
         count = part.count if part.count and isinstance(part.count.value, Quantity) else None
         if count and not part.is_linked and self._lexicon.starts_with_noun(part.kind):
             return None  # "uma cola" is other goods, though some pipes are for glue
+        if count and part.kind.lower().startswith(("é ", "são ")):
+            return None  # "uma é de jardim" parts the line
         is_due = filled.status in _UNCOUNTED or part.tie is Tie.ITS_COUNT
         if count and (is_due or part.is_linked) and (amend := self._counting(part, count, place)):
             return amend
         may_choose = not count or filled.status in _ROWLESS or part.tie is Tie.SAME_LINE
-        if may_choose and (amend := self._choosing(part.words, place)):
+        if may_choose and not _counts_packs(count) and (amend := self._choosing(part.words, place)):
             return amend
         is_counted = count and (count.counted_in or part.kind or not line.quantity)
         return self._counting(part, count, place) if count and is_counted else None
@@ -59,7 +62,8 @@ class AnswerFit:
         counts = any(self._scene.counting.counts(counter, row.unit) for row in rows)
         is_its_own = counts or terms(counter) in ((), terms(line.counted_in))
         is_its_own = is_its_own or bool(TIN.fullmatch(counter))
-        if amend is None or not isinstance(count.value, Quantity) or not (is_its_own or part.noun):
+        is_its_own = is_its_own or bool(part.noun) or part.tie is Tie.ITS_COUNT
+        if amend is None or not isinstance(count.value, Quantity) or not is_its_own:
             return None
         counted = self._amender.recounting(amend, Tag.QUANTITY, count.value, counter)
         return replace(counted, change=amend.change or counted.change)
@@ -72,6 +76,9 @@ class AnswerFit:
             words = " ".join(above[size.start : size.end] for size in measures_in(above))
         if not terms(words):
             return None
+        named = [at for at, row in enumerate(options, 1) if holds(row.name, words)]
+        if len(named) == 1 and self._filled[place].status is LineStatus.DOUBT:
+            return Amend(place, pick=named[0])
         is_ordinal = words[0].isalpha() and closed.value_in("place", words)
         is_a_unit = any(terms(row.unit) == terms(words) for row in options)
         if not (is_ordinal or is_a_unit) and self._narrows(place, words):
@@ -90,7 +97,12 @@ class AnswerFit:
             return False
         own, new = _nouns(filled), _nouns(other)
         is_borne_out = other.equivalent or self._lexicon.confirms(changed, words)
-        return is_borne_out and (not own or not own.isdisjoint(new))
+        return is_borne_out and not (own and own.isdisjoint(new) and self._lexicon.has_noun(words))
+
+
+def _counts_packs(count: Count | None) -> bool:
+    """The figure of "1 rolo" is no size, as that of "18 litros" may be."""
+    return bool(count and count.counted_in and count.counted_in not in SPELLINGS)
 
 
 def _nouns(filled: FilledLine) -> set[str]:

@@ -101,7 +101,8 @@ class Cutter:
         if terms(words[0]) in self.nouns:
             return Tie.NONE if any(terms(word) in self.nouns for word in before) else None
         is_a_count = words[0].isdecimal() or words[0].lower() in ("um", "uma", "metade")
-        if not (is_a_count and words[1:] and any(map(str.isdigit, "".join(before)))):
+        has_one = any(map(str.isdigit, "".join(before))) or "metade" in before
+        if not (is_a_count and words[1:] and has_one):
             return None
         if words[1].lower() in _OF or is_a_colour(words[1]):
             return Tie.ITS_SHARE

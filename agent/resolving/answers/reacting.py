@@ -4,7 +4,7 @@ from agent.conversation.context import Awaiting, Context
 from agent.reading import closed
 from agent.reading.labels import Intent, Tag
 from agent.reading.reading import Reading
-from agent.requests import Ask, ChangeQuote, Question, Request, Search, ShowQuote
+from agent.requests import Amend, Ask, ChangeQuote, Question, Request, Search, ShowQuote
 from agent.resolving.targets import line_nouns, terms
 
 
@@ -24,6 +24,11 @@ def reacting(intent: Intent, reading: Reading, context: Context) -> Request | No
     agrees = closed.value_of("answer", text) == "yes"
     if agrees and follows_the_quote and not (is_asked or context.closing):
         return Ask(Question.CLOSE)
+    if intent is Intent.CLOSE and context.is_browsing and closed.is_only("taking", text):
+        return Ask(Question.CLOSE)  # "pode ser esse", of a row that the quote has
+    is_offered_one = context.subject and len(context.subject.listed) == 1
+    if agrees and context.awaiting is Awaiting.LINE_CHOICE and is_offered_one:
+        return ChangeQuote((Amend(context.cursor or 0, pick=1),))
     if agrees and context.awaiting is Awaiting.LINE_QUANTITY:
         return ShowQuote()  # which asks again
     names = [terms(span.text)[:1] for span in reading.tagged(Tag.PRODUCT, Tag.TARGET)]

@@ -10,7 +10,7 @@ from agent.reading import closed
 from agent.reading.labels import Intent, Tag
 from agent.reading.reading import Reading
 from agent.requests import Add, Amend, ChangeQuote
-from agent.resolving.targets import code_of, terms
+from agent.resolving.targets import code_of, line_nouns, terms
 from agent.tools.rivals import rival_of
 from agent.turns.scene import Scene
 from agent.turns.turn import Act
@@ -19,15 +19,29 @@ from units.amounts import Quantity
 
 _OPEN = (Awaiting.NOTHING, Awaiting.QUANTITY, Awaiting.SWAP)
 _THE_CHEAPER = re.compile(r"\b[oa] mais (?:barat[oa]|em conta)", re.IGNORECASE)
+_OKAY = re.compile(r"^(?:t[aá] bom|ok|beleza|blz),? ", re.IGNORECASE)
 _THE_TWO = re.compile(r"\b[oa]s d(?:oi|ua)s\b|\btudo\b", re.IGNORECASE)
 
 
 def taken(reading: Reading, scene: Scene, context: Context) -> ChangeQuote | None:
     subject = context.subject
+    if forgotten := _picked_and_uncounted(reading, context):
+        return ChangeQuote(forgotten)
     if not (subject and context.is_browsing and context.awaiting in _OPEN) or subject.suggested:
         return None
     change = _instead(reading, subject, scene, context) or _besides(reading, subject, context)
     return ChangeQuote((change,)) if change else _all_in_view(reading, subject, context)
+
+
+def _picked_and_uncounted(reading: Reading, context: Context) -> tuple[Add, ...]:
+    """Before closing, a row that was picked becomes a line, which asks for its quantity."""
+    is_asked = reading.intent is Intent.TOTAL and context.awaiting is Awaiting.QUANTITY
+    if reading.mentions or context.closing or not (is_asked or reading.intent is Intent.CLOSE):
+        return ()
+    in_view = filter(None, (*reversed(context.earlier), context.subject))
+    latest = {terms(subject.phrase)[:1]: subject for subject in in_view}
+    owed = (it for noun, it in latest.items() if it.picked and noun not in line_nouns(context))
+    return tuple(Add(replace(subject.as_line, sku=subject.focus)) for subject in owed)
 
 
 def _instead(reading: Reading, subject: Subject, scene: Scene, context: Context) -> Amend | None:
@@ -37,7 +51,7 @@ def _instead(reading: Reading, subject: Subject, scene: Scene, context: Context)
     adds = closed.value_in("also", text) or any(count.how is Tag.PLUS for count in counts)
     if "?" in text or adds or reading.tagged(Tag.PRODUCT):
         return None
-    rival = rival_of(subject.focus, scene, context) if is_asked else None
+    rival = rival_of(subject, scene, context) if is_asked else None
     own = str(context.lines[rival].quantity) if rival is not None else ""
     agrees = closed.is_only("taking", _THE_CHEAPER.sub("", text))
     if own and (agrees or terms(text) == (own,) or [count.said for count in counts] == [own]):
@@ -59,11 +73,9 @@ def _instead(reading: Reading, subject: Subject, scene: Scene, context: Context)
 
 
 def _besides(reading: Reading, subject: Subject, context: Context) -> Add | None:
-    """ "Pode pôr" takes the row, and so does closing with its quantity still unsaid."""
-    closes = reading.intent is Intent.CLOSE and context.awaiting is Awaiting.QUANTITY
-    is_wanted = closed.is_only("taking", reading.text) and "?" not in reading.text
-    is_new = subject.focus and subject.focus not in map(code_of, context.lines)
-    if not (is_new and (is_wanted or (closes and not reading.mentions))):
+    """ "Pode pôr" takes the row."""
+    is_wanted = closed.is_only("taking", _OKAY.sub("", reading.text)) and "?" not in reading.text
+    if not (is_wanted and subject.focus) or subject.focus in map(code_of, context.lines):
         return None
     return Add(replace(subject.as_line, sku=subject.focus))
 

@@ -11,19 +11,21 @@ from agent.reading.labels import Tag
 from agent.reading.mentions import Count, Mention
 from agent.reading.pieces import pieces_of
 from agent.reading.reading import Reading
-from agent.requests import Add, Amend, Change, Remove, Uncounted
+from agent.requests import Add, Amend, Change, Remove, Uncounted, Wishes
 from agent.resolving.phrases import (
     are_different_tins,
     confirms,
     wishes_of,
 )
-from agent.resolving.targets import code_of, fits, priced_at, terms
+from agent.resolving.targets import code_of, fits, holds, priced_at, terms
 from agent.tools.details import MAINS_VOLTAGES
 from agent.tools.lookup import picked
 from agent.tools.rivals import AMOUNTS, in_its_sizes
 from agent.turns.scene import Scene
 from catalog.product import Product
+from catalog.varieties import CONTRASTS
 from index.changing import TIN
+from index.results import Order
 from sales.lines import FilledLine, Line
 from units.amounts import Doubt, Quantity, as_decimal, read_quantity
 from units.registry import SPELLINGS
@@ -90,7 +92,8 @@ class Amender:
             return ()
         other = self._changing(Amend(place), mention)
         phrase = other.product or self._index.changed(line.phrase, other.change)
-        if fits(phrase, code_of(line), self._index):
+        other_row = self._scene.fill([Line(phrase)])[0].product
+        if holds(line.phrase, phrase) or (other_row and other_row.sku == code_of(line)):
             return ()
         added = Add(
             Line(phrase, some, count.counted_in or line.counted_in, said=phrase), on_top=True
@@ -183,6 +186,8 @@ class Amender:
         own = terms(noun) == terms(line.phrase)[:1] or (row and fits(noun, row.sku, self._index))
         if own and rest and self.narrows(amend.place, rest):
             return replace(amend, change=rest)
+        if own and (order := closed.value_of("sort", closed.without("naming", rest))):
+            return replace(amend, wishes=Wishes(Order(order)))  # "fita da larga" is still crepe
         if mention.tag is Tag.VARIANT and self.narrows(amend.place, words):
             return replace(amend, change=words)
         return self._swapping(amend, words)
@@ -199,7 +204,9 @@ class Amender:
     def _without_rivals(self, place: int, words: str) -> str:
         """After "chave philips 1/4", "fenda" has rows only without "philips". Sizes stay."""
         noun, *kinds = self._context.lines[place].phrase.split()
-        if self.narrows(place, words) or measures_in(words):
+        groups = {it.group for term in terms(words) for it in CONTRASTS.get(term, ())}
+        is_a_quality = closed.value_in("sort", words) or groups & {"material", "colour"}
+        if is_a_quality or measures_in(words) or self.narrows(place, words):
             return ""
         rivals = [
             word for word in kinds if word.isalpha() and terms(word) and word not in SPELLINGS

@@ -43,9 +43,20 @@ def of_the_subject(mention: Mention, reading: Reading, index: Index, context: Co
         code = subject.listed[0]
     elif subject.order in (Order.LARGEST, Order.SMALLEST):
         code = code or subject.listed[0]
+    if mention.order is Order.CHEAPEST and not mention.words and (row := _cheapest(subject, index)):
+        return replace(mention, words=words, order=Order.RELEVANCE), row
     wishes = Mention(without=subject.without, budget=subject.budget)
     code = "" if mention.has_wish else code
     return replace(merged(mention, wishes), words=words), code
+
+
+def _cheapest(subject: Subject, index: Index) -> str:
+    """Where every row was shown, "a mais barata" is one of them, whatever its size."""
+    rows = [
+        row for row in map(index.product, subject.listed) if row and row.price and row.stock != 0
+    ]
+    is_whole = subject.seen >= index.search(subject.phrase).total
+    return min(rows, key=lambda row: row.price or 0).sku if rows and is_whole else ""
 
 
 def another_option(reading: Reading, context: Context) -> Goods | None:

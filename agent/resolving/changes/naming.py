@@ -88,11 +88,20 @@ class LineNaming:
         if mention.tag is None and count.counted_in and terms(count.counted_in) in nouns:
             bare = replace(count, counted_in="")
             return replace(mention, tag=Tag.TARGET, words=count.counted_in, count=bare)
+        if mention.tag is None and not self._editing and self._is_other_goods(count.counted_in):
+            bare = replace(count, counted_in="")
+            return replace(mention, tag=Tag.PRODUCT, words=count.counted_in, count=bare)
         said = terms(mention.words)
         counted = [line for line in lines if said and terms(line.counted_in) == said]
         if len(counted) == 1 and said not in nouns and self._editing:
             return replace(mention, tag=Tag.TARGET, words=counted[0].phrase)
         return mention
+
+    def _is_other_goods(self, counter: str) -> bool:
+        """After a tin of paint, "e um rolo" is a roller."""
+        line = self._context.line
+        is_tinned = line and TIN.fullmatch(line.counted_in) and not TIN.fullmatch(counter)
+        return bool(is_tinned) and self._lexicon.starts_with_noun(counter)
 
     def _as_earlier_goods(self, mention: Mention, count: Count) -> Mention:
         """After several lookups, the noun of "6 caixas" or "do tubo 3" is one of theirs."""

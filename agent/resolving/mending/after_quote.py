@@ -11,7 +11,7 @@ from agent.reading.labels import QUANTITIES, Intent, Span, Tag
 from agent.reading.lexicon import ShopLexicon
 from agent.reading.reading import UNSURE, Reading, Scored
 from agent.reading.senses import senses_in
-from agent.resolving.mending.missed import with_what_was_missed
+from agent.resolving.mending.missed import with_a_part, with_what_was_missed
 from agent.resolving.mending.removing import REMOVING
 from agent.resolving.targets import line_nouns, terms
 from agent.turns.turn import Act
@@ -57,7 +57,8 @@ def after_quote(reading: Reading, lexicon: ShopLexicon, context: Context) -> Rea
     is_other = is_other or closed.value_in("price", reading.text) == "named"
     is_open = is_open and not (is_other or reading.tagged(Tag.OFFER, Tag.PAY, Tag.ADDRESS))
     if reading.intent is not Intent.EDIT and (context.is_browsing or not is_open):
-        return reading
+        is_an_order = reading.intent is Intent.ORDER and not context.is_browsing
+        return with_a_part(reading) if is_an_order else reading
     reading = _without_old_size(reading, context)
     spans = (
         part

@@ -32,7 +32,7 @@ def after_rows(reading: Reading, scene: Scene, context: Context) -> Reading:
     if subject is None or not context.is_browsing:
         return reading
     if counts_the_row(reading, subject, scene, context.awaiting):
-        return as_a_count(reading, *reading.text.split())
+        return as_a_count(reading, *closed.without("also", reading.text).split())
     reading = with_last_count(reading, subject, scene)
     reading = _without_reckoning(_with_earlier_subject(reading, subject, context), subject, lexicon)
     if (

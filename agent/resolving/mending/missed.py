@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from agent.conversation.context import Context
-from agent.reading import closed
-from agent.reading.labels import LINE_NAMES, QUANTITIES, Span, Tag
+from agent.reading.labels import LINE_NAMES, QUANTITIES, Intent, Span, Tag
 from agent.reading.lexicon import ShopLexicon
 from agent.reading.mentions import Mention
 from agent.reading.reading import Reading
@@ -14,6 +13,7 @@ from agent.reading.senses import senses_in
 from agent.resolving.phrases import confirms
 from agent.resolving.targets import holds, line_nouns, lines_named, terms
 from index.changing import TIN
+from units.amounts import Quantity, read_quantity
 
 _COUNT = re.compile(r"[\d.,]+|\D+")  # with no unit
 _BEFORE_A_PRICE = (["ta"], ["custa"], ["sai"], ["paguei"], ["por"], ["cobra"], ["tava"])
@@ -24,15 +24,18 @@ _WANTS = re.compile(
     r"(?: (?:d[eoa]s?|[oa]s?|d?aquel[ea]s?|uma?))* ((?:[^\W\d]+ ?){1,3})",
     re.IGNORECASE,
 )
-_OF_THOSE_SOME = re.compile(r"\bd[oa]s .*,? (\w+) (?:vai|vão|vao) ser (?:de )?$", re.IGNORECASE)
+_SOME_ARE = re.compile(
+    r"(?:^|, )(\w+) (?:(?:d[oa]s )?[^\W\d]+ )?(?:é|eh|(?:vai|v[aã]o) ser) (?:de )?$", re.IGNORECASE
+)
+_THE_OTHER = re.compile(r"\b[oa] (outr[oa]) (?:pra|para|é|são|fica) \d", re.IGNORECASE)
 _CLAUSE = re.compile(r"(?:(?! e |[,.;!?](?!\d)).)+")
 
 
 def with_what_was_missed(reading: Reading, lexicon: ShopLexicon, context: Context) -> Reading:
     reading = _with_wanted_kinds(reading, lexicon, context)
-    for missed in (_figures, _sizes, _names, _parts):
+    for missed in (_figures, _sizes, _names):
         reading = reading.with_spans([*reading.spans, *missed(reading, context)])
-    return reading
+    return with_a_part(reading)
 
 
 def _with_wanted_kinds(reading: Reading, lexicon: ShopLexicon, context: Context) -> Reading:
@@ -71,6 +74,8 @@ def _sizes(reading: Reading, _: Context) -> Iterator[Span]:
 def _names(reading: Reading, context: Context) -> Iterator[Span]:
     """Beside other lines' changes, a clause with a quantity and no name has a line's noun."""
     nouns, names = line_nouns(context), reading.tagged(*LINE_NAMES, Tag.PRODUCT)
+    if not names and context.line and (other := _THE_OTHER.search(reading.text)):
+        yield Span(Tag.TARGET, other[1], *other.span(1))
     free = [s for s in reading.loose if terms(s.text) in nouns - {terms(n.text)[:1] for n in names}]
     for clause in _CLAUSE.finditer(reading.text) if names and free else ():
         tags = {span.tag for span in reading.spans if clause.start() <= span.start < clause.end()}
@@ -79,12 +84,17 @@ def _names(reading: Reading, context: Context) -> Iterator[Span]:
             yield own[0]._replace(tag=Tag.TARGET)
 
 
-def _parts(reading: Reading, _: Context) -> Iterator[Span]:
-    """In "das 8 tomadas, duas vão ser duplas" the two leave their line."""
-    for kind in reading.tagged(Tag.VARIANT) if not reading.tagged(*QUANTITIES) else ():
-        some = _OF_THOSE_SOME.search(reading.text, 0, kind.start)
-        if some and closed.place_in(some[1]):
-            yield Span(Tag.MINUS, some[1], *some.span(1))
+def with_a_part(reading: Reading) -> Reading:
+    """In "das 8 tomadas, duas vão ser duplas" and "uma é de jardim" so many leave their line."""
+    kinds, counts = reading.tagged(Tag.VARIANT), reading.tagged(*QUANTITIES)
+    some = _SOME_ARE.search(reading.text, 0, kinds[0].start) if len(kinds) == 1 else None
+    if not (some and some[1].isalpha() and isinstance(read_quantity(some[1]), Quantity)):
+        return reading
+    if any(count.start != some.start(1) for count in counts):
+        return reading
+    others = (span for span in reading.spans if span.start != some.start(1))
+    part = Span(Tag.MINUS, some[1], *some.span(1))
+    return reading.with_spans([*others, part]).meaning(Intent.EDIT)
 
 
 def _figures(reading: Reading, context: Context) -> Iterator[Span]:

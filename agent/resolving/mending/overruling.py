@@ -14,6 +14,7 @@ from units.text import fold
 _CONSONANTS = re.compile(r"[b-df-hj-np-tv-z]{4,}(?: [b-df-hj-np-tv-z]+)*")
 _PAST = ("bought", "arrived")
 _WITHOUT_GOODS = (Act.CHAT, Act.OTHER, Act.ADVICE, Act.DISCOUNT, Act.TOTAL)
+_CLOSING = ("fecha", "pode fechar")
 _A_LIST = 3  # goods
 _LIKELY = 0.6
 _SURE = 0.9
@@ -24,6 +25,9 @@ def with_fitting_intent(reading: Reading, lexicon: ShopLexicon, context: Context
         return reading.meaning(Intent.UNCLEAR).with_spans(())
     if reading.intent is Intent.LOOKUP and closed.is_only("farewell", reading.text):
         return reading.meaning(Intent.BYE).with_spans(())
+    ending = closed.standard(closed.last_clause(reading.text.rstrip(".! ")))
+    if reading.intent.act is Act.CHAT and context.lines and ending in _CLOSING:
+        return reading.meaning(Intent.CLOSE)  # "deixa pra lá, fecha"
     if reading.intent is Intent.REMARK and reading.confidence < _SURE:
         return _unless_goods(reading, lexicon)
     if reading.intent is Intent.LOOKUP:

@@ -19,6 +19,7 @@ _CHANGES = (*QUANTITIES, Tag.TIMES, Tag.VARIANT, Tag.PRODUCT)
 _NAMES = (*LINE_NAMES, Tag.PRODUCT, Tag.VARIANT)
 _CLAUSE_END = re.compile(r"[,.;!?\n]| (?:e|mas|que|q) ")
 _QUESTION = re.compile(r"[^.!\n]*\?")
+_THE_WIDE_ONE = re.compile(r"\b(?:da|mais|a) larga\b", re.IGNORECASE)  # and no verb
 _MAY_EDIT = (Act.EDIT, Act.ORDER, Act.LOOKUP, Act.POLICY, Act.DISCOUNT, Act.CLOSE)
 _ANSWERED_BESIDE = (Act.POLICY, Act.DISCOUNT)
 _NAME = "xis"  # stands for the line's name in the `fate` entries of closed.tsv
@@ -56,6 +57,8 @@ def _fate(name: Span, text: str, context: Context) -> str:
     if text.startswith("?", name.end + len(rest)):
         return ""
     fate = closed.value_of("fate", closed.without("aside", f"{lead} {_NAME} {rest}"))
+    if fate == "only":  # and not what was just looked up
+        return "stays" if context.is_browsing else ""
     if fate == "also":  # as the last change did
         is_bare = closed.without("aside", text.replace(name.text, "")) == "tambem"
         return Tag.REMOVE if is_bare and len(context.undo or ()) > len(context.lines) else ""
@@ -70,12 +73,13 @@ def unless_denied(reading: Reading) -> Reading:
     spared = [mention for mention in removed if any(mention.words in text for text in denied)]
     if denied and all(mention in spared for mention in reading.mentions):
         return replace(reading, scores=(Scored(Intent.KEEP, 1),))
-    senses = senses_in(reading.text)
+    text = _THE_WIDE_ONE.sub("", reading.text)
+    senses = senses_in(text)
     is_told = "removal" in senses and not reading.tagged(*_CHANGES)
-    is_hinted = not senses.isdisjoint(REMOVING) or closed.value_in("removal", reading.text)
+    is_hinted = not senses.isdisjoint(REMOVING) or closed.value_in("removal", text)
     is_asked = any(_QUESTION.match(reading.text, mention.end) for mention in removed)
     is_sure = reading.confidence > _SURE and not is_asked
-    signs = (reading.removes, is_sure and removed, is_hinted)
+    signs = (reading.removes and text == reading.text, is_sure and removed, is_hinted)
     removes = is_told or sum(map(bool, signs)) > 1
     if removed and not removes and closed.value_in("price", reading.text):  # "sai a quanto?"
         spans = (s._replace(tag=Tag.TARGET) if s.tag is Tag.REMOVE else s for s in reading.spans)

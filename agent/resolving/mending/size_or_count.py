@@ -25,6 +25,7 @@ _BESIDE_IT = ("nao", "ne", "ai", "tambem", "no", "em", "estoque")
 _A_COUNT = re.compile(r"\d{1,5}(?: [^\W\d]+)?")
 _THEN_SO_MANY = re.compile(r", (\d{1,5})(?: ([^\W\d]+))?$")
 _PICKING = (Act.FOLLOW_UP, Act.ORDER, Act.LOOKUP)
+_ALSO_SO_MANY = re.compile(r"(?:\d{1,5}|mei[oa]) (?:tamb[eé]m|tbm?)", re.IGNORECASE)
 _NEAR = 4  # within a quarter
 
 
@@ -72,6 +73,8 @@ def is_a_near_size(figure: str, reading: Reading, subject: Subject, lexicon: Sho
 def counts_the_row(reading: Reading, subject: Subject, scene: Scene, awaiting: Awaiting) -> bool:
     """A figure alone counts the one row shown, if that was asked or it is the row's own size."""
     row = scene.index.product(subject.focus)
+    if awaiting is Awaiting.QUANTITY and _ALSO_SO_MANY.fullmatch(reading.text):
+        return True
     if row is None or not _A_COUNT.fullmatch(reading.text):
         return False
     if _is_a_voltage(reading.text, subject, scene):

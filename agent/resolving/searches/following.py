@@ -14,11 +14,11 @@ from agent.resolving.phrases import (
     wishes_of,
 )
 from agent.resolving.targets import best_named, code_of, fits, lines_named, terms
-from agent.tools.rivals import AMOUNTS, in_its_sizes
 from agent.turns.scene import Scene
 from index.changing import TIN
 from index.facets import by_size
 from index.results import Order
+from sales.customs import custom_for
 from units.scanner import measures_in
 
 _HAS_A_WORD = re.compile(r"(?:^| )[^\W\d]{2}")
@@ -142,10 +142,10 @@ def about(mention: Mention, intent: Intent, scene: Scene, context: Context) -> S
 
 
 def _of_a_line(mention: Mention, intent: Intent, scene: Scene, context: Context) -> Search | None:
-    """Return the search for a line's own row, for its goods in another brand, or for a cheaper."""
+    """Return the search for a line's own row, or for its goods in another brand."""
     words, wishes, index = mention.words, wishes_of(mention), scene.index
-    lexicon, is_cheaper = scene.reader.lexicon, wishes.order is Order.CHEAPEST
-    if intent is Intent.LOOKUP and mention.tag is Tag.PRODUCT and not is_cheaper:
+    lexicon = scene.reader.lexicon
+    if intent is Intent.LOOKUP and mention.tag is Tag.PRODUCT:
         return None
     if lexicon.is_brand(words) and not context.is_browsing:
         branded = (f"{line.phrase} {words}" for line in context.lines)
@@ -157,9 +157,8 @@ def _of_a_line(mention: Mention, intent: Intent, scene: Scene, context: Context)
     line = context.lines[places[0]]
     if not (is_a_place or fits(words, code_of(line), index)):
         return None
-    row = index.product(code_of(line)) if is_cheaper else None
-    phrase = in_its_sizes(line.phrase, row, index, AMOUNTS) if row else line.phrase
-    return Search(phrase, wishes, sku="" if intent is Intent.MORE or wishes else code_of(line))
+    others = intent is Intent.MORE or wishes
+    return Search(line.phrase, wishes, sku="" if others else code_of(line))
 
 
 def _is_its_kind(words: str, subject: Subject, scene: Scene) -> bool:
@@ -186,3 +185,17 @@ def _its_pack(
     is_pack = lexicon.is_counter(pack) and (is_in_view or not lexicon.finds(words))
     is_pack = is_pack or bool(TIN.fullmatch(pack))
     return rest if is_pack and (not rest or is_variant(rest, subject.phrase, lexicon)) else None
+
+
+def to_match(request: Search | FollowUp, scene: Scene, context: Context) -> Search | FollowUp:
+    """After a pipe, "e o joelho?" is for that pipe, where the shop has one."""
+    subject, lexicon = context.subject, scene.reader.lexicon
+    if not (isinstance(request, Search) and subject and len(terms(request.phrase)) == 1):
+        return request
+    pipe = scene.index.product(next(iter(subject.listed), ""))
+    phrase = f"{request.phrase} {lexicon.without_brands(subject.phrase).partition(' ')[2]}"
+    rows = (pipe, *lexicon.search(phrase).hits[:1]) if pipe and measures_in(phrase) else ()
+    is_fit = rows[1:] and all(custom_for(row).is_piped for row in rows)
+    is_new = terms(request.phrase) != terms(subject.phrase)[:1] and not subject.suggested
+    is_meant = is_fit and is_new and lexicon.finds(phrase, whole=True)
+    return replace(request, phrase=phrase) if is_meant else request

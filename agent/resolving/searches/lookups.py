@@ -17,7 +17,7 @@ from agent.resolving.phrases import (
     with_loose_words,
     without_repeats,
 )
-from agent.resolving.searches.following import BY_SIZE, about, follow_up
+from agent.resolving.searches.following import BY_SIZE, about, follow_up, to_match
 from agent.resolving.searches.widening import NAMED, widened
 from agent.resolving.targets import lines_named, priced_at, terms
 from agent.tools.details import STOCK, topic_of
@@ -82,6 +82,8 @@ def resolve_lookups(
         else follow_up(mention, intent, scene, context)
         for mention in mentions[:_MOST_SEARCHES] or [Mention()]
     ]
+    if len(requests) == 1 and reading.text.lower().startswith("e "):
+        requests = [to_match(requests[0], scene, context)]
     several = len(set(requests)) > 1
     beside = tuple(dict.fromkeys(r.phrase for r in requests if several and isinstance(r, Search)))
     return [

@@ -4,11 +4,15 @@ from agent.conversation.context import Context
 from agent.reading import closed
 from agent.reading.labels import Intent, Tag
 from agent.reading.lexicon import ShopLexicon
+from agent.reading.mentions import Mention
 from agent.reading.reading import Reading
 from agent.requests import Request, Search
+from agent.resolving.phrases import wishes_of
 from agent.resolving.targets import code_of, fits, lines_named, terms
 from agent.tools.details import topic_of
+from agent.tools.rivals import AMOUNTS, in_its_sizes
 from agent.turns.scene import Scene
+from index.results import Order
 from sales.lines import Line
 
 _ABOUT_GOODS = (Intent.EDIT, Intent.LOOKUP, Intent.PICK, Intent.DETAIL, Intent.MORE, Intent.TOTAL)
@@ -18,7 +22,11 @@ _MOST_LINES = 3
 
 def wondering(intent: Intent, reading: Reading, scene: Scene, context: Context) -> list[Request]:
     text, lexicon = reading.text, scene.reader.lexicon
-    if intent not in _ABOUT_GOODS or context.is_browsing or not context.lines:
+    if intent not in _ABOUT_GOODS or not context.lines:
+        return []
+    if cheaper := _cheaper(reading, scene, context):
+        return [cheaper]
+    if context.is_browsing or closed.value_in("every", text):
         return []
     if any(mention.count or mention.has_wish for mention in reading.mentions):
         return []
@@ -38,6 +46,24 @@ def wondering(intent: Intent, reading: Reading, scene: Scene, context: Context) 
     phrases = [phrase for line in lines if (phrase := _in_that_kind(line, kind, lexicon))]
     phrases = phrases[: _MOST_LINES if lexicon.is_brand(kind) else 1]
     return [Search(phrase, brief=bool(phrases[1:])) for phrase in phrases]
+
+
+def _cheaper(reading: Reading, scene: Scene, context: Context) -> Search | None:
+    """ "Tem cano mais barato?" is of the quote's pipe, in its sizes and in any brand."""
+    mention = reading.mentions[0] if len(reading.mentions) == 1 else Mention()
+    if mention.order is not Order.CHEAPEST or mention.count or "?" not in reading.text:
+        return None
+    named = [line for line in context.lines if terms(line.phrase)[:1] == terms(mention.words)]
+    line = (named[0] if len(named) == 1 else None) if mention.words else context.line
+    in_view = context.subject.phrase if context.subject and context.is_browsing else ""
+    if line is None or terms(in_view)[:1] == terms(line.phrase)[:1]:
+        return None
+    phrase, row = (
+        scene.reader.lexicon.without_brands(line.phrase),
+        scene.index.product(code_of(line)),
+    )
+    phrase = in_its_sizes(phrase, row, scene.index, AMOUNTS) if row else phrase
+    return Search(phrase, wishes_of(mention)) if phrase else None
 
 
 def _in_that_kind(line: Line, kind: str, lexicon: ShopLexicon) -> str:
